@@ -1,0 +1,272 @@
+//! The values of a column: typed, compact and shared.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+pub const MISSING_BYTE: i8 = i8::MIN;
+pub const MISSING_CODE: u32 = u32::MAX;
+
+/// The distinct texts of a column. A selection of its rows may leave some of them unused.
+pub type Dictionary = Arc<Vec<Arc<str>>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Number,
+    Bool,
+    Text,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cells {
+    /// Finite numbers. NaN is a missing value.
+    Numbers(Arc<Vec<f64>>),
+    /// Whole numbers from -127 to 127, such as item responses, or [`MISSING_BYTE`].
+    Bytes(Arc<Vec<i8>>),
+    Bools(Arc<Vec<Option<bool>>>),
+    /// Places in the dictionary, or [`MISSING_CODE`].
+    Texts(Arc<Vec<u32>>, Dictionary),
+}
+
+/// One value of any kind.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Missing,
+    Number(f64),
+    Bool(bool),
+    Text(Arc<str>),
+}
+
+impl Cell {
+    pub fn kind(&self) -> Option<Kind> {
+        match self {
+            Self::Missing => None,
+            Self::Number(_) => Some(Kind::Number),
+            Self::Bool(_) => Some(Kind::Bool),
+            Self::Text(_) => Some(Kind::Text),
+        }
+    }
+
+    /// True and yes count as 1, false and no as 0. Other text is NaN, like a missing value.
+    pub fn number(&self) -> f64 {
+        match self {
+            Self::Number(number) => *number,
+            other => number_of(other.truth()),
+        }
+    }
+
+    pub fn truth(&self) -> Option<bool> {
+        match self {
+            Self::Missing => None,
+            Self::Number(number) => truth_of_number(*number),
+            Self::Bool(truth) => Some(*truth),
+            Self::Text(text) => truth_of(text),
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+impl From<f64> for Cell {
+    fn from(number: f64) -> Self {
+        if number.is_nan() { Self::Missing } else { Self::Number(number) }
+    }
+}
+
+impl Cells {
+    /// Cells of one kind from single values. True and false become 1 and 0 among numbers.
+    pub fn collect(kind: Kind, cells: impl IntoIterator<Item = Cell>) -> Self {
+        let cells = cells.into_iter();
+        match kind {
+            Kind::Number => cells.map(|cell| cell.number()).collect::<Vec<_>>().into(),
+            Kind::Bool => cells.map(|cell| cell.truth()).collect::<Vec<_>>().into(),
+            Kind::Text => {
+                let mut texts = TextsBuilder::default();
+                cells.for_each(|cell| texts.push(cell.text()));
+                texts.finish()
+            }
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Numbers(_) | Self::Bytes(_) => Kind::Number,
+            Self::Bools(_) => Kind::Bool,
+            Self::Texts(..) => Kind::Text,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Numbers(values) => values.len(),
+            Self::Bytes(values) => values.len(),
+            Self::Bools(values) => values.len(),
+            Self::Texts(codes, _) => codes.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The value at a place, which is missing beyond the end.
+    pub fn get(&self, at: usize) -> Cell {
+        let cell = match self {
+            Self::Numbers(values) => values.get(at).map(|&number| number.into()),
+            Self::Bytes(values) => values.get(at).map(|&byte| number_of_byte(byte).into()),
+            Self::Bools(values) => values.get(at).and_then(|truth| truth.map(Cell::Bool)),
+            Self::Texts(codes, texts) => {
+                codes.get(at).and_then(|&code| texts.get(code as usize)).cloned().map(Cell::Text)
+            }
+        };
+        cell.unwrap_or(Cell::Missing)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
+        (0..self.len()).map(|at| self.get(at))
+    }
+
+    /// The values at `places`, each missing if its place is beyond the end.
+    pub fn gather(&self, places: &[u32]) -> Self {
+        fn pick<T: Copy>(values: &[T], places: &[u32], missing: T) -> Arc<Vec<T>> {
+            Arc::new(places.iter().map(|&at| values.get(at as usize).copied().unwrap_or(missing)).collect())
+        }
+        match self {
+            Self::Numbers(values) => Self::Numbers(pick(values, places, f64::NAN)),
+            Self::Bytes(values) => Self::Bytes(pick(values, places, MISSING_BYTE)),
+            Self::Bools(values) => Self::Bools(pick(values, places, None)),
+            Self::Texts(codes, texts) => Self::Texts(pick(codes, places, MISSING_CODE), texts.clone()),
+        }
+    }
+
+    /// Each value as [`Cell::number`] reads it.
+    pub fn numbers(&self) -> Arc<Vec<f64>> {
+        match self {
+            Self::Numbers(values) => values.clone(),
+            Self::Bytes(values) => Arc::new(values.iter().map(|&byte| number_of_byte(byte)).collect()),
+            _ => Arc::new(self.truths().iter().map(|&truth| number_of(truth)).collect()),
+        }
+    }
+
+    /// Each value as [`Cell::truth`] reads it.
+    pub fn truths(&self) -> Arc<Vec<Option<bool>>> {
+        match self {
+            Self::Bools(values) => values.clone(),
+            Self::Texts(codes, texts) => Arc::new(map_texts(codes, texts, None, truth_of)),
+            _ => Arc::new(self.numbers().iter().map(|&number| truth_of_number(number)).collect()),
+        }
+    }
+
+    /// A test of each text, which is missing where there is no text.
+    pub fn test_texts(&self, test: impl Fn(&str) -> bool) -> Vec<Option<bool>> {
+        match self {
+            Self::Texts(codes, texts) => map_texts(codes, texts, None, |text| Some(test(text))),
+            _ => vec![None; self.len()],
+        }
+    }
+
+    /// For each value, whether it is missing.
+    pub fn missing(&self) -> Vec<bool> {
+        match self {
+            Self::Numbers(values) => values.iter().map(|number| number.is_nan()).collect(),
+            Self::Bytes(values) => values.iter().map(|&byte| byte == MISSING_BYTE).collect(),
+            Self::Bools(values) => values.iter().map(Option::is_none).collect(),
+            Self::Texts(codes, _) => codes.iter().map(|&code| code == MISSING_CODE).collect(),
+        }
+    }
+
+    pub fn missing_count(&self) -> usize {
+        self.missing().into_iter().filter(|&missing| missing).count()
+    }
+
+    /// `parts` one after another, as cells of `kind`.
+    pub fn concat(kind: Kind, parts: &[Cells]) -> Self {
+        match kind {
+            Kind::Number => {
+                let mut all = Vec::with_capacity(parts.iter().map(Cells::len).sum());
+                parts.iter().for_each(|part| all.extend_from_slice(&part.numbers()));
+                all.into()
+            }
+            _ => Self::collect(kind, parts.iter().flat_map(Cells::iter)),
+        }
+    }
+}
+
+impl From<Vec<f64>> for Cells {
+    fn from(values: Vec<f64>) -> Self {
+        Self::Numbers(Arc::new(values))
+    }
+}
+
+impl From<Vec<Option<bool>>> for Cells {
+    fn from(values: Vec<Option<bool>>) -> Self {
+        Self::Bools(Arc::new(values))
+    }
+}
+
+/// Applies `read` once to each distinct text, or once to each row if the rows are fewer.
+fn map_texts<T: Copy>(codes: &[u32], texts: &Dictionary, missing: T, read: impl Fn(&str) -> T) -> Vec<T> {
+    if codes.len() < texts.len() {
+        return codes
+            .iter()
+            .map(|&code| texts.get(code as usize).map_or(missing, |text| read(text)))
+            .collect();
+    }
+    let read: Vec<T> = texts.iter().map(|text| read(text)).collect();
+    codes.iter().map(|&code| read.get(code as usize).copied().unwrap_or(missing)).collect()
+}
+
+fn number_of(truth: Option<bool>) -> f64 {
+    truth.map_or(f64::NAN, f64::from)
+}
+
+fn number_of_byte(byte: i8) -> f64 {
+    if byte == MISSING_BYTE { f64::NAN } else { byte.into() }
+}
+
+fn truth_of_number(number: f64) -> Option<bool> {
+    (number == 0.0 || number == 1.0).then_some(number == 1.0)
+}
+
+/// Yes, no, true or false in any case. No other coding says which class is the positive one.
+pub fn truth_of(text: &str) -> Option<bool> {
+    let is = |word: &str| text.trim().eq_ignore_ascii_case(word);
+    if is("yes") || is("true") { Some(true) } else { (is("no") || is("false")).then_some(false) }
+}
+
+/// Alphabetical order. Case only breaks ties.
+pub fn text_order(a: &str, b: &str) -> Ordering {
+    a.chars().flat_map(char::to_lowercase).cmp(b.chars().flat_map(char::to_lowercase)).then_with(|| b.cmp(a))
+}
+
+/// Builds dictionary-coded text, one value at a time.
+#[derive(Default)]
+pub struct TextsBuilder {
+    codes: Vec<u32>,
+    texts: Vec<Arc<str>>,
+    places: HashMap<Arc<str>, u32>,
+}
+
+impl TextsBuilder {
+    pub fn push(&mut self, text: Option<&str>) {
+        let code = text.map_or(MISSING_CODE, |text| self.code(text));
+        self.codes.push(code);
+    }
+
+    fn code(&mut self, text: &str) -> u32 {
+        if let Some(&code) = self.places.get(text) {
+            return code;
+        }
+        let (code, text) = (self.texts.len() as u32, Arc::<str>::from(text));
+        self.texts.push(text.clone());
+        self.places.insert(text, code);
+        code
+    }
+
+    pub fn finish(self) -> Cells {
+        Cells::Texts(Arc::new(self.codes), Arc::new(self.texts))
+    }
+}

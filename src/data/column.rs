@@ -1,0 +1,87 @@
+//! A column: cells, seen through a selection of rows.
+
+use std::sync::Arc;
+
+use super::rows::{Picks, places_in};
+use super::{Cell, Cells, Kind, Rows};
+
+/// Choosing rows copies no values. They are gathered only when [`Column::cells`] is asked for.
+#[derive(Clone, Debug)]
+pub struct Column {
+    cells: Cells,
+    /// The rows that `cells` stands for, if not all.
+    stored: Option<Picks>,
+    rows: Rows,
+}
+
+impl Column {
+    pub fn new(cells: impl Into<Cells>) -> Self {
+        let cells = cells.into();
+        Self { rows: Rows::all(cells.len()), stored: None, cells }
+    }
+
+    /// A column with one cell for each present row.
+    pub fn on(rows: Rows, cells: impl Into<Cells>) -> Self {
+        let cells = cells.into();
+        debug_assert_eq!(cells.len(), rows.count());
+        Self { cells, stored: rows.picks.clone(), rows }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.cells.kind()
+    }
+
+    pub fn rows(&self) -> &Rows {
+        &self.rows
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.count()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The values of the present rows.
+    pub fn cells(&self) -> Cells {
+        match (&self.stored, &self.rows.picks) {
+            (None, None) => self.cells.clone(),
+            (None, Some(picks)) => self.cells.gather(picks),
+            (Some(stored), Some(picks)) if Arc::ptr_eq(stored, picks) => self.cells.clone(),
+            (Some(stored), Some(picks)) => self.cells.gather(&places_in(stored, picks)),
+            (Some(stored), None) => {
+                self.cells.gather(&places_in(stored, &Vec::from_iter(0..self.len() as u32)))
+            }
+        }
+    }
+
+    /// The value of one present row.
+    pub fn get(&self, place: usize) -> Cell {
+        match (&self.stored, &self.rows.picks) {
+            (Some(stored), Some(picks)) if Arc::ptr_eq(stored, picks) => self.cells.get(place),
+            (Some(stored), _) => {
+                self.cells.get(places_in(stored, &[self.rows.number(place) as u32 - 1])[0] as usize)
+            }
+            (None, _) => self.cells.get(self.rows.number(place) - 1),
+        }
+    }
+
+    /// The same column seen through other rows of its table. A row that it never had is missing.
+    pub fn seen_on(&self, rows: Rows) -> Self {
+        Self { cells: self.cells.clone(), stored: self.stored.clone(), rows }
+    }
+
+    /// The column with every selection lifted.
+    pub fn unfiltered(&self) -> Self {
+        self.seen_on(Rows::all(self.rows.total()))
+    }
+
+    /// The column on rows that [`Rows::shared_with`] gave. A loose column pairs off with `anchor` first.
+    pub fn aligned(&self, anchor: &Rows, rows: &Rows) -> Self {
+        match self.rows.pairs_off_with(anchor) && !anchor.is_whole() {
+            true => Self::on(anchor.clone(), self.cells()).seen_on(rows.clone()),
+            false => self.seen_on(rows.clone()),
+        }
+    }
+}

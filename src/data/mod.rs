@@ -1,0 +1,14 @@
+//! Columns, tables and selections of rows, with their readers and writers. It knows nothing of the language.
+
+mod cells;
+mod column;
+mod groups;
+pub mod names;
+mod rows;
+
+pub use cells::{
+    Cell, Cells, Dictionary, Kind, MISSING_BYTE, MISSING_CODE, TextsBuilder, text_order, truth_of,
+};
+pub use column::Column;
+pub use groups::{Categories, Groups};
+pub use rows::Rows;

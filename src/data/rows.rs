@@ -1,0 +1,175 @@
+//! Which rows of a table are present.
+
+use std::sync::Arc;
+
+/// Row numbers from 0, ascending. A resample repeats some.
+pub(super) type Picks = Arc<Vec<u32>>;
+
+/// Some or all of the rows of a table. A row that isn't among them is absent, which is not the same as missing.
+#[derive(Clone, Debug)]
+pub struct Rows {
+    total: usize,
+    pub(super) picks: Option<Picks>,
+    /// The conditions that chose them, as the user wrote them.
+    conditions: Option<Arc<Vec<Arc<str>>>>,
+}
+
+impl Rows {
+    pub fn all(total: usize) -> Self {
+        Self { total, picks: None, conditions: None }
+    }
+
+    /// How many rows the table has, present or not.
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
+    /// How many rows are present.
+    pub fn count(&self) -> usize {
+        self.picks.as_ref().map_or(self.total, |picks| picks.len())
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.picks.is_none()
+    }
+
+    /// The number in the table, from 1, of the present row at a place.
+    pub fn number(&self, place: usize) -> usize {
+        1 + self.picks.as_ref().map_or(place, |picks| picks[place] as usize)
+    }
+
+    /// What chose these rows, such as `sex == "female"`.
+    pub fn condition(&self) -> Option<String> {
+        let conditions = self.conditions.as_ref()?;
+        let guarded = |condition: &Arc<str>| match conditions.len() > 1 && condition.contains(" or ") {
+            true => format!("({condition})"),
+            false => condition.to_string(),
+        };
+        Some(conditions.iter().map(guarded).collect::<Vec<_>>().join(" and "))
+    }
+
+    /// The present rows at `places`, which ascend.
+    pub fn pick(&self, mut places: Vec<u32>) -> Self {
+        if let Some(picks) = &self.picks {
+            places.iter_mut().for_each(|place| *place = picks[*place as usize]);
+        }
+        Self { total: self.total, picks: Some(Arc::new(places)), conditions: self.conditions.clone() }
+    }
+
+    /// The present rows for which `keep` is true, chosen by `condition`.
+    pub fn filter(&self, keep: &[Option<bool>], condition: &Arc<str>) -> Self {
+        // Writing every place and advancing only past the kept ones avoids a branch that can't be predicted.
+        let mut places = vec![0; keep.iter().filter(|&&keep| keep == Some(true)).count() + 1];
+        let mut kept = 0;
+        for (place, &keep) in keep.iter().enumerate() {
+            places[kept] = place as u32;
+            kept += usize::from(keep == Some(true));
+        }
+        places.truncate(kept);
+        let conditions = joined(&self.conditions, &Some(Arc::new(vec![condition.clone()])));
+        Self { conditions, ..self.pick(places) }
+    }
+
+    /// The rows of `chosen` that are present here too, each as often as `chosen` has it.
+    pub fn within(&self, chosen: &Rows) -> Self {
+        let picks = match (&self.picks, &chosen.picks) {
+            (Some(own), Some(theirs)) if !Arc::ptr_eq(own, theirs) => {
+                let found = places_in(own, theirs).into_iter().zip(theirs.iter());
+                let shared: Vec<u32> =
+                    found.filter(|(place, _)| *place != u32::MAX).map(|(_, &row)| row).collect();
+                Some(if shared.len() == theirs.len() { theirs.clone() } else { Arc::new(shared) })
+            }
+            (own, theirs) => theirs.as_ref().or(own.as_ref()).cloned(),
+        };
+        Self { total: self.total, picks, conditions: joined(&self.conditions, &chosen.conditions) }
+    }
+
+    /// The rows that are present in either.
+    pub fn union(&self, other: &Rows) -> Self {
+        match (&self.picks, &other.picks) {
+            (None, _) => self.clone(),
+            (_, None) => other.clone(),
+            (Some(own), Some(theirs)) => {
+                let found = places_in(own, theirs).into_iter().zip(theirs.iter());
+                let mut picks: Vec<u32> =
+                    found.filter(|(place, _)| *place == u32::MAX).map(|(_, &row)| row).collect();
+                if picks.is_empty() {
+                    return self.clone();
+                }
+                picks.extend(own.iter());
+                picks.sort();
+                Self { total: self.total, picks: Some(Arc::new(picks)), conditions: None }
+            }
+        }
+    }
+
+    /// Whether these are a loose column's rows, which pair off in order with the present rows of `other`.
+    pub fn pairs_off_with(&self, other: &Rows) -> bool {
+        self.is_whole() && self.total == other.count()
+    }
+
+    /// The rows that are present in both, or `None` if the two don't line up.
+    pub fn shared_with(&self, other: &Rows) -> Option<Rows> {
+        if self.total == other.total {
+            Some(self.within(other))
+        } else if self.pairs_off_with(other) {
+            Some(other.clone())
+        } else {
+            other.pairs_off_with(self).then(|| self.clone())
+        }
+    }
+}
+
+fn joined(a: &Option<Arc<Vec<Arc<str>>>>, b: &Option<Arc<Vec<Arc<str>>>>) -> Option<Arc<Vec<Arc<str>>>> {
+    match (a, b) {
+        (Some(a), Some(b)) if !Arc::ptr_eq(a, b) => Some(Arc::new(
+            a.iter().chain(b.iter().filter(|condition| !a.contains(condition))).cloned().collect(),
+        )),
+        _ => a.as_ref().or(b.as_ref()).cloned(),
+    }
+}
+
+/// The place in `stored` of each of `wanted`, or `u32::MAX`. Repeats of a row pair off in order.
+///
+/// It gallops, so that a small group costs little however long `stored` is.
+pub(super) fn places_in(stored: &[u32], wanted: &[u32]) -> Vec<u32> {
+    let mut at = 0;
+    let mut previous = None;
+    let place = |&row: &u32| {
+        if previous.replace(row) == Some(row) {
+            at += usize::from(stored.get(at + 1) == Some(&row));
+        } else {
+            let mut step = 1;
+            while stored.get(at + step).is_some_and(|&ahead| ahead < row) {
+                at += step;
+                step *= 2;
+            }
+            at += stored[at..stored.len().min(at + step)].partition_point(|&stored| stored < row);
+        }
+        if stored.get(at) == Some(&row) { at as u32 } else { u32::MAX }
+    };
+    wanted.iter().map(place).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_are_found_across_gaps_and_repeats() {
+        const NONE: u32 = u32::MAX;
+        assert_eq!(
+            places_in(&[1, 3, 5, 7, 9, 11], &[0, 1, 1, 8, 11, 12, 12]),
+            [NONE, 0, 0, NONE, 5, NONE, NONE]
+        );
+        assert_eq!(places_in(&[2, 2, 4], &[2, 2, 2, 4]), [0, 1, 1, 2]);
+        assert_eq!(places_in(&[], &[1]), [NONE]);
+    }
+
+    #[test]
+    fn a_resample_keeps_its_repeats_within_a_selection() {
+        let odd = Rows::all(6).pick(vec![1, 3, 5]);
+        let drawn = Rows::all(6).pick(vec![0, 1, 1, 4, 5, 5]);
+        assert_eq!(odd.within(&drawn).picks.unwrap().as_slice(), [1, 1, 5, 5]);
+    }
+}

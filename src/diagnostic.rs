@@ -1,0 +1,200 @@
+//! Errors. A [`Fault`] says what went wrong; whoever knows the place makes it a [`Diagnostic`].
+
+use crate::source::Span;
+
+macro_rules! codes {
+    ($($(#[doc = $doc:literal])+ $variant:ident = $name:literal,)*) => {
+        /// The kind of an error. Its name is stable: programs and snapshots may rely on it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code { $($(#[doc = $doc])+ $variant,)* }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+
+            pub fn meaning(self) -> &'static str {
+                match self { $(Code::$variant => concat!($($doc),+).trim(),)* }
+            }
+        }
+    };
+}
+
+codes! {
+    /// The text doesn't follow the grammar.
+    Syntax = "syntax",
+    /// A bracket or a quote is never closed.
+    Unclosed = "unclosed",
+    /// The spelling of another language or locale, such as `<-`, `&&` or `0,7`.
+    ForeignSyntax = "foreign_syntax",
+    /// No column or value has this name.
+    UnknownName = "unknown_name",
+    /// No function has this name.
+    UnknownFunction = "unknown_function",
+    /// The result or table has no such field or column.
+    UnknownField = "unknown_field",
+    /// The function, `load` or `set` has no such argument.
+    UnknownArgument = "unknown_argument",
+    /// A loaded column never holds this text.
+    UnknownValue = "unknown_value",
+    /// A column is named, but no table is loaded.
+    NoTable = "no_table",
+    /// The name fits two columns.
+    AmbiguousName = "ambiguous_name",
+    /// The name belongs to a column, a built-in or something else in the same list.
+    NameTaken = "name_taken",
+    /// A function calls itself.
+    Recursion = "recursion",
+    /// An argument is left out, given twice, or one too many.
+    WrongArguments = "wrong_arguments",
+    /// A value is of the wrong type, such as text where numbers are needed.
+    WrongType = "wrong_type",
+    /// A value is outside what its parameter allows.
+    OutOfRange = "out_of_range",
+    /// Two arguments look swapped.
+    SwappedArguments = "swapped_arguments",
+    /// A column must be yes or no, and holds other values.
+    NotTwoValued = "not_two_valued",
+    /// Two columns belong to different rows, or differ in length.
+    RowsDiffer = "rows_differ",
+    /// `where`, `by` or `bootstrap` can't reach a value that was computed earlier.
+    ComputedOnce = "computed_once",
+    /// The result doesn't exist for these values, such as r with a constant column.
+    Undefined = "undefined",
+    /// An `expect` doesn't hold.
+    ExpectFailed = "expect_failed",
+    /// `explain` has no worked solution for this.
+    NoWorking = "no_working",
+    /// A file can't be found, read or written.
+    File = "file",
+    /// A data file's content can't be read as a table.
+    BadData = "bad_data",
+    /// The script is past one of the stated limits.
+    Limit = "limit",
+    /// The run was stopped with Ctrl-C.
+    Interrupted = "interrupted",
+}
+
+/// An error without a place in the script.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub code: Code,
+    /// Whole sentences, with code in backticks.
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Fault {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), help: None }
+    }
+
+    /// A result that doesn't exist for these values. `by` and `bootstrap` go on past it.
+    pub fn undefined(message: impl Into<String>) -> Self {
+        Self::new(Code::Undefined, message)
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn at(self, span: Span) -> Diagnostic {
+        let Self { code, message, help } = self;
+        Diagnostic(Box::new(Details {
+            code,
+            message,
+            span,
+            label: String::new(),
+            also: vec![],
+            help,
+            fix: None,
+        }))
+    }
+}
+
+/// An error with its place. It is boxed so that a `Result` stays small.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Details {
+    pub code: Code,
+    pub message: String,
+    pub span: Span,
+    /// A few words under `span`.
+    pub label: String,
+    /// Other places that take part, each with its label.
+    pub also: Vec<(Span, String)>,
+    pub help: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+/// An edit that mends the mistake. It is shown as the corrected line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub span: Span,
+    pub replacement: String,
+}
+
+impl Diagnostic {
+    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Fault::new(code, message).at(span)
+    }
+
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.0.label = label.into();
+        self
+    }
+
+    pub fn also(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.0.also.push((span, label.into()));
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.0.fix = Some(Fix { span, replacement: replacement.into() });
+        self
+    }
+}
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Diagnostic {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
+    }
+}
+
+/// The candidate that `typed` is most likely a slip for, if any is close enough.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let length = typed.chars().count();
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let allowed = (length / 3).clamp(usize::from(length > 2), 3);
+        let comparable = candidate.chars().count().abs_diff(length) <= allowed && length <= 100;
+        let edits =
+            comparable.then(|| strsim::osa_distance(&typed, &candidate)).filter(|&edits| edits <= allowed);
+        let shortened = length >= 3 && candidate.starts_with(&typed);
+        let lengthened = candidate.len() >= 4 && typed.starts_with(&candidate);
+        edits.or((shortened || lengthened).then_some(allowed + 1))
+    };
+    candidates
+        .into_iter()
+        .filter_map(|name| Some((distance(name)?, name)))
+        .min_by_key(|pair| pair.0)
+        .map(|pair| pair.1)
+}

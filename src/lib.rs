@@ -1,0 +1,9 @@
+//! Truescore: a small typed statistics language for measurement.
+
+pub mod data;
+pub mod diagnostic;
+pub mod host;
+pub mod limits;
+pub mod source;
+pub mod stats;
+pub mod syntax;

@@ -1,0 +1,20 @@
+//! Every limit on a script, in one place. `docs/limits.md` states them for users.
+
+/// Bytes in one script.
+pub const SCRIPT_BYTES: usize = 10_000_000;
+/// Brackets open at once.
+pub const NESTING: usize = 100;
+/// Levels in one expression. Each operator of a chain such as `a + b + c` adds one.
+pub const EXPRESSION_DEPTH: usize = 1_000;
+/// Calls of the user's functions open at once.
+pub const CALL_DEPTH: usize = 64;
+/// Pieces of function bodies checked for one script. A body is checked again at each call.
+pub const CHECKING_STEPS: usize = 500_000;
+/// Values in a column that a script generates.
+pub const GENERATED_VALUES: usize = 50_000_000;
+/// Rounds of one `repeat` or `bootstrap`.
+pub const ROUNDS: usize = 10_000_000;
+/// Values handled by one `repeat` or `bootstrap` over all its rounds.
+pub const REPEATED_WORK: f64 = 2e10;
+/// Errors reported for one script.
+pub const ERRORS_SHOWN: usize = 50;

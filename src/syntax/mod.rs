@@ -1,0 +1,3 @@
+//! Text to tree. It knows nothing of types or data.
+
+pub mod tree;

@@ -1,0 +1,225 @@
+//! The syntax tree.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    /// From its first token to its last: no comment, `;` or line break.
+    pub span: Span,
+    /// Its tokens with one space between them. Random numbers derive from this, so layout never changes them.
+    pub fingerprint: String,
+    /// Its syntax errors. With any, the statement is failed and `kind` is what could be recovered.
+    pub errors: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Print(Expr),
+    Load {
+        path: Words,
+        name: Option<Name>,
+        options: Vec<Binding>,
+    },
+    Use(Expr),
+    Save {
+        value: Expr,
+        path: Words,
+    },
+    Let(Binding),
+    Fn(Arc<Function>),
+    Set(Binding),
+    Expect {
+        claim: Expr,
+        within: Option<Expr>,
+    },
+    Explain(Expr),
+    Help(Option<Words>),
+    /// Too broken to read. What it was meant to define is still known, so that later uses stay quiet.
+    Unreadable(Meant),
+}
+
+#[derive(Clone, Debug)]
+pub enum Meant {
+    Nothing,
+    Value(Name),
+    Function(Name),
+    CurrentTable,
+}
+
+/// A path or a help topic, without its quotes.
+#[derive(Clone, Debug)]
+pub struct Words {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    /// Without backticks.
+    pub text: Arc<str>,
+    pub backticked: bool,
+    pub span: Span,
+}
+
+/// `name = value`.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub name: Name,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub body: Expr,
+}
+
+/// An argument of a call, or an entry of a list.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub label: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    /// Always finite.
+    Number(f64),
+    Text(Arc<str>),
+    Bool(bool),
+    Missing,
+    Name(Name),
+    /// `(e)`. The span includes the parentheses.
+    Group(Box<Expr>),
+    List(Vec<Entry>),
+    Block {
+        lets: Vec<Binding>,
+        result: Box<Expr>,
+    },
+    /// Also `pe e`, `se e`, `ci e` and `plot e`.
+    Call {
+        function: Name,
+        arguments: Vec<Entry>,
+    },
+    Field(Box<Expr>, Name),
+    Index(Box<Expr>, Box<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    In(Box<Expr>, Box<Expr>),
+    Range(Box<Expr>, Box<Expr>),
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    /// `value where condition by groups`, with at least one of the two.
+    Select {
+        value: Box<Expr>,
+        condition: Option<Box<Expr>>,
+        groups: Option<Box<Expr>>,
+    },
+    /// A part with a syntax error, which the statement's `errors` describe.
+    Unreadable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Arithmetic(Arithmetic),
+    Comparison(Comparison),
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Operator {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Arithmetic(Arithmetic::Add) => "+",
+            Self::Arithmetic(Arithmetic::Subtract) => "-",
+            Self::Arithmetic(Arithmetic::Multiply) => "*",
+            Self::Arithmetic(Arithmetic::Divide) => "/",
+            Self::Arithmetic(Arithmetic::Power) => "^",
+            Self::Comparison(Comparison::Equal) => "==",
+            Self::Comparison(Comparison::NotEqual) => "!=",
+            Self::Comparison(Comparison::Less) => "<",
+            Self::Comparison(Comparison::AtMost) => "<=",
+            Self::Comparison(Comparison::Greater) => ">",
+            Self::Comparison(Comparison::AtLeast) => ">=",
+            Self::And => "and",
+            Self::Or => "or",
+        }
+    }
+}
+
+impl Expr {
+    /// The expression inside any parentheses.
+    pub fn bare(&self) -> &Expr {
+        let mut expr = self;
+        while let ExprKind::Group(inner) = &expr.kind {
+            expr = inner;
+        }
+        expr
+    }
+
+    pub fn children(&self) -> Vec<&Expr> {
+        use ExprKind::*;
+        match &self.kind {
+            Number(_) | Text(_) | Bool(_) | Missing | Name(_) | Unreadable => vec![],
+            Group(inner) | Field(inner, _) | Negate(inner) | Not(inner) => vec![inner],
+            List(entries) | Call { arguments: entries, .. } => {
+                entries.iter().map(|entry| &entry.value).collect()
+            }
+            Block { lets, result } => lets.iter().map(|binding| &binding.value).chain([&**result]).collect(),
+            Index(a, b) | Binary(_, a, b) | In(a, b) | Range(a, b) => vec![a, b],
+            If { condition, then, otherwise } => vec![condition, then, otherwise],
+            Select { value, condition, groups } => {
+                [Some(&**value), condition.as_deref(), groups.as_deref()].into_iter().flatten().collect()
+            }
+        }
+    }
+}
+
+impl StatementKind {
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Self::Print(value) | Self::Use(value) | Self::Explain(value) | Self::Save { value, .. } => {
+                vec![value]
+            }
+            Self::Let(binding) | Self::Set(binding) => vec![&binding.value],
+            Self::Load { options, .. } => options.iter().map(|option| &option.value).collect(),
+            Self::Fn(function) => vec![&function.body],
+            Self::Expect { claim, within } => std::iter::once(claim).chain(within).collect(),
+            Self::Help(_) | Self::Unreadable(_) => vec![],
+        }
+    }
+}
