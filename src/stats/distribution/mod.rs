@@ -1,0 +1,32 @@
+//! The normal, t, chi-square, F and binomial distributions, to ten digits far into both tails.
+//!
+//! NaN or impossible degrees of freedom give NaN. Every function returns in bounded time, and takes
+//! its elementary functions from `libm`, so that platforms agree.
+
+mod beta;
+mod binomial;
+mod inverse;
+mod normal;
+mod sampling;
+#[cfg(test)]
+mod tests;
+
+pub use binomial::{binomial_cdf, binomial_quantile};
+pub use normal::{Normal, PROBABLE_ERROR};
+pub use sampling::{ChiSquare, FisherF, StudentT};
+
+/// A continuous distribution. Each tail is computed directly, so a tiny one keeps its digits.
+pub trait Distribution {
+    /// The probability of a value up to `x`.
+    fn cdf(&self, x: f64) -> f64;
+    /// The probability of a value above `x`.
+    fn upper(&self, x: f64) -> f64;
+    /// The value with probability `p` below it; 0 and 1 give the ends of the support.
+    fn quantile(&self, p: f64) -> f64;
+    /// The value with probability `p` above it.
+    fn upper_quantile(&self, p: f64) -> f64;
+}
+
+fn is_probability(p: f64) -> bool {
+    (0.0..=1.0).contains(&p)
+}
