@@ -7,6 +7,8 @@ use std::f64::consts::TAU;
 
 use super::{Distribution, Normal};
 
+/// Fewer degrees of freedom count as impossible, since one tail would be lost in the other's rounding.
+const LEAST_DF: f64 = 0.001;
 /// A shape that no double can tell from an infinite one.
 const LIMITLESS: f64 = 1e100;
 /// When both shapes exceed this, the saddlepoint formula is good to twelve digits.
@@ -79,7 +81,7 @@ pub(super) struct Beta {
 impl Beta {
     /// The distribution behind F with these degrees of freedom, which may be infinite.
     pub fn with_df(df1: f64, df2: f64) -> Self {
-        let shape = |df: f64| if df > 0.0 { (df / 2.0).min(LIMITLESS) } else { f64::NAN };
+        let shape = |df: f64| if df >= LEAST_DF { (df / 2.0).min(LIMITLESS) } else { f64::NAN };
         let (a, b) = (shape(df1), shape(df2));
         let correction = stirling_error(a + b) - stirling_error(a) - stirling_error(b);
         Self { a, b, peak: libm::exp(correction) / (TAU * (1.0 / a + 1.0 / b)).sqrt() }

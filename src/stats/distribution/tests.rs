@@ -101,7 +101,7 @@ fn impossible_input_gives_nan() {
         }
     }
     for name in ["t", "chi2", "f"] {
-        for df in [0.0, -2.0, f64::NAN] {
+        for df in [0.0, 1e-300, -2.0, f64::NAN] {
             let distribution = named(name, df, 9.0);
             assert!(
                 [0.0, 0.5, 1.0]
