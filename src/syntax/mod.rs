@@ -1,3 +1,64 @@
 //! Text to tree. It knows nothing of types or data.
+//!
+//! `token` cuts the text up, `scan` settles what each word means where it stands, `split` finds the
+//! statements and `guard` checks their brackets and size. `statement` and `expression` hold the grammar, and
+//! `errors` puts each `slip` that they meet into words. `grammar/truescore.ebnf` states the same grammar.
 
+mod errors;
+mod expression;
+mod guard;
+mod highlight;
+mod scan;
+mod slip;
+mod split;
+mod statement;
+#[cfg(test)]
+mod tests;
+mod token;
 pub mod tree;
+
+use chumsky::Parser;
+
+pub use highlight::{Highlight, highlight};
+pub use split::is_unfinished;
+pub use token::{JOINING_WORDS, KEYWORDS, PREFIX_WORDS, STATEMENT_WORDS, is_plain_name};
+
+use crate::source::SourceId;
+use errors::Reader;
+use token::{Kind, Script, Token};
+use tree::{Meant, Statement, StatementKind};
+
+/// Every statement of a script, broken ones included. A mistake costs only the statement that holds it.
+pub fn parse(source: SourceId, text: &str) -> Vec<Statement> {
+    let script = Script { source, text };
+    if let Err(error) = guard::check_size(script) {
+        let kind = StatementKind::Unreadable(Meant::Nothing);
+        return vec![Statement { kind, span: error.span, fingerprint: String::new(), errors: vec![error] }];
+    }
+    let statements = split::statements(text);
+    let parser = statement::parser(script);
+    statements
+        .iter()
+        .map(|tokens| {
+            let reader = Reader { script, tokens };
+            let (kind, errors) = match guard::check(script, tokens) {
+                Err(error) => (None, vec![error]),
+                Ok(()) => {
+                    let (kind, slips) = parser.parse(tokens).into_output_errors();
+                    reader.explain(kind.flatten(), slips)
+                }
+            };
+            Statement {
+                kind: kind.unwrap_or_else(|| StatementKind::Unreadable(reader.meant())),
+                span: reader.between(0, reader.end()),
+                fingerprint: fingerprint(script, &tokens[..reader.end()]),
+                errors,
+            }
+        })
+        .collect()
+}
+
+fn fingerprint(script: Script, tokens: &[Token]) -> String {
+    let spelling = |&token: &Token| if token.kind == Kind::Semicolon { ";" } else { script.slice(token) };
+    tokens.iter().map(spelling).collect::<Vec<_>>().join(" ")
+}

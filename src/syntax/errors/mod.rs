@@ -1,0 +1,158 @@
+//! Puts the parser's slips into words, with the corrected text where there is one.
+
+mod foreign;
+mod heads;
+mod neighbours;
+mod structure;
+
+use super::slip::{Slip, SlipKind};
+use super::token::{Kind, Script, Token};
+use super::tree::StatementKind;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::ERRORS_SHOWN;
+use crate::source::Span;
+
+/// One statement's tokens, which end with [`Kind::End`]. Places are indexes into them.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub script: Script<'a>,
+    pub tokens: &'a [Token],
+}
+
+impl<'a> Reader<'a> {
+    /// The statement's errors, and as much of it as is still worth checking.
+    pub fn explain(
+        self,
+        kind: Option<StatementKind>,
+        mut slips: Vec<Slip>,
+    ) -> (Option<StatementKind>, Vec<Diagnostic>) {
+        let misspelled = (0..self.end()).filter(|&at| self.token(at).misspelled);
+        slips.splice(0..0, misspelled.map(|at| SlipKind::Misspelled.at(at)));
+        let whole = self.assignment(0).or_else(|| slips.first().and_then(|_| self.foreign_statement()));
+        if let Some(error) = whole {
+            return (None, vec![error]);
+        }
+        // A second slip at one token follows from the first, and so does a chain that runs into a second clause.
+        slips.sort_by_key(|slip| slip.at);
+        slips.dedup_by_key(|slip| slip.at);
+        slips.truncate(ERRORS_SHOWN);
+        let follows_from = |slip: &Slip, cause: &Slip| match (slip.kind, cause.kind) {
+            (SlipKind::Chained { .. }, SlipKind::SecondClause { first, .. }) => {
+                (first..cause.at).contains(&slip.at)
+            }
+            (SlipKind::NoValue | SlipKind::Unexpected, SlipKind::Misspelled | SlipKind::NoValue) => {
+                slip.at == cause.at + 1 && self.kind(cause.at) != Kind::Comma
+            }
+            _ => false,
+        };
+        let independent = slips.iter().filter(|slip| !slips.iter().any(|cause| follows_from(slip, cause)));
+        let errors: Vec<_> = independent.map(|&slip| self.word(slip)).collect();
+        let changes_table = matches!(self.kind(0), Kind::Load | Kind::Use);
+        (kind.filter(|_| errors.is_empty() || !changes_table), errors)
+    }
+
+    fn word(self, Slip { at, kind }: Slip) -> Diagnostic {
+        match kind {
+            SlipKind::Unexpected => self.unexpected(at),
+            SlipKind::NoValue => self.no_value(at),
+            SlipKind::BadHead => self.bad_head(at),
+            SlipKind::Misspelled => self.misspelled(at),
+            SlipKind::HugeNumber => self
+                .error(at, "This number is too large to calculate with.")
+                .label("the largest number is about 1.8e308"),
+            SlipKind::SingleEquals => self.single_equals(at),
+            SlipKind::NotIn { left } => self.not_in(left, at),
+            SlipKind::Chained { middle } => self.chained(middle, at),
+            SlipKind::NoThen => self.unfinished_if(at, Kind::Then),
+            SlipKind::NoElse => self.unfinished_if(at, Kind::Else),
+            SlipKind::SecondClause { value, first, end } => self.second_clause(value, first, at, end),
+            SlipKind::UnlabelledAfterLabelled => self.unlabelled(at),
+            SlipKind::EarlyResult => self.early_result(at),
+            SlipKind::NoResult => self.no_result(at),
+        }
+    }
+
+    /// The place of [`Kind::End`].
+    pub fn end(self) -> usize {
+        self.tokens.len() - 1
+    }
+
+    /// From the token at `start` up to, but not including, the one at `end`.
+    pub fn between(self, start: usize, end: usize) -> Span {
+        self.span(start).to(self.span(end.saturating_sub(1).max(start)))
+    }
+
+    fn token(self, at: usize) -> Token {
+        self.tokens[at.min(self.end())]
+    }
+
+    fn kind(self, at: usize) -> Kind {
+        self.token(at).kind
+    }
+
+    /// The kind of the token `steps` before `at`, or [`Kind::End`] if there is none.
+    fn kind_before(self, at: usize, steps: usize) -> Kind {
+        at.checked_sub(steps).map_or(Kind::End, |at| self.kind(at))
+    }
+
+    fn span(self, at: usize) -> Span {
+        self.script.span(self.token(at))
+    }
+
+    fn text(self, at: usize) -> &'a str {
+        self.script.slice(self.token(at))
+    }
+
+    fn text_between(self, start: usize, end: usize) -> &'a str {
+        &self.script.text[self.between(start, end).range()]
+    }
+
+    /// The empty span right after the token before `at`.
+    fn gap_before(self, at: usize) -> Span {
+        let end = self.token(at.saturating_sub(1)).end;
+        Span::new(self.script.source, end..end)
+    }
+
+    fn touches_previous(self, at: usize) -> bool {
+        at > 0 && self.token(at - 1).touches(self.token(at))
+    }
+
+    /// The place of the first token from `start` on that `stops` it, else of the end of the bracket or statement.
+    fn reach(self, start: usize, stops: impl Fn(Kind) -> bool) -> usize {
+        let mut depth = 0_usize;
+        let is_stop = |&at: &usize| {
+            let kind = self.kind(at);
+            let is_stop = depth == 0 && (stops(kind) || kind.is_closer());
+            depth = (depth + usize::from(kind.is_opener())).saturating_sub(usize::from(kind.is_closer()));
+            is_stop
+        };
+        (start..self.end()).find(is_stop).unwrap_or(self.end())
+    }
+
+    /// The place of the innermost bracket around `at`.
+    fn opener_around(self, at: usize) -> Option<usize> {
+        let mut depth = 1_usize;
+        (0..at).rev().find(|&at| {
+            depth = depth + usize::from(self.kind(at).is_closer()) - usize::from(self.kind(at).is_opener());
+            depth == 0
+        })
+    }
+
+    /// Whether `at` is directly inside a call or a list, where commas separate entries.
+    fn is_among_entries(self, at: usize) -> bool {
+        self.opener_around(at).is_some_and(|opener| match self.kind(opener) {
+            Kind::OpenRound => self.kind_before(opener, 1).is_name(),
+            kind => kind == Kind::OpenSquare && !self.kind_before(opener, 1).ends_value(),
+        })
+    }
+
+    fn error(self, at: usize, message: impl Into<String>) -> Diagnostic {
+        // The end of a line or statement has no width to point at, so the token before it stands in.
+        let is_empty = self.text(at).is_empty();
+        Diagnostic::new(Code::Syntax, self.span(if is_empty { at.saturating_sub(1) } else { at }), message)
+    }
+
+    fn foreign(self, start: usize, end: usize, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Code::ForeignSyntax, self.between(start, end), message)
+    }
+}

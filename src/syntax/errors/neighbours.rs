@@ -1,0 +1,259 @@
+//! Two tokens that can't follow each other.
+
+use unicode_ident::is_xid_continue;
+
+use super::Reader;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::token::{Kind, keyword, statement_word};
+
+/// Several words as one name: `Math Score` is `math_score`.
+pub fn joined(words: &str) -> String {
+    let words: Vec<_> = words.split(|c| !is_xid_continue(c)).filter(|word| !word.is_empty()).collect();
+    words.join("_").to_lowercase()
+}
+
+impl Reader<'_> {
+    /// A value should start at `at`.
+    pub(super) fn no_value(self, at: usize) -> Diagnostic {
+        if let Some(error) = self.never_valid(at) {
+            return error;
+        }
+        let (found, previous, typed) = (self.kind(at), self.kind_before(at, 1), self.text(at));
+        let starts_part = matches!(previous, Kind::OpenCurly | Kind::Semicolon);
+        match found {
+            Kind::Let if starts_part => self.bad_binding(at),
+            _ if found.is_statement_word() => self.misplaced_statement(at),
+            Kind::If | Kind::Not => {
+                let stops = |kind| {
+                    matches!(
+                        kind,
+                        Kind::Comma | Kind::Semicolon | Kind::Where | Kind::By | Kind::Within | Kind::To
+                    ) || (found == Kind::Not
+                        && matches!(kind, Kind::And | Kind::Or | Kind::Then | Kind::Else))
+                };
+                let end = self.reach(at, stops);
+                self.error(
+                    at,
+                    format!(
+                        "After `{}`, this `{typed}` needs parentheses around it.",
+                        self.text(at.saturating_sub(1))
+                    ),
+                )
+                .label("put it in parentheses")
+                .fix(self.between(at, end), format!("({})", self.text_between(at, end)))
+            }
+            Kind::Comma if matches!(previous, Kind::Comma | Kind::OpenRound | Kind::OpenSquare) => self
+                .error(at, "There is no value before this comma.")
+                .label("one comma too many")
+                .fix(self.span(at), ""),
+            Kind::Assign if at == 0 => self
+                .foreign(0, 1, "A calculation is typed without `=` before it.")
+                .label("leave it out")
+                .fix(self.span(0), ""),
+            Kind::Assign if previous.is_comparison() || previous == Kind::Assign => {
+                let sign = format!("{}=", self.text(at - 1).trim_end_matches('='));
+                let sign = if sign == "=" { "==".into() } else { sign };
+                self.error(at, format!("`{sign}` is written as one sign, without a space."))
+                    .label(format!("write `{sign}`"))
+                    .fix(self.between(at - 1, at + 1), sign)
+            }
+            Kind::Plus if at > 0 && !previous.is_arithmetic() && !starts_part => self
+                .error(at, "A positive value is written without `+`.")
+                .label("leave it out")
+                .fix(self.span(at), ""),
+            _ if at == 0 || starts_part => self
+                .error(at, format!("A statement can't start with `{typed}`."))
+                .label("nothing comes before it")
+                .help(format!(
+                    "To carry on the line before, end that line with `{typed}` or put both in parentheses."
+                )),
+            _ => {
+                let error = self
+                    .error(at - 1, format!("A value is missing after `{}`.", self.text(at - 1)))
+                    .label("a number, a name or a call must follow");
+                match keyword(typed) {
+                    Some(_) => {
+                        error.help(format!("If `{typed}` is the name of a column, put it in backticks."))
+                    }
+                    None => error,
+                }
+            }
+        }
+    }
+
+    fn misplaced_statement(self, at: usize) -> Diagnostic {
+        let word = self.text(at);
+        let error = self
+            .error(at, format!("`{word}` starts a statement, so it can't be part of another."))
+            .label("give it a line of its own");
+        match word {
+            "load" => error.help("To give a table a name, write `load scores.csv as name`."),
+            _ => error,
+        }
+    }
+
+    /// The token at `at` can't follow the complete value before it.
+    pub(super) fn unexpected(self, at: usize) -> Diagnostic {
+        if let Some(error) = self.after_path(at).or_else(|| self.never_valid(at)) {
+            return error;
+        }
+        let typed = self.text(at);
+        let misplaced = |message: &str| self.error(at, message).label("not expected here");
+        match self.kind(at) {
+            Kind::Comma => self.stray_comma(at),
+            Kind::Semicolon => {
+                misplaced("Entries are separated by commas, not by `;`.").fix(self.span(at), ",")
+            }
+            Kind::Dot => misplaced("A `.` must be followed by the name of a field or a column.")
+                .help("For example: `r(math, english).p`."),
+            Kind::Range => misplaced("A range has only a first and a last value, as in `1..5`."),
+            Kind::Then | Kind::Else => misplaced(&format!("This `{typed}` has no `if` to belong to."))
+                .help("Write `if condition then one_value else another`."),
+            Kind::Within => misplaced("`within` belongs at the end of an `expect`.")
+                .help("For example: `expect mean(x) == 50 within 0.01`."),
+            kind if kind.is_statement_word() => self.misplaced_statement(at),
+            kind if self.kind_before(at, 1).ends_value()
+                && (kind.only_starts_value() || kind.is_opener()) =>
+            {
+                self.side_by_side(at)
+            }
+            _ => misplaced(&format!("`{typed}` can't follow `{}`.", self.text(at.saturating_sub(1)))),
+        }
+    }
+
+    /// A comma outside a call or a list.
+    fn stray_comma(self, at: usize) -> Diagnostic {
+        if let Some(error) = self.comma_in_number(at) {
+            return error;
+        }
+        let opener = self.opener_around(at);
+        let is_clause = |kind| matches!(kind, Kind::Where | Kind::By);
+        let before_clause = (opener.unwrap_or(0)..at).rfind(|&at| is_clause(self.kind(at)));
+        let clause = before_clause.filter(|&clause| self.reach(clause, |kind| kind == Kind::Comma) == at);
+        let error = |message: &str| self.error(at, message).label("a comma can't stand here");
+        match (clause, opener) {
+            _ if self.kind(at + 1) == Kind::End || self.kind(at + 1).is_closer() => {
+                error("Nothing follows this comma.").fix(self.span(at), "")
+            }
+            (Some(by), _) if self.kind(by) == Kind::By => {
+                let end = self.reach(at, |kind| matches!(kind, Kind::Where | Kind::Semicolon | Kind::To | Kind::Within));
+                error("To group by several columns, put them in square brackets.")
+                    .fix(self.between(by + 1, end), format!("[{}]", self.text_between(by + 1, end)))
+            }
+            (Some(_), _) => error("Conditions are joined with `and` or `or`, not with a comma.")
+                .fix(self.span(at), if self.touches_previous(at + 1) { " and " } else { " and" }),
+            (_, Some(opener)) if self.kind(opener) == Kind::OpenSquare => error("Square brackets after a value take one position.")
+                .help("Pick the column first and then the row, as in `data.math[3]`."),
+            (_, Some(opener)) if self.kind(opener) == Kind::OpenRound => {
+                let closer = self.reach(at, |_| false);
+                error("A list of values goes in square brackets.")
+                    .fix(self.between(opener, closer + 1), format!("[{}]", self.text_between(opener + 1, closer)))
+            }
+            _ => error("Commas only separate the arguments of a function or the entries of a list.")
+                .help("A list goes in square brackets, as in `[1, 2, 3]`. Statements are separated by `;` or a new line."),
+        }
+    }
+
+    pub(super) fn missing_comma(self, at: usize) -> Diagnostic {
+        self.error(at, format!("A comma is missing before `{}`.", self.text(at)))
+            .label("needs a comma before it")
+            .fix(self.gap_before(at), ",")
+    }
+
+    /// A value starts at `at`, right after another.
+    fn side_by_side(self, at: usize) -> Diagnostic {
+        let (previous, found, before) = (self.kind(at - 1), self.kind(at), self.text(at - 1));
+        let is_field = self.kind_before(at, 2) == Kind::Dot;
+        let is_word = matches!(previous, Kind::Word) && !is_field;
+        let is_product = matches!(previous, Kind::Number | Kind::CloseRound)
+            && (found == Kind::OpenRound || (found.is_name() && self.touches_previous(at)));
+        if self.is_among_entries(at) && self.kind(at + 1) == Kind::Assign {
+            self.missing_comma(at)
+        } else if is_product && (self.touches_previous(at) || !self.is_among_entries(at)) {
+            let error = self
+                .error(at, "To multiply, write `*` between the two values.")
+                .label("needs `*` before it")
+                .fix(self.gap_before(at), if self.touches_previous(at) { " * " } else { " *" });
+            if previous == Kind::Number && found == Kind::Word {
+                return error.help(
+                    "A column's name that starts with a digit goes in backticks, and text goes in quotes.",
+                );
+            }
+            error
+        } else if is_field && found == Kind::OpenRound {
+            self.foreign(at - 2, at + 1, "A function's name has no `.` in it or before it.")
+                .label("not a function")
+                .help("Write `mean(x)` for `x.mean()`, and `t_test(...)` for `t.test(...)`. A field takes no parentheses.")
+        } else if found == Kind::If {
+            self.error(at, "An `if` comes before both of its values.").label("not expected here").help(
+                "Write `if condition then one_value else another`. To keep only some rows, use `where`.",
+            )
+        } else if is_word && statement_word(before).is_some() && !self.is_among_entries(at) {
+            self.misplaced_statement(at - 1)
+        } else if is_word && self.is_rest_of_name(at) {
+            self.name_with_spaces(at - 1)
+        } else if self.is_among_entries(at) {
+            self.or_one_name(self.missing_comma(at), at)
+        } else if is_word {
+            self.or_one_name(self.call_without_parentheses(at - 1), at)
+        } else {
+            self.error(at, format!("Nothing joins `{}` to the value before it.", self.text(at)))
+                .label("not expected here")
+                .help("Put an operator such as `+` or `and` between them, or start a new line.")
+        }
+    }
+
+    /// Whether the token at `at` looks like the next word of a name such as `Math Score` or `q.1`.
+    fn is_rest_of_name(self, at: usize) -> bool {
+        let is_header_like = self.text(at - 1).starts_with(char::is_uppercase)
+            || (matches!(self.kind_before(at, 2), Kind::Where | Kind::By) && self.kind(at) == Kind::Word);
+        let is_part =
+            matches!(self.kind(at), Kind::Word | Kind::Number) && self.kind(at + 1) != Kind::OpenRound;
+        is_part && (is_header_like || self.touches_previous(at))
+    }
+
+    fn name_with_spaces(self, start: usize) -> Diagnostic {
+        let end = (start..self.end())
+            .find(|&at| !matches!(self.kind(at), Kind::Word | Kind::Number))
+            .unwrap_or(self.end());
+        let (span, typed) = (self.between(start, end), self.text_between(start, end));
+        let name = joined(typed);
+        let comma = if self.is_among_entries(start) {
+            " If these are separate values, put a comma between them."
+        } else {
+            ""
+        };
+        let mut error = self.error(start, "A name can't have a space or a point in it.");
+        error.span = span;
+        error
+            .label(format!("write `{name}`"))
+            .help(format!("A column also answers to its exact header in backticks.{comma}"))
+            .fix(span, name)
+    }
+
+    fn call_without_parentheses(self, function: usize) -> Diagnostic {
+        let (name, start) = (self.text(function), function + 1);
+        let takes_commas = self.opener_around(function).is_none();
+        let stops = |kind: Kind| {
+            (kind.is_infix() && !matches!(kind, Kind::Range | Kind::Assign))
+                || matches!(kind, Kind::Semicolon | Kind::To)
+                || (kind == Kind::Comma && !takes_commas)
+        };
+        let end = self.reach(start, stops);
+        self.error(start, format!("If `{name}` is a function, what it works on goes in parentheses."))
+            .label("needs parentheses")
+            .fix(self.between(function, end), format!("{name}({})", self.text_between(start, end)))
+    }
+
+    /// Adds the other reading of two words in a row, the second of which is at `at`.
+    fn or_one_name(self, error: Diagnostic, at: usize) -> Diagnostic {
+        if self.kind(at - 1) != Kind::Word
+            || self.kind(at) != Kind::Word
+            || self.kind(at + 1) == Kind::OpenRound
+        {
+            return error;
+        }
+        let name = joined(self.text_between(at - 1, at + 1));
+        error.help(format!("If the two words are one column's name, write `{name}`."))
+    }
+}

@@ -1,0 +1,177 @@
+//! Settles what each word means where it stands, so that the parser never has to look ahead or go back.
+
+use super::token::{
+    Kind, LINE_BREAKS, PREFIX_WORDS, Token, is_blank, joining_word, keyword, line_length, statement_word,
+};
+
+/// Every token of `text`, comments and line breaks included.
+pub fn scan(text: &str) -> Vec<Token> {
+    let mut scanner =
+        Scanner { text, previous: Kind::LineBreak, last_code: Kind::End, blocks_on_line: 0, saving: false };
+    let mut tokens: Vec<Token> = vec![];
+    loop {
+        let token = Token::read(text, tokens.last().map_or(0, |last| last.end));
+        if token.kind == Kind::End {
+            return tokens;
+        }
+        let token = scanner.settle(token);
+        scanner.pass(token.kind);
+        tokens.push(token);
+    }
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    previous: Kind,
+    /// Like `previous`, but seeing past comments and line breaks.
+    last_code: Kind,
+    blocks_on_line: usize,
+    /// A `save` is waiting for its `to`.
+    saving: bool,
+}
+
+impl Scanner<'_> {
+    fn pass(&mut self, kind: Kind) {
+        match kind {
+            Kind::OpenCurly => self.blocks_on_line += 1,
+            Kind::CloseCurly => self.blocks_on_line = self.blocks_on_line.saturating_sub(1),
+            Kind::LineBreak => self.blocks_on_line = 0,
+            Kind::Save => self.saving = true,
+            Kind::To => self.saving = false,
+            _ => {}
+        }
+        self.previous = kind;
+        if !matches!(kind, Kind::LineBreak | Kind::Comment) {
+            self.last_code = kind;
+        }
+    }
+
+    fn after(&self, token: Token) -> Token {
+        Token::read(self.text, token.end)
+    }
+
+    fn slice(&self, token: Token) -> &str {
+        &self.text[token.start..token.end]
+    }
+
+    fn settle(&self, token: Token) -> Token {
+        match (self.previous, token.kind) {
+            (_, kind) if kind.ends_line() => token,
+            (Kind::Help, _) => self.stretch(token, Kind::Topic, |c| matches!(c, ';' | '#')),
+            (Kind::Load | Kind::To, Kind::Text) => Token { kind: Kind::QuotedPath, ..token },
+            (Kind::Load | Kind::To, Kind::UnclosedQuote | Kind::OpenRound | Kind::Comma) => token,
+            (Kind::Load | Kind::To, _) => self.bare_path(token),
+            (_, Kind::SlashComment) => {
+                Token { end: token.end + line_length(&self.text[token.end..]), ..token }
+            }
+            (_, Kind::Word) => self.word(token),
+            _ if keyword(self.slice(token)).is_some() && self.is_label_or_field(token) => {
+                Token { kind: Kind::Word, ..token }
+            }
+            _ => token,
+        }
+    }
+
+    /// From `first` up to a character that `stops` it, or the end of the line.
+    fn stretch(&self, first: Token, kind: Kind, stops: impl Fn(char) -> bool) -> Token {
+        let rest = &self.text[first.end..];
+        let length = rest.find(|c| stops(c) || LINE_BREAKS.contains(&c)).unwrap_or(rest.len());
+        Token::new(kind, first.start, first.end + rest[..length].trim_end_matches(is_blank).len())
+    }
+
+    fn bare_path(&self, first: Token) -> Token {
+        self.stretch(first, Kind::BarePath, |c| is_blank(c) || matches!(c, ',' | ';' | '#'))
+    }
+
+    fn is_label_or_field(&self, word: Token) -> bool {
+        let starts_entry =
+            matches!(self.last_code, Kind::OpenRound | Kind::OpenSquare | Kind::Comma | Kind::Set);
+        self.previous == Kind::Dot || (starts_entry && self.after(word).kind == Kind::Assign)
+    }
+
+    fn word(&self, token: Token) -> Token {
+        let typed = self.slice(token);
+        let lower = typed.to_ascii_lowercase();
+        let misspelled = lower != typed;
+        let kind = if self.previous == Kind::Dot {
+            None
+        } else if let Some(kind) = statement_word(&lower) {
+            // In capitals it is only taken for a statement where it can't be a column's name.
+            let fits = || self.fits(kind, token) && (!misspelled || self.is_before_plain_value(token));
+            (self.may_start(kind) && fits()).then_some(kind)
+        } else if let Some(kind) = joining_word(&lower) {
+            self.joins(kind, token).then_some(kind)
+        } else if let Some(kind) = keyword(&lower) {
+            self.is_keyword_in_capitals(kind, token).then_some(kind)
+        } else {
+            (PREFIX_WORDS.contains(&typed) && self.is_before_operand(token)).then_some(Kind::PrefixWord)
+        };
+        kind.map_or(token, |kind| Token { kind, misspelled, ..token })
+    }
+
+    fn may_start(&self, statement: Kind) -> bool {
+        matches!(self.previous, Kind::LineBreak | Kind::Semicolon | Kind::OpenCurly)
+            && (self.blocks_on_line == 0 || statement == Kind::Let)
+    }
+
+    /// Whether what follows a statement word fits its statement. If not, the word is a name.
+    fn fits(&self, statement: Kind, word: Token) -> bool {
+        let next = self.after(word);
+        let spaced = !word.touches(next);
+        let value_follows = next.kind.only_starts_value() || next.kind == Kind::OpenRound;
+        let list_follows = spaced && next.kind == Kind::OpenSquare;
+        match statement {
+            Kind::Load => {
+                let is_operator = next.kind.is_infix() || next.kind == Kind::Dot;
+                let may_start_path = matches!(next.kind, Kind::Divide | Kind::Range | Kind::Dot)
+                    || keyword(self.slice(next)).is_some();
+                let is_path = match next.kind {
+                    kind if kind.ends_line() || kind.is_closer() => false,
+                    Kind::Comma | Kind::OpenSquare => false,
+                    _ => !is_operator || (may_start_path && self.bare_path(next).end > next.end),
+                };
+                value_follows || (spaced && is_path)
+            }
+            Kind::Let | Kind::Set | Kind::Fn => {
+                let then = self.after(next);
+                let defines = then.kind == Kind::Assign
+                    || (statement == Kind::Fn && then.kind == Kind::OpenRound && next.touches(then));
+                next.kind.only_starts_value() || (keyword(self.slice(next)).is_some() && defines)
+            }
+            Kind::Help => {
+                let is_one_symbol = spaced && next.kind.is_infix() && self.after(next).kind.ends_line();
+                value_follows || next.kind.ends_line() || is_one_symbol || (spaced && next.kind == Kind::Dot)
+            }
+            Kind::Expect | Kind::Explain => value_follows || list_follows || next.kind == Kind::Minus,
+            _ => value_follows || list_follows,
+        }
+    }
+
+    fn joins(&self, kind: Kind, word: Token) -> bool {
+        let in_place = match kind {
+            Kind::As => self.previous.is_path(),
+            Kind::To => self.saving && self.previous.ends_value(),
+            _ => self.previous.ends_value(),
+        };
+        in_place && self.after(word).kind != Kind::Assign
+    }
+
+    /// `OR` is also a fine name for a column of odds ratios, so it is `or` only where no name can stand.
+    fn is_keyword_in_capitals(&self, kind: Kind, word: Token) -> bool {
+        if self.previous.ends_value() {
+            (kind.is_infix() || kind == Kind::Not) && self.after(word).kind != Kind::Assign
+        } else {
+            matches!(kind, Kind::If | Kind::Not) && self.is_before_plain_value(word)
+        }
+    }
+
+    fn is_before_plain_value(&self, word: Token) -> bool {
+        let next = self.after(word);
+        (next.kind.is_name() || next.kind.is_literal()) && !matches!(self.slice(next), "within" | "to")
+    }
+
+    fn is_before_operand(&self, word: Token) -> bool {
+        let next = self.after(word);
+        self.is_before_plain_value(word) || (next.kind == Kind::OpenSquare && !word.touches(next))
+    }
+}

@@ -1,0 +1,63 @@
+//! The grammar of statements.
+
+use std::sync::Arc;
+
+use chumsky::prelude::*;
+
+use super::expression::{self, Rule, binding, name, rest, token, token_if};
+use super::token::{Kind, Script};
+use super::tree::{Function, StatementKind};
+
+/// Parses the tokens of one statement. It gives `None` if tokens are left over.
+pub fn parser<'a>(script: Script<'a>) -> Rule<'a, Option<StatementKind>> {
+    let expression = expression::parser(script);
+    let binding = binding(script, expression.clone());
+    let path = token_if(Kind::is_path).map(move |token| script.path(token));
+    let after = |word| token(word).ignore_then(expression.clone());
+
+    let load = group((
+        token(Kind::Load).ignore_then(path),
+        token(Kind::As).ignore_then(name(script)).or_not(),
+        token(Kind::Comma).ignore_then(binding.clone()).repeated().collect(),
+    ))
+    .map(|(path, name, options)| StatementKind::Load { path, name, options });
+
+    let save = after(Kind::Save)
+        .then(token(Kind::To).ignore_then(path))
+        .map(|(value, path)| StatementKind::Save { value, path });
+
+    let parameters = name(script).separated_by(token(Kind::Comma)).allow_trailing().collect();
+    let function = group((
+        token(Kind::Fn).ignore_then(name(script)),
+        parameters.delimited_by(token(Kind::OpenRound), token(Kind::CloseRound)),
+        after(Kind::Assign),
+    ))
+    .map(|(name, parameters, body)| StatementKind::Fn(Arc::new(Function { name, parameters, body })));
+
+    let expect = after(Kind::Expect)
+        .then(after(Kind::Within).or_not())
+        .map(|(claim, within)| StatementKind::Expect { claim, within });
+
+    let help = token(Kind::Help)
+        .ignore_then(token(Kind::Topic).or_not())
+        .map(move |topic| StatementKind::Help(topic.and_then(|topic| script.topic(topic))));
+
+    let print = token_if(|kind| !kind.is_statement_word()).rewind().ignore_then(expression.clone());
+
+    choice([
+        print.map(StatementKind::Print).boxed(),
+        token(Kind::Let).ignore_then(binding.clone()).map(StatementKind::Let).boxed(),
+        token(Kind::Set).ignore_then(binding).map(StatementKind::Set).boxed(),
+        after(Kind::Use).map(StatementKind::Use).boxed(),
+        after(Kind::Explain).map(StatementKind::Explain).boxed(),
+        load.boxed(),
+        save.boxed(),
+        function.boxed(),
+        expect.boxed(),
+        help.boxed(),
+    ])
+    .then(rest(Kind::End))
+    .then_ignore(token(Kind::End))
+    .map(|(statement, is_whole)| is_whole.then_some(statement))
+    .boxed()
+}
