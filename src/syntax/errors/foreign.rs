@@ -166,7 +166,7 @@ impl Reader<'_> {
         let comparison = if sign == 1 { "write `==`" } else { "put a space between `<` and `-`" };
         Some(
             self.foreign(at, value, "A value is given a name with `let` and `=`.")
-                .label(format!("write `let {name} =`"))
+                .label("write `let`, the name and `=`")
                 .help(format!("To compare instead, {comparison}."))
                 .fix(self.between(at, value), format!("let {name} ={space}")),
         )

@@ -103,6 +103,11 @@ impl<'a> Reader<'a> {
         self.script.slice(self.token(at))
     }
 
+    /// The token's text for a message, which brings its own backticks.
+    fn quotable(self, at: usize) -> &'a str {
+        self.text(at).trim_matches('`')
+    }
+
     fn text_between(self, start: usize, end: usize) -> &'a str {
         &self.script.text[self.between(start, end).range()]
     }

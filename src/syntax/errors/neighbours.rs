@@ -97,7 +97,7 @@ impl Reader<'_> {
         if let Some(error) = self.after_path(at).or_else(|| self.never_valid(at)) {
             return error;
         }
-        let typed = self.text(at);
+        let typed = self.quotable(at);
         let misplaced = |message: &str| self.error(at, message).label("not expected here");
         match self.kind(at) {
             Kind::Comma => self.stray_comma(at),
@@ -117,7 +117,7 @@ impl Reader<'_> {
             {
                 self.side_by_side(at)
             }
-            _ => misplaced(&format!("`{typed}` can't follow `{}`.", self.text(at.saturating_sub(1)))),
+            _ => misplaced(&format!("`{typed}` can't follow `{}`.", self.quotable(at.saturating_sub(1)))),
         }
     }
 
@@ -155,7 +155,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn missing_comma(self, at: usize) -> Diagnostic {
-        self.error(at, format!("A comma is missing before `{}`.", self.text(at)))
+        self.error(at, format!("A comma is missing before `{}`.", self.quotable(at)))
             .label("needs a comma before it")
             .fix(self.gap_before(at), ",")
     }
@@ -197,7 +197,7 @@ impl Reader<'_> {
         } else if is_word {
             self.or_one_name(self.call_without_parentheses(at - 1), at)
         } else {
-            self.error(at, format!("Nothing joins `{}` to the value before it.", self.text(at)))
+            self.error(at, format!("Nothing joins `{}` to the value before it.", self.quotable(at)))
                 .label("not expected here")
                 .help("Put an operator such as `+` or `and` between them, or start a new line.")
         }
