@@ -18,3 +18,9 @@ pub const ROUNDS: usize = 10_000_000;
 pub const REPEATED_WORK: f64 = 2e10;
 /// Errors reported for one script.
 pub const ERRORS_SHOWN: usize = 50;
+/// Bytes in one row of a data file.
+pub const ROW_BYTES: usize = 16_000_000;
+/// Columns in a data file.
+pub const COLUMNS: usize = 200_000;
+/// Cells loaded for each byte of a data file. Only rows far shorter than their header come near it.
+pub const CELLS_PER_BYTE: usize = 50;

@@ -223,7 +223,7 @@ fn number_of(truth: Option<bool>) -> f64 {
     truth.map_or(f64::NAN, f64::from)
 }
 
-fn number_of_byte(byte: i8) -> f64 {
+pub(super) fn number_of_byte(byte: i8) -> f64 {
     if byte == MISSING_BYTE { f64::NAN } else { byte.into() }
 }
 
@@ -254,6 +254,12 @@ impl TextsBuilder {
     pub fn push(&mut self, text: Option<&str>) {
         let code = text.map_or(MISSING_CODE, |text| self.code(text));
         self.codes.push(code);
+    }
+
+    /// Adds values that are coded as places in `texts`.
+    pub fn extend<'a>(&mut self, codes: &[u32], texts: impl Iterator<Item = &'a str>) {
+        let own: Vec<u32> = texts.map(|text| self.code(text)).collect();
+        self.codes.extend(codes.iter().map(|&code| own.get(code as usize).copied().unwrap_or(MISSING_CODE)));
     }
 
     fn code(&mut self, text: &str) -> u32 {

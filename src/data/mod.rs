@@ -4,7 +4,9 @@ mod cells;
 mod column;
 mod groups;
 pub mod names;
+pub mod read;
 mod rows;
+pub mod write;
 
 pub use cells::{
     Cell, Cells, Dictionary, Kind, MISSING_BYTE, MISSING_CODE, TextsBuilder, text_order, truth_of,

@@ -1,0 +1,114 @@
+//! Reads all the rows of a file, in chunks and in parallel.
+//!
+//! A chunk starts at a line, in the hope that a row starts there too. If the chunk before it ends inside
+//! quotes, it is read again from the true start of the row, so the result never depends on the chunks.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::Stop;
+use super::chunk::{Chunk, Job, Scratch};
+use crate::data::read::typing::{ColumnBuilder, Piece};
+
+/// Chunks in memory at once, for each thread.
+const WAVE: usize = 16;
+
+/// What is known of the rows that have been read.
+#[derive(Default)]
+pub(super) struct Body {
+    pub rows: usize,
+    pub blank_rows: usize,
+    pub short_rows: usize,
+    pub first_short_row: Option<usize>,
+    /// Rows with their lines. The rows between them are one line each.
+    jumps: Vec<(usize, usize)>,
+    /// The byte and the line at which the next row starts.
+    at: u64,
+    line: usize,
+}
+
+impl Body {
+    pub fn read(job: &Job, chunk_bytes: usize, parallel: bool) -> Result<(Self, Vec<ColumnBuilder>), Stop> {
+        let mut body = Self { at: job.layout.body.start, line: job.layout.first_line, ..Self::default() };
+        let mut columns: Vec<ColumnBuilder> = job.places.iter().map(|_| ColumnBuilder::default()).collect();
+        if parallel {
+            rayon::scope(|_| body.read_in_waves(job, chunk_bytes as u64, &mut columns))?;
+        } else if !job.layout.body.is_empty() {
+            let pieces =
+                body.accept(job, Chunk::read(job, job.layout.body.clone(), &mut Scratch::default())?)?;
+            columns.iter_mut().zip(&pieces).for_each(|(column, piece)| column.push(piece));
+        }
+        Ok((body, columns))
+    }
+
+    pub fn line_of(&self, row: usize) -> usize {
+        let before = &self.jumps[..self.jumps.partition_point(|&(jumped, _)| jumped <= row)];
+        before.last().map_or(0, |&(jumped, line)| line + row - jumped)
+    }
+
+    /// Each wave of chunks is parsed while the one before it joins the columns.
+    fn read_in_waves(
+        &mut self,
+        job: &Job,
+        chunk_bytes: u64,
+        columns: &mut [ColumnBuilder],
+    ) -> Result<(), Stop> {
+        let spare = Mutex::new(vec![]);
+        let read = |range: Range<u64>| {
+            let mut scratch: Scratch =
+                spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
+            let chunk = Chunk::read(job, range, &mut scratch);
+            if let Ok(mut spare) = spare.lock() {
+                spare.push(scratch);
+            }
+            chunk
+        };
+        let (mut cut, end) = (self.at, job.layout.body.end);
+        let mut parsed: Vec<Vec<Piece>> = vec![];
+        let mut unfinished = 0;
+        while cut < end || !parsed.is_empty() {
+            let mut ranges = vec![];
+            while cut < end && ranges.len() < WAVE * rayon::current_num_threads() {
+                let start = cut;
+                cut = job.source.next_line(start + chunk_bytes, end)?;
+                ranges.push(start..cut);
+            }
+            let join = |(place, column): (usize, &mut ColumnBuilder)| {
+                parsed.iter().for_each(|pieces| column.push(&pieces[place]))
+            };
+            let ((), chunks) = rayon::join(
+                || columns.par_iter_mut().enumerate().for_each(join),
+                || ranges.par_iter().with_max_len(1).cloned().map(read).collect::<Vec<_>>(),
+            );
+            parsed.clear();
+            for (range, hoped) in ranges.into_iter().zip(chunks) {
+                let chunk = match range.start == self.at {
+                    true => hoped?,
+                    // Waiting until a long row has doubled keeps the time linear.
+                    false if range.end < end && range.end - self.at < 2 * unfinished => continue,
+                    false => read(self.at..range.end)?,
+                };
+                parsed.push(self.accept(job, chunk)?);
+                unfinished = range.end - self.at;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in the chunk that starts at the next row.
+    fn accept(&mut self, job: &Job, chunk: Chunk) -> Result<Vec<Piece>, Stop> {
+        if let Some((flaw, line)) = chunk.flaw {
+            return Err(flaw.problem(job, self.line + line).into());
+        }
+        self.jumps.extend(chunk.jumps.iter().map(|&(row, line)| (self.rows + row, self.line + line)));
+        self.first_short_row = self.first_short_row.or(chunk.first_short_row.map(|row| self.rows + row));
+        self.short_rows += chunk.short_rows;
+        self.blank_rows += chunk.blank_rows;
+        self.rows += chunk.rows;
+        self.line += chunk.lines;
+        self.at += chunk.bytes as u64;
+        Ok(chunk.pieces)
+    }
+}

@@ -1,0 +1,221 @@
+//! Reads the rows in one stretch of a file into pieces of columns.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+
+use super::layout::Layout;
+use super::scan::Index;
+use super::source::{Source, completes_crlf, line_breaks};
+use super::{Stop, unclosed_quote};
+use crate::data::read::Request;
+use crate::data::read::notation::{Notation, unquoted};
+use crate::data::read::problem::{Problem, counted, shown};
+use crate::data::read::typing::{Piece, RawCell, Rules};
+use crate::diagnostic::Code;
+use crate::limits;
+
+/// One pass over the rows of a file.
+pub(super) struct Job<'a> {
+    pub source: &'a Source<'a>,
+    pub request: Request<'a>,
+    pub layout: &'a Layout,
+    pub rules: &'a Rules,
+    /// The columns to parse.
+    pub places: &'a [usize],
+    pub as_text: bool,
+}
+
+/// Buffers that one chunk hands on to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    bytes: Vec<u8>,
+    index: Index,
+    rows: Vec<Row>,
+}
+
+/// A row's cells, as places in [`Index::starts`].
+#[derive(Clone, Copy)]
+struct Row {
+    first: u32,
+    cells: u32,
+}
+
+/// The whole rows of a stretch. Its rows and lines count from 0.
+#[derive(Default)]
+pub(super) struct Chunk {
+    /// Short of the stretch's end if that lies inside quotes.
+    pub bytes: usize,
+    pub rows: usize,
+    pub lines: usize,
+    /// Each row that doesn't start one line below the row before it, with its line.
+    pub jumps: Vec<(usize, usize)>,
+    pub blank_rows: usize,
+    pub short_rows: usize,
+    pub first_short_row: Option<usize>,
+    pub pieces: Vec<Piece>,
+    /// The first thing wrong, with its line.
+    pub flaw: Option<(Flaw, usize)>,
+}
+
+pub(super) enum Flaw {
+    UnclosedQuote,
+    LongRow { cells: usize, text: String },
+    MostlyAbsent,
+}
+
+impl Flaw {
+    pub fn problem(&self, job: &Job, line: usize) -> Problem {
+        let (path, columns) = (job.request.path, counted(job.layout.headers.len(), "column"));
+        match self {
+            Self::UnclosedQuote => unclosed_quote(path, line),
+            Self::LongRow { cells, text } => {
+                let separator = match job.layout.separator {
+                    b'\t' => "a tab".into(),
+                    other => format!("`{}`", char::from(other)),
+                };
+                Problem::bad_data(format!("Line {line} of `{path}` has {cells} cells, but the table has {columns}: {text}."))
+                    .help(format!(
+                        "Put quotes around any cell that holds {separator}. If the header isn't the first line, pass over the lines above it with `skip=`."
+                    ))
+            }
+            Self::MostlyAbsent => Problem::new(
+                Code::Limit,
+                format!("`{path}` has {columns}, but from line {line} on its rows hold hardly any of them."),
+            )
+            .help("Check that the first line is the header of these rows."),
+        }
+    }
+}
+
+impl Chunk {
+    /// Reads `range`, taking it that a row starts there.
+    pub fn read(job: &Job, range: Range<u64>, scratch: &mut Scratch) -> Result<Self, Stop> {
+        if job.request.interrupt.load(Ordering::Relaxed) {
+            return Err(Problem::new(
+                Code::Interrupted,
+                format!("Stopped while reading `{}`.", job.request.path),
+            )
+            .into());
+        }
+        let Scratch { bytes, index, rows } = scratch;
+        let length = (range.end - range.start) as usize;
+        bytes.resize(length, 0);
+        job.source.fill(bytes, range.start)?;
+        if !matches!(bytes.last(), Some(b'\n' | b'\r')) {
+            bytes.push(b'\n');
+        }
+        let text = std::str::from_utf8(bytes).map_err(|_| Stop::NotUtf8)?;
+        index.scan(bytes, job.layout.separator);
+
+        let mut chunk = Self::default();
+        chunk.find_rows(job.layout, text, index, rows);
+        chunk.bytes = chunk.bytes.min(length);
+        let never_closes =
+            |&start: &usize| range.end == job.layout.body.end || length - start > limits::ROW_BYTES;
+        if let Some(start) = index.runaway_quote.or(index.open_quote.filter(never_closes)) {
+            chunk.flaw.get_or_insert((Flaw::UnclosedQuote, line_breaks(&bytes[..start])));
+        }
+        if rows.len() * job.places.len() > limits::CELLS_PER_BYTE * length.max(1 << 16) {
+            chunk.flaw.get_or_insert((Flaw::MostlyAbsent, 0));
+        }
+        if chunk.flaw.is_none() {
+            let starts = index.starts.as_slice();
+            let piece = |&place: &usize| {
+                let cells = rows.iter().map(move |row| row.field(text, starts, place));
+                if job.as_text { Piece::texts(cells, job.rules) } else { Piece::of(cells, job.rules) }
+            };
+            chunk.pieces = job.places.iter().map(piece).collect();
+        }
+        Ok(chunk)
+    }
+
+    fn find_rows(&mut self, layout: &Layout, text: &str, index: &Index, rows: &mut Vec<Row>) {
+        let (bytes, width) = (text.as_bytes(), layout.headers.len());
+        let mut quoted_breaks = index.quoted_breaks.iter().peekable();
+        let (mut first, mut expected_line) = (0, usize::MAX);
+        rows.clear();
+        for &next in &index.records {
+            let row = Row { first, cells: next - first };
+            let (start, end) = (index.starts[first as usize] as usize, index.starts[next as usize] as usize);
+            if index.runaway_quote.is_some_and(|quote| quote < end) {
+                break;
+            }
+            (first, self.bytes) = (next, end);
+            if end - start == 1 && completes_crlf(bytes, start) {
+                continue;
+            }
+            let (line, cells) = (self.lines, row.cells as usize);
+            self.lines += 1;
+            while quoted_breaks.next_if(|&&at| (at as usize) < end).is_some() {
+                self.lines += 1;
+            }
+            let is_blank = |place| row.field(text, &index.starts, place).text().is_empty();
+            let may_be_blank = bytes[start] <= b'"' || bytes[start] == layout.separator;
+            if may_be_blank && width > 1 && (0..cells).all(is_blank) {
+                self.blank_rows += 1;
+                continue;
+            }
+            if cells < width {
+                self.short_rows += 1;
+                self.first_short_row.get_or_insert(rows.len());
+            } else if cells > width && (cells > layout.padded_width || !(width..cells).all(is_blank)) {
+                self.flaw = Some((Flaw::LongRow { cells, text: shown(text[start..end].trim_end()) }, line));
+                break;
+            }
+            if line != expected_line {
+                self.jumps.push((rows.len(), line));
+            }
+            expected_line = line + 1;
+            rows.push(row);
+        }
+        self.rows = rows.len();
+    }
+}
+
+impl Row {
+    /// An empty field beyond the end of a short row.
+    #[inline]
+    fn field<'a>(self, text: &'a str, starts: &[u32], place: usize) -> Field<'a> {
+        let at = self.first as usize + place;
+        match starts.get(at..at + 2) {
+            Some(&[start, next]) if place < self.cells as usize => Field { text, start, end: next - 1 },
+            _ => Field { text, start: 0, end: 0 },
+        }
+    }
+}
+
+/// A cell within the text of its chunk.
+#[derive(Clone, Copy)]
+struct Field<'a> {
+    text: &'a str,
+    start: u32,
+    end: u32,
+}
+
+impl<'a> RawCell for Field<'a> {
+    type Key = &'a [u8];
+
+    #[inline]
+    fn key(self) -> &'a [u8] {
+        &self.text.as_bytes()[self.start as usize..self.end as usize]
+    }
+
+    #[inline]
+    fn digit(self) -> Option<u8> {
+        let digit = self.text.as_bytes().get(self.start as usize)?.wrapping_sub(b'0');
+        (self.end - self.start == 1 && digit < 10).then_some(digit)
+    }
+
+    #[inline]
+    fn quick_number(self, notation: Notation) -> Option<f64> {
+        if self.start == self.end {
+            return Some(f64::NAN);
+        }
+        notation.short_number(&self.text.as_bytes()[self.start as usize..], (self.end - self.start) as usize)
+    }
+
+    fn text(&self) -> Cow<'_, str> {
+        unquoted(&self.text[self.start as usize..self.end as usize])
+    }
+}

@@ -1,0 +1,176 @@
+//! The bytes of a text file, read from any place. Text in another encoding is turned into UTF-8 first.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::time::SystemTime;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::enormous_row;
+use crate::data::read::Request;
+use crate::data::read::problem::{Problem, shown};
+use crate::diagnostic::Code;
+use crate::limits;
+
+pub(super) struct Source<'a> {
+    file: &'a File,
+    path: &'a str,
+    /// The file's length and time when it was opened.
+    stamp: (u64, Option<SystemTime>),
+    /// Whether a mark or an option says that the text is UTF-8.
+    declared_utf8: bool,
+    decoded: Option<String>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(file: &'a File, request: Request<'a>) -> Result<Self, Problem> {
+        let path = request.path;
+        let mut source = Self { file, path, stamp: stamp(file, path)?, declared_utf8: false, decoded: None };
+        let start = source.bytes(0..source.len().min(1024))?;
+        let named = request.options.encoding.as_ref().map(|name| {
+            Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
+                Problem::new(Code::OutOfRange, format!("There is no encoding called {}.", shown(name)))
+                    .help("Common ones are `\"utf-8\"`, `\"utf-16\"` and `\"windows-1252\"`.")
+            })
+        });
+        let encoding = Encoding::for_bom(&start).map(|(marked, _)| marked).or(named.transpose()?);
+        if let Some(kind) = other_kind(&start, encoding.is_none_or(Encoding::is_ascii_compatible)) {
+            return Err(Problem::bad_data(format!("`{path}` is {kind}, not a table in plain text."))
+                .help("Open it in the program that made it, and save the table as CSV in UTF-8."));
+        }
+        if encoding.is_some_and(|encoding| encoding != UTF_8) {
+            source.decode(encoding)?;
+        } else if encoding.is_some() {
+            source.declared_utf8 = true;
+        }
+        Ok(source)
+    }
+
+    /// Decodes the whole file. Returns a note if the encoding had to be guessed.
+    pub fn decode(&mut self, known: Option<&'static Encoding>) -> Result<Option<String>, Problem> {
+        let bytes = self.bytes(0..self.len())?;
+        let known = known.or(self.declared_utf8.then_some(UTF_8));
+        let (text, encoding, malformed) = known.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
+        if malformed || self.decoded.is_some() {
+            let line = 1 + line_breaks(&text.as_bytes()[..text.find('\u{fffd}').unwrap_or(0)]);
+            let message = format!("Line {line} of `{}` isn't text in {}.", self.path, encoding.name());
+            return Err(Problem::bad_data(message).help(
+                "Save the file again as UTF-8, or name its encoding, as in `encoding=\"windows-1252\"`.",
+            ));
+        }
+        self.decoded = Some(text.into_owned());
+        let name = encoding.name();
+        Ok(known
+            .is_none()
+            .then(|| format!("Read the text as {name}. If letters look wrong, give `encoding=`.")))
+    }
+
+    pub fn len(&self) -> u64 {
+        self.decoded.as_ref().map_or(self.stamp.0, |text| text.len() as u64)
+    }
+
+    pub fn bytes(&self, range: Range<u64>) -> Result<Vec<u8>, Problem> {
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        self.fill(&mut bytes, range.start)?;
+        Ok(bytes)
+    }
+
+    pub fn fill(&self, buffer: &mut [u8], from: u64) -> Result<(), Problem> {
+        if let Some(text) = &self.decoded {
+            buffer.copy_from_slice(&text.as_bytes()[from as usize..][..buffer.len()]);
+            return Ok(());
+        }
+        let mut done = 0;
+        while done < buffer.len() {
+            match read_at(self.file, &mut buffer[done..], from + done as u64) {
+                Ok(0) => return Err(self.changed()),
+                Ok(count) => done += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(Problem::unreadable(self.path, &error)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the first line after `from` starts, or `end` if that comes first.
+    pub fn next_line(&self, from: u64, end: u64) -> Result<u64, Problem> {
+        let mut reach = 256;
+        loop {
+            let bytes = self.bytes(from.min(end)..end.min(from + reach))?;
+            match line_length(&bytes) {
+                length if length < bytes.len() => return Ok(from + length as u64),
+                _ if from + reach >= end => return Ok(end),
+                _ if reach > limits::ROW_BYTES as u64 => return Err(enormous_row(self.path)),
+                _ => reach *= 2,
+            }
+        }
+    }
+
+    pub fn check_unchanged(&self) -> Result<(), Problem> {
+        if stamp(self.file, self.path)? == self.stamp { Ok(()) } else { Err(self.changed()) }
+    }
+
+    pub fn changed(&self) -> Problem {
+        Problem::new(Code::File, format!("`{}` changed while it was being read.", self.path))
+            .help("Wait until it is saved, then load it again.")
+    }
+}
+
+fn stamp(file: &File, path: &str) -> Result<(u64, Option<SystemTime>), Problem> {
+    let found = file.metadata().map_err(|error| Problem::unreadable(path, &error))?;
+    Ok((found.len(), found.modified().ok()))
+}
+
+fn read_at(file: &File, buffer: &mut [u8], from: u64) -> io::Result<usize> {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileExt::read_at(file, buffer, from);
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_read(file, buffer, from);
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let enough = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + (1 << 20));
+    detector.feed(&bytes[..enough], enough == bytes.len());
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+fn other_kind(start: &[u8], zero_is_binary: bool) -> Option<&'static str> {
+    const SIGNATURES: [(&[u8], &str); 12] = [
+        (b"PK\x03\x04", "a workbook or a zip archive"),
+        (b"\xd0\xcf\x11\xe0", "an Excel or Word file"),
+        (b"$FL2", "an SPSS file"),
+        (b"$FL3", "an SPSS file"),
+        (b"%PDF-", "a PDF document"),
+        (b"\x1f\x8b", "a compressed file"),
+        (b"{\\rtf", "a rich text document"),
+        (b"<?xml", "an XML document"),
+        (b"<!doctype", "a web page"),
+        (b"<html", "a web page"),
+        (b"{\"", "a JSON document"),
+        (b"[{", "a JSON document"),
+    ];
+    let dense: Vec<u8> = start.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(16).collect();
+    let is_signed = |signature: &[u8]| {
+        dense.get(..signature.len()).is_some_and(|own| own.eq_ignore_ascii_case(signature))
+    };
+    let signed = SIGNATURES.iter().find(|(signature, _)| is_signed(signature)).map(|&(_, kind)| kind);
+    signed.or((zero_is_binary && start.contains(&0)).then_some("a binary file"))
+}
+
+/// The length of the first line, with its line break.
+pub(super) fn line_length(bytes: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', bytes)
+        .map_or(bytes.len(), |at| at + 1 + usize::from(bytes[at..].starts_with(b"\r\n")))
+}
+
+/// Whether the byte at a place is the second half of a CRLF.
+pub(super) fn completes_crlf(bytes: &[u8], at: usize) -> bool {
+    bytes.get(at) == Some(&b'\n') && bytes[..at].ends_with(b"\r")
+}
+
+pub(super) fn line_breaks(bytes: &[u8]) -> usize {
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !completes_crlf(bytes, at)).count()
+}

@@ -1,0 +1,142 @@
+//! Tells the header from the data, and people from rows that aren't people.
+
+use foldhash::{HashMap, HashSet};
+
+use super::notation::{is_id, is_missing, is_number, unguarded};
+use super::problem::{listed, shown};
+
+/// A row near the top or the bottom of a table, with its cells trimmed.
+pub(super) type Row = [String];
+
+/// The cells at one place of each row.
+pub(super) fn column<'a>(rows: &[&'a Row], place: usize) -> impl Iterator<Item = &'a str> {
+    rows.iter().filter_map(move |row| Some(row.get(place)?.as_str()))
+}
+
+pub(super) fn filled(row: &Row) -> impl Iterator<Item = &str> {
+    row.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+}
+
+/// What a row is, to judge by the rows below it.
+#[derive(PartialEq)]
+pub(super) enum Likeness {
+    Header,
+    Data,
+    Unclear,
+}
+
+pub(super) fn likeness(row: &Row, below: &[&Row]) -> Likeness {
+    let below = &below[..below.len().min(30)];
+    let is_numeric = |cell: &str| is_number(cell) || is_id(cell);
+    let (mut present, mut numbers, mut repeated) = (0, 0, 0);
+    for (place, cell) in row.iter().enumerate().filter(|(_, cell)| !is_missing(cell)) {
+        let others = || column(below, place).filter(|other| !is_missing(other));
+        let among_numbers = 2 * others().filter(|other| is_numeric(other)).count() > others().count();
+        if among_numbers && !is_numeric(cell) {
+            return Likeness::Header;
+        }
+        present += 1;
+        numbers += usize::from(is_numeric(cell) && (among_numbers || others().next().is_none()));
+        repeated += usize::from(others().any(|other| other == cell));
+    }
+    if numbers > 0 || 2 * repeated > present { Likeness::Data } else { Likeness::Unclear }
+}
+
+/// How many rows stand above the header as titles.
+pub(super) fn title_rows(rows: &[&Row]) -> usize {
+    let width = |row: &Row| row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    let widest = rows.iter().take(30).map(|row| width(row)).max().unwrap_or(0);
+    let titles =
+        rows.iter().take_while(|row| width(row) < widest && width(row) <= (widest / 2).max(1)).count();
+    match rows[titles..].split_first() {
+        Some((header, below)) if titles > 0 && likeness(header, below) == Likeness::Header => titles,
+        _ => 0,
+    }
+}
+
+/// How many rows below the header describe the columns: Qualtrics' questions, a key or the points possible.
+pub(super) fn describing_rows(rows: &[&Row]) -> usize {
+    let is_description = |label: &str| {
+        label.starts_with("{\"ImportId\"")
+            || ["KEY", "Answer Key", "ANSWER KEY", "Points Possible"].contains(&label)
+    };
+    let describes = |row: &&Row| filled(row).next().is_some_and(is_description);
+    let last = rows.iter().take(2).rposition(describes).filter(|_| !rows.iter().skip(2).any(describes));
+    // Only Qualtrics and Canvas put another row first. Above a key, a row is a person.
+    let is_key =
+        |last: usize| filled(rows[last]).next().is_some_and(|label| label.to_lowercase().ends_with("key"));
+    last.filter(|&last| last == 0 || !is_key(last)).map_or(0, |last| last + 1)
+}
+
+fn is_one_of(labels: &[&str], label: &str) -> bool {
+    let label = label.trim_end_matches([':', '.', ' ']);
+    labels.iter().any(|known| known.eq_ignore_ascii_case(label))
+}
+
+pub fn is_summary_label(label: &str) -> bool {
+    #[rustfmt::skip]
+    const LABELS: [&str; 27] = [
+        "total", "totals", "grand total", "sum", "mean", "means", "average", "averages", "avg", "median",
+        "overall average", "group average", "class average", "class mean", "standard deviation", "std dev", "stdev",
+        "summe", "gesamt", "mittelwert", "durchschnitt", "moyenne", "promedio", "totale", "totaal", "gemiddelde",
+        "gesamtergebnis",
+    ];
+    is_one_of(&LABELS, label)
+}
+
+/// How many of the last rows sum up the others, as `Total` does.
+pub(super) fn summary_rows(rows: &[&Row]) -> usize {
+    // These are also names and codes, so they count only beside a label that is beyond doubt.
+    const COMPANIONS: [&str; 8] = ["sd", "min", "max", "minimum", "maximum", "n", "count", "variance"];
+    let label = |row: &Row| filled(row).next().unwrap_or_default().to_owned();
+    let sums_up = |&place: &usize| {
+        let (label, mut figures) = (label(rows[place]), filled(rows[place]).skip(1).peekable());
+        (is_summary_label(&label) || is_one_of(&COMPANIONS, &label))
+            && figures.peek().is_some()
+            && figures.all(|cell| is_missing(cell) || !cell.contains(char::is_alphabetic) || cell == label)
+            && !rows[..place].iter().any(|row| filled(row).next() == Some(&label))
+    };
+    let candidates = (1..rows.len()).rev().take_while(sums_up);
+    candidates
+        .filter(|&place| is_summary_label(&label(rows[place])))
+        .last()
+        .map_or(0, |first| rows.len() - first)
+}
+
+/// The name of a column that has no header.
+pub(super) fn unnamed(place: usize) -> String {
+    format!("c{}", place + 1)
+}
+
+/// A different name for each column, with a note if some had to change.
+pub(super) fn unique(written: &Row, notes: &mut Vec<String>) -> Vec<String> {
+    let written: Vec<&str> = written.iter().map(|header| unguarded(header)).collect();
+    let mut taken: HashSet<String> = written.iter().map(|&header| header.into()).collect();
+    let mut uses = HashMap::<&str, usize>::default();
+    let mut changes = vec![];
+    let name = |(place, &header)| {
+        let uses = uses.entry(header).or_default();
+        *uses += 1;
+        let name = if str::is_empty(header) {
+            let numbered = (2..).map(|copy| format!("{}_{copy}", unnamed(place)));
+            std::iter::once(unnamed(place)).chain(numbered).find(|name| taken.insert(name.clone()))
+        } else if *uses > 1 {
+            (*uses..)
+                .map(|copy| (copy, format!("{header}_{copy}")))
+                .find(|(_, name)| taken.insert(name.clone()))
+                .map(|(copy, name)| {
+                    *uses = copy;
+                    name
+                })
+        } else {
+            None
+        };
+        changes.extend(name.as_ref().map(|name| format!("column {} is {}", place + 1, shown(name))));
+        name.unwrap_or_else(|| header.into())
+    };
+    let names = written.iter().enumerate().map(name).collect();
+    if !changes.is_empty() {
+        notes.push(format!("Each column needs a name of its own, so {}.", listed(changes.into_iter())));
+    }
+    names
+}

@@ -1,0 +1,90 @@
+//! Reads a data file into typed columns.
+//!
+//! A format finds the headers and the raw cells. What they mean is the same for every format: [`notation`]
+//! reads one cell, [`typing`] makes columns of them, and [`doubt`] looks the columns over.
+
+mod delimited;
+mod doubt;
+pub(super) mod headers;
+pub(super) mod notation;
+mod problem;
+mod spelling;
+mod typing;
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use super::{Cell, Cells};
+use crate::diagnostic::{Code, Fault, nearest};
+use crate::host::Host;
+pub use problem::Problem;
+
+/// The options of a `load` line. Whatever is left out is worked out from the file.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Values that are missing besides the usual ones.
+    pub missing: Option<Vec<Cell>>,
+    pub separator: Option<u8>,
+    pub decimal: Option<u8>,
+    pub encoding: Option<String>,
+    /// Lines to pass over at the top.
+    pub skip: Option<usize>,
+    pub header: Option<bool>,
+}
+
+#[derive(Debug)]
+pub struct Loaded {
+    pub rows: usize,
+    /// Every column, in file order.
+    pub columns: Vec<LoadedColumn>,
+    /// Sentences on whatever was skipped, filled in or renamed.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct LoadedColumn {
+    pub header: String,
+    /// `None` if the column wasn't wanted.
+    pub cells: Option<Cells>,
+    /// Stops only a script that uses this column as numbers.
+    pub doubt: Option<Problem>,
+}
+
+/// Reads the table at `path`. Given the headers, `wanted` says which columns to parse.
+pub fn read(
+    host: &dyn Host,
+    path: &str,
+    options: &Options,
+    wanted: &dyn Fn(&[String]) -> Vec<bool>,
+    interrupt: &AtomicBool,
+) -> Result<Loaded, Problem> {
+    let place = host.locate(path);
+    let file = host.open(&place).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => no_such_file(host, path, &place),
+        ErrorKind::IsADirectory => Problem::new(Code::File, format!("`{path}` is a folder, not a file."))
+            .help("Name one of the files in it."),
+        _ => Problem::unreadable(path, &error),
+    })?;
+    delimited::read(&file, Request { path, options, interrupt }, wanted, delimited::CHUNK_BYTES)
+}
+
+/// What every stage of one `load` needs to know.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    /// As the user typed it.
+    path: &'a str,
+    options: &'a Options,
+    interrupt: &'a AtomicBool,
+}
+
+fn no_such_file(host: &dyn Host, path: &str, place: &Path) -> Problem {
+    let (folder, name) = path.split_at(path.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
+    let names = place.parent().map(|folder| host.list(folder)).unwrap_or_default();
+    let same_stem = || names.iter().find(|other| Path::new(other).file_stem() == Path::new(name).file_stem());
+    let help = match nearest(name, names.iter().map(String::as_str)).or_else(|| Some(same_stem()?)) {
+        Some(near) => format!("Did you mean `{folder}{}`?", near.replace(char::is_control, " ")),
+        None => "Check the name, and the folder that the file is in.".into(),
+    };
+    Fault::new(Code::File, format!("There is no file `{path}`.")).help(help).into()
+}

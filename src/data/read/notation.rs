@@ -1,0 +1,171 @@
+//! What the text of one cell means: a number, a missing value or words.
+
+use std::borrow::Cow;
+
+use super::headers::is_summary_label;
+
+const MISSING: [&str; 11] = ["", "NA", "N/A", "n/a", "NaN", "NULL", ".", "-", "#N/A", "#NULL!", "#DIV/0!"];
+
+/// Written before text that would be taken for something else. Spreadsheets use the same mark.
+pub const GUARD: char = '\'';
+
+/// How one file writes its numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Notation {
+    pub decimal: u8,
+    /// Whether the decimal mark is beyond doubt, so that the other mark can only group thousands.
+    pub certain: bool,
+}
+
+impl Notation {
+    pub const POINT: Self = Self { decimal: b'.', certain: true };
+    pub const COMMA: Self = Self { decimal: b',', certain: true };
+
+    /// The notation that cells show: one that reads numbers which the other can't.
+    pub(super) fn shown_by<'a, Column: Iterator<Item = &'a str>>(
+        columns: impl Iterator<Item = Column>,
+        usual: Self,
+    ) -> Self {
+        let other = usual.other();
+        let mut other_is_shown = false;
+        for column in columns {
+            let (mut only_usual, mut only_other, mut either, mut words) = (0, 0, 0, 0);
+            for cell in column.filter(|cell| !is_missing(cell)) {
+                match (usual.number(cell), other.number(cell)) {
+                    (Some(_), None) => only_usual += 1,
+                    (None, Some(_)) => only_other += 1,
+                    (Some(_), Some(_)) => either += 1,
+                    // `1,2,4` shows that `1,2` in the same column is a list too.
+                    (None, None) if cell.split(',').all(is_digits) => words = usize::MAX,
+                    (None, None) => words = words.saturating_add(1),
+                }
+            }
+            if only_usual > only_other && only_usual + either > words {
+                return usual;
+            }
+            other_is_shown |= only_other > only_usual && only_other + either > words;
+        }
+        if other_is_shown { other } else { Self { certain: false, ..usual } }
+    }
+
+    pub(super) fn other(self) -> Self {
+        if self.decimal == b'.' { Self::COMMA } else { Self::POINT }
+    }
+
+    /// The finite number that trimmed text stands for, correctly rounded.
+    pub fn number(self, text: &str) -> Option<f64> {
+        if !text.ends_with(|last: char| last.is_ascii_digit() || last == '.') || is_id(text) {
+            return None;
+        }
+        let as_it_is = self.decimal == b'.' || !text.contains('.');
+        let number = as_it_is.then(|| fast_float2::parse(text).ok()).flatten();
+        number
+            .or_else(|| fast_float2::parse(self.plain(text)?).ok())
+            .filter(|number: &f64| number.is_finite())
+    }
+
+    /// A number with an ASCII sign, no grouping and a decimal point.
+    fn plain(self, text: &str) -> Option<String> {
+        let unsigned = text.strip_prefix(['-', '−']);
+        let sign = if unsigned.is_some() { "-" } else { "" };
+        let text = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
+        let (whole, fraction) = text.split_once(char::from(self.decimal)).unwrap_or((text, ""));
+        if whole.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Some([sign, whole, ".", fraction].concat());
+        }
+        let mark = whole.chars().find(|mark| !mark.is_ascii_digit())?;
+        let groups_thousands = matches!(mark, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’')
+            || self.certain && mark == char::from(self.other().decimal);
+        let mut groups = whole.split(mark);
+        let leads =
+            groups.next().is_some_and(|first| matches!(first.len(), 1..=3) && !first.starts_with('0'));
+        let digits = whole.replace(mark, "");
+        (groups_thousands
+            && leads
+            && groups.all(|group| group.len() == 3 && is_digits(group))
+            && !is_id(&digits))
+        .then(|| [sign, &digits, ".", fraction].concat())
+    }
+
+    /// [`Self::number`] for the commonest cells, without a branch on their length: up to eight digits and a
+    /// decimal mark, in the first `length` bytes of `bytes`. It leaves anything else alone.
+    #[inline]
+    pub(super) fn short_number(self, bytes: &[u8], length: usize) -> Option<f64> {
+        const EACH: u64 = u64::MAX / 255;
+        const POWERS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
+        let negative = usize::from(*bytes.first()? == b'-');
+        let length = length.wrapping_sub(negative);
+        let written = *bytes[negative..].first_chunk::<8>().filter(|_| matches!(length, 1..=8))?;
+        let mut digits = (u64::from_le_bytes(written) ^ (EACH * 0x30)) << (64 - 8 * length);
+        let others = (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80);
+        let mut decimals = 0;
+        if others != 0 {
+            let mark = others.trailing_zeros() - 7;
+            if others & (others - 1) != 0 || (digits >> mark) as u8 != self.decimal ^ 0x30 || mark == 56 {
+                return None;
+            }
+            digits = (digits & (u64::MAX << 8 << mark)) | (digits & !(u64::MAX << mark)) << 8;
+            decimals = 7 - mark as usize / 8;
+        } else if written[0] == b'0' && length > 2 {
+            return None;
+        }
+        let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        let whole = (fours * 10_000 + (fours >> 32)) as u32;
+        // Both are exact, so the division is the only rounding.
+        let size = f64::from(whole) / POWERS[decimals];
+        Some(f64::from_bits(size.to_bits() | (negative as u64) << 63))
+    }
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Digits that a number wouldn't keep: `007`, or a whole number too long to be held exactly.
+pub(super) fn is_id(text: &str) -> bool {
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let too_long = || digits.len() > 15 && !digits.parse::<u64>().is_ok_and(|whole| whole <= 1 << 53);
+    (text.len() > 2 && text.starts_with('0') || too_long()) && is_digits(digits)
+}
+
+/// Case counts here, since `Na`, `Nan` and `Null` are also names.
+pub(super) fn is_missing_text(text: &str) -> bool {
+    MISSING.contains(&text)
+}
+
+/// Whether text among numbers is a missing value.
+pub fn is_missing(text: &str) -> bool {
+    MISSING.iter().any(|token| token.eq_ignore_ascii_case(text))
+}
+
+pub fn is_number(text: &str) -> bool {
+    Notation::POINT.number(text).or_else(|| Notation::COMMA.number(text)).is_some()
+}
+
+pub fn is_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// Whether a [`GUARD`] before this text is only a guard.
+pub fn is_mistakable(text: &str) -> bool {
+    let text = text.trim_start_matches(GUARD);
+    is_formula(text) || is_missing(text) || is_number(text) || is_summary_label(text)
+}
+
+/// Text as it was before it was saved.
+pub(super) fn unguarded(text: &str) -> &str {
+    text.strip_prefix(GUARD).filter(|rest| is_mistakable(rest)).unwrap_or(text)
+}
+
+/// A cell without the spaces and quotes around it.
+pub(super) fn unquoted(cell: &str) -> Cow<'_, str> {
+    let cell = cell.trim();
+    match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inside) if !inside.contains('"') => inside.trim().into(),
+        Some(inside) if !inside.replace("\"\"", "").contains('"') => {
+            inside.trim().replace("\"\"", "\"").into()
+        }
+        _ => cell.into(),
+    }
+}

@@ -1,0 +1,62 @@
+//! What stops a load, and the wording that its messages share.
+
+use crate::diagnostic::{Code, Fault};
+
+/// A fault in a data file.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub fault: Fault,
+    /// Text for the `load` line that settles it, such as `missing=["absent"]`. It takes the place of an
+    /// option of the same name.
+    pub option: Option<String>,
+}
+
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        Self { fault, option: None }
+    }
+}
+
+impl Problem {
+    pub(super) fn new(code: Code, message: impl Into<String>) -> Self {
+        Fault::new(code, message).into()
+    }
+
+    pub(super) fn bad_data(message: impl Into<String>) -> Self {
+        Self::new(Code::BadData, message)
+    }
+
+    pub(super) fn unreadable(path: &str, error: &std::io::Error) -> Self {
+        Self::new(Code::File, format!("`{path}` can't be read: {error}."))
+    }
+
+    pub(super) fn help(self, help: impl Into<String>) -> Self {
+        Self { fault: self.fault.help(help), ..self }
+    }
+
+    pub(super) fn option(self, option: impl Into<String>) -> Self {
+        Self { option: Some(option.into()), ..self }
+    }
+}
+
+/// Text from a file as a message shows it: in backticks, short, and without control characters.
+pub(super) fn shown(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let start: String = text.chars().take(LONGEST).collect();
+    let more = if start.len() < text.len() { "..." } else { "" };
+    format!("`{}{more}`", start.replace(char::is_control, " "))
+}
+
+/// `a, b and c`, with only the first few of a long list.
+pub(super) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST: usize = 4;
+    let more = items.len().saturating_sub(MOST);
+    let mut items: Vec<String> = items.take(MOST).chain((more > 0).then(|| format!("{more} more"))).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// `1 cell` or `3 cells`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,87 @@
+//! Saves a table as CSV or TSV, so that it loads back equal and no text in it can become a formula.
+
+use std::borrow::Cow;
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::read::headers::is_summary_label;
+use super::read::notation::{GUARD, Notation, is_formula, is_missing, is_mistakable, is_number};
+use super::{Cell, Cells};
+use crate::diagnostic::{Code, Fault};
+use crate::host::Host;
+
+/// Writes the columns, each under its header, in the format that the extension of `path` names.
+pub fn write(host: &dyn Host, path: &str, columns: &[(&str, Cells)]) -> Result<(), Fault> {
+    let extension = Path::new(path).extension().and_then(|extension| extension.to_str());
+    let separator = match extension.map(str::to_ascii_lowercase).as_deref() {
+        Some("csv") => b',',
+        Some("tsv") => b'\t',
+        _ => {
+            let message = format!("A table is saved as `.csv` or `.tsv`, and `{path}` ends in neither.");
+            let help = format!("Save it to `{}`.", Path::new(path).with_extension("csv").display());
+            return Err(Fault::new(Code::File, message).help(help));
+        }
+    };
+    host.replace(&host.locate(path), &mut |file| write_delimited(file, separator, columns)).map_err(|error| {
+        let reason = match error.kind() {
+            io::ErrorKind::NotFound => "its folder doesn't exist".into(),
+            io::ErrorKind::PermissionDenied => "you aren't allowed to write there".into(),
+            _ => error.to_string(),
+        };
+        Fault::new(Code::File, format!("`{path}` can't be saved: {reason}."))
+    })
+}
+
+fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)]) -> io::Result<()> {
+    // With one column no separator shows, so a bare `;` in a text would pass for it.
+    let quoting = if columns.len() == 1 { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).quote_style(quoting).from_writer(file);
+    for (header, _) in columns {
+        writer.write_field(&*guarded(header, is_number(header)))?;
+    }
+    writer.write_record(None::<&str>)?;
+
+    let rows = columns.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+    let like_numbers: Vec<bool> = columns.iter().map(|(_, cells)| would_load_as_numbers(cells)).collect();
+    let mut field = String::new();
+    for row in 0..rows {
+        // A row with nothing in it would be skipped as blank.
+        let mut is_blank = columns.iter().all(|(_, cells)| cells.get(row) == Cell::Missing);
+        for ((_, cells), &like_numbers) in columns.iter().zip(&like_numbers) {
+            field.clear();
+            match cells.get(row) {
+                Cell::Missing if std::mem::take(&mut is_blank) => field.write_str("NA"),
+                Cell::Missing => Ok(()),
+                Cell::Bool(truth) => write!(field, "{truth}"),
+                Cell::Number(number) if number == 0.0 || (1e-5..1e15).contains(&number.abs()) => {
+                    write!(field, "{number}")
+                }
+                Cell::Number(number) => write!(field, "{number:e}"),
+                Cell::Text(text) => {
+                    let misleads = like_numbers
+                        || text.contains(',') && is_number(&text)
+                        || row + 1 == rows && is_summary_label(&text);
+                    field.write_str(&guarded(&text, misleads))
+                }
+            }
+            .map_err(io::Error::other)?;
+            writer.write_field(&field)?;
+        }
+        writer.write_record(None::<&str>)?;
+    }
+    writer.flush()
+}
+
+fn would_load_as_numbers(cells: &Cells) -> bool {
+    !cells.test_texts(|text| Notation::POINT.number(text).is_some()).contains(&Some(false))
+}
+
+/// The text with a guard before it, if it `misleads` where it stands or would do so anywhere.
+fn guarded(text: &str, misleads: bool) -> Cow<'_, str> {
+    let looks_guarded = text.starts_with(GUARD) && is_mistakable(text);
+    match misleads || looks_guarded || is_formula(text) || is_missing(text) {
+        true => format!("{GUARD}{text}").into(),
+        false => text.into(),
+    }
+}
