@@ -77,11 +77,8 @@ impl Column {
         self.seen_on(Rows::all(self.rows.total()))
     }
 
-    /// The column on rows that [`Rows::shared_with`] gave. A loose column pairs off with `anchor` first.
-    pub fn aligned(&self, anchor: &Rows, rows: &Rows) -> Self {
-        match self.rows.pairs_off_with(anchor) && !anchor.is_whole() {
-            true => Self::on(anchor.clone(), self.cells()).seen_on(rows.clone()),
-            false => self.seen_on(rows.clone()),
-        }
+    /// A loose column's values, laid in order on the present `rows` of another table.
+    pub fn paired_with(&self, rows: &Rows) -> Self {
+        Self::on(rows.clone(), self.cells())
     }
 }

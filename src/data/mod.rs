@@ -7,6 +7,7 @@ pub mod names;
 pub mod read;
 mod rows;
 pub mod write;
+mod table;
 
 pub use cells::{
     Cell, Cells, Dictionary, Kind, MISSING_BYTE, MISSING_CODE, TextsBuilder, text_order, truth_of,
@@ -14,3 +15,4 @@ pub use cells::{
 pub use column::Column;
 pub use groups::{Categories, Groups};
 pub use rows::Rows;
+pub use table::{NamedColumn, Notation, Table};

@@ -107,17 +107,6 @@ impl Rows {
     pub fn pairs_off_with(&self, other: &Rows) -> bool {
         self.is_whole() && self.total == other.count()
     }
-
-    /// The rows that are present in both, or `None` if the two don't line up.
-    pub fn shared_with(&self, other: &Rows) -> Option<Rows> {
-        if self.total == other.total {
-            Some(self.within(other))
-        } else if self.pairs_off_with(other) {
-            Some(other.clone())
-        } else {
-            other.pairs_off_with(self).then(|| self.clone())
-        }
-    }
 }
 
 fn joined(a: &Option<Arc<Vec<Arc<str>>>>, b: &Option<Arc<Vec<Arc<str>>>>) -> Option<Arc<Vec<Arc<str>>>> {

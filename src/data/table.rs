@@ -1,0 +1,93 @@
+//! A table: named columns on the same rows.
+
+use std::sync::Arc;
+
+use super::{Cells, Column, Rows};
+
+/// What a column's numbers are, which decides how they print.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Notation {
+    #[default]
+    Plain,
+    /// Can't exceed 1, so APA style drops the leading zero.
+    Coefficient,
+    Percent,
+    PValue,
+}
+
+#[derive(Clone, Debug)]
+pub struct NamedColumn {
+    pub name: Arc<str>,
+    pub column: Column,
+    pub notation: Notation,
+}
+
+impl NamedColumn {
+    pub fn new(name: impl Into<Arc<str>>, cells: impl Into<Cells>) -> Self {
+        Self { name: name.into(), column: Column::new(cells), notation: Notation::Plain }
+    }
+
+    pub fn notation(self, notation: Notation) -> Self {
+        Self { notation, ..self }
+    }
+}
+
+/// Choosing a table's rows touches none of its columns.
+#[derive(Clone, Debug)]
+pub struct Table {
+    rows: Rows,
+    columns: Arc<Vec<NamedColumn>>,
+}
+
+impl Table {
+    /// A table with rows of its own, from whole columns of one length.
+    pub fn new(columns: Vec<NamedColumn>) -> Self {
+        Self::on(Rows::all(columns.first().map_or(0, |first| first.column.len())), columns)
+    }
+
+    /// A table of columns that all belong to the table of `rows`.
+    pub fn on(rows: Rows, columns: Vec<NamedColumn>) -> Self {
+        debug_assert!(columns.iter().all(|named| named.column.rows().total() == rows.total()));
+        Self { rows, columns: Arc::new(columns) }
+    }
+
+    pub fn rows(&self) -> &Rows {
+        &self.rows
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|named| &*named.name)
+    }
+
+    pub fn column(&self, place: usize) -> NamedColumn {
+        let NamedColumn { name, column, notation } = &self.columns[place];
+        NamedColumn { name: name.clone(), column: column.seen_on(self.rows.clone()), notation: *notation }
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = NamedColumn> {
+        (0..self.width()).map(|place| self.column(place))
+    }
+
+    pub fn seen_on(&self, rows: Rows) -> Self {
+        Self { rows, columns: self.columns.clone() }
+    }
+
+    /// As [`Column::paired_with`].
+    pub fn paired_with(&self, rows: &Rows) -> Self {
+        let paired = |named: NamedColumn| NamedColumn { column: named.column.paired_with(rows), ..named };
+        Self::on(rows.clone(), self.columns().map(paired).collect())
+    }
+
+    /// A table with rows of its own: the present rows at `places`, in that order.
+    pub fn gather(&self, places: &[u32]) -> Self {
+        let gathered = |named: NamedColumn| NamedColumn {
+            column: Column::new(named.column.cells().gather(places)),
+            ..named
+        };
+        Self::on(Rows::all(places.len()), self.columns().map(gathered).collect())
+    }
+}

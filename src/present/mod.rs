@@ -1,0 +1,13 @@
+//! One document model and its renderers. It knows nothing of statistics.
+
+pub mod digits;
+mod document;
+pub mod errors;
+mod grid;
+mod page;
+pub mod terminal;
+pub mod words;
+
+pub use digits::{Digits, Format};
+pub use document::{Align, Block, Caution, Grid};
+pub use page::{Page, Report};

@@ -1,0 +1,81 @@
+//! The page that a result writes itself on.
+
+use super::{Block, Caution, Digits, Grid};
+
+/// A result that can say what it means. It is asked only when it is printed, so work that only a reading or a
+/// caution needs belongs here and not in the result's constructor.
+pub trait Report: Send + Sync {
+    /// The figures, then the reading, then any cautions.
+    fn report(&self, page: &mut Page);
+
+    /// The worked solution, if a course works this by hand.
+    fn explain(&self, _page: &mut Page) {}
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Page {
+    pub digits: Digits,
+    pub blocks: Vec<Block>,
+    pub sentences: Vec<String>,
+    pub cautions: Vec<Caution>,
+    pub notes: Vec<String>,
+}
+
+impl Page {
+    pub fn new(digits: Digits) -> Self {
+        Self { digits, ..Self::default() }
+    }
+
+    /// A line of figures. Empty ones are left out.
+    pub fn figures(&mut self, figures: impl IntoIterator<Item = String>) {
+        self.blocks.push(Block::Figures(figures.into_iter().filter(|figure| !figure.is_empty()).collect()));
+    }
+
+    pub fn grid(&mut self, grid: Grid) {
+        if matches!(self.blocks.last(), Some(Block::Grid(_) | Block::Equation { .. })) {
+            self.blocks.push(Block::Gap);
+        }
+        self.blocks.push(Block::Grid(grid));
+    }
+
+    /// Adds to the reading.
+    pub fn say(&mut self, sentences: impl Into<String>) {
+        self.sentences.push(sentences.into());
+    }
+
+    pub fn caution(&mut self, caution: impl IntoIterator<Item = Caution>) {
+        self.cautions.extend(caution);
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    /// A step of a worked solution: `left = first`, then `= second` and so on. A repeated step is left out.
+    pub fn equation(&mut self, left: impl Into<String>, steps: impl IntoIterator<Item = String>) {
+        let mut steps: Vec<String> = steps.into_iter().collect();
+        steps.dedup();
+        if !self.blocks.is_empty() {
+            self.blocks.push(Block::Gap);
+        }
+        self.blocks.push(Block::Equation { left: left.into(), steps });
+    }
+
+    pub fn reading(&self) -> String {
+        self.sentences.join(" ")
+    }
+
+    /// Everything in the order in which it is shown. `brief` leaves out the reading.
+    pub fn document(&self, brief: bool) -> Vec<Block> {
+        let mut blocks = self.blocks.clone();
+        if !brief && !self.sentences.is_empty() {
+            if matches!(blocks.last(), Some(Block::Grid(_) | Block::Equation { .. })) {
+                blocks.push(Block::Gap);
+            }
+            blocks.push(Block::Reading(self.reading()));
+        }
+        blocks.extend(self.cautions.iter().cloned().map(Block::Caution));
+        blocks.extend(self.notes.iter().cloned().map(Block::Note));
+        blocks
+    }
+}

@@ -1,0 +1,71 @@
+//! Small pieces of English.
+
+use super::digits::count;
+
+/// `1 row`, `3 rows`.
+pub fn counted(n: usize, noun: &str) -> String {
+    let plural = match noun {
+        _ if n == 1 => noun.to_string(),
+        "person" => "people".into(),
+        _ if noun.ends_with('y') && !noun.ends_with("ey") => format!("{}ies", &noun[..noun.len() - 1]),
+        _ => format!("{noun}s"),
+    };
+    format!("{} {plural}", count(n))
+}
+
+/// `one` if `n` is 1, else `many`.
+pub fn agree<'a>(n: usize, one: &'a str, many: &'a str) -> &'a str {
+    if n == 1 { one } else { many }
+}
+
+/// `a, b and c`, with `joiner` as the last word.
+pub fn listed<S: ToString>(items: impl IntoIterator<Item = S>, joiner: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {joiner} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `a, b, c and 7 more`, if there are more than `most`.
+pub fn some_of<S: ToString>(items: impl ExactSizeIterator<Item = S>, most: usize) -> String {
+    let more = if items.len() > most + 1 { items.len() - most } else { 0 };
+    let shown = items.len() - more;
+    let rest = (more > 0).then(|| format!("{} more", count(more)));
+    listed(items.take(shown).map(|item| item.to_string()).chain(rest), "and")
+}
+
+pub fn code(text: impl std::fmt::Display) -> String {
+    format!("`{text}`")
+}
+
+/// Text as it is typed in a script, shortened if it is long.
+pub fn quoted(text: &str) -> String {
+    let text = clipped(text, 60);
+    if text.contains('"') { format!("'{text}'") } else { format!("\"{text}\"") }
+}
+
+/// At most `most` characters, ending in `…` if some were cut.
+pub fn clipped(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
+        None => text.into(),
+    }
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// `1st`, `22nd`, `93rd`.
+pub fn ordinal(n: usize) -> String {
+    let ending = match (n % 10, n % 100) {
+        (_, 11..=13) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+        _ => "th",
+    };
+    format!("{n}{ending}")
+}

@@ -1,0 +1,91 @@
+//! Types and values, and results with their fields. It knows nothing of any one built-in.
+
+pub mod json;
+pub mod operators;
+mod record;
+pub mod show;
+mod types;
+
+use std::sync::Arc;
+
+pub use record::{Declaration, Field, FieldPath, Record};
+pub use types::{ArgumentType, CallTypes, Content, Identity, Known, RecordType, RowsType, TableType, Type};
+
+use crate::data::{Cell, Column, Rows, Table};
+use crate::present::Report;
+
+#[derive(Clone)]
+pub enum Value {
+    Single(Cell),
+    Column(Column),
+    Table(Table),
+    Record(Arc<dyn Record>),
+}
+
+/// A value, with what its function has to say about it.
+#[derive(Clone)]
+pub struct Outcome {
+    pub value: Value,
+    pub report: Option<Arc<dyn Report>>,
+}
+
+impl Value {
+    pub const MISSING: Self = Self::Single(Cell::Missing);
+
+    pub fn number(number: f64) -> Self {
+        Self::Single(number.into())
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::Single(Cell::Text(text.into()))
+    }
+
+    pub fn as_cell(&self) -> Option<&Cell> {
+        if let Self::Single(cell) = self { Some(cell) } else { None }
+    }
+
+    pub fn rows(&self) -> Option<&Rows> {
+        match self {
+            Self::Column(column) => Some(column.rows()),
+            Self::Table(table) => Some(table.rows()),
+            Self::Single(_) | Self::Record(_) => None,
+        }
+    }
+
+    /// The same value on other rows of its table. A value without rows stays as it is.
+    pub fn seen_on(&self, rows: &Rows) -> Self {
+        match self {
+            Self::Column(column) => Self::Column(column.seen_on(rows.clone())),
+            Self::Table(table) => Self::Table(table.seen_on(rows.clone())),
+            Self::Single(_) | Self::Record(_) => self.clone(),
+        }
+    }
+
+    /// As [`Column::paired_with`]. A value without rows stays as it is.
+    pub fn paired_with(&self, rows: &Rows) -> Self {
+        match self {
+            Self::Column(column) => Self::Column(column.paired_with(rows)),
+            Self::Table(table) => Self::Table(table.paired_with(rows)),
+            Self::Single(_) | Self::Record(_) => self.clone(),
+        }
+    }
+}
+
+impl From<Value> for Outcome {
+    fn from(value: Value) -> Self {
+        let report =
+            if let Value::Record(record) = &value { Some(record.clone() as Arc<dyn Report>) } else { None };
+        Self { value, report }
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Single(cell) => cell.fmt(f),
+            Self::Column(column) => column.fmt(f),
+            Self::Table(table) => table.fmt(f),
+            Self::Record(record) => f.write_str(record.declaration().name),
+        }
+    }
+}

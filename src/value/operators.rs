@@ -1,0 +1,384 @@
+//! The operators, value by value. The checker folds constants with the same code that the evaluator runs.
+
+use std::sync::Arc;
+
+use super::Value;
+use super::show::literal;
+use crate::data::{Cell, Cells, Column, Kind, Rows, text_order, truth_of};
+use crate::diagnostic::{Code, Fault};
+use crate::present::digits::{count, exact};
+use crate::syntax::tree::{Arithmetic, Comparison};
+
+/// A value with the words that name it in a message.
+pub type Labelled<'a> = (&'a Value, &'a str);
+
+/// The rows in which a fault counts: those that take this branch of each `if` around it.
+#[derive(Clone, Copy, Default)]
+pub struct Live<'a>(Option<&'a Branch<'a>>);
+
+pub struct Branch<'a> {
+    pub condition: &'a Column,
+    pub taken: bool,
+    pub outer: Live<'a>,
+}
+
+impl<'a> Live<'a> {
+    pub const ALL: Self = Self(None);
+
+    pub fn of(branch: &'a Branch<'a>) -> Self {
+        Self(Some(branch))
+    }
+
+    pub fn is_all(self) -> bool {
+        self.0.is_none()
+    }
+
+    /// For each present row, whether a fault in it counts.
+    pub fn mask(self, rows: &Rows) -> Vec<bool> {
+        let Some(branch) = self.0 else { return vec![true; rows.count()] };
+        let mut mask = branch.outer.mask(rows);
+        let own = branch.condition.rows();
+        let truths = if own.pairs_off_with(rows) || rows.pairs_off_with(own) {
+            branch.condition.cells().truths()
+        } else if own.total() == rows.total() {
+            branch.condition.seen_on(rows.clone()).cells().truths()
+        } else {
+            return mask;
+        };
+        mask.iter_mut().zip(truths.iter()).for_each(|(live, &truth)| *live &= truth == Some(branch.taken));
+        mask
+    }
+}
+
+/// Puts columns and tables on the rows that are present in all of them, and gives those rows.
+pub fn line_up(values: &mut [(Value, &str)]) -> Result<Option<Rows>, Fault> {
+    let mut with_rows = values.iter().filter_map(|(value, label)| Some((value.rows()?, *label)));
+    let Some(first) = with_rows.next() else { return Ok(None) };
+    if with_rows
+        .clone()
+        .all(|(rows, _)| rows.is_whole() && first.0.is_whole() && rows.total() == first.0.total())
+    {
+        return Ok(Some(first.0.clone()));
+    }
+    // Loose columns pair off with the first selection, before other selections narrow it.
+    let (anchor, anchor_label) =
+        with_rows.find(|(rows, _)| first.0.is_whole() && !rows.is_whole()).unwrap_or(first);
+    let mut shared = anchor.clone();
+    let mut paired = vec![];
+    for (value, label) in values.iter() {
+        paired.push(match value.rows() {
+            Some(rows) if rows.pairs_off_with(anchor) => value.paired_with(anchor),
+            Some(rows) if rows.total() != anchor.total() => {
+                return Err(lengths_differ((anchor.count(), anchor_label), (rows.count(), label)));
+            }
+            _ => value.clone(),
+        });
+        shared = paired.last().and_then(Value::rows).map_or(shared.clone(), |rows| shared.within(rows));
+    }
+    values.iter_mut().zip(paired).for_each(|((value, _), paired)| *value = paired.seen_on(&shared));
+    Ok(Some(shared))
+}
+
+pub fn lengths_differ((a, a_label): (usize, &str), (b, b_label): (usize, &str)) -> Fault {
+    if a == b {
+        let message =
+            format!("`{a_label}` and `{b_label}` were chosen from different rows, so they don't line up.");
+        return Fault::new(Code::RowsDiffer, message);
+    }
+    let message =
+        format!("`{a_label}` has {} rows and `{b_label}` has {}, so they don't line up.", count(a), count(b));
+    Fault::new(Code::RowsDiffer, message).help(
+        "Columns that are used together need one value for each row. A short one is never repeated to fit.",
+    )
+}
+
+/// One value for all rows, or one for each.
+enum Lane<T> {
+    Same(T),
+    Each(Arc<Vec<T>>),
+}
+
+impl<T: Copy> Lane<T> {
+    fn at(&self, place: usize) -> T {
+        match self {
+            Self::Same(value) => *value,
+            Self::Each(values) => values[place],
+        }
+    }
+
+    fn zip<R>(&self, other: &Self, combine: impl Fn(T, T) -> R) -> Vec<R> {
+        match (self, other) {
+            (Self::Same(a), Self::Same(b)) => vec![combine(*a, *b)],
+            (Self::Same(a), Self::Each(b)) => b.iter().map(|&b| combine(*a, b)).collect(),
+            (Self::Each(a), Self::Same(b)) => a.iter().map(|&a| combine(a, *b)).collect(),
+            (Self::Each(a), Self::Each(b)) => a.iter().zip(b.iter()).map(|(&a, &b)| combine(a, b)).collect(),
+        }
+    }
+}
+
+fn numbers(value: &Value) -> Lane<f64> {
+    match value {
+        Value::Column(column) => Lane::Each(column.cells().numbers()),
+        other => Lane::Same(other.as_cell().map_or(f64::NAN, Cell::number)),
+    }
+}
+
+fn truths(value: &Value) -> Lane<Option<bool>> {
+    match value {
+        Value::Column(column) => Lane::Each(column.cells().truths()),
+        other => Lane::Same(other.as_cell().and_then(Cell::truth)),
+    }
+}
+
+fn cell_at(value: &Value) -> impl Fn(usize) -> Cell {
+    let cells = if let Value::Column(column) = value { Some(column.cells()) } else { None };
+    move |place| {
+        cells
+            .as_ref()
+            .map_or_else(|| value.as_cell().cloned().unwrap_or(Cell::Missing), |cells| cells.get(place))
+    }
+}
+
+fn kind(value: &Value) -> Option<Kind> {
+    if let Value::Column(column) = value { Some(column.kind()) } else { value.as_cell()?.kind() }
+}
+
+fn lined_up<const N: usize>(operands: [Labelled; N]) -> Result<(Option<Rows>, [Value; N]), Fault> {
+    let mut operands = operands.map(|(value, label)| (value.clone(), label));
+    Ok((line_up(&mut operands)?, operands.map(|(value, _)| value)))
+}
+
+/// A column on `rows`, or without rows the one cell.
+fn on(rows: Option<Rows>, cells: impl Into<Cells>) -> Value {
+    match rows {
+        Some(rows) => Value::Column(Column::on(rows, cells)),
+        None => Value::Single(cells.into().get(0)),
+    }
+}
+
+pub fn in_row(rows: Option<&Rows>, place: usize) -> String {
+    rows.map_or(String::new(), |rows| format!(" in row {}", rows.number(place)))
+}
+
+pub fn arithmetic(operator: Arithmetic, left: Labelled, right: Labelled, live: Live) -> Result<Value, Fault> {
+    let (rows, [a, b]) = lined_up([left, right])?;
+    let (a, b) = (numbers(&a), numbers(&b));
+    // A power of two numbers that is no number is marked as infinite, since NaN means missing.
+    let power = |a: f64, b: f64| match if b == 2.0 { a * a } else { libm::pow(a, b) } {
+        _ if a.is_nan() || b.is_nan() => f64::NAN,
+        power if power.is_nan() => f64::INFINITY,
+        power => power,
+    };
+    let mut results = match operator {
+        Arithmetic::Add => a.zip(&b, |a, b| a + b),
+        Arithmetic::Subtract => a.zip(&b, |a, b| a - b),
+        Arithmetic::Multiply => a.zip(&b, |a, b| a * b),
+        Arithmetic::Divide => a.zip(&b, |a, b| if a == 0.0 && b == 0.0 { f64::INFINITY } else { a / b }),
+        Arithmetic::Power => a.zip(&b, power),
+    };
+    if results.iter().fold(false, |any, result| any | result.is_infinite()) {
+        let mask = rows.as_ref().map_or(vec![true], |rows| live.mask(rows));
+        if let Some(place) = (0..results.len()).find(|&place| results[place].is_infinite() && mask[place]) {
+            return Err(no_result(
+                operator,
+                a.at(place),
+                (b.at(place), right.1),
+                in_row(rows.as_ref(), place),
+            ));
+        }
+        results.iter_mut().filter(|result| result.is_infinite()).for_each(|result| *result = f64::NAN);
+    }
+    Ok(on(rows, results))
+}
+
+fn no_result(operator: Arithmetic, a: f64, (b, b_label): (f64, &str), row: String) -> Fault {
+    match operator {
+        Arithmetic::Divide if b == 0.0 && b_label == "0" => Fault::undefined("Nothing can be divided by 0."),
+        Arithmetic::Divide if b == 0.0 => {
+            let fault = Fault::undefined(format!("`{b_label}` is 0{row}, and nothing can be divided by 0."));
+            match row.is_empty() {
+                true => fault,
+                false => fault
+                    .help(format!("To leave such rows missing: `if {b_label} != 0 then ... else missing`.")),
+            }
+        }
+        Arithmetic::Power if a == 0.0 => {
+            Fault::undefined(format!("0 has no negative power, and is raised to one{row}."))
+        }
+        Arithmetic::Power if a < 0.0 && b.fract() != 0.0 => Fault::undefined(format!(
+            "{} is raised to {}{row}, but a negative number has only whole powers.",
+            exact(a),
+            exact(b)
+        )),
+        _ => Fault::undefined(format!("The result{row} is too large to hold: numbers end at about 1e308.")),
+    }
+}
+
+pub fn negate(value: &Value) -> Value {
+    on(value.rows().cloned(), numbers(value).zip(&Lane::Same(0.0), |a, zero| zero - a))
+}
+
+pub fn not(value: &Value) -> Value {
+    on(value.rows().cloned(), truths(value).zip(&Lane::Same(None), |a, _| a.map(|a| !a)))
+}
+
+/// `and` if `decisive` is false, `or` if it is true: the value that settles the answer whatever the other is.
+pub fn logic(decisive: bool, left: Labelled, right: Labelled) -> Result<Value, Fault> {
+    let (rows, [a, b]) = lined_up([left, right])?;
+    let settle = |a: Option<bool>, b| {
+        if a == Some(decisive) || b == Some(decisive) { Some(decisive) } else { a.and(b) }
+    };
+    Ok(on(rows, truths(&a).zip(&truths(&b), settle)))
+}
+
+/// Whether two numbers differ by no more than binary arithmetic makes them, as `23 / 40 * 100` and 57.5 do.
+fn same_number(a: f64, b: f64) -> bool {
+    let gap = (a - b).abs();
+    a == b || (gap <= 4.0 * f64::EPSILON * a.abs() && gap < 0.5)
+}
+
+/// With a `tolerance`, numbers that are no further apart count as equal.
+pub fn compare(
+    operator: Comparison,
+    left: Labelled,
+    right: Labelled,
+    tolerance: Option<f64>,
+) -> Result<Value, Fault> {
+    let (rows, [a, b]) = lined_up([left, right])?;
+    let holds = |less: bool, equal: bool| match operator {
+        Comparison::Equal => equal,
+        Comparison::NotEqual => !equal,
+        Comparison::Less => less & !equal,
+        Comparison::AtMost => less | equal,
+        Comparison::Greater => !less & !equal,
+        Comparison::AtLeast => !less | equal,
+    };
+    if kind(&a) != Some(Kind::Text) || kind(&b) != Some(Kind::Text) {
+        // The slack keeps a gap of exactly the tolerance inside it, as 1.1 - 1 is inside 0.1.
+        let equal = |a: f64, b: f64| {
+            tolerance.map_or_else(|| same_number(a, b), |most| (a - b).abs() <= most * (1.0 + 1e-9))
+        };
+        let test = |a: f64, b: f64| (!a.is_nan() && !b.is_nan()).then(|| holds(a < b, equal(a, b)));
+        return Ok(on(rows, numbers(&a).zip(&numbers(&b), test)));
+    }
+    let ordered = !matches!(operator, Comparison::Equal | Comparison::NotEqual);
+    let test = |a: &str, b: &str| holds(ordered && text_order(a, b).is_lt(), same_text(a, b));
+    let results = match (&a, b.as_cell().and_then(Cell::text)) {
+        (Value::Column(column), Some(text)) => column.cells().test_texts(|own| test(own, text)),
+        _ => {
+            let (a, b) = (cell_at(&a), cell_at(&b));
+            (0..rows.as_ref().map_or(1, Rows::count))
+                .map(|at| Some(test(a(at).text()?, b(at).text()?)))
+                .collect()
+        }
+    };
+    Ok(on(rows, results))
+}
+
+/// `"Yes"`, `"yes"` and `"true"` are one value.
+pub fn same_text(a: &str, b: &str) -> bool {
+    a == b || truth_of(a).is_some_and(|truth| truth_of(b) == Some(truth))
+}
+
+pub fn is_in(value: &Value, list: &Value) -> Value {
+    let cells_of = |value: &Value| match value {
+        Value::Column(column) => column.cells(),
+        other => Cells::collect(kind(other).unwrap_or(Kind::Number), other.as_cell().cloned()),
+    };
+    let (cells, list) = (cells_of(value), cells_of(list));
+    let results = if cells.kind() == Kind::Text && list.kind() == Kind::Text {
+        let canonical = |text: &str| truth_of(text).map_or(text.to_string(), |truth| truth.to_string());
+        let wanted: foldhash::HashSet<String> =
+            list.iter().filter_map(|cell| cell.text().map(canonical)).collect();
+        cells.test_texts(|text| wanted.contains(&canonical(text)))
+    } else {
+        let mut wanted: Vec<f64> = list.numbers().iter().copied().filter(|number| !number.is_nan()).collect();
+        wanted.sort_by(f64::total_cmp);
+        let found = |number: f64| {
+            let above = wanted.partition_point(|&listed| listed < number);
+            wanted[above.saturating_sub(1)..].iter().take(2).any(|&listed| same_number(number, listed))
+        };
+        cells.numbers().iter().map(|&number| (!number.is_nan()).then(|| found(number))).collect()
+    };
+    on(value.rows().cloned(), results)
+}
+
+/// `if`, with a result of `kind`. A missing condition gives a missing value.
+pub fn choose(kind: Kind, parts: [Labelled; 3]) -> Result<Value, Fault> {
+    let (rows, [condition, then, otherwise]) = lined_up(parts)?;
+    let (condition, places) = (truths(&condition), 0..rows.as_ref().map_or(1, Rows::count));
+    if kind == Kind::Text {
+        let branches = [cell_at(&otherwise), cell_at(&then)];
+        let cells =
+            places.map(|at| condition.at(at).map_or(Cell::Missing, |truth| branches[usize::from(truth)](at)));
+        return Ok(on(rows, Cells::collect(kind, cells)));
+    }
+    let branches = [numbers(&otherwise), numbers(&then)];
+    let chosen =
+        places.map(|at| condition.at(at).map_or(f64::NAN, |truth| branches[usize::from(truth)].at(at)));
+    let chosen = Cells::from(chosen.collect::<Vec<_>>());
+    Ok(on(rows, if kind == Kind::Bool { Cells::Bools(chosen.truths()) } else { chosen }))
+}
+
+/// `from..to`.
+pub fn range(from: f64, to: f64) -> Result<Value, Fault> {
+    let (first, last) = (exact(from), exact(to));
+    if from.is_nan() || to.is_nan() {
+        Err(Fault::undefined("One end of this range is missing."))
+    } else if from.fract() != 0.0 || to.fract() != 0.0 {
+        Err(Fault::new(
+            Code::OutOfRange,
+            format!("A range counts in whole numbers, but this one runs from {first} to {last}."),
+        )
+        .help(
+            "For smaller steps, divide: `(1..9) / 10`. To test a value, compare it: `x >= 0.5 and x <= 2.5`.",
+        ))
+    } else if to < from {
+        Err(Fault::new(
+            Code::OutOfRange,
+            format!("A range counts upward, but this one runs from {first} down to {last}."),
+        )
+        .help(format!("To count down, subtract: `{} - ({last}..{first})`.", exact(from + to))))
+    } else {
+        let length = generated(to - from + 1.0)?;
+        Ok(Value::Column(Column::new((0..length).map(|step| from + step as f64).collect::<Vec<_>>())))
+    }
+}
+
+/// The length of a column that a script makes up, if it is within the limit.
+pub fn generated(length: f64) -> Result<usize, Fault> {
+    let most = crate::limits::GENERATED_VALUES;
+    if length <= most as f64 {
+        return Ok(length as usize);
+    }
+    let asked = if length < 1e15 { count(length as usize) } else { exact(length) };
+    Err(Fault::new(Code::Limit, format!("This would make {asked} values, and the limit is {}.", count(most))))
+}
+
+/// Checks that a value can be read as true or false: it holds only 0 and 1, yes and no, or true and false.
+pub fn two_valued((value, label): Labelled) -> Result<(), Fault> {
+    let cells = match value {
+        Value::Column(column) if column.kind() != Kind::Bool => column.cells(),
+        Value::Single(cell) => Cells::collect(cell.kind().unwrap_or(Kind::Bool), [cell.clone()]),
+        _ => return Ok(()),
+    };
+    let (truths, missing) = (cells.truths(), cells.missing());
+    let Some(place) = (0..cells.len()).find(|&place| truths[place].is_none() && !missing[place]) else {
+        return Ok(());
+    };
+    let found = format!("is {}{}", literal(&cells.get(place)), in_row(value.rows(), place));
+    let fault = Fault::new(
+        Code::NotTwoValued,
+        format!("Each value here must be a yes or a no, but `{label}` {found}."),
+    );
+    let values = crate::data::Categories::of(&cells).values;
+    let example = |cell: &Cell| format!("`{label} == {}`", literal(cell));
+    Err(fault.help(match values.as_slice() {
+        [only] => format!("Say what counts as yes, such as {}.", example(only)),
+        [a, b] => format!("Say which value counts as yes: {} or {}.", example(a), example(b)),
+        _ if cells.kind() == Kind::Text => {
+            format!("Say which value counts as yes, such as {}.", example(&cells.get(place)))
+        }
+        _ => format!("A score needs a cut-off, such as `{label} > {}`.", literal(&values[values.len() / 2])),
+    }))
+}

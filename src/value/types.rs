@@ -1,0 +1,294 @@
+//! What the checker knows of a value before the run.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use super::{Declaration, FieldPath, Value};
+use crate::data::names::NameIndex;
+use crate::data::{Cells, Kind, truth_of};
+use crate::diagnostic::{Diagnostic, Fault};
+
+#[derive(Clone, Debug)]
+pub enum Type {
+    /// The type of something with an error. It fits anywhere, so that one mistake gives one message.
+    Unknown,
+    /// The literal `missing`, which is a single value of any kind.
+    Missing,
+    Single(Kind),
+    Column(Content, RowsType),
+    Table(Arc<TableType>, RowsType),
+    Record(Arc<RecordType>),
+}
+
+/// Tells one set of rows, or one column, from every other. Later ones are greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Identity(u64);
+
+impl Identity {
+    fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// Whose rows a column or a table stands on.
+#[derive(Clone, Debug)]
+pub struct RowsType {
+    pub identity: Identity,
+    /// The table that they belong to, as the user would name it. Loose rows have none.
+    pub owner: Option<Arc<str>>,
+    pub total: Option<usize>,
+    /// Whether some may be absent.
+    pub filtered: bool,
+}
+
+impl RowsType {
+    pub fn own(owner: &str, total: Option<usize>) -> Self {
+        Self { owner: Some(owner.into()), ..Self::loose(total) }
+    }
+
+    pub fn loose(total: Option<usize>) -> Self {
+        Self { identity: Identity::fresh(), owner: None, total, filtered: false }
+    }
+
+    pub fn filtered(&self) -> Self {
+        Self { filtered: true, ..self.clone() }
+    }
+
+    /// The number of present rows, if it is known.
+    pub fn count(&self) -> Option<usize> {
+        self.total.filter(|_| !self.filtered)
+    }
+
+    /// The rows of a column computed from both, or `None` if they belong to different tables.
+    pub fn combined(&self, other: &Self) -> Option<Self> {
+        let leader = match (&self.owner, &other.owner) {
+            (Some(_), Some(_)) if self.identity != other.identity => return None,
+            (Some(_), _) => self,
+            (_, Some(_)) => other,
+            // A filtered loose column lends its rows to a whole one that pairs off with them.
+            _ => std::cmp::min_by_key(self, other, |rows| (!rows.filtered, rows.identity)),
+        };
+        Some(Self { filtered: self.filtered || other.filtered, ..leader.clone() })
+    }
+}
+
+/// What a column holds.
+#[derive(Clone, Debug)]
+pub struct Content {
+    pub kind: Kind,
+    pub identity: Identity,
+    pub known: Option<Arc<Known>>,
+}
+
+/// The values of a loaded or written-out column.
+#[derive(Clone, Debug)]
+pub struct Known {
+    pub cells: Cells,
+    pub loaded: bool,
+    /// If false, the column holds only some of `cells`, in another order.
+    pub row_for_row: bool,
+    /// Why the column can't be trusted as numbers, pointing at its `load`.
+    pub doubt: Option<Diagnostic>,
+}
+
+impl Content {
+    pub fn of(kind: Kind) -> Self {
+        Self { kind, identity: Identity::fresh(), known: None }
+    }
+
+    pub fn known(cells: Cells, loaded: bool, doubt: Option<Diagnostic>) -> Self {
+        let kind = cells.kind();
+        Self { known: Some(Arc::new(Known { cells, loaded, row_for_row: true, doubt })), ..Self::of(kind) }
+    }
+
+    /// A new column that takes its values from this one.
+    pub fn rearranged(&self) -> Self {
+        let known =
+            self.known.as_deref().map(|known| Arc::new(Known { row_for_row: false, ..known.clone() }));
+        Self { known, ..Self::of(self.kind) }
+    }
+
+    /// Every text that the column can hold, if that is known.
+    pub fn texts(&self) -> Option<&[Arc<str>]> {
+        if let Cells::Texts(_, texts) = &self.known.as_ref()?.cells { Some(texts) } else { None }
+    }
+
+    /// Whether it can be used as numbers. Yes and no count as 1 and 0.
+    pub fn is_numeric(&self) -> bool {
+        self.kind != Kind::Text
+            || self.texts().is_some_and(|texts| texts.iter().all(|text| truth_of(text).is_some()))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct TableType {
+    pub columns: Vec<(Arc<str>, Content)>,
+    /// Whether further columns of numbers follow, whose names depend on computed values.
+    pub open: bool,
+    /// Headers of a file's other columns, which the script never mentions.
+    pub unread: Vec<String>,
+    index: OnceLock<NameIndex>,
+}
+
+impl TableType {
+    pub fn new<S: Into<Arc<str>>>(columns: impl IntoIterator<Item = (S, Content)>) -> Self {
+        Self {
+            columns: columns.into_iter().map(|(name, content)| (name.into(), content)).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn open(self, open: bool) -> Self {
+        Self { open, ..self }
+    }
+
+    pub fn with_unread(self, unread: Vec<String>) -> Self {
+        Self { unread, ..self }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|(name, _)| &**name)
+    }
+
+    pub fn index(&self) -> &NameIndex {
+        self.index.get_or_init(|| NameIndex::new(self.names()))
+    }
+
+    /// The same columns with their rows in another order.
+    pub fn rearranged(&self) -> Self {
+        Self::new(self.columns.iter().map(|(name, content)| (name.clone(), content.rearranged())))
+            .open(self.open)
+    }
+}
+
+#[derive(Debug)]
+pub struct RecordType {
+    pub declaration: &'static Declaration,
+    pub fields: Vec<(FieldPath, Type)>,
+}
+
+impl RecordType {
+    pub fn new(declaration: &'static Declaration, call: &CallTypes) -> Result<Self, Fault> {
+        let typed = |path: FieldPath| Ok((path, (path.field.ty)(call)?));
+        Ok(Self {
+            declaration,
+            fields: declaration.all_fields().into_iter().map(typed).collect::<Result<_, Fault>>()?,
+        })
+    }
+
+    pub fn field(&self, name: &str) -> Option<&(FieldPath, Type)> {
+        self.fields.iter().find(|(path, _)| path.field.name == name)
+    }
+}
+
+impl Type {
+    pub const NUMBER: Self = Self::Single(Kind::Number);
+    pub const BOOL: Self = Self::Single(Kind::Bool);
+
+    /// A new column on `rows`, or a single value if there are none.
+    pub fn spread(kind: Kind, rows: Option<RowsType>) -> Self {
+        rows.map_or(Self::Single(kind), |rows| Self::Column(Content::of(kind), rows))
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        match self {
+            Self::Single(kind) | Self::Column(Content { kind, .. }, _) => Some(*kind),
+            _ => None,
+        }
+    }
+
+    pub fn rows(&self) -> Option<&RowsType> {
+        if let Self::Column(_, rows) | Self::Table(_, rows) = self { Some(rows) } else { None }
+    }
+
+    pub fn on_rows(&self, rows: RowsType) -> Self {
+        match self {
+            Self::Column(content, _) => Self::Column(content.clone(), rows),
+            Self::Table(table, _) => Self::Table(table.clone(), rows),
+            other => other.clone(),
+        }
+    }
+
+    pub fn content(&self) -> Option<&Content> {
+        if let Self::Column(content, _) = self { Some(content) } else { None }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Self::Unknown)
+    }
+
+    /// What a result stands for where a plain value is wanted.
+    pub fn plain(&self) -> &Type {
+        match self {
+            Self::Record(record) => record.field("value").map_or(self, |(_, ty)| ty),
+            _ => self,
+        }
+    }
+
+    /// The type in a student's words: `a column of text`.
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Unknown | Self::Missing => "a missing value".into(),
+            Self::Single(Kind::Number) => "a single number".into(),
+            Self::Single(Kind::Bool) => "a single true or false".into(),
+            Self::Single(Kind::Text) => "a piece of text".into(),
+            Self::Column(Content { kind: Kind::Number, .. }, _) => "a column of numbers".into(),
+            Self::Column(Content { kind: Kind::Bool, .. }, _) => "a column of true and false".into(),
+            Self::Column(Content { kind: Kind::Text, .. }, _) => "a column of text".into(),
+            Self::Table(..) => "a table".into(),
+            Self::Record(record) => format!("a result of the type {}", record.declaration.name),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unknown => f.write_str("Unknown"),
+            Self::Missing => f.write_str("Missing"),
+            Self::Single(kind) => write!(f, "{kind:?}"),
+            Self::Column(content, _) => write!(f, "{:?}s", content.kind),
+            Self::Table(..) => f.write_str("Table"),
+            Self::Record(record) => f.write_str(record.declaration.name),
+        }
+    }
+}
+
+/// What a declaration may use to work out the type of its result.
+#[derive(Clone, Debug, Default)]
+pub struct CallTypes {
+    /// The call as it was written, which names the rows of a table that it makes.
+    pub label: Arc<str>,
+    /// The rows that its data arguments share.
+    pub rows: Option<RowsType>,
+    pub arguments: Vec<ArgumentType>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ArgumentType {
+    pub parameter: &'static str,
+    pub label: Arc<str>,
+    pub ty: Type,
+    pub constant: Option<Value>,
+}
+
+impl CallTypes {
+    pub fn argument(&self, parameter: &str) -> Option<&ArgumentType> {
+        self.arguments.iter().find(|argument| argument.parameter == parameter)
+    }
+
+    pub fn ty(&self, parameter: &str) -> &Type {
+        self.argument(parameter).map_or(&Type::Unknown, |argument| &argument.ty)
+    }
+
+    pub fn constant(&self, parameter: &str) -> Option<&Value> {
+        self.argument(parameter)?.constant.as_ref()
+    }
+
+    /// A table with rows of its own.
+    pub fn new_table(&self, table: TableType) -> Type {
+        Type::Table(Arc::new(table), RowsType::own(&self.label, None))
+    }
+}
