@@ -3,6 +3,7 @@
 pub mod data;
 pub mod diagnostic;
 pub mod host;
+pub mod library;
 pub mod limits;
 pub mod present;
 pub mod rounding;

@@ -168,18 +168,44 @@ impl Cells {
         }
     }
 
-    /// For each value, whether it is missing.
-    pub fn missing(&self) -> Vec<bool> {
+    /// For each value, whether it is there.
+    pub fn present(&self) -> Vec<bool> {
         match self {
-            Self::Numbers(values) => values.iter().map(|number| number.is_nan()).collect(),
-            Self::Bytes(values) => values.iter().map(|&byte| byte == MISSING_BYTE).collect(),
-            Self::Bools(values) => values.iter().map(Option::is_none).collect(),
-            Self::Texts(codes, _) => codes.iter().map(|&code| code == MISSING_CODE).collect(),
+            Self::Numbers(values) => values.iter().map(|number| !number.is_nan()).collect(),
+            Self::Bytes(values) => values.iter().map(|&byte| byte != MISSING_BYTE).collect(),
+            Self::Bools(values) => values.iter().map(Option::is_some).collect(),
+            Self::Texts(codes, _) => codes.iter().map(|&code| code != MISSING_CODE).collect(),
         }
     }
 
     pub fn missing_count(&self) -> usize {
-        self.missing().into_iter().filter(|&missing| missing).count()
+        match self {
+            Self::Numbers(values) => values.iter().filter(|number| number.is_nan()).count(),
+            Self::Bytes(values) => {
+                memchr::memchr_iter(MISSING_BYTE as u8, bytemuck::cast_slice(values)).count()
+            }
+            Self::Bools(values) => values.iter().filter(|truth| truth.is_none()).count(),
+            Self::Texts(codes, _) => codes.iter().filter(|&&code| code == MISSING_CODE).count(),
+        }
+    }
+
+    /// The `count` values that `keep` marks.
+    pub fn kept(&self, keep: &[bool], count: usize) -> Self {
+        match self {
+            Self::Numbers(values) => {
+                Self::Numbers(Arc::new(compact(values.iter().copied(), keep.iter().copied(), count)))
+            }
+            Self::Bytes(values) => {
+                Self::Bytes(Arc::new(compact(values.iter().copied(), keep.iter().copied(), count)))
+            }
+            Self::Bools(values) => {
+                Self::Bools(Arc::new(compact(values.iter().copied(), keep.iter().copied(), count)))
+            }
+            Self::Texts(codes, texts) => Self::Texts(
+                Arc::new(compact(codes.iter().copied(), keep.iter().copied(), count)),
+                texts.clone(),
+            ),
+        }
     }
 
     /// `parts` one after another, as cells of `kind`.
@@ -205,6 +231,22 @@ impl From<Vec<Option<bool>>> for Cells {
     fn from(values: Vec<Option<bool>>) -> Self {
         Self::Bools(Arc::new(values))
     }
+}
+
+/// Writing every value and advancing only past the kept ones avoids a branch that can't be predicted.
+pub(super) fn compact<T: Copy + Default>(
+    values: impl Iterator<Item = T>,
+    keep: impl Iterator<Item = bool>,
+    count: usize,
+) -> Vec<T> {
+    let mut kept = vec![T::default(); count + 1];
+    let mut next = 0;
+    for (value, keep) in values.zip(keep) {
+        kept[next] = value;
+        next += usize::from(keep);
+    }
+    kept.truncate(count);
+    kept
 }
 
 /// Applies `read` once to each distinct text, or once to each row if the rows are fewer.

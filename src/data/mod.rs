@@ -1,14 +1,16 @@
 //! Columns, tables and selections of rows, with their readers and writers. It knows nothing of the language.
 
+mod cases;
 mod cells;
 mod column;
 mod groups;
 pub mod names;
 pub mod read;
 mod rows;
-pub mod write;
 mod table;
+pub mod write;
 
+pub use cases::Cases;
 pub use cells::{
     Cell, Cells, Dictionary, Kind, MISSING_BYTE, MISSING_CODE, TextsBuilder, text_order, truth_of,
 };

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::cells::compact;
+
 /// Row numbers from 0, ascending. A resample repeats some.
 pub(super) type Picks = Arc<Vec<u32>>;
 
@@ -58,14 +60,8 @@ impl Rows {
 
     /// The present rows for which `keep` is true, chosen by `condition`.
     pub fn filter(&self, keep: &[Option<bool>], condition: &Arc<str>) -> Self {
-        // Writing every place and advancing only past the kept ones avoids a branch that can't be predicted.
-        let mut places = vec![0; keep.iter().filter(|&&keep| keep == Some(true)).count() + 1];
-        let mut kept = 0;
-        for (place, &keep) in keep.iter().enumerate() {
-            places[kept] = place as u32;
-            kept += usize::from(keep == Some(true));
-        }
-        places.truncate(kept);
+        let kept = keep.iter().map(|&keep| keep == Some(true));
+        let places = compact(0.., kept.clone(), kept.filter(|&keep| keep).count());
         let conditions = joined(&self.conditions, &Some(Arc::new(vec![condition.clone()])));
         Self { conditions, ..self.pick(places) }
     }

@@ -12,6 +12,12 @@ pub trait Report: Send + Sync {
     fn explain(&self, _page: &mut Page) {}
 }
 
+impl<F: Fn(&mut Page) + Send + Sync> Report for F {
+    fn report(&self, page: &mut Page) {
+        self(page);
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Page {
     pub digits: Digits,

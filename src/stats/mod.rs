@@ -3,6 +3,8 @@
 pub mod distribution;
 pub mod moments;
 pub mod order;
+pub mod random;
 pub mod sum;
+pub mod test_theory;
 #[cfg(test)]
 mod testing;

@@ -15,7 +15,7 @@ impl Serialize for Headline<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             Value::Record(record) => {
-                record.declaration().headline().and_then(|path| path.get(&**record).ok()).serialize(to)
+                record.declaration().headline().and_then(|field| (field.get)(&**record).ok()).serialize(to)
             }
             plain => plain.serialize(to),
         }
@@ -30,7 +30,7 @@ impl Serialize for Fields<'_> {
 }
 
 fn fields(record: &dyn Record) -> impl Iterator<Item = (&'static str, Option<Value>)> {
-    record.declaration().all_fields().into_iter().map(move |path| (path.field.name, path.get(record).ok()))
+    record.declaration().all_fields().map(move |field| (field.name, (field.get)(record).ok()))
 }
 
 impl Serialize for Value {

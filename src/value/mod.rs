@@ -1,5 +1,6 @@
 //! Types and values, and results with their fields. It knows nothing of any one built-in.
 
+mod estimate;
 pub mod json;
 pub mod operators;
 mod record;
@@ -8,7 +9,8 @@ mod types;
 
 use std::sync::Arc;
 
-pub use record::{Declaration, Field, FieldPath, Record};
+pub use estimate::{Basis, ESTIMATE, Estimator};
+pub use record::{Declaration, Field, Record, defined};
 pub use types::{ArgumentType, CallTypes, Content, Identity, Known, RecordType, RowsType, TableType, Type};
 
 use crate::data::{Cell, Column, Rows, Table};

@@ -362,8 +362,8 @@ pub fn two_valued((value, label): Labelled) -> Result<(), Fault> {
         Value::Single(cell) => Cells::collect(cell.kind().unwrap_or(Kind::Bool), [cell.clone()]),
         _ => return Ok(()),
     };
-    let (truths, missing) = (cells.truths(), cells.missing());
-    let Some(place) = (0..cells.len()).find(|&place| truths[place].is_none() && !missing[place]) else {
+    let (truths, present) = (cells.truths(), cells.present());
+    let Some(place) = (0..cells.len()).find(|&place| truths[place].is_none() && present[place]) else {
         return Ok(());
     };
     let found = format!("is {}{}", literal(&cells.get(place)), in_row(value.rows(), place));

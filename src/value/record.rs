@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::{CallTypes, Type, Value};
+use super::{CallTypes, Estimator, Type, Value};
 use crate::data::Notation;
 use crate::diagnostic::Fault;
 use crate::present::Report;
@@ -11,14 +11,18 @@ use crate::present::Report;
 pub trait Record: Report + Any {
     fn declaration(&self) -> &'static Declaration;
 
-    /// The result that this one extends, as a correlation extends an estimate.
-    fn base(&self) -> Option<&dyn Record>;
+    fn as_estimate(&self) -> Option<&(dyn Estimator + 'static)>;
 }
 
 impl dyn Record {
-    /// This result, or the one among those it extends, that is a `T`.
-    pub fn find<T: Record>(&self) -> Option<&T> {
-        (self as &dyn Any).downcast_ref().or_else(|| self.base()?.find())
+    /// The result as the type that the checker found it to be.
+    pub fn downcast<T: Record>(&self) -> &T {
+        (self as &dyn Any).downcast_ref().expect("the checker knows each result's type")
+    }
+
+    /// The result as the estimate that the checker found it to be.
+    pub fn estimate(&self) -> &(dyn Estimator + 'static) {
+        self.as_estimate().expect("the checker knows which results are estimates")
     }
 }
 
@@ -27,6 +31,7 @@ impl dyn Record {
 pub struct Declaration {
     pub name: &'static str,
     pub about: &'static str,
+    /// [`super::ESTIMATE`], if the result has its fields too.
     pub base: Option<&'static Declaration>,
     pub fields: &'static [Field],
 }
@@ -43,40 +48,26 @@ pub struct Field {
     pub get: fn(&dyn Record) -> Result<Value, Fault>,
 }
 
-/// A field, with how many bases down it is declared.
-#[derive(Clone, Copy, Debug)]
-pub struct FieldPath {
-    pub field: &'static Field,
-    depth: usize,
-}
-
-impl FieldPath {
-    pub fn get(self, record: &dyn Record) -> Result<Value, Fault> {
-        (self.field.get)((0..self.depth).fold(record, |record, _| record.base().unwrap_or(record)))
-    }
-}
-
 impl Declaration {
-    fn lineage(&'static self) -> impl Iterator<Item = &'static Declaration> {
-        std::iter::successors(Some(self), |declaration| declaration.base)
-    }
-
     pub fn is(&'static self, wanted: &'static Declaration) -> bool {
-        self.lineage().any(|declaration| std::ptr::eq(declaration, wanted))
+        std::ptr::eq(self, wanted) || self.base.is_some_and(|base| base.is(wanted))
     }
 
-    /// The base's fields, then its own.
-    pub fn all_fields(&'static self) -> Vec<FieldPath> {
-        let mut paths = self.base.map_or(vec![], Declaration::all_fields);
-        paths.iter_mut().for_each(|path| path.depth += 1);
-        paths.extend(self.fields.iter().map(|field| FieldPath { field, depth: 0 }));
-        paths
+    pub fn all_fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        self.base.map_or(&[][..], |base| base.fields).iter().chain(self.fields)
     }
 
     /// The field `value`, which the result stands for.
-    pub fn headline(&'static self) -> Option<FieldPath> {
-        self.lineage().enumerate().find_map(|(depth, declaration)| {
-            Some(FieldPath { field: declaration.fields.iter().find(|field| field.name == "value")?, depth })
-        })
+    pub fn headline(&self) -> Option<&'static Field> {
+        self.all_fields().find(|field| field.name == "value")
+    }
+}
+
+/// A computed number as a value. One that is NaN or infinite is an error when it is asked for.
+pub fn defined(number: f64) -> Result<Value, Fault> {
+    match number {
+        _ if number.is_finite() => Ok(Value::number(number)),
+        _ if number.is_nan() => Err(Fault::undefined("This is undefined for these values.")),
+        _ => Err(Fault::undefined("The result is too large to hold: numbers end at about 1e308.")),
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::{Declaration, FieldPath, Value};
+use super::{Declaration, Field, Value};
 use crate::data::names::NameIndex;
 use crate::data::{Cells, Kind, truth_of};
 use crate::diagnostic::{Diagnostic, Fault};
@@ -166,20 +166,17 @@ impl TableType {
 #[derive(Debug)]
 pub struct RecordType {
     pub declaration: &'static Declaration,
-    pub fields: Vec<(FieldPath, Type)>,
+    pub fields: Vec<(&'static Field, Type)>,
 }
 
 impl RecordType {
     pub fn new(declaration: &'static Declaration, call: &CallTypes) -> Result<Self, Fault> {
-        let typed = |path: FieldPath| Ok((path, (path.field.ty)(call)?));
-        Ok(Self {
-            declaration,
-            fields: declaration.all_fields().into_iter().map(typed).collect::<Result<_, Fault>>()?,
-        })
+        let typed = |field: &'static Field| Ok((field, (field.ty)(call)?));
+        Ok(Self { declaration, fields: declaration.all_fields().map(typed).collect::<Result<_, Fault>>()? })
     }
 
-    pub fn field(&self, name: &str) -> Option<&(FieldPath, Type)> {
-        self.fields.iter().find(|(path, _)| path.field.name == name)
+    pub fn field(&self, name: &str) -> Option<&(&'static Field, Type)> {
+        self.fields.iter().find(|(field, _)| field.name == name)
     }
 }
 

@@ -1,0 +1,81 @@
+//! The rules by which results are graded. The bands are data, and this is their one table.
+
+use super::frame::{Accepts, Argument, Literal, Param, Spec};
+use crate::data::Cell;
+use crate::diagnostic::Fault;
+use crate::present::Format;
+
+#[derive(Debug)]
+pub struct Rule {
+    /// What `rules=` calls it.
+    pub key: &'static str,
+    pub source: &'static str,
+    /// The name of everything below the first edge.
+    pub lowest: &'static str,
+    /// Lower edges, ascending, with their bands' names.
+    pub bands: &'static [(f64, &'static str)],
+}
+
+impl Rule {
+    /// The number of edges that `value` reaches as it is printed. A boundary belongs to the upper band.
+    pub fn rank(&self, value: f64, format: Format) -> usize {
+        let printed = format.as_printed(value);
+        self.bands.iter().filter(|(edge, _)| printed >= *edge).count()
+    }
+
+    pub fn grade(&self, value: f64, format: Format) -> &'static str {
+        self.rank(value, format).checked_sub(1).map_or(self.lowest, |band| self.bands[band].1)
+    }
+
+    /// What the interval adds to the grade of `value`, to end a sentence: `, though the interval reaches down to medium`.
+    pub fn reach(&self, value: f64, (low, high): (f64, f64), format: Format) -> String {
+        let [own, lowest, highest] = [value, low, high].map(|value| self.grade(value, format));
+        match (lowest == own, highest == own) {
+            _ if low.is_nan() || high.is_nan() => String::new(),
+            (true, true) => ", and so is the whole interval".into(),
+            (false, true) => format!(", though the interval reaches down to {lowest}"),
+            (true, false) => format!(", and the interval reaches up to {highest}"),
+            (false, false) => format!(", though the interval runs from {lowest} to {highest}"),
+        }
+    }
+}
+
+/// Declares, for each statistic, the type of its `rules=` parameter. The first rule is the default.
+macro_rules! rules {
+    ($($name:ident: $($key:literal, $source:literal, $lowest:literal, $bands:expr);+;)*) => {$(
+        pub struct $name;
+
+        impl $name {
+            pub const RULES: &[Rule] = &[$(Rule { key: $key, source: $source, lowest: $lowest, bands: &$bands }),+];
+        }
+
+        impl Param for $name {
+            type Rust = &'static Rule;
+            const SPEC: Spec = Spec::of(Accepts::Choice(|| vec![$($key),+])).named();
+            const DOC: &'static str = "Whose bands the reading grades by.";
+
+            fn take(argument: Argument) -> Result<Self::Rust, Fault> {
+                Ok(&Self::RULES[argument.choice(&[$($key),+])])
+            }
+
+            fn default() -> Option<Cell> {
+                Some(Self::RULES[0].key.cell())
+            }
+        }
+    )*};
+}
+
+rules! {
+    CorrelationRules:
+        "cohen", "Cohen, 1988", "negligible", [(0.10, "small"), (0.30, "medium"), (0.50, "large")];
+        "funder_ozer", "Funder and Ozer, 2019", "negligible",
+            [(0.05, "very small"), (0.10, "small"), (0.20, "medium"), (0.30, "large"), (0.40, "very large")];
+        "gignac_szodorai", "Gignac and Szodorai, 2016", "very small",
+            [(0.10, "relatively small"), (0.20, "typical"), (0.30, "relatively large")];
+    ReliabilityRules:
+        "nunnally", "Nunnally, 1978", "too low for early research",
+            [(0.70, "enough for early research"), (0.80, "enough for research on groups"),
+             (0.90, "enough for decisions about individuals")];
+        "george_mallery", "George and Mallery, 2003", "unacceptable",
+            [(0.5, "poor"), (0.6, "questionable"), (0.7, "acceptable"), (0.8, "good"), (0.9, "excellent")];
+}

@@ -1,0 +1,219 @@
+//! What the checker, `help` and completion know of a built-in.
+
+use super::{Call, Domain, Site};
+use crate::data::Cell;
+use crate::diagnostic::{Diagnostic, Fault};
+use crate::present::words::{listed, quoted};
+use crate::value::show::literal;
+use crate::value::{CallTypes, Declaration, Outcome, Type};
+
+#[derive(Debug, Default)]
+pub struct Builtin {
+    pub name: &'static str,
+    /// The lines of its doc comment: a one-sentence summary, a blank line, and when to use it.
+    pub doc: Vec<&'static str>,
+    pub formulas: Vec<&'static str>,
+    /// What it is called elsewhere, and words that people search for.
+    pub search: Vec<&'static str>,
+    pub related: Vec<&'static str>,
+    /// Scripts that run as they stand.
+    pub examples: Vec<&'static str>,
+    /// Adds what only this built-in knows to an error about its arguments.
+    pub advice: Vec<fn(&Site, Diagnostic) -> Diagnostic>,
+    /// A call uses the first form that fits it.
+    pub forms: Vec<Form>,
+}
+
+#[derive(Debug)]
+pub struct Form {
+    pub doc: &'static str,
+    pub parameters: Vec<Parameter>,
+    /// Whether it takes a column in place of any single number, and then works value by value.
+    pub each: bool,
+    pub result_name: &'static str,
+    pub result: Option<&'static Declaration>,
+    pub ty: fn(&CallTypes) -> Result<Type, Fault>,
+    pub run: fn(&mut Call) -> Result<Outcome, Fault>,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub spec: Spec,
+    pub default: Option<Cell>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Spec {
+    pub accepts: Accepts,
+    pub role: Role,
+    /// Whether rows in which it is missing are left out before the call.
+    pub complete: bool,
+    pub optional: bool,
+    /// Whether it can be given only by name.
+    pub named: bool,
+    /// Whether the result standardises or ranks it within the rows that it is given.
+    pub norms: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Lines up with the call's other data.
+    Data,
+    /// A sample of its own, which needn't line up with the other arguments.
+    Sample,
+    /// Not data at all, so `where`, `by` and `bootstrap` leave it alone.
+    Setting,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Accepts {
+    Number(Domain),
+    Bool,
+    Text,
+    Choice(fn() -> Vec<&'static str>),
+    /// One value of any kind.
+    Single,
+    Numbers(Domain),
+    /// A number or a list of them, with none missing, and of this length if one is given.
+    List(Domain, Option<usize>),
+    Bools,
+    /// A column of any kind.
+    Column,
+    /// A single value or a column, of any kind.
+    Values,
+    Table,
+    /// A table of numbers.
+    Items(Domain),
+    /// A column or a table.
+    Columns,
+    Result(&'static Declaration),
+    /// One or more names of columns, bare or as text.
+    Names,
+    /// Text with `*`, which stands for the current table's columns whose names fit it.
+    Pattern,
+    /// An expression that is evaluated afresh in each round.
+    Repeated,
+    /// An expression that is evaluated on rows drawn with replacement in each round.
+    Resampled,
+    /// The number of those rounds.
+    Rounds,
+    /// The statement's random numbers. It takes no argument.
+    Random,
+}
+
+impl Spec {
+    pub const fn of(accepts: Accepts) -> Self {
+        Self { accepts, role: Role::Data, complete: false, optional: false, named: false, norms: false }
+    }
+
+    pub const fn complete(self) -> Self {
+        Self { complete: true, ..self }
+    }
+
+    pub const fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub const fn named(self) -> Self {
+        Self { named: true, ..self }
+    }
+}
+
+impl Accepts {
+    pub const ROUNDS: Domain = Domain::from(1.0).whole().limited(crate::limits::ROUNDS);
+
+    pub fn domain(self) -> Option<Domain> {
+        match self {
+            Self::Number(domain) | Self::Numbers(domain) | Self::List(domain, _) | Self::Items(domain) => {
+                Some(domain)
+            }
+            Self::Rounds => Some(Self::ROUNDS),
+            _ => None,
+        }
+    }
+
+    /// To follow "needs": `a column of numbers`.
+    pub fn in_words(self) -> String {
+        match self {
+            Self::Number(domain) => domain.noun.unwrap_or("a single number").into(),
+            Self::Rounds => "a number of rounds".into(),
+            Self::Bool => "`true` or `false`".into(),
+            Self::Text => "text in quotes".into(),
+            Self::Choice(choices) => listed(choices().into_iter().map(quoted), "or"),
+            Self::Single => "a single value".into(),
+            Self::Numbers(_) => "a column of numbers".into(),
+            Self::List(_, Some(length)) => format!("a list of {length} numbers"),
+            Self::List(_, None) => "a number or a list of numbers".into(),
+            Self::Bools => "a column of yes and no, or a comparison".into(),
+            Self::Column => "a column".into(),
+            Self::Values => "a value or a list of values".into(),
+            Self::Table => "a table".into(),
+            Self::Items(_) => "a table of number columns".into(),
+            Self::Columns => "a column or a table".into(),
+            Self::Result(declaration) => format!("a result of the type {}", declaration.name),
+            Self::Names => "the name of a column, or a list of names".into(),
+            Self::Pattern => "a pattern in quotes, such as \"q*\"".into(),
+            Self::Repeated => "an expression that gives a single value".into(),
+            Self::Resampled => "an expression that gives a single number".into(),
+            Self::Random => "nothing".into(),
+        }
+    }
+}
+
+impl Parameter {
+    pub fn is_required(&self) -> bool {
+        !self.spec.optional && self.default.is_none() && !self.is_hidden()
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        matches!(self.spec.accepts, Accepts::Random)
+    }
+
+    /// As it stands in a signature: `x`, `sd=`, `k=2` or `[mean=]`.
+    pub fn shown(&self) -> String {
+        match &self.default {
+            Some(default) => format!("{}={}", self.name, literal(default)),
+            None if self.spec.optional => format!("[{}=]", self.name),
+            None if self.spec.named => format!("{}=", self.name),
+            None => self.name.into(),
+        }
+    }
+}
+
+impl Form {
+    pub fn visible(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().filter(|parameter| !parameter.is_hidden())
+    }
+
+    /// `spearman_brown(reliability, k=2)`.
+    pub fn signature(&self, name: &str) -> String {
+        format!("{name}({})", self.visible().map(Parameter::shown).collect::<Vec<_>>().join(", "))
+    }
+
+    /// Whether it gives something else each time.
+    pub fn is_random(&self) -> bool {
+        self.parameters
+            .iter()
+            .any(|parameter| matches!(parameter.spec.accepts, Accepts::Random | Accepts::Rounds))
+    }
+}
+
+impl Builtin {
+    /// The doc comment's paragraphs. The first is the summary.
+    pub fn paragraphs(&self) -> Vec<String> {
+        let lines: Vec<&str> = self.doc.iter().map(|line| line.trim()).collect();
+        lines.split(|line| line.is_empty()).map(|paragraph| paragraph.join(" ")).collect()
+    }
+
+    pub fn summary(&self) -> String {
+        self.paragraphs().into_iter().next().unwrap_or_default()
+    }
+
+    pub fn signatures(&self) -> Vec<String> {
+        let mut signatures: Vec<String> = self.forms.iter().map(|form| form.signature(self.name)).collect();
+        signatures.dedup();
+        signatures
+    }
+}

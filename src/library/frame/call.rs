@@ -1,0 +1,189 @@
+//! Runs a built-in: lines up its data, checks domains, leaves out incomplete rows, and hands over typed arguments.
+
+use std::sync::Arc;
+
+use super::{Argument, Param, Role, Site};
+use crate::data::{Cases, Cell, Cells, Column, Rows};
+use crate::diagnostic::{Diagnostic, Fault};
+use crate::present::words::{code, counted, listed};
+use crate::stats::random::Random;
+use crate::value::operators::{Live, line_up};
+use crate::value::{Outcome, Value, defined};
+
+pub struct Call<'a> {
+    arguments: std::vec::IntoIter<Option<Argument<'a>>>,
+    /// The rows that the data arguments share.
+    rows: Option<Rows>,
+    random: &'a mut Random,
+    live: Live<'a>,
+}
+
+impl Site {
+    /// `values` has an entry for each parameter. A fault in one row counts only if that row is `live`.
+    pub fn run(
+        &self,
+        mut values: Vec<Option<Value>>,
+        random: &mut Random,
+        live: Live,
+    ) -> Result<Outcome, Diagnostic> {
+        let placed = |fault: Fault| self.advised(fault.at(self.span));
+        let rows = self.line_up_data(&mut values).map_err(placed)?;
+        for (place, value) in values.iter().enumerate() {
+            value.as_ref().map_or(Ok(()), |value| self.admit(place, value, live))?;
+        }
+        let missing = values.iter().flatten().any(|value| value.as_cell() == Some(&Cell::Missing));
+        if self.form.each && missing {
+            let column = |rows: Rows| Value::Column(Column::on(rows.clone(), vec![f64::NAN; rows.count()]));
+            return match (rows, self.form.result) {
+                (None, Some(_)) => Err(placed(Fault::undefined(format!(
+                    "`{}` was given a missing value.",
+                    self.builtin.name
+                )))),
+                (rows, _) => Ok(rows.map_or(Value::MISSING, column).into()),
+            };
+        }
+        let argument = |(place, value): (usize, Option<Value>)| {
+            Some(Argument { written: self.argument(place)?, value: value?, cells: vec![], cases: None })
+        };
+        let mut arguments: Vec<Option<Argument>> = values.into_iter().enumerate().map(argument).collect();
+        self.keep_complete_rows(&mut arguments).map_err(placed)?;
+        let mut call = Call { arguments: arguments.into_iter(), rows, random, live };
+        let outcome = (self.form.run)(&mut call).map_err(placed)?;
+        if let Value::Record(record) = &outcome.value {
+            record
+                .declaration()
+                .headline()
+                .map(|field| (field.get)(&**record))
+                .transpose()
+                .map_err(placed)?;
+        }
+        Ok(outcome)
+    }
+
+    fn line_up_data(&self, values: &mut [Option<Value>]) -> Result<Option<Rows>, Fault> {
+        let rows = |place: usize| {
+            values[place].as_ref()?.rows().filter(|_| self.form.parameters[place].spec.role == Role::Data)
+        };
+        let places = (0..values.len()).filter(|&place| rows(place).is_some());
+        if places.clone().count() < 2 {
+            return Ok(places.filter_map(rows).next().cloned());
+        }
+        let places: Vec<usize> = places.collect();
+        let labelled = |&place: &usize| Some((values[place].take()?, &*self.argument(place)?.label));
+        let mut data: Vec<(Value, &str)> = places.iter().filter_map(labelled).collect();
+        let rows = line_up(&mut data)?;
+        places.into_iter().zip(data).for_each(|(place, (value, _))| values[place] = Some(value));
+        Ok(rows)
+    }
+
+    /// The data arguments lose the same rows. Each separate sample loses only its own.
+    fn keep_complete_rows(&self, arguments: &mut [Option<Argument>]) -> Result<(), Fault> {
+        let mut data = vec![];
+        for (parameter, argument) in self.form.parameters.iter().zip(arguments) {
+            match argument.as_mut().filter(|_| parameter.spec.complete) {
+                Some(argument) if parameter.spec.role == Role::Data => data.push(argument),
+                Some(argument) => complete_cases(&mut [argument])?,
+                None => {}
+            }
+        }
+        complete_cases(&mut data)
+    }
+}
+
+fn complete_cases(arguments: &mut [&mut Argument]) -> Result<(), Fault> {
+    let Some(rows) = arguments.first().and_then(|first| first.value.rows()).cloned() else { return Ok(()) };
+    for argument in arguments.iter_mut() {
+        argument.cells = match &argument.value {
+            Value::Column(column) => vec![column.cells()],
+            _ => argument.table().columns().map(|named| named.column.cells()).collect(),
+        };
+    }
+    let mut columns: Vec<&mut Cells> =
+        arguments.iter_mut().flat_map(|argument| &mut argument.cells).collect();
+    let cases = Arc::new(Cases::complete(rows, &mut columns));
+    if cases.n() == 0 {
+        return Err(no_cases(cases.rows(), arguments));
+    }
+    arguments.iter_mut().for_each(|argument| argument.cases = Some(cases.clone()));
+    Ok(())
+}
+
+fn no_cases(rows: &Rows, arguments: &[&mut Argument]) -> Fault {
+    let labels = listed(arguments.iter().map(|argument| code(argument.label())), "and");
+    let chosen = rows.condition().map_or(String::new(), |condition| format!(" where `{condition}`"));
+    let mut columns = arguments.iter().flat_map(|argument| argument.table().columns().collect::<Vec<_>>());
+    Fault::undefined(match columns.find(|named| named.column.cells().missing_count() == rows.count()) {
+        _ if rows.count() == 0 && chosen.is_empty() => format!("There are no rows in {labels} to work on."),
+        _ if rows.count() == 0 => format!("There are no rows{chosen}, so there is nothing to work on."),
+        Some(empty) if rows.count() == 1 => format!("`{}` is missing in the only row{chosen}.", empty.name),
+        Some(empty) => {
+            format!("`{}` is missing in all {}{chosen}.", empty.name, counted(rows.count(), "row"))
+        }
+        None => format!("No row{chosen} is complete in {labels}: each has a missing value."),
+    })
+}
+
+/// An argument of a form that works value by value.
+pub enum Lane<T: Param> {
+    Same(T::Rust),
+    Each(Arc<Vec<f64>>),
+}
+
+impl<T: Param<Rust: Clone>> Lane<T> {
+    /// `None` in a row that is missing, or that is outside the domain but doesn't count.
+    #[inline]
+    pub fn at(&self, row: usize) -> Option<T::Rust> {
+        match self {
+            Self::Same(value) => Some(value.clone()),
+            Self::Each(numbers) => T::from_number(numbers[row]),
+        }
+    }
+}
+
+impl Call<'_> {
+    /// The next parameter's value.
+    pub fn take<T: Param>(&mut self) -> Result<T::Rust, Fault> {
+        match self.arguments.next().flatten() {
+            Some(argument) => T::take(argument),
+            None => Ok(T::absent(self.random).expect("the checker binds every required parameter")),
+        }
+    }
+
+    pub fn has_rows(&self) -> bool {
+        self.rows.is_some()
+    }
+
+    pub fn lane<T: Param>(&mut self) -> Result<Lane<T>, Fault> {
+        match self.arguments.as_slice().first() {
+            Some(Some(Argument { value: Value::Column(column), .. })) if T::SPEC.role == Role::Data => {
+                let numbers = column.cells().numbers();
+                self.arguments.next();
+                Ok(Lane::Each(numbers))
+            }
+            _ => self.take::<T>().map(Lane::Same),
+        }
+    }
+
+    /// A column of `compute` in each row. It gives `None` where an input is missing.
+    pub fn each_row(&self, compute: impl Fn(usize) -> Result<Option<f64>, Fault>) -> Result<Outcome, Fault> {
+        let rows = self.rows.clone().unwrap_or(Rows::all(1));
+        let mut mask = None;
+        let mut numbers = Vec::with_capacity(rows.count());
+        for row in 0..rows.count() {
+            numbers.push(match compute(row) {
+                Ok(None) => f64::NAN,
+                Ok(Some(number)) if number.is_finite() => number,
+                _ if !mask.get_or_insert_with(|| self.live.mask(&rows))[row] => f64::NAN,
+                failed => {
+                    let fault = failed.and_then(|number| defined(number.unwrap_or(f64::NAN))).err();
+                    let fault = fault.unwrap_or(Fault::undefined("This is undefined."));
+                    return Err(Fault {
+                        message: format!("Row {}: {}", rows.number(row), fault.message),
+                        ..fault
+                    });
+                }
+            });
+        }
+        Ok(Value::Column(Column::on(rows, numbers)).into())
+    }
+}

@@ -1,0 +1,21 @@
+//! How built-ins are declared and called. `docs/architecture.md` shows how to add one.
+
+mod builtin;
+mod call;
+mod columns;
+mod domain;
+mod macros;
+mod outputs;
+mod parameters;
+mod rounds;
+mod site;
+
+pub use builtin::{Accepts, Builtin, Form, Parameter, Role, Spec};
+pub use call::Call;
+pub use columns::*;
+pub use domain::Domain;
+pub(crate) use macros::{attribute, builtins, choice, first, form_body, numbers, result, rows};
+pub use outputs::*;
+pub use parameters::*;
+pub use rounds::*;
+pub use site::{Site, Written};

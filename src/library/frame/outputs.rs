@@ -1,0 +1,230 @@
+//! The types of results and of their fields.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::{Bool, Number, Text};
+use crate::data::{Cell, Cells, Column, Kind, NamedColumn, Notation, Table};
+use crate::diagnostic::Fault;
+use crate::present::Report;
+use crate::value::{CallTypes, Content, Declaration, Outcome, Record, RowsType, TableType, Type, Value};
+
+/// A type of result: what the checker is told, and how the body's Rust value becomes a value.
+///
+/// A number that is NaN is undefined: an error when asked for alone, and missing in a column or a table.
+pub trait Output {
+    type Rust;
+    const NAME: &'static str;
+    const NOTATION: Notation = Notation::Plain;
+    const DECLARATION: Option<&'static Declaration> = None;
+
+    fn ty(call: &CallTypes) -> Result<Type, Fault>;
+
+    fn outcome(rust: Self::Rust) -> Result<Outcome, Fault>;
+
+    /// The number that stands in one row, for a form that works value by value.
+    fn headline(rust: Self::Rust) -> Result<f64, Fault> {
+        Ok(Self::outcome(rust)?.value.as_cell().map_or(f64::NAN, Cell::number))
+    }
+}
+
+/// A single value, which can be a cell of a column.
+pub trait Scalar: Output {
+    const KIND: Kind;
+
+    fn cell(rust: Self::Rust) -> Cell;
+}
+
+pub fn headline_of(record: &dyn Record) -> Result<f64, Fault> {
+    let value = record.declaration().headline().map(|field| (field.get)(record)).transpose()?;
+    Ok(value.as_ref().and_then(Value::as_cell).map_or(f64::NAN, Cell::number))
+}
+
+macro_rules! scalars {
+    ($($name:ident($rust:ty) = $cell:expr;)*) => {$(
+        impl Output for $name {
+            type Rust = $rust;
+            const NAME: &'static str = stringify!($name);
+
+            fn ty(_: &CallTypes) -> Result<Type, Fault> {
+                Ok(Type::Single(Kind::$name))
+            }
+
+            fn outcome(rust: $rust) -> Result<Outcome, Fault> {
+                Ok(Value::Single(Self::cell(rust)).into())
+            }
+        }
+
+        impl Scalar for $name {
+            const KIND: Kind = Kind::$name;
+
+            fn cell(rust: $rust) -> Cell {
+                $cell(rust)
+            }
+        }
+    )*};
+}
+
+scalars! {
+    Bool(bool) = Cell::Bool;
+    Text(String) = |text: String| Cell::Text(text.into());
+}
+
+/// A single value that may be missing.
+impl<T: Scalar> Output for Option<T> {
+    type Rust = Option<T::Rust>;
+    const NAME: &'static str = T::NAME;
+    const NOTATION: Notation = T::NOTATION;
+
+    fn ty(call: &CallTypes) -> Result<Type, Fault> {
+        T::ty(call)
+    }
+
+    fn outcome(rust: Self::Rust) -> Result<Outcome, Fault> {
+        Ok(Value::Single(Self::cell(rust)).into())
+    }
+}
+
+impl<T: Scalar> Scalar for Option<T> {
+    const KIND: Kind = T::KIND;
+
+    fn cell(rust: Self::Rust) -> Cell {
+        rust.map_or(Cell::Missing, T::cell)
+    }
+}
+
+/// A value whose type the form computes with `as`.
+macro_rules! computed {
+    ($($rust:ident as $name:literal = $value:expr;)*) => {$(
+        impl Output for $rust {
+            type Rust = Self;
+            const NAME: &'static str = $name;
+
+            fn ty(_: &CallTypes) -> Result<Type, Fault> {
+                unreachable!(concat!("a declaration that gives a ", stringify!($rust), " says `as` what type"))
+            }
+
+            fn outcome(rust: Self) -> Result<Outcome, Fault> {
+                Ok($value(rust).into())
+            }
+        }
+    )*};
+}
+
+computed! {
+    Cell as "Value" = Value::Single;
+    Column as "Column" = Value::Column;
+    Table as "Table" = Value::Table;
+}
+
+const fn plural(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Number => "Numbers",
+        Kind::Bool => "Bools",
+        Kind::Text => "Texts",
+    }
+}
+
+/// A column on the rows of the call's data, such as `cases.spread(values)` gives.
+pub struct PerRow<T = Number>(PhantomData<T>);
+
+impl<T: Scalar> Output for PerRow<T> {
+    type Rust = Column;
+    const NAME: &'static str = plural(T::KIND);
+
+    fn ty(call: &CallTypes) -> Result<Type, Fault> {
+        Ok(Type::Column(Content::of(T::KIND), call.rows.clone().unwrap_or_else(|| RowsType::loose(None))))
+    }
+
+    fn outcome(column: Column) -> Result<Outcome, Fault> {
+        if column.kind() == Kind::Number {
+            all_finite(&column.cells().numbers())?;
+        }
+        Ok(Value::Column(column).into())
+    }
+}
+
+/// A loose column of numbers.
+pub struct Loose;
+
+impl Output for Loose {
+    type Rust = Vec<f64>;
+    const NAME: &'static str = "Numbers";
+
+    fn ty(_: &CallTypes) -> Result<Type, Fault> {
+        Ok(Type::Column(Content::of(Kind::Number), RowsType::loose(None)))
+    }
+
+    fn outcome(values: Vec<f64>) -> Result<Outcome, Fault> {
+        all_finite(&values)?;
+        Ok(Value::Column(Column::new(values)).into())
+    }
+}
+
+fn all_finite(values: &[f64]) -> Result<(), Fault> {
+    match values.iter().fold(false, |any, value| any | value.is_infinite()) {
+        true => crate::value::defined(f64::INFINITY).map(drop),
+        false => Ok(()),
+    }
+}
+
+/// Implemented by the `rows!` macro.
+pub trait Row: Sized {
+    const COLUMNS: &[(&str, Kind, Notation)];
+
+    fn cells(self) -> Vec<Cell>;
+
+    fn table(rows: impl IntoIterator<Item = Self>) -> Table {
+        let rows: Vec<Vec<Cell>> = rows.into_iter().map(Self::cells).collect();
+        let column = |(place, &(name, kind, notation)): (usize, &(&str, Kind, Notation))| {
+            NamedColumn::new(name, Cells::collect(kind, rows.iter().map(|row| row[place].clone())))
+                .notation(notation)
+        };
+        Table::new(Self::COLUMNS.iter().enumerate().map(column).collect())
+    }
+
+    fn table_type() -> TableType {
+        TableType::new(Self::COLUMNS.iter().map(|&(name, kind, _)| (name, Content::of(kind))))
+    }
+}
+
+/// A table with fixed columns and rows of its own.
+pub struct TableOf<R>(PhantomData<R>);
+
+impl<R: Row> Output for TableOf<R> {
+    type Rust = Vec<R>;
+    const NAME: &'static str = "Table";
+
+    fn ty(call: &CallTypes) -> Result<Type, Fault> {
+        Ok(call.new_table(R::table_type()))
+    }
+
+    fn outcome(rows: Vec<R>) -> Result<Outcome, Fault> {
+        Ok(Value::Table(R::table(rows)).into())
+    }
+}
+
+/// A plain number, column or table that still prints with a reading. The body gives `told(value, report)`.
+pub struct Told<T>(PhantomData<T>);
+
+/// A value with its report: a struct, or a closure `move |page: &mut Page|` if it has no worked solution.
+pub fn told<V>(value: V, report: impl Report + 'static) -> (V, Arc<dyn Report>) {
+    (value, Arc::new(report))
+}
+
+impl<T: Output> Output for Told<T> {
+    type Rust = (T::Rust, Arc<dyn Report>);
+    const NAME: &'static str = T::NAME;
+
+    fn ty(call: &CallTypes) -> Result<Type, Fault> {
+        T::ty(call)
+    }
+
+    fn outcome((rust, report): Self::Rust) -> Result<Outcome, Fault> {
+        Ok(Outcome { report: Some(report), ..T::outcome(rust)? })
+    }
+
+    fn headline((rust, _): Self::Rust) -> Result<f64, Fault> {
+        T::headline(rust)
+    }
+}

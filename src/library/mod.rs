@@ -1,0 +1,73 @@
+//! The built-ins by topic, each declared once. It knows nothing of the terminal or of files.
+
+mod bands;
+mod cautions;
+mod describe;
+pub mod frame;
+mod reliability;
+mod sampling;
+mod simulation;
+mod wording;
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use frame::Builtin;
+
+/// What a file of declarations needs.
+mod prelude {
+    pub(super) use std::sync::Arc;
+
+    pub(super) use super::bands::*;
+    pub(super) use super::frame::*;
+    pub(super) use super::wording::*;
+    pub(super) use crate::data::{Cell, Column, Kind, Notation};
+    pub(super) use crate::diagnostic::{Code, Diagnostic, Fault};
+    pub(super) use crate::present::digits::{count, exact};
+    pub(super) use crate::present::words::*;
+    pub(super) use crate::present::{Digits, Grid, Page, Report};
+    pub(super) use crate::stats::moments::Divisor;
+    pub(super) use crate::value::{Basis, CallTypes, Content, Estimator, RowsType, Type};
+}
+
+pub struct Topic {
+    pub title: &'static str,
+    pub builtins: Vec<Builtin>,
+}
+
+/// The whole library, in the order of the reference.
+pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
+    let topic = |title, files: &[fn() -> Vec<Builtin>]| Topic {
+        title,
+        builtins: files.iter().flat_map(|file| file()).collect(),
+    };
+    vec![
+        topic("Describing", describe::FILES),
+        topic("Sampling error", sampling::FILES),
+        topic("Reliability", reliability::FILES),
+        topic("Simulation", simulation::FILES),
+    ]
+});
+
+pub fn builtins() -> impl Iterator<Item = &'static Builtin> {
+    TOPICS.iter().flat_map(|topic| &topic.builtins)
+}
+
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    static BY_NAME: LazyLock<HashMap<&str, &Builtin>> =
+        LazyLock::new(|| builtins().map(|builtin| (builtin.name, builtin)).collect());
+    BY_NAME.get(name).copied()
+}
+
+/// The built-ins that go by `term` elsewhere, or that a search for it should find.
+pub fn known_as(term: &str) -> Vec<&'static Builtin> {
+    let plain = |term: &str| term.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let term = plain(term);
+    let place = |builtin: &Builtin| {
+        [builtin.name].iter().chain(&builtin.search).position(|other| plain(other) == term)
+    };
+    let mut found: Vec<_> = builtins().filter_map(|builtin| Some((place(builtin)?, builtin))).collect();
+    found.sort_by_key(|(place, _)| *place);
+    found.into_iter().map(|(_, builtin)| builtin).collect()
+}

@@ -1,0 +1,78 @@
+//! The figures and phrases that many readings share.
+
+use super::cautions;
+use crate::data::Cases;
+use crate::present::digits::{count, exact};
+use crate::present::words::counted;
+use crate::present::{Digits, Format, Page};
+use crate::value::show::condition;
+use crate::value::{Basis, Estimator};
+
+/// A line of `figures` followed by n, what was left out and what chose the rows. It also cautions if much was left out.
+pub fn headline(page: &mut Page, figures: impl IntoIterator<Item = String>, cases: &Cases) {
+    let left_out = match cases.left_out() {
+        0 => String::new(),
+        rows => format!(" ({} left out)", counted(rows, "incomplete row")),
+    };
+    page.figures(
+        figures.into_iter().chain([format!("n = {}{left_out}", count(cases.n())), condition(cases.rows())]),
+    );
+    page.caution(cautions::missing_rows(cases, page.digits));
+}
+
+/// As [`headline`], for a result that may come from figures.
+pub fn headline_on(page: &mut Page, figures: impl IntoIterator<Item = String>, basis: &Basis) {
+    match &basis.cases {
+        Some(cases) => headline(page, figures, cases),
+        None => page.figures(figures.into_iter().chain(basis.n.map(|n| format!("n = {}", count(n))))),
+    }
+}
+
+/// An estimate as it is printed: its value and interval share one format, which follows its precision.
+pub struct Shown {
+    pub format: Format,
+    pub interval: (f64, f64),
+    pub value: String,
+    pub low: String,
+    pub high: String,
+    /// `95%`.
+    pub level: String,
+}
+
+impl Shown {
+    pub fn of(estimate: &dyn Estimator, digits: Digits) -> Self {
+        Self::at(estimate, estimate.basis().level, digits)
+    }
+
+    pub fn at(estimate: &dyn Estimator, level: f64, digits: Digits) -> Self {
+        let format = digits.format(estimate.notation(), estimate.se());
+        let interval = estimate.interval(level);
+        let [value, low, high] = [estimate.value(), interval.0, interval.1].map(|number| format.show(number));
+        Self { format, interval, value, low, high, level: format!("{}%", exact(level * 100.0)) }
+    }
+
+    pub fn has_interval(&self) -> bool {
+        self.interval.0.is_finite() && self.interval.1.is_finite()
+    }
+
+    /// `95% CI .47 to .71`.
+    pub fn ci(&self) -> String {
+        match self.has_interval() {
+            true => format!("{} CI {} to {}", self.level, self.low, self.high),
+            false => format!("{} CI undefined", self.level),
+        }
+    }
+}
+
+/// Writes an estimate's line of figures (`r = .60   95% CI .47 to .71`, then `more`, then n) and its cautions.
+pub fn estimate_headline(
+    page: &mut Page,
+    estimate: &dyn Estimator,
+    more: impl IntoIterator<Item = String>,
+) -> Shown {
+    let shown = Shown::of(estimate, page.digits);
+    let figures = [format!("{} = {}", estimate.name(), shown.value), shown.ci()];
+    headline_on(page, figures.into_iter().chain(more), estimate.basis());
+    estimate.cautions(page);
+    shown
+}

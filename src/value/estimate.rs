@@ -1,0 +1,125 @@
+//! Estimates: results whose headline has a sampling error.
+
+use std::sync::Arc;
+
+use super::{Declaration, Field, Record, Type, Value, defined};
+use crate::data::{Cases, Notation};
+use crate::diagnostic::Fault;
+use crate::present::words::counted;
+use crate::present::{Page, Report};
+use crate::stats::distribution::PROBABLE_ERROR;
+
+/// What a result must say to work with `pe`, `se` and `ci`. Any number that is undefined is NaN.
+pub trait Estimator: Report {
+    /// The headline's name, as in `mean = 101.48`.
+    fn name(&self) -> String;
+
+    fn basis(&self) -> &Basis;
+
+    fn value(&self) -> f64;
+
+    fn se(&self) -> f64;
+
+    fn interval(&self, level: f64) -> (f64, f64);
+
+    /// How the interval is made, to end the sentence "The interval comes from ...".
+    fn method(&self) -> &'static str;
+
+    fn notation(&self) -> Notation {
+        Notation::Plain
+    }
+
+    /// The least and greatest values that the quantity can have.
+    fn bounds(&self) -> (f64, f64) {
+        (f64::NEG_INFINITY, f64::INFINITY)
+    }
+
+    /// The steps that lead to the standard error.
+    fn explain_se(&self, _page: &mut Page) {}
+
+    /// Cautions about the value itself, which `pe`, `se` and `ci` repeat.
+    fn cautions(&self, _page: &mut Page) {}
+
+    /// Cautions about taking its sampling errors as normal, as the odds of a P.E. do.
+    fn odds_cautions(&self, _page: &mut Page) {}
+}
+
+/// What an estimate rests on.
+#[derive(Clone, Debug)]
+pub struct Basis {
+    pub n: Option<usize>,
+    /// The rows used, if it comes from data.
+    pub cases: Option<Arc<Cases>>,
+    /// The confidence level of `.low` and `.high`.
+    pub level: f64,
+}
+
+impl Basis {
+    pub fn of(cases: &Arc<Cases>, level: f64) -> Self {
+        Self { n: Some(cases.n()), cases: Some(cases.clone()), level }
+    }
+
+    pub fn figures(n: impl Into<Option<usize>>, level: f64) -> Self {
+        Self { n: n.into(), cases: None, level }
+    }
+
+    /// n for a formula, which is NaN if it isn't known.
+    pub fn size(&self) -> f64 {
+        self.n.map_or(f64::NAN, |n| n as f64)
+    }
+
+    /// A number that describes the sampling error, or the reason why there is none.
+    pub fn error(&self, what: &str, number: f64) -> Result<f64, Fault> {
+        match self.n {
+            _ if !number.is_nan() => Ok(number),
+            Some(n) if n < 10 => {
+                Err(Fault::undefined(format!("The {what} is undefined with only {}.", counted(n, "case"))))
+            }
+            _ => Err(Fault::undefined(format!("The {what} is undefined for these values."))),
+        }
+    }
+}
+
+pub static ESTIMATE: Declaration = Declaration {
+    name: "Estimate",
+    about: "A result whose headline has a sampling error.",
+    base: None,
+    fields: &[
+        field("value", "The estimate itself.", &["estimate"], |e| defined(e.estimate().value())),
+        field("se", "Its standard error.", &["stderr", "error"], |e| {
+            error(e, "standard error", e.estimate().se())
+        }),
+        field("pe", "Its probable error, 0.6745 standard errors.", &[], |e| {
+            error(e, "probable error", PROBABLE_ERROR * e.estimate().se())
+        }),
+        field("low", "The lower end of its interval.", &["lower", "ci", "lo"], |e| {
+            error(e, "interval", interval(e).0)
+        }),
+        field("high", "The upper end of its interval.", &["upper", "hi"], |e| {
+            error(e, "interval", interval(e).1)
+        }),
+        field("n", "The number of cases used.", &["count", "size"], |e| match e.estimate().basis().n {
+            Some(n) => Ok(Value::number(n as f64)),
+            None => Err(Fault::undefined("This estimate was given without its n.")),
+        }),
+    ],
+};
+
+type Getter = fn(&dyn Record) -> Result<Value, Fault>;
+
+const fn field(
+    name: &'static str,
+    about: &'static str,
+    search: &'static [&'static str],
+    get: Getter,
+) -> Field {
+    Field { name, about, search, notation: Notation::Plain, ty: |_| Ok(Type::NUMBER), get }
+}
+
+fn interval(record: &dyn Record) -> (f64, f64) {
+    record.estimate().interval(record.estimate().basis().level)
+}
+
+fn error(record: &dyn Record, what: &str, number: f64) -> Result<Value, Fault> {
+    defined(record.estimate().basis().error(what, number)?)
+}
