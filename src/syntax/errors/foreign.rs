@@ -172,6 +172,45 @@ impl Reader<'_> {
         )
     }
 
+    /// A statement such as `data$total <- a + b`, which would otherwise pass as a comparison with `-a`.
+    pub(super) fn assignment_to_field(self) -> Option<Diagnostic> {
+        let is_field = self.kind(0).is_name() && self.kind(1) == Kind::Dot && self.kind(2).is_name();
+        let value =
+            3 + self.assignment_sign(3).filter(|&sign| is_field && (sign == 2 || self.text(1) == "$"))?;
+        let space = if self.touches_previous(value) { " " } else { "" };
+        let error =
+            self.foreign(0, value, "A new column or value is made with `let`, under a name of its own.");
+        Some(
+            error
+                .label("write `let`, a name and `=`")
+                .fix(self.between(0, value), format!("let {} ={space}", self.text(2))),
+        )
+    }
+
+    /// `if(condition, a, b)`, with the first comma at `comma`.
+    pub(super) fn spreadsheet_if(self, comma: usize) -> Option<Diagnostic> {
+        let next_comma = |at: usize| self.reach(at + 1, |kind| kind == Kind::Comma);
+        let opener = Some(comma)
+            .filter(|&at| self.kind(at) == Kind::Comma && self.kind(next_comma(at)) == Kind::Comma)
+            .and_then(|at| self.opener_around(at))
+            .filter(|&opener| self.kind_before(opener, 1) == Kind::If)?;
+        let (second, closer) = (next_comma(comma), self.reach(comma, |_| false));
+        let [condition, then, otherwise] = [(opener, comma), (comma, second), (second, closer)]
+            .map(|(before, end)| self.text_between(before + 1, end));
+        Some(
+            self.foreign(
+                opener - 1,
+                closer + 1,
+                "`if` is written with `then` and `else`, not as a function.",
+            )
+            .label("write `if ... then ... else ...`")
+            .fix(
+                self.between(opener - 1, closer + 1),
+                format!("(if {condition} then {then} else {otherwise})"),
+            ),
+        )
+    }
+
     /// The place after the parameters, if the statement is `f(x) = ...` and the right side uses `x`.
     pub(super) fn definition_without_fn(self) -> Option<usize> {
         let closer = (2..self.end()).find(|&at| !self.kind(at).is_name() && self.kind(at) != Kind::Comma)?;

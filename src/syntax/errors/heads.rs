@@ -1,7 +1,7 @@
 //! Mistakes in the parts of a statement that aren't expressions, and what a broken statement meant to define.
 
 use super::Reader;
-use super::neighbours::joined;
+use super::side_by_side::joined;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::token::{Kind, keyword};
 use crate::syntax::tree::Meant;
@@ -23,6 +23,7 @@ impl Reader<'_> {
             _ => match self.assignment_sign(1).filter(|_| is_name(0)) {
                 Some(sign) if self.text(1 + sign) == "function" => Meant::Function(name(0)),
                 Some(_) => Meant::Value(name(0)),
+                None if self.assignment_to_field().is_some() => Meant::Value(name(2)),
                 None if self.definition_without_fn().is_some() => Meant::Function(name(0)),
                 None => Meant::Nothing,
             },
@@ -150,9 +151,7 @@ impl Reader<'_> {
             _ if self.kind_before(at, 1) == Kind::BarePath => {
                 let ends_path = |&at: &usize| self.kind(at) == Kind::Comma || (is_load && self.text(at) == "as");
                 let end = (at + 1..self.end()).find(ends_path).unwrap_or(self.end());
-                let mut error = self.error(at, "A file's name with a space in it goes in quotes.");
-                error.span = self.between(at - 1, end);
-                error.label("needs quotes").fix(self.between(at - 1, end), format!("\"{}\"", self.text_between(at - 1, end)))
+                self.needs_quotes(at - 1, end, "A file's name with a space in it goes in quotes.")
             }
             _ => return None,
         })

@@ -3,6 +3,7 @@
 mod foreign;
 mod heads;
 mod neighbours;
+mod side_by_side;
 mod structure;
 
 use super::slip::{Slip, SlipKind};
@@ -28,7 +29,10 @@ impl<'a> Reader<'a> {
     ) -> (Option<StatementKind>, Vec<Diagnostic>) {
         let misspelled = (0..self.end()).filter(|&at| self.token(at).misspelled);
         slips.splice(0..0, misspelled.map(|at| SlipKind::Misspelled.at(at)));
-        let whole = self.assignment(0).or_else(|| slips.first().and_then(|_| self.foreign_statement()));
+        let whole = self
+            .assignment(0)
+            .or_else(|| self.assignment_to_field())
+            .or_else(|| slips.first().and_then(|_| self.foreign_statement()));
         if let Some(error) = whole {
             return (None, vec![error]);
         }
@@ -43,6 +47,12 @@ impl<'a> Reader<'a> {
             (SlipKind::NoValue | SlipKind::Unexpected, SlipKind::Misspelled | SlipKind::NoValue) => {
                 slip.at == cause.at + 1 && self.kind(cause.at) != Kind::Comma
             }
+            // In `if a: b` and `a ? b : c`, the `:` isn't meant as a range.
+            (SlipKind::Misspelled, SlipKind::NoThen) => self.text(slip.at) == ":",
+            (SlipKind::Misspelled, SlipKind::Unexpected) => {
+                self.text(slip.at) == ":" && self.text(cause.at) == "?"
+            }
+            (SlipKind::NoThen, SlipKind::Unexpected) => self.spreadsheet_if(cause.at).is_some(),
             _ => false,
         };
         let independent = slips.iter().filter(|slip| !slips.iter().any(|cause| follows_from(slip, cause)));
@@ -155,6 +165,15 @@ impl<'a> Reader<'a> {
         // The end of a line or statement has no width to point at, so the token before it stands in.
         let is_empty = self.text(at).is_empty();
         Diagnostic::new(Code::Syntax, self.span(if is_empty { at.saturating_sub(1) } else { at }), message)
+    }
+
+    fn error_over(self, start: usize, end: usize, message: &str) -> Diagnostic {
+        Diagnostic::new(Code::Syntax, self.between(start, end), message)
+    }
+
+    fn needs_quotes(self, start: usize, end: usize, message: &str) -> Diagnostic {
+        let quoted = format!("\"{}\"", self.text_between(start, end));
+        self.error_over(start, end, message).label("needs quotes").fix(self.between(start, end), quoted)
     }
 
     fn foreign(self, start: usize, end: usize, message: impl Into<String>) -> Diagnostic {

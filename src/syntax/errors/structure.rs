@@ -111,9 +111,10 @@ impl Reader<'_> {
 
     pub(super) fn unlabelled(self, at: usize) -> Diagnostic {
         self.comma_in_number(at - 1).unwrap_or_else(|| {
-            let mut error = self.error(at, "After an argument with a name, the rest need names too.");
-            error.span = self.between(at, self.reach(at, |kind| kind == Kind::Comma));
-            error.label("has no name").help("Write `name=` before it, or move it in front of the named ones.")
+            let end = self.reach(at, |kind| kind == Kind::Comma);
+            self.error_over(at, end, "After an argument with a name, the rest need names too.")
+                .label("has no name")
+                .help("Write `name=` before it, or move it in front of the named ones.")
         })
     }
 
