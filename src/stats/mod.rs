@@ -3,6 +3,7 @@
 pub mod distribution;
 pub mod moments;
 pub mod order;
+pub mod proportion;
 pub mod random;
 pub mod sum;
 pub mod test_theory;

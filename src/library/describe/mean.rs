@@ -1,5 +1,6 @@
 //! The mean.
 
+use crate::library::cautions;
 use crate::library::prelude::*;
 use crate::stats::distribution::StudentT;
 use crate::stats::moments::Moments;
@@ -66,6 +67,13 @@ impl Estimator for Mean {
 
     fn method(&self) -> &'static str {
         "Student's t distribution"
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        let few = "these odds are too confident, because the SD is itself uncertain. `ci` allows for that.";
+        page.caution(cautions::few_cases(self.moments.n, few));
+        let skewed = |x| cautions::skewed(x, page.digits, "The odds assume a normal shape.");
+        page.caution(self.scores.as_ref().and_then(skewed));
     }
 
     fn explain_se(&self, page: &mut Page) {

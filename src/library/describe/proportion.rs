@@ -1,0 +1,172 @@
+//! The share of cases that have something.
+
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::proportion::{standard_error, wilson};
+
+builtins! {
+    /// The share of cases for which something is true.
+    ///
+    /// Give it a column of yes and no, or a comparison such as `score >= 60`. The interval is Wilson's, which
+    /// stays between 0 and 1 and holds up in small samples. For the share of every value, see `freq`.
+    #[formula("p = count / n")]
+    #[formula("SE = √(p·(1 − p) / n)")]
+    #[search("prop", "prop.test", "percent", "percentage", "share", "rate", "prevalence", "wilson", "binom.test")]
+    #[related(freq, crosstab)]
+    #[example("proportion([52, 61, 75, 58, 90, 66] >= 60)")]
+    #[example("pe proportion(0.4, n=200)")]
+    proportion {
+        /// From data.
+        fn(
+            /// A column of yes and no, or a comparison.
+            b: Flags,
+            level: Level,
+        ) -> Share {
+            let hits = b.values.iter().filter(|&&flag| flag).count();
+            Share::new(hits as f64 / b.cases.n() as f64, Basis::of(&b.cases, level), Source::Flags(b.label, hits))
+        }
+
+        /// From a published proportion and its n.
+        fn(proportion: Proportion, n: Named<SampleSize>, level: Level) -> Share {
+            Share::new(proportion, Basis::figures(n, level), Source::Figures)
+        }
+    }
+}
+
+/// With fewer cases than this on either side, a share's sampling errors are far from normal.
+const ENOUGH_ON_EACH_SIDE: f64 = 5.0;
+
+/// A share with Wilson's interval.
+#[derive(Clone)]
+pub struct Share {
+    share: f64,
+    basis: Basis,
+    source: Source,
+}
+
+#[derive(Clone)]
+enum Source {
+    Figures,
+    Flags(Arc<str>, usize),
+    Counts(Rate, usize),
+}
+
+/// The words for a share of counts: the `sensitivity`, "18 of the 26 `true case`s are `flagged`".
+#[derive(Clone, Copy)]
+pub struct Rate {
+    pub name: &'static str,
+    /// What is counted, in the singular.
+    pub among: &'static str,
+    /// What the hits are, to follow "is" or "are".
+    pub are: &'static str,
+}
+
+result! {
+    /// A share with its sampling error.
+    Share as "Estimate": Estimate
+}
+
+impl Share {
+    fn new(share: f64, basis: Basis, source: Source) -> Self {
+        Self { share, basis, source }
+    }
+
+    /// `hits` out of `total`, shown as a percentage.
+    pub fn of_counts(rate: Rate, hits: usize, total: usize, level: f64) -> Result<Self, Fault> {
+        if total == 0 {
+            let Rate { name, among, .. } = rate;
+            return Err(Fault::undefined(format!("The {name} is undefined, because there is no {among}.")));
+        }
+        Ok(Self::new(hits as f64 / total as f64, Basis::figures(total, level), Source::Counts(rate, hits)))
+    }
+}
+
+impl Estimator for Share {
+    fn name(&self) -> String {
+        if let Source::Counts(rate, _) = self.source { rate.name } else { "proportion" }.into()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.share
+    }
+
+    fn se(&self) -> f64 {
+        standard_error(self.share, self.basis.size())
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        wilson(self.share, self.basis.size(), level)
+    }
+
+    fn method(&self) -> &'static str {
+        "Wilson's score method"
+    }
+
+    fn notation(&self) -> Notation {
+        if let Source::Counts(..) = self.source { Notation::Percent } else { Notation::Coefficient }
+    }
+
+    fn bounds(&self) -> (f64, f64) {
+        (0.0, 1.0)
+    }
+
+    fn explain_se(&self, page: &mut Page) {
+        let (p, n) = (self.share, self.basis.size());
+        let [p, q, n, variance, se] =
+            [p, 1.0 - p, n, self.se() * self.se(), self.se()].map(|x| page.digits.worked(x));
+        page.equation(
+            "SE",
+            ["√(p·(1 − p) / n)".into(), format!("√({p} × {q} / {n})"), format!("√{variance}"), se],
+        );
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        let fewer = (self.share.min(1.0 - self.share) * self.basis.size()).round();
+        page.caution((fewer < ENOUGH_ON_EACH_SIDE).then(|| Caution {
+            code: "few_cases",
+            text: format!(
+                "With {} on the rarer side, the standard error and its odds are a poor guide. \
+                 `ci` gives Wilson's interval, which holds up better.",
+                if fewer == 0.0 {
+                    "no cases".into()
+                } else {
+                    format!("only {}", counted(fewer as usize, "case"))
+                }
+            ),
+        }));
+    }
+}
+
+impl Report for Share {
+    fn report(&self, page: &mut Page) {
+        let Shown { interval: (low, high), level, .. } = estimate_headline(page, self, []);
+        let format = page.digits.format(Notation::Percent, (high - low) / 4.0);
+        let [share, low, high] = [self.share, low, high].map(|share| format.show(share));
+        let n = self.basis.n.unwrap_or_default();
+        page.say(match &self.source {
+            Source::Figures => format!("That is {share} of {}.", counted(n, "case")),
+            Source::Flags(label, hits) => {
+                format!("`{label}` holds for {} of {}, or {share}.", count(*hits), counted(n, "case"))
+            }
+            Source::Counts(Rate { among, are, .. }, hits) => {
+                format!("{} of {} {} {are}.", count(*hits), counted(n, among), agree(*hits, "is", "are"))
+            }
+        });
+        page.say(format!(
+            "If this is a random sample, the population's share lies between {low} and {high}, with {level} confidence."
+        ));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        if let Source::Flags(_, hits) | Source::Counts(_, hits) = self.source {
+            let filled = format!("{hits} / {}", exact(self.basis.size()));
+            page.equation("p", ["count / n".into(), filled, page.digits.worked(self.share)]);
+        } else {
+            self.explain_se(page);
+        }
+    }
+}
