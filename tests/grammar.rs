@@ -197,6 +197,21 @@ fn has_free_text(sentence: &[Word]) -> bool {
     })
 }
 
+/// Each sign between each pair of neighbours, which finds what chance misses, such as a trailing comma.
+fn with_a_sign_added(grammar: &Grammar, random: &mut Random) -> Vec<Vec<Word>> {
+    let mut originals: Vec<_> = (0..5000).map(|_| grammar.sentence(random).0).collect();
+    originals.sort_by_key(Vec::len);
+    let signs = grammar.tokens.iter().filter(|token| !token.contains(char::is_alphanumeric));
+    let mut seen = BTreeSet::new();
+    let mut sentences = vec![];
+    for original in &originals {
+        for at in (1..original.len()).filter(|&at| seen.insert((original[at - 1], original[at]))) {
+            sentences.extend(signs.clone().map(|&sign| [&original[..at], &[sign], &original[at..]].concat()));
+        }
+    }
+    sentences
+}
+
 #[test]
 fn sentences_of_the_grammar_parse() {
     let (grammar, mut random) = (Grammar::read(), Random::seed_from_u64(1));
@@ -213,8 +228,10 @@ fn sentences_of_the_grammar_parse() {
 fn the_parser_accepts_exactly_what_the_grammar_does() {
     let (grammar, mut random) = (Grammar::read(), Random::seed_from_u64(2));
     let tokens = &grammar.tokens;
-    let mut sentences: Vec<Vec<Word>> =
-        tokens.iter().flat_map(|&a| tokens.iter().map(move |&b| vec![a, b])).collect();
+    let mut sentences: Vec<Vec<Word>> = tokens
+        .iter()
+        .flat_map(|&a| tokens.iter().flat_map(move |&b| [vec![a, b], vec!["x", a, "x", b, "x"]]))
+        .collect();
     for _ in 0..5000 {
         sentences.push(
             (0..random.random_range(3..6)).map(|_| tokens[random.random_range(0..tokens.len())]).collect(),
@@ -233,6 +250,7 @@ fn the_parser_accepts_exactly_what_the_grammar_does() {
         sentence.splice(start..end, replacement);
         sentences.push(sentence);
     }
+    sentences.extend(with_a_sign_added(&grammar, &mut random));
     sentences.retain(|sentence| !has_free_text(sentence));
     let verdicts: Vec<_> = sentences.iter().map(|sentence| (grammar.accepts(sentence), sentence)).collect();
     let disputed = verdicts.iter().filter(|(accepted, sentence)| *accepted != parses(sentence));
@@ -267,7 +285,7 @@ fn the_editors_grammar_lists_the_parsers_words() {
     let repository = textmate["repository"].as_object().unwrap();
     let included =
         textmate["patterns"].as_array().unwrap().iter().map(|entry| &entry["include"].as_str().unwrap()[1..]);
-    assert!(included.eq(repository.keys().map(String::as_str)));
+    assert_eq!(included.collect::<BTreeSet<_>>(), repository.keys().map(String::as_str).collect());
 
     for (rule, words, entries) in WORD_LISTS {
         // Words are listed in groups of the form `(one|other)`.
