@@ -72,6 +72,9 @@ rules! {
             [(0.05, "very small"), (0.10, "small"), (0.20, "medium"), (0.30, "large"), (0.40, "very large")];
         "gignac_szodorai", "Gignac and Szodorai, 2016", "very small",
             [(0.10, "relatively small"), (0.20, "typical"), (0.30, "relatively large")];
+    AucRules:
+        "hosmer_lemeshow", "Hosmer and Lemeshow, 2000", "poor",
+            [(0.7, "acceptable"), (0.8, "excellent"), (0.9, "outstanding")];
     ReliabilityRules:
         "nunnally", "Nunnally, 1978", "too low for early research",
             [(0.70, "enough for early research"), (0.80, "enough for research on groups"),

@@ -6,7 +6,9 @@ mod describe;
 pub mod frame;
 mod reliability;
 mod sampling;
+mod scores;
 mod simulation;
+mod validity;
 mod wording;
 
 use std::sync::LazyLock;
@@ -46,6 +48,8 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("Describing", describe::FILES),
         topic("Sampling error", sampling::FILES),
         topic("Reliability", reliability::FILES),
+        topic("One person's score", scores::FILES),
+        topic("Validity and classification", validity::FILES),
         topic("Simulation", simulation::FILES),
     ]
 });

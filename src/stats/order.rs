@@ -112,7 +112,13 @@ fn value_of(key: u64) -> f64 {
     f64::from_bits(if key & SIGN == 0 { !key } else { key ^ SIGN })
 }
 
-fn mean_rank(below: usize, ties: usize) -> f64 {
+/// The percentage of `n` values that lie below the one with this `rank`, counting its ties and itself as half.
+pub fn percentile_rank(rank: f64, n: usize) -> f64 {
+    100.0 * (rank - 0.5) / n as f64
+}
+
+/// The rank that `ties` equal values share, when `below` values are smaller.
+pub fn mean_rank(below: usize, ties: usize) -> f64 {
     below as f64 + (ties + 1) as f64 / 2.0
 }
 

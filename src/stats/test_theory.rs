@@ -18,6 +18,11 @@ impl SpearmanBrown {
     }
 }
 
+/// The standard error of measurement.
+pub fn measurement_error(sd: f64, reliability: f64) -> f64 {
+    sd * (1.0 - reliability).sqrt()
+}
+
 /// How many times as long a test must be to reach the reliability `target`.
 pub fn length_factor(reliability: f64, target: f64) -> f64 {
     target * (1.0 - reliability) / (reliability * (1.0 - target))

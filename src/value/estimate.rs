@@ -37,6 +37,9 @@ pub trait Estimator: Report {
     /// The steps that lead to the standard error.
     fn explain_se(&self, _page: &mut Page) {}
 
+    /// The steps that lead to the interval, if a course works them by hand.
+    fn explain_interval(&self, _level: f64, _page: &mut Page) {}
+
     /// Cautions about the value itself, which `pe`, `se` and `ci` repeat.
     fn cautions(&self, _page: &mut Page) {}
 

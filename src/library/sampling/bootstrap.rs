@@ -1,0 +1,179 @@
+//! The sampling error of any statistic, found by resampling.
+
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::moments::{Moments, Shape};
+use crate::stats::order::{extremes, quantiles};
+
+builtins! {
+    /// The sampling error of any statistic, found by drawing the rows again and again with replacement.
+    ///
+    /// Use it for a statistic that has no formula for its error, such as the difference between two medians.
+    /// Its standard error is the SD of the resampled values, and its interval runs between their percentiles.
+    /// The rows must be independent cases. It fails for a minimum or a maximum, and is rough with few cases.
+    #[search("boot", "resample", "resampling", "boot.ci", "percentile interval")]
+    #[related(se, ci, pe)]
+    #[example("let x = 1..40", "bootstrap(mean(x^2) / mean(x))")]
+    #[example("let x = 1..40", "se bootstrap(mean(x), times=5000)")]
+    bootstrap {
+        fn(
+            /// The statistic, written out in full.
+            e: Resampled,
+            /// The number of resamples.
+            times: Rounds = 2000,
+            level: Level,
+        ) -> Bootstrap {
+            Bootstrap { basis: Basis::of(&e.cases, level), resampled: e, times }
+        }
+    }
+}
+
+/// Below this many cases, percentile intervals are clearly too narrow.
+const ENOUGH_CASES: usize = 20;
+/// With fewer resamples than this beyond each end, the ends move from seed to seed.
+const ENOUGH_IN_A_TAIL: f64 = 10.0;
+/// From this skew of the resampled values on, equal odds on both sides mislead.
+const LOPSIDED: f64 = 1.5;
+
+struct Bootstrap {
+    resampled: Given<Resampled>,
+    times: usize,
+    basis: Basis,
+}
+
+result! {
+    /// A statistic with the sampling error that resampling finds.
+    Bootstrap(it): Estimate {
+        /// The number of resamples.
+        times["resamples"]: Count = it.times,
+        /// The number of resamples in which the statistic was undefined.
+        undefined["failed"]: Count = it.undefined(),
+        /// The mean of the resampled values, less the statistic itself.
+        bias: Number = Moments::of(&it.resampled.values).mean - it.value(),
+    }
+}
+
+impl Bootstrap {
+    fn undefined(&self) -> usize {
+        self.times - self.resampled.values.len()
+    }
+
+    /// One case, or one resample, shows nothing of how the statistic varies.
+    fn shows_error(&self) -> bool {
+        self.resampled.values.len() > 1 && self.resampled.cases.n() > 1
+    }
+
+    /// Whether the resamples vary, but only to one side of the statistic.
+    fn is_one_sided(&self) -> bool {
+        let ends = extremes(&self.resampled.values).filter(|_| self.resampled.values.len() >= 100);
+        ends.is_some_and(|(least, most)| least < most && !(least < self.value() && self.value() < most))
+    }
+}
+
+impl Estimator for Bootstrap {
+    fn name(&self) -> String {
+        self.resampled.label.to_string()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.resampled.original
+    }
+
+    fn se(&self) -> f64 {
+        if self.shows_error() { Moments::of(&self.resampled.values).sd(Divisor::NMinusOne) } else { f64::NAN }
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        let ends = quantiles(&self.resampled.values, &[(1.0 - level) / 2.0, (1.0 + level) / 2.0]);
+        if self.shows_error() { (ends[0], ends[1]) } else { (f64::NAN, f64::NAN) }
+    }
+
+    fn method(&self) -> &'static str {
+        "the percentiles of the resampled values"
+    }
+
+    fn notation(&self) -> Notation {
+        self.resampled.notation
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        if self.undefined() > 0 {
+            page.note(format!(
+                "The statistic was undefined in {} of the {} resamples, which {} left out.",
+                count(self.undefined()),
+                count(self.times),
+                agree(self.undefined(), "was", "were"),
+            ));
+        }
+        let needed = (2.0 * ENOUGH_IN_A_TAIL / (1.0 - self.basis.level)).round() as usize;
+        if self.times < needed {
+            page.note(format!(
+                "With only {}, another seed would give a different error. Use `times={needed}` or more.",
+                counted(self.times, "resample")
+            ));
+        }
+        let n = self.resampled.cases.n();
+        page.caution((2..ENOUGH_CASES).contains(&n).then(|| Caution {
+            code: "few_cases",
+            text: format!(
+                "Resamples of only {n} cases vary less than new samples would, so the error is likely to be too \
+                 small. If the statistic has an interval of its own, use that: `ci mean(x)`, for example."
+            ),
+        }));
+        page.caution(self.is_one_sided().then(|| {
+            Caution {
+                code: "skewed",
+                text:
+                    "Every resample lies at or to one side of the statistic, as happens with a minimum or a \
+                   maximum. The population's value may well lie on the other side, so don't rely on this \
+                   error. A statistic further from the edge, such as `quantile(x, 0.9)`, resamples better."
+                        .into(),
+            }
+        }));
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        let skew = Shape::of(&self.resampled.values).skew;
+        page.caution((skew.abs() >= LOPSIDED && !self.is_one_sided()).then(|| Caution {
+            code: "skewed",
+            text: format!(
+                "The resampled values are lopsided (skew = {}), but the odds of a P.E. assume the normal curve. \
+                 Write `ci` in place of `pe` for an interval that follows their real shape.",
+                page.digits.measure(skew)
+            ),
+        }));
+    }
+}
+
+impl Report for Bootstrap {
+    fn report(&self, page: &mut Page) {
+        let shown = estimate_headline(page, self, []);
+        let (se, cases) = (self.se(), count(self.resampled.cases.n()));
+        let resamples = counted(self.resampled.values.len(), "resample");
+        if se.is_nan() {
+            return page.say("It takes at least two cases and two resamples to show any sampling error.");
+        }
+        if se == 0.0 {
+            return page.say(format!(
+                "All {resamples} gave {}, so resampling these cases shows no error. A new sample could still differ.",
+                self.resampled.values.first().map_or(shown.value, |&value| shown.format.show(value))
+            ));
+        }
+        let Shown { low, high, level, .. } = shown;
+        let se = page.digits.format(self.notation(), se / 10.0).show(se);
+        page.say(format!(
+            "In {resamples} of the {cases} cases, drawn with replacement, the statistic had an SD of {se}, which \
+             is its standard error. The middle {level} of its values ran from {low} to {high}."
+        ));
+        if !self.is_one_sided() {
+            page.say(format!(
+                "If the cases are a random sample, the population's value lies in that range, with about {level} \
+                 confidence."
+            ));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The standard error and the confidence interval of any estimate.
+
+use super::advice::needs_estimate;
+use crate::library::prelude::*;
+
+builtins! {
+    /// The standard error of a statistic: how much it varies from one random sample to the next.
+    ///
+    /// Each estimate has a formula of its own, which its help names. For a statistic that has none, use
+    /// `se bootstrap(...)`. For the error in one person's score, see `sem`.
+    #[search("standard error", "stderr", "std.error", "sterr", "sampling error")]
+    #[related(pe, ci, bootstrap, sem)]
+    #[example("se mean([12, 15, 11, 18, 14])")]
+    #[example("se mean(102, sd=15, n=500)")]
+    #[advice(needs_estimate)]
+    se {
+        fn(
+            /// A statistic with a sampling error, such as `mean(x)`.
+            e: Estimate,
+        ) -> StandardError {
+            StandardError { value: e.basis().error("standard error", e.se())?, estimate: e }
+        }
+    }
+
+    /// The confidence interval of a statistic: the population values that the sample leaves plausible.
+    ///
+    /// Each estimate has a method of its own, which the reading names. The interval allows for the luck of
+    /// random sampling, but not for a sample that was chosen with a bias.
+    #[search("confint", "confidence interval", "confidence", "conf.int", "margin of error")]
+    #[related(se, pe, bootstrap)]
+    #[example("ci mean([12, 15, 11, 18, 14])")]
+    #[example("ci(mean(102, sd=15, n=500), level=0.9).low")]
+    #[advice(needs_estimate)]
+    ci {
+        fn(
+            /// A statistic with a sampling error, such as `mean(x)`.
+            e: Estimate,
+            /// The confidence level. Without it, the estimate's own is used.
+            level: Option<Level>,
+        ) -> Interval {
+            Interval::new(level.unwrap_or(e.basis().level), e)?
+        }
+    }
+}
+
+struct StandardError {
+    estimate: Given<Estimate>,
+    value: f64,
+}
+
+result! {
+    /// The standard error of an estimate.
+    StandardError(it) {
+        /// The standard error.
+        value["se"]: Number = it.value,
+    }
+}
+
+impl Report for StandardError {
+    fn report(&self, page: &mut Page) {
+        let estimate = &*self.estimate;
+        let format = page.digits.format(estimate.notation(), self.value / 10.0);
+        let (se, value) = (format.show(self.value), format.show(estimate.value()));
+        headline_on(page, [format!("SE = {se}"), format!("{} = {value}", estimate.name())], estimate.basis());
+        estimate.cautions(page);
+        if self.value == 0.0 {
+            return page.say(
+                "The standard error is 0 only because this sample gives it no variation to work from. \
+                 Another sample could still give a different value.",
+            );
+        }
+        page.say(format!(
+            "Other random samples of this size would not give exactly {value}: their values would scatter \
+             around the population's with an SD of about {se}."
+        ));
+        let cases = estimate.basis().n.map(|n| format!(", about {}", count(n * 4))).unwrap_or_default();
+        page.say(format!("Halving that error takes four times as many cases{cases}."));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        self.estimate.explain_se(page);
+    }
+}
+
+struct Interval {
+    estimate: Given<Estimate>,
+    level: f64,
+    low: f64,
+    high: f64,
+}
+
+result! {
+    /// A confidence interval.
+    Interval(it) {
+        /// The lower end.
+        low["lower", "lo", "min"]: Number = it.low,
+        /// The upper end.
+        high["upper", "hi", "max"]: Number = it.high,
+        /// The confidence level.
+        level["confidence"]: Probability = it.level,
+    }
+}
+
+impl Interval {
+    fn new(level: f64, estimate: Given<Estimate>) -> Result<Self, Fault> {
+        let (low, high) = estimate.interval(level);
+        let end = |end| estimate.basis().error("interval", end);
+        Ok(Self { low: end(low)?, high: end(high)?, level, estimate })
+    }
+}
+
+impl Report for Interval {
+    fn report(&self, page: &mut Page) {
+        let estimate = &*self.estimate;
+        let shown = Shown::at(estimate, self.level, page.digits);
+        headline_on(page, [shown.ci(), format!("{} = {}", estimate.name(), shown.value)], estimate.basis());
+        estimate.cautions(page);
+        let Shown { low, high, level, .. } = shown;
+        if self.low == self.high {
+            return page.say(format!(
+                "The interval has no width, because this sample varies too little to show its error. \
+                 That doesn't prove that the population's value is exactly {low}."
+            ));
+        }
+        page.say(format!(
+            "If the sample is random, the population's value lies between {low} and {high}, with {level} \
+             confidence: about {level} of intervals made in this way contain it. The interval comes from {}.",
+            estimate.method()
+        ));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        self.estimate.explain_interval(self.level, page);
+    }
+}

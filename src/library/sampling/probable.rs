@@ -1,0 +1,225 @@
+//! The probable error: of sampling, of an instrument, and as the spread of a distribution.
+
+use super::advice::needs_estimate;
+use super::instrument::{ErrorKind, InstrumentError};
+use super::working::explain_sd;
+use crate::library::cautions;
+use crate::library::prelude::*;
+use crate::present::Format;
+use crate::stats::distribution::PROBABLE_ERROR;
+use crate::stats::moments::Moments;
+
+builtins! {
+    /// The probable error: the distance that half of all errors stay within.
+    ///
+    /// One P.E. is 0.6745 standard errors, if errors follow the normal curve. The name has several uses
+    /// (Odell, 1926), and the reading says which is meant. `pe mean(x)` says how far a sample's mean may be
+    /// from the population's. `pe sem(...)` says how far one score may be from the true score. `pe x` is no
+    /// error at all, but the spread of the scores themselves.
+    #[formula("P.E. = 0.6745 × SE")]
+    #[search("probable error", "p.e.", "probable deviation", "even odds")]
+    #[related(se, ci, sem, estimate, bootstrap)]
+    #[example("pe mean(102, sd=15, n=500)")]
+    #[example("pe sem(sd=15, reliability=0.9)")]
+    #[example("pe([12, 15, 11, 18, 14, 16, 13])")]
+    #[advice(needs_estimate)]
+    pe {
+        /// Of sampling: how far a statistic may be from the population's value.
+        fn(
+            /// A statistic with a sampling error, such as `mean(x)`.
+            e: Estimate,
+        ) -> ProbableError {
+            ProbableError::new(e.basis().error("probable error", e.se())?, Use::Sampling(e))
+        }
+
+        /// Of an instrument: how far one score or measurement may be off.
+        fn(
+            /// An instrument's standard error, such as `sem(sd=15, reliability=0.9)`.
+            error: InstrumentError,
+        ) -> ProbableError {
+            ProbableError::new(error.value, Use::Instrument(error))
+        }
+
+        /// Of a distribution: the distance from the mean that holds half of the scores, if they are normal.
+        fn(x: Scores, divisor: Divisor) -> ProbableError {
+            ProbableError::of_scores(x, divisor)?
+        }
+    }
+}
+
+struct ProbableError {
+    /// The standard error or deviation that it is a multiple of.
+    standard: f64,
+    meaning: Use,
+}
+
+enum Use {
+    Sampling(Given<Estimate>),
+    Instrument(Given<InstrumentError>),
+    Spread { x: Scores, moments: Moments, divisor: Divisor },
+}
+
+result! {
+    /// A probable error.
+    ProbableError(it) {
+        /// The probable error.
+        value["pe"]: Number = it.value(),
+    }
+}
+
+impl ProbableError {
+    fn new(standard: f64, meaning: Use) -> Self {
+        Self { standard, meaning }
+    }
+
+    fn of_scores(x: Scores, divisor: Divisor) -> Result<Self, Fault> {
+        if x.len() < 2 {
+            return Err(Fault::undefined(format!("`{}` has only one value, so it has no spread.", x.label)));
+        }
+        let moments = Moments::of(&x);
+        Ok(Self::new(moments.sd(divisor), Use::Spread { x, moments, divisor }))
+    }
+
+    fn value(&self) -> f64 {
+        PROBABLE_ERROR * self.standard
+    }
+}
+
+impl Report for ProbableError {
+    fn report(&self, page: &mut Page) {
+        match &self.meaning {
+            Use::Sampling(estimate) => of_sampling(page, &**estimate, self.value()),
+            Use::Instrument(error) => of_instrument(page, error),
+            Use::Spread { x, moments, .. } => of_spread(page, x, moments.mean, self.value()),
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let [standard, value] = [self.standard, self.value()].map(|x| page.digits.worked(x));
+        let symbol = match &self.meaning {
+            Use::Sampling(estimate) => {
+                estimate.explain_se(page);
+                "SE"
+            }
+            Use::Instrument(error) => {
+                error.explain(page);
+                error.kind.symbol
+            }
+            Use::Spread { moments, divisor, .. } => {
+                explain_sd(page, "SD", moments, *divisor);
+                "SD"
+            }
+        };
+        page.equation("P.E.", [format!("0.6745 × {symbol}"), format!("0.6745 × {standard}"), value]);
+    }
+}
+
+fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
+    let format = page.digits.format(estimate.notation(), pe / 10.0);
+    let (name, value) = (estimate.name(), estimate.value());
+    let figure = format!("{name} = {} ± {} (P.E. of sampling)", format.show(value), format.show(pe));
+    headline_on(page, [figure], estimate.basis());
+    estimate.cautions(page);
+    let interval = interval_in_pes(estimate, pe, format, page.digits);
+    if pe == 0.0 {
+        page.say(
+            "The P.E. is 0 only because this sample gives it no variation to work from. \
+             Another sample could still give a different value, so no odds can be read from it.",
+        );
+        return page.say(interval.unwrap_or_default());
+    }
+    // The end of the scale that so many P.E. would pass, if any.
+    let (least, most) = estimate.bounds();
+    let passed = |pes: f64| match () {
+        _ if value + pes * pe > most => Some(format!("above {}", format.show(most))),
+        _ if value - pes * pe < least => Some(format!("below {}", format.show(least))),
+        _ => None,
+    };
+    let half = format!(
+        "Half of all random samples of this size give a value within {} of the population's.",
+        format.show(pe)
+    );
+    let even = format!(
+        "So the odds are even that the population's value lies between {} and {}",
+        format.show(value - pe),
+        format.show(value + pe)
+    );
+    page.say(match (passed(1.0), passed(3.0)) {
+        (Some(end), _) => format!(
+            "Even 1 P.E. away lies {end}, which is impossible. So near the end of the scale, sampling errors \
+             are lopsided, and the usual odds for a P.E. don't hold."
+        ),
+        (None, Some(end)) => format!(
+            "The odds are roughly even that the population's value lies between {} and {}. The longer odds \
+             for 2 and 3 P.E. don't hold so near the end of the scale: 3 P.E. away lies {end}, which is \
+             impossible.",
+            format.show(value - pe),
+            format.show(value + pe)
+        ),
+        (None, None) => format!("{half} {even}, 4.6 to 1 for 2 P.E. either way, and 22 to 1 for 3 P.E."),
+    });
+    interval.into_iter().for_each(|sentence| page.say(sentence));
+    if passed(1.0).is_none() {
+        estimate.odds_cautions(page);
+        let said = page.cautions.iter().any(|caution| caution.code == "few_cases");
+        let consequence = "the P.E. is itself a rough estimate, and its odds promise too much. \
+                           Report the interval instead: write `ci` in place of `pe`.";
+        page.caution(estimate.basis().n.filter(|_| !said).and_then(|n| cautions::few_cases(n, consequence)));
+    }
+}
+
+/// The estimate's own interval, with its reach in P.E.s if it is about the same on both sides.
+fn interval_in_pes(estimate: &dyn Estimator, pe: f64, format: Format, digits: Digits) -> Option<String> {
+    let Shown { interval: (low, high), level, .. } =
+        Some(Shown::of(estimate, digits)).filter(Shown::has_interval)?;
+    let [below, above] = [estimate.value() - low, high - estimate.value()].map(|side| side / pe);
+    let ends = format!("{} to {}", format.show(low), format.show(high));
+    match (below - above).abs() < 0.1 {
+        true => Some(format!("The {level} interval, {ends}, takes {:.1} P.E.", (below + above) / 2.0)),
+        false => (low < high).then(|| format!("The {level} interval runs from {ends}.")),
+    }
+}
+
+fn of_instrument(page: &mut Page, error: &InstrumentError) {
+    let ErrorKind { of, attempts, target, .. } = error.kind;
+    let format = page.digits.scaled(error.pe());
+    let [one, two, three] = [1.0, 2.0, 3.0].map(|pes| format.show(pes * error.pe()));
+    error.headline(page, format!("P.E. = {one} (P.E. of {of})"));
+    if error.value == 0.0 {
+        return page.say(format!("These figures show no error: by them, all {attempts} equal {target}."));
+    }
+    page.say(format!(
+        "Half of all {attempts} lie within {one} of {target}, if the errors follow the normal curve. \
+         The odds are 4.6 to 1 against an error above {two} (2 P.E.), and 22 to 1 against one above {three} \
+         (3 P.E.). This is the error of a single case, so a larger sample doesn't shrink it."
+    ));
+}
+
+fn of_spread(page: &mut Page, x: &Scores, mean: f64, pe: f64) {
+    let format = page.digits.scaled(pe);
+    let (label, [centre, distance, low, high]) =
+        (&x.label, [mean, pe, mean - pe, mean + pe].map(|x| format.show(x)));
+    headline(
+        page,
+        [format!("P.E. = {distance} (spread of the scores)"), format!("mean = {centre}")],
+        &x.cases,
+    );
+    if pe == 0.0 {
+        return page.say(format!("The values of {label} are all {centre}, so they have no spread."));
+    }
+    let inside = x.iter().filter(|&&score| (score - mean).abs() <= pe).count();
+    page.say(format!(
+        "If the values of {label} followed the normal curve, half would lie within {distance} of their mean, \
+         between {low} and {high}. In fact {} of the {} {} ({}). This P.E. is a median deviation, not an error: \
+         for the error of the mean, write `pe mean({label})`.",
+        count(inside),
+        count(x.len()),
+        agree(inside, "does", "do"),
+        page.digits.percent(inside as f64 / x.len() as f64),
+    ));
+    let consequence = format!(
+        "A distance that is the same on both sides describes them poorly. The middle half lies between \
+         `quantile({label}, 0.25)` and `quantile({label}, 0.75)`."
+    );
+    page.caution(cautions::skewed(x, page.digits, &consequence));
+}

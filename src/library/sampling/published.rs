@@ -1,0 +1,114 @@
+//! A published figure with its error.
+
+use super::working::explain_margin;
+use crate::library::prelude::*;
+use crate::stats::distribution::{Normal, PROBABLE_ERROR};
+
+builtins! {
+    /// A published figure with its probable error or its standard error.
+    ///
+    /// Use it to read a result from a paper. Before about 1940, "84.6 ± 0.3" usually gave the probable error;
+    /// today it more often gives the standard error, or an SD, so check which. Its interval comes from the
+    /// normal curve.
+    #[formula("SE = P.E. / 0.6745")]
+    #[search("published", "plus or minus", "reported figure", "uncertainty")]
+    #[related(pe, se, ci)]
+    #[example("estimate(84.6, pe=0.3)")]
+    #[example("pe estimate(84.6, se=0.45)")]
+    estimate {
+        /// With its probable error.
+        fn(
+            value: Number,
+            /// Its probable error.
+            pe: Named<Positive>,
+            /// The number of cases, if it is known.
+            n: Option<SampleSize>,
+            level: Level,
+        ) -> Published {
+            Published { value, se: pe / PROBABLE_ERROR, pe: Some(pe), basis: Basis::figures(n, level) }
+        }
+
+        /// With its standard error.
+        fn(
+            value: Number,
+            /// Its standard error.
+            se: Named<Positive>,
+            /// The number of cases, if it is known.
+            n: Option<SampleSize>,
+            level: Level,
+        ) -> Published {
+            Published { value, se, pe: None, basis: Basis::figures(n, level) }
+        }
+    }
+}
+
+struct Published {
+    value: f64,
+    se: f64,
+    /// The probable error, if that is what was given.
+    pe: Option<f64>,
+    basis: Basis,
+}
+
+result! {
+    /// A published figure with its sampling error.
+    Published as "Estimate": Estimate
+}
+
+impl Estimator for Published {
+    fn name(&self) -> String {
+        "estimate".into()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.value
+    }
+
+    fn se(&self) -> f64 {
+        self.se
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        let margin = Normal.critical(level) * self.se;
+        (self.value - margin, self.value + margin)
+    }
+
+    fn method(&self) -> &'static str {
+        "the normal curve"
+    }
+
+    fn explain_se(&self, page: &mut Page) {
+        if let Some(pe) = self.pe {
+            let [pe, se] = [pe, self.se].map(|x| page.digits.worked(x));
+            page.equation("SE", ["P.E. / 0.6745".into(), format!("{pe} / 0.6745"), se]);
+        }
+    }
+
+    fn explain_interval(&self, level: f64, page: &mut Page) {
+        self.explain_se(page);
+        explain_margin(page, "estimate ± z × SE", Normal.critical(level), self.se, self, level);
+    }
+}
+
+impl Report for Published {
+    fn report(&self, page: &mut Page) {
+        let Shown { low, high, level, .. } = estimate_headline(page, self, []);
+        let [se, pe] = [self.se, PROBABLE_ERROR * self.se].map(|error| page.digits.measure(error));
+        page.say(match self.pe {
+            Some(_) => format!("A probable error of {pe} is a standard error of {se}."),
+            None => format!("A standard error of {se} is a probable error of {pe}."),
+        });
+        page.say(format!(
+            "If the figure comes from a large random sample, the population's value lies between {low} and \
+             {high}, with {level} confidence."
+        ));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        self.explain_interval(self.basis.level, page);
+    }
+}

@@ -1,0 +1,170 @@
+//! The standard error of measurement.
+
+use crate::library::prelude::*;
+use crate::library::sampling::instrument::{ErrorKind, InstrumentError};
+use crate::library::sampling::working::explain_sd;
+use crate::stats::distribution::Normal;
+use crate::stats::moments::Moments;
+use crate::stats::test_theory::measurement_error;
+
+builtins! {
+    /// The standard error of measurement: how far one person's score tends to be from their true score.
+    ///
+    /// Use it to put a band around a score. The SD and the reliability must come from the same group. It is not
+    /// the standard error of the mean, which some programs also call SEM: that is `se mean(x)`.
+    #[formula("SEM = SD × √(1 − reliability)")]
+    #[search("standard error of measurement", "measurement error", "se_m", "typical error")]
+    #[related(pe, se, spearman_brown)]
+    #[example("sem(sd=15, reliability=0.9)")]
+    #[example("sem(sd=15, reliability=0.9, mean=100).ratio")]
+    #[example("pe sem(repeated=[59.1, 59.3, 58.9, 59.2])")]
+    #[advice(not_of_the_mean)]
+    sem {
+        /// From a test's SD and reliability.
+        fn(
+            /// The SD of the scores.
+            sd: Sd,
+            reliability: Reliability,
+            /// The mean score, for `.ratio`.
+            mean: Option<Number>,
+        ) -> InstrumentError {
+            FromReliability { sd, reliability, value: measurement_error(sd, reliability) }.error(mean)
+        }
+
+        /// From repeated measurements of one thing.
+        fn(
+            /// The measurements, all of the same person or object.
+            repeated: Named<Scores>,
+        ) -> InstrumentError {
+            FromRepeats::error(&repeated)?
+        }
+    }
+}
+
+const OF_A_SCORE: ErrorKind = ErrorKind {
+    symbol: "SEM",
+    of: "measurement",
+    attempts: "obtained scores",
+    target: "the person's true score",
+};
+
+const OF_A_REPEAT: ErrorKind = ErrorKind {
+    symbol: "SEM",
+    of: "one measurement",
+    attempts: "such measurements",
+    target: "their long-run mean",
+};
+
+fn not_of_the_mean(site: &Site, mut error: Diagnostic) -> Diagnostic {
+    let is_scores =
+        |given: &&Written| given.name.is_none() && given.ty.content().is_some_and(Content::is_numeric);
+    let Some(Written { text, span, .. }) = site.written.first().filter(is_scores) else { return error };
+    if !matches!(error.code, Code::WrongType | Code::WrongArguments) {
+        return error;
+    }
+    if site.written.len() > 1 {
+        return error
+            .help("`sem` takes the SD of the scores, not the scores.")
+            .fix(*span, format!("sd({text})"));
+    }
+    error.message =
+        "`sem` is the standard error of measurement, which needs the test's reliability as well as its SD."
+            .into();
+    error.fix = None;
+    error.help(format!(
+        "For the standard error of the mean, write `se mean({text})`. For that of measurement, write \
+         `sem(sd=sd({text}), reliability=...)`, or `sem(repeated={text})` if these all measure one thing."
+    ))
+}
+
+struct FromReliability {
+    sd: f64,
+    reliability: f64,
+    value: f64,
+}
+
+impl FromReliability {
+    fn error(self, mean: Option<f64>) -> InstrumentError {
+        InstrumentError { kind: &OF_A_SCORE, value: self.value, mean, cases: None, account: Box::new(self) }
+    }
+}
+
+impl Report for FromReliability {
+    fn report(&self, page: &mut Page) {
+        let digits = page.digits;
+        let [sem, wide] =
+            [1.0, Normal.critical(0.95)].map(|sems| digits.scaled(self.value).show(sems * self.value));
+        let sd = digits.plain(self.sd);
+        page.say(match self.reliability {
+            1.0 => "With a reliability of 1 there is no error: every score is the person's true score.".into(),
+            0.0 => format!(
+                "With a reliability of 0 the error is as large as the SD of {sd}: the scores differ only by error, \
+                 and say nothing about the person."
+            ),
+            reliability => format!(
+                "If one person could take the test many times afresh, about 68% of their scores would lie within \
+                 {sem} of their true score, and 95% within {wide}. At a reliability of {}, the error is {} as \
+                 large as the SD between people.",
+                digits.coefficient(reliability),
+                digits.percent(self.value / self.sd),
+            ),
+        });
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let [sd, reliability, error_share, root, value] =
+            [self.sd, self.reliability, 1.0 - self.reliability, self.value / self.sd, self.value]
+                .map(|x| page.digits.worked(x));
+        let steps = [
+            "SD × √(1 − reliability)".into(),
+            format!("{sd} × √(1 − {reliability})"),
+            format!("{sd} × √{error_share}"),
+            format!("{sd} × {root}"),
+            value,
+        ];
+        page.equation("SEM", steps);
+    }
+}
+
+struct FromRepeats {
+    moments: Moments,
+}
+
+impl FromRepeats {
+    fn error(x: &Scores) -> Result<InstrumentError, Fault> {
+        if x.len() < 2 {
+            let message = format!("`{}` holds one measurement, and it takes two to show any error.", x.label);
+            return Err(Fault::undefined(message));
+        }
+        let moments = Moments::of(x);
+        Ok(InstrumentError {
+            kind: &OF_A_REPEAT,
+            value: moments.sd(Divisor::NMinusOne),
+            mean: Some(moments.mean),
+            cases: Some(x.cases.clone()),
+            account: Box::new(Self { moments }),
+        })
+    }
+}
+
+impl Report for FromRepeats {
+    fn report(&self, page: &mut Page) {
+        let (n, sd) = (count(self.moments.n), self.moments.sd(Divisor::NMinusOne));
+        let of_mean = sd / (self.moments.n as f64).sqrt();
+        let mean = page.digits.scaled(of_mean).show(self.moments.mean);
+        page.say(match sd {
+            0.0 => format!("All {n} measurements are {mean}, so any error is too small for their scale to show."),
+            _ => format!(
+                "The {n} measurements scatter around their mean of {mean} with an SD of {}, which is the error of \
+                 any one of them. Their mean is more precise, with a standard error of {}.",
+                page.digits.measure(sd),
+                page.digits.measure(of_mean),
+            ),
+        });
+        page.say("An error that they all share, such as a wrongly set instrument, doesn't show here.");
+    }
+
+    fn explain(&self, page: &mut Page) {
+        explain_sd(page, "SEM", &self.moments, Divisor::NMinusOne);
+    }
+}

@@ -1,0 +1,64 @@
+//! Percentile ranks.
+
+use crate::library::prelude::*;
+use crate::stats::order::{extremes, mean_rank, percentile_rank, ranks, tally};
+
+builtins! {
+    /// Each score's percentile rank: the percentage of scores below it, with half of those equal to it.
+    ///
+    /// Use it to tell someone where they stand in a group. It assumes no shape for the scores. Its steps are
+    /// not equal, so don't average or subtract percentile ranks. For the score at a given percentile, see `quantile`.
+    #[formula("PR = 100 × (below + equal / 2) / n")]
+    #[search("percentrank", "percent_rank", "percentileofscore", "centile", "percentile", "pr")]
+    #[related(z, t_score)]
+    #[example("percentile_rank([12, 15, 11, 18, 15])")]
+    percentile_rank {
+        fn(x: Normed<Scores>) -> Told<PerRow> {
+            let mut values = ranks(&x);
+            values.iter_mut().for_each(|rank| *rank = percentile_rank(*rank, x.len()));
+            told(x.cases.spread(values), PercentileRanks(x))
+        }
+    }
+}
+
+/// The distinct scores that a worked solution shows.
+const WORKED_SCORES: usize = 15;
+
+struct PercentileRanks(Scores);
+
+impl Report for PercentileRanks {
+    fn report(&self, page: &mut Page) {
+        let Self(x) = self;
+        let (label, (lowest, highest)) = (&x.label, extremes(x).unwrap_or_default());
+        if lowest == highest {
+            return page
+                .say(format!("No value of {label} is above or below another, so the rank is 50 for all."));
+        }
+        page.say(format!(
+            "Each rank is the percentage of the {} values of {label} that lie below that score, with equal scores \
+             counted as half. So 50 is the middle of this group, and no rank reaches 0 or 100. Where scores crowd \
+             together, a small gain moves the rank a long way.",
+            count(x.len())
+        ));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (digits, n, scores) = (page.digits, self.0.len(), tally(&self.0));
+        let formula = |n: &str| format!("100 × (below + equal / 2) / {n}");
+        page.equation("PR", [formula("n"), formula(&count(n))]);
+        let mut grid = Grid::numbers(["X", "below", "equal", "PR"]);
+        let mut below = 0;
+        for &(score, equal) in scores.iter().take(WORKED_SCORES) {
+            let rank = percentile_rank(mean_rank(below, equal), n);
+            grid.row([digits.worked(score), count(below), count(equal), digits.worked(rank)]);
+            below += equal;
+        }
+        page.grid(grid);
+        if scores.len() > WORKED_SCORES {
+            page.note(format!(
+                "These are the lowest {WORKED_SCORES} of {} different scores.",
+                count(scores.len())
+            ));
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! A two-by-two table of decisions, and how it reads.
+
+use super::rates::{Described, RATES};
+use crate::library::describe::proportion::Share;
+use crate::library::prelude::*;
+use crate::present::digits::significant;
+use crate::present::{Align, Block, Caution};
+use crate::rounding::round;
+use crate::stats::classification::{Confusion, Rate};
+use crate::stats::distribution::Normal;
+use crate::stats::proportion::wilson;
+
+/// Below this base rate a condition counts as rare.
+const RARE: f64 = 0.15;
+/// A sample shows that the condition is rare only if its interval also stays below this.
+const CLEARLY_UNCOMMON: f64 = 0.25;
+/// Fewer false alarms than this, in a sample, say little about a test.
+const SEVERAL: f64 = 5.0;
+/// A Youden index from here down is materially worse than chance.
+const BACKWARD: f64 = -0.1;
+
+pub struct Decisions {
+    pub table: Confusion,
+    pub level: f64,
+    pub origin: Origin,
+}
+
+pub enum Origin {
+    Data {
+        predicted: Flags,
+        actual: Flags,
+    },
+    Counts,
+    /// The counts are what given rates lead one to expect, so they have no sampling error.
+    Rates,
+}
+
+impl Decisions {
+    pub fn share(&self, rate: &Described) -> Result<Share, Fault> {
+        let (part, whole) = self.table.fraction(rate.rate);
+        Share::of_counts(rate.words, part as usize, whole as usize, self.level)
+    }
+
+    /// A figure from the table, or what the table lacks for it.
+    pub fn index(&self, name: &str, compute: impl Fn(&Confusion) -> f64) -> Result<f64, Fault> {
+        let (table, value) = (&self.table, compute(&self.table));
+        let cause = match () {
+            _ if value.is_finite() => return Ok(value),
+            _ if table.cases() == 0.0 => "there are no true cases",
+            _ if table.others() == 0.0 => "there are no non-cases",
+            _ if table.flagged() == 0.0 => "nobody is flagged",
+            _ if table.cleared() == 0.0 => "everyone is flagged",
+            _ if table.false_alarms == 0.0 => "there are no false alarms to divide by",
+            _ => "there are no true negatives to divide by",
+        };
+        Err(Fault::undefined(format!("{name} is undefined, because {cause}.")))
+    }
+
+    fn is_sample(&self) -> bool {
+        !matches!(self.origin, Origin::Rates)
+    }
+
+    fn counts(&self) -> Grid {
+        let sides = |flags: &Flags| match &flags.opposite {
+            Some(opposite) => [flags.label.to_string(), opposite.to_string()],
+            None => ["yes", "no"].map(|side| format!("{}: {side}", flags.label)),
+        };
+        let ([flagged, cleared], [case, other]) = match &self.origin {
+            Origin::Data { predicted, actual } => (sides(predicted), sides(actual)),
+            _ => (["test positive".into(), "test negative".into()], ["case".into(), "non-case".into()]),
+        };
+        let mut grid = Grid::labelled([String::new(), case, other]);
+        grid.row([flagged, people(self.table.hits), people(self.table.false_alarms)]);
+        grid.row([cleared, people(self.table.misses), people(self.table.rejections)]);
+        grid
+    }
+
+    fn rates(&self, digits: Digits) -> Grid {
+        let mut grid = Grid::labelled(["", ""]);
+        if self.is_sample() {
+            grid.columns.push((format!("{}% CI", exact(self.level * 100.0)), Align::Left));
+        }
+        for rate in &RATES {
+            let name = rate.words.name.to_string();
+            match self.is_sample().then(|| self.share(rate).ok()).flatten() {
+                Some(share) => {
+                    let (low, high) = share.interval(self.level);
+                    let format = digits.format(Notation::Percent, (high - low) / 2.0);
+                    let [value, low, high] = [share.value(), low, high].map(|share| format.show(share));
+                    grid.row([name, value, format!("{low} to {high}")]);
+                }
+                None => grid.row([name, digits.percent(self.table.rate(rate.rate))]),
+            }
+        }
+        grid
+    }
+
+    fn findings(&self) -> String {
+        let table = &self.table;
+        let subject = match &self.origin {
+            Origin::Data { predicted, .. } if predicted.label.contains(['<', '>', '≤', '≥']) => {
+                "The cut-off"
+            }
+            _ => "The test",
+        };
+        let found = match table.cases() {
+            0.0 => format!(
+                "There are no true cases here, so nothing shows whether {} would find one.",
+                subject.to_lowercase()
+            ),
+            1.0 if table.hits == 1.0 => format!("{subject} finds the one true case."),
+            1.0 if table.hits == 0.0 => format!("{subject} misses the one true case."),
+            cases => {
+                format!("{subject} finds {} of the {} true cases.", part_of(table.hits, cases), people(cases))
+            }
+        };
+        let alarms = match (table.flagged(), table.false_alarms) {
+            (0.0, _) => "It flags nobody.".into(),
+            (1.0, 0.0) => "The one person it flags is a true case.".into(),
+            (1.0, 1.0) => "The one person it flags is a false alarm.".into(),
+            (flagged, 1.0) => format!("Of the {} people it flags, 1 is a false alarm.", people(flagged)),
+            (flagged, alarms) => {
+                format!(
+                    "Of the {} people it flags, {} are false alarms.",
+                    people(flagged),
+                    part_of(alarms, flagged)
+                )
+            }
+        };
+        format!("{found} {alarms}")
+    }
+
+    fn against_guessing(&self) -> String {
+        let table = &self.table;
+        let (right, n) = table.fraction(Rate::Correct);
+        let guess = if table.cases() > table.others() { "positive" } else { "negative" };
+        format!(
+            "It is right about {} of the {}; calling everyone {guess} would be right about {}.",
+            part_of(right, n),
+            people(n),
+            people(table.cases().max(table.others())),
+        )
+    }
+
+    /// How the predictive power would change in another group, or why it tells nothing.
+    fn elsewhere(&self, digits: Digits) -> Option<String> {
+        let (table, base_rate) = (&self.table, self.table.rate(Rate::Base));
+        let youden = Some(table.youden()).filter(|youden| !youden.is_nan())?;
+        let here = digits.percent(base_rate);
+        Some(match youden {
+            0.0 => "It flags cases and non-cases equally often, so it does no better than chance.".into(),
+            ..0.0 if self.is_backward() => return None,
+            _ if self.is_sample() && table.z() < Normal.critical(0.95) => {
+                "These counts don't clearly show that it does better than chance.".into()
+            }
+            _ if table.false_alarms == 0.0 && self.is_sample() => format!(
+                "These powers hold at this base rate of {here}; a new sample may well have some false alarms."
+            ),
+            _ if table.false_alarms == 0.0 => {
+                "With no false alarms, a positive result is right at any base rate.".into()
+            }
+            _ => {
+                let other = if base_rate > 0.1 { 0.05 } else { 0.5 };
+                let power = table.at_base_rate(other).rate(Rate::PositivePower);
+                format!(
+                    "These powers hold at this base rate of {here}: at {}, {}{} of those flagged would be cases.",
+                    digits.percent(other),
+                    if other < base_rate && power < 0.5 { "only " } else { "" },
+                    digits.percent(power),
+                )
+            }
+        })
+    }
+
+    fn is_backward(&self) -> bool {
+        match self.is_sample() {
+            true => self.table.youden() <= BACKWARD && self.table.z() <= -Normal.critical(0.95),
+            false => self.table.youden() < 0.0,
+        }
+    }
+
+    fn below_chance(&self, digits: Digits) -> Option<Caution> {
+        let next = match &self.origin {
+            Origin::Data { predicted, .. } => format!(
+                "Check which way each column is coded. If the prediction is the wrong way round, use `not ({})`.",
+                predicted.label
+            ),
+            Origin::Counts => "Check that `tp`, `fp`, `fn` and `tn` each have the right count.".into(),
+            Origin::Rates => "Check that `specificity` is not the false positive rate.".into(),
+        };
+        let [others, cases] =
+            [Rate::FalsePositive, Rate::Sensitivity].map(|rate| digits.percent(self.table.rate(rate)));
+        self.is_backward().then(|| Caution {
+            code: "below_chance",
+            text: format!("It flags {others} of the non-cases but only {cases} of the cases, which is worse than chance. {next}"),
+        })
+    }
+
+    fn low_base_rate(&self, digits: Digits) -> Option<Caution> {
+        let (table, base_rate) = (&self.table, self.table.rate(Rate::Base));
+        let is_clear = !self.is_sample()
+            || table.false_alarms >= SEVERAL && wilson(base_rate, table.n(), 0.95).1 < CLEARLY_UNCOMMON;
+        let applies = base_rate < RARE && table.false_alarms > table.hits && table.youden() > 0.0 && is_clear;
+        let [sensitivity, specificity] =
+            [Rate::Sensitivity, Rate::Specificity].map(|rate| significant(table.rate(rate), 4));
+        applies.then(|| Caution {
+            code: "low_base_rate",
+            text: format!(
+                "Only {} of these people have the condition, so {} of those flagged are false alarms. A positive \
+                 result calls for a second look, not a decision. To try a group at higher risk, write \
+                 `classify(sensitivity={sensitivity}, specificity={specificity}, base_rate=0.3)`.",
+                digits.percent(base_rate),
+                digits.percent(table.false_alarms / table.flagged()),
+            ),
+        })
+    }
+}
+
+impl Report for Decisions {
+    fn report(&self, page: &mut Page) {
+        let (digits, table) = (page.digits, &self.table);
+        match &self.origin {
+            Origin::Data { actual, .. } => headline(page, [], &actual.cases),
+            Origin::Counts => page.figures([format!("n = {}", people(table.n()))]),
+            Origin::Rates => {
+                page.figures([format!("expected among {}", counted(table.n().round() as usize, "person"))])
+            }
+        }
+        page.grid(self.counts());
+        page.grid(self.rates(digits));
+        page.blocks.push(Block::Gap);
+        page.figures([
+            format!("LR+ = {}", digits.measure(table.positive_likelihood_ratio())),
+            format!("LR− = {}", digits.measure(table.negative_likelihood_ratio())),
+            format!("kappa = {}", digits.coefficient(table.kappa())),
+            format!("Youden's index = {}", digits.coefficient(table.youden())),
+        ]);
+        page.say(self.findings());
+        if table.cases() > 0.0 && table.others() > 0.0 {
+            page.say(self.against_guessing());
+        } else if table.others() == 0.0 {
+            page.say("Everyone here is a true case, so nothing shows how often it raises a false alarm.");
+        }
+        self.elsewhere(digits).into_iter().for_each(|sentence| page.say(sentence));
+        page.caution(self.below_chance(digits));
+        page.caution(self.low_base_rate(digits));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (digits, table) = (page.digits, &self.table);
+        let worked = |x| digits.worked(x);
+        let [sensitivity, specificity, base_rate] =
+            [Rate::Sensitivity, Rate::Specificity, Rate::Base].map(|rate| worked(table.rate(rate)));
+        let [tp, fp, fneg, tn, cases, others, n] = [
+            table.hits,
+            table.false_alarms,
+            table.misses,
+            table.rejections,
+            table.cases(),
+            table.others(),
+            table.n(),
+        ]
+        .map(worked);
+        if self.is_sample() {
+            let mut grid = Grid::labelled(["", "case", "non-case"]);
+            grid.row(["flagged".into(), format!("TP = {tp}"), format!("FP = {fp}")]);
+            grid.row(["cleared".into(), format!("FN = {fneg}"), format!("TN = {tn}")]);
+            page.grid(grid);
+        } else {
+            page.equation("cases", ["base rate × n".into(), format!("{base_rate} × {n}"), cases.clone()]);
+            page.equation(
+                "TP",
+                ["sensitivity × cases".into(), format!("{sensitivity} × {cases}"), tp.clone()],
+            );
+            page.equation("FN", ["cases − TP".into(), format!("{cases} − {tp}"), fneg]);
+            page.equation(
+                "TN",
+                ["specificity × (n − cases)".into(), format!("{specificity} × {others}"), tn.clone()],
+            );
+            page.equation("FP", ["(n − cases) − TN".into(), format!("{others} − {tn}"), fp]);
+        }
+        let was_given =
+            |rate| !self.is_sample() && matches!(rate, Rate::Sensitivity | Rate::Specificity | Rate::Base);
+        for rate in RATES.iter().filter(|rate| !was_given(rate.rate)) {
+            let (part, whole) = table.fraction(rate.rate);
+            let filled = format!("{} / {}", worked(part), worked(whole));
+            page.equation(rate.short, [rate.formula.into(), filled, worked(table.rate(rate.rate))]);
+        }
+    }
+}
+
+/// A number of people, with a fraction only if it is an expected one.
+fn people(number: f64) -> String {
+    match round(number, 1) {
+        _ if number < 1.0 => significant(number, 2),
+        rounded if rounded.fract() == 0.0 => count(rounded as usize),
+        rounded => format!("{}.{:.0}", count(rounded as usize), rounded.fract() * 10.0),
+    }
+}
+
+/// To stand before "of the 26": `none`, `18` or `all`.
+fn part_of(part: f64, whole: f64) -> String {
+    match part {
+        0.0 => "none".into(),
+        _ if part == whole => "all".into(),
+        _ => people(part),
+    }
+}

@@ -1,0 +1,260 @@
+//! The ROC curve: a score's accuracy over all of its cut-offs.
+
+use std::sync::OnceLock;
+
+use crate::data::{NamedColumn, Table};
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::classification::{Confusion, Rate};
+use crate::stats::roc::{Curve, Cutoff, Pairs, area_interval};
+use crate::value::TableType;
+
+builtins! {
+    /// How well a score separates cases from non-cases over all cut-offs: the area under the ROC curve (AUC).
+    ///
+    /// The area is the chance that a case scores higher than a non-case, so .50 is guessing. Higher scores
+    /// always count as positive: write `roc(-score, actual)` if low ones do. The standard error is DeLong's.
+    /// The interval is made from it on the logit scale, so it stays between 0 and 1; near 1 it lies a little
+    /// lower than the plain AUC ± 1.96 SE.
+    #[formula("AUC = (pairs in which the case is higher + tied pairs / 2) / (cases × non-cases)")]
+    #[search("auc", "roc_auc_score", "roc curve", "auroc", "c statistic", "cutoff", "youden", "delong")]
+    #[related(classify)]
+    #[example("roc([72, 65, 58, 61, 49, 55, 60, 52], [1, 1, 1, 0, 0, 0, 1, 0])")]
+    #[example("roc([72, 65, 58, 61, 49, 55, 60, 52], [1, 1, 1, 0, 0, 0, 1, 0]).cutoffs")]
+    roc {
+        fn(
+            /// The test's scores.
+            score: Scores,
+            /// Who truly has the condition.
+            actual: Flags,
+            level: Level,
+            rules: AucRules,
+        ) -> Roc {
+            Roc::new(&score, &actual, level, rules)?
+        }
+    }
+}
+
+/// An area from here down is materially worse than chance.
+const BACKWARD: f64 = 0.45;
+/// With fewer people than this in either group, DeLong's error is often too small.
+const ENOUGH_IN_A_GROUP: usize = 5;
+
+struct Roc {
+    score: Arc<str>,
+    actual: Arc<str>,
+    curve: Curve,
+    pairs: Pairs,
+    basis: Basis,
+    rules: &'static Rule,
+    se: OnceLock<f64>,
+}
+
+result! {
+    /// The area under a score's ROC curve, with its cut-offs.
+    Roc(it): Estimate {
+        /// The lowest score that counts as positive, at the cut-off with the highest Youden index.
+        best["cutoff", "threshold", "optimal", "best_cutoff"]: Number = it.curve.best().score,
+        /// Each observed score as a cut-off, at and above which people count as positive.
+        cutoffs["coords", "thresholds", "curve", "table"]: Table as cutoffs_type = it.cutoffs(),
+        /// The number of true cases.
+        cases["positives"]: Count = it.curve.cases,
+    }
+}
+
+type Reader = fn(&Confusion) -> f64;
+
+/// The columns of `.cutoffs` that follow the cut-off itself.
+const COLUMNS: [(&str, Reader); 5] = [
+    ("sensitivity", |table| table.rate(Rate::Sensitivity)),
+    ("specificity", |table| table.rate(Rate::Specificity)),
+    ("ppv", |table| table.rate(Rate::PositivePower)),
+    ("npv", |table| table.rate(Rate::NegativePower)),
+    ("youden", Confusion::youden),
+];
+
+fn cutoffs_type(call: &CallTypes) -> Result<Type, Fault> {
+    let names = ["cutoff"].into_iter().chain(COLUMNS.map(|(name, _)| name));
+    Ok(call.new_table(TableType::new(names.map(|name| (name, Content::of(Kind::Number))))))
+}
+
+impl Roc {
+    fn new(score: &Scores, actual: &Flags, level: f64, rules: &'static Rule) -> Result<Self, Fault> {
+        let curve = Curve::new(score, &actual.values);
+        if curve.cases.min(curve.others) == 0 {
+            return Err(Fault::undefined(format!(
+                "`{}` holds for {} here, but an ROC curve needs both cases and non-cases.",
+                actual.label,
+                if curve.cases == 0 { "nobody" } else { "everyone" },
+            )));
+        }
+        let (basis, pairs) = (Basis::of(&score.cases, level), curve.pairs());
+        Ok(Self {
+            score: score.label.clone(),
+            actual: actual.label.clone(),
+            curve,
+            pairs,
+            basis,
+            rules,
+            se: OnceLock::new(),
+        })
+    }
+
+    fn cutoffs(&self) -> Table {
+        let (mut scores, mut rates) = (vec![], COLUMNS.map(|_| vec![]));
+        for Cutoff { score, table } in self.curve.cutoffs() {
+            scores.push(score);
+            rates.iter_mut().zip(COLUMNS).for_each(|(column, (_, read))| column.push(read(&table)));
+        }
+        let rates = COLUMNS
+            .into_iter()
+            .zip(rates)
+            .map(|((name, _), column)| NamedColumn::new(name, column).notation(Notation::Coefficient));
+        Table::new([NamedColumn::new("cutoff", scores)].into_iter().chain(rates).collect())
+    }
+
+    /// The score with its sign turned, as it would be typed.
+    fn turned(&self) -> String {
+        let is_name =
+            |text: &str| text.chars().all(|letter| letter.is_alphanumeric() || "_.".contains(letter));
+        match self.score.strip_prefix('-') {
+            Some(name) if is_name(name) => name.into(),
+            _ if is_name(&self.score) => format!("-{}", self.score),
+            _ => format!("-({})", self.score),
+        }
+    }
+
+    fn is_backward(&self) -> bool {
+        self.value() <= BACKWARD
+            && (self.value() == 0.0 || area_interval(self.value(), self.se(), 0.95).1 < 0.5)
+    }
+
+    fn verdict(&self, shown: &Shown) -> String {
+        let (area, (low, high), rules) = (self.value(), shown.interval, self.rules);
+        match area {
+            _ if low <= 0.5 && 0.5 <= high => format!(
+                "The interval includes .50, so these data don't show that {} does better than chance.",
+                self.score
+            ),
+            0.5 => "That is what guessing would achieve.".into(),
+            ..0.5 => {
+                "Guessing would achieve 50%, so here it is the lower scores that go with being a case.".into()
+            }
+            _ => format!(
+                "That discrimination is {} ({}){}.",
+                rules.grade(area, shown.format),
+                rules.source,
+                rules.reach(area, shown.interval, shown.format)
+            ),
+        }
+    }
+
+    fn best_cutoff(&self, digits: Digits) -> String {
+        let Cutoff { score, table } = self.curve.best();
+        format!(
+            "The cut-off with the highest Youden index, `{} >= {}`, finds {} of the cases and clears {} of the \
+             non-cases; having been chosen on this sample, it may do less well in a new one.",
+            self.score,
+            exact(score),
+            digits.percent(table.rate(Rate::Sensitivity)),
+            digits.percent(table.rate(Rate::Specificity)),
+        )
+    }
+}
+
+impl Estimator for Roc {
+    fn name(&self) -> String {
+        "AUC".into()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.pairs.area()
+    }
+
+    fn se(&self) -> f64 {
+        *self.se.get_or_init(|| self.curve.standard_error(self.value()))
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        area_interval(self.value(), self.se(), level)
+    }
+
+    fn method(&self) -> &'static str {
+        "DeLong's standard error, on the logit scale"
+    }
+
+    fn notation(&self) -> Notation {
+        Notation::Coefficient
+    }
+
+    fn bounds(&self) -> (f64, f64) {
+        (0.0, 1.0)
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        page.caution(self.is_backward().then(|| Caution {
+            code: "below_chance",
+            text: format!(
+                "Cases tend to score lower on `{}` than non-cases, but `roc` counts higher scores as positive. If \
+                 low scores are meant to signal the condition, write `roc({}, {})`, which gives {}. If not, check \
+                 how `{2}` is coded.",
+                self.score,
+                self.turned(),
+                self.actual,
+                page.digits.coefficient(1.0 - self.value()),
+            ),
+        }));
+        let (fewer, group) = (self.curve.cases, "true case").min((self.curve.others, "non-case"));
+        page.caution((fewer < ENOUGH_IN_A_GROUP).then(|| Caution {
+            code: "few_cases",
+            text: format!(
+                "With only {}, the area and its error are both rough, and one person can change them greatly. \
+                 Collect more before choosing a cut-off.",
+                counted(fewer, group)
+            ),
+        }));
+    }
+}
+
+impl Report for Roc {
+    fn report(&self, page: &mut Page) {
+        let shown = estimate_headline(page, self, [counted(self.curve.cases, "true case")]);
+        let (score, Pairs { all, won, tied }) = (&self.score, self.pairs);
+        if tied == all {
+            return page.say(format!(
+                "Everyone has the same value of {score}, so it can't tell cases from non-cases."
+            ));
+        }
+        let share = page.digits.percent(shown.format.as_printed(self.value()));
+        let ties = if tied > 0 { ", counting ties as half" } else { "" };
+        page.say(match won {
+            _ if won == all => format!("In this sample, every case scores higher on {score} than every non-case."),
+            0 if tied == 0 => format!("In this sample, every case scores lower on {score} than every non-case."),
+            _ => format!("Pick a case and a non-case at random: the case scores higher on {score} {share} of the time{ties}."),
+        });
+        page.say(match self.se() {
+            0.0 => {
+                "With no overlap there is no error to estimate, but a new sample may well show some.".into()
+            }
+            _ => self.verdict(&shown),
+        });
+        // A cut-off is worth naming only for a score that has shown that it works.
+        if won == all || shown.interval.0 > 0.5 {
+            page.say(self.best_cutoff(page.digits));
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (Pairs { all, won, tied }, Curve { cases, others, .. }) = (self.pairs, &self.curve);
+        page.equation("pairs", ["cases × non-cases".into(), format!("{cases} × {others}"), all.to_string()]);
+        let formula = "(pairs in which the case is higher + tied pairs / 2) / pairs".into();
+        page.equation(
+            "AUC",
+            [formula, format!("({won} + {tied} / 2) / {all}"), page.digits.worked(self.value())],
+        );
+    }
+}

@@ -1,0 +1,170 @@
+//! The ROC curve, its area, and DeLong's standard error. A higher score means a positive.
+
+use super::classification::Confusion;
+use super::distribution::Normal;
+use super::order::tally;
+
+/// The scores of the cases and of the others, each as ascending distinct values with their counts.
+pub struct Curve {
+    case_scores: Vec<(f64, usize)>,
+    other_scores: Vec<(f64, usize)>,
+    pub cases: usize,
+    pub others: usize,
+}
+
+/// One observed score, with the people who have it and those below it.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    score: f64,
+    cases: usize,
+    others: usize,
+    cases_below: usize,
+    others_below: usize,
+}
+
+/// What follows from counting `score` and above as positive.
+#[derive(Clone, Copy, Debug)]
+pub struct Cutoff {
+    pub score: f64,
+    pub table: Confusion,
+}
+
+/// Every pairing of a case with one of the others.
+#[derive(Clone, Copy, Debug)]
+pub struct Pairs {
+    pub all: u64,
+    /// Those in which the case scores higher.
+    pub won: u64,
+    pub tied: u64,
+}
+
+impl Pairs {
+    /// The area under the curve; NaN if either group is empty.
+    pub fn area(self) -> f64 {
+        (self.won as f64 + self.tied as f64 / 2.0) / self.all as f64
+    }
+}
+
+impl Curve {
+    pub fn new(scores: &[f64], actual: &[bool]) -> Self {
+        let cases = actual.iter().filter(|&&case| case).count();
+        // Cases fill the front and the others the back, without a branch that can't be predicted.
+        let mut parted = vec![0.0; scores.len()];
+        let mut next = [cases, 0];
+        for (&score, &case) in scores.iter().zip(actual) {
+            let place = &mut next[usize::from(case)];
+            parted[*place] = score;
+            *place += 1;
+        }
+        let (case_scores, other_scores) = parted.split_at(cases);
+        Self {
+            case_scores: tally(case_scores),
+            other_scores: tally(other_scores),
+            cases,
+            others: scores.len() - cases,
+        }
+    }
+
+    pub fn pairs(&self) -> Pairs {
+        let all = self.cases as u64 * self.others as u64;
+        self.steps().fold(Pairs { all, won: 0, tied: 0 }, |pairs, step| Pairs {
+            all,
+            won: pairs.won + step.cases as u64 * step.others_below as u64,
+            tied: pairs.tied + step.cases as u64 * step.others as u64,
+        })
+    }
+
+    /// DeLong's standard error of the curve's `area`; NaN unless each group has two people.
+    pub fn standard_error(&self, area: f64) -> f64 {
+        if self.cases.min(self.others) < 2 {
+            return f64::NAN;
+        }
+        let (cases, others) = (self.cases as f64, self.others as f64);
+        let (mut case_squares, mut other_squares) = (0.0, 0.0);
+        for step in self.steps() {
+            let others_beaten = (step.others_below as f64 + step.others as f64 / 2.0) / others - area;
+            let cases_above = (cases - step.cases_below as f64 - step.cases as f64 / 2.0) / cases - area;
+            case_squares += step.cases as f64 * others_beaten * others_beaten;
+            other_squares += step.others as f64 * cases_above * cases_above;
+        }
+        (case_squares / (cases * (cases - 1.0)) + other_squares / (others * (others - 1.0))).sqrt()
+    }
+
+    /// Each observed score as a cut-off, in ascending order.
+    pub fn cutoffs(&self) -> impl Iterator<Item = Cutoff> {
+        self.steps().map(|step| self.cutoff(step))
+    }
+
+    /// The lowest cut-off with the highest Youden index.
+    pub fn best(&self) -> Cutoff {
+        // The index times both group sizes is whole, so equal indices compare as equal.
+        let loss = |step: &Step| {
+            step.cases_below as i64 * self.others as i64 - step.others_below as i64 * self.cases as i64
+        };
+        self.cutoff(self.steps().min_by_key(loss).unwrap_or_default())
+    }
+
+    fn cutoff(&self, Step { score, cases_below, others_below, .. }: Step) -> Cutoff {
+        let counts = [self.cases - cases_below, self.others - others_below, cases_below, others_below];
+        Cutoff { score, table: counts.map(|count| count as f64).into() }
+    }
+
+    fn steps(&self) -> impl Iterator<Item = Step> {
+        const PAST_THE_END: (f64, usize) = (f64::INFINITY, 0);
+        let (mut next_case, mut next_other, mut last) = (0, 0, Step::default());
+        std::iter::from_fn(move || {
+            let case = self.case_scores.get(next_case).copied().unwrap_or(PAST_THE_END);
+            let other = self.other_scores.get(next_other).copied().unwrap_or(PAST_THE_END);
+            let (has_cases, has_others) = (usize::from(case.0 <= other.0), usize::from(other.0 <= case.0));
+            next_case += has_cases;
+            next_other += has_others;
+            last = Step {
+                score: case.0.min(other.0),
+                cases: has_cases * case.1,
+                others: has_others * other.1,
+                cases_below: last.cases_below + last.cases,
+                others_below: last.others_below + last.others,
+            };
+            (last.cases + last.others > 0).then_some(last)
+        })
+    }
+}
+
+/// The interval of an area, made on the logit scale so that it stays between 0 and 1; NaN if `se` is 0.
+pub fn area_interval(area: f64, se: f64, level: f64) -> (f64, f64) {
+    if se == 0.0 {
+        return (f64::NAN, f64::NAN);
+    }
+    let factor = libm::exp(Normal.critical(level) * se / (area * (1.0 - area)));
+    let odds_against = (1.0 - area) / area;
+    (1.0 / (1.0 + odds_against * factor), 1.0 / (1.0 + odds_against / factor))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::moments::{Divisor, Moments};
+    use crate::stats::testing::{assert_close, noise};
+
+    #[test]
+    fn the_area_and_its_error_agree_with_comparing_every_pair() {
+        for (n, steps) in [(30, 3.0), (200, 1e9), (3000, 20.0)] {
+            let actual: Vec<bool> = noise(1, n).iter().map(|&x| x > 0.3).collect();
+            let shifted = |(x, &case): (f64, &bool)| ((x + f64::from(case) / 2.0) * steps).round();
+            let scores: Vec<f64> = noise(2, n).into_iter().zip(&actual).map(shifted).collect();
+            let group =
+                |wanted| (0..n).filter(|&i| actual[i] == wanted).map(|i| scores[i]).collect::<Vec<_>>();
+            let placements = |own: Vec<f64>, rest: Vec<f64>| {
+                let share =
+                    |x: &f64| rest.iter().map(|y| f64::from(x > y) + f64::from(x == y) / 2.0).sum::<f64>();
+                Moments::of(&own.iter().map(|x| share(x) / rest.len() as f64).collect::<Vec<_>>())
+            };
+            let sides = [placements(group(true), group(false)), placements(group(false), group(true))];
+            let variance: f64 =
+                sides.iter().map(|side| side.variance(Divisor::NMinusOne) / side.n as f64).sum();
+            let curve = Curve::new(&scores, &actual);
+            assert_close(curve.pairs().area(), sides[0].mean, 1e-13);
+            assert_close(curve.standard_error(curve.pairs().area()), variance.sqrt(), 1e-12);
+        }
+    }
+}
