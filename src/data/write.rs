@@ -5,8 +5,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::read::headers::is_summary_label;
-use super::read::notation::{GUARD, Notation, is_formula, is_missing, is_mistakable, is_number};
+use super::read::headers::{is_description, summary_rows};
+use super::read::notation::{GUARD, Notation, is_formula, is_missing, is_mistakable, is_numeric};
 use super::{Cell, Cells};
 use crate::diagnostic::{Code, Fault};
 use crate::host::Host;
@@ -37,40 +37,60 @@ fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)
     // With one column no separator shows, so a bare `;` in a text would pass for it.
     let quoting = if columns.len() == 1 { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
     let mut writer = csv::WriterBuilder::new().delimiter(separator).quote_style(quoting).from_writer(file);
-    for (header, _) in columns {
-        writer.write_field(&*guarded(header, is_number(header)))?;
-    }
-    writer.write_record(None::<&str>)?;
+    writer
+        .write_record(columns.iter().map(|(header, _)| guarded(header, is_numeric(header)).into_owned()))?;
 
     let rows = columns.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
     let like_numbers: Vec<bool> = columns.iter().map(|(_, cells)| would_load_as_numbers(cells)).collect();
+    let ends_like_summary = ends_like_summary(columns, rows);
     let mut field = String::new();
     for row in 0..rows {
-        // A row with nothing in it would be skipped as blank.
-        let mut is_blank = columns.iter().all(|(_, cells)| cells.get(row) == Cell::Missing);
-        for ((_, cells), &like_numbers) in columns.iter().zip(&like_numbers) {
+        let label = columns.iter().position(|(_, cells)| cells.get(row) != Cell::Missing);
+        for (place, (_, cells)) in columns.iter().enumerate() {
             field.clear();
             match cells.get(row) {
-                Cell::Missing if std::mem::take(&mut is_blank) => field.write_str("NA"),
-                Cell::Missing => Ok(()),
-                Cell::Bool(truth) => write!(field, "{truth}"),
-                Cell::Number(number) if number == 0.0 || (1e-5..1e15).contains(&number.abs()) => {
-                    write!(field, "{number}")
-                }
-                Cell::Number(number) => write!(field, "{number:e}"),
+                // A row with nothing in it would be skipped as blank.
+                Cell::Missing if label.is_none() && place == 0 => field.push_str("NA"),
                 Cell::Text(text) => {
-                    let misleads = like_numbers
-                        || text.contains(',') && is_number(&text)
-                        || row + 1 == rows && is_summary_label(&text);
-                    field.write_str(&guarded(&text, misleads))
+                    let is_left_out =
+                        ends_like_summary && row + 1 == rows || row < 2 && is_description(&text);
+                    let misleads = like_numbers[place]
+                        || text.contains(',') && is_numeric(&text)
+                        || label == Some(place) && is_left_out;
+                    field.push_str(&guarded(&text, misleads));
                 }
+                other => spell(&other, &mut field),
             }
-            .map_err(io::Error::other)?;
             writer.write_field(&field)?;
         }
         writer.write_record(None::<&str>)?;
     }
     writer.flush()
+}
+
+/// A number gets the fewest digits that read back as the same number.
+fn spell(cell: &Cell, field: &mut String) {
+    // Writing to a string can't fail.
+    _ = match *cell {
+        Cell::Missing => Ok(()),
+        Cell::Bool(truth) => write!(field, "{truth}"),
+        Cell::Number(number) if number == 0.0 || (1e-5..1e15).contains(&number.abs()) => {
+            write!(field, "{number}")
+        }
+        Cell::Number(number) => write!(field, "{number:e}"),
+        Cell::Text(ref text) => field.write_str(text),
+    };
+}
+
+fn ends_like_summary(columns: &[(&str, Cells)], rows: usize) -> bool {
+    let spelt = |cells: &Cells, row| {
+        let mut field = String::new();
+        spell(&cells.get(row), &mut field);
+        field
+    };
+    let row = |row| columns.iter().map(|(_, cells)| spelt(cells, row)).collect();
+    let last: Vec<Vec<String>> = (rows.saturating_sub(12)..rows).map(row).collect();
+    summary_rows(&last.iter().map(Vec::as_slice).collect::<Vec<_>>()) > 0
 }
 
 fn would_load_as_numbers(cells: &Cells) -> bool {

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::notation::{is_id, is_missing, is_number, unguarded};
+use super::notation::{is_missing, is_numeric, unguarded};
 use super::problem::{listed, shown};
 
 /// A row near the top or the bottom of a table, with its cells trimmed.
@@ -27,7 +27,7 @@ pub(super) enum Likeness {
 
 pub(super) fn likeness(row: &Row, below: &[&Row]) -> Likeness {
     let below = &below[..below.len().min(30)];
-    let is_numeric = |cell: &str| is_number(cell) || is_id(cell);
+
     let (mut present, mut numbers, mut repeated) = (0, 0, 0);
     for (place, cell) in row.iter().enumerate().filter(|(_, cell)| !is_missing(cell)) {
         let others = || column(below, place).filter(|other| !is_missing(other));
@@ -54,17 +54,17 @@ pub(super) fn title_rows(rows: &[&Row]) -> usize {
     }
 }
 
+pub fn is_description(label: &str) -> bool {
+    label.starts_with("{\"ImportId\"")
+        || ["KEY", "Answer Key", "ANSWER KEY", "Points Possible"].contains(&label)
+}
+
 /// How many rows below the header describe the columns: Qualtrics' questions, a key or the points possible.
 pub(super) fn describing_rows(rows: &[&Row]) -> usize {
-    let is_description = |label: &str| {
-        label.starts_with("{\"ImportId\"")
-            || ["KEY", "Answer Key", "ANSWER KEY", "Points Possible"].contains(&label)
-    };
-    let describes = |row: &&Row| filled(row).next().is_some_and(is_description);
+    let describes = |row: &&Row| is_description(label(row));
     let last = rows.iter().take(2).rposition(describes).filter(|_| !rows.iter().skip(2).any(describes));
     // Only Qualtrics and Canvas put another row first. Above a key, a row is a person.
-    let is_key =
-        |last: usize| filled(rows[last]).next().is_some_and(|label| label.to_lowercase().ends_with("key"));
+    let is_key = |last: usize| label(rows[last]).to_lowercase().ends_with("key");
     last.filter(|&last| last == 0 || !is_key(last)).map_or(0, |last| last + 1)
 }
 
@@ -73,32 +73,44 @@ fn is_one_of(labels: &[&str], label: &str) -> bool {
     labels.iter().any(|known| known.eq_ignore_ascii_case(label))
 }
 
-pub fn is_summary_label(label: &str) -> bool {
+fn is_summary_label(label: &str) -> bool {
     #[rustfmt::skip]
     const LABELS: [&str; 27] = [
         "total", "totals", "grand total", "sum", "mean", "means", "average", "averages", "avg", "median",
-        "overall average", "group average", "class average", "class mean", "standard deviation", "std dev", "stdev",
-        "summe", "gesamt", "mittelwert", "durchschnitt", "moyenne", "promedio", "totale", "totaal", "gemiddelde",
-        "gesamtergebnis",
+        "overall average", "group average", "class average", "class mean", "standard deviation", "std dev",
+        "stdev", "summe", "gesamt", "gesamtergebnis", "mittelwert", "durchschnitt", "moyenne", "promedio",
+        "totale", "totaal", "gemiddelde",
     ];
     is_one_of(&LABELS, label)
 }
 
+/// Some of these are also names and codes, so they mark a summary only beside a label that is beyond doubt.
+pub(super) fn is_statistic(label: &str) -> bool {
+    is_summary_label(label)
+        || is_one_of(&["sd", "min", "max", "minimum", "maximum", "n", "count", "variance"], label)
+}
+
+/// A row's first cell that isn't empty.
+pub(super) fn label(row: &Row) -> &str {
+    filled(row).next().unwrap_or_default()
+}
+
 /// How many of the last rows sum up the others, as `Total` does.
-pub(super) fn summary_rows(rows: &[&Row]) -> usize {
-    // These are also names and codes, so they count only beside a label that is beyond doubt.
-    const COMPANIONS: [&str; 8] = ["sd", "min", "max", "minimum", "maximum", "n", "count", "variance"];
-    let label = |row: &Row| filled(row).next().unwrap_or_default().to_owned();
+pub fn summary_rows(rows: &[&Row]) -> usize {
     let sums_up = |&place: &usize| {
-        let (label, mut figures) = (label(rows[place]), filled(rows[place]).skip(1).peekable());
-        (is_summary_label(&label) || is_one_of(&COMPANIONS, &label))
+        let (own, mut figures) = (label(rows[place]), filled(rows[place]).skip(1).peekable());
+        is_statistic(own)
             && figures.peek().is_some()
-            && figures.all(|cell| is_missing(cell) || !cell.contains(char::is_alphabetic) || cell == label)
-            && !rows[..place].iter().any(|row| filled(row).next() == Some(&label))
+            && figures.all(|cell| is_missing(cell) || !cell.contains(char::is_alphabetic) || cell == own)
+            && !rows[..place].iter().any(|row| label(row) == own)
     };
-    let candidates = (1..rows.len()).rev().take_while(sums_up);
+    // In a table of nothing but statistics, they are the data.
+    let candidates = (0..rows.len()).rev().take_while(sums_up);
+    if candidates.clone().count() == rows.len() {
+        return 0;
+    }
     candidates
-        .filter(|&place| is_summary_label(&label(rows[place])))
+        .filter(|&place| is_summary_label(label(rows[place])))
         .last()
         .map_or(0, |first| rows.len() - first)
 }

@@ -9,6 +9,8 @@ pub(super) mod headers;
 pub(super) mod notation;
 mod problem;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod typing;
 
 use std::io::ErrorKind;

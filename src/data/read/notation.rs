@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::headers::is_summary_label;
+use super::headers::{is_description, is_statistic};
 
 const MISSING: [&str; 11] = ["", "NA", "N/A", "n/a", "NaN", "NULL", ".", "-", "#N/A", "#NULL!", "#DIV/0!"];
 
@@ -89,7 +89,7 @@ impl Notation {
 
     /// [`Self::number`] for the commonest cells, without a branch on their length: up to eight digits and a
     /// decimal mark, in the first `length` bytes of `bytes`. It leaves anything else alone.
-    #[inline]
+    #[inline(always)]
     pub(super) fn short_number(self, bytes: &[u8], length: usize) -> Option<f64> {
         const EACH: u64 = u64::MAX / 255;
         const POWERS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
@@ -139,8 +139,9 @@ pub fn is_missing(text: &str) -> bool {
     MISSING.iter().any(|token| token.eq_ignore_ascii_case(text))
 }
 
-pub fn is_number(text: &str) -> bool {
-    Notation::POINT.number(text).or_else(|| Notation::COMMA.number(text)).is_some()
+/// Whether text is an id, or a number in either notation.
+pub fn is_numeric(text: &str) -> bool {
+    Notation::POINT.number(text).or_else(|| Notation::COMMA.number(text)).is_some() || is_id(text)
 }
 
 pub fn is_formula(text: &str) -> bool {
@@ -150,7 +151,7 @@ pub fn is_formula(text: &str) -> bool {
 /// Whether a [`GUARD`] before this text is only a guard.
 pub fn is_mistakable(text: &str) -> bool {
     let text = text.trim_start_matches(GUARD);
-    is_formula(text) || is_missing(text) || is_number(text) || is_summary_label(text)
+    is_formula(text) || is_missing(text) || is_numeric(text) || is_statistic(text) || is_description(text)
 }
 
 /// Text as it was before it was saved.

@@ -56,7 +56,7 @@ impl Rules {
     }
 
     /// NaN for a missing value, and `None` for words.
-    #[inline]
+    #[inline(always)]
     fn number(&self, cell: impl RawCell) -> Option<f64> {
         let number = cell.quick_number(self.notation).or_else(|| self.number_from_text(cell))?;
         let is_code = !self.missing_numbers.is_empty() && self.missing_numbers.contains(&number);

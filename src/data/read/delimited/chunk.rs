@@ -105,7 +105,7 @@ impl Chunk {
         if !matches!(bytes.last(), Some(b'\n' | b'\r')) {
             bytes.push(b'\n');
         }
-        let text = std::str::from_utf8(bytes).map_err(|_| Stop::NotUtf8)?;
+        let text = simdutf8::basic::from_utf8(bytes).map_err(|_| Stop::NotUtf8)?;
         index.scan(bytes, job.layout.separator);
 
         let mut chunk = Self::default();
@@ -207,7 +207,7 @@ impl<'a> RawCell for Field<'a> {
         (self.end - self.start == 1 && digit < 10).then_some(digit)
     }
 
-    #[inline]
+    #[inline(always)]
     fn quick_number(self, notation: Notation) -> Option<f64> {
         if self.start == self.end {
             return Some(f64::NAN);

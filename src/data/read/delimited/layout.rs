@@ -213,7 +213,7 @@ fn end_of_data(
 }
 
 fn label(row: &Row) -> String {
-    shown(headers::filled(row).next().unwrap_or_default())
+    shown(headers::label(row))
 }
 
 fn is_separator(byte: u8) -> bool {

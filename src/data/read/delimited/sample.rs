@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Stop;
 use super::source::{Source, completes_crlf, line_breaks};
 use crate::data::read::headers::{Row, filled};
-use crate::data::read::notation::{is_missing, is_number, unquoted};
+use crate::data::read::notation::{is_missing, is_numeric, unquoted};
 use crate::limits;
 
 const SAMPLE_BYTES: u64 = 32 << 10;
@@ -78,7 +78,7 @@ pub(super) fn separator(text: &str) -> u8 {
     let mut lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
     if lines.next().is_some_and(|header| !header.contains([',', ';', '\t', '|']))
         && lines.clone().any(|line| line.contains(','))
-        && lines.all(|line| is_number(line) || is_missing(line))
+        && lines.all(|line| is_numeric(line) || is_missing(line))
     {
         return b'\t';
     }

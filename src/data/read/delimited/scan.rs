@@ -21,6 +21,25 @@ pub(super) struct Index {
 
 impl Index {
     pub fn scan(&mut self, bytes: &[u8], separator: u8) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt")
+        {
+            // SAFETY: the processor has just reported these instructions.
+            return unsafe { self.scan_with_newer_instructions(bytes, separator) };
+        }
+        self.scan_blocks(bytes, separator);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    fn scan_with_newer_instructions(&mut self, bytes: &[u8], separator: u8) {
+        self.scan_blocks(bytes, separator);
+    }
+
+    #[inline(always)]
+    fn scan_blocks(&mut self, bytes: &[u8], separator: u8) {
         self.records.clear();
         self.quoted_breaks.clear();
         self.runaway_quote = None;
@@ -74,7 +93,7 @@ impl Index {
     }
 
     /// Writes eight places at a time, needed or not, which is quicker than asking after each.
-    #[inline]
+    #[inline(always)]
     fn note_starts(&mut self, from: usize, mut ends: u64, base: u32) -> usize {
         let count = ends.count_ones() as usize;
         for eight in self.starts[from..from + count.next_multiple_of(8)].as_chunks_mut::<8>().0 {
