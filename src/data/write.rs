@@ -78,7 +78,7 @@ fn spell(cell: &Cell, field: &mut String) {
             write!(field, "{number}")
         }
         Cell::Number(number) => write!(field, "{number:e}"),
-        Cell::Text(ref text) => field.write_str(text),
+        Cell::Text(ref text) => field.write_str(&guarded(text, false)),
     };
 }
 

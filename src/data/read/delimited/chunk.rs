@@ -130,36 +130,38 @@ impl Chunk {
         Ok(chunk)
     }
 
+    #[inline(never)]
     fn find_rows(&mut self, layout: &Layout, text: &str, index: &Index, rows: &mut Vec<Row>) {
-        let (bytes, width) = (text.as_bytes(), layout.headers.len());
-        let mut quoted_breaks = index.quoted_breaks.iter().peekable();
-        let (mut first, mut expected_line) = (0, usize::MAX);
+        let (bytes, starts, width) = (text.as_bytes(), index.starts.as_slice(), layout.headers.len());
+        let readable = index.runaway_quote.unwrap_or(usize::MAX);
+        let is_filler = |&byte: &u8| byte <= b'"' || byte == layout.separator;
+        let mut quoted_breaks = index.quoted_breaks.as_slice();
+        let (mut first, mut next_start, mut lines, mut expected_line) = (0, 0, 0, usize::MAX);
         rows.clear();
         for &next in &index.records {
-            let row = Row { first, cells: next - first };
-            let (start, end) = (index.starts[first as usize] as usize, index.starts[next as usize] as usize);
-            if index.runaway_quote.is_some_and(|quote| quote < end) {
+            let (row, line) = (Row { first, cells: next - first }, lines);
+            let (start, end, cells) = (next_start, starts[next as usize] as usize, row.cells as usize);
+            if end > readable {
                 break;
             }
-            (first, self.bytes) = (next, end);
+            (first, next_start) = (next, end);
             if end - start == 1 && completes_crlf(bytes, start) {
                 continue;
             }
-            let (line, cells) = (self.lines, row.cells as usize);
-            self.lines += 1;
-            while quoted_breaks.next_if(|&&at| (at as usize) < end).is_some() {
-                self.lines += 1;
+            lines += 1;
+            while quoted_breaks.first().is_some_and(|&at| (at as usize) < end) {
+                (quoted_breaks, lines) = (&quoted_breaks[1..], lines + 1);
             }
-            let is_blank = |place| row.field(text, &index.starts, place).text().is_empty();
-            let may_be_blank = bytes[start] <= b'"' || bytes[start] == layout.separator;
-            if may_be_blank && width > 1 && (0..cells).all(is_blank) {
+            if width > 1 && bytes[start..end].iter().all(is_filler) && row.is_blank_from(0, text, starts) {
                 self.blank_rows += 1;
                 continue;
             }
             if cells < width {
                 self.short_rows += 1;
                 self.first_short_row.get_or_insert(rows.len());
-            } else if cells > width && (cells > layout.padded_width || !(width..cells).all(is_blank)) {
+            } else if cells > width
+                && (cells > layout.padded_width || !row.is_blank_from(width, text, starts))
+            {
                 self.flaw = Some((Flaw::LongRow { cells, text: shown(text[start..end].trim_end()) }, line));
                 break;
             }
@@ -169,11 +171,16 @@ impl Chunk {
             expected_line = line + 1;
             rows.push(row);
         }
-        self.rows = rows.len();
+        (self.rows, self.lines, self.bytes) = (rows.len(), lines, next_start);
     }
 }
 
 impl Row {
+    #[cold]
+    fn is_blank_from(self, place: usize, text: &str, starts: &[u32]) -> bool {
+        (place..self.cells as usize).all(|place| self.field(text, starts, place).text().is_empty())
+    }
+
     /// An empty field beyond the end of a short row.
     #[inline]
     fn field<'a>(self, text: &'a str, starts: &[u32], place: usize) -> Field<'a> {

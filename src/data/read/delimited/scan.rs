@@ -22,10 +22,7 @@ pub(super) struct Index {
 impl Index {
     pub fn scan(&mut self, bytes: &[u8], separator: u8) {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("popcnt")
-        {
+        if is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt") {
             // SAFETY: the processor has just reported these instructions.
             return unsafe { self.scan_with_newer_instructions(bytes, separator) };
         }
@@ -33,7 +30,7 @@ impl Index {
     }
 
     #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    #[target_feature(enable = "bmi1,popcnt")]
     fn scan_with_newer_instructions(&mut self, bytes: &[u8], separator: u8) {
         self.scan_blocks(bytes, separator);
     }
@@ -92,14 +89,17 @@ impl Index {
         self.open_quote = (was_inside != 0).then(|| self.starts[cells] as usize);
     }
 
-    /// Writes eight places at a time, needed or not, which is quicker than asking after each.
+    /// Writes twelve places at a time, needed or not, which is quicker than asking after each.
     #[inline(always)]
     fn note_starts(&mut self, from: usize, mut ends: u64, base: u32) -> usize {
         let count = ends.count_ones() as usize;
-        for eight in self.starts[from..from + count.next_multiple_of(8)].as_chunks_mut::<8>().0 {
-            for start in eight {
+        for dozen in self.starts[from..from + 72].as_chunks_mut::<12>().0 {
+            for start in dozen {
                 *start = base + ends.trailing_zeros();
                 ends &= ends.wrapping_sub(1);
+            }
+            if ends == 0 {
+                break;
             }
         }
         count
