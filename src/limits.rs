@@ -16,6 +16,8 @@ pub const GENERATED_VALUES: usize = 50_000_000;
 pub const ROUNDS: usize = 10_000_000;
 /// Values handled by one `repeat` or `bootstrap` over all its rounds.
 pub const REPEATED_WORK: f64 = 2e10;
+/// Cells in one `crosstab`.
+pub const CROSSTAB_CELLS: usize = 1_000_000;
 /// Errors reported for one script.
 pub const ERRORS_SHOWN: usize = 50;
 /// Bytes in one row of a data file.

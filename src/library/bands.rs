@@ -75,6 +75,8 @@ rules! {
     AucRules:
         "hosmer_lemeshow", "Hosmer and Lemeshow, 2000", "poor",
             [(0.7, "acceptable"), (0.8, "excellent"), (0.9, "outstanding")];
+    SkewRules:
+        "bulmer", "Bulmer, 1979", "fairly symmetric", [(0.5, "moderately skewed"), (1.0, "highly skewed")];
     ReliabilityRules:
         "nunnally", "Nunnally, 1978", "too low for early research",
             [(0.70, "enough for early research"), (0.80, "enough for research on groups"),

@@ -6,6 +6,7 @@ use crate::present::digits::count;
 use crate::present::words::counted;
 use crate::present::{Caution, Digits};
 use crate::stats::moments::Shape;
+use crate::stats::order::{extremes, l_skew_ratio};
 
 /// From this share of incomplete rows on, those that remain may well be a different group.
 const MANY_MISSING: f64 = 0.2;
@@ -40,17 +41,59 @@ const MATERIAL_SKEW: f64 = 0.8;
 /// Standard errors by which it must differ from 0.
 const CLEAR_SKEW: f64 = 2.2;
 
+/// Kurtosis strays further than skew does in normal samples, so it needs more standard errors.
+const CLEAR_KURTOSIS: f64 = 4.0;
+const MATERIAL_KURTOSIS: f64 = 1.0;
+
+/// Up to this many cases, the skew itself is too erratic to be the only evidence.
+const SMALL_SAMPLE: usize = 50;
+
+/// Whether the skew of `values`, whose shape is given, is both clear and material.
+pub fn is_skewed(values: &[f64], shape: &Shape) -> bool {
+    let (size, se) = (shape.skew.abs(), shape.skew_se);
+    match values.len() {
+        ..5 => false,
+        // A small sample understates its population's skew, so less of it is material.
+        5..=SMALL_SAMPLE => {
+            let leans = || l_skew_ratio(values) * shape.skew.signum() >= CLEAR_SKEW;
+            size >= 1.5 * CLEAR_SKEW * se || (size >= 0.75 * MATERIAL_SKEW && leans())
+        }
+        _ => size >= MATERIAL_SKEW.max(CLEAR_SKEW * se),
+    }
+}
+
 /// Speaks if the scores are clearly and materially skewed. `consequence` is whole sentences that follow what was
 /// seen: what doesn't hold, and what to type.
 pub fn skewed(x: &Scores, digits: Digits, consequence: &str) -> Option<Caution> {
-    let Shape { skew, skew_se, .. } = Shape::of(x);
-    (skew.abs() >= MATERIAL_SKEW.max(CLEAR_SKEW * skew_se)).then(|| Caution {
+    let shape = Shape::of(x);
+    is_skewed(x, &shape).then(|| one_long_tail(x, shape.skew, digits, consequence))
+}
+
+/// As [`skewed`], but it also speaks if both tails are long, which upsets the sampling error of a spread as much.
+pub fn long_tailed(x: &Scores, digits: Digits, consequence: &str) -> Option<Caution> {
+    let shape = Shape::of(x);
+    if is_skewed(x, &shape) {
+        return Some(one_long_tail(x, shape.skew, digits, consequence));
+    }
+    (shape.kurtosis >= MATERIAL_KURTOSIS.max(CLEAR_KURTOSIS * shape.kurtosis_se)).then(|| Caution {
         code: "skewed",
         text: format!(
-            "The values of `{}` have a long tail toward the {} end (skew = {}). {consequence}",
+            "Extreme values of `{}` are more common than in a normal distribution (kurtosis = {}). {consequence}",
             x.label,
-            if skew > 0.0 { "high" } else { "low" },
-            digits.measure(skew),
+            digits.measure(shape.kurtosis),
         ),
     })
+}
+
+/// The caution of [`skewed`], for scores that are known to call for it.
+pub fn one_long_tail(x: &Scores, skew: f64, digits: Digits, consequence: &str) -> Caution {
+    let (lowest, highest) = extremes(x).unwrap_or_default();
+    let (end, farthest) = if skew > 0.0 { ("high", highest) } else { ("low", lowest) };
+    let row = x.cases.row_number(x.iter().position(|&value| value == farthest).unwrap_or(0));
+    let (label, skew, farthest) = (&x.label, digits.measure(skew), digits.plain(farthest));
+    let text = format!(
+        "The values of `{label}` have a long tail at the {end} end (skew = {skew}), out to {farthest} in row {row}. \
+         {consequence}"
+    );
+    Caution { code: "skewed", text }
 }

@@ -2,6 +2,7 @@
 
 mod bands;
 mod cautions;
+mod columns;
 mod describe;
 pub mod frame;
 mod reliability;
@@ -46,6 +47,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
     };
     vec![
         topic("Describing", describe::FILES),
+        topic("Working with columns and tables", columns::FILES),
         topic("Sampling error", sampling::FILES),
         topic("Reliability", reliability::FILES),
         topic("One person's score", scores::FILES),

@@ -48,10 +48,15 @@ pub fn order_statistics(values: &[f64], places: &[usize]) -> Vec<f64> {
     places.iter().map(|&place| keys.get(place).map_or(f64::NAN, |&key| value_of(key))).collect()
 }
 
+/// Where the quantile for `share` stands among `n` sorted values, counted from 0.
+pub fn position(n: usize, share: f64) -> f64 {
+    // Counting from 1, as R does, rounds the position in the same way.
+    (1.0 + n.saturating_sub(1) as f64 * share) - 1.0
+}
+
 /// R's type 7 quantiles; NaN for no values, or for a share outside 0 to 1.
 pub fn quantiles(values: &[f64], shares: &[f64]) -> Vec<f64> {
-    // Counting from 1, as R does, rounds the position in the same way.
-    let position = |share: f64| (1.0 + values.len().saturating_sub(1) as f64 * share) - 1.0;
+    let position = |share: f64| position(values.len(), share);
     let places: Vec<usize> = shares
         .iter()
         .flat_map(|&share| [position(share).floor() as usize, position(share).ceil() as usize])
@@ -77,6 +82,21 @@ pub fn quantile(values: &[f64], share: f64) -> f64 {
 /// The middle value, or the mean of the middle two; NaN for no values.
 pub fn median(values: &[f64]) -> f64 {
     quantile(values, 0.5)
+}
+
+/// Hosking's L-skewness over its standard error in a normal population; NaN for fewer than three values.
+///
+/// In a small sample it tells a skewed population from a normal one better than the cubed deviations do.
+pub fn l_skew_ratio(values: &[f64]) -> f64 {
+    let (n, sorted) = (values.len() as f64, order_statistics(values, &Vec::from_iter(0..values.len())));
+    let (mut spread, mut lean) = (0.0, 0.0);
+    for (below, value) in sorted.iter().enumerate() {
+        let (one, value) = (below as f64 / (n - 1.0), value - sorted[0]);
+        let two = one * (below as f64 - 1.0) / (n - 2.0);
+        spread += (2.0 * one - 1.0) * value;
+        lean += (6.0 * two - 6.0 * one + 1.0) * value;
+    }
+    lean / spread / (0.1866 / n + 0.8 / (n * n)).sqrt()
 }
 
 /// Each value's rank from 1. Ties share their mean rank.

@@ -1,9 +1,14 @@
 //! The mean.
 
+use std::sync::OnceLock;
+
+use super::working::{added, all_flags, population};
 use crate::library::cautions;
 use crate::library::prelude::*;
+use crate::library::sampling::working::explain_margin;
 use crate::stats::distribution::StudentT;
-use crate::stats::moments::Moments;
+use crate::stats::moments::{Moments, Shape};
+use crate::stats::order::median;
 
 builtins! {
     /// The mean: the balance point of a set of scores.
@@ -13,18 +18,19 @@ builtins! {
     #[formula("M = ΣX / n")]
     #[formula("SE = SD / √n")]
     #[search("avg", "arithmetic mean", "expected value", "standard error of the mean")]
+    #[related(median, sd, proportion, describe)]
     #[example("mean([12, 15, 11, 18, 14])")]
     #[example("pe mean(102, sd=15, n=500)")]
     mean {
         /// From scores.
         fn(x: Scores, level: Level, divisor: Divisor) -> Mean {
-            Mean { moments: Moments::of(&x), divisor, basis: Basis::of(&x.cases, level), scores: Some(x) }
+            Mean::new(Moments::of(&x), divisor, Basis::of(&x.cases, level), Some(x))
         }
 
         /// From a published mean, with its SD and n.
         fn(mean: Number, sd: Named<Sd>, n: Named<SampleSize>, level: Level, divisor: Divisor) -> Mean {
             let moments = Moments { n, mean, squares: sd * sd * divisor.of(n) };
-            Mean { moments, divisor, basis: Basis::figures(n, level), scores: None }
+            Mean::new(moments, divisor, Basis::figures(n, level), None)
         }
     }
 }
@@ -34,11 +40,36 @@ struct Mean {
     divisor: Divisor,
     basis: Basis,
     scores: Option<Scores>,
+    shape: OnceLock<Shape>,
 }
 
 result! {
     /// A mean with its sampling error.
     Mean as "Estimate": Estimate
+}
+
+impl Mean {
+    fn new(moments: Moments, divisor: Divisor, basis: Basis, scores: Option<Scores>) -> Self {
+        Self { moments, divisor, basis, scores, shape: OnceLock::new() }
+    }
+
+    /// Student's t and the standard error that it multiplies, which rests on n - 1 whatever the divisor.
+    fn margin(&self, level: f64) -> (f64, f64) {
+        let se = self.moments.sd(Divisor::NMinusOne) / self.basis.size().sqrt();
+        (StudentT { df: self.basis.size() - 1.0 }.critical(level), se)
+    }
+
+    /// The scores, if they are all 0 or 1, so that their mean is a share.
+    fn flags(&self) -> Option<&Scores> {
+        self.scores.as_ref().filter(|x| all_flags(x))
+    }
+
+    /// The scores with their skew, if it is clear and material.
+    fn long_tail(&self) -> Option<(&Scores, f64)> {
+        let x = self.scores.as_ref().filter(|_| self.flags().is_none())?;
+        let shape = self.shape.get_or_init(|| Shape::of(x));
+        cautions::is_skewed(x, shape).then_some((x, shape.skew))
+    }
 }
 
 impl Estimator for Mean {
@@ -59,34 +90,54 @@ impl Estimator for Mean {
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
-        // Student's t is defined on n - 1, whatever the divisor.
-        let se = self.moments.sd(Divisor::NMinusOne) / self.basis.size().sqrt();
-        let margin = StudentT { df: self.basis.size() - 1.0 }.critical(level) * se;
-        (self.value() - margin, self.value() + margin)
+        let (critical, se) = self.margin(level);
+        (self.value() - critical * se, self.value() + critical * se)
     }
 
     fn method(&self) -> &'static str {
         "Student's t distribution"
     }
 
+    fn explain_interval(&self, level: f64, page: &mut Page) {
+        let (critical, se) = self.margin(level);
+        explain_se_of_mean(page, self.moments.sd(Divisor::NMinusOne), self.basis.size(), se);
+        explain_margin(page, &format!("M ± t({}) × SE", self.moments.n - 1), critical, se, self, level);
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        let Some((x, skew)) = self.long_tail() else { return };
+        // A mean's errors are near normal in a large enough sample: Cochran's rule, as Sugden, Smith and Jones
+        // (2000) mended it for Student's t.
+        if self.basis.size() <= 28.0 + 25.0 * skew * skew {
+            let advice = format!(
+                "With {}, that makes the interval and the odds of a mean unreliable. Check that value, and compare \
+                 `median({})`.",
+                counted(x.len(), "case"),
+                x.label
+            );
+            page.caution([cautions::one_long_tail(x, skew, page.digits, &advice)]);
+        }
+    }
+
     fn odds_cautions(&self, page: &mut Page) {
         let few = "these odds are too confident, because the SD is itself uncertain. `ci` allows for that.";
         page.caution(cautions::few_cases(self.moments.n, few));
-        let skewed = |x| cautions::skewed(x, page.digits, "The odds assume a normal shape.");
-        page.caution(self.scores.as_ref().and_then(skewed));
     }
 
     fn explain_se(&self, page: &mut Page) {
-        let [sd, n, root, se] =
-            [self.moments.sd(self.divisor), self.basis.size(), self.basis.size().sqrt(), self.se()]
-                .map(|x| page.digits.worked(x));
-        page.equation("SE", ["SD / √n".into(), format!("{sd} / √{n}"), format!("{sd} / {root}"), se]);
+        explain_se_of_mean(page, self.moments.sd(self.divisor), self.basis.size(), self.se());
     }
+}
+
+fn explain_se_of_mean(page: &mut Page, sd: f64, n: f64, se: f64) {
+    let [sd, n, root, se] = [sd, n, n.sqrt(), se].map(|x| page.digits.worked(x));
+    page.equation("SE", ["SD / √n".into(), format!("{sd} / √{n}"), format!("{sd} / {root}"), se]);
 }
 
 impl Report for Mean {
     fn report(&self, page: &mut Page) {
-        let Shown { value, low, high, level, .. } = estimate_headline(page, self, []);
+        let shown = estimate_headline(page, self, []);
+        let value = &shown.value;
         let subject =
             self.scores.as_ref().map_or("The scores".into(), |x| format!("The values of {}", x.label));
         match self.moments {
@@ -98,10 +149,22 @@ impl Report for Mean {
             }
             moments => {
                 let sd = page.digits.measure(moments.sd(self.divisor));
-                page.say(format!("{subject} average {value}, with an SD of {sd}."));
-                page.say(format!(
-                    "If they are a random sample, the population's mean lies between {low} and {high}, with {level} confidence."
-                ));
+                page.say(match self.flags() {
+                    Some(Scores { label, .. }) => format!(
+                        "This mean is a share: `{label}` holds for {} of the cases. `proportion({label})` gives an \
+                         interval that suits a share better.",
+                        page.digits.percent(moments.mean)
+                    ),
+                    None => format!("{subject} average {value}, with an SD of {sd}."),
+                });
+                if let Some((x, skew)) = self.long_tail() {
+                    let (end, median) =
+                        (if skew > 0.0 { "high" } else { "low" }, page.digits.measure(median(x)));
+                    page.say(format!(
+                        "A long tail of {end} values pulls on the mean; the median is {median}."
+                    ));
+                }
+                population(page, "mean", &shown, "");
             }
         }
     }
@@ -109,8 +172,7 @@ impl Report for Mean {
     fn explain(&self, page: &mut Page) {
         let Some(x) = &self.scores else { return self.explain_se(page) };
         let (digits, n) = (page.digits, count(x.len()));
-        let terms =
-            (x.len() <= 12).then(|| x.iter().map(|&x| digits.operand(x)).collect::<Vec<_>>().join(" + "));
+        let terms = added(x, digits);
         let sum = digits.worked(self.value() * self.basis.size());
         let steps = [
             Some("ΣX / n".into()),

@@ -1,8 +1,32 @@
 //! Describing one column, or two.
 
+mod counting;
+mod crosstab;
+mod extremes;
+mod frequencies;
 mod mean;
+mod median;
 pub mod proportion;
+mod quantiles;
+mod shape;
+mod spread;
+mod summary;
+mod variance;
+mod working;
 
 use super::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[mean::declared, proportion::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[
+    summary::declared,
+    counting::declared,
+    mean::declared,
+    median::declared,
+    extremes::declared,
+    spread::declared,
+    variance::declared,
+    quantiles::declared,
+    shape::declared,
+    proportion::declared,
+    frequencies::declared,
+    crosstab::declared,
+];

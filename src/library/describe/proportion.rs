@@ -1,7 +1,9 @@
 //! The share of cases that have something.
 
+use super::working::{interval_steps, population};
 use crate::library::prelude::*;
 use crate::present::Caution;
+use crate::stats::distribution::Normal;
 use crate::stats::proportion::{standard_error, wilson};
 
 builtins! {
@@ -124,6 +126,15 @@ impl Estimator for Share {
         );
     }
 
+    fn explain_interval(&self, level: f64, page: &mut Page) {
+        let [p, q, n, z] = [self.share, 1.0 - self.share, self.basis.size(), Normal.critical(level)]
+            .map(|x| page.digits.worked(x));
+        let formula = "(p + z²/2n ± z·√(p(1 − p)/n + z²/4n²)) / (1 + z²/n)";
+        let filled =
+            format!("({p} + {z}²/(2 × {n}) ± {z} × √({p} × {q}/{n} + {z}²/(4 × {n}²))) / (1 + {z}²/{n})");
+        interval_steps(page, self, level, [formula.into(), filled]);
+    }
+
     fn odds_cautions(&self, page: &mut Page) {
         let fewer = (self.share.min(1.0 - self.share) * self.basis.size()).round();
         page.caution((fewer < ENOUGH_ON_EACH_SIDE).then(|| Caution {
@@ -143,7 +154,8 @@ impl Estimator for Share {
 
 impl Report for Share {
     fn report(&self, page: &mut Page) {
-        let Shown { interval: (low, high), level, .. } = estimate_headline(page, self, []);
+        let shown = estimate_headline(page, self, []);
+        let (low, high) = shown.interval;
         let format = page.digits.format(Notation::Percent, (high - low) / 4.0);
         let [share, low, high] = [self.share, low, high].map(|share| format.show(share));
         let n = self.basis.n.unwrap_or_default();
@@ -156,9 +168,7 @@ impl Report for Share {
                 format!("{} of {} {} {are}.", count(*hits), counted(n, among), agree(*hits, "is", "are"))
             }
         });
-        page.say(format!(
-            "If this is a random sample, the population's share lies between {low} and {high}, with {level} confidence."
-        ));
+        population(page, "share", &Shown { low, high, ..shown }, "");
     }
 
     fn explain(&self, page: &mut Page) {

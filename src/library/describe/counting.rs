@@ -1,0 +1,101 @@
+//! Counting and adding up.
+
+use super::working::added;
+use crate::data::{Cases, Cells, Table};
+use crate::library::prelude::*;
+use crate::stats::sum::sum;
+use crate::value::show::condition;
+
+builtins! {
+    /// How many values a column has, or how many rows a table has.
+    ///
+    /// Missing values aren't counted. To count the cases for which something is true, use `sum`.
+    #[search("count", "length", "len", "nrow", "size", "counta", "number of cases", "sample size")]
+    #[related(sum, freq, is_missing)]
+    #[example("n([12, 15, missing, 18])")]
+    n {
+        /// The values of a column that aren't missing.
+        fn(x: Column) -> Told<Count> {
+            let missing = x.cells().missing_count();
+            told(x.len() - missing, move |page: &mut Page| report_values(page, &x, missing))
+        }
+
+        /// The rows of a table, complete or not.
+        fn(table: Table) -> Told<Count> {
+            let rows = table.rows().clone();
+            told(rows.count(), move |page: &mut Page| {
+                page.figures([format!("n = {}", counted(rows.count(), "row")), condition(&rows)]);
+            })
+        }
+    }
+
+    /// The sum of a column's values.
+    ///
+    /// Missing values are left out, and the sum of no rows is 0. True counts as 1, so `sum(score >= 60)` counts
+    /// those who passed. For each person's sum over several items, see `total`.
+    #[formula("ΣX = X₁ + X₂ + … + Xₙ")]
+    #[search("add", "add up", "sigma", "countif", "sumif")]
+    #[related(n, mean, proportion)]
+    #[example("sum([12, 15, 11, 18, 14])")]
+    #[example("sum([52, 61, 75, 58] >= 60)")]
+    sum {
+        fn(x: WithMissing<Scores>) -> Told<Number> {
+            let added = Sum::of(x)?;
+            told(added.total, added)
+        }
+    }
+}
+
+fn report_values(page: &mut Page, x: &Labelled<Column>, missing: usize) {
+    page.figures([format!("n = {}", count(x.len() - missing)), condition(x.rows())]);
+    let rows = counted(x.len(), "row");
+    if missing > 0 {
+        let isnt = agree(missing, "isn't", "aren't");
+        page.say(format!(
+            "Of {rows}, {} {isnt} counted, because {} is missing there.",
+            count(missing),
+            x.label
+        ));
+    }
+    if x.kind() == Kind::Bool {
+        page.say(format!("This counts true and false alike; `sum({})` counts only the true ones.", x.label));
+    }
+}
+
+struct Sum {
+    x: Scores,
+    total: f64,
+}
+
+impl Sum {
+    fn of(x: Scores) -> Result<Self, Fault> {
+        let mut cells = Cells::Numbers(x.values);
+        let cases = Cases::complete(x.cases.rows().clone(), &mut [&mut cells]);
+        if cases.n() == 0 && cases.left_out() > 0 {
+            return Err(Fault::undefined(format!(
+                "Every value of `{}` is missing, so it has no sum.",
+                x.label
+            )));
+        }
+        let x = Scores { values: cells.numbers(), cases: Arc::new(cases), ..x };
+        Ok(Self { total: sum(&x), x })
+    }
+}
+
+impl Report for Sum {
+    fn report(&self, page: &mut Page) {
+        let (x, total) = (&self.x, page.digits.plain(self.total));
+        headline(page, [format!("sum = {total}")], &x.cases);
+        if x.is_empty() {
+            page.say("There are no rows to add up.");
+        } else if x.column.kind() != Kind::Number {
+            page.say(format!("`{}` holds for {total} of {}.", x.label, counted(x.len(), "case")));
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let terms = added(&self.x, page.digits).filter(|terms| !terms.is_empty());
+        let terms = terms.unwrap_or_else(|| format!("the sum of {}", counted(self.x.len(), "value")));
+        page.equation("ΣX", [terms, page.digits.worked(self.total)]);
+    }
+}

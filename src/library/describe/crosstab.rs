@@ -1,0 +1,225 @@
+//! Counts by two variables, with the chi-square test.
+
+use super::frequencies::{kind_of, values_of};
+use crate::data::{NamedColumn, Table};
+use crate::library::prelude::*;
+use crate::limits::CROSSTAB_CELLS;
+use crate::present::Caution;
+use crate::stats::independence::{CrossCell, CrossCounts, Independence};
+use crate::value::TableType;
+use crate::value::show::{self, bare, literal};
+
+builtins! {
+    /// A table of counts by two variables, with the chi-square test of whether they are related.
+    ///
+    /// Use it for two columns of categories. The test is Pearson's, without Yates's correction, and needs each
+    /// case to be counted once. Cramér's V gives the strength of the relation, from 0 to 1.
+    #[formula("χ² = Σ(O − E)² / E, where E = row total × column total / n")]
+    #[formula("V = √(χ² / (n·(the shorter side − 1)))")]
+    #[search("crosstabs", "chisq.test", "chi square", "chi2", "contingency table", "xtabs", "cramers v", "table")]
+    #[related(freq, proportion)]
+    #[example(
+        "let group = rep([\"control\", \"treated\"], times=[40, 40])",
+        "let outcome = rep([\"ill\", \"well\", \"ill\", \"well\"], times=[25, 15, 12, 28])",
+        "crosstab(group, outcome)",
+    )]
+    crosstab {
+        fn(
+            /// The variable whose values make the rows.
+            a: Grouping,
+            /// The variable whose values make the columns.
+            b: Grouping,
+        ) -> Crosstab {
+            Crosstab::of(a, b)?
+        }
+    }
+}
+
+/// A larger table prints shortened and without its totals.
+const MOST_SIDE: usize = 30;
+const MOST_WORKED_CELLS: usize = 24;
+
+struct Crosstab {
+    a: Grouping,
+    b: Grouping,
+    counts: CrossCounts,
+    test: Option<Independence>,
+}
+
+result! {
+    /// Counts by two variables, with their chi-square test.
+    Crosstab(it) {
+        /// The counts: a row for each value of the first variable, and a column for each value of the second.
+        value["counts", "table", "observed"]: Table as table_type = it.table(|cell| cell.observed as f64),
+        /// The counts that unrelated variables would give.
+        expected: Table as table_type = it.table(|cell| cell.expected),
+        /// Pearson's chi-square, without continuity correction.
+        chi2["statistic", "chisq"]: Number = it.test()?.chi2,
+        /// Its degrees of freedom.
+        df: Count = it.test()?.df,
+        /// How often unrelated variables would give a chi-square at least this large.
+        p["p_value", "sig"]: PValue = it.test()?.p,
+        /// Cramér's V, the strength of the relation from 0 to 1.
+        cramers_v["v", "cramer"]: Proportion = it.test()?.cramers_v,
+        /// The number of cases used.
+        n: Count = it.counts.n,
+    }
+}
+
+fn table_type(call: &CallTypes) -> Result<Type, Fault> {
+    let name = call.argument("a").map_or("a".into(), |a| a.label.clone());
+    Ok(call.new_table(TableType::new([(name, Content::of(kind_of(call, "a")))]).open(true)))
+}
+
+impl Crosstab {
+    fn of(a: Grouping, b: Grouping) -> Result<Self, Fault> {
+        let [height, width] = [&a, &b].map(|x| x.categories.values.len());
+        if height.saturating_mul(width) > CROSSTAB_CELLS {
+            let [height, width, most] = [height, width, CROSSTAB_CELLS].map(count);
+            let message = format!(
+                "`{}` has {height} distinct values and `{}` has {width}, but the limit for a crosstab is {most} cells.",
+                a.label, b.label
+            );
+            return Err(Fault::new(Code::Limit, message)
+                .help("Group scores with `band` first, or correlate them with `r`."));
+        }
+        let counts = CrossCounts::of((&a.categories.codes, height), (&b.categories.codes, width));
+        Ok(Self { test: counts.test(), a, b, counts })
+    }
+
+    fn test(&self) -> Result<Independence, Fault> {
+        self.test.ok_or_else(|| {
+            let constant = if self.a.categories.values.len() == 1 { &self.a } else { &self.b };
+            let (label, value) = (&constant.label, literal(&constant.categories.values[0]));
+            Fault::undefined(format!(
+                "Every value of `{label}` is {value} in these rows, so there is no relation to test."
+            ))
+        })
+    }
+
+    fn table(&self, number: impl Fn(CrossCell) -> f64) -> Table {
+        let column = |(column, value): (usize, &Cell)| {
+            let cells = (0..self.counts.row_totals.len()).map(|row| number(self.counts.cell(row, column)));
+            NamedColumn::new(
+                value.text().map_or_else(|| literal(value), String::from),
+                cells.collect::<Vec<_>>(),
+            )
+        };
+        let first = NamedColumn::new(self.a.label.clone(), values_of(&self.a));
+        Table::new(
+            [first].into_iter().chain(self.b.categories.values.iter().enumerate().map(column)).collect(),
+        )
+    }
+
+    fn show_counts(&self, page: &mut Page) {
+        let (rows, columns, counts) = (&self.a.categories.values, &self.b.categories.values, &self.counts);
+        if rows.len().max(columns.len()) > MOST_SIDE {
+            return show::table(&self.table(|cell| cell.observed as f64), page);
+        }
+        let line =
+            |first: String, cells: Vec<String>, last: String| [vec![first], cells, vec![last]].concat();
+        let corner = format!("{} \\ {}", clipped(&self.a.label, 30), clipped(&self.b.label, 30));
+        let mut grid = Grid::labelled(line(corner, columns.iter().map(bare).collect(), "total".into()));
+        for (row, value) in rows.iter().enumerate() {
+            let cells = (0..columns.len()).map(|column| counts.cell(row, column).observed.to_string());
+            grid.row(line(bare(value), cells.collect(), counts.row_totals[row].to_string()));
+        }
+        let totals = counts.column_totals.iter().map(usize::to_string).collect();
+        grid.row(line("total".into(), totals, counts.n.to_string()));
+        page.grid(grid);
+    }
+
+    /// The cell that most exceeds what chance would give it, against the other rows.
+    fn largest_excess(&self, digits: Digits) -> Option<String> {
+        let excess = self.counts.cells().filter(|cell| cell.observed as f64 > cell.expected);
+        let CrossCell { row, column, observed, .. } = excess.max_by(|a, b| a.term().total_cmp(&b.term()))?;
+        let (in_row, in_column) = (self.counts.row_totals[row], self.counts.column_totals[column]);
+        let shares = [
+            observed as f64 / in_row as f64,
+            (in_column - observed) as f64 / (self.counts.n - in_row) as f64,
+        ];
+        let format = digits.format(Notation::Percent, shares[0] - shares[1]);
+        let [own, others] = shares.map(|share| format.show(share));
+        let [a, b] = [(&self.a, row), (&self.b, column)]
+            .map(|(x, place)| format!("{} is {}", x.label, literal(&x.categories.values[place])));
+        Some(format!("Where {a}, {b} in {own} of the cases, against {others} elsewhere."))
+    }
+
+    /// Cochran's rule.
+    fn few_cases(&self) -> Option<Caution> {
+        let expected = || self.counts.cells().map(|cell| cell.expected);
+        let (small, cells) = (expected().filter(|&count| count < 5.0).count(), expected().len());
+        let (small, least) = match expected().filter(|&count| count < 1.0).count() {
+            _ if small * 5 > cells => (small, "5 cases"),
+            0 => return None,
+            tiny => (tiny, "1 case"),
+        };
+        let text = format!(
+            "Chance would put fewer than {least} in {} of the {} cells, so the p-value is rough and V tends to run \
+             high. Merge rare values with `recode` or `band`, or collect more cases.",
+            count(small),
+            count(cells)
+        );
+        Some(Caution { code: "few_cases", text })
+    }
+}
+
+impl Report for Crosstab {
+    fn report(&self, page: &mut Page) {
+        let (digits, a, b) = (page.digits, &self.a.label, &self.b.label);
+        let figures = self.test.map(|Independence { chi2, df, p, cramers_v, .. }| {
+            let v = digits.coefficient(cramers_v);
+            [format!("χ²({df}) = {}", digits.measure(chi2)), digits.p(p), format!("Cramér's V = {v}")]
+        });
+        headline(page, figures.into_iter().flatten(), &self.a.cases);
+        self.show_counts(page);
+        let Independence { p, cohens_w, shorter, .. } = match self.test() {
+            Ok(test) => test,
+            Err(fault) => return page.say(fault.message),
+        };
+        let (rule, format) = (&CorrelationRules::RULES[0], digits.format(Notation::Coefficient, f64::NAN));
+        let w = if shorter > 1 { format!("w = {}; ", format.show(cohens_w)) } else { String::new() };
+        let size = format!("{} ({w}{})", rule.grade(cohens_w, format), rule.source);
+        if p < 0.05 {
+            page.say(format!("The counts show a relation between {a} and {b} that chance would rarely give. Its size is {size}."));
+            page.sentences.extend(self.largest_excess(digits));
+        } else {
+            page.say(format!(
+                "Chance could well give these counts if {a} and {b} were unrelated, though that doesn't show that \
+                 they are. In this sample the relation is {size}."
+            ));
+        }
+        page.caution(self.few_cases());
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (digits, n) = (page.digits, self.counts.n);
+        self.show_counts(page);
+        let Some(Independence { chi2, df, shorter, cramers_v, .. }) = self.test else { return };
+        let headers = [&self.a.label, &self.b.label, "O", "row × column / n", "E", "(O − E)² / E"];
+        let mut grid = Grid::labelled(headers).left(1).left(3);
+        for cell in self.counts.cells().take(MOST_WORKED_CELLS) {
+            let (a, b) = (&self.a.categories.values[cell.row], &self.b.categories.values[cell.column]);
+            let margins = format!(
+                "{} × {} / {n}",
+                self.counts.row_totals[cell.row], self.counts.column_totals[cell.column]
+            );
+            let [observed, expected, term] =
+                [cell.observed as f64, cell.expected, cell.term()].map(|x| digits.worked(x));
+            grid.row([bare(a), bare(b), observed, margins, expected, term]);
+        }
+        if let more @ 1.. = self.counts.cells().len().saturating_sub(MOST_WORKED_CELLS) {
+            grid.row([format!("{} more", count(more))]);
+        }
+        page.grid(grid);
+        let (chi2, height, width) =
+            (digits.worked(chi2), self.counts.row_totals.len(), self.counts.column_totals.len());
+        page.equation("χ²", ["Σ(O − E)² / E".into(), chi2.clone()]);
+        page.equation(
+            "df",
+            ["(rows − 1)(columns − 1)".into(), format!("({height} − 1) × ({width} − 1)"), df.to_string()],
+        );
+        let filled = format!("√({chi2} / ({n} × {shorter}))");
+        page.equation("V", ["√(χ² / (n·(the shorter side − 1)))".into(), filled, digits.worked(cramers_v)]);
+    }
+}

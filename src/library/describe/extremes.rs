@@ -1,0 +1,96 @@
+//! The smallest and the largest value.
+
+use super::working::no_spread;
+use crate::library::prelude::*;
+use crate::stats::order::extremes;
+
+builtins! {
+    /// The smallest value.
+    ///
+    /// It names the row, which helps to find a slip in the data. Given two numbers or columns, it takes the
+    /// smaller in each row, so `min(score, 100)` caps the scores at 100.
+    #[search("minimum", "lowest", "smallest", "pmin")]
+    #[related(max, range, quantile)]
+    #[example("min([12, 15, 11, 18, 14])")]
+    #[example("min([96, 104, 99], 100)")]
+    min {
+        /// Of a column.
+        fn(x: Scores) -> Told<Number> {
+            let (lowest, _) = ends(&x);
+            told(lowest, move |page: &mut Page| report_end(page, "min", "lowest", &x, lowest))
+        }
+
+        /// The smaller of two, row by row.
+        fn each(a: Number, b: Number) -> Number { a.min(b) }
+    }
+
+    /// The largest value.
+    ///
+    /// It names the row, which helps to find a slip in the data. Given two numbers or columns, it takes the
+    /// larger in each row, so `max(score, 0)` turns negative scores into 0.
+    #[search("maximum", "highest", "largest", "pmax")]
+    #[related(min, range, quantile)]
+    #[example("max([12, 15, 11, 18, 14])")]
+    #[example("max([3, -1, 7], 0)")]
+    max {
+        /// Of a column.
+        fn(x: Scores) -> Told<Number> {
+            let (_, highest) = ends(&x);
+            told(highest, move |page: &mut Page| report_end(page, "max", "highest", &x, highest))
+        }
+
+        /// The larger of two, row by row.
+        fn each(a: Number, b: Number) -> Number { a.max(b) }
+    }
+
+    /// The distance from the smallest value to the largest.
+    ///
+    /// It rests on two cases and tends to grow with the sample, so compare groups by `iqr` or `sd` instead.
+    #[formula("range = max − min")]
+    #[search("ptp", "span")]
+    #[related(min, max, iqr, decile_range, sd)]
+    #[example("range([12, 15, 11, 18, 14])")]
+    range {
+        fn(x: Scores) -> Told<Number> {
+            let (lowest, highest) = ends(&x);
+            told(highest - lowest, Range { x, lowest, highest })
+        }
+    }
+}
+
+fn ends(x: &Scores) -> (f64, f64) {
+    extremes(x).unwrap_or((f64::NAN, f64::NAN))
+}
+
+fn report_end(page: &mut Page, name: &str, end: &str, x: &Scores, value: f64) {
+    headline(page, [format!("{name} = {}", page.digits.plain(value))], &x.cases);
+    let first = x.cases.row_number(x.iter().position(|&other| other == value).unwrap_or(0));
+    page.say(match x.iter().filter(|&&other| other == value).count() {
+        1 => format!("The {end} value of {} is in row {first}.", x.label),
+        ties => format!("The {end} value of {} occurs {} times, first in row {first}.", x.label, count(ties)),
+    });
+}
+
+struct Range {
+    x: Scores,
+    lowest: f64,
+    highest: f64,
+}
+
+impl Report for Range {
+    fn report(&self, page: &mut Page) {
+        let Self { x, lowest, highest } = self;
+        let [range, from, to] = [highest - lowest, *lowest, *highest].map(|x| page.digits.plain(x));
+        headline(page, [format!("range = {range}")], &x.cases);
+        page.say(match lowest == highest {
+            true => no_spread(x),
+            false => format!("The values of {} run from {from} to {to}.", x.label),
+        });
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (digits, Self { lowest, highest, .. }) = (page.digits, self);
+        let filled = format!("{} − {}", digits.worked(*highest), digits.operand(*lowest));
+        page.equation("range", ["max − min".into(), filled, digits.worked(highest - lowest)]);
+    }
+}

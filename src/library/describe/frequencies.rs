@@ -1,0 +1,150 @@
+//! How often each value occurs.
+
+use crate::data::{Cells, NamedColumn, Table};
+use crate::library::prelude::*;
+use crate::value::TableType;
+use crate::value::show::{self, bare, literal};
+
+builtins! {
+    /// The mode: the value that occurs most often.
+    ///
+    /// It works on text as well as numbers. If several values tie, it gives the first in ascending order, and the
+    /// reading names the others.
+    #[search("modal", "mode.sngl", "most common", "most frequent")]
+    #[related(freq, median, mean)]
+    #[example("mode([3, 4, 4, 5, 2, 4, 3])")]
+    #[example("mode([\"agree\", \"disagree\", \"agree\"])")]
+    mode {
+        fn(x: Grouping) -> Told<Cell> as mode_type {
+            let tally = Tally::of(x);
+            told(tally.modes().first().map_or(Cell::Missing, |&mode| mode.clone()), Mode(tally))
+        }
+    }
+
+    /// A frequency table: how often each value occurs.
+    ///
+    /// Its columns are `value`, `count` and `percent`, and for numbers also `cumulative`, the percentage at or
+    /// below each value. Percentages run from 0 to 100 and leave out missing values. To group scores first, see
+    /// `band`.
+    #[search("table", "frequencies", "frequency", "value_counts", "tabulate", "tally", "unique", "levels")]
+    #[related(mode, crosstab, proportion, describe, rep)]
+    #[example("freq([3, 4, 4, 5, 2, 4, 3])")]
+    freq {
+        fn(x: Grouping) -> Told<Table> as freq_type {
+            let tally = Tally::of(x);
+            let table = tally.table();
+            told(table.clone(), move |page: &mut Page| tally.report(&table, page))
+        }
+    }
+}
+
+pub(super) fn kind_of(call: &CallTypes, parameter: &str) -> Kind {
+    call.ty(parameter).kind().unwrap_or(Kind::Number)
+}
+
+/// The distinct values as a column.
+pub(super) fn values_of(x: &Grouping) -> Cells {
+    let values = &x.categories.values;
+    Cells::collect(values.first().and_then(Cell::kind).unwrap_or(Kind::Number), values.iter().cloned())
+}
+
+fn mode_type(call: &CallTypes) -> Result<Type, Fault> {
+    Ok(Type::Single(kind_of(call, "x")))
+}
+
+fn figure_names(kind: Kind) -> &'static [&'static str] {
+    if kind == Kind::Number { &["count", "percent", "cumulative"] } else { &["count", "percent"] }
+}
+
+fn freq_type(call: &CallTypes) -> Result<Type, Fault> {
+    let kind = kind_of(call, "x");
+    let figures = figure_names(kind).iter().map(|&name| (name, Content::of(Kind::Number)));
+    Ok(call.new_table(TableType::new([("value", Content::of(kind))].into_iter().chain(figures))))
+}
+
+struct Tally {
+    x: Grouping,
+    counts: Vec<usize>,
+    most: usize,
+}
+
+impl Tally {
+    fn of(x: Grouping) -> Self {
+        let counts = x.categories.counts();
+        Self { x, most: counts.iter().copied().max().unwrap_or(0), counts }
+    }
+
+    fn modes(&self) -> Vec<&Cell> {
+        let values = self.x.categories.values.iter().zip(&self.counts);
+        values.filter(|(_, count)| **count == self.most).map(|(value, _)| value).collect()
+    }
+
+    fn table(&self) -> Table {
+        let percent = |count: usize| 100.0 * count as f64 / self.x.cases.n() as f64;
+        let counts = self.counts.iter().copied();
+        let running = counts.clone().scan(0, |total, count| {
+            *total += count;
+            Some(percent(*total))
+        });
+        let figures: [Vec<f64>; 3] = [
+            counts.clone().map(|count| count as f64).collect(),
+            counts.map(percent).collect(),
+            running.collect(),
+        ];
+        let values = values_of(&self.x);
+        let figures = figure_names(values.kind())
+            .iter()
+            .zip(figures)
+            .map(|(&name, cells)| NamedColumn::new(name, cells));
+        Table::new([NamedColumn::new("value", values)].into_iter().chain(figures).collect())
+    }
+
+    fn commonest(&self, digits: Digits) -> String {
+        let (label, n, modes) = (&self.x.label, self.x.cases.n(), self.modes());
+        let values = some_of(modes.iter().map(|mode| literal(mode)), 5);
+        let (cases, share) = (counted(self.most, "case"), digits.percent(self.most as f64 / n as f64));
+        match modes.len() {
+            _ if n == 1 => format!("The only value of {label} is {values}."),
+            _ if self.most == n => format!("Every value of {label} is {values}."),
+            _ if self.most == 1 => {
+                format!("No value of {label} occurs more than once, so none is the most common.")
+            }
+            1 => format!("The most common value of {label} is {values}, with {cases} ({share})."),
+            _ => format!("The most common values of {label} are {values}, tied at {cases} ({share}) each."),
+        }
+    }
+
+    fn report(&self, table: &Table, page: &mut Page) {
+        headline(
+            page,
+            [format!("{} of {}", counted(self.counts.len(), "distinct value"), self.x.label)],
+            &self.x.cases,
+        );
+        show::table(table, page);
+        page.say(self.commonest(page.digits));
+    }
+}
+
+struct Mode(Tally);
+
+impl Report for Mode {
+    fn report(&self, page: &mut Page) {
+        let (Self(tally), modes) = (self, self.0.modes());
+        headline(page, modes.first().map(|mode| format!("mode = {}", bare(mode))), &tally.x.cases);
+        page.say(tally.commonest(page.digits));
+        if modes.len() > 1 {
+            page.say("The result is just the first of them in ascending order.");
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let Self(tally) = self;
+        let table = tally.table();
+        show::table(&Table::new(table.columns().take(2).collect()), page);
+        let mode = tally.modes().first().map(|mode| bare(mode));
+        page.equation(
+            "mode",
+            [format!("the first value with the highest count, {}", tally.most)].into_iter().chain(mode),
+        );
+    }
+}

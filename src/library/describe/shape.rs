@@ -1,0 +1,143 @@
+//! Skew and kurtosis.
+
+use super::working::{by_case, mean_step};
+use crate::library::prelude::*;
+use crate::stats::moments::{Moments, Shape};
+use crate::stats::sum::sum_by;
+
+builtins! {
+    /// Skew: how lopsided the scores are.
+    ///
+    /// It is 0 for a symmetric shape, positive with a long tail of high scores, as on a hard test, and negative
+    /// with a long tail of low ones. This is G1, as SPSS and Excel compute it.
+    #[formula("G1 = n·Σz³ / ((n − 1)(n − 2))")]
+    #[search("skewness", "g1", "asymmetry")]
+    #[related(kurtosis, describe, median)]
+    #[example("skew([12, 15, 11, 18, 14, 41])")]
+    skew {
+        fn(x: Scores) -> Told<Number> {
+            let shape = shape_of("Skew", &x, 3)?;
+            told(shape.skew, Skew { x, shape })
+        }
+    }
+
+    /// Kurtosis: how heavy the tails are, compared with a normal distribution.
+    ///
+    /// It is 0 for a normal shape, positive when extreme scores are more common, and negative when they are rarer.
+    /// This is the excess kurtosis G2, as SPSS and Excel compute it.
+    #[formula("G2 = (n(n + 1)·Σz⁴ / (n − 1) − 3(n − 1)²) / ((n − 2)(n − 3))")]
+    #[search("kurt", "kurtosi", "excess kurtosis", "g2")]
+    #[related(skew, describe)]
+    #[example("kurtosis([12, 15, 11, 18, 14, 41])")]
+    kurtosis {
+        fn(x: Scores) -> Told<Number> {
+            let shape = shape_of("Kurtosis", &x, 4)?;
+            told(shape.kurtosis, Kurtosis { x, shape })
+        }
+    }
+}
+
+fn shape_of(what: &str, x: &Scores, least: usize) -> Result<Shape, Fault> {
+    let (label, n) = (&x.label, x.len());
+    if n < least {
+        return Err(Fault::undefined(format!(
+            "{what} needs at least {least} values, but `{label}` has only {n}."
+        )));
+    }
+    if x.iter().all(|&value| value == x[0]) {
+        return Err(Fault::undefined(format!(
+            "{what} is undefined, because every value of `{label}` is {}.",
+            exact(x[0])
+        )));
+    }
+    Ok(Shape::of(x))
+}
+
+fn figures(page: &mut Page, name: &str, value: f64, se: f64, x: &Scores) -> f64 {
+    let format = page.digits.format(Notation::Plain, se);
+    // Rounding error in the sums would otherwise print as a tiny skew of symmetric scores.
+    let value = if value.abs() < 1e-12 { 0.0 } else { value };
+    headline(
+        page,
+        [format!("{name} = {}", format.show(value)), format!("SE = {}", format.show(se))],
+        &x.cases,
+    );
+    format.as_printed(value)
+}
+
+fn evidence(name: &str, value: f64, se: f64, material: bool) -> String {
+    let distance = match (value.abs() > 2.0 * se, material) {
+        (true, true) => {
+            "more than two standard errors from 0, which few samples from a normal population are."
+        }
+        (true, false) => "more than two standard errors from 0, but a departure this small seldom matters.",
+        (false, _) => {
+            "within two standard errors of 0, so a normal population could well give such a sample."
+        }
+    };
+    format!("The {name} is {distance}")
+}
+
+/// Works out the sum of the z scores to the `power`, and gives it as it is shown.
+fn powers(page: &mut Page, x: &Scores, power: i32, header: &str) -> String {
+    let moments = Moments::of(x);
+    let sd = moments.sd(Divisor::NMinusOne);
+    let z = |value: f64| (value - moments.mean) / sd;
+    let total = sum_by(x, |value| z(value).powi(power));
+    mean_step(page, "M", "X", moments.mean, moments.n);
+    let filled = format!("(X − {}) / {}", page.digits.operand(moments.mean), page.digits.worked(sd));
+    page.equation("z", ["(X − M) / SD".into(), filled]);
+    by_case(page, x, ["X", "z", header], |case| [x[case], z(x[case]), z(x[case]).powi(power)], Some(total));
+    page.digits.operand(total)
+}
+
+struct Skew {
+    x: Scores,
+    shape: Shape,
+}
+
+impl Report for Skew {
+    fn report(&self, page: &mut Page) {
+        let (Shape { skew, skew_se, .. }, label) = (self.shape, &self.x.label);
+        let size = figures(page, "skew", skew, skew_se, &self.x).abs();
+        let (rule, end) = (&SkewRules::RULES[0], if skew > 0.0 { "high" } else { "low" });
+        let format = page.digits.format(Notation::Plain, skew_se);
+        let material = rule.rank(size, format) > 0;
+        let tail = if material { format!(", with the longer tail at the {end} end") } else { String::new() };
+        page.say(format!("The values of {label} are {} ({}){tail}.", rule.grade(size, format), rule.source));
+        page.say(evidence("skew", skew, skew_se, material));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (n, total) = (self.x.len(), powers(page, &self.x, 3, "z³"));
+        let filled = format!("{n} × {total} / ({} × {})", n - 1, n - 2);
+        page.equation("G1", ["n·Σz³ / ((n − 1)(n − 2))".into(), filled, page.digits.worked(self.shape.skew)]);
+    }
+}
+
+struct Kurtosis {
+    x: Scores,
+    shape: Shape,
+}
+
+impl Report for Kurtosis {
+    fn report(&self, page: &mut Page) {
+        let (Shape { kurtosis, kurtosis_se, .. }, label) = (self.shape, &self.x.label);
+        let printed = figures(page, "kurtosis", kurtosis, kurtosis_se, &self.x);
+        let tails = match printed {
+            0.5.. => "heavier than those of a normal distribution: extreme values are more common",
+            ..=-0.5 => "lighter than those of a normal distribution: extreme values are rarer",
+            _ => "about as heavy as those of a normal distribution, whose kurtosis counts as 0",
+        };
+        page.say(format!("In this sample, the tails of {label} are {tails}."));
+        page.say(evidence("kurtosis", kurtosis, kurtosis_se, printed.abs() >= 0.5));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (n, total) = (self.x.len(), powers(page, &self.x, 4, "z⁴"));
+        let formula = "(n(n + 1)·Σz⁴ / (n − 1) − 3(n − 1)²) / ((n − 2)(n − 3))";
+        let filled =
+            format!("({n} × {0} × {total} / {1} − 3 × {1}²) / ({2} × {3})", n + 1, n - 1, n - 2, n - 3);
+        page.equation("G2", [formula.into(), filled, page.digits.worked(self.shape.kurtosis)]);
+    }
+}

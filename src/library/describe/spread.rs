@@ -1,0 +1,292 @@
+//! The standard deviation and its older relatives, each with its sampling error.
+
+use std::sync::OnceLock;
+
+use super::quantiles::Span;
+use super::working::*;
+use crate::library::cautions;
+use crate::library::prelude::*;
+use crate::stats::moments::{Moments, mean_deviation};
+use crate::stats::spread::{ChiSquareInterval, NormalTheory, median_deviation, standard_error};
+
+builtins! {
+    /// The standard deviation: how far scores typically lie from their mean.
+    ///
+    /// It divides by n − 1; give `divisor="n"` to follow an older textbook. Its standard error and its chi-square
+    /// interval hold for a normal population only, however large the sample.
+    #[formula("SD = √(Σ(X − M)² / (n − 1))")]
+    #[formula("SE = SD / √(2n)")]
+    #[search("stdev", "std", "stddev", "stdev.s", "stdev.p", "standard deviation", "spread", "dispersion")]
+    #[related(var, mean, iqr, mean_deviation)]
+    #[example("sd([12, 15, 11, 18, 14])")]
+    #[example("pe sd(12, n=200)")]
+    sd {
+        /// From scores.
+        fn(x: Scores, level: Level, divisor: Divisor) -> Spread {
+            divisible("A standard deviation", &x, divisor)?;
+            let moments = Moments::of(&x);
+            Spread { moments: moments.into(), ..Spread::of(Measure::Sd(divisor), moments.sd(divisor), x, level) }
+        }
+
+        /// From a published SD and its n.
+        fn(sd: Sd, n: Named<SampleSize>, level: Level, divisor: Divisor) -> Spread {
+            let (measure, basis) = (Measure::Sd(divisor), Basis::figures(n, level));
+            Spread { measure, value: sd, basis, moments: OnceLock::new(), scores: None }
+        }
+    }
+
+    /// The mean deviation: the average distance of the scores from their mean.
+    ///
+    /// Extreme scores sway it less than they do the SD. In a normal population it is 0.7979 SD. Its standard
+    /// error and its interval, a chi-square approximation, assume such a population.
+    #[formula("M.D. = Σ|X − M| / n")]
+    #[formula("SE = 0.6028·SD / √n")]
+    #[search("avedev", "average deviation", "mean absolute deviation", "mad")]
+    #[related(sd, median_deviation, quartile_deviation)]
+    #[example("mean_deviation([12, 15, 11, 18, 14])")]
+    mean_deviation {
+        fn(x: Scores, level: Level) -> Spread { Spread::of(Measure::Mean, mean_deviation(&x), x, level) }
+    }
+
+    /// The median deviation: the distance from the mean that takes in half of the scores.
+    ///
+    /// This is Odell's Md.D. by its definition; `pe x` is the usual shortcut, 0.6745 SD. R's `mad` differs: it
+    /// measures from the median and rescales. The standard error and the interval, a chi-square approximation,
+    /// assume a normal population.
+    #[formula("Md.D. = the median of |X − M|")]
+    #[formula("SE = 0.7867·SD / √n")]
+    #[search("mdd", "median absolute deviation", "mad")]
+    #[related(sd, mean_deviation, quartile_deviation)]
+    #[example("median_deviation([12, 15, 11, 18, 14])")]
+    median_deviation {
+        fn(x: Scores, level: Level) -> Spread { Spread::of(Measure::Median, median_deviation(&x), x, level) }
+    }
+
+    /// The quartile deviation: half the width of the middle half of the scores.
+    ///
+    /// It goes with the median as the SD goes with the mean. In a normal population it is 0.6745 SD. Its standard
+    /// error and its interval, a chi-square approximation, assume such a population.
+    #[formula("Q = (Q3 − Q1) / 2")]
+    #[formula("SE = 0.7867·SD / √n")]
+    #[search("semi-interquartile range", "siqr", "qd")]
+    #[related(iqr, median, median_deviation, decile_range)]
+    #[example("quartile_deviation([12, 15, 11, 18, 14, 21, 9])")]
+    quartile_deviation {
+        fn(x: Scores, level: Level) -> Spread {
+            let quartiles = Span::quartiles(x.clone());
+            let value = quartiles.width() / 2.0;
+            Spread::of(Measure::Quartile(quartiles), value, x, level)
+        }
+    }
+}
+
+enum Measure {
+    Sd(Divisor),
+    Mean,
+    Median,
+    Quartile(Span),
+}
+
+impl Measure {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Sd(_) => "SD",
+            Self::Mean => "mean deviation",
+            Self::Median => "median deviation",
+            Self::Quartile(_) => "quartile deviation",
+        }
+    }
+
+    fn theory(&self) -> NormalTheory {
+        match self {
+            Self::Sd(_) => NormalTheory::sd(),
+            Self::Mean => NormalTheory::mean_deviation(),
+            Self::Median | Self::Quartile(_) => NormalTheory::quartile_deviation(),
+        }
+    }
+}
+
+struct Spread {
+    measure: Measure,
+    value: f64,
+    basis: Basis,
+    moments: OnceLock<Moments>,
+    scores: Option<Scores>,
+}
+
+result! {
+    /// A measure of spread with its sampling error.
+    Spread as "Estimate": Estimate
+}
+
+impl Spread {
+    fn of(measure: Measure, value: f64, x: Scores, level: f64) -> Self {
+        Self { measure, value, basis: Basis::of(&x.cases, level), moments: OnceLock::new(), scores: Some(x) }
+    }
+
+    fn n(&self) -> usize {
+        self.basis.n.unwrap_or_default()
+    }
+
+    fn moments(&self) -> Moments {
+        *self.moments.get_or_init(|| Moments::of(self.scores.as_deref().unwrap_or_default()))
+    }
+
+    fn sd(&self) -> f64 {
+        if let Measure::Sd(_) = self.measure { self.value } else { self.moments().sd(Divisor::NMinusOne) }
+    }
+
+    fn chi_square(&self, level: f64) -> Option<ChiSquareInterval> {
+        let divisor = if let Measure::Sd(divisor) = self.measure { divisor } else { Divisor::N };
+        // A normal population gives no ties, so its theory says nothing about a spread of 0.
+        (self.value > 0.0)
+            .then(|| self.measure.theory().interval(self.value, self.n(), divisor.of(self.n()), level))
+    }
+
+    fn meaning(&self, x: &Scores, shown: &Shown, digits: Digits) -> String {
+        let (label, value, centre) = (&x.label, &shown.value, self.moments().mean);
+        let [mean, from, to, shortcut] =
+            [centre, centre - self.value, centre + self.value, self.measure.theory().size * self.sd()]
+                .map(|x| shown.format.show(x));
+        let normal = format!("A normal distribution with the same SD would give {shortcut}.");
+        match &self.measure {
+            Measure::Sd(_) => format!(
+                "The mean of {label} is {mean}, and {} of the values lie within one SD of it, from {from} to {to}. \
+                 In a normal distribution 68% would.",
+                digits.percent(share_of(x, |x| (x - centre).abs() <= self.value * (1.0 + 1e-12)))
+            ),
+            Measure::Mean => {
+                format!("On average, a value of {label} lies {value} from the mean of {mean}. {normal}")
+            }
+            Measure::Median => {
+                format!(
+                    "At least half of the values of {label} lie within {value} of the mean of {mean}. {normal}"
+                )
+            }
+            Measure::Quartile(quartiles) => format!("{} {normal}", quartiles.meaning(digits)),
+        }
+    }
+}
+
+impl Estimator for Spread {
+    fn name(&self) -> String {
+        self.measure.name().into()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.value
+    }
+
+    fn se(&self) -> f64 {
+        standard_error(self.measure.theory().error, self.sd(), self.n())
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        self.chi_square(level).map_or([f64::NAN; 2], |interval| interval.ends).into()
+    }
+
+    fn method(&self) -> &'static str {
+        match self.measure {
+            Measure::Sd(_) => "the chi-square distribution, and assumes a normal shape",
+            _ => "a chi-square approximation, and assumes a normal shape",
+        }
+    }
+
+    fn bounds(&self) -> (f64, f64) {
+        (0.0, f64::INFINITY)
+    }
+
+    fn explain_se(&self, page: &mut Page) {
+        let Measure::Sd(_) = self.measure else {
+            return se_steps(page, self.sd(), self.n(), self.se(), self.measure.theory().error);
+        };
+        let [sd, root, se] =
+            [self.value, (2.0 * self.basis.size()).sqrt(), self.se()].map(|x| page.digits.worked(x));
+        page.equation(
+            "SE",
+            ["SD / √(2n)".into(), format!("{sd} / √(2 × {})", self.n()), format!("{sd} / {root}"), se],
+        );
+    }
+
+    fn explain_interval(&self, level: f64, page: &mut Page) {
+        let (Measure::Sd(divisor), Some(interval)) = (&self.measure, self.chi_square(level)) else { return };
+        let ChiSquareInterval { df, weight, quantiles: [upper, lower], .. } = interval;
+        let [sd, df, weight, upper, lower] =
+            [self.value, df, weight, upper, lower].map(|x| page.digits.worked(x));
+        let formula = format!("SD·√({} / χ²({df})), at the upper and the lower χ²", divisor_symbol(*divisor));
+        let filled = format!("{sd} × √({weight} / {upper}) to {sd} × √({weight} / {lower})");
+        interval_steps(page, self, level, [formula, filled]);
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        let Some(x) = &self.scores else { return };
+        let advice = format!(
+            "The standard error and the interval assume a normal shape, so they may be well off. \
+             `bootstrap({}({}))` doesn't assume it.",
+            self.name().to_lowercase().replace(' ', "_"),
+            x.label
+        );
+        page.caution(cautions::long_tailed(x, page.digits, &advice));
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        let few =
+            "a spread is underestimated more often than not, so these odds are rough. `ci` allows for that.";
+        page.caution(cautions::few_cases(self.n(), few));
+    }
+}
+
+impl Report for Spread {
+    fn report(&self, page: &mut Page) {
+        let shown = estimate_headline(page, self, []);
+        match &self.scores {
+            Some(x) if self.moments().squares == 0.0 => return page.say(no_spread(x)),
+            Some(x) => page.say(self.meaning(x, &shown, page.digits)),
+            None => page.say(format!(
+                "In a normal distribution, 68% of the scores lie within {} of the mean.",
+                shown.value
+            )),
+        }
+        if shown.has_interval() {
+            population(page, self.measure.name(), &shown, ", provided that its shape is normal");
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let Some(x) = &self.scores else { return self.explain_se(page) };
+        let (digits, moments) = (page.digits, self.moments());
+        let value = digits.worked(self.value);
+        let distances = |page: &mut Page, total| {
+            mean_step(page, "M", "X", moments.mean, moments.n);
+            let line = |case: usize| [x[case], x[case] - moments.mean, (x[case] - moments.mean).abs()];
+            by_case(page, x, ["X", "X − M", "|X − M|"], line, total);
+        };
+        match &self.measure {
+            Measure::Sd(divisor) => {
+                variance_steps(page, "SD²", x, moments, *divisor);
+                page.equation("SD", [format!("√{}", digits.worked(moments.variance(*divisor))), value]);
+            }
+            Measure::Mean => {
+                let total = self.value * self.basis.size();
+                distances(page, Some(total));
+                page.equation(
+                    "M.D.",
+                    ["Σ|X − M| / n".into(), format!("{} / {}", digits.worked(total), moments.n), value],
+                );
+            }
+            Measure::Median => {
+                distances(page, None);
+                in_order(page, "|X − M|", &x.iter().map(|x| (x - moments.mean).abs()).collect::<Vec<_>>());
+                page.equation("Md.D.", ["the median of |X − M|".into(), value]);
+            }
+            Measure::Quartile(quartiles) => {
+                let difference = quartiles.explain_ends(page);
+                page.equation("Q", ["(Q3 − Q1) / 2".into(), format!("({difference}) / 2"), value]);
+            }
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! A summary of each column.
+
+use rayon::prelude::*;
+
+use super::working::all_flags;
+use crate::data::{Cases, Categories, Cells, Rows};
+use crate::library::cautions::is_skewed;
+use crate::library::prelude::*;
+use crate::stats::moments::{Moments, Shape};
+use crate::stats::order::quantiles;
+use crate::value::show::{bare, condition};
+
+builtins! {
+    /// A summary of a column, or of each column of a table.
+    ///
+    /// Run it first on new data: a minimum or maximum that can't be right shows a slip or a code for "missing".
+    /// Each column uses all the values that it has. The result is a table with `variable`, `n` and `missing`; for
+    /// numbers `mean`, `sd`, `min`, `q1`, `median`, `q3`, `max`, `skew` and `kurtosis`; and for text and for true
+    /// and false the number of `categories` and the `commonest`.
+    #[search("summary", "descriptives", "summarize", "summarise", "descriptive statistics", "skim", "fivenum")]
+    #[related(freq, mean, sd, median, skew)]
+    #[example("describe([12, 15, 11, 18, 14, missing])")]
+    #[example("let score = [12, 15, 11, 18]", "let group = [\"a\", \"b\", \"a\", \"a\"]", "describe([score, group])")]
+    describe {
+        fn(x: WithMissing<Variables>, divisor: Divisor) -> Told<TableOf<Line>> {
+            let description = Description::of(x, divisor);
+            told(description.columns.iter().map(Summary::line).collect(), description)
+        }
+    }
+}
+
+rows! {
+    struct Line {
+        variable: Text,
+        n: Count,
+        missing: Count,
+        mean: Number,
+        sd: Number,
+        min: Number,
+        q1: Number,
+        median: Number,
+        q3: Number,
+        max: Number,
+        skew: Number,
+        kurtosis: Number,
+        categories: Option<Count>,
+        commonest: Option<Text>,
+    }
+}
+
+/// From this many cells on, the columns are summarised in parallel.
+const MANY_CELLS: usize = 200_000;
+/// Columns printed in each of the two grids.
+const MOST_SHOWN: usize = 100;
+
+struct Summary {
+    name: Arc<str>,
+    n: usize,
+    missing: usize,
+    content: Summarised,
+}
+
+enum Summarised {
+    Numbers(Figures),
+    Categories { distinct: usize, commonest: Option<(Cell, usize)>, tied: bool },
+}
+
+#[derive(Clone, Copy)]
+struct Figures {
+    mean: f64,
+    sd: f64,
+    /// The minimum, the three quartiles and the maximum.
+    five: [f64; 5],
+    shape: Shape,
+    long_tailed: bool,
+}
+
+impl Figures {
+    fn of(values: &[f64], divisor: Divisor) -> Self {
+        let (moments, five) = (Moments::of(values), quantiles(values, &[0.0, 0.25, 0.5, 0.75, 1.0]));
+        let five = std::array::from_fn(|place| five[place]);
+        let shape = Shape::of(values);
+        // The mean of noughts and ones is a share, which no median replaces.
+        let long_tailed = is_skewed(values, &shape) && !all_flags(values);
+        Self { mean: moments.mean, sd: moments.sd(divisor), five, shape, long_tailed }
+    }
+}
+
+impl Summary {
+    fn of(name: Arc<str>, mut cells: Cells, divisor: Divisor) -> Self {
+        let cases = Cases::complete(Rows::all(cells.len()), &mut [&mut cells]);
+        let content = if cells.kind() == Kind::Number {
+            Summarised::Numbers(Figures::of(&cells.numbers(), divisor))
+        } else {
+            let categories = Categories::of(&cells);
+            let counts = categories.counts();
+            let most = counts.iter().max();
+            let mut modes = categories.values.iter().zip(&counts).filter(|(_, count)| Some(*count) == most);
+            let commonest = modes.next().map(|(value, &count)| (value.clone(), count));
+            Summarised::Categories { distinct: counts.len(), commonest, tied: modes.next().is_some() }
+        };
+        Self { name, n: cases.n(), missing: cases.left_out(), content }
+    }
+
+    fn figures(&self) -> Option<Figures> {
+        if let Summarised::Numbers(figures) = self.content { Some(figures) } else { None }
+    }
+
+    fn line(&self) -> Line {
+        let Figures {
+            mean, sd, five: [min, q1, median, q3, max], shape: Shape { skew, kurtosis, .. }, ..
+        } = self.figures().unwrap_or_else(|| Figures::of(&[], Divisor::N));
+        let (categories, commonest) = match &self.content {
+            Summarised::Numbers(_) => (None, None),
+            Summarised::Categories { distinct, commonest, .. } => {
+                let text =
+                    |(value, _): &(Cell, usize)| value.text().map_or_else(|| bare(value), String::from);
+                (Some(*distinct), commonest.as_ref().map(text))
+            }
+        };
+        let (variable, n, missing) = (self.name.to_string(), self.n, self.missing);
+        Line {
+            variable,
+            n,
+            missing,
+            mean,
+            sd,
+            min,
+            q1,
+            median,
+            q3,
+            max,
+            skew,
+            kurtosis,
+            categories,
+            commonest,
+        }
+    }
+
+    fn cells(&self, digits: Digits) -> Vec<String> {
+        let mut cells = vec![clipped(&self.name, 40), self.n.to_string(), self.missing.to_string()];
+        match &self.content {
+            _ if self.n == 0 => {}
+            Summarised::Numbers(Figures { mean, sd, five, shape, .. }) => {
+                let (scaled, scores) = (digits.scaled(*sd), digits.column(Notation::Plain, five));
+                cells.extend([*mean, *sd].map(|x| scaled.show(x)));
+                cells.extend(five.map(|x| scores.show(x)));
+                let format = digits.format(Notation::Plain, f64::NAN);
+                cells.extend([shape.skew, shape.kurtosis].map(|x| format.show(crate::rounding::round(x, 2))));
+            }
+            Summarised::Categories { distinct, commonest, tied } => {
+                cells.push(distinct.to_string());
+                cells.extend(commonest.iter().map(|(value, count)| {
+                    let share = digits.percent(*count as f64 / self.n as f64);
+                    format!("{} ({share}{})", bare(value), if *tied { ", tied" } else { "" })
+                }));
+            }
+        }
+        cells
+    }
+
+    fn is_constant(&self) -> bool {
+        self.n > 1
+            && match self.content {
+                Summarised::Numbers(Figures { five, .. }) => five[0] == five[4],
+                Summarised::Categories { distinct, .. } => distinct == 1,
+            }
+    }
+}
+
+struct Description {
+    rows: Rows,
+    columns: Vec<Summary>,
+}
+
+impl Description {
+    fn of(x: Items, divisor: Divisor) -> Self {
+        let rows = x.cases.rows().clone();
+        let summary = |(name, cells)| Summary::of(name, cells, divisor);
+        let columns = match rows.count() * x.columns.len() >= MANY_CELLS {
+            true => x.names.into_par_iter().zip(x.columns).map(summary).collect(),
+            false => x.names.into_iter().zip(x.columns).map(summary).collect(),
+        };
+        Self { rows, columns }
+    }
+
+    /// The number of columns that pass `test`, and their names, if there are any.
+    fn those(&self, test: impl Fn(&Summary) -> bool) -> Option<(usize, String)> {
+        let names: Vec<&str> =
+            self.columns.iter().filter(|column| test(column)).map(|column| &*column.name).collect();
+        (!names.is_empty()).then(|| (names.len(), some_of(names.iter(), 4)))
+    }
+
+    fn gaps(&self, digits: Digits) -> Option<String> {
+        let worst = self.columns.iter().rev().max_by_key(|column| column.missing)?;
+        let (name, rows) = (&worst.name, counted(worst.missing, "row"));
+        let share = digits.percent(worst.missing as f64 / self.rows.count() as f64);
+        Some(match self.those(|column| column.missing > 0) {
+            None if self.rows.count() == 0 => "There are no rows to describe.".into(),
+            None => "No value is missing.".into(),
+            Some((1, _)) => format!("The value of {name} is missing in {rows} ({share})."),
+            Some((columns, _)) => {
+                format!(
+                    "Values are missing in {}; none lacks more than {name}, with {rows} ({share}).",
+                    counted(columns, "column")
+                )
+            }
+        })
+    }
+}
+
+impl Report for Description {
+    fn report(&self, page: &mut Page) {
+        let digits = page.digits;
+        let size =
+            format!("{}, {}", counted(self.rows.count(), "row"), counted(self.columns.len(), "variable"));
+        page.figures([size, condition(&self.rows)]);
+        let headers = Line::COLUMNS.iter().map(|(name, ..)| name);
+        let (numbers, others): (Vec<_>, Vec<_>) =
+            self.columns.iter().partition(|column| column.figures().is_some());
+        let numbers = (Grid::labelled(headers.clone().take(12)), numbers);
+        let others = (Grid::labelled(headers.clone().take(3).chain(headers.skip(12))).left(4), others);
+        for (mut grid, columns) in [numbers, others].into_iter().filter(|(_, columns)| !columns.is_empty()) {
+            columns.iter().take(MOST_SHOWN).for_each(|column| grid.row(column.cells(digits)));
+            page.grid(grid);
+            if columns.len() > MOST_SHOWN {
+                let more = counted(columns.len() - MOST_SHOWN, "more variable");
+                page.note(format!("Not shown: {more}. `save` writes them all to a file."));
+            }
+        }
+        if let [only] = &self.columns[..]
+            && let Some(Figures { five, .. }) =
+                only.figures().filter(|figures| figures.five[0] < figures.five[4])
+        {
+            let [min, q1, _, q3, max] = five.map(|x| digits.plain(x));
+            page.say(format!(
+                "The values of {} run from {min} to {max}, and their middle half from {q1} to {q3}.",
+                only.name
+            ));
+        }
+        page.sentences.extend(self.gaps(digits));
+        if let Some((columns, names)) = self.those(Summary::is_constant) {
+            let own = agree(columns, "it", "them");
+            page.say(format!("There is no variation in {names}, so nothing can correlate with {own}."));
+        }
+        if let Some((_, names)) =
+            self.those(|column| column.figures().is_some_and(|figures| figures.long_tailed))
+        {
+            page.say(format!(
+                "A long tail pulls on the mean of {names}, so the median says better what is typical there."
+            ));
+        }
+    }
+}

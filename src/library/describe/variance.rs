@@ -1,0 +1,119 @@
+//! Variance and covariance.
+
+use super::working::{by_case, divisible, divisor_symbol, mean_step, no_spread, variance_steps};
+use crate::library::prelude::*;
+use crate::stats::moments::{Comoments, Moments};
+
+builtins! {
+    /// The variance: the average squared distance of the scores from their mean.
+    ///
+    /// Variances of unrelated parts add up, which is why test theory works with them. To describe spread, `sd` is
+    /// easier to read. It divides by n − 1; give `divisor="n"` to follow an older textbook.
+    #[formula("s² = Σ(X − M)² / (n − 1)")]
+    #[search("variance", "var.s", "var.p", "varp", "mean square")]
+    #[related(sd, cov)]
+    #[example("var([12, 15, 11, 18, 14])")]
+    #[example("var([12, 15, 11, 18, 14], divisor=\"n\")")]
+    var {
+        fn(x: Scores, divisor: Divisor) -> Told<Number> {
+            divisible("A variance", &x, divisor)?;
+            let moments = Moments::of(&x);
+            told(moments.variance(divisor), Variance { x, moments, divisor })
+        }
+    }
+
+    /// The covariance: how two variables vary together, in their own units.
+    ///
+    /// Its sign gives the direction of the relation. Its size depends on the units, so use `r` to judge strength.
+    #[formula("cov = Σ(X − Mx)(Y − My) / (n − 1)")]
+    #[search("covariance", "covar", "covariance.s", "covariance.p")]
+    #[related(var, sd)]
+    #[example("cov([2, 4, 5, 7, 7], [3, 5, 4, 8, 10])")]
+    cov {
+        fn(x: Scores, y: Scores, divisor: Divisor) -> Told<Number> {
+            if divisor.of(x.len()) == 0.0 {
+                return Err(Fault::undefined("A covariance needs at least 2 complete rows, but there is only 1."));
+            }
+            let moments = Comoments::of(&x, &y);
+            told(moments.covariance(divisor), Covariance { x, y, moments, divisor })
+        }
+    }
+}
+
+struct Variance {
+    x: Scores,
+    moments: Moments,
+    divisor: Divisor,
+}
+
+impl Report for Variance {
+    fn report(&self, page: &mut Page) {
+        let Self { x, moments, divisor } = self;
+        let [variance, mean, sd] =
+            [moments.variance(*divisor), moments.mean, moments.sd(*divisor)].map(|x| page.digits.measure(x));
+        headline(page, [format!("variance = {variance}")], &x.cases);
+        page.say(match moments.squares {
+            0.0 => no_spread(x),
+            _ => format!(
+                "This is the spread of {} around its mean of {mean}, in squared units. Its square root, the SD \
+                 of {sd}, is in the units of the scores.",
+                x.label
+            ),
+        });
+    }
+
+    fn explain(&self, page: &mut Page) {
+        variance_steps(page, "s²", &self.x, self.moments, self.divisor);
+    }
+}
+
+struct Covariance {
+    x: Scores,
+    y: Scores,
+    moments: Comoments,
+    divisor: Divisor,
+}
+
+impl Report for Covariance {
+    fn report(&self, page: &mut Page) {
+        let (Self { x, y, moments, divisor }, digits) = (self, page.digits);
+        headline(page, [format!("covariance = {}", digits.measure(moments.covariance(*divisor)))], &x.cases);
+        if let Some((constant, _)) =
+            [(x, moments.x), (y, moments.y)].iter().find(|(_, own)| own.squares == 0.0)
+        {
+            return page.say(format!(
+                "In these rows {} doesn't vary, so it can't vary with anything.",
+                constant.label
+            ));
+        }
+        let (x, y, r) = (&x.label, &y.label, moments.r());
+        page.say(match r {
+            _ if r.abs() < 0.1 => {
+                format!("In this sample, {x} and {y} show little or no straight-line relation.")
+            }
+            _ => format!(
+                "In this sample, higher {x} goes with {} {y}.",
+                if r > 0.0 { "higher" } else { "lower" }
+            ),
+        });
+        page.say(format!(
+            "The size of a covariance depends on the units. Divided by both SDs, it is a correlation of {}.",
+            digits.coefficient(r)
+        ));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let Self { x, y, moments, divisor } = self;
+        mean_step(page, "Mx", "X", moments.x.mean, x.len());
+        mean_step(page, "My", "Y", moments.y.mean, x.len());
+        let line = |case: usize| {
+            let (dx, dy) = (x[case] - moments.x.mean, y[case] - moments.y.mean);
+            [x[case], y[case], dx, dy, dx * dy]
+        };
+        by_case(page, x, ["X", "Y", "X − Mx", "Y − My", "product"], line, Some(moments.products));
+        let [products, over, value] = [moments.products, divisor.of(x.len()), moments.covariance(*divisor)]
+            .map(|x| page.digits.worked(x));
+        let formula = format!("Σ(X − Mx)(Y − My) / {}", divisor_symbol(*divisor));
+        page.equation("cov", [formula, format!("{products} / {over}"), value]);
+    }
+}

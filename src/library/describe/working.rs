@@ -1,0 +1,141 @@
+//! The sentences and worked steps that descriptive statistics share.
+
+use crate::library::prelude::*;
+use crate::stats::moments::Moments;
+use crate::stats::order::{order_statistics, position};
+
+/// Up to this many cases are worked in full.
+const ALL_CASES: usize = 20;
+const SOME_CASES: usize = 6;
+
+/// What the interval says of the population's `what`. `proviso` ends the sentence.
+pub fn population(page: &mut Page, what: &str, shown: &Shown, proviso: &str) {
+    let Shown { low, high, level, .. } = shown;
+    page.say(format!(
+        "If this is a random sample, the population's {what} lies between {low} and {high}, \
+         with {level} confidence{proviso}."
+    ));
+}
+
+/// The reading of a column that doesn't vary.
+pub fn no_spread(x: &Scores) -> String {
+    match x.len() {
+        1 => format!("There is only one value of {}, so it shows no spread.", x.label),
+        _ => format!("Every value of {} is {}, so there is no spread.", x.label, exact(x[0])),
+    }
+}
+
+pub fn all_flags(x: &[f64]) -> bool {
+    x.iter().all(|&value| value == 0.0 || value == 1.0)
+}
+
+pub fn share_of(x: &[f64], holds: impl Fn(f64) -> bool) -> f64 {
+    x.iter().filter(|&&value| holds(value)).count() as f64 / x.len() as f64
+}
+
+/// Refuses a variance that would divide by 0.
+pub fn divisible(what: &str, x: &Scores, divisor: Divisor) -> Result<(), Fault> {
+    match divisor.of(x.len()) {
+        0.0 => Err(Fault::undefined(format!("{what} needs at least 2 cases, but `{}` has only 1.", x.label))),
+        _ => Ok(()),
+    }
+}
+
+pub fn divisor_symbol(divisor: Divisor) -> &'static str {
+    if divisor == Divisor::N { "n" } else { "(n − 1)" }
+}
+
+/// `12 + 15 + 11`, if there are few enough values.
+pub fn added(x: &[f64], digits: Digits) -> Option<String> {
+    (x.len() <= 12).then(|| x.iter().map(|&x| digits.operand(x)).collect::<Vec<_>>().join(" + "))
+}
+
+/// A line of working for each case, shortened if they are many. `total` stands under the last column.
+pub fn by_case<const N: usize>(
+    page: &mut Page,
+    x: &Scores,
+    headers: [&str; N],
+    line: impl Fn(usize) -> [f64; N],
+    total: Option<f64>,
+) {
+    let digits = page.digits;
+    let mut grid = Grid::labelled(["row"].into_iter().chain(headers));
+    let shown = if x.len() <= ALL_CASES { x.len() } else { SOME_CASES };
+    for case in 0..shown {
+        grid.row(
+            [x.cases.row_number(case).to_string()].into_iter().chain(line(case).map(|x| digits.worked(x))),
+        );
+    }
+    if shown < x.len() {
+        grid.row([format!("{} more", count(x.len() - shown))]);
+    }
+    if let Some(total) = total {
+        let blanks = std::iter::repeat_n(String::new(), N - 1);
+        grid.row(["Σ".into()].into_iter().chain(blanks).chain([digits.worked(total)]));
+    }
+    page.grid(grid);
+}
+
+/// `M = ΣX / n`, as the first step of something else.
+pub fn mean_step(page: &mut Page, name: &str, variable: &str, mean: f64, n: usize) {
+    let filled = format!("{} / {n}", page.digits.worked(mean * n as f64));
+    page.equation(name, [format!("Σ{variable} / n"), filled, page.digits.worked(mean)]);
+}
+
+/// From the scores to their variance, which is called `name`.
+pub fn variance_steps(page: &mut Page, name: &str, x: &Scores, moments: Moments, divisor: Divisor) {
+    let Moments { n, mean, squares } = moments;
+    mean_step(page, "M", "X", mean, n);
+    let line = |case: usize| [x[case], x[case] - mean, (x[case] - mean).powi(2)];
+    by_case(page, x, ["X", "X − M", "(X − M)²"], line, Some(squares));
+    let [squares, over, variance] =
+        [squares, divisor.of(n), moments.variance(divisor)].map(|x| page.digits.worked(x));
+    page.equation(
+        name,
+        [format!("Σ(X − M)² / {}", divisor_symbol(divisor)), format!("{squares} / {over}"), variance],
+    );
+}
+
+/// The values in ascending order, if there are few enough.
+pub fn in_order(page: &mut Page, name: &str, x: &[f64]) {
+    if x.len() <= ALL_CASES {
+        let sorted = order_statistics(x, &Vec::from_iter(0..x.len()));
+        let values: Vec<String> = sorted.into_iter().map(|x| page.digits.worked(x)).collect();
+        page.equation(format!("{name} in order"), [values.join(", ")]);
+    }
+}
+
+/// Where the quantile `value` for the share `p` stands among the sorted values, and how it is read off.
+pub fn quantile_steps(page: &mut Page, name: &str, x: &[f64], p: f64, value: f64) {
+    let (digits, at) = (page.digits, position(x.len(), p));
+    let filled = format!("1 + {} × {}", x.len() - 1, digits.worked(p));
+    page.equation(format!("place of {name}"), ["1 + (n − 1)·p".into(), filled, digits.worked(at + 1.0)]);
+    let place = at as usize;
+    let (lower, upper, part) = (ordinal(place + 1), ordinal(place + 2), digits.worked(at.fract()));
+    if at.fract() == 0.0 {
+        return page.equation(name, [format!("the {lower} value"), digits.worked(value)]);
+    }
+    let neighbours = order_statistics(x, &[place, place + 1]);
+    let (below, above) = (digits.operand(neighbours[0]), digits.operand(neighbours[1]));
+    let formula = format!("{part} of the way from the {lower} value to the {upper}");
+    page.equation(name, [formula, format!("{below} + {part} × ({above} − {below})"), digits.worked(value)]);
+}
+
+/// `SE = factor·SD / √n`.
+pub fn se_steps(page: &mut Page, sd: f64, n: usize, se: f64, factor: f64) {
+    let [factor, sd, root, se] = [factor, sd, (n as f64).sqrt(), se].map(|x| page.digits.worked(x));
+    let steps = [format!("{factor} × {sd} / √{n}"), format!("{factor} × {sd} / {root}"), se];
+    page.equation("SE", [format!("{factor}·SD / √n")].into_iter().chain(steps));
+}
+
+/// `95% CI = steps = low to high`.
+pub fn interval_steps<const N: usize>(
+    page: &mut Page,
+    estimate: &dyn Estimator,
+    level: f64,
+    steps: [String; N],
+) {
+    let (low, high) = estimate.interval(level);
+    let ends = format!("{} to {}", page.digits.worked(low), page.digits.worked(high));
+    page.equation(format!("{}% CI", exact(level * 100.0)), steps.into_iter().chain([ends]));
+}
