@@ -26,3 +26,9 @@ pub const ROW_BYTES: usize = 16_000_000;
 pub const COLUMNS: usize = 200_000;
 /// Cells loaded for each byte of a data file. Only rows far shorter than their header come near it.
 pub const CELLS_PER_BYTE: usize = 50;
+
+/// Columns whose every pair is correlated, as in `r(table)` and `alpha`.
+pub const CORRELATED_COLUMNS: usize = 2_000;
+
+/// Slopes in one regression. A predictor that holds text has one for each group but the first.
+pub const MODEL_TERMS: usize = 200;

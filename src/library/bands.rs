@@ -77,6 +77,8 @@ rules! {
             [(0.7, "acceptable"), (0.8, "excellent"), (0.9, "outstanding")];
     SkewRules:
         "bulmer", "Bulmer, 1979", "fairly symmetric", [(0.5, "moderately skewed"), (1.0, "highly skewed")];
+    VarianceRules:
+        "cohen", "Cohen, 1988", "negligible", [(0.01, "small"), (0.06, "medium"), (0.14, "large")];
     ReliabilityRules:
         "nunnally", "Nunnally, 1978", "too low for early research",
             [(0.70, "enough for early research"), (0.80, "enough for research on groups"),

@@ -27,6 +27,8 @@ pub fn missing_rows(cases: &Cases, digits: Digits) -> Option<Caution> {
 
 /// Below this many cases, the classic standard errors and their normal odds are only rough.
 pub const ENOUGH_CASES: usize = 30;
+/// Below this many, a correlation or a reliability says next to nothing about the population.
+pub const VERY_FEW_CASES: usize = 10;
 
 /// Speaks below [`ENOUGH_CASES`]. `consequence` ends the sentence "With only 12 cases, ..." and says what to type.
 pub fn few_cases(n: usize, consequence: &str) -> Option<Caution> {

@@ -3,8 +3,10 @@
 mod bands;
 mod cautions;
 mod columns;
+mod correlation;
 mod describe;
 pub mod frame;
+mod regression;
 mod reliability;
 mod sampling;
 mod scores;
@@ -49,6 +51,8 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("Describing", describe::FILES),
         topic("Working with columns and tables", columns::FILES),
         topic("Sampling error", sampling::FILES),
+        topic("Correlation", correlation::FILES),
+        topic("Regression and group differences", regression::FILES),
         topic("Reliability", reliability::FILES),
         topic("One person's score", scores::FILES),
         topic("Validity and classification", validity::FILES),

@@ -1,13 +1,20 @@
 //! The mathematics: slices in, plain structs out. It knows nothing of the language, wording or files.
 
+pub mod alpha;
 pub mod classification;
+pub mod correlation;
+pub mod covariance;
 pub mod distribution;
 pub mod independence;
+pub mod item_structure;
+pub mod least_squares;
 pub mod moments;
+pub mod one_way;
 pub mod order;
 pub mod proportion;
 pub mod random;
 pub mod roc;
+pub mod scatter;
 pub mod spread;
 pub mod sum;
 pub mod test_theory;

@@ -24,3 +24,9 @@ pub fn assert_same_on_any_threads(compute: impl Fn() -> Vec<f64> + Sync) {
     });
     assert!(one == two && one == eight, "the result depends on the number of threads");
 }
+
+/// Seeded values from the standard normal distribution.
+pub fn normal_noise(seed: u64, n: usize) -> Vec<f64> {
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
+    (0..n).map(|_| generator.sample(rand_distr::StandardNormal)).collect()
+}

@@ -12,7 +12,7 @@ mod shape;
 mod spread;
 mod summary;
 mod variance;
-mod working;
+pub(super) mod working;
 
 use super::frame::Builtin;
 

@@ -50,13 +50,13 @@ pub fn added(x: &[f64], digits: Digits) -> Option<String> {
     (x.len() <= 12).then(|| x.iter().map(|&x| digits.operand(x)).collect::<Vec<_>>().join(" + "))
 }
 
-/// A line of working for each case, shortened if they are many. `total` stands under the last column.
+/// A line of working for each case, shortened if they are many. `totals` stand under the last columns.
 pub fn by_case<const N: usize>(
     page: &mut Page,
     x: &Scores,
     headers: [&str; N],
     line: impl Fn(usize) -> [f64; N],
-    total: Option<f64>,
+    totals: impl IntoIterator<Item = f64>,
 ) {
     let digits = page.digits;
     let mut grid = Grid::labelled(["row"].into_iter().chain(headers));
@@ -69,9 +69,10 @@ pub fn by_case<const N: usize>(
     if shown < x.len() {
         grid.row([format!("{} more", count(x.len() - shown))]);
     }
-    if let Some(total) = total {
-        let blanks = std::iter::repeat_n(String::new(), N - 1);
-        grid.row(["Σ".into()].into_iter().chain(blanks).chain([digits.worked(total)]));
+    let totals: Vec<String> = totals.into_iter().map(|total| digits.worked(total)).collect();
+    if !totals.is_empty() {
+        let blanks = std::iter::repeat_n(String::new(), N - totals.len());
+        grid.row(["Σ".into()].into_iter().chain(blanks).chain(totals));
     }
     page.grid(grid);
 }

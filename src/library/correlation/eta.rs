@@ -1,0 +1,249 @@
+//! The correlation ratio.
+
+use super::scatter::{bins_for, must_vary};
+use crate::data::Categories;
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::moments::{Comoments, Moments};
+use crate::stats::one_way::{OneWay, equal_bins};
+use crate::value::show::{bare, literal};
+
+/// Numbers with more distinct values than this may be scores and not the names of groups.
+const MANY_VALUES: usize = 12;
+/// With fewer cases than this to a group, chance alone makes eta large.
+const SMALL_GROUP: usize = 5;
+const MOST_SHOWN: usize = 20;
+
+numbers! {
+    Bins(usize, Plain) = Domain::from(2.0).whole();
+}
+
+builtins! {
+    /// The correlation ratio: how closely scores are tied to groups, or to another variable along any curve.
+    ///
+    /// Use it when one variable names groups, or when a relation is curved, so that r understates it. It runs
+    /// from 0 to 1 and has no sign. Its square is the share of the variance that lies between the groups, and
+    /// its p-value is that of the one-way analysis of variance. Many small groups inflate it.
+    #[formula("η = √(SS between / SS total)")]
+    #[search("correlation ratio", "eta squared", "eta2", "etaSquared", "curvilinear")]
+    #[related(r, regress)]
+    #[example(r#"eta([4, 6, 5, 7, 5, 8, 9, 7, 9, 8], group=rep(["a", "b"], times=[5, 5]))"#)]
+    #[example(
+        "let arousal = 1..15",
+        "let score = [2, 4, 5, 7, 8, 9, 9, 10, 9, 9, 7, 7, 5, 3, 2]",
+        "eta(score, group=arousal, bins=3)",
+    )]
+    eta {
+        fn(
+            /// The scores whose variance is to be accounted for.
+            y: Scores,
+            /// The groups, or numbers to cut into groups.
+            group: Named<Grouping>,
+            /// How many groups of about equal size to cut `group` into. Equal values stay together.
+            bins: Option<Bins>,
+        ) -> Eta {
+            Eta::new(y, group, bins)?
+        }
+    }
+}
+
+struct Eta {
+    y: Scores,
+    group: Grouping,
+    /// The bin of each of the group's distinct values, if they were cut into bins.
+    bins: Option<Vec<u32>>,
+    sums: OneWay,
+}
+
+rows! {
+    struct GroupMean { group: Text, n: Count, mean: Number, sd: Number }
+}
+
+result! {
+    /// A correlation ratio.
+    Eta(it) as "CorrelationRatio" {
+        /// Eta, from 0 to 1.
+        value["eta"]: Proportion = it.sums.eta_squared().sqrt(),
+        /// Its square: the share of the variance that lies between the groups.
+        eta2["eta_squared", "r2"]: Proportion = it.sums.eta_squared(),
+        /// The p-value of the F test that the groups' means are equal in the population.
+        p["p_value", "sig"]: PValue = it.sums.test().p(),
+        /// The number of cases used.
+        n: Count = it.sums.n,
+        /// The size, mean and SD of each group.
+        means["groups"]: TableOf<GroupMean> = (0..it.sums.groups.len()).map(|place| it.row(place)).collect(),
+    }
+}
+
+fn is_numeric(categories: &Categories) -> bool {
+    categories.values[0].kind() == Some(Kind::Number)
+}
+
+fn is_continuous(categories: &Categories) -> bool {
+    let (distinct, n) = (categories.values.len(), categories.codes.len());
+    let has_fractions = || categories.values.iter().any(|value| value.number().fract() != 0.0);
+    is_numeric(categories)
+        && (distinct == n || distinct > MANY_VALUES && (n < 10 * distinct || has_fractions()))
+}
+
+impl Eta {
+    fn new(y: Scores, group: Grouping, bins: Option<usize>) -> Result<Self, Fault> {
+        let (categories, label, n) = (&*group.categories, &group.label, y.len());
+        let distinct = categories.values.len();
+        if distinct == 1 {
+            let only = literal(&categories.values[0]);
+            return Err(Fault::undefined(format!(
+                "`{label}` is {only} in every row used, so there are no groups to compare."
+            )));
+        }
+        if bins.is_some() && !is_numeric(categories) {
+            let message = format!("`bins` cuts numbers into groups, but `{label}` already names groups.");
+            return Err(Fault::new(Code::WrongArguments, message).help("Leave out `bins`."));
+        }
+        if bins.is_none() && is_continuous(categories) {
+            let message = format!(
+                "`{label}` has {} different values in {}, which is too many to treat each as a group.",
+                count(distinct),
+                counted(n, "row")
+            );
+            return Err(Fault::undefined(message)
+                .help(format!("Add `bins={}` to cut it into groups of about equal size.", bins_for(n))));
+        }
+        let bins = bins.map(|bins| equal_bins(&categories.counts(), bins));
+        let sums = match &bins {
+            None => OneWay::of(&y, &categories.codes, distinct),
+            Some(bins) => {
+                let codes: Vec<u32> = categories.codes.iter().map(|&code| bins[code as usize]).collect();
+                OneWay::of(&y, &codes, bins[distinct - 1] as usize + 1)
+            }
+        };
+        must_vary(
+            &y,
+            &Moments { n, mean: sums.mean, squares: sums.total() },
+            "there is no variance to account for",
+        )?;
+        if sums.groups.len() == n {
+            return Err(Fault::undefined(format!(
+                "Each group of `{label}` has only one case, so eta would be 1 whatever the scores."
+            )));
+        }
+        Ok(Self { y, group, bins, sums })
+    }
+
+    fn name(&self, place: usize) -> String {
+        let values = &self.group.categories.values;
+        let Some(bins) = &self.bins else { return bare(&values[place]) };
+        let [first, end] =
+            [place, place + 1].map(|bin| bins.partition_point(|&other| (other as usize) < bin));
+        let [low, high] = [first, end - 1].map(|at| Digits::default().plain(values[at].number()));
+        if low == high { low } else { format!("{low} to {high}") }
+    }
+
+    fn row(&self, place: usize) -> GroupMean {
+        let group = self.sums.groups[place];
+        GroupMean { group: self.name(place), n: group.n, mean: group.mean, sd: group.sd(Divisor::NMinusOne) }
+    }
+
+    /// A grid with a row for each of the first groups.
+    fn grid<const N: usize>(&self, headers: [&str; N], cells: impl Fn(&Moments) -> [String; N]) -> Grid {
+        let groups = &self.sums.groups;
+        let shown = if groups.len() <= MOST_SHOWN { groups.len() } else { MOST_SHOWN / 4 };
+        let mut grid = Grid::labelled([&*clipped(&self.group.label, 24), "n"].into_iter().chain(headers));
+        for (place, group) in groups.iter().enumerate().take(shown) {
+            grid.row([self.name(place), count(group.n)].into_iter().chain(cells(group)));
+        }
+        if shown < groups.len() {
+            grid.row([format!("{} more", count(groups.len() - shown))]);
+        }
+        grid
+    }
+
+    /// The share of the variance that a straight line accounts for, if the groups are ordered numbers.
+    fn straight_share(&self) -> Option<f64> {
+        let Categories { codes, values } = &*self.group.categories;
+        (is_numeric(&self.group.categories) && self.sums.groups.len() > 2).then(|| {
+            let x: Vec<f64> = codes.iter().map(|&code| values[code as usize].number()).collect();
+            let r = Comoments::of(&x, &self.y).r();
+            (r * r * 1000.0).round() / 1000.0
+        })
+    }
+}
+
+impl Report for Eta {
+    fn report(&self, page: &mut Page) {
+        let (sums, digits, y, group) = (&self.sums, page.digits, &self.y.label, &self.group.label);
+        let (share, test, k) = (sums.eta_squared(), sums.test(), sums.groups.len());
+        let figures = [
+            format!("eta = {}", digits.coefficient(share.sqrt())),
+            format!("eta² = {}", digits.coefficient(share)),
+        ];
+        headline(page, figures.into_iter().chain([digits.p(test.p())]), &self.y.cases);
+        let format = digits.scaled((sums.total() / sums.n as f64).sqrt());
+        page.grid(self.grid(["mean", "SD"], |group| {
+            [group.mean, group.sd(Divisor::NMinusOne)].map(|x| format.show(x))
+        }));
+        let (rule, groups) = (&VarianceRules::RULES[0], if self.bins.is_some() { "bins" } else { "groups" });
+        let grade = rule.grade(share, digits.format(Notation::Coefficient, f64::NAN));
+        page.say(match share {
+            0.0 => format!(
+                "The {} {groups} of {group} have the same mean of {y}, so they account for none of its \
+                 variance.",
+                count(k)
+            ),
+            1.0 => format!(
+                "Within each of the {} {groups} of {group}, everyone has the same {y}, so they account for \
+                 all of its variance.",
+                count(k)
+            ),
+            _ => format!(
+                "Differences between the {} {groups} of {group} account for {} of the variance in {y}, \
+                 which is a {grade} share ({}).",
+                count(k),
+                digits.percent(share),
+                rule.source,
+            ),
+        });
+        if let Some(line) = self.straight_share() {
+            page.say(format!("A straight line in {group} accounts for {}.", digits.percent(line)));
+        }
+        if share > 0.0 {
+            page.say(match test.p() < 0.05 {
+                true => "The means differ by more than chance would readily explain.".into(),
+                false => format!(
+                    "Groups formed at random would account for {} on average, so these data neither show a \
+                     relation nor rule one out.",
+                    digits.percent(test.chance_share())
+                ),
+            });
+        }
+        page.caution((sums.n < SMALL_GROUP * k).then(|| Caution {
+            code: "few_cases",
+            text: format!(
+                "With {} in {} {groups}, chance alone would give an eta of about {}. Use fewer {groups} or \
+                 more cases.",
+                counted(sums.n, "case"),
+                count(k),
+                digits.coefficient(test.chance_share().sqrt()),
+            ),
+        }));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (sums, digits) = (&self.sums, page.digits);
+        page.equation("M", [format!("the mean of {} in all groups", self.y.label), digits.worked(sums.mean)]);
+        let mut grid = self.grid(["mean", "n·(mean − M)²", "Σ(Y − mean)²"], |group| {
+            let gap = group.mean - sums.mean;
+            [group.mean, group.n as f64 * gap * gap, group.squares].map(|x| digits.worked(x))
+        });
+        let [between, within, share, eta] =
+            [sums.between, sums.within, sums.eta_squared(), sums.eta_squared().sqrt()]
+                .map(|x| digits.worked(x));
+        grid.row(["sum", &count(sums.n), "", &between, &within]);
+        page.grid(grid);
+        let filled = format!("√({between} / ({between} + {within}))");
+        page.equation(
+            "η",
+            ["√(SS between / (SS between + SS within))".into(), filled, format!("√{share}"), eta],
+        );
+    }
+}

@@ -1,0 +1,199 @@
+//! The correlations of every pair of a table's columns.
+
+use crate::data::{Cells, NamedColumn, Table};
+use crate::library::prelude::*;
+use crate::stats::correlation::p_value;
+use crate::stats::covariance::{Columns, Covariances};
+use crate::value::TableType;
+use crate::value::show::condition;
+
+/// More columns than this aren't printed, though the table has them.
+const MOST_SHOWN: usize = 30;
+const MARKS: [(f64, &str); 3] = [(0.001, "***"), (0.01, "**"), (0.05, "*")];
+
+/// Hands `cells` to `compute` as bytes if they all are, and `complete`; else as numbers.
+pub fn on_columns<T>(cells: &[Cells], complete: bool, compute: impl FnOnce(&Columns) -> T) -> T {
+    let bytes =
+        cells.iter().map(|cells| if let Cells::Bytes(bytes) = cells { Some(&bytes[..]) } else { None });
+    match bytes.collect::<Option<Vec<_>>>().filter(|_| complete && cells.len() <= Columns::MOST_BYTES) {
+        Some(bytes) => compute(&Columns::Bytes(bytes)),
+        None => {
+            let numbers: Vec<_> = cells.iter().map(Cells::numbers).collect();
+            compute(&Columns::Numbers(numbers.iter().map(|numbers| &numbers[..]).collect()))
+        }
+    }
+}
+
+/// Refuses a table that has too few columns for `function`, or too many.
+pub fn must_have_pairs(function: &str, items: &Items) -> Result<(), Fault> {
+    let (k, most) = (items.columns.len(), crate::limits::CORRELATED_COLUMNS);
+    let (code, rule) = match k {
+        ..2 => (Code::Undefined, "needs at least two columns".into()),
+        _ if k > most => (Code::Limit, format!("takes at most {} columns", count(most))),
+        _ => return Ok(()),
+    };
+    Err(Fault::new(code, format!("`{function}` {rule}, but `{}` has {}.", items.label, count(k))))
+}
+
+/// Advice for columns that were given one by one where a table is wanted.
+pub fn as_one_table(site: &Site, error: Diagnostic) -> Diagnostic {
+    let unnamed: Vec<&Written> = site.written.iter().filter(|written| written.name.is_none()).collect();
+    match &unnamed[..] {
+        [first, .., last] if unnamed.iter().all(|written| written.ty.content().is_some()) => {
+            let columns: Vec<&str> = unnamed.iter().map(|written| &*written.text).collect();
+            error
+                .help("Square brackets make one table of several columns.")
+                .fix(first.span.to(last.span), format!("[{}]", columns.join(", ")))
+        }
+        _ => error,
+    }
+}
+
+/// The header of the column that names the rows, which none of `names` has.
+fn first_header<'a>(names: impl Iterator<Item = &'a str> + Clone) -> String {
+    let mut header = String::from("variable");
+    while names.clone().any(|name| name == header) {
+        header.push('_');
+    }
+    header
+}
+
+pub fn matrix_type(call: &CallTypes) -> Result<Type, Fault> {
+    let Type::Table(table, _) = call.ty("table") else { return Ok(Type::Unknown) };
+    let names: Vec<&str> = table.names().collect();
+    let header = first_header(names.iter().copied());
+    let columns = names.iter().map(|&name| (name, Content::of(Kind::Number)));
+    let columns = [(&*header, Content::of(Kind::Text))].into_iter().chain(columns);
+    Ok(call.new_table(TableType::new(columns).open(table.open)))
+}
+
+pub fn matrix(items: Items, rules: &'static Rule) -> Result<(Table, Arc<dyn Report>), Fault> {
+    must_have_pairs("r", &items)?;
+    if items.cases.n() < 2 {
+        let rows = counted(items.cases.n(), "row");
+        return Err(Fault::undefined(format!(
+            "A correlation needs at least two cases, but `{}` has {rows}.",
+            items.label
+        )));
+    }
+    let complete = items.columns.iter().all(|cells| cells.missing_count() == 0);
+    let pairs = on_columns(&items.columns, complete, Covariances::of);
+    let names = Cells::collect(Kind::Text, items.names.iter().cloned().map(Cell::Text));
+    let column = |(j, name): (usize, &Arc<str>)| {
+        NamedColumn::new(name.clone(), (0..pairs.k).map(|i| pairs.r(i, j)).collect::<Vec<_>>())
+            .notation(Notation::Coefficient)
+    };
+    let first = NamedColumn::new(first_header(items.names.iter().map(|name| &**name)), names);
+    let table = Table::new([first].into_iter().chain(items.names.iter().enumerate().map(column)).collect());
+    Ok(told(table, Matrix { items, pairs, rules }))
+}
+
+struct Matrix {
+    items: Items,
+    pairs: Covariances,
+    rules: &'static Rule,
+}
+
+impl Matrix {
+    fn p(&self, i: usize, j: usize) -> f64 {
+        p_value(self.pairs.r(i, j), self.pairs.pair(i, j).x.n as f64 - 2.0)
+    }
+
+    /// The lower triangle, without its diagonal.
+    fn triangle(&self, corner: &str, cell: impl Fn(usize, usize) -> String) -> Grid {
+        let names: Vec<String> =
+            self.items.names.iter().take(MOST_SHOWN).map(|name| clipped(name, 24)).collect();
+        let mut grid =
+            Grid::labelled([corner].into_iter().chain(names[..names.len() - 1].iter().map(String::as_str)));
+        for (i, name) in names.iter().enumerate().skip(1) {
+            grid.row([name.clone()].into_iter().chain((0..i).map(|j| cell(i, j))));
+        }
+        grid
+    }
+
+    fn read(&self, page: &mut Page) {
+        let (pairs, names) = (&self.pairs, &self.items.names);
+        let (defined, undefined): (Vec<_>, Vec<_>) =
+            pairs.distinct_pairs().partition(|&(i, j)| !pairs.r(i, j).is_nan());
+        let size = |&(i, j): &(usize, usize)| pairs.r(i, j).abs();
+        if let Some(&(i, j)) = defined.iter().min_by(|a, b| size(b).total_cmp(&size(a))) {
+            let format = page.digits.format(Notation::Coefficient, f64::NAN);
+            page.say(format!(
+                "The {}correlation is that of {} with {}: {}, which is {} ({}).",
+                if defined.len() > 1 { "strongest " } else { "only " },
+                names[i],
+                names[j],
+                format.show(pairs.r(i, j)),
+                self.rules.grade(size(&(i, j)), format),
+                self.rules.source,
+            ));
+        }
+        if defined.len() > 1 {
+            let (all, marked) =
+                (defined.len(), defined.iter().filter(|&&(i, j)| self.p(i, j) < 0.05).count());
+            let by_chance = match (all as f64 * 0.05).round() as usize {
+                expected if expected > 0 && marked > 0 && marked < all => {
+                    format!("; about {} would be even if nothing were related", count(expected))
+                }
+                _ => String::new(),
+            };
+            page.say(match marked {
+                0 => format!(
+                    "None of the {} is significant at the .05 level, which doesn't show that they are 0.",
+                    count(all)
+                ),
+                _ if marked == all => format!("All {} are significant at the .05 level.", count(all)),
+                _ => format!(
+                    "Of the {}, {} {} significant at the .05 level{by_chance}.",
+                    count(all),
+                    count(marked),
+                    agree(marked, "is", "are")
+                ),
+            });
+        }
+        if let Some(&(i, j)) = undefined.first() {
+            let pair = pairs.pair(i, j);
+            let cause = match pair.x.n {
+                ..2 => "fewer than two rows have both".into(),
+                _ => format!(
+                    "{} doesn't vary in the rows that have both",
+                    names[if pair.x.squares == 0.0 { i } else { j }]
+                ),
+            };
+            page.say(format!(
+                "There is no correlation to compute for {} and {}, because {cause}.",
+                names[i], names[j]
+            ));
+        }
+    }
+}
+
+impl Report for Matrix {
+    fn report(&self, page: &mut Page) {
+        let (pairs, digits, (fewest, most)) = (&self.pairs, page.digits, self.pairs.sizes());
+        let n = if fewest == most {
+            count(most)
+        } else {
+            format!("{} to {}, pair by pair", count(fewest), count(most))
+        };
+        page.figures([
+            format!("r for {}", counted(pairs.k, "variable")),
+            format!("n = {n}"),
+            condition(self.items.cases.rows()),
+        ]);
+        page.grid(self.triangle("r", |i, j| {
+            let mark = MARKS.iter().find(|(edge, _)| self.p(i, j) < *edge).map_or("", |(_, mark)| mark);
+            digits.coefficient(pairs.r(i, j)) + mark
+        }));
+        if fewest < most {
+            page.grid(self.triangle("n", |i, j| count(pairs.pair(i, j).x.n)));
+        }
+        self.read(page);
+        page.note("* p < .05, ** p < .01, *** p < .001, two-sided and not adjusted for the number of tests.");
+        if pairs.k > MOST_SHOWN {
+            page.note(format!(
+                "These are the first {MOST_SHOWN} variables. `save` writes them all to a file."
+            ));
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! Pearson's product-moment correlation.
+
+use std::sync::OnceLock;
+
+use super::matrix::{as_one_table, matrix, matrix_type};
+use super::result::{Correlation, Measure, Reading};
+use super::scatter::{Pair, must_vary};
+use crate::data::Table;
+use crate::library::cautions::few_cases;
+use crate::library::describe::working::{by_case, divisor_symbol};
+use crate::library::prelude::*;
+use crate::stats::correlation::{classic_se, fisher_interval, p_value, unexplained};
+use crate::stats::moments::Comoments;
+
+builtins! {
+    /// Pearson's correlation: how closely two variables follow a straight line, from -1 to 1.
+    ///
+    /// Use it for two sets of scores on the same people. It misses curves, one stray case can make or break
+    /// it, and it doesn't show that one variable causes the other. Its standard error is the classic one
+    /// behind the probable error of r; its interval comes from Fisher's z, and its p-value from Student's t.
+    #[formula("r = Σxy / √(Σx² · Σy²), where x and y are deviations from the means")]
+    #[formula("SE = (1 − r²) / √n")]
+    #[search("cor", "correl", "corr", "pearson", "cor.test", "correlation", "pearsonr", "corrcoef")]
+    #[search("product moment", "correlation matrix", "rcorr", "coefficient of alienation")]
+    #[related(eta, regress)]
+    #[example(
+        "let hours = [2, 4, 5, 7, 8, 3, 9, 6, 1, 5]",
+        "let mark = [52, 60, 57, 71, 68, 58, 80, 62, 49, 66]",
+        "r(hours, mark)",
+    )]
+    #[example("pe r(0.67, n=100)")]
+    #[example("r([a = [1, 2, 3, 4, 5], b = [2, 1, 4, 3, 6], c = [5, 3, 4, 1, 2]])")]
+    #[advice(advice)]
+    r {
+        /// From two columns of scores.
+        fn(x: Scores, y: Scores, level: Level, rules: CorrelationRules) -> Correlation {
+            Pearson::of_scores(x, y)?.result(level, rules)
+        }
+
+        /// From a published correlation and its n.
+        fn(r: Coefficient, n: Named<SampleSize>, level: Level, rules: CorrelationRules) -> Correlation {
+            Pearson::new(r, n, Source::Published)?.result(level, rules)
+        }
+
+        /// From the sum of products, the means and the SDs.
+        fn(
+            /// The sum of the products of the raw scores, ΣXY.
+            sum_xy: Named<Number>,
+            mean_x: Named<Number>,
+            mean_y: Named<Number>,
+            sd_x: Named<Sd>,
+            sd_y: Named<Sd>,
+            n: Named<SampleSize>,
+            divisor: Divisor,
+            level: Level,
+            rules: CorrelationRules,
+        ) -> Correlation {
+            let sums = Sums { sum_xy, means: [mean_x, mean_y], sds: [sd_x, sd_y], n, divisor };
+            sums.pearson()?.result(level, rules)
+        }
+
+        /// Every pair of a table's columns, each on the rows that have both.
+        fn(table: WithMissing<Items>, rules: CorrelationRules) -> Told<Table> as matrix_type {
+            matrix(table, rules)?
+        }
+    }
+}
+
+fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
+    let is_numeric = |written: &Written| written.ty.content().map(Content::is_numeric);
+    let unnamed: Vec<&Written> = site.written.iter().filter(|written| written.name.is_none()).collect();
+    let (scores, groups) = match (error.code, &unnamed[..]) {
+        (Code::WrongType, &[x, y]) if (is_numeric(x), is_numeric(y)) == (Some(true), Some(false)) => (x, y),
+        (Code::WrongType, &[x, y]) if (is_numeric(x), is_numeric(y)) == (Some(false), Some(true)) => (y, x),
+        (_, [_, _, _, ..]) => return as_one_table(site, error),
+        _ => return error,
+    };
+    error
+        .help(format!(
+            "To see how strongly `{}` differs between the groups in `{}`, use `eta`.",
+            scores.label, groups.label
+        ))
+        .fix(site.span, format!("eta({}, group={})", scores.text, groups.text))
+}
+
+struct Pearson {
+    r: f64,
+    n: usize,
+    source: Source,
+}
+
+enum Source {
+    Scores(Box<Pair>),
+    Sums(Sums),
+    Published,
+}
+
+#[derive(Clone, Copy)]
+struct Sums {
+    sum_xy: f64,
+    means: [f64; 2],
+    sds: [f64; 2],
+    n: usize,
+    divisor: Divisor,
+}
+
+impl Sums {
+    /// The numerator and the denominator of r.
+    fn parts(&self) -> [f64; 2] {
+        let chance = self.n as f64 * self.means[0] * self.means[1];
+        [self.sum_xy - chance, self.divisor.of(self.n) * self.sds[0] * self.sds[1]]
+    }
+
+    fn pearson(self) -> Result<Pearson, Fault> {
+        let [top, bottom] = self.parts();
+        if self.n > 1 && (top / bottom).abs() > 1.0 + 1e-9 {
+            let r = Digits::default().coefficient(top / bottom);
+            let message = format!(
+                "These figures can't all be right: they give r = {r}, but a correlation is between -1 and 1."
+            );
+            return Err(Fault::undefined(message).help(
+                "Check that `sum_xy` is the sum of the products of the raw scores, and that `divisor` says \
+                 how the SDs were computed.",
+            ));
+        }
+        Pearson::new((top / bottom).clamp(-1.0, 1.0), self.n, Source::Sums(self))
+    }
+
+    fn explain(&self, r: f64, page: &mut Page) {
+        let Self { sum_xy, means: [mean_x, mean_y], sds: [sd_x, sd_y], n, divisor } = *self;
+        let [sum, mean_x, mean_y, sd_x, sd_y] =
+            [sum_xy, mean_x, mean_y, sd_x, sd_y].map(|x| page.digits.operand(x));
+        let [top, bottom] = self.parts().map(|x| page.digits.worked(x));
+        let symbol = divisor_symbol(divisor);
+        let steps = [
+            format!("(ΣXY − n·Mx·My) / ({symbol}·SDx·SDy)"),
+            format!("({sum} − {n} × {mean_x} × {mean_y}) / ({} × {sd_x} × {sd_y})", divisor.of(n)),
+            format!("{top} / {bottom}"),
+            page.digits.worked(r),
+        ];
+        page.equation("r", steps);
+    }
+}
+
+impl Pearson {
+    fn new(r: f64, n: usize, source: Source) -> Result<Self, Fault> {
+        if n < 2 {
+            return Err(Fault::undefined("A correlation needs at least two cases, but there is only one."));
+        }
+        // What is left of products that cancel is rounding, and would print as a tiny correlation.
+        Ok(Self { r: if r.abs() < f64::EPSILON { 0.0 } else { r }, n, source })
+    }
+
+    fn of_scores(x: Scores, y: Scores) -> Result<Self, Fault> {
+        let both = Comoments::of(&x, &y);
+        if x.len() > 1 {
+            must_vary(&x, &both.x, "it can't correlate with anything")?;
+            must_vary(&y, &both.y, "it can't correlate with anything")?;
+        }
+        Self::new(both.r(), x.len(), Source::Scores(Box::new(Pair { x, y, both, scatter: OnceLock::new() })))
+    }
+
+    fn pair(&self) -> Option<&Pair> {
+        if let Source::Scores(pair) = &self.source { Some(pair) } else { None }
+    }
+
+    fn result(self, level: f64, rules: &'static Rule) -> Correlation {
+        let basis = self.pair().map_or(Basis::figures(self.n, level), |pair| Basis::of(&pair.x.cases, level));
+        let names = self.pair().map(|pair| [pair.x.label.clone(), pair.y.label.clone()]);
+        Correlation { measure: Box::new(self), names, basis, rules }
+    }
+}
+
+impl Measure for Pearson {
+    fn symbol(&self) -> &'static str {
+        "r"
+    }
+
+    fn value(&self) -> f64 {
+        self.r
+    }
+
+    fn se(&self) -> f64 {
+        classic_se(self.r, self.n as f64)
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        fisher_interval(self.r, self.n as f64 - 3.0, level)
+    }
+
+    fn p(&self) -> f64 {
+        p_value(self.r, self.n as f64 - 2.0)
+    }
+
+    fn method(&self) -> &'static str {
+        "Fisher's z transformation"
+    }
+
+    fn read(&self, reading: &Reading, page: &mut Page) {
+        let ([x, y], scatter) = (reading.names, self.pair().map(Pair::scatter));
+        if self.n == 2 {
+            return page.say(
+                "A straight line passes through any two cases, so their r is 1 or -1 whatever the relation.",
+            );
+        }
+        page.say(reading.direction());
+        if self.r.abs() == 1.0 {
+            return page.say(format!(
+                "Every case lies on one straight line, so in this sample {x} predicts {y} without error."
+            ));
+        }
+        page.say(reading.size());
+        page.say(match scatter {
+            Some(scatter) if scatter.influence.is_some() => {
+                "But one case has so much weight that r describes the rest poorly.".into()
+            }
+            Some(scatter) if scatter.curve.is_some() => {
+                "But the relation is curved, so r understates how closely the two are tied.".into()
+            }
+            _ => reading.worth(page.digits),
+        });
+    }
+
+    fn explain(&self, page: &mut Page) {
+        match &self.source {
+            Source::Published => self.explain_se(page),
+            Source::Sums(sums) => sums.explain(self.r, page),
+            Source::Scores(pair) => {
+                deviations(&pair.x, &pair.y, &pair.both, page);
+                let Comoments { x, y, products } = pair.both;
+                let [top, x, y, bottom, r] =
+                    [products, x.squares, y.squares, x.squares.sqrt() * y.squares.sqrt(), self.r]
+                        .map(|x| page.digits.worked(x));
+                page.equation(
+                    "r",
+                    [
+                        "Σxy / √(Σx² · Σy²)".into(),
+                        format!("{top} / √({x} × {y})"),
+                        format!("{top} / {bottom}"),
+                        r,
+                    ],
+                );
+            }
+        }
+    }
+
+    fn explain_se(&self, page: &mut Page) {
+        let [top, root, se] =
+            [unexplained(self.r), (self.n as f64).sqrt(), self.se()].map(|x| page.digits.worked(x));
+        let filled = format!("(1 − {}²) / √{}", page.digits.operand(self.r), self.n);
+        page.equation("SE", ["(1 − r²) / √n".into(), filled, format!("{top} / {root}"), se]);
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        if let Some(pair) = self.pair() {
+            pair.cautions(page);
+        }
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        // This takes the place of the general caution on very few cases.
+        page.cautions.retain(|caution| caution.code != "few_cases");
+        page.caution(few_cases(
+            self.n,
+            "the classic formula understates the error of r, and the errors are lopsided, so these odds \
+             don't hold. `ci` gives an interval that allows for this.",
+        ));
+    }
+}
+
+/// The table of a correlation or a line that is worked by hand: scores, deviations, squares and products.
+pub fn deviations(x: &Scores, y: &Scores, both: &Comoments, page: &mut Page) {
+    for (symbol, scores, moments) in [("x", x, both.x), ("y", y, both.y)] {
+        page.equation(
+            symbol,
+            [format!("{} − its mean of {}", scores.label, page.digits.worked(moments.mean))],
+        );
+    }
+    let line = |case: usize| {
+        let (dx, dy) = (x[case] - both.x.mean, y[case] - both.y.mean);
+        [x[case], y[case], dx, dy, dx * dx, dy * dy, dx * dy]
+    };
+    let headers = [&clipped(&x.label, 16), &clipped(&y.label, 16), "x", "y", "x²", "y²", "xy"];
+    by_case(page, x, headers, line, [both.x.squares, both.y.squares, both.products]);
+}

@@ -1,0 +1,135 @@
+//! Predictors as the terms of a model: numbers as they are, and text as dummies.
+
+use crate::data::{Categories, Table};
+use crate::library::prelude::*;
+use crate::limits::MODEL_TERMS;
+use crate::stats::least_squares::{Design, Fit, Redundant, Term};
+use crate::value::show::{bare, literal};
+
+/// A column or a table of any kinds, on the complete cases.
+pub struct Predictors {
+    items: Items,
+    /// As it was given, with its selection.
+    table: Table,
+}
+
+impl Param for Predictors {
+    type Rust = Self;
+    const SPEC: Spec = Variables::SPEC.named();
+
+    fn take(argument: Argument) -> Result<Self, Fault> {
+        Ok(Self { table: argument.table(), items: Variables::take(argument)? })
+    }
+}
+
+/// What a term stands for.
+#[derive(Clone)]
+pub struct TermName {
+    pub predictor: Arc<str>,
+    /// For a dummy: its group, and the predictor's first group, with which it is compared.
+    pub contrast: Option<[String; 2]>,
+}
+
+impl std::fmt::Display for TermName {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &self.contrast {
+            Some([group, _]) => write!(f, "{}: {group}", self.predictor),
+            None => f.write_str(&self.predictor),
+        }
+    }
+}
+
+/// An outcome with its predictors, ready to be fitted.
+pub struct Model {
+    pub y: Scores,
+    pub design: Design,
+    pub names: Vec<TermName>,
+    /// The predictors that are numbers.
+    pub numeric: Vec<Scores>,
+}
+
+impl Model {
+    pub fn new(y: Scores, Predictors { items, table }: Predictors) -> Result<Self, Fault> {
+        let (mut terms, mut names, mut numeric) = (vec![], vec![], vec![]);
+        for (cells, named) in items.columns.iter().zip(table.columns()) {
+            let predictor = named.name;
+            if cells.kind() == Kind::Text {
+                let Categories { codes, values } = Categories::of(cells);
+                check_groups(&predictor, &values, y.len())?;
+                let codes = Arc::new(codes);
+                for (code, group) in (0..).zip(&values).skip(1) {
+                    terms.push(Term::Dummy(codes.clone(), code));
+                    names.push(TermName {
+                        predictor: predictor.clone(),
+                        contrast: Some([group, &values[0]].map(bare)),
+                    });
+                }
+            } else {
+                let values = cells.numbers();
+                terms.push(Term::Numbers(values.clone()));
+                names.push(TermName { predictor: predictor.clone(), contrast: None });
+                numeric.push(Scores {
+                    label: predictor,
+                    values,
+                    cases: y.cases.clone(),
+                    column: named.column,
+                });
+            }
+        }
+        check_size(terms.len(), y.len())?;
+        Ok(Self { design: Design { terms, y: y.values.clone() }, y, names, numeric })
+    }
+
+    pub fn fit(&self) -> Result<Fit, Fault> {
+        self.design.fit().map_err(|Redundant { term, of }| {
+            let (name, mut sources) = (
+                &self.names[term],
+                of.iter().map(|&other| code(&self.names[other].predictor)).collect::<Vec<_>>(),
+            );
+            sources.dedup();
+            let message = match sources.is_empty() {
+                true => {
+                    format!("`{name}` has the same value in every row used, so it can't predict anything.")
+                }
+                false => format!(
+                    "`{name}` is redundant: it can be worked out exactly from {}, so their weights can't be \
+                     told apart.",
+                    some_of(sources.iter(), 6)
+                ),
+            };
+            Fault::undefined(message).help(format!("Leave `{}` out of the predictors.", name.predictor))
+        })
+    }
+}
+
+fn check_groups(predictor: &str, groups: &[Cell], n: usize) -> Result<(), Fault> {
+    let message = match groups {
+        [only] => {
+            format!("`{predictor}` is {} in every row used, so it can't predict anything.", literal(only))
+        }
+        [_, _, _, ..] if groups.len() == n => {
+            format!("`{predictor}` holds a different text in every row, so it names cases and not groups.")
+        }
+        _ => return Ok(()),
+    };
+    Err(Fault::undefined(message).help(format!("Leave `{predictor}` out of the predictors.")))
+}
+
+pub fn check_size(terms: usize, n: usize) -> Result<(), Fault> {
+    let weights = counted(terms, "slope");
+    match terms {
+        0 => Err(Fault::undefined("A regression needs at least one predictor.")),
+        _ if terms > MODEL_TERMS => Err(Fault::new(
+            Code::Limit,
+            format!("This regression has {weights}, and the limit is {MODEL_TERMS}."),
+        )
+        .help("A predictor that holds text takes a slope for each of its groups but the first.")),
+        _ if n <= terms => Err(Fault::undefined(format!(
+            "An intercept and {weights} need at least {} cases, but there {} only {}.",
+            terms + 1,
+            agree(n, "is", "are"),
+            count(n)
+        ))),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,190 @@
+//! How a regression reads, and how it is worked by hand.
+
+use super::cautions::cautions;
+use super::predictors::Model;
+use super::regress::{Coefficients, Regression, Source};
+use crate::library::correlation::pearson::deviations;
+use crate::library::prelude::*;
+use crate::stats::moments::Comoments;
+use crate::stats::one_way::FTest;
+
+/// An equation with more terms than this is left to the table.
+const LONGEST_EQUATION: usize = 3;
+
+impl Regression {
+    /// `predicted english = 36.85 + 0.48 × math`.
+    fn equation(&self, digits: Digits) -> String {
+        let shown =
+            |term: Option<usize>, value: f64| Shown::of(&self.weight(term), digits).format.show(value);
+        let term = |(term, &slope): (usize, &f64)| {
+            let name = self.names[term].to_string();
+            let name = if name.contains(' ') { format!("({name})") } else { name };
+            format!(" {} {} × {name}", if slope < 0.0 { '−' } else { '+' }, shown(Some(term), slope.abs()))
+        };
+        let terms: String = self.fit.slopes().iter().enumerate().map(term).collect();
+        format!("predicted {} = {}{terms}", self.outcome, shown(None, self.fit.intercept().0))
+    }
+
+    fn table(&self, digits: Digits) -> Grid {
+        let level = format!("{} CI", Shown::of(&self.weight(None), digits).level);
+        let mut grid = Grid::labelled(["", "estimate", "SE", &level, "t", "p", "beta"]);
+        for term in self.terms() {
+            let (shown, Coefficients { term: name, se, t, p, beta, .. }) =
+                (Shown::of(&self.weight(term), digits), self.coefficient(term));
+            let interval = if shown.has_interval() {
+                format!("{} to {}", shown.low, shown.high)
+            } else {
+                "undefined".into()
+            };
+            let [t, p] = [(Notation::Plain, t), (Notation::PValue, p)]
+                .map(|(notation, x)| digits.format(notation, f64::NAN).show(x));
+            let beta = term.map_or(String::new(), |_| digits.coefficient(beta));
+            grid.row([clipped(&name, 32), shown.value, shown.format.show(se), interval, t, p, beta]);
+        }
+        grid
+    }
+
+    fn read_fit(&self, page: &mut Page) {
+        let (fit, y, digits) = (&self.fit, &self.outcome, page.digits);
+        let mut predictors: Vec<&str> = self.names.iter().map(|name| &*name.predictor).collect();
+        predictors.dedup();
+        let subject = match (&predictors[..], &self.names[0].contrast) {
+            ([_], None) => "The line accounts".into(),
+            ([only], Some(_)) => format!("The groups of {only} account"),
+            _ => format!("Together the {} predictors account", predictors.len()),
+        };
+        let sd = (fit.squares(self.names.len()) / (fit.n as f64 - 1.0)).sqrt();
+        let [see, sd] = [fit.see(), sd].map(|x| digits.scaled(fit.see()).show(x));
+        let chance = if fit.test().p() < 0.05 || self.names.len() == 1 {
+            ""
+        } else {
+            ", no more than chance could readily give"
+        };
+        page.say(match fit.test().residual {
+            0.0 => {
+                format!("{subject} for all of the variance in {y}: every case is predicted without error.")
+            }
+            _ => format!(
+                "{subject} for {} of the variance in {y}{chance}. Predictions typically miss by {see} (the \
+                 standard error of estimate), against {sd} for guessing the mean.",
+                digits.percent(fit.r2()),
+            ),
+        });
+    }
+
+    /// The weight that the data show most clearly, among several.
+    fn read_clearest(&self, page: &mut Page) {
+        let weights = (0..self.names.len()).map(|term| self.weight(Some(term)));
+        let (clear, unclear): (Vec<_>, Vec<_>) =
+            weights.partition(|weight| weight.p() < 1.0 - self.basis.level);
+        let is_alone = self.names.iter().all(|name| name.predictor == self.names[0].predictor);
+        // A power or a product can't be held constant while its own variable changes.
+        let is_entangled = self.names.iter().any(|name| name.predictor.contains(['^', '*']));
+        if is_entangled {
+            return page
+                .say("Some terms are powers or products, so read the weights together and not one by one.");
+        }
+        if let Some(clearest) = clear.iter().max_by(|a, b| a.t().abs().total_cmp(&b.t().abs())) {
+            let meaning = clearest.meaning(page.digits);
+            page.say(
+                if is_alone {
+                    capitalized(&meaning)
+                } else {
+                    format!("With the other predictors held constant, {meaning}")
+                } + ".",
+            );
+        }
+        let names: Vec<String> =
+            unclear.iter().filter_map(|weight| Some(weight.term.as_ref()?.to_string())).collect();
+        if !names.is_empty() {
+            page.say(format!(
+                "The {} for {} {} 0, so these data leave the direction of {} open.",
+                agree(names.len(), "interval", "intervals"),
+                some_of(names.iter(), 4),
+                agree(names.len(), "includes", "include"),
+                agree(names.len(), "that weight", "those weights"),
+            ));
+        }
+    }
+
+    fn explain_line(&self, slope_steps: [String; 2], page: &mut Page) {
+        let (fit, digits) = (&self.fit, page.digits);
+        let [b, mean_x] = [fit.slopes()[0], fit.means[0]].map(|x| digits.operand(x));
+        page.equation("b", slope_steps.into_iter().chain([digits.worked(fit.slopes()[0])]));
+        let filled = format!("{} − {b} × {mean_x}", digits.worked(fit.means[1]));
+        page.equation("a", ["My − b·Mx".into(), filled, digits.worked(fit.intercept().0)]);
+    }
+}
+
+impl Report for Regression {
+    fn report(&self, page: &mut Page) {
+        let (fit, digits, test) = (&self.fit, page.digits, self.fit.test());
+        let mut figures = vec![format!("R² = {}", digits.coefficient(fit.r2()))];
+        if test.df2 >= 1.0 {
+            figures.extend(
+                (test.df1 > 1.0).then(|| format!("adjusted R² = {}", digits.coefficient(fit.adjusted_r2()))),
+            );
+            figures.push(format!("SEE = {}", digits.measure(fit.see())));
+        }
+        if test.f().is_finite() {
+            figures.extend([
+                format!("F({}, {}) = {}", test.df1, test.df2, digits.measure(test.f())),
+                digits.p(test.p()),
+            ]);
+        }
+        if self.names.len() <= LONGEST_EQUATION {
+            page.figures([self.equation(digits)]);
+        }
+        headline_on(page, figures, &self.basis);
+        page.grid(self.table(digits));
+        if test.df2 < 1.0 {
+            page.say(
+                "With only as many cases as weights, the equation fits perfectly whatever the relation.",
+            );
+        } else if self.names.len() == 1 {
+            let slope = self.weight(Some(0));
+            page.say(capitalized(&slope.meaning(digits)) + ".");
+            page.sentences.extend(slope.doubt(digits));
+            self.read_fit(page);
+        } else {
+            self.read_fit(page);
+            if test.residual > 0.0 {
+                self.read_clearest(page);
+            }
+        }
+        cautions(self, page);
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (fit, digits) = (&self.fit, page.digits);
+        match &self.source {
+            Source::Figures(both, divisor) => {
+                let [r, sd_y, sd_x] =
+                    [both.r(), both.y.sd(*divisor), both.x.sd(*divisor)].map(|x| digits.worked(x));
+                self.explain_line(["r·SDy / SDx".into(), format!("{r} × {sd_y} / {sd_x}")], page);
+            }
+            Source::Scores(Model { y, numeric, names, .. }) if names.len() == 1 && numeric.len() == 1 => {
+                let (x, both) = (&numeric[0], Comoments::of(&numeric[0], y));
+                deviations(x, y, &both, page);
+                let filled = format!("{} / {}", digits.worked(both.products), digits.worked(both.x.squares));
+                self.explain_line(["Σxy / Σx²".into(), filled], page);
+            }
+            Source::Scores(_) => {}
+        }
+        let FTest { explained, residual, df1, df2 } = fit.test();
+        let [explained, residual, r2, see] =
+            [explained, residual, fit.r2(), fit.see()].map(|x| digits.worked(x));
+        let filled = format!("{explained} / ({explained} + {residual})");
+        page.equation("R²", ["SS predicted / (SS predicted + SS residual)".into(), filled, r2]);
+        if df2 >= 1.0 {
+            page.equation(
+                "SEE",
+                [
+                    "√(SS residual / (n − p − 1))".into(),
+                    format!("√({residual} / ({} − {df1} − 1))", fit.n),
+                    see,
+                ],
+            );
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! One weight of a regression equation, as an estimate.
+
+use super::predictors::TermName;
+use crate::library::prelude::*;
+use crate::stats::distribution::StudentT;
+
+pub struct Weight {
+    pub value: f64,
+    pub se: f64,
+    pub df: f64,
+    /// `None` for the intercept.
+    pub term: Option<TermName>,
+    pub outcome: Arc<str>,
+    pub basis: Basis,
+}
+
+result! {
+    /// A slope or an intercept, with its sampling error.
+    Weight(it): Estimate {
+        /// The weight over its standard error.
+        t: Number = it.basis.error("t ratio", it.t())?,
+        /// The two-sided p-value of the test that the population's weight is 0.
+        p["p_value", "sig"]: PValue = it.basis.error("p-value", it.p())?,
+    }
+}
+
+impl Weight {
+    /// NaN if the fit leaves no error.
+    pub fn t(&self) -> f64 {
+        if self.se > 0.0 { self.value / self.se } else { f64::NAN }
+    }
+
+    pub fn p(&self) -> f64 {
+        StudentT { df: self.df }.two_sided(self.t())
+    }
+
+    /// What it says of the cases, as a clause that begins in lower case.
+    pub fn meaning(&self, digits: Digits) -> String {
+        let (y, format) = (&self.outcome, Shown::of(self, digits).format);
+        let (size, way) = (format.show(self.value.abs()), if self.value < 0.0 { "lower" } else { "higher" });
+        match &self.term {
+            None => format!("where every predictor is 0, the predicted {y} is {}", format.show(self.value)),
+            Some(TermName { predictor, .. }) if self.value == 0.0 => {
+                format!("the predicted {y} doesn't change with {predictor}")
+            }
+            Some(TermName { predictor, contrast: None }) => {
+                format!("cases one unit higher in {predictor} are on average {size} {way} in {y}")
+            }
+            Some(TermName { predictor, contrast: Some([group, first]) }) => {
+                format!(
+                    "cases whose {predictor} is {group} are on average {size} {way} in {y} than those whose \
+                     {predictor} is {first}"
+                )
+            }
+        }
+    }
+
+    /// What the interval adds, if there is one.
+    pub fn doubt(&self, digits: Digits) -> Option<String> {
+        let shown = Shown::of(self, digits);
+        let Shown { low, high, level, interval, .. } = &shown;
+        let either_way = if self.term.is_some() && interval.0 < 0.0 && interval.1 > 0.0 {
+            ", so it could go either way"
+        } else {
+            ""
+        };
+        (shown.has_interval() && self.se > 0.0).then(|| {
+            format!(
+                "The population's {} lies between {low} and {high}, with {level} confidence{either_way}.",
+                self.name()
+            )
+        })
+    }
+}
+
+impl Estimator for Weight {
+    fn name(&self) -> String {
+        if self.term.is_some() { "slope" } else { "intercept" }.into()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.value
+    }
+
+    fn se(&self) -> f64 {
+        self.se
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        let margin = StudentT { df: self.df }.critical(level) * self.se;
+        (self.value - margin, self.value + margin)
+    }
+
+    fn method(&self) -> &'static str {
+        "Student's t distribution"
+    }
+}
+
+impl Report for Weight {
+    fn report(&self, page: &mut Page) {
+        let p = Some(self.p()).filter(|p| !p.is_nan()).map(|p| page.digits.p(p));
+        estimate_headline(page, self, p);
+        page.say(capitalized(&self.meaning(page.digits)) + ".");
+        page.sentences.extend(self.doubt(page.digits));
+    }
+}

@@ -1,0 +1,261 @@
+//! Coefficient alpha.
+
+use std::sync::OnceLock;
+
+use super::alpha_figures::Standardized;
+use crate::data::{Cases, Cells};
+use crate::library::correlation::matrix::{as_one_table, must_have_pairs, on_columns};
+use crate::library::prelude::*;
+use crate::stats::alpha::{Variances, mean_r};
+use crate::stats::covariance::Covariances;
+use crate::stats::moments::Moments;
+use crate::stats::test_theory::SpearmanBrown;
+
+choice! {
+    enum Deletion { Listwise = "listwise", Pairwise = "pairwise" }
+}
+
+numbers! {
+    ItemCount(usize, Plain) = Domain::from(2.0).whole().called("a number of items");
+}
+
+builtins! {
+    /// Cronbach's alpha: the reliability of a total score, from how well its items agree.
+    ///
+    /// Use it for items that are added into one score. Reverse any item that is worded the other way first:
+    /// alpha never reverses or drops one by itself. It grows with the number of items, and a high value
+    /// doesn't show that they measure one thing. Its interval is Feldt's, and its standard error Duhachek and
+    /// Iacobucci's.
+    #[formula("α = k / (k − 1) · (1 − Σs²_item / s²_total)")]
+    #[formula("standardized α = k·r̄ / (1 + (k − 1)·r̄)")]
+    #[search("cronbach", "cronbach alpha", "cronbachs alpha", "coefficient alpha", "internal consistency")]
+    #[search("reliability analysis", "alpha if item deleted", "item total correlation")]
+    #[related(spearman_brown, r)]
+    #[example("alpha([a = [1, 2, 3, 4, 5, 3], b = [2, 2, 4, 4, 5, 2], c = [1, 3, 3, 5, 4, 3]])")]
+    #[example("alpha(k=10, mean_r=0.3)")]
+    #[advice(as_one_table)]
+    alpha {
+        /// From the answers to each item.
+        fn(
+            /// The items, such as `q1..q10`.
+            items: WithMissing<Items>,
+            /// `"listwise"` uses only complete rows; `"pairwise"` uses, for each pair of items, the rows that
+            /// have both.
+            deletion: Deletion = "listwise",
+            level: Level,
+            rules: ReliabilityRules,
+        ) -> Alpha {
+            Alpha::new(items, deletion, level, rules)?
+        }
+
+        /// Standardized alpha, from the number of items and their mean correlation.
+        fn(
+            /// The number of items.
+            k: Named<ItemCount>,
+            /// The mean correlation between different items.
+            mean_r: Named<Coefficient>,
+            rules: ReliabilityRules,
+        ) -> Standardized {
+            Standardized::new(k, mean_r, rules)?
+        }
+    }
+}
+
+pub struct Alpha {
+    pub items: Items,
+    /// Whether answers are missing from the rows used.
+    pub has_gaps: bool,
+    pub moments: Vec<Moments>,
+    pub variances: Variances,
+    matrix: OnceLock<Covariances>,
+    basis: Basis,
+    pub rules: &'static Rule,
+}
+
+rows! {
+    pub struct ItemRow {
+        item: Text,
+        mean: Number,
+        sd: Number,
+        item_rest: Coefficient,
+        alpha_without: Coefficient,
+    }
+}
+
+result! {
+    /// Coefficient alpha, with each item's part in it.
+    Alpha(it): Estimate {
+        /// What alpha would be if every item had the same variance.
+        standardized["std_alpha", "standardised"]: Coefficient = it.standardized()?,
+        /// The mean correlation between different items.
+        mean_r["average_r"]: Coefficient = it.mean_r()?,
+        /// The number of items.
+        k["n_items"]: Count = it.variances.k,
+        /// The standard error of measurement of the total score.
+        sem: Number = it.sem()?,
+        /// Each item's mean and SD, its correlation with the total of the others, and alpha without it.
+        items["item_stats", "alpha_drop", "if_deleted"]: TableOf<ItemRow> = it.rows(),
+    }
+}
+
+/// Leaves out the rows that lack an answer, or under pairwise deletion those that have none.
+fn usable(mut items: Items, deletion: Deletion) -> Items {
+    let rows = items.cases.rows().clone();
+    items.cases = Arc::new(match deletion {
+        Deletion::Listwise => Cases::complete(rows, &mut items.columns.iter_mut().collect::<Vec<_>>()),
+        Deletion::Pairwise => {
+            let mut answered = vec![None; rows.count()];
+            for cells in &items.columns {
+                answered
+                    .iter_mut()
+                    .zip(cells.present())
+                    .for_each(|(any, own)| *any = any.or(own.then_some(true)));
+            }
+            Cases::complete(rows, &mut [&mut Cells::from(answered)])
+        }
+    });
+    items
+}
+
+impl Alpha {
+    fn new(items: Items, deletion: Deletion, level: f64, rules: &'static Rule) -> Result<Self, Fault> {
+        must_have_pairs("alpha", &items)?;
+        let items = usable(items, deletion);
+        if items.cases.n() < 2 {
+            let (n, label) = (items.cases.n(), &items.label);
+            let fault = Fault::undefined(format!(
+                "Alpha needs at least two people's answers, but `{label}` has {}.",
+                counted(n, "complete row")
+            ));
+            let has_more = deletion == Deletion::Listwise && items.cases.left_out() > 1;
+            return Err(if has_more {
+                fault.help("`deletion=\"pairwise\"` uses the incomplete rows too.")
+            } else {
+                fault
+            });
+        }
+        let has_gaps =
+            deletion == Deletion::Pairwise && items.columns.iter().any(|cells| cells.missing_count() > 0);
+        let (moments, variances, matrix) = if has_gaps {
+            let matrix = on_columns(&items.columns, false, Covariances::of);
+            if let Some((i, j)) = matrix.distinct_pairs().find(|&(i, j)| matrix.pair(i, j).x.n < 2) {
+                let (a, b) = (&items.names[i], &items.names[j]);
+                return Err(Fault::undefined(format!(
+                    "Fewer than two people answered both `{a}` and `{b}`, so nothing shows how well they \
+                     agree."
+                )));
+            }
+            (
+                (0..matrix.k).map(|i| matrix.pair(i, i).x).collect(),
+                Variances::of_matrix(&matrix, &[]),
+                matrix.into(),
+            )
+        } else {
+            let (moments, total) = on_columns(&items.columns, true, |columns| columns.with_total());
+            let variances = Variances::of(&moments, &total);
+            (moments, variances, OnceLock::new())
+        };
+        if variances.alpha().is_nan() || variances.alpha() > 1.0 {
+            return Err(no_alpha(&items.label, variances, has_gaps));
+        }
+        Ok(Self { basis: Basis::of(&items.cases, level), items, has_gaps, moments, variances, matrix, rules })
+    }
+
+    pub fn matrix(&self) -> &Covariances {
+        self.matrix.get_or_init(|| on_columns(&self.items.columns, true, Covariances::of))
+    }
+
+    pub fn mean_r(&self) -> Result<f64, Fault> {
+        let matrix = self.matrix();
+        let Some((i, j)) = matrix.distinct_pairs().find(|&(i, j)| matrix.r(i, j).is_nan()) else {
+            return Ok(mean_r(matrix));
+        };
+        let constant = &self.items.names[if matrix.pair(i, j).x.squares == 0.0 { i } else { j }];
+        Err(Fault::undefined(format!(
+            "`{constant}` doesn't vary, so its correlations with the other items are undefined."
+        )))
+    }
+
+    fn standardized(&self) -> Result<f64, Fault> {
+        match SpearmanBrown::new(self.mean_r()?, self.variances.k as f64) {
+            formula if formula.denominator > 1e-13 => Ok(formula.value()),
+            _ => Err(Fault::undefined(
+                "Once they are standardized the items cancel each other out, so their total doesn't vary.",
+            )),
+        }
+    }
+
+    fn sem(&self) -> Result<f64, Fault> {
+        match self.value() < 0.0 {
+            true => Err(Fault::undefined(
+                "Alpha is negative here, so it is no reliability and gives no standard error of measurement.",
+            )),
+            false => Ok(self.variances.sem()),
+        }
+    }
+
+    pub fn rows(&self) -> Vec<ItemRow> {
+        let row = |(place, moments): (usize, &Moments)| {
+            let (item_rest, rest) = self.variances.without(self.matrix(), place);
+            let (item, sd) = (self.items.names[place].to_string(), moments.sd(Divisor::NMinusOne));
+            ItemRow { item, mean: moments.mean, sd, item_rest, alpha_without: rest.alpha() }
+        };
+        self.moments.iter().enumerate().map(row).collect()
+    }
+}
+
+fn no_alpha(label: &str, variances: Variances, has_gaps: bool) -> Fault {
+    match variances.items {
+        0.0 => Fault::undefined(format!(
+            "No item of `{label}` varies, so there is nothing for alpha to measure."
+        )),
+        sum if !(sum + variances.total).is_finite() => {
+            Fault::undefined(format!("The values of `{label}` are too large to be squared."))
+        }
+        _ if has_gaps => Fault::undefined(format!(
+            "The pairs of items in `{label}` rest on such different people that their covariances \
+             contradict each other."
+        ))
+        .help("Leave out `deletion` to use the complete rows."),
+        _ => Fault::undefined(format!("Everyone has the same total on `{label}`, so alpha is undefined."))
+            .help("The items cancel each other out. Check whether some need to be reversed."),
+    }
+}
+
+impl Estimator for Alpha {
+    fn name(&self) -> String {
+        "alpha".into()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.variances.alpha()
+    }
+
+    fn se(&self) -> f64 {
+        self.variances.se(self.matrix(), self.basis.size())
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        self.variances.interval(self.basis.size(), level)
+    }
+
+    fn method(&self) -> &'static str {
+        "Feldt's use of the F distribution"
+    }
+
+    fn notation(&self) -> Notation {
+        Notation::Coefficient
+    }
+
+    fn bounds(&self) -> (f64, f64) {
+        (f64::NEG_INFINITY, 1.0)
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        super::alpha_cautions::cautions(self, page);
+    }
+}

@@ -1,0 +1,106 @@
+//! The traps that alpha looks for among its items.
+
+use super::alpha::Alpha;
+use crate::data::names::plain;
+use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::alpha::Variances;
+use crate::stats::item_structure::{Split, Structure};
+use crate::stats::order::extremes;
+
+const MOST_NAMED: usize = 8;
+
+pub fn cautions(alpha: &Alpha, page: &mut Page) {
+    let (structure, n, digits) = (Structure::of(alpha.matrix()), alpha.items.cases.n(), page.digits);
+    page.caution(reversed(alpha, &structure.reversed(), digits));
+    page.caution(constant(alpha, digits));
+    page.caution(structure.split().map(|split| two_things(alpha, &split, digits)));
+    if n < VERY_FEW_CASES {
+        page.caution(few_cases(
+            n,
+            "alpha can be far from the population's. Collect more before you rely on it.",
+        ));
+    }
+}
+
+fn named(alpha: &Alpha, items: &[usize]) -> String {
+    some_of(items.iter().map(|&item| &alpha.items.names[item]), MOST_NAMED)
+}
+
+fn reversed(alpha: &Alpha, found: &[(usize, f64)], digits: Digits) -> Option<Caution> {
+    let (items, correlations): (Vec<usize>, Vec<f64>) = found.iter().copied().unzip();
+    let (strongest, weakest) = extremes(&correlations)?;
+    let mut r = vec![digits.coefficient(weakest), digits.coefficient(strongest)];
+    r.dedup();
+    let answers = alpha.items.columns.iter().filter_map(|cells| {
+        extremes(&cells.numbers().iter().copied().filter(|value| !value.is_nan()).collect::<Vec<_>>())
+    });
+    let (low, high) = extremes(&answers.flat_map(|(low, high)| [low, high]).collect::<Vec<_>>())?;
+    let [it, is, them] =
+        [["it", "they"], ["is", "are"], ["it", "them"]].map(|[one, many]| agree(items.len(), one, many));
+    let next = match (low, high) {
+        (0.0, 1.0) => format!("Check the scoring key for {them}."),
+        _ => format!(
+            "If {it} {is} worded the other way, type `alpha(scale({}, range={}..{}, reverse=[{}]))`, with \
+             the range of your answer scale.",
+            alpha.items.label,
+            exact(low.floor()),
+            exact(high.ceil()),
+            items.iter().map(|&item| quoted(&alpha.items.names[item])).collect::<Vec<_>>().join(", "),
+        ),
+    };
+    Some(Caution {
+        code: "reversed_item",
+        text: format!(
+            "{} {} {} against the other items (r = {}). With {them} reversed, alpha would be {}. {next}",
+            agree(items.len(), "Item", "Items"),
+            named(alpha, &items),
+            agree(items.len(), "runs", "run"),
+            r.join(" to "),
+            digits.coefficient(Variances::of_matrix(alpha.matrix(), &items).alpha()),
+        ),
+    })
+}
+
+fn constant(alpha: &Alpha, digits: Digits) -> Option<Caution> {
+    let items: Vec<usize> =
+        (0..alpha.moments.len()).filter(|&item| alpha.moments[item].squares == 0.0).collect();
+    if items.is_empty() {
+        return None;
+    }
+    let (it, them) = (agree(items.len(), "it tells", "they tell"), agree(items.len(), "it", "them"));
+    let without = match (Variances { k: alpha.variances.k - items.len(), ..alpha.variances }).alpha() {
+        without if without.is_nan() => "Only one item is left that varies.".into(),
+        without => {
+            format!("Leave {them} out of the list of items, and alpha is {}.", digits.coefficient(without))
+        }
+    };
+    let text =
+        format!("Everyone has the same score on {}, so {it} nobody apart. {without}", named(alpha, &items));
+    Some(Caution { code: "constant_item", text })
+}
+
+fn two_things(alpha: &Alpha, Split { groups, within, between }: &Split, digits: Digits) -> Caution {
+    let label = &*alpha.items.label;
+    let table = if plain(label) == label.to_lowercase() { format!("{label}.") } else { String::new() };
+    let smaller = if groups[1].len() < groups[0].len() { &groups[1] } else { &groups[0] };
+    let columns: Vec<String> =
+        smaller.iter().map(|&item| format!("{table}{}", plain(&alpha.items.names[item]))).collect();
+    let example = if columns.len() <= 2 * MOST_NAMED {
+        format!(", as in `alpha([{}])`", columns.join(", "))
+    } else {
+        String::new()
+    };
+    let [first, second, between] = [within[0], within[1], *between].map(|r| digits.coefficient(r));
+    Caution {
+        code: "multidimensional",
+        text: format!(
+            "These items seem to measure more than one thing. On average {} correlate {first} among \
+             themselves, and {} correlate {second}, but the two groups' items correlate only {between}. One \
+             total blurs them, so consider a score for each{example}.",
+            named(alpha, &groups[0]),
+            named(alpha, &groups[1]),
+        ),
+    }
+}

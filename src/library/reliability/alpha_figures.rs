@@ -1,0 +1,73 @@
+//! Standardized alpha, from the number of items and their mean correlation.
+
+use crate::library::prelude::*;
+use crate::rounding::settled;
+use crate::stats::test_theory::{SpearmanBrown, length_factor};
+
+pub struct Standardized {
+    k: usize,
+    mean_r: f64,
+    formula: SpearmanBrown,
+    rules: &'static Rule,
+}
+
+result! {
+    /// Coefficient alpha for items of equal variance.
+    Standardized(it) as "StandardizedAlpha" {
+        /// Alpha.
+        value["alpha", "standardized"]: Coefficient = it.formula.value(),
+        /// The mean correlation between different items.
+        mean_r: Coefficient = it.mean_r,
+        /// The number of items.
+        k: Count = it.k,
+    }
+}
+
+impl Standardized {
+    pub fn new(k: usize, mean_r: f64, rules: &'static Rule) -> Result<Self, Fault> {
+        let formula = SpearmanBrown::new(mean_r, k as f64);
+        if formula.denominator <= 1e-13 {
+            let least = Digits::default().coefficient(-1.0 / (k as f64 - 1.0));
+            let message = format!(
+                "The mean correlation of {} must be above {least}, but this one is {}.",
+                counted(k, "item"),
+                exact(mean_r)
+            );
+            return Err(Fault::new(Code::OutOfRange, message));
+        }
+        Ok(Self { k, mean_r, formula, rules })
+    }
+}
+
+impl Report for Standardized {
+    fn report(&self, page: &mut Page) {
+        let Self { k, mean_r, rules, .. } = *self;
+        let (value, format) = (self.formula.value(), page.digits.format(Notation::Coefficient, f64::NAN));
+        let (items, r) = (counted(k, "item"), format.show(mean_r));
+        page.figures([format!("standardized alpha = {}", format.show(value)), items.clone()]);
+        if mean_r <= 0.0 {
+            return page.say(format!(
+                "Items that correlate {r} on average have nothing in common to measure, however many there \
+                 are."
+            ));
+        }
+        page.say(format!(
+            "With a mean correlation of {r}, {items} of equal variance give a total whose reliability is {}.",
+            format.show(value)
+        ));
+        page.say(format!("That is {} ({}).", rules.grade(value, format), rules.source));
+        if let Some(&(edge, band)) = rules.bands.get(rules.rank(value, format)) {
+            let needed = exact(settled(length_factor(mean_r, edge)).ceil());
+            page.say(format!("To reach {}, which is {band}, takes {needed} such items.", format.show(edge)));
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (k, r, SpearmanBrown { numerator, denominator }) =
+            (self.k, page.digits.operand(self.mean_r), self.formula);
+        let [top, bottom, value] =
+            [numerator, denominator, self.formula.value()].map(|x| page.digits.worked(x));
+        let filled = format!("{k} × {r} / (1 + ({k} − 1) × {r})");
+        page.equation("α", ["k·r̄ / (1 + (k − 1)·r̄)".into(), filled, format!("{top} / {bottom}"), value]);
+    }
+}

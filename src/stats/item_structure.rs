@@ -1,0 +1,160 @@
+//! Whether a set of items hangs together: which run against the rest, and whether they fall into two groups.
+
+use super::correlation::p_value;
+use super::covariance::Covariances;
+
+const POWER_STEPS: usize = 200;
+/// The least correlation, or difference between correlations, that matters.
+const MATERIAL_R: f64 = 0.1;
+
+/// The correlations of the items that vary, and their first two principal components.
+pub struct Structure {
+    items: Vec<usize>,
+    r: Vec<Vec<f64>>,
+    n: f64,
+    /// Each with its eigenvalue and its loadings.
+    components: [(f64, Vec<f64>); 2],
+}
+
+/// Two groups of items that correlate more within than between.
+pub struct Split {
+    pub groups: [Vec<usize>; 2],
+    pub within: [f64; 2],
+    pub between: f64,
+}
+
+impl Structure {
+    pub fn of(matrix: &Covariances) -> Self {
+        let items: Vec<usize> = (0..matrix.k).filter(|&i| matrix.covariance(i, i) > 0.0).collect();
+        let known = |r: f64| if r.is_nan() { 0.0 } else { r };
+        let r: Vec<Vec<f64>> =
+            items.iter().map(|&i| items.iter().map(|&j| known(matrix.r(i, j))).collect()).collect();
+        let first = component(&r, &vec![0.0; items.len()]);
+        let second = component(&r, &first.1);
+        Self { items, r, n: matrix.sizes().0 as f64, components: [first, second] }
+    }
+
+    /// The items that run against the rest, each with its correlation with the total of those that don't.
+    ///
+    /// The first component picks the sides: with many reversed items, no item-rest correlation is clearly
+    /// negative.
+    pub fn reversed(&self) -> Vec<(usize, f64)> {
+        let loadings = &self.components[0].1;
+        let (with, against): (Vec<usize>, Vec<usize>) =
+            (0..self.items.len()).partition(|&i| loadings[i] * loadings[0] >= 0.0);
+        let (most, few) = if against.len() > with.len() { (against, with) } else { (with, against) };
+        let with_most = |i: usize| most.iter().map(|&j| self.r[i][j]).sum::<f64>();
+        let spread = most.iter().map(|&i| with_most(i)).sum::<f64>().sqrt();
+        let one_sided = |r: f64| p_value(r, self.n - 2.0) / 2.0;
+        let found: Vec<(usize, f64)> = few
+            .iter()
+            .map(|&i| (self.items[i], (with_most(i) / spread).clamp(-1.0, 1.0)))
+            .filter(|&(_, r)| r <= -MATERIAL_R && one_sided(r) < 0.1)
+            .collect();
+        if found.iter().any(|&(_, r)| one_sided(r) * (few.len() as f64) < 0.05) { found } else { vec![] }
+    }
+
+    pub fn split(&self) -> Option<Split> {
+        let ([(first, a), (second, b)], others) = (&self.components, self.items.len() as f64 - 1.0);
+        // The largest eigenvalue that sampling makes of what one factor leaves (Marchenko and Pastur's edge).
+        let reach = 1.0 + (others / self.n).sqrt();
+        let chance = (others + 1.0 - first) / others * reach * reach;
+        if others < 3.0 || *second < (1.06 * chance).max(1.1 + 1.5 / self.n.sqrt()).max(first / 5.0) {
+            return None;
+        }
+        let (sin, cos) = libm::sincos(varimax_angle(a, b));
+        let mut groups: [Vec<(usize, f64)>; 2] = Default::default();
+        for (i, (a, b)) in a.iter().zip(b).enumerate() {
+            let loadings = [a * cos + b * sin, b * cos - a * sin];
+            let side = usize::from(loadings[1].abs() > loadings[0].abs());
+            groups[side].push((i, loadings[side].signum()));
+        }
+        groups.sort_by_key(|group| group.first().map(|&(i, _)| i));
+        let mean_r = |one: usize, other: usize| {
+            let pairs = groups[one].iter().flat_map(|a| groups[other].iter().map(move |b| (a, b)));
+            let keyed: Vec<f64> =
+                pairs.filter(|(a, b)| a.0 != b.0).map(|(a, b)| a.1 * b.1 * self.r[a.0][b.0]).collect();
+            super::moments::mean(&keyed)
+        };
+        let (within, between) = ([mean_r(0, 0), mean_r(1, 1)], mean_r(0, 1).abs());
+        let gaps = within.map(|within| within - between);
+        let is_plain = gaps.iter().all(|&gap| gap > 0.0) && gaps[0] + gaps[1] >= 2.0 * MATERIAL_R;
+        let groups = groups.map(|group| group.iter().map(|&(i, _)| self.items[i]).collect());
+        is_plain.then_some(Split { groups, within, between })
+    }
+}
+
+/// The largest component that is left in `r` after the one with the loadings `removed`, by the power method.
+fn component(r: &[Vec<f64>], removed: &[f64]) -> (f64, Vec<f64>) {
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    // An irregular start is at right angles to no pattern of items.
+    let mut vector: Vec<f64> = (0..r.len()).map(|i| 1.0 + libm::sin((i * i + 1) as f64)).collect();
+    let mut value = 0.0;
+    for _ in 0..POWER_STEPS {
+        let overlap = dot(removed, &vector);
+        vector = r.iter().zip(removed).map(|(row, loading)| dot(row, &vector) - loading * overlap).collect();
+        value = dot(&vector, &vector).sqrt().max(f64::MIN_POSITIVE);
+        vector.iter_mut().for_each(|part| *part /= value);
+    }
+    (value, vector.iter().map(|part| part * value.sqrt()).collect())
+}
+
+/// The turn of two axes that best separates the items (Kaiser, 1958).
+fn varimax_angle(a: &[f64], b: &[f64]) -> f64 {
+    let total = |term: fn(f64, f64) -> f64| {
+        a.iter().zip(b).map(|(a, b)| term(a * a - b * b, 2.0 * a * b)).sum::<f64>()
+    };
+    let (k, u, v) = (a.len() as f64, total(|u, _| u), total(|_, v| v));
+    libm::atan2(2.0 * (total(|u, v| u * v) - u * v / k), total(|u, v| u * u - v * v) - (u * u - v * v) / k)
+        / 4.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::covariance::Columns;
+    use crate::stats::testing::normal_noise;
+
+    /// The share of simulated samples in which `found` holds. Each item has a factor, and a loading on it.
+    fn rate(n: usize, items: &[(usize, f64)], found: fn(&Structure) -> bool) -> f64 {
+        let hit = |&round: &u64| {
+            let factors = [0, 1].map(|factor| normal_noise(round * 100 + factor, n));
+            let item = |(seed, &(factor, loading)): (u64, &(usize, f64))| {
+                let answer =
+                    |(error, level): (&f64, &f64)| loading * level + (1.0 - loading * loading).sqrt() * error;
+                normal_noise(round * 100 + seed, n).iter().zip(&factors[factor]).map(answer).collect()
+            };
+            let items: Vec<Vec<f64>> = (2..).zip(items).map(item).collect();
+            found(&Structure::of(&Covariances::of(&Columns::Numbers(
+                items.iter().map(Vec::as_slice).collect(),
+            ))))
+        };
+        (0..200).filter(hit).count() as f64 / 200.0
+    }
+
+    #[test]
+    fn one_factor_is_left_alone() {
+        for (n, k) in [(30, 4), (30, 8), (30, 20), (100, 10), (1000, 10)] {
+            let items: Vec<_> = (0..k).map(|item| (0, 0.4 + 0.1 * f64::from(item % 5))).collect();
+            let rate = rate(n, &items, |found| !found.reversed().is_empty() || found.split().is_some());
+            assert!(rate <= 0.05, "{rate} for {k} items at n = {n}");
+        }
+    }
+
+    #[test]
+    fn planted_faults_are_found() {
+        let items = |item: fn(usize) -> (usize, f64)| (0..8).map(item).collect::<Vec<_>>();
+        for n in [30, 100, 1000] {
+            let rates = [
+                rate(n, &items(|i| (0, if i == 2 { -0.7 } else { 0.7 })), |found| {
+                    found.reversed().iter().any(|item| item.0 == 2)
+                }),
+                rate(n, &items(|i| (0, if i < 4 { -0.7 } else { 0.7 })), |found| {
+                    !found.reversed().is_empty()
+                }),
+                rate(n, &items(|i| (i / 4, 0.7)), |found| found.split().is_some()),
+            ];
+            assert!(rates.iter().all(|&rate| rate >= 0.9), "{rates:?} at n = {n}");
+        }
+    }
+}

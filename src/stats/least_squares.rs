@@ -1,0 +1,366 @@
+//! Least squares with an intercept, by Householder's QR decomposition of the centred data.
+//!
+//! Blocks of rows are reduced to triangles and merged in a fixed tree, so no design matrix is ever held
+//! whole.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::correlation::unexplained;
+use super::distribution::{Distribution, FisherF};
+use super::moments::{Comoments, mean};
+use super::one_way::FTest;
+use super::scatter::{CLEAR_OUTLIER, FEWEST_TO_INSPECT, MATERIAL_CHANGE, without};
+use super::sum::{reduce, sum_pairs_by};
+
+const BLOCK: usize = 1024;
+/// A term is redundant if the earlier ones leave less than this share of its spread.
+const REDUNDANT: f64 = 1e-11;
+/// What rounding alone can leave of a column, as a share of its length.
+const ROUNDING: f64 = 16.0 * f64::EPSILON;
+
+/// One column of the design.
+#[derive(Clone, Debug)]
+pub enum Term {
+    Numbers(Arc<Vec<f64>>),
+    /// 1 where the code is this one, and 0 elsewhere.
+    Dummy(Arc<Vec<u32>>, u32),
+}
+
+impl Term {
+    fn mean(&self) -> f64 {
+        match self {
+            Self::Numbers(values) => mean(values),
+            Self::Dummy(codes, own) => {
+                codes.iter().filter(|&code| code == own).count() as f64 / codes.len() as f64
+            }
+        }
+    }
+
+    fn centred(&self, rows: Range<usize>, mean: f64) -> Vec<f64> {
+        match self {
+            Self::Numbers(values) => values[rows].iter().map(|value| value - mean).collect(),
+            Self::Dummy(codes, own) => codes[rows].iter().map(|code| f64::from(code == own) - mean).collect(),
+        }
+    }
+
+    fn without(&self, case: usize) -> Self {
+        match self {
+            Self::Numbers(values) => Self::Numbers(Arc::new(without(values, case))),
+            Self::Dummy(codes, own) => Self::Dummy(Arc::new(without(codes, case)), *own),
+        }
+    }
+}
+
+/// What is fitted: an outcome and its terms, on the same cases.
+#[derive(Clone, Debug)]
+pub struct Design {
+    pub terms: Vec<Term>,
+    pub y: Arc<Vec<f64>>,
+}
+
+/// A term that adds nothing to the earlier terms `of`. If there are none, it is constant.
+#[derive(Clone, Debug)]
+pub struct Redundant {
+    pub term: usize,
+    pub of: Vec<usize>,
+}
+
+/// A matrix as its columns.
+type Matrix = Vec<Vec<f64>>;
+
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub n: usize,
+    /// Of each term, and then of the outcome.
+    pub means: Vec<f64>,
+    /// R for a column of ones, the centred terms and the centred outcome. The ones take up the means'
+    /// rounding.
+    triangle: Matrix,
+    /// Of the ones and of each term.
+    weights: Vec<f64>,
+}
+
+impl Design {
+    pub fn fit(&self) -> Result<Fit, Redundant> {
+        let (n, width) = (self.y.len(), self.terms.len() + 2);
+        let means: Vec<f64> = self.terms.iter().map(Term::mean).chain([mean(&self.y)]).collect();
+        let stack = |mut upper: Matrix, lower: Matrix| {
+            upper.iter_mut().zip(lower).for_each(|(upper, lower)| upper.extend(lower));
+            triangular(upper)
+        };
+        let mut triangle = reduce(0..n, BLOCK, &|rows| triangular(self.block(rows, &means)), &stack);
+        let noise = |column: &[f64], mean: f64| ROUNDING * (length(column) + mean.abs() * (n as f64).sqrt());
+        for (term, column) in triangle[1..width - 1].iter().enumerate() {
+            let spread = length(column);
+            if spread.is_finite() && column[term + 1].abs() <= REDUNDANT * spread + noise(column, means[term])
+            {
+                let weights = back_substitute(&triangle, &column[..=term]);
+                let takes_part = |&other: &usize| {
+                    (weights[other + 1] * length(&triangle[other + 1])).abs() > 1e-6 * spread
+                };
+                return Err(Redundant { term, of: (0..term).filter(takes_part).collect() });
+            }
+        }
+        let outcome = &mut triangle[width - 1];
+        let rounding = noise(outcome, 0.0);
+        outcome[1..].iter_mut().filter(|part| part.abs() <= rounding).for_each(|part| *part = 0.0);
+        Ok(Fit::new(n, means, triangle))
+    }
+
+    fn block(&self, rows: Range<usize>, means: &[f64]) -> Matrix {
+        let outcome = Term::Numbers(self.y.clone());
+        let centred = self
+            .terms
+            .iter()
+            .chain([&outcome])
+            .zip(means)
+            .map(|(term, &mean)| term.centred(rows.clone(), mean));
+        [vec![1.0; rows.len()]].into_iter().chain(centred).collect()
+    }
+
+    pub fn without(&self, case: usize) -> Self {
+        Self {
+            terms: self.terms.iter().map(|term| term.without(case)).collect(),
+            y: Arc::new(without(&self.y, case)),
+        }
+    }
+
+    pub fn residuals(&self, fit: &Fit) -> Vec<f64> {
+        let mut residuals = Vec::with_capacity(fit.n);
+        for start in (0..fit.n).step_by(BLOCK) {
+            let mut block = self.block(start..fit.n.min(start + BLOCK), &fit.means);
+            let mut outcome = block.pop().unwrap_or_default();
+            block
+                .iter()
+                .zip(&fit.weights)
+                .for_each(|(column, &weight)| subtract(&mut outcome, weight, column));
+            residuals.extend(outcome);
+        }
+        residuals
+    }
+
+    /// The case that lies far from the rest and changes the fit materially, with the fit to the rest if there
+    /// is one.
+    pub fn influence(&self, fit: &Fit) -> Option<(usize, Option<Fit>)> {
+        let FTest { residual: squares, df1, df2, .. } = fit.test();
+        if df2 < (FEWEST_TO_INSPECT - 2) as f64 {
+            return None;
+        }
+        let further =
+            |a: Standing, b: Standing| if b.leverage.max(b.share) > a.leverage.max(a.share) { b } else { a };
+        let block = |rows: Range<usize>| {
+            let (leverages, residuals) = fit.leverages(self.block(rows.clone(), &fit.means));
+            let standing = |((case, leverage), residual): ((usize, f64), f64)| {
+                let share = residual * residual / ((1.0 - leverage) * squares);
+                Standing { case, leverage, share: if share.is_finite() { share.min(1.0) } else { 0.0 } }
+            };
+            rows.zip(leverages).zip(residuals).map(standing).fold(Standing::default(), further)
+        };
+        let Standing { case, leverage, share } = reduce(0..fit.n, BLOCK, &block, &further);
+        let (n, room) = (fit.n as f64, (1.0 - leverage).max(0.0));
+        let off_the_line = FisherF { df1: 1.0, df2: df2 - 1.0 }.upper(share * (df2 - 1.0) / (1.0 - share));
+        let far_along = FisherF { df1, df2 }.upper((leverage - 1.0 / n) / df1 / (room / df2));
+        if leverage.max(share) < MATERIAL_CHANGE / 2.0
+            || off_the_line.min(far_along) * n > CLEAR_OUTLIER / 2.0
+        {
+            return None;
+        }
+        let rest = self.without(case).fit().ok().filter(|rest| rest.r2().is_finite());
+        let cooks_distance = share * df2 * leverage / ((df1 + 1.0) * room);
+        let changes = |rest: &Fit| {
+            cooks_distance >= 1.0 || (rest.r2().sqrt() - fit.r2().sqrt()).abs() >= MATERIAL_CHANGE
+        };
+        rest.as_ref().is_none_or(changes).then_some((case, rest))
+    }
+}
+
+/// How far one case lies from the rest.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    case: usize,
+    leverage: f64,
+    /// The share of the residual sum of squares that would go with it.
+    share: f64,
+}
+
+impl Fit {
+    fn new(n: usize, means: Vec<f64>, triangle: Matrix) -> Self {
+        let weights = back_substitute(&triangle, &triangle[means.len()][..means.len()]);
+        Self { n, means, triangle, weights }
+    }
+
+    /// The line of y on x, from their moments alone. Neither is constant.
+    pub fn of_line(both: &Comoments) -> Self {
+        let (n, r, spread) = (both.x.n, both.r(), both.y.squares.sqrt());
+        let triangle = vec![
+            vec![(n as f64).sqrt(), 0.0, 0.0],
+            vec![0.0, both.x.squares.sqrt(), 0.0],
+            vec![0.0, r * spread, unexplained(r).sqrt() * spread],
+        ];
+        Self::new(n, vec![both.x.mean, both.y.mean], triangle)
+    }
+
+    pub fn slopes(&self) -> &[f64] {
+        &self.weights[1..]
+    }
+
+    /// The sum of squared deviations of a term, or after the last term of the outcome.
+    pub fn squares(&self, term: usize) -> f64 {
+        dot(&self.triangle[term + 1][1..], &self.triangle[term + 1][1..])
+    }
+
+    /// The slope of a term if it and the outcome were standardised.
+    pub fn beta(&self, term: usize) -> f64 {
+        self.slopes()[term] * (self.squares(term) / self.squares(self.slopes().len())).sqrt()
+    }
+
+    /// The test of all the terms together.
+    pub fn test(&self) -> FTest {
+        let (p, outcome) = (self.slopes().len(), &self.triangle[self.means.len()]);
+        let (explained, residual) = (dot(&outcome[1..=p], &outcome[1..=p]), outcome[p + 1] * outcome[p + 1]);
+        FTest { explained, residual, df1: p as f64, df2: self.n as f64 - p as f64 - 1.0 }
+    }
+
+    pub fn r2(&self) -> f64 {
+        self.test().explained / self.squares(self.slopes().len())
+    }
+
+    pub fn adjusted_r2(&self) -> f64 {
+        1.0 - self.see() * self.see() / (self.squares(self.slopes().len()) / (self.n as f64 - 1.0))
+    }
+
+    /// The standard error of estimate, on n − p − 1; NaN if that is 0.
+    pub fn see(&self) -> f64 {
+        let FTest { residual, df2, .. } = self.test();
+        if df2 < 1.0 { f64::NAN } else { (residual / df2).sqrt() }
+    }
+
+    /// The fitted mean where the terms have these values, and its standard error.
+    pub fn at(&self, point: &[f64]) -> (f64, f64) {
+        let centred = point.iter().zip(&self.means).map(|(value, mean)| value - mean);
+        let (change, se) = self.combination(&[1.0].into_iter().chain(centred).collect::<Vec<_>>());
+        (self.means[point.len()] + change, se)
+    }
+
+    /// The intercept and its standard error.
+    pub fn intercept(&self) -> (f64, f64) {
+        self.at(&vec![0.0; self.slopes().len()])
+    }
+
+    /// A term's slope and its standard error.
+    pub fn slope(&self, term: usize) -> (f64, f64) {
+        self.combination(
+            &(0..self.weights.len()).map(|place| f64::from(place == term + 1)).collect::<Vec<_>>(),
+        )
+    }
+
+    fn combination(&self, factors: &[f64]) -> (f64, f64) {
+        let row = factors.iter().chain(&[0.0]).map(|&factor| vec![factor]).collect();
+        (dot(factors, &self.weights), self.see() * self.leverages(row).0[0].sqrt())
+    }
+
+    /// The leverage and the residual of each row of a centred block, by forward substitution.
+    fn leverages(&self, mut block: Matrix) -> (Vec<f64>, Vec<f64>) {
+        let mut leverages = vec![0.0; block[0].len()];
+        for place in 0..self.weights.len() {
+            let (done, later) = block.split_at_mut(place + 1);
+            let scale = 1.0 / self.triangle[place][place];
+            for (value, leverage) in done[place].iter_mut().zip(&mut leverages) {
+                *value *= scale;
+                *leverage += *value * *value;
+            }
+            for (column, of_triangle) in later.iter_mut().zip(&self.triangle[place + 1..]) {
+                subtract(column, of_triangle[place], &done[place]);
+            }
+        }
+        (leverages, block.pop().unwrap_or_default())
+    }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    sum_pairs_by(a, b, |a, b| [a * b])[0]
+}
+
+fn length(column: &[f64]) -> f64 {
+    dot(column, column).sqrt()
+}
+
+fn subtract(from: &mut [f64], factor: f64, column: &[f64]) {
+    from.iter_mut().zip(column).for_each(|(from, value)| *from -= factor * value);
+}
+
+/// The square R of a matrix's QR decomposition.
+fn triangular(mut columns: Matrix) -> Matrix {
+    let width = columns.len();
+    columns.iter_mut().for_each(|column| column.resize(column.len().max(width), 0.0));
+    for place in 0..width {
+        let (done, later) = columns.split_at_mut(place + 1);
+        let mirror = &mut done[place][place..];
+        let diagonal = -length(mirror).copysign(mirror[0]);
+        mirror[0] -= diagonal;
+        let scale = -diagonal * mirror[0];
+        if scale != 0.0 {
+            for column in later {
+                let factor = dot(mirror, &column[place..]) / scale;
+                subtract(&mut column[place..], factor, mirror);
+            }
+        }
+        done[place].truncate(place);
+        done[place].push(diagonal);
+        done[place].resize(width, 0.0);
+    }
+    columns
+}
+
+/// Solves the leading part of the triangle for `target`.
+fn back_substitute(triangle: &Matrix, target: &[f64]) -> Vec<f64> {
+    let mut weights = target.to_vec();
+    for place in (0..target.len()).rev() {
+        let weight = weights[place] / triangle[place][place];
+        subtract(&mut weights[..place], weight, &triangle[place]);
+        weights[place] = weight + 0.0;
+    }
+    weights
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::testing::{assert_close, assert_same_on_any_threads, normal_noise};
+
+    fn simulated(seed: u64, n: usize, p: u64) -> Design {
+        let terms: Vec<Vec<f64>> = (1..=p).map(|term| normal_noise(seed * 10 + term, n)).collect();
+        let mut y = normal_noise(seed * 10, n);
+        terms.iter().for_each(|term| subtract(&mut y, 0.5, term));
+        Design {
+            terms: terms.into_iter().map(|term| Term::Numbers(Arc::new(term))).collect(),
+            y: Arc::new(y),
+        }
+    }
+
+    #[test]
+    fn merged_blocks_give_the_line_of_the_moments() {
+        let design = simulated(1, 200 * BLOCK + 1, 1);
+        let Term::Numbers(x) = &design.terms[0] else { unreachable!() };
+        let (fit, both) = (design.fit().unwrap(), Comoments::of(x, &design.y));
+        assert_close(fit.slopes()[0], both.slope(), 1e-13);
+        assert_close(fit.r2(), both.r() * both.r(), 1e-13);
+        assert_close(fit.slope(0).1, Fit::of_line(&both).slope(0).1, 1e-13);
+        assert_same_on_any_threads(|| design.fit().unwrap().weights);
+    }
+
+    #[test]
+    fn only_a_planted_case_is_influential() {
+        for (n, p) in [(30, 1), (30, 3), (300, 3)] {
+            let found = |seed: u64, stray: f64| {
+                let mut design = simulated(seed, n, p);
+                Arc::make_mut(&mut design.y)[0] += stray;
+                design.influence(&design.fit().unwrap()).is_some()
+            };
+            let [clean, planted] = [0.0, 3.0 * (n as f64).sqrt()]
+                .map(|stray| (0..200).filter(|&seed| found(seed, stray)).count());
+            assert!(clean <= 4 && planted >= 180, "{clean} and {planted} of 200 at n = {n}");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The sums of squares between and within groups.
+
+use super::distribution::{Distribution, FisherF};
+use super::moments::{Moments, mean};
+use super::sum::sum;
+
+#[derive(Clone, Debug)]
+pub struct OneWay {
+    pub groups: Vec<Moments>,
+    pub n: usize,
+    pub mean: f64,
+    pub between: f64,
+    pub within: f64,
+}
+
+impl OneWay {
+    /// `codes` gives each value's group, from 0 to below `groups`. No group is empty.
+    pub fn of(values: &[f64], codes: &[u32], groups: usize) -> Self {
+        // Group means that are taken about the grand mean keep the digits in which they differ.
+        let (n, origin) = (values.len(), mean(values));
+        let mut members = vec![vec![]; groups];
+        values.iter().zip(codes).for_each(|(value, &code)| members[code as usize].push(value - origin));
+        let mut groups: Vec<Moments> = members.iter().map(|members| Moments::of(members)).collect();
+        let total = |term: &dyn Fn(&Moments) -> f64| sum(&groups.iter().map(term).collect::<Vec<_>>());
+        let drift = total(&|group| group.n as f64 * group.mean) / n as f64;
+        let between = total(&|group| group.n as f64 * (group.mean - drift) * (group.mean - drift));
+        let within = total(&|group| group.squares);
+        // Means that differ only by rounding are equal.
+        let between = if between < within * 1e-30 { 0.0 } else { between };
+        groups.iter_mut().for_each(|group| group.mean += origin);
+        Self { groups, n, mean: origin, between, within }
+    }
+
+    pub fn total(&self) -> f64 {
+        self.between + self.within
+    }
+
+    pub fn eta_squared(&self) -> f64 {
+        self.between / self.total()
+    }
+
+    pub fn test(&self) -> FTest {
+        let (k, n) = (self.groups.len() as f64, self.n as f64);
+        FTest { explained: self.between, residual: self.within, df1: k - 1.0, df2: n - k }
+    }
+}
+
+/// The test of an explained sum of squares against a residual one.
+#[derive(Clone, Copy, Debug)]
+pub struct FTest {
+    pub explained: f64,
+    pub residual: f64,
+    pub df1: f64,
+    pub df2: f64,
+}
+
+impl FTest {
+    /// Infinite if nothing is left over, and NaN if nothing could be.
+    pub fn f(&self) -> f64 {
+        if self.df2 < 1.0 { f64::NAN } else { self.explained / self.df1 / (self.residual / self.df2) }
+    }
+
+    pub fn p(&self) -> f64 {
+        FisherF { df1: self.df1, df2: self.df2 }.upper(self.f())
+    }
+
+    /// The share of the variance that is explained on average when there is nothing to explain.
+    pub fn chance_share(&self) -> f64 {
+        self.df1 / (self.df1 + self.df2)
+    }
+}
+
+/// The bin of each distinct value, given their `counts` in ascending order, so that the bins hold about
+/// equally many cases. Equal values stay together, so there may be fewer bins than asked for.
+pub fn equal_bins(counts: &[usize], bins: usize) -> Vec<u32> {
+    let n: usize = counts.iter().sum();
+    let (mut below, mut last_slot, mut used) = (0, None, 0);
+    let bin = |&count: &usize| {
+        let slot = Some((2 * below + count) as u128 * bins as u128 / (2 * n) as u128);
+        used += u32::from(slot != last_slot);
+        (below, last_slot) = (below + count, slot);
+        used - 1
+    };
+    counts.iter().map(bin).collect()
+}
