@@ -1,0 +1,128 @@
+//! Checks the values that are known before the run: constants and loaded columns.
+
+use super::binding::{Binding, fits};
+use super::typed::Expr;
+use super::{Checker, Guard};
+use crate::data::{Cells, Column, NamedColumn, Table};
+use crate::diagnostic::{Code, Diagnostic, Fault};
+use crate::library::frame::{Accepts, Site, Written};
+use crate::source::Span;
+use crate::value::operators::{Live, two_valued};
+use crate::value::{Content, Type, Value};
+
+impl Checker<'_> {
+    /// Whether the loader had no doubt about using a column as numbers. A doubt has been reported.
+    pub(super) fn is_trusted(&mut self, content: &Content, used: Span) -> bool {
+        let Some(mut doubt) = content.known.as_ref().and_then(|known| known.doubt.clone()) else { return true };
+        doubt.span = used;
+        self.report(doubt.label("used as numbers here"));
+        false
+    }
+
+    /// A column's known values, if a bad one among them is sure to be met. Where only some rows may count, that is
+    /// so only if none of them is `good`.
+    fn sure_values(&self, content: &Content, filtered: bool, good: impl Fn(&Cells) -> bool) -> Option<Column> {
+        let known = content.known.as_ref().filter(|_| self.guard != Guard::Branch)?;
+        let all_count = known.row_for_row && !filtered && self.guard == Guard::None;
+        (all_count || (known.loaded && known.row_for_row && !good(&known.cells))).then(|| Column::new(known.cells.clone()))
+    }
+
+    pub(super) fn known_two_valued(&self, value: &Expr) -> Result<(), Fault> {
+        let known = match &value.ty {
+            Type::Column(content, rows) => self.sure_values(content, rows.filtered, any_truth).map(Value::Column),
+            _ => value.constant().cloned(),
+        };
+        known.map_or(Ok(()), |known| two_valued((&known, &value.label)))
+    }
+
+    /// Whether every known argument is in its parameter's domain. Those that aren't have been reported.
+    pub(super) fn in_domains(&mut self, site: &Site, filtered: bool) -> bool {
+        let mut all = true;
+        for (place, parameter) in site.form.parameters.iter().enumerate() {
+            let accepts = parameter.spec.accepts;
+            let Some(written) = site.argument(place).filter(|written| fits(accepts, &written.ty, site.form.each)) else { continue };
+            let contents: Vec<(&str, &Content)> = match written.ty.plain() {
+                Type::Column(content, _) => vec![(&written.label, content)],
+                Type::Table(table, _) => table.columns.iter().map(|(name, content)| (&**name, content)).collect(),
+                _ => vec![],
+            };
+            if accepts.domain().is_some() || matches!(accepts, Accepts::Columns) {
+                all &= contents.iter().all(|(_, content)| self.is_trusted(content, written.span));
+            }
+            let good = |cells: &Cells| match accepts.domain() {
+                Some(domain) => cells.numbers().iter().any(|&number| domain.contains(number)),
+                None => any_truth(cells),
+            };
+            let filtered = filtered || written.ty.plain().rows().is_some_and(|rows| rows.filtered);
+            let known = |(name, content): &(&str, &Content)| {
+                let column = self.sure_values(content, filtered, good)?;
+                Some(match written.ty.plain() {
+                    Type::Table(..) => Value::Table(Table::new(vec![NamedColumn::new(*name, column.cells())])),
+                    _ => Value::Column(column),
+                })
+            };
+            // A value in a branch that no row takes does no harm, but a misspelt choice is wrong anywhere.
+            let is_checked = self.guard != Guard::Branch || matches!(accepts, Accepts::Choice(_));
+            let single = written.constant.clone().filter(|value| value.rows().is_none() && is_checked);
+            let refusal = single.into_iter().chain(contents.iter().filter_map(known)).find_map(|value| site.admit(place, &value, Live::ALL).err());
+            if let Some(error) = refusal.filter(|_| all) {
+                self.report(swapped(site, place).unwrap_or(error));
+                all = false;
+            }
+        }
+        all
+    }
+
+    /// `0,7` typed for `0.7` is two arguments, which may even fit.
+    pub(super) fn decimal_comma(&self, site: &Site, misfits: bool) -> Option<Diagnostic> {
+        let is_digits = |written: &Written| written.text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+        let at = site.written.windows(2).take(20).enumerate().position(|(at, pair)| {
+            let touching = pair[0].span.end + 1 == pair[1].span.start && pair[1].name.is_none() && pair.iter().all(is_digits);
+            let fraction = || {
+                let parameter = site.bound.iter().position(|bound| *bound == Some(at)).map(|place| &site.form.parameters[place]);
+                pair[0].text.trim_start_matches('-') == "0" && parameter.and_then(|parameter| parameter.spec.accepts.domain()).is_some_and(|domain| domain.is_fraction())
+            };
+            touching && !pair[1].text.starts_with('-') && (misfits || fraction()) && fits_without(site, at + 1)
+        })?;
+        let (whole, decimals) = (&site.written[at], &site.written[at + 1]);
+        let span = whole.span.to(decimals.span);
+        let error = Diagnostic::new(Code::ForeignSyntax, span, "Decimals take a point here. A comma separates arguments.");
+        Some(error.label("two arguments").fix(span, format!("{}.{}", whole.text, decimals.text)))
+    }
+}
+
+fn any_truth(cells: &Cells) -> bool {
+    cells.truths().iter().any(Option::is_some)
+}
+
+/// Whether some form fits the call once the argument at `dropped` is gone. Other touching digits may have to go too.
+fn fits_without(site: &Site, dropped: usize) -> bool {
+    let is_decimals = |at: usize| at == dropped || (at > dropped + 1 && site.written[at - 1].span.end + 1 == site.written[at].span.start && site.written[at].name.is_none());
+    let kept: Vec<&Written> = (0..site.written.len()).filter(|&at| !is_decimals(at)).map(|at| &site.written[at]).collect();
+    let (names, types): (Vec<_>, Vec<_>) = kept.iter().map(|written| (written.name.as_deref(), &written.ty)).unzip();
+    site.builtin.forms.iter().any(|form| Binding::new(form, &names).typed(&types).misfits.is_empty())
+}
+
+/// The error for a number outside its domain, if it and another would both fit in each other's place.
+fn swapped(site: &Site, place: usize) -> Option<Diagnostic> {
+    let figure = |place: usize| {
+        let written = site.argument(place).filter(|written| written.span != site.span)?;
+        let Accepts::Number(domain) = site.form.parameters[place].spec.accepts else { return None };
+        Some((place, written, written.constant.as_ref()?.as_cell()?.number(), domain))
+    };
+    let (_, written, number, domain) = figure(place).filter(|(.., domain)| domain.is_fraction())?;
+    let (other, other_written, ..) = (0..site.bound.len()).filter_map(figure).find(|(other, other_written, other_number, other_domain)| {
+        *other != place && other_written.name.is_some() == written.name.is_some() && domain.contains(*other_number) && other_domain.contains(number) && other_number.fract() != 0.0
+    })?;
+    let name = |place: usize| site.form.parameters[place].name;
+    let entry = |at: usize| {
+        let given = site.argument(if at == place { other } else if at == other { place } else { at }).filter(|written| written.span != site.span)?;
+        Some(format!("{}={}", name(at), given.text))
+    };
+    let entries: Vec<String> = (0..site.bound.len()).filter_map(entry).collect();
+    let message = format!("These two look swapped: `{}` must be {}, but is given {}.", name(place), domain.in_words(), written.text);
+    let error = Diagnostic::new(Code::SwappedArguments, written.span, message)
+        .label(format!("given as `{}`", name(place)))
+        .also(other_written.span, format!("given as `{}`", name(other)));
+    Some(error.help("With their names, arguments can come in any order.").fix(site.span, format!("{}({})", site.builtin.name, entries.join(", "))))
+}

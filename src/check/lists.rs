@@ -1,0 +1,201 @@
+//! Lists and ranges, which make loose columns and tables.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Checker;
+use super::reads::{Uses, exempt};
+use super::typed::{Expr, Node};
+use crate::data::names::{NameIndex, plain};
+use crate::data::{Column, Kind};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
+use crate::syntax::tree::{self, Entry, ExprKind, Name};
+use crate::value::operators::{list, range};
+use crate::value::{Content, RowsType, TableType, Type, Value};
+
+impl Checker<'_> {
+    pub(super) fn list(&mut self, entries: &[Entry], span: Span) -> Expr {
+        let parts: Vec<Expr> = entries.iter().map(|entry| self.plain(&entry.value)).collect();
+        if parts.iter().any(Expr::is_failed) {
+            return self.failed(span);
+        }
+        if let Some(result) = parts.iter().find(|part| matches!(part.ty, Type::Record(_))) {
+            let message = format!("`{}` has no single value to put in a list.", result.label);
+            return self.fail(self.with_ways_out(Diagnostic::new(Code::WrongType, result.span, message), result));
+        }
+        let is_value = |(entry, part): (&Entry, &Expr)| {
+            let spliced = matches!(entry.value.bare().kind, ExprKind::Range(..)) && part.ty.content().is_some();
+            entry.label.is_none() && (part.ty.rows().is_none() || spliced)
+        };
+        let made = if entries.iter().zip(&parts).all(is_value) { self.loose_column(parts, span) } else { self.table(entries, parts, span) };
+        made.unwrap_or_else(|error| self.fail(error))
+    }
+
+    fn loose_column(&mut self, parts: Vec<Expr>, span: Span) -> Result<Expr, Diagnostic> {
+        let first = |wanted: &[Kind]| parts.iter().find(|part| part.ty.kind().is_some_and(|kind| wanted.contains(&kind)));
+        let kind = match (first(&[Kind::Text]), first(&[Kind::Number, Kind::Bool])) {
+            (Some(text), Some(other)) => {
+                return Err(Diagnostic::new(Code::WrongType, text.span, "A list holds one kind of value, but this one mixes text with others.")
+                    .label("text")
+                    .also(other.span, "not text")
+                    .help("For no value at all, write `missing`."));
+            }
+            (Some(_), None) => Kind::Text,
+            (None, Some(_)) if first(&[Kind::Number]).is_none() => Kind::Bool,
+            _ => Kind::Number,
+        };
+        if let Some(values) = parts.iter().map(|part| part.constant().cloned()).collect::<Option<Vec<Value>>>() {
+            let cells = list(kind, &values).map_err(|fault| fault.at(span))?;
+            return Ok(self.constant(Value::Column(Column::new(cells)), span));
+        }
+        let length = parts.iter().map(|part| part.ty.rows().map_or(Some(1), RowsType::count)).sum();
+        let ty = Type::Column(Content::of(kind), RowsType::loose(length));
+        Ok(written_out(self.typed(Node::List(parts.into_iter().map(exempt).collect()), ty, span)))
+    }
+
+    fn table(&mut self, entries: &[Entry], parts: Vec<Expr>, span: Span) -> Result<Expr, Diagnostic> {
+        let mut columns: Vec<(Arc<str>, Content)> = vec![];
+        let mut layout = vec![];
+        // By header and by plain form, so that `math_score = ...` replaces `Math Score`.
+        let mut places: HashMap<String, usize> = HashMap::default();
+        for (at, (entry, part)) in entries.iter().zip(&parts).enumerate() {
+            for (column, (name, content)) in entry_columns(entry, part)?.into_iter().enumerate() {
+                let same = places.get(&*name).filter(|&&place| entry.label.is_some() || columns[place].0 == name);
+                match same.or_else(|| places.get(&name.to_lowercase()).filter(|_| entry.label.is_some())) {
+                    Some(&place) if entry.label.is_some() => (columns[place].1, layout[place]) = (content, (at, column)),
+                    Some(_) => {
+                        return Err(Diagnostic::new(Code::NameTaken, part.span, format!("This table would have two columns called `{name}`."))
+                            .label("the second")
+                            .help(format!("Leave one out, or give it a name of its own: `{}_2 = ...`.", plain(&name))));
+                    }
+                    None => {
+                        places.entry(plain(&name)).or_insert(columns.len());
+                        places.insert(name.to_string(), columns.len());
+                        columns.push((name, content));
+                        layout.push((at, column));
+                    }
+                }
+            }
+        }
+        let rows = self.shared_rows(&parts)?.unwrap_or_else(|| RowsType::loose(Some(1)));
+        let open = parts.iter().any(|part| matches!(&part.ty, Type::Table(table, _) if table.open));
+        let ty = Type::Table(Arc::new(TableType::new(columns).open(open)), rows);
+        Ok(self.typed(Node::Table(parts, layout), ty, span))
+    }
+
+    pub(super) fn range(&mut self, first: &tree::Expr, last: &tree::Expr, span: Span) -> Expr {
+        let ends = [self.plain(first), self.plain(last)];
+        let made = match (&ends[0].ty, &ends[1].ty) {
+            (Type::Unknown, _) | (_, Type::Unknown) => return self.failed(span),
+            (Type::Single(Kind::Number), Type::Single(Kind::Number)) => self.numbers(ends, span),
+            _ => self.columns(ends, span),
+        };
+        made.unwrap_or_else(|error| self.fail(error))
+    }
+
+    fn numbers(&mut self, ends: [Expr; 2], span: Span) -> Result<Expr, Diagnostic> {
+        let end = |end: &Expr| Some(end.constant()?.as_cell()?.number());
+        match end(&ends[0]).zip(end(&ends[1])) {
+            // A long range is made when it is needed, so that checking stays quick.
+            Some((from, to)) if !(1e5..crate::limits::GENERATED_VALUES as f64).contains(&(to - from)) => {
+                Ok(self.constant(range(from, to).map_err(|fault| fault.at(span))?, span))
+            }
+            known => {
+                let rows = RowsType::loose(known.map(|(from, to)| (to - from) as usize + 1));
+                Ok(written_out(self.typed(Node::Range(Box::new(ends)), Type::spread(Kind::Number, Some(rows)), span)))
+            }
+        }
+    }
+
+    fn columns(&mut self, ends: [Expr; 2], span: Span) -> Result<Expr, Diagnostic> {
+        let ((table, first), (other, last)) = match (column_of(&ends[0]), column_of(&ends[1])) {
+            (Some(first), Some(last)) => (first, last),
+            (first, _) => {
+                let end = &ends[usize::from(first.is_some())];
+                let message = "A range runs between two numbers, as in `1..5`, or between two columns of one table, as in `q1..q10`.";
+                let what = if end.ty.content().is_some() { "not a table's column".into() } else { end.ty.in_words() };
+                return Err(Diagnostic::new(Code::WrongType, end.span, message).label(what).help("To put any columns together, list them: `[a, b, c]`."));
+            }
+        };
+        let (a, b) = (self.text(ends[0].span), self.text(ends[1].span));
+        if !matches!((&table.ty, &other.ty), (Type::Table(a, _), Type::Table(b, _)) if Arc::ptr_eq(a, b)) {
+            let message = format!("`{}` and `{}` are columns of different tables, so nothing lies between them.", ends[0].label, ends[1].label);
+            let error = Diagnostic::new(Code::RowsDiffer, span, message);
+            return Err(a.rsplit_once('.').filter(|_| !b.contains('.')).into_iter().fold(error, |error, (table, _)| error.fix(ends[1].span, format!("{table}.{b}"))));
+        }
+        if last < first {
+            let message = format!("A range of columns follows the table's order, in which `{}` comes before `{}`.", ends[1].label, ends[0].label);
+            return Err(Diagnostic::new(Code::OutOfRange, span, message).fix(span, format!("{b}..{a}")));
+        }
+        Ok(self.some_columns(table, (first..=last).collect(), span))
+    }
+
+    /// The columns of the current table whose names fit a pattern, in which `*` stands for anything.
+    pub(super) fn matching(&mut self, pattern: &str, span: Span) -> Expr {
+        let table = self.name(&Name { text: "data".into(), backticked: false, span });
+        let Type::Table(columns, _) = &table.ty else { return self.failed(span) };
+        let fits = |name: &str| [name.to_lowercase(), plain(name)].iter().any(|name| fits_pattern(name, &pattern.to_lowercase()));
+        let places: Vec<usize> = columns.names().enumerate().filter(|(_, name)| fits(name)).map(|(place, _)| place).collect();
+        if places.is_empty() {
+            let names = crate::present::words::some_of(columns.columns.iter().map(|(name, _)| format!("`{name}`")), 12);
+            let error = Diagnostic::new(Code::UnknownName, span, format!("No column's name fits \"{pattern}\"."));
+            return self.fail(error.help(format!("A `*` stands for any letters. The columns are {names}.")));
+        }
+        self.some_columns(table, places, span)
+    }
+
+    fn some_columns(&mut self, table: Expr, places: Vec<usize>, span: Span) -> Expr {
+        let Type::Table(columns, rows) = &table.ty else { return self.failed(span) };
+        let chosen = TableType::new(places.iter().map(|&place| columns.columns[place].clone()));
+        // Only the current table's columns go by bare names, so only they can seem to have been replaced.
+        let is_local = |name: &&Arc<str>| self.frame.locals.get(*name).is_some_and(|meanings| !meanings.is_empty());
+        let index = NameIndex::new(chosen.names());
+        let hidden = self.frame.locals.keys().filter(is_local).filter(|name| !index.exactly(name).is_empty()).min();
+        if let Some(name) = hidden.filter(|_| !self.text(span).replace("..", "").contains('.')) {
+            let message = format!("`{name}` has a new meaning here, but this range would go on reading the column `{name}`.");
+            return self.fail(Diagnostic::new(Code::NameTaken, span, message).help("Choose another name for it, or list the columns one by one."));
+        }
+        let ty = Type::Table(Arc::new(chosen), rows.clone());
+        self.part(table, ty, span, |table| Node::Columns(table, places))
+    }
+}
+
+/// A list that reads no data and draws nothing at random is itself data, written inline.
+pub(super) fn written_out(column: Expr) -> Expr {
+    let uses = Uses::of(&column, usize::MAX);
+    if uses.sources.is_empty() && !uses.draws && !uses.has_locals { super::read(column, false) } else { column }
+}
+
+/// The table that a column is taken from, and its place there.
+fn column_of(column: &Expr) -> Option<(Expr, usize)> {
+    match &column.node {
+        Node::Read { source, ambient } => column_of(source).map(|(table, place)| (super::read(table, *ambient), place)),
+        Node::Column(table, place) => Some(((**table).clone(), *place)),
+        _ => None,
+    }
+}
+
+fn entry_columns(entry: &Entry, part: &Expr) -> Result<Vec<(Arc<str>, Content)>, Diagnostic> {
+    let label = entry.label.as_ref().map(|label| label.text.clone());
+    match (&part.ty, label) {
+        (Type::Table(table, _), None) => Ok(table.columns.clone()),
+        (Type::Table(..), Some(label)) => {
+            let message = format!("`{label} =` names one column, but `{}` is a table.", part.label);
+            Err(Diagnostic::new(Code::WrongType, part.span, message).help("Without the name, its columns join under their own."))
+        }
+        (Type::Column(content, _), label) => Ok(vec![(label.unwrap_or_else(|| part.column_name()), content.clone())]),
+        (single, Some(label)) => Ok(vec![(label, Content::of(single.kind().unwrap_or(Kind::Number)))]),
+        (_, None) => Err(Diagnostic::new(Code::WrongType, part.span, "A list of columns makes a table, so a single value in it needs a name.")
+            .label("a single value")
+            .help(format!("`name = {}` gives every row that value. Values can't be added to the end of a column.", part.label))),
+    }
+}
+
+fn fits_pattern(name: &str, pattern: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let Some(rest) = pieces.next().and_then(|start| name.strip_prefix(start)) else { return false };
+    let Some(end) = pieces.next_back() else { return rest.is_empty() };
+    pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)).is_some_and(|rest| rest.ends_with(end))
+}

@@ -1,0 +1,113 @@
+//! Which columns a script could use, so that `load` needn't parse the others.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use crate::data::names::NameIndex;
+use crate::library;
+use crate::library::frame::Accepts;
+use crate::syntax::tree::{Binding, Expr, ExprKind, Statement, StatementKind};
+
+#[derive(Debug, Default)]
+pub struct Mentions {
+    /// Whether more input may follow, which could use anything.
+    open_ended: bool,
+    names: HashSet<Arc<str>>,
+    /// Names that are used as they stand, and not just for one of their columns.
+    wholes: HashSet<Arc<str>>,
+    ranges: HashSet<(Arc<str>, Arc<str>)>,
+    /// Parameters and the names in blocks, which can stand for any column at the end of a range.
+    locals: HashSet<Arc<str>>,
+}
+
+impl Mentions {
+    pub fn everything() -> Self {
+        Self { open_ended: true, ..Self::default() }
+    }
+
+    pub fn of(statements: &[Statement]) -> Self {
+        let mut mentions = Self::default();
+        let mut pending: Vec<&Expr> = vec![];
+        for statement in statements {
+            match &statement.kind {
+                // `use data where ...` needs no more columns than its condition and the later statements name.
+                StatementKind::Use(table) => match &table.kind {
+                    ExprKind::Select { value, condition, groups: None } if is_data(value) => pending.extend(condition.as_deref()),
+                    _ => pending.extend((!is_data(table)).then_some(table)),
+                },
+                other => pending.extend(other.expressions()),
+            }
+            match &statement.kind {
+                StatementKind::Let(Binding { name, .. }) | StatementKind::Load { name: Some(name), .. } => {
+                    mentions.names.insert(name.text.clone());
+                }
+                StatementKind::Fn(function) => mentions.locals.extend(function.parameters.iter().map(|name| name.text.clone())),
+                _ => {}
+            }
+        }
+        while let Some(expr) = pending.pop() {
+            if mentions.note(expr) {
+                pending.extend(expr.children());
+            }
+        }
+        mentions
+    }
+
+    /// Whether the expression's parts are still to be noted.
+    fn note(&mut self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Name(name) => {
+                self.names.insert(name.text.clone());
+                self.wholes.insert(name.text.clone());
+            }
+            ExprKind::Field(whole, name) => {
+                self.names.insert(name.text.clone());
+                if let ExprKind::Name(whole) = &whole.kind {
+                    self.names.insert(whole.text.clone());
+                    return false;
+                }
+            }
+            ExprKind::Range(first, last) => self.ranges.extend(last_name(first).zip(last_name(last))),
+            ExprKind::Block { lets, .. } => self.locals.extend(lets.iter().map(|binding| binding.name.text.clone())),
+            ExprKind::Call { function, .. } => {
+                let mut parameters = library::find(&function.text).into_iter().flat_map(|builtin| &builtin.forms).flat_map(|form| &form.parameters);
+                if parameters.any(|parameter| matches!(parameter.spec.accepts, Accepts::Pattern)) {
+                    self.wholes.insert("data".into());
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.open_ended || self.names.contains(name)
+    }
+
+    /// Which of `headers` to parse, for a table that is called `table`.
+    pub fn wanted(&self, table: &str, headers: &[String]) -> Vec<bool> {
+        let index = NameIndex::new(headers.iter().map(String::as_str));
+        let mut wanted = vec![self.open_ended || self.wholes.contains(table); headers.len()];
+        self.names.iter().flat_map(|name| index.find(name)).for_each(|&place| wanted[place] = true);
+        for (first, last) in &self.ranges {
+            match (index.find(first), index.find(last)) {
+                _ if self.locals.contains(first) || self.locals.contains(last) => wanted.fill(true),
+                (&[first], &[last]) if first <= last => wanted[first..=last].fill(true),
+                _ => {}
+            }
+        }
+        wanted
+    }
+}
+
+fn is_data(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Name(name) if &*name.text == "data" && !name.backticked)
+}
+
+fn last_name(expr: &Expr) -> Option<Arc<str>> {
+    match &expr.bare().kind {
+        ExprKind::Name(name) | ExprKind::Field(_, name) => Some(name.text.clone()),
+        _ => None,
+    }
+}

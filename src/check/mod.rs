@@ -1,0 +1,210 @@
+//! Names, types and suggestions: the syntax tree becomes a typed tree. It knows nothing of any one built-in.
+//!
+//! Checking goes on past an error. What failed has the type `Unknown`, which fits anywhere.
+
+mod access;
+mod binding;
+mod calls;
+mod domains;
+mod functions;
+mod lists;
+mod load;
+mod mentions;
+mod mismatch;
+mod names;
+mod operators;
+mod reads;
+mod scope;
+mod selection;
+mod settings;
+mod statements;
+mod suggest;
+pub mod typed;
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+pub use mentions::Mentions;
+pub use scope::Scope;
+pub use statements::{Session, Stop};
+
+use crate::data::Cell;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::present::Caution;
+use crate::present::words::clipped;
+use crate::source::{Sources, Span};
+use crate::syntax::tree::{self, ExprKind};
+use crate::value::{Content, RowsType, Type, Value};
+use scope::View;
+use typed::{Expr, Node};
+
+const LONGEST_LABEL: usize = 60;
+
+/// Checks the expressions of one statement.
+struct Checker<'a> {
+    scope: &'a Scope,
+    sources: &'a Sources,
+    frame: Frame,
+    /// The rows for which the filter of `use` holds.
+    filtered: Option<&'a RowsType>,
+    guard: Guard,
+    /// The calls of the user's functions that are being checked, outermost first.
+    calls: Vec<Span>,
+    /// The function whose definition is being looked over, with its parameters still unknown.
+    defining: Option<Arc<str>>,
+    depth: usize,
+    /// What is left of the script's [`limits::CHECKING_STEPS`].
+    steps: &'a mut usize,
+    found: Findings,
+}
+
+/// What names mean in the statement itself, or in one call of a function.
+struct Frame {
+    view: View,
+    /// Each meaning of a local name, with how many of `tables` were in scope where it was given.
+    locals: HashMap<Arc<str>, Vec<(Expr, usize)>>,
+    /// The tables whose own columns are in scope in a condition, and whether one of those was used.
+    tables: Vec<(Expr, bool)>,
+}
+
+/// How far the values that the checker knows may differ from those that the run will meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Guard {
+    None,
+    /// Under `where`, `by` or `bootstrap`, only some rows may count.
+    Selection,
+    /// In a branch of `if`, none may.
+    Branch,
+}
+
+#[derive(Default)]
+struct Findings {
+    errors: Vec<Diagnostic>,
+    notes: Vec<String>,
+    cautions: Vec<Caution>,
+    /// Whether a name was used whose definition failed.
+    blocked: bool,
+    needs: Vec<usize>,
+    locals: usize,
+}
+
+impl Frame {
+    fn new(view: View) -> Self {
+        Self { view, locals: HashMap::default(), tables: vec![] }
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn new(scope: &'a Scope, sources: &'a Sources, steps: &'a mut usize) -> Self {
+        let (frame, filtered, found) = (Frame::new(scope.now.clone()), scope.filtered.as_ref(), Findings::default());
+        Self { scope, sources, frame, filtered, guard: Guard::None, calls: vec![], defining: None, depth: 0, steps, found }
+    }
+
+    fn expr(&mut self, expr: &tree::Expr) -> Expr {
+        if !self.calls.is_empty() && !self.may_go_on(expr.span) {
+            return self.failed(expr.span);
+        }
+        self.depth += 1;
+        let checked = limits::with_stack(|| self.dispatch(expr));
+        self.depth -= 1;
+        checked
+    }
+
+    fn dispatch(&mut self, expr: &tree::Expr) -> Expr {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Number(number) => self.constant(Value::number(*number), span),
+            ExprKind::Text(text) => self.constant(Value::Single(Cell::Text(text.clone())), span),
+            ExprKind::Bool(truth) => self.constant(Value::Single(Cell::Bool(*truth)), span),
+            ExprKind::Missing => self.constant(Value::MISSING, span),
+            ExprKind::Name(name) => self.name(name),
+            ExprKind::Group(inner) => Expr { span, ..self.expr(inner) },
+            ExprKind::List(entries) => self.list(entries, span),
+            ExprKind::Block { lets, result } => self.block(lets, result, span),
+            ExprKind::Call { function, arguments } => self.call(function, arguments, span),
+            ExprKind::Field(whole, name) => self.field(whole, name, span),
+            ExprKind::Index(column, index) => self.index(column, index, span),
+            ExprKind::Negate(value) => self.negate(value, span),
+            ExprKind::Not(value) => self.not(value, span),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
+            ExprKind::In(value, list) => self.is_in(value, list, span),
+            ExprKind::Range(first, last) => self.range(first, last, span),
+            ExprKind::If { condition, then, otherwise } => self.choice([condition, then, otherwise], span),
+            ExprKind::Select { value, condition, groups } => self.select(value, condition.as_deref(), groups.as_deref(), span),
+            ExprKind::Unreadable => self.failed(span),
+        }
+    }
+
+    /// An expression where a result stands for its headline.
+    fn plain(&mut self, expr: &tree::Expr) -> Expr {
+        let checked = self.expr(expr);
+        self.headline(checked)
+    }
+
+    fn guarded<T>(&mut self, guard: Guard, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.guard;
+        self.guard = outer.max(guard);
+        let checked = check(self);
+        self.guard = outer;
+        checked
+    }
+
+    fn text(&self, span: Span) -> &'a str {
+        self.sources.text(span)
+    }
+
+    fn typed(&self, node: Node, ty: Type, span: Span) -> Expr {
+        let text = self.text(span);
+        let start = text.char_indices().nth(3 * LONGEST_LABEL).map_or(text, |(end, _)| &text[..end]);
+        let words: Vec<&str> = start.split_whitespace().collect();
+        Expr { node, ty, span, label: clipped(&words.join(" ").replace('`', ""), LONGEST_LABEL).into() }
+    }
+
+    /// A single value, or a loose column, that is written in the script.
+    fn constant(&self, value: Value, span: Span) -> Expr {
+        let ty = match &value {
+            Value::Column(column) => Type::Column(Content::known(column.cells(), false, None), RowsType::loose(Some(column.len()))),
+            other => other.as_cell().and_then(Cell::kind).map_or(Type::Missing, Type::Single),
+        };
+        read(self.typed(Node::Constant(value), ty, span), false)
+    }
+
+    fn failed(&self, span: Span) -> Expr {
+        self.typed(Node::Failed, Type::Unknown, span)
+    }
+
+    fn fail(&mut self, error: Diagnostic) -> Expr {
+        let span = error.span;
+        self.report(error);
+        self.failed(span)
+    }
+
+    fn report(&mut self, mut error: Diagnostic) {
+        if let Some(&call) = self.calls.first().filter(|call| !call.contains(error.span)) {
+            error = error.also(call, "in this call");
+        }
+        let errors = &mut self.found.errors;
+        if errors.len() < limits::ERRORS_SHOWN && !errors.iter().any(|earlier| error.repeats(earlier)) {
+            errors.push(error);
+        }
+    }
+
+    /// Whether errors are still worth the search for a suggestion.
+    fn is_reporting(&self) -> bool {
+        self.found.errors.len() < limits::ERRORS_SHOWN
+    }
+
+    fn new_local(&mut self) -> usize {
+        self.found.locals += 1;
+        self.found.locals - 1
+    }
+}
+
+/// Marks a column or a table as data that is read here. Anything else stays as it is.
+fn read(source: Expr, ambient: bool) -> Expr {
+    let Some(rows) = source.ty.rows() else { return source };
+    let ty = if ambient { source.ty.on_rows(rows.filtered()) } else { source.ty.clone() };
+    Expr { ty, span: source.span, label: source.label.clone(), node: Node::Read { source: Box::new(source), ambient } }
+}

@@ -1,0 +1,139 @@
+//! What a name means: a local, a table's own column in a condition, a current column or a `let`.
+
+use std::sync::Arc;
+
+use super::scope::LAST_RESULT;
+use super::typed::{Expr, Node, Slot};
+use super::{Checker, read};
+use crate::data::names::plain;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::present::words::{code, listed};
+use crate::source::Span;
+use crate::syntax::is_plain_name;
+use crate::syntax::tree::Name;
+use crate::value::{RowsType, Type};
+
+/// A column's header as it is best typed.
+pub fn spelled(header: &str) -> String {
+    let typable = [header.to_string(), plain(header)].into_iter().find(|name| is_plain_name(name));
+    typable.unwrap_or_else(|| format!("`{header}`"))
+}
+
+impl Checker<'_> {
+    pub(super) fn name(&mut self, name: &Name) -> Expr {
+        match self.meaning(name, self.frame.tables.len()) {
+            Ok(Some(meaning)) => {
+                self.found.blocked |= meaning.is_failed() && self.defining.is_none();
+                if let Some(Slot::Global(slot)) = meaning.root() {
+                    self.found.needs.push(slot);
+                }
+                meaning
+            }
+            Ok(None) if !self.is_reporting() => self.failed(name.span),
+            Ok(None) => self.fail(self.unknown_name(name)),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    /// What the name means with the columns of the first `depth` of the conditions' tables in scope.
+    pub(super) fn meaning(&mut self, name: &Name, depth: usize) -> Result<Option<Expr>, Diagnostic> {
+        let local = self.frame.locals.get(&name.text).and_then(|meanings| meanings.last());
+        if let Some((local, _)) = local.filter(|(_, tables)| *tables >= depth) {
+            return Ok(Some(Expr { span: name.span, ..local.clone() }));
+        }
+        let Some(inner) = depth.checked_sub(1) else { return self.global(name) };
+        let table = self.frame.tables[inner].0.clone();
+        let outside = self.meaning(name, inner);
+        let own = match self.column_called(&table, name, false)? {
+            Some(own) => own,
+            None if table.is_failed() => return Ok(Some(self.failed(name.span))),
+            None => match (&table.ty, outside) {
+                (Type::Table(open, _), Ok(None)) if open.open => self.open_column(table.clone(), name, name.span),
+                (_, outside) => return outside,
+            },
+        };
+        let identity = |column: &Expr| column.ty.content().map(|content| content.identity);
+        if let Ok(Some(outside)) = outside
+            && identity(&outside).is_some_and(|other| Some(other) != identity(&own))
+        {
+            return Err(self.two_meanings(name, &table, &outside));
+        }
+        self.frame.tables[inner].1 = true;
+        Ok(Some(own))
+    }
+
+    fn global(&self, name: &Name) -> Result<Option<Expr>, Diagnostic> {
+        let view = &self.frame.view;
+        let named = |value: &Expr| self.entering(Expr { span: name.span, label: name.text.clone(), ..value.clone() });
+        let table = view.table.as_deref().map(named);
+        let column = |exactly| table.as_ref().map_or(Ok(None), |table| self.column_called(table, name, exactly));
+        if &*name.text == "data" && !name.backticked && table.is_some() {
+            return Ok(table);
+        }
+        if let Some(column) = column(true)? {
+            return Ok(Some(column));
+        }
+        let last_result = || self.scope.values.get(LAST_RESULT, view).filter(|_| &*name.text == "ans");
+        if let Some(value) = self.scope.values.get(&name.text, view).or_else(last_result) {
+            return Ok(Some(named(value)));
+        }
+        // A table that failed to load may have had any column.
+        Ok(column(false)?.or(table.filter(Expr::is_failed)))
+    }
+
+    /// A variable or a part of one, as data that is read here under the filter of `use`.
+    pub(super) fn entering(&self, value: Expr) -> Expr {
+        let same = |rows: &RowsType, filtered: &RowsType| {
+            let both_loose = rows.owner.is_none() && filtered.owner.is_none();
+            rows.identity == filtered.identity || (both_loose && rows.total.is_some() && rows.total == filtered.total)
+        };
+        let ambient = value.ty.rows().zip(self.filtered).is_some_and(|(rows, filtered)| same(rows, filtered));
+        read(value, ambient)
+    }
+
+    pub(super) fn column_called(&self, table: &Expr, name: &Name, exactly: bool) -> Result<Option<Expr>, Diagnostic> {
+        let Type::Table(columns, rows) = &table.ty else { return Ok(None) };
+        match if exactly { columns.index().exactly(&name.text) } else { columns.index().find(&name.text) } {
+            [] => Ok(None),
+            &[place] => {
+                let ty = Type::Column(columns.columns[place].1.clone(), rows.clone());
+                let column = self.part(table.clone(), ty, name.span, |table| Node::Column(table, place));
+                Ok(Some(Expr { label: name.text.clone(), ..column }))
+            }
+            places => {
+                let headers = places.iter().map(|&place| code(&columns.columns[place].0));
+                let message = format!("`{}` could mean the column {}.", name.text, listed(headers, "or"));
+                Err(Diagnostic::new(Code::AmbiguousName, name.span, message)
+                    .label("fits more than one column")
+                    .help("Give the header exactly as the file has it, in backticks.")
+                    .fix(name.span, code(&columns.columns[places[0]].0)))
+            }
+        }
+    }
+
+    /// A field or a column of `whole`. A part of a variable is itself read as data, whatever else the variable holds.
+    pub(super) fn part(&self, whole: Expr, ty: Type, span: Span, node: impl FnOnce(Box<Expr>) -> Node) -> Expr {
+        match whole.node {
+            Node::Read { source, ambient } => read(self.typed(node(source), ty, span), ambient),
+            _ if whole.root().is_some() => self.entering(self.typed(node(Box::new(whole)), ty, span)),
+            _ => self.typed(node(Box::new(whole)), ty, span),
+        }
+    }
+
+    fn two_meanings(&self, name: &Name, table: &Expr, outside: &Expr) -> Diagnostic {
+        let (typed, label) = (self.text(name.span), &table.label);
+        let is_current = |current: &Arc<Expr>| self.column_called(current, name, false).is_ok_and(|column| column.is_some());
+        let outer = match self.frame.view.table.as_ref().filter(|current| is_current(current)) {
+            Some(_) => format!("For the current table's, write `data.{typed}`."),
+            None => format!("For the other, give it a new name first: `let all_{} = {typed}`.", plain(typed)),
+        };
+        let message = format!("`{}` is a column of `{label}`, and also another column outside it.", name.text);
+        let error = Diagnostic::new(Code::AmbiguousName, name.span, message).label("which of the two?").also(table.span, "has its own");
+        match is_plain_name(label) && !outside.is_failed() {
+            true => error.help(format!("For the one in `{label}`, write `{label}.{typed}`. {outer}")).fix(name.span, format!("{label}.{typed}")),
+            false => error.help(format!(
+                "For the table's own, name the table first: `let t = {label}`, then `t where t.{typed} ...`. {outer}"
+            )),
+        }
+    }
+}

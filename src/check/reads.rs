@@ -1,0 +1,85 @@
+//! Which data an expression reads, and which of its columns are not data at all.
+
+use std::sync::Arc;
+
+use super::typed::{Computed, Expr, Node, Slot};
+use crate::library::frame::Role;
+use crate::limits::with_stack;
+use crate::source::Span;
+
+/// What an expression takes from outside itself.
+#[derive(Default)]
+pub(super) struct Uses {
+    /// Its reads of data.
+    pub sources: Vec<Expr>,
+    /// Numbers and results that were computed from data beforehand, each with the place where it is used.
+    pub computed: Vec<(Arc<Computed>, Span)>,
+    /// Whether it draws random numbers.
+    pub draws: bool,
+    /// Whether it uses a value of a block or a function, which may differ from one evaluation to the next.
+    pub has_locals: bool,
+    /// The first call in it that standardises or ranks.
+    pub normed: Option<Arc<str>>,
+    /// The first call in it that makes a longer column out of a sample.
+    pub expanded: Option<Span>,
+}
+
+impl Uses {
+    /// Locals from `first_own` on are the expression's own.
+    pub fn of(expr: &Expr, first_own: usize) -> Self {
+        let mut uses = Self::default();
+        uses.visit(expr, first_own);
+        uses
+    }
+
+    pub fn depends_on_data(&self) -> bool {
+        !self.sources.is_empty() || !self.computed.is_empty()
+    }
+
+    fn visit(&mut self, expr: &Expr, first_own: usize) {
+        let is_own = || matches!(expr.root(), Some(Slot::Local(slot)) if slot >= first_own);
+        match &expr.node {
+            Node::Read { .. } | Node::Variable(..) if is_own() => {}
+            Node::Read { .. } => self.sources.push(expr.clone()),
+            Node::Variable(slot, computed) => {
+                self.has_locals |= matches!(slot, Slot::Local(_));
+                self.computed.extend(computed.clone().map(|computed| (computed, expr.span)));
+            }
+            _ => {
+                if let Node::Call(site, _) = &expr.node {
+                    self.draws |= site.form.is_random();
+                    if site.form.parameters.iter().any(|parameter| parameter.spec.norms) {
+                        self.normed.get_or_insert_with(|| expr.label.clone());
+                    }
+                    self.expanded = self.expanded.or(expands(expr).then_some(expr.span));
+                }
+                with_stack(|| expr.children().into_iter().for_each(|child| self.visit(child, first_own)));
+            }
+        }
+    }
+}
+
+/// Whether it is a call that writes out a loose column from lists that aren't its rows, as `rep` does.
+pub(super) fn expands(expr: &Expr) -> bool {
+    let Node::Call(site, arguments) = &expr.node else { return false };
+    let mut columns = site.form.parameters.iter().zip(arguments).filter(|(_, argument)| argument.as_ref().is_some_and(|argument| argument.ty.rows().is_some()));
+    expr.ty.content().is_some() && !site.form.is_random() && columns.all(|(parameter, _)| parameter.spec.role != Role::Data)
+}
+
+/// A list that is a setting, and so is never restricted to chosen rows. Data that a statistic inside it reads still is.
+pub(super) fn exempt(expr: Expr) -> Expr {
+    if expr.ty.rows().is_none() {
+        return expr;
+    }
+    let node = with_stack(|| match expr.node {
+        Node::Read { source, .. } => source.node,
+        Node::Negate(value) => Node::Negate(Box::new(exempt(*value))),
+        Node::Binary(operator, sides) => Node::Binary(operator, Box::new(sides.map(exempt))),
+        Node::Table(parts, layout) => Node::Table(parts.into_iter().map(exempt).collect(), layout),
+        Node::Call(site, arguments) if site.form.each => {
+            Node::Call(site, arguments.into_iter().map(|argument| argument.map(exempt)).collect())
+        }
+        other => other,
+    });
+    Expr { node, ..expr }
+}

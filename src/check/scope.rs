@@ -1,0 +1,115 @@
+//! What the statements so far have defined.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::typed::Expr;
+use crate::data::Cell;
+use crate::syntax::tree::Function;
+use crate::value::{RowsType, Type};
+
+/// The key of the last printed result. No script can spell it, so `ans` never replaces a `let` of that name.
+pub(super) const LAST_RESULT: &str = "`ans";
+
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    /// Each is a constant or a variable, or is failed.
+    pub(super) values: History<Expr>,
+    /// `None` is a definition that failed.
+    pub(super) functions: History<Option<Arc<Closure>>>,
+    pub(super) now: View,
+    /// The rows for which the filter of `use` holds.
+    pub(super) filtered: Option<RowsType>,
+    /// Defaults changed with `set`, oldest first.
+    pub(super) settings: Vec<(Arc<str>, Cell)>,
+    /// Files that `save` must not overwrite, each with the reason.
+    pub(super) protected: Vec<(PathBuf, &'static str)>,
+    /// Files that checked statements will write, and that don't hold that content yet.
+    pub(super) unsaved: Vec<PathBuf>,
+    slots: usize,
+}
+
+/// What names mean at one point of a script.
+#[derive(Clone, Debug, Default)]
+pub(super) struct View {
+    /// How many definitions came before.
+    pub moment: usize,
+    pub table: Option<Arc<Expr>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Closure {
+    pub function: Arc<Function>,
+    pub view: View,
+}
+
+/// Every definition of each name, so that a function goes on seeing those that came before it.
+#[derive(Clone, Debug)]
+pub(super) struct History<T>(HashMap<Arc<str>, Vec<(usize, T)>>);
+
+impl<T> Default for History<T> {
+    fn default() -> Self {
+        Self(HashMap::default())
+    }
+}
+
+impl<T> History<T> {
+    pub fn get(&self, name: &str, view: &View) -> Option<&T> {
+        let definitions = self.0.get(name)?;
+        definitions[..definitions.partition_point(|(moment, _)| *moment < view.moment)].last().map(|(_, meaning)| meaning)
+    }
+
+    /// In alphabetical order.
+    pub fn visible(&self, view: &View) -> Vec<(&str, &T)> {
+        let named = self.0.keys().filter(|name| &***name != LAST_RESULT);
+        let mut visible: Vec<_> = named.filter_map(|name| Some((&**name, self.get(name, view)?))).collect();
+        visible.sort_by_key(|(name, _)| *name);
+        visible
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn define(&mut self, name: &str, meaning: T, now: &mut View) {
+        self.0.entry(name.into()).or_default().push((now.moment, meaning));
+        now.moment += 1;
+    }
+}
+
+impl Scope {
+    pub(super) fn new_slot(&mut self) -> usize {
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    /// Keeps `save` from overwriting the script itself.
+    pub fn protect_script(&mut self, file: PathBuf) {
+        self.protected.push((file, "is this script"));
+    }
+
+    /// Says that every checked statement has run.
+    pub fn settle(&mut self) {
+        self.unsaved.clear();
+    }
+
+    /// The type of the current table.
+    pub fn table(&self) -> Option<&Type> {
+        self.now.table.as_ref().map(|table| &table.ty)
+    }
+
+    /// The names given with `let` and `load ... as`, with their types.
+    pub fn values(&self) -> Vec<(&str, &Type)> {
+        self.values.visible(&self.now).into_iter().map(|(name, value)| (name, &value.ty)).collect()
+    }
+
+    pub fn functions(&self) -> Vec<&Function> {
+        self.functions.visible(&self.now).into_iter().filter_map(|(_, closure)| Some(&*closure.as_ref()?.function)).collect()
+    }
+
+    pub fn settings(&self) -> &[(Arc<str>, Cell)] {
+        &self.settings
+    }
+}

@@ -1,0 +1,180 @@
+//! The typed tree: every name is resolved, every call has its form, and every read of data is marked.
+
+use std::sync::Arc;
+
+use crate::data::Table;
+use crate::library::frame::Site;
+use crate::present::{Block, Caution};
+use crate::source::Span;
+use crate::syntax::tree::{Comparison, Operator};
+use crate::value::{Field, Type, Value};
+
+/// A statement that has passed the checker.
+#[derive(Debug)]
+pub struct Step {
+    pub action: Action,
+    /// How many local slots its expressions use.
+    pub locals: usize,
+    /// The global slots that it reads. If one is empty, the statement that should have filled it failed.
+    pub needs: Vec<usize>,
+    pub notes: Vec<String>,
+    pub cautions: Vec<Caution>,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    /// `keep` is the slot of `ans`.
+    Print { value: Expr, keep: Option<usize> },
+    Let { slot: usize, value: Expr },
+    Load { slot: usize, table: Table, current: bool },
+    Use { slot: usize, table: Expr },
+    Save { table: Expr, path: String, span: Span },
+    Seed(String),
+    Digits(usize),
+    Expect(Expr),
+    Explain(Expr),
+    Help(Vec<Block>),
+    /// The checker has done all that there is to do.
+    Nothing,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub node: Node,
+    pub ty: Type,
+    pub span: Span,
+    /// Its name in a reading or a message. For a function's parameter, that is the argument's.
+    pub label: Arc<str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Slot {
+    Global(usize),
+    Local(usize),
+}
+
+/// A number or result that was computed from data and then named.
+#[derive(Debug)]
+pub struct Computed {
+    pub name: Arc<str>,
+    pub definition: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Constant(Value),
+    Variable(Slot, Option<Arc<Computed>>),
+    /// Data enters an expression only here, and is restricted to the chosen rows. `source` is written out, or is a
+    /// variable or a part of one. `ambient` says that the filter of `use` holds for it.
+    Read { source: Box<Expr>, ambient: bool },
+    Field(Box<Expr>, &'static Field),
+    Column(Box<Expr>, usize),
+    /// A further column of an open table.
+    OpenColumn(Box<Expr>, Arc<str>),
+    Columns(Box<Expr>, Vec<usize>),
+    Index(Box<[Expr; 2]>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Operator, Box<[Expr; 2]>),
+    /// A comparison under `expect`, which remembers its sides. It has `within`'s tolerance.
+    Claim(Comparison, Box<[Expr; 2]>, Option<f64>),
+    In(Box<[Expr; 2]>),
+    Range(Box<[Expr; 2]>),
+    If(Box<[Expr; 3]>),
+    List(Vec<Expr>),
+    /// The parts, and for each column of the result which part it comes from and which column of that.
+    Table(Vec<Expr>, Vec<(usize, usize)>),
+    /// Also the body of a user's function, with its arguments as the `lets`.
+    Block { lets: Vec<(usize, Expr)>, result: Box<Expr>, is_call: bool },
+    /// It has an entry for each parameter of the site's form.
+    Call(Arc<Site>, Vec<Option<Expr>>),
+    /// `value` is computed first and then filtered. The condition may read it from `slot`.
+    Filter { value: Box<Expr>, slot: Option<usize>, condition: Box<Expr> },
+    Where { over: Box<Over>, condition: Box<Expr> },
+    /// `keys` are the columns of `groups` that the table starts with.
+    By { over: Box<Over>, groups: Box<Expr>, keys: Vec<usize>, gather: Gather },
+    /// The argument of `bootstrap`.
+    Resample(Box<Over>),
+    Failed,
+}
+
+/// An expression that is evaluated over chosen rows.
+#[derive(Clone, Debug)]
+pub struct Over {
+    pub value: Expr,
+    /// Its reads of data from outside, whose rows are the ones to choose from.
+    pub sources: Vec<Expr>,
+}
+
+/// How `by` puts its groups' values together.
+#[derive(Clone, Debug)]
+pub enum Gather {
+    /// One row for each group, from its single value.
+    Single,
+    /// One row for each group, from these fields of its result.
+    Fields(Vec<&'static Field>),
+    /// One column, with each value back in its own row.
+    Scatter,
+    /// The groups' tables or columns, one below the other.
+    Stack,
+}
+
+impl Expr {
+    pub fn is_failed(&self) -> bool {
+        self.ty.is_unknown()
+    }
+
+    /// Its value, if that is written in the script.
+    pub fn constant(&self) -> Option<&Value> {
+        match &self.node {
+            Node::Constant(value) => Some(value),
+            Node::Read { source, ambient: false } => source.constant(),
+            _ => None,
+        }
+    }
+
+    /// The variable that it is, or is a part of.
+    pub fn root(&self) -> Option<Slot> {
+        match &self.node {
+            Node::Variable(slot, _) => Some(*slot),
+            Node::Read { source: whole, .. }
+            | Node::Field(whole, _)
+            | Node::Column(whole, _)
+            | Node::OpenColumn(whole, _)
+            | Node::Columns(whole, _) => whole.root(),
+            _ => None,
+        }
+    }
+
+    /// The name that it has as a column of a table.
+    pub fn column_name(&self) -> Arc<str> {
+        match &self.node {
+            Node::Read { source: inner, .. } if inner.root().is_some() && !matches!(inner.node, Node::Variable(..)) => inner.column_name(),
+            Node::Filter { value, .. } => value.column_name(),
+            Node::Column(table, place) => match &table.ty {
+                Type::Table(table, _) => table.columns[*place].0.clone(),
+                _ => self.label.clone(),
+            },
+            Node::OpenColumn(_, name) => name.clone(),
+            Node::Field(_, field) if field.name != "value" => field.name.into(),
+            _ => self.label.clone(),
+        }
+    }
+
+    pub fn children(&self) -> Vec<&Expr> {
+        use Node::*;
+        match &self.node {
+            Constant(_) | Variable(..) | Failed => vec![],
+            Read { source: one, .. } | Field(one, _) | Column(one, _) | OpenColumn(one, _) | Columns(one, _) => vec![one],
+            Negate(one) | Not(one) => vec![one],
+            Index(two) | Binary(_, two) | Claim(_, two, _) | In(two) | Range(two) => two.iter().collect(),
+            If(three) => three.iter().collect(),
+            List(parts) | Table(parts, _) => parts.iter().collect(),
+            Block { lets, result, .. } => lets.iter().map(|(_, value)| value).chain([&**result]).collect(),
+            Call(_, arguments) => arguments.iter().flatten().collect(),
+            Filter { value, condition, .. } => vec![value, condition],
+            Where { over, condition: chooser } | By { over, groups: chooser, .. } => vec![&over.value, chooser],
+            Resample(over) => vec![&over.value],
+        }
+    }
+}
