@@ -162,6 +162,16 @@ impl Diagnostic {
         self.0.fix = Some(Fix { span, replacement: replacement.into() });
         self
     }
+
+    /// Whether it would tell the user nothing that `earlier` hasn't: one edit mends both.
+    pub fn repeats(&self, earlier: &Diagnostic) -> bool {
+        self.code == earlier.code
+            && match self.code {
+                Code::NoTable => true,
+                Code::BadData | Code::Limit => self.message == earlier.message,
+                _ => self.message == earlier.message && self.span == earlier.span,
+            }
+    }
 }
 
 impl std::ops::Deref for Diagnostic {

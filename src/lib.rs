@@ -1,7 +1,11 @@
 //! Truescore: a small typed statistics language for measurement.
 
+pub mod check;
+pub mod cli;
 pub mod data;
 pub mod diagnostic;
+pub mod engine;
+mod eval;
 pub mod host;
 pub mod library;
 pub mod limits;
@@ -10,4 +14,7 @@ pub mod rounding;
 pub mod source;
 pub mod stats;
 pub mod syntax;
+pub mod teach;
 pub mod value;
+
+pub use engine::Engine;

@@ -32,3 +32,8 @@ pub const CORRELATED_COLUMNS: usize = 2_000;
 
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
+
+/// Runs one level of a recursion over a tree, on a new piece of stack if this one is running out.
+pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, level)
+}

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
 use crate::source::Span;
 use crate::syntax::tree::{self, Name};
-use crate::value::operators::place;
+use crate::value::lists::place;
 use crate::value::{Content, RowsType, Type};
 
 impl Checker<'_> {
@@ -28,7 +28,8 @@ impl Checker<'_> {
             if let Some((field, ty)) = record.field(&name.text).cloned() {
                 return self.part(whole, ty, span, |whole| Node::Field(whole, field));
             }
-            if !matches!(whole.ty.plain(), Type::Table(table, _) if !table.index().find(&name.text).is_empty()) {
+            if !matches!(whole.ty.plain(), Type::Table(table, _) if !table.index().find(&name.text).is_empty())
+            {
                 return self.fail(unknown_field(&record, &label, name));
             }
         }
@@ -42,15 +43,29 @@ impl Checker<'_> {
             // Whether a function gives an estimate or a plain number is easy to forget, and harmless here.
             (Type::Single(_), _) if &*name.text == "value" => Expr { span, ..whole },
             (ty, _) => {
-                let error = Diagnostic::new(Code::WrongType, name.span, format!("`{label}` is {}, which has no fields.", ty.in_words()));
+                let error = Diagnostic::new(
+                    Code::WrongType,
+                    name.span,
+                    format!("`{label}` is {}, which has no fields.", ty.in_words()),
+                );
                 let error = error.label("not known");
                 self.fail(match (ty, library::find(&name.text)) {
                     (Type::Column(..), Some(function)) => error
-                        .help(format!("`{}` is a function, which takes the column in brackets.", function.name))
+                        .help(format!(
+                            "`{}` is a function, which takes the column in brackets.",
+                            function.name
+                        ))
                         .fix(span, format!("{}({})", function.name, self.text(whole.span))),
-                    (Type::Single(Kind::Number), _) if ["se", "pe", "low", "high"].contains(&&*name.text) && whole.constant().is_none() => error
-                        .help("A plain number has no sampling error, but `bootstrap` can find one for it.")
-                        .fix(whole.span, format!("bootstrap({})", self.text(whole.span))),
+                    (Type::Single(Kind::Number), _)
+                        if ["se", "pe", "low", "high"].contains(&&*name.text)
+                            && whole.constant().is_none() =>
+                    {
+                        error
+                            .help(
+                                "A plain number has no sampling error, but `bootstrap` can find one for it.",
+                            )
+                            .fix(whole.span, format!("bootstrap({})", self.text(whole.span)))
+                    }
                     _ => error,
                 })
             }
@@ -58,7 +73,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn open_column(&self, table: Expr, name: &Name, span: Span) -> Expr {
-        let ty = table.ty.rows().map_or(Type::Unknown, |rows| Type::Column(Content::of(Kind::Number), rows.clone()));
+        let ty = table
+            .ty
+            .rows()
+            .map_or(Type::Unknown, |rows| Type::Column(Content::of(Kind::Number), rows.clone()));
         self.part(table, ty, span, |table| Node::OpenColumn(table, name.text.clone()))
     }
 
@@ -72,19 +90,36 @@ impl Checker<'_> {
                 Type::Column(content.rearranged(), RowsType::loose(None))
             }
             (Type::Column(..) | Type::Table(..), Type::Column(Content { kind: Kind::Bool, .. }, _)) => {
-                let error = Diagnostic::new(Code::ForeignSyntax, index.span, "Rows are chosen with `where`, not with square brackets.");
-                return self.fail(error.label("a condition").fix(span, format!("({} where {chosen})", self.text(column.span))));
+                let error = Diagnostic::new(
+                    Code::ForeignSyntax,
+                    index.span,
+                    "Rows are chosen with `where`, not with square brackets.",
+                );
+                return self.fail(
+                    error
+                        .label("a condition")
+                        .fix(span, format!("({} where {chosen})", self.text(column.span))),
+                );
             }
             (Type::Table(table, _), _) => {
                 let first = table.names().next().map_or("x".into(), super::names::spelled);
-                let error = Diagnostic::new(Code::WrongType, span, format!("`{label}` is a table, and only a column can be indexed."));
+                let error = Diagnostic::new(
+                    Code::WrongType,
+                    span,
+                    format!("`{label}` is a table, and only a column can be indexed."),
+                );
                 return self.fail(match index.constant().and_then(|index| index.as_cell()?.text()) {
-                    Some(name) => error.fix(span, format!("{}.{}", self.text(column.span), super::names::spelled(name))),
-                    None => error.help(format!("Take a column first, as in `{label}.{first}[1]`, or choose rows with `where`.")),
+                    Some(name) => {
+                        error.fix(span, format!("{}.{}", self.text(column.span), super::names::spelled(name)))
+                    }
+                    None => error.help(format!(
+                        "Take a column first, as in `{label}.{first}[1]`, or choose rows with `where`."
+                    )),
                 });
             }
             (Type::Column(..), other) => {
-                let message = format!("An index is a number, counted from 1, but this is {}.", other.in_words());
+                let message =
+                    format!("An index is a number, counted from 1, but this is {}.", other.in_words());
                 return self.fail(Diagnostic::new(Code::WrongType, index.span, message));
             }
             (other, _) => {
@@ -93,7 +128,8 @@ impl Checker<'_> {
             }
         };
         let length = column.ty.rows().and_then(|rows| rows.total).unwrap_or(usize::MAX);
-        let wanted = index.constant().and_then(|index| index.as_cell()).filter(|_| self.guard != super::Guard::Branch);
+        let wanted =
+            index.constant().and_then(|index| index.as_cell()).filter(|_| self.guard != super::Guard::Branch);
         if let Some(Err(fault)) = wanted.map(|wanted| place(wanted.number(), length, label)) {
             return self.fail(fault.at(index.span));
         }

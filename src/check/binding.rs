@@ -30,11 +30,14 @@ impl Binding {
     /// By name and place alone, since some arguments can't be typed until their parameter is known.
     pub fn new(form: &'static Form, names: &[Option<&str>]) -> Self {
         let parameters = &form.parameters;
-        let mut positional = (0..parameters.len()).filter(|&place| !parameters[place].spec.named && !parameters[place].is_hidden());
+        let mut positional = (0..parameters.len())
+            .filter(|&place| !parameters[place].spec.named && !parameters[place].is_hidden());
         let (mut bound, mut misfits) = (vec![None; parameters.len()], vec![]);
         for (argument, name) in names.iter().enumerate() {
             let place = match name {
-                Some(name) => parameters.iter().position(|parameter| parameter.name == *name && !parameter.is_hidden()),
+                Some(name) => {
+                    parameters.iter().position(|parameter| parameter.name == *name && !parameter.is_hidden())
+                }
                 None => positional.next(),
             };
             match place {
@@ -44,13 +47,18 @@ impl Binding {
                 None => misfits.push(Misfit::Surplus(argument)),
             }
         }
-        misfits.extend((0..parameters.len()).filter(|&place| bound[place].is_none() && parameters[place].is_required()).map(Misfit::Absent));
+        misfits.extend(
+            (0..parameters.len())
+                .filter(|&place| bound[place].is_none() && parameters[place].is_required())
+                .map(Misfit::Absent),
+        );
         Self { form, bound, misfits }
     }
 
     pub fn typed(mut self, types: &[&Type]) -> Self {
         let misfits = |(place, argument): (usize, &Option<usize>)| {
-            (!fits(self.form.parameters[place].spec.accepts, types[(*argument)?], self.form.each)).then_some(Misfit::WrongType(place))
+            (!fits(self.form.parameters[place].spec.accepts, types[(*argument)?], self.form.each))
+                .then_some(Misfit::WrongType(place))
         };
         self.misfits.extend(self.bound.iter().enumerate().filter_map(misfits).collect::<Vec<_>>());
         self
@@ -78,7 +86,9 @@ pub(super) fn fits(accepts: Accepts, ty: &Type, each: bool) -> bool {
         (Accepts::Result(wanted), _) => matches!(ty, Type::Record(record) if record.declaration.is(wanted)),
         (Accepts::Number(_), Type::Missing) => each,
         (Accepts::Number(_), Type::Column(content, _)) => each && content.is_numeric(),
-        (Accepts::Number(_) | Accepts::List(..) | Accepts::Resampled, Type::Single(kind)) => *kind != Kind::Text,
+        (Accepts::Number(_) | Accepts::List(..) | Accepts::Resampled, Type::Single(kind)) => {
+            *kind != Kind::Text
+        }
         (Accepts::Rounds, Type::Single(kind)) => *kind == Kind::Number,
         (Accepts::Bool, Type::Single(kind)) => *kind == Kind::Bool,
         (Accepts::Text | Accepts::Choice(_), Type::Single(kind)) => *kind == Kind::Text,
@@ -86,7 +96,9 @@ pub(super) fn fits(accepts: Accepts, ty: &Type, each: bool) -> bool {
         (Accepts::Numbers(_) | Accepts::List(..), Type::Column(content, _)) => content.is_numeric(),
         (Accepts::Bools | Accepts::Column | Accepts::Values | Accepts::Columns, Type::Column(..)) => true,
         (Accepts::Table | Accepts::Columns, Type::Table(..)) => true,
-        (Accepts::Items(_), Type::Table(table, _)) => table.columns.iter().all(|(_, content)| content.is_numeric()),
+        (Accepts::Items(_), Type::Table(table, _)) => {
+            table.columns.iter().all(|(_, content)| content.is_numeric())
+        }
         _ => false,
     }
 }

@@ -19,7 +19,12 @@ impl Checker<'_> {
         if let Some(builtin) = library::find(&function.text) {
             return self.builtin_call(builtin, arguments, span);
         }
-        match self.scope.functions.get(&function.text, &self.frame.view).filter(|_| self.defining.as_ref() != Some(&function.text)) {
+        match self
+            .scope
+            .functions
+            .get(&function.text, &self.frame.view)
+            .filter(|_| self.defining.as_ref() != Some(&function.text))
+        {
             Some(Some(closure)) => return self.own_call(closure, arguments, span),
             Some(None) => self.found.blocked = true,
             None if self.is_reporting() => {
@@ -29,18 +34,27 @@ impl Checker<'_> {
             None => {}
         }
         // A named argument may be meant for a parameter that takes bare names, so it is left alone.
-        arguments.iter().filter(|argument| argument.label.is_none()).for_each(|argument| drop(self.expr(&argument.value)));
+        arguments
+            .iter()
+            .filter(|argument| argument.label.is_none())
+            .for_each(|argument| drop(self.expr(&argument.value)));
         self.failed(span)
     }
 
     fn builtin_call(&mut self, builtin: &'static Builtin, arguments: &[Entry], span: Span) -> Expr {
-        let names: Vec<Option<&str>> = arguments.iter().map(|argument| argument.label.as_ref().map(|label| &*label.text)).collect();
+        let names: Vec<Option<&str>> =
+            arguments.iter().map(|argument| argument.label.as_ref().map(|label| &*label.text)).collect();
         let by_name = || builtin.forms.iter().map(|form| Binding::new(form, &names));
         let Some(likeliest) = by_name().min_by_key(Binding::distance) else { return self.failed(span) };
         let first_own = self.found.locals;
-        let values: Vec<Expr> = arguments.iter().enumerate().map(|(at, argument)| self.argument(&argument.value, likeliest.accepts(at))).collect();
+        let values: Vec<Expr> = arguments
+            .iter()
+            .enumerate()
+            .map(|(at, argument)| self.argument(&argument.value, likeliest.accepts(at)))
+            .collect();
         let types: Vec<&Type> = values.iter().map(|value| &value.ty).collect();
-        let binding = by_name().map(|binding| binding.typed(&types)).min_by_key(Binding::distance).unwrap_or(likeliest);
+        let binding =
+            by_name().map(|binding| binding.typed(&types)).min_by_key(Binding::distance).unwrap_or(likeliest);
         let written = names.iter().zip(&values).map(|(name, value)| self.written(*name, value)).collect();
         let site = Site { builtin, form: binding.form, span, written, bound: binding.bound.clone() };
         if let Some(error) = self.decimal_comma(&site, !binding.misfits.is_empty()) {
@@ -48,7 +62,12 @@ impl Checker<'_> {
         }
         // With an argument of unknown type, the closest form may not be the one that was meant.
         let is_sure = builtin.forms.len() == 1 || !values.iter().any(Expr::is_failed);
-        let misfits: Vec<Misfit> = binding.misfits.iter().copied().filter(|misfit| is_sure || matches!(misfit, Misfit::UnknownName(_))).collect();
+        let misfits: Vec<Misfit> = binding
+            .misfits
+            .iter()
+            .copied()
+            .filter(|misfit| is_sure || matches!(misfit, Misfit::UnknownName(_)))
+            .collect();
         self.report_misfits(&site, &misfits, arguments, &values);
         if !binding.misfits.is_empty() || values.iter().any(Expr::is_failed) {
             if is_sure && binding.misfits.iter().all(|misfit| matches!(misfit, Misfit::WrongType(_))) {
@@ -63,21 +82,38 @@ impl Checker<'_> {
     fn argument(&mut self, argument: &tree::Expr, accepts: Option<Accepts>) -> Expr {
         match (accepts, &argument.kind) {
             (Some(Accepts::Resampled), _) => self.guarded(Guard::Selection, |checker| checker.expr(argument)),
-            (Some(Accepts::Names), _) => match self.column_names(argument) {
-                Some(names) => exempt(self.constant(Value::Column(Column::new(Cells::collect(Kind::Text, names))), argument.span)),
-                None => self.failed(argument.span),
-            },
+            (Some(Accepts::Names), _) => {
+                match self.column_names(argument) {
+                    Some(names) => exempt(self.constant(
+                        Value::Column(Column::new(Cells::collect(Kind::Text, names))),
+                        argument.span,
+                    )),
+                    None => self.failed(argument.span),
+                }
+            }
             (Some(Accepts::Pattern), _) => match self.expr(argument) {
                 failed if failed.is_failed() => failed,
                 pattern => match pattern.constant().and_then(|pattern| pattern.as_cell()?.text()) {
                     Some(text) => self.matching(text, argument.span),
-                    None => self.fail(Diagnostic::new(Code::WrongType, argument.span, "A pattern is text in quotes, such as \"q*\".")),
+                    None => self.fail(Diagnostic::new(
+                        Code::WrongType,
+                        argument.span,
+                        "A pattern is text in quotes, such as \"q*\".",
+                    )),
                 },
             },
             (Some(Accepts::Choice(choices)), ExprKind::Name(name))
-                if choices().contains(&&*name.text) && !matches!(self.meaning(name, self.frame.tables.len()), Ok(Some(Expr { ty: Type::Single(Kind::Text), .. }))) =>
+                if choices().contains(&&*name.text)
+                    && !matches!(
+                        self.meaning(name, self.frame.tables.len()),
+                        Ok(Some(Expr { ty: Type::Single(Kind::Text), .. }))
+                    ) =>
             {
-                let error = Diagnostic::new(Code::WrongType, name.span, "A choice like this one is text, so it goes in quotes.");
+                let error = Diagnostic::new(
+                    Code::WrongType,
+                    name.span,
+                    "A choice like this one is text, so it goes in quotes.",
+                );
                 self.fail(error.label("needs quotes").fix(name.span, format!("\"{}\"", name.text)))
             }
             _ => self.expr(argument),
@@ -89,11 +125,19 @@ impl Checker<'_> {
         let argument = argument.bare();
         let value = match &argument.kind {
             ExprKind::List(entries) => {
-                return entries.iter().map(|entry| self.column_names(&entry.value)).collect::<Option<Vec<_>>>().map(|names| names.concat());
+                return entries
+                    .iter()
+                    .map(|entry| self.column_names(&entry.value))
+                    .collect::<Option<Vec<_>>>()
+                    .map(|names| names.concat());
             }
             ExprKind::Name(name) => match self.meaning(name, self.frame.tables.len()) {
                 Ok(Some(value)) if value.constant().is_some() && value.ty.kind() == Some(Kind::Text) => value,
-                Ok(Some(value)) if matches!(value.ty, Type::Table(..)) || self.frame.locals.contains_key(&name.text) => value,
+                Ok(Some(value))
+                    if matches!(value.ty, Type::Table(..)) || self.frame.locals.contains_key(&name.text) =>
+                {
+                    value
+                }
                 _ => return Some(vec![Cell::Text(name.text.clone())]),
             },
             _ => self.plain(argument),
@@ -101,12 +145,22 @@ impl Checker<'_> {
         match (&value.ty, value.constant()) {
             (Type::Unknown, _) => None,
             (Type::Single(Kind::Text), Some(Value::Single(name))) => Some(vec![name.clone()]),
-            (Type::Column(content, _), Some(Value::Column(names))) if content.kind == Kind::Text => Some(names.cells().iter().collect()),
-            (Type::Table(table, _), _) => Some(table.columns.iter().map(|(name, _)| Cell::Text(name.clone())).collect()),
+            (Type::Column(content, _), Some(Value::Column(names))) if content.kind == Kind::Text => {
+                Some(names.cells().iter().collect())
+            }
+            (Type::Table(table, _), _) => {
+                Some(table.columns.iter().map(|(name, _)| Cell::Text(name.clone())).collect())
+            }
             (Type::Column(..), _) if value.root().is_some() => Some(vec![Cell::Text(value.column_name())]),
             _ => {
-                let error = Diagnostic::new(Code::WrongType, argument.span, "This must be the name of a column, bare or in quotes.");
-                self.report(error.help("To use a computed column, add it to the table first: `[data, name = ...]`."));
+                let error = Diagnostic::new(
+                    Code::WrongType,
+                    argument.span,
+                    "This must be the name of a column, bare or in quotes.",
+                );
+                self.report(
+                    error.help("To use a computed column, add it to the table first: `[data, name = ...]`."),
+                );
                 None
             }
         }
@@ -122,12 +176,16 @@ impl Checker<'_> {
             Comparison::AtLeast => "<",
         };
         let opposite = match &value.node {
-            Node::Binary(Operator::Comparison(comparison), sides) => Some(format!("{} {} {}", sides[0].label, opposite(*comparison), sides[1].label).into()),
+            Node::Binary(Operator::Comparison(comparison), sides) => {
+                Some(format!("{} {} {}", sides[0].label, opposite(*comparison), sides[1].label).into())
+            }
             Node::Not(inner) => Some(inner.label.clone()),
             _ => None,
         };
         // Calls nest, so a copy of each one's whole text could be many times the script.
-        let text = Some(self.text(value.span)).filter(|text| text.len() <= 1000).map_or(value.label.clone(), Arc::from);
+        let text = Some(self.text(value.span))
+            .filter(|text| text.len() <= 1000)
+            .map_or(value.label.clone(), Arc::from);
         let (label, ty, constant) = (value.label.clone(), value.ty.clone(), value.constant().cloned());
         Written { name: name.map(Arc::from), label, opposite, text, span: value.span, ty, constant }
     }
@@ -138,16 +196,28 @@ impl Checker<'_> {
         let mut values: Vec<Option<Expr>> = values.into_iter().map(Some).collect();
         let mut arguments = vec![];
         for (place, parameter) in site.form.parameters.iter().enumerate() {
-            arguments.push(match (site.bound[place].and_then(|at| values[at].take()), parameter.spec.accepts) {
-                (None, _) => self.default(&mut site, place),
-                (Some(value), Accepts::Result(_)) => Some(value),
-                (Some(value), Accepts::Resampled) => Some(self.resample(value, first_own)?),
-                (Some(value), _) if parameter.spec.role == Role::Setting => Some(exempt(self.headline(value))),
-                (Some(value), _) => Some(self.headline(value)),
-            });
+            arguments.push(
+                match (site.bound[place].and_then(|at| values[at].take()), parameter.spec.accepts) {
+                    (None, _) => self.default(&mut site, place),
+                    (Some(value), Accepts::Result(_)) => Some(value),
+                    (Some(value), Accepts::Resampled) => Some(self.resample(value, first_own)?),
+                    (Some(value), _) if parameter.spec.role == Role::Setting => {
+                        Some(exempt(self.headline(value)))
+                    }
+                    (Some(value), _) => Some(self.headline(value)),
+                },
+            );
         }
-        let given = || site.form.parameters.iter().zip(&arguments).filter_map(|(parameter, value)| Some((parameter, value.as_ref()?)));
-        let rows = self.shared_rows(given().filter(|(parameter, _)| parameter.spec.role == Role::Data).map(|(_, value)| value));
+        let given = || {
+            site.form
+                .parameters
+                .iter()
+                .zip(&arguments)
+                .filter_map(|(parameter, value)| Some((parameter, value.as_ref()?)))
+        };
+        let rows = self.shared_rows(
+            given().filter(|(parameter, _)| parameter.spec.role == Role::Data).map(|(_, value)| value),
+        );
         let rows = rows.map_err(|error| site.advised(error))?;
         if !self.in_domains(&site, rows.as_ref().is_some_and(|rows| rows.filtered)) {
             return Ok(self.failed(span));
@@ -165,7 +235,11 @@ impl Checker<'_> {
             _ => (site.form.ty)(&types).map_err(|fault| site.advised(fault.at(span)))?,
         };
         // Drawn under a selection, a column pairs off with the chosen rows, whose number isn't known yet.
-        if let Some(rows) = call.ty.rows().filter(|rows| rows.owner.is_none() && site.form.is_random() && self.guard != Guard::None) {
+        if let Some(rows) = call
+            .ty
+            .rows()
+            .filter(|rows| rows.owner.is_none() && site.form.is_random() && self.guard != Guard::None)
+        {
             call.ty = call.ty.on_rows(RowsType { total: None, ..rows.clone() });
         }
         call.node = Node::Call(Arc::new(site), arguments);
@@ -177,7 +251,11 @@ impl Checker<'_> {
 fn written_out(call: Expr) -> Expr {
     let uses = Uses::of(&call, usize::MAX);
     match call.node {
-        Node::Call(site, arguments) if uses.sources.iter().all(|source| source.constant().is_some()) && !uses.draws && !uses.has_locals => {
+        Node::Call(site, arguments)
+            if uses.sources.iter().all(|source| source.constant().is_some())
+                && !uses.draws
+                && !uses.has_locals =>
+        {
             let node = Node::Call(site, arguments.into_iter().map(|argument| argument.map(exempt)).collect());
             super::read(Expr { node, ..call }, false)
         }

@@ -13,7 +13,9 @@ use crate::value::{Content, Type, Value};
 impl Checker<'_> {
     /// Whether the loader had no doubt about using a column as numbers. A doubt has been reported.
     pub(super) fn is_trusted(&mut self, content: &Content, used: Span) -> bool {
-        let Some(mut doubt) = content.known.as_ref().and_then(|known| known.doubt.clone()) else { return true };
+        let Some(mut doubt) = content.known.as_ref().and_then(|known| known.doubt.clone()) else {
+            return true;
+        };
         doubt.span = used;
         self.report(doubt.label("used as numbers here"));
         false
@@ -21,15 +23,23 @@ impl Checker<'_> {
 
     /// A column's known values, if a bad one among them is sure to be met. Where only some rows may count, that is
     /// so only if none of them is `good`.
-    fn sure_values(&self, content: &Content, filtered: bool, good: impl Fn(&Cells) -> bool) -> Option<Column> {
+    fn sure_values(
+        &self,
+        content: &Content,
+        filtered: bool,
+        good: impl Fn(&Cells) -> bool,
+    ) -> Option<Column> {
         let known = content.known.as_ref().filter(|_| self.guard != Guard::Branch)?;
         let all_count = known.row_for_row && !filtered && self.guard == Guard::None;
-        (all_count || (known.loaded && known.row_for_row && !good(&known.cells))).then(|| Column::new(known.cells.clone()))
+        (all_count || (known.loaded && known.row_for_row && !good(&known.cells)))
+            .then(|| Column::new(known.cells.clone()))
     }
 
     pub(super) fn known_two_valued(&self, value: &Expr) -> Result<(), Fault> {
         let known = match &value.ty {
-            Type::Column(content, rows) => self.sure_values(content, rows.filtered, any_truth).map(Value::Column),
+            Type::Column(content, rows) => {
+                self.sure_values(content, rows.filtered, any_truth).map(Value::Column)
+            }
             _ => value.constant().cloned(),
         };
         known.map_or(Ok(()), |known| two_valued((&known, &value.label)))
@@ -40,10 +50,16 @@ impl Checker<'_> {
         let mut all = true;
         for (place, parameter) in site.form.parameters.iter().enumerate() {
             let accepts = parameter.spec.accepts;
-            let Some(written) = site.argument(place).filter(|written| fits(accepts, &written.ty, site.form.each)) else { continue };
+            let Some(written) =
+                site.argument(place).filter(|written| fits(accepts, &written.ty, site.form.each))
+            else {
+                continue;
+            };
             let contents: Vec<(&str, &Content)> = match written.ty.plain() {
                 Type::Column(content, _) => vec![(&written.label, content)],
-                Type::Table(table, _) => table.columns.iter().map(|(name, content)| (&**name, content)).collect(),
+                Type::Table(table, _) => {
+                    table.columns.iter().map(|(name, content)| (&**name, content)).collect()
+                }
                 _ => vec![],
             };
             if accepts.domain().is_some() || matches!(accepts, Accepts::Columns) {
@@ -57,14 +73,19 @@ impl Checker<'_> {
             let known = |(name, content): &(&str, &Content)| {
                 let column = self.sure_values(content, filtered, good)?;
                 Some(match written.ty.plain() {
-                    Type::Table(..) => Value::Table(Table::new(vec![NamedColumn::new(*name, column.cells())])),
+                    Type::Table(..) => {
+                        Value::Table(Table::new(vec![NamedColumn::new(*name, column.cells())]))
+                    }
                     _ => Value::Column(column),
                 })
             };
             // A value in a branch that no row takes does no harm, but a misspelt choice is wrong anywhere.
             let is_checked = self.guard != Guard::Branch || matches!(accepts, Accepts::Choice(_));
             let single = written.constant.clone().filter(|value| value.rows().is_none() && is_checked);
-            let refusal = single.into_iter().chain(contents.iter().filter_map(known)).find_map(|value| site.admit(place, &value, Live::ALL).err());
+            let refusal = single
+                .into_iter()
+                .chain(contents.iter().filter_map(known))
+                .find_map(|value| site.admit(place, &value, Live::ALL).err());
             if let Some(error) = refusal.filter(|_| all) {
                 self.report(swapped(site, place).unwrap_or(error));
                 all = false;
@@ -75,18 +96,36 @@ impl Checker<'_> {
 
     /// `0,7` typed for `0.7` is two arguments, which may even fit.
     pub(super) fn decimal_comma(&self, site: &Site, misfits: bool) -> Option<Diagnostic> {
-        let is_digits = |written: &Written| written.text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+        let is_digits = |written: &Written| {
+            written.text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())
+        };
         let at = site.written.windows(2).take(20).enumerate().position(|(at, pair)| {
-            let touching = pair[0].span.end + 1 == pair[1].span.start && pair[1].name.is_none() && pair.iter().all(is_digits);
+            let touching = pair[0].span.end + 1 == pair[1].span.start
+                && pair[1].name.is_none()
+                && pair.iter().all(is_digits);
             let fraction = || {
-                let parameter = site.bound.iter().position(|bound| *bound == Some(at)).map(|place| &site.form.parameters[place]);
-                pair[0].text.trim_start_matches('-') == "0" && parameter.and_then(|parameter| parameter.spec.accepts.domain()).is_some_and(|domain| domain.is_fraction())
+                let parameter = site
+                    .bound
+                    .iter()
+                    .position(|bound| *bound == Some(at))
+                    .map(|place| &site.form.parameters[place]);
+                pair[0].text.trim_start_matches('-') == "0"
+                    && parameter
+                        .and_then(|parameter| parameter.spec.accepts.domain())
+                        .is_some_and(|domain| domain.is_fraction())
             };
-            touching && !pair[1].text.starts_with('-') && (misfits || fraction()) && fits_without(site, at + 1)
+            touching
+                && !pair[1].text.starts_with('-')
+                && (misfits || fraction())
+                && fits_without(site, at + 1)
         })?;
         let (whole, decimals) = (&site.written[at], &site.written[at + 1]);
         let span = whole.span.to(decimals.span);
-        let error = Diagnostic::new(Code::ForeignSyntax, span, "Decimals take a point here. A comma separates arguments.");
+        let error = Diagnostic::new(
+            Code::ForeignSyntax,
+            span,
+            "Decimals take a point here. A comma separates arguments.",
+        );
         Some(error.label("two arguments").fix(span, format!("{}.{}", whole.text, decimals.text)))
     }
 }
@@ -97,9 +136,16 @@ fn any_truth(cells: &Cells) -> bool {
 
 /// Whether some form fits the call once the argument at `dropped` is gone. Other touching digits may have to go too.
 fn fits_without(site: &Site, dropped: usize) -> bool {
-    let is_decimals = |at: usize| at == dropped || (at > dropped + 1 && site.written[at - 1].span.end + 1 == site.written[at].span.start && site.written[at].name.is_none());
-    let kept: Vec<&Written> = (0..site.written.len()).filter(|&at| !is_decimals(at)).map(|at| &site.written[at]).collect();
-    let (names, types): (Vec<_>, Vec<_>) = kept.iter().map(|written| (written.name.as_deref(), &written.ty)).unzip();
+    let is_decimals = |at: usize| {
+        at == dropped
+            || (at > dropped + 1
+                && site.written[at - 1].span.end + 1 == site.written[at].span.start
+                && site.written[at].name.is_none())
+    };
+    let kept: Vec<&Written> =
+        (0..site.written.len()).filter(|&at| !is_decimals(at)).map(|at| &site.written[at]).collect();
+    let (names, types): (Vec<_>, Vec<_>) =
+        kept.iter().map(|written| (written.name.as_deref(), &written.ty)).unzip();
     site.builtin.forms.iter().any(|form| Binding::new(form, &names).typed(&types).misfits.is_empty())
 }
 
@@ -111,18 +157,41 @@ fn swapped(site: &Site, place: usize) -> Option<Diagnostic> {
         Some((place, written, written.constant.as_ref()?.as_cell()?.number(), domain))
     };
     let (_, written, number, domain) = figure(place).filter(|(.., domain)| domain.is_fraction())?;
-    let (other, other_written, ..) = (0..site.bound.len()).filter_map(figure).find(|(other, other_written, other_number, other_domain)| {
-        *other != place && other_written.name.is_some() == written.name.is_some() && domain.contains(*other_number) && other_domain.contains(number) && other_number.fract() != 0.0
-    })?;
+    let (other, other_written, ..) = (0..site.bound.len()).filter_map(figure).find(
+        |(other, other_written, other_number, other_domain)| {
+            *other != place
+                && other_written.name.is_some() == written.name.is_some()
+                && domain.contains(*other_number)
+                && other_domain.contains(number)
+                && other_number.fract() != 0.0
+        },
+    )?;
     let name = |place: usize| site.form.parameters[place].name;
     let entry = |at: usize| {
-        let given = site.argument(if at == place { other } else if at == other { place } else { at }).filter(|written| written.span != site.span)?;
+        let given = site
+            .argument(if at == place {
+                other
+            } else if at == other {
+                place
+            } else {
+                at
+            })
+            .filter(|written| written.span != site.span)?;
         Some(format!("{}={}", name(at), given.text))
     };
     let entries: Vec<String> = (0..site.bound.len()).filter_map(entry).collect();
-    let message = format!("These two look swapped: `{}` must be {}, but is given {}.", name(place), domain.in_words(), written.text);
+    let message = format!(
+        "These two look swapped: `{}` must be {}, but is given {}.",
+        name(place),
+        domain.in_words(),
+        written.text
+    );
     let error = Diagnostic::new(Code::SwappedArguments, written.span, message)
         .label(format!("given as `{}`", name(place)))
         .also(other_written.span, format!("given as `{}`", name(other)));
-    Some(error.help("With their names, arguments can come in any order.").fix(site.span, format!("{}({})", site.builtin.name, entries.join(", "))))
+    Some(
+        error
+            .help("With their names, arguments can come in any order.")
+            .fix(site.span, format!("{}({})", site.builtin.name, entries.join(", "))),
+    )
 }

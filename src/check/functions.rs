@@ -17,7 +17,12 @@ use crate::syntax::tree::{self, Binding, Entry, Function};
 pub(super) fn variable(name: &Arc<str>, value: &Expr, slot: Slot) -> Expr {
     let is_computed = value.ty.rows().is_none() && Uses::of(value, usize::MAX).depends_on_data();
     let computed = is_computed.then(|| Arc::new(Computed { name: name.clone(), definition: value.span }));
-    Expr { node: Node::Variable(slot, computed), ty: value.ty.clone(), span: value.span, label: value.label.clone() }
+    Expr {
+        node: Node::Variable(slot, computed),
+        ty: value.ty.clone(),
+        span: value.span,
+        label: value.label.clone(),
+    }
 }
 
 pub(super) fn signature(function: &Function) -> String {
@@ -60,7 +65,11 @@ impl Checker<'_> {
     fn enclose(&self, lets: Vec<(usize, Expr)>, result: Expr, is_call: bool, span: Span) -> Expr {
         let ty = result.ty.clone();
         let is_constant = lets.is_empty() && result.constant().is_some();
-        self.typed(if is_constant { result.node } else { Node::Block { lets, result: Box::new(result), is_call } }, ty, span)
+        self.typed(
+            if is_constant { result.node } else { Node::Block { lets, result: Box::new(result), is_call } },
+            ty,
+            span,
+        )
     }
 
     pub(super) fn own_call(&mut self, closure: &Closure, arguments: &[Entry], span: Span) -> Expr {
@@ -75,7 +84,8 @@ impl Checker<'_> {
         }
         let mut lets = vec![];
         let names = order.iter().map(|&place| &function.parameters[place].text);
-        let meanings: Vec<_> = names.zip(values).map(|(name, value)| (name, self.hold(name, value, &mut lets))).collect();
+        let meanings: Vec<_> =
+            names.zip(values).map(|(name, value)| (name, self.hold(name, value, &mut lets))).collect();
         let caller = std::mem::replace(&mut self.frame, Frame::new(closure.view.clone()));
         meanings.into_iter().for_each(|(name, meaning)| self.introduce(name, meaning));
         self.calls.push(span);
@@ -91,14 +101,22 @@ impl Checker<'_> {
         let problem = if self.calls.len() > CALL_DEPTH {
             format!("These functions call each other more than {CALL_DEPTH} deep, which is the limit.")
         } else if self.depth > 2 * EXPRESSION_DEPTH {
-            format!("With its functions written out, this is more than {} levels deep, which is the limit.", 2 * EXPRESSION_DEPTH)
+            format!(
+                "With its functions written out, this is more than {} levels deep, which is the limit.",
+                2 * EXPRESSION_DEPTH
+            )
         } else if *self.steps == 0 {
-            format!("With its functions written out, this script has more than {} pieces, which is the limit.", count(CHECKING_STEPS))
+            format!(
+                "With its functions written out, this script has more than {} pieces, which is the limit.",
+                count(CHECKING_STEPS)
+            )
         } else {
             return true;
         };
         let error = Diagnostic::new(Code::Limit, self.calls.first().copied().unwrap_or(span), problem);
-        self.report(error.help("A function's body counts again at each call. Name a value that is used twice with `let`."));
+        self.report(error.help(
+            "A function's body counts again at each call. Name a value that is used twice with `let`.",
+        ));
         false
     }
 }
@@ -106,29 +124,49 @@ impl Checker<'_> {
 /// For each argument, the place of its parameter.
 fn parameters_of(function: &Function, arguments: &[Entry], span: Span) -> Result<Vec<usize>, Diagnostic> {
     let (name, parameters) = (&function.name.text, &function.parameters);
-    let wrong = |code, span, message: String| Diagnostic::new(code, span, message).help(format!("It is defined as `{}`.", signature(function)));
+    let wrong = |code, span, message: String| {
+        Diagnostic::new(code, span, message).help(format!("It is defined as `{}`.", signature(function)))
+    };
     let mut order = vec![];
     let mut given = vec![false; parameters.len()];
     for (at, Entry { label, value }) in arguments.iter().enumerate() {
         let place = match label {
             None if at < parameters.len() => at,
             None => {
-                let message = format!("`{name}` takes {}, but is given {}.", counted(parameters.len(), "argument"), arguments.len());
+                let message = format!(
+                    "`{name}` takes {}, but is given {}.",
+                    counted(parameters.len(), "argument"),
+                    arguments.len()
+                );
                 return Err(wrong(Code::WrongArguments, value.span, message).label("one too many"));
             }
-            Some(label) => parameters.iter().position(|parameter| parameter.text == label.text).ok_or_else(|| {
-                let error = wrong(Code::UnknownArgument, label.span, format!("`{name}` has no argument called `{}`.", label.text));
-                let near = nearest(&label.text, parameters.iter().map(|parameter| &*parameter.text));
-                near.into_iter().fold(error.label("not known"), |error, near| error.fix(label.span, near))
-            })?,
+            Some(label) => {
+                parameters.iter().position(|parameter| parameter.text == label.text).ok_or_else(|| {
+                    let error = wrong(
+                        Code::UnknownArgument,
+                        label.span,
+                        format!("`{name}` has no argument called `{}`.", label.text),
+                    );
+                    let near = nearest(&label.text, parameters.iter().map(|parameter| &*parameter.text));
+                    near.into_iter().fold(error.label("not known"), |error, near| error.fix(label.span, near))
+                })?
+            }
         };
         if std::mem::replace(&mut given[place], true) {
-            return Err(wrong(Code::WrongArguments, value.span, format!("`{}` is given twice.", parameters[place].text)));
+            return Err(wrong(
+                Code::WrongArguments,
+                value.span,
+                format!("`{}` is given twice.", parameters[place].text),
+            ));
         }
         order.push(place);
     }
     match given.iter().position(|given| !given) {
-        Some(place) => Err(wrong(Code::WrongArguments, span, format!("`{name}` needs a value for `{}` too.", parameters[place].text))),
+        Some(place) => Err(wrong(
+            Code::WrongArguments,
+            span,
+            format!("`{name}` needs a value for `{}` too.", parameters[place].text),
+        )),
         None => Ok(order),
     }
 }

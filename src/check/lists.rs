@@ -12,7 +12,7 @@ use crate::data::{Column, Kind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::tree::{self, Entry, ExprKind, Name};
-use crate::value::operators::{list, range};
+use crate::value::lists::{list, range};
 use crate::value::{Content, RowsType, TableType, Type, Value};
 
 impl Checker<'_> {
@@ -23,30 +23,44 @@ impl Checker<'_> {
         }
         if let Some(result) = parts.iter().find(|part| matches!(part.ty, Type::Record(_))) {
             let message = format!("`{}` has no single value to put in a list.", result.label);
-            return self.fail(self.with_ways_out(Diagnostic::new(Code::WrongType, result.span, message), result));
+            return self
+                .fail(self.with_ways_out(Diagnostic::new(Code::WrongType, result.span, message), result));
         }
         let is_value = |(entry, part): (&Entry, &Expr)| {
-            let spliced = matches!(entry.value.bare().kind, ExprKind::Range(..)) && part.ty.content().is_some();
+            let spliced =
+                matches!(entry.value.bare().kind, ExprKind::Range(..)) && part.ty.content().is_some();
             entry.label.is_none() && (part.ty.rows().is_none() || spliced)
         };
-        let made = if entries.iter().zip(&parts).all(is_value) { self.loose_column(parts, span) } else { self.table(entries, parts, span) };
+        let made = if entries.iter().zip(&parts).all(is_value) {
+            self.loose_column(parts, span)
+        } else {
+            self.table(entries, parts, span)
+        };
         made.unwrap_or_else(|error| self.fail(error))
     }
 
     fn loose_column(&mut self, parts: Vec<Expr>, span: Span) -> Result<Expr, Diagnostic> {
-        let first = |wanted: &[Kind]| parts.iter().find(|part| part.ty.kind().is_some_and(|kind| wanted.contains(&kind)));
+        let first = |wanted: &[Kind]| {
+            parts.iter().find(|part| part.ty.kind().is_some_and(|kind| wanted.contains(&kind)))
+        };
         let kind = match (first(&[Kind::Text]), first(&[Kind::Number, Kind::Bool])) {
             (Some(text), Some(other)) => {
-                return Err(Diagnostic::new(Code::WrongType, text.span, "A list holds one kind of value, but this one mixes text with others.")
-                    .label("text")
-                    .also(other.span, "not text")
-                    .help("For no value at all, write `missing`."));
+                return Err(Diagnostic::new(
+                    Code::WrongType,
+                    text.span,
+                    "A list holds one kind of value, but this one mixes text with others.",
+                )
+                .label("text")
+                .also(other.span, "not text")
+                .help("For no value at all, write `missing`."));
             }
             (Some(_), None) => Kind::Text,
             (None, Some(_)) if first(&[Kind::Number]).is_none() => Kind::Bool,
             _ => Kind::Number,
         };
-        if let Some(values) = parts.iter().map(|part| part.constant().cloned()).collect::<Option<Vec<Value>>>() {
+        if let Some(values) =
+            parts.iter().map(|part| part.constant().cloned()).collect::<Option<Vec<Value>>>()
+        {
             let cells = list(kind, &values).map_err(|fault| fault.at(span))?;
             return Ok(self.constant(Value::Column(Column::new(cells)), span));
         }
@@ -62,13 +76,23 @@ impl Checker<'_> {
         let mut places: HashMap<String, usize> = HashMap::default();
         for (at, (entry, part)) in entries.iter().zip(&parts).enumerate() {
             for (column, (name, content)) in entry_columns(entry, part)?.into_iter().enumerate() {
-                let same = places.get(&*name).filter(|&&place| entry.label.is_some() || columns[place].0 == name);
+                let same =
+                    places.get(&*name).filter(|&&place| entry.label.is_some() || columns[place].0 == name);
                 match same.or_else(|| places.get(&name.to_lowercase()).filter(|_| entry.label.is_some())) {
-                    Some(&place) if entry.label.is_some() => (columns[place].1, layout[place]) = (content, (at, column)),
+                    Some(&place) if entry.label.is_some() => {
+                        (columns[place].1, layout[place]) = (content, (at, column))
+                    }
                     Some(_) => {
-                        return Err(Diagnostic::new(Code::NameTaken, part.span, format!("This table would have two columns called `{name}`."))
-                            .label("the second")
-                            .help(format!("Leave one out, or give it a name of its own: `{}_2 = ...`.", plain(&name))));
+                        return Err(Diagnostic::new(
+                            Code::NameTaken,
+                            part.span,
+                            format!("This table would have two columns called `{name}`."),
+                        )
+                        .label("the second")
+                        .help(format!(
+                            "Leave one out, or give it a name of its own: `{}_2 = ...`.",
+                            plain(&name)
+                        )));
                     }
                     None => {
                         places.entry(plain(&name)).or_insert(columns.len());
@@ -104,7 +128,11 @@ impl Checker<'_> {
             }
             known => {
                 let rows = RowsType::loose(known.map(|(from, to)| (to - from) as usize + 1));
-                Ok(written_out(self.typed(Node::Range(Box::new(ends)), Type::spread(Kind::Number, Some(rows)), span)))
+                Ok(written_out(self.typed(
+                    Node::Range(Box::new(ends)),
+                    Type::spread(Kind::Number, Some(rows)),
+                    span,
+                )))
             }
         }
     }
@@ -115,18 +143,34 @@ impl Checker<'_> {
             (first, _) => {
                 let end = &ends[usize::from(first.is_some())];
                 let message = "A range runs between two numbers, as in `1..5`, or between two columns of one table, as in `q1..q10`.";
-                let what = if end.ty.content().is_some() { "not a table's column".into() } else { end.ty.in_words() };
-                return Err(Diagnostic::new(Code::WrongType, end.span, message).label(what).help("To put any columns together, list them: `[a, b, c]`."));
+                let what = if end.ty.content().is_some() {
+                    "not a table's column".into()
+                } else {
+                    end.ty.in_words()
+                };
+                return Err(Diagnostic::new(Code::WrongType, end.span, message)
+                    .label(what)
+                    .help("To put any columns together, list them: `[a, b, c]`."));
             }
         };
         let (a, b) = (self.text(ends[0].span), self.text(ends[1].span));
         if !matches!((&table.ty, &other.ty), (Type::Table(a, _), Type::Table(b, _)) if Arc::ptr_eq(a, b)) {
-            let message = format!("`{}` and `{}` are columns of different tables, so nothing lies between them.", ends[0].label, ends[1].label);
+            let message = format!(
+                "`{}` and `{}` are columns of different tables, so nothing lies between them.",
+                ends[0].label, ends[1].label
+            );
             let error = Diagnostic::new(Code::RowsDiffer, span, message);
-            return Err(a.rsplit_once('.').filter(|_| !b.contains('.')).into_iter().fold(error, |error, (table, _)| error.fix(ends[1].span, format!("{table}.{b}"))));
+            return Err(a
+                .rsplit_once('.')
+                .filter(|_| !b.contains('.'))
+                .into_iter()
+                .fold(error, |error, (table, _)| error.fix(ends[1].span, format!("{table}.{b}"))));
         }
         if last < first {
-            let message = format!("A range of columns follows the table's order, in which `{}` comes before `{}`.", ends[1].label, ends[0].label);
+            let message = format!(
+                "A range of columns follows the table's order, in which `{}` comes before `{}`.",
+                ends[1].label, ends[0].label
+            );
             return Err(Diagnostic::new(Code::OutOfRange, span, message).fix(span, format!("{b}..{a}")));
         }
         Ok(self.some_columns(table, (first..=last).collect(), span))
@@ -136,11 +180,18 @@ impl Checker<'_> {
     pub(super) fn matching(&mut self, pattern: &str, span: Span) -> Expr {
         let table = self.name(&Name { text: "data".into(), backticked: false, span });
         let Type::Table(columns, _) = &table.ty else { return self.failed(span) };
-        let fits = |name: &str| [name.to_lowercase(), plain(name)].iter().any(|name| fits_pattern(name, &pattern.to_lowercase()));
-        let places: Vec<usize> = columns.names().enumerate().filter(|(_, name)| fits(name)).map(|(place, _)| place).collect();
+        let fits = |name: &str| {
+            [name.to_lowercase(), plain(name)].iter().any(|name| fits_pattern(name, &pattern.to_lowercase()))
+        };
+        let places: Vec<usize> =
+            columns.names().enumerate().filter(|(_, name)| fits(name)).map(|(place, _)| place).collect();
         if places.is_empty() {
-            let names = crate::present::words::some_of(columns.columns.iter().map(|(name, _)| format!("`{name}`")), 12);
-            let error = Diagnostic::new(Code::UnknownName, span, format!("No column's name fits \"{pattern}\"."));
+            let names = crate::present::words::some_of(
+                columns.columns.iter().map(|(name, _)| format!("`{name}`")),
+                12,
+            );
+            let error =
+                Diagnostic::new(Code::UnknownName, span, format!("No column's name fits \"{pattern}\"."));
             return self.fail(error.help(format!("A `*` stands for any letters. The columns are {names}.")));
         }
         self.some_columns(table, places, span)
@@ -150,12 +201,19 @@ impl Checker<'_> {
         let Type::Table(columns, rows) = &table.ty else { return self.failed(span) };
         let chosen = TableType::new(places.iter().map(|&place| columns.columns[place].clone()));
         // Only the current table's columns go by bare names, so only they can seem to have been replaced.
-        let is_local = |name: &&Arc<str>| self.frame.locals.get(*name).is_some_and(|meanings| !meanings.is_empty());
+        let is_local =
+            |name: &&Arc<str>| self.frame.locals.get(*name).is_some_and(|meanings| !meanings.is_empty());
         let index = NameIndex::new(chosen.names());
-        let hidden = self.frame.locals.keys().filter(is_local).filter(|name| !index.exactly(name).is_empty()).min();
+        let hidden =
+            self.frame.locals.keys().filter(is_local).filter(|name| !index.exactly(name).is_empty()).min();
         if let Some(name) = hidden.filter(|_| !self.text(span).replace("..", "").contains('.')) {
-            let message = format!("`{name}` has a new meaning here, but this range would go on reading the column `{name}`.");
-            return self.fail(Diagnostic::new(Code::NameTaken, span, message).help("Choose another name for it, or list the columns one by one."));
+            let message = format!(
+                "`{name}` has a new meaning here, but this range would go on reading the column `{name}`."
+            );
+            return self.fail(
+                Diagnostic::new(Code::NameTaken, span, message)
+                    .help("Choose another name for it, or list the columns one by one."),
+            );
         }
         let ty = Type::Table(Arc::new(chosen), rows.clone());
         self.part(table, ty, span, |table| Node::Columns(table, places))
@@ -165,13 +223,19 @@ impl Checker<'_> {
 /// A list that reads no data and draws nothing at random is itself data, written inline.
 pub(super) fn written_out(column: Expr) -> Expr {
     let uses = Uses::of(&column, usize::MAX);
-    if uses.sources.is_empty() && !uses.draws && !uses.has_locals { super::read(column, false) } else { column }
+    if uses.sources.is_empty() && !uses.draws && !uses.has_locals {
+        super::read(column, false)
+    } else {
+        column
+    }
 }
 
 /// The table that a column is taken from, and its place there.
 fn column_of(column: &Expr) -> Option<(Expr, usize)> {
     match &column.node {
-        Node::Read { source, ambient } => column_of(source).map(|(table, place)| (super::read(table, *ambient), place)),
+        Node::Read { source, ambient } => {
+            column_of(source).map(|(table, place)| (super::read(table, *ambient), place))
+        }
         Node::Column(table, place) => Some(((**table).clone(), *place)),
         _ => None,
     }
@@ -183,13 +247,23 @@ fn entry_columns(entry: &Entry, part: &Expr) -> Result<Vec<(Arc<str>, Content)>,
         (Type::Table(table, _), None) => Ok(table.columns.clone()),
         (Type::Table(..), Some(label)) => {
             let message = format!("`{label} =` names one column, but `{}` is a table.", part.label);
-            Err(Diagnostic::new(Code::WrongType, part.span, message).help("Without the name, its columns join under their own."))
+            Err(Diagnostic::new(Code::WrongType, part.span, message)
+                .help("Without the name, its columns join under their own."))
         }
-        (Type::Column(content, _), label) => Ok(vec![(label.unwrap_or_else(|| part.column_name()), content.clone())]),
+        (Type::Column(content, _), label) => {
+            Ok(vec![(label.unwrap_or_else(|| part.column_name()), content.clone())])
+        }
         (single, Some(label)) => Ok(vec![(label, Content::of(single.kind().unwrap_or(Kind::Number)))]),
-        (_, None) => Err(Diagnostic::new(Code::WrongType, part.span, "A list of columns makes a table, so a single value in it needs a name.")
-            .label("a single value")
-            .help(format!("`name = {}` gives every row that value. Values can't be added to the end of a column.", part.label))),
+        (_, None) => Err(Diagnostic::new(
+            Code::WrongType,
+            part.span,
+            "A list of columns makes a table, so a single value in it needs a name.",
+        )
+        .label("a single value")
+        .help(format!(
+            "`name = {}` gives every row that value. Values can't be added to the end of a column.",
+            part.label
+        ))),
     }
 }
 
@@ -197,5 +271,7 @@ fn fits_pattern(name: &str, pattern: &str) -> bool {
     let mut pieces = pattern.split('*');
     let Some(rest) = pieces.next().and_then(|start| name.strip_prefix(start)) else { return false };
     let Some(end) = pieces.next_back() else { return rest.is_empty() };
-    pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)).is_some_and(|rest| rest.ends_with(end))
+    pieces
+        .try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))
+        .is_some_and(|rest| rest.ends_with(end))
 }

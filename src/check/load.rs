@@ -21,17 +21,33 @@ pub(super) struct LoadedTable {
 
 impl Session<'_> {
     /// `name` is what the script calls the table.
-    pub(super) fn load(&mut self, path: &Words, name: &str, options: &[Binding], span: Span) -> Result<LoadedTable, Diagnostic> {
+    pub(super) fn load(
+        &mut self,
+        path: &Words,
+        name: &str,
+        options: &[Binding],
+        span: Span,
+    ) -> Result<LoadedTable, Diagnostic> {
         let file = self.host.locate(&path.text);
         if self.scope.unsaved.contains(&file) {
-            let message = format!("This script saves `{}` itself, but it reads all its files before it starts to run.", path.text);
-            return Err(Diagnostic::new(Code::File, path.span, message).help("Go on with the table that was saved: name it with `let`, then `use` it."));
+            let message = format!(
+                "This script saves `{}` itself, but it reads all its files before it starts to run.",
+                path.text
+            );
+            return Err(Diagnostic::new(Code::File, path.span, message)
+                .help("Go on with the table that was saved: name it with `let`, then `use` it."));
         }
         let placed = |problem: Problem| with_option(problem, path, options, span);
         let wanted = |headers: &[String]| self.mentions.wanted(name, headers);
-        let loaded = read(self.host, &path.text, &settings(options)?, &wanted, self.interrupt).map_err(placed)?;
+        let loaded =
+            read(self.host, &path.text, &settings(options)?, &wanted, self.interrupt).map_err(placed)?;
         self.scope.protected.push((file, "was loaded by this script"));
-        let mut notes = vec![format!("Loaded {}: {}, {}.", path.text, counted(loaded.rows, "row"), counted(loaded.columns.len(), "column"))];
+        let mut notes = vec![format!(
+            "Loaded {}: {}, {}.",
+            path.text,
+            counted(loaded.rows, "row"),
+            counted(loaded.columns.len(), "column")
+        )];
         notes.extend(loaded.notes);
         let (mut columns, mut contents, mut unread) = (vec![], vec![], vec![]);
         for column in loaded.columns {
@@ -39,7 +55,8 @@ impl Session<'_> {
                 unread.push(column.header);
                 continue;
             };
-            contents.push((column.header.clone(), Content::known(cells.clone(), true, column.doubt.map(placed))));
+            contents
+                .push((column.header.clone(), Content::known(cells.clone(), true, column.doubt.map(placed))));
             columns.push(NamedColumn::new(column.header, cells));
         }
         let rows = RowsType::own(if name == "data" { &path.text } else { name }, Some(loaded.rows));
@@ -52,7 +69,10 @@ impl Session<'_> {
 fn with_option(problem: Problem, path: &Words, options: &[Binding], statement: Span) -> Diagnostic {
     let error = problem.fault.at(path.span);
     let Some(option) = problem.option else { return error };
-    match options.iter().find(|given| option.strip_prefix(&*given.name.text).is_some_and(|rest| rest.starts_with('='))) {
+    match options
+        .iter()
+        .find(|given| option.strip_prefix(&*given.name.text).is_some_and(|rest| rest.starts_with('=')))
+    {
         Some(given) => error.fix(given.name.span.to(given.value.span), option),
         None => error.fix(Span { start: statement.end, ..statement }, format!(", {option}")),
     }
@@ -62,9 +82,15 @@ fn settings(given: &[Binding]) -> Result<Options, Diagnostic> {
     let mut options = Options::default();
     for (at, Binding { name, value }) in given.iter().enumerate() {
         if given[..at].iter().any(|earlier| earlier.name.text == name.text) {
-            return Err(Diagnostic::new(Code::WrongArguments, name.span, format!("`{}` is given twice.", name.text)));
+            return Err(Diagnostic::new(
+                Code::WrongArguments,
+                name.span,
+                format!("`{}` is given twice.", name.text),
+            ));
         }
-        let wrong = |wanted: &str| Diagnostic::new(Code::WrongType, value.span, format!("`{}` must be {wanted}.", name.text));
+        let wrong = |wanted: &str| {
+            Diagnostic::new(Code::WrongType, value.span, format!("`{}` must be {wanted}.", name.text))
+        };
         let cell = literal(value);
         let text = cell.as_ref().and_then(Cell::text);
         match &*name.text {
@@ -73,7 +99,9 @@ fn settings(given: &[Binding]) -> Result<Options, Diagnostic> {
                     ExprKind::List(entries) => entries.iter().map(|entry| literal(&entry.value)).collect(),
                     _ => cell.map(|cell| vec![cell]),
                 };
-                options.missing = Some(cells.ok_or_else(|| wrong("a list of numbers and of texts in quotes, such as `[-99, \"absent\"]`"))?);
+                options.missing = Some(cells.ok_or_else(|| {
+                    wrong("a list of numbers and of texts in quotes, such as `[-99, \"absent\"]`")
+                })?);
             }
             "separator" => {
                 options.separator = Some(match text.map(str::as_bytes) {
@@ -82,10 +110,21 @@ fn settings(given: &[Binding]) -> Result<Options, Diagnostic> {
                     _ => return Err(wrong("one character in quotes, such as `\";\"`, or `\"tab\"`")),
                 });
             }
-            "decimal" => options.decimal = Some(text.filter(|text| [".", ","].contains(text)).ok_or_else(|| wrong("`\".\"` or `\",\"`"))?.as_bytes()[0]),
-            "encoding" => options.encoding = Some(text.ok_or_else(|| wrong("a name in quotes, such as `\"windows-1252\"`"))?.into()),
+            "decimal" => {
+                options.decimal = Some(
+                    text.filter(|text| [".", ","].contains(text))
+                        .ok_or_else(|| wrong("`\".\"` or `\",\"`"))?
+                        .as_bytes()[0],
+                )
+            }
+            "encoding" => {
+                options.encoding =
+                    Some(text.ok_or_else(|| wrong("a name in quotes, such as `\"windows-1252\"`"))?.into())
+            }
             "skip" => match cell {
-                Some(Cell::Number(lines)) if lines >= 0.0 && lines.fract() == 0.0 => options.skip = Some(lines as usize),
+                Some(Cell::Number(lines)) if lines >= 0.0 && lines.fract() == 0.0 => {
+                    options.skip = Some(lines as usize)
+                }
                 _ => return Err(wrong("a whole number of lines")),
             },
             "header" => match cell {
@@ -93,8 +132,14 @@ fn settings(given: &[Binding]) -> Result<Options, Diagnostic> {
                 _ => return Err(wrong("`true` or `false`")),
             },
             other => {
-                let error = Diagnostic::new(Code::UnknownArgument, name.span, format!("`load` has no option called `{other}`."));
-                let error = error.label("not known").help(format!("Its options are {}.", listed(OPTIONS.map(code), "and")));
+                let error = Diagnostic::new(
+                    Code::UnknownArgument,
+                    name.span,
+                    format!("`load` has no option called `{other}`."),
+                );
+                let error = error
+                    .label("not known")
+                    .help(format!("Its options are {}.", listed(OPTIONS.map(code), "and")));
                 let elsewhere = match other {
                     "na" | "na_values" => Some("missing"),
                     "delimiter" | "delim" => Some("separator"),
@@ -112,7 +157,13 @@ fn literal(expr: &Expr) -> Option<Cell> {
         ExprKind::Number(number) => Some(Cell::Number(*number)),
         ExprKind::Text(text) => Some(Cell::Text(text.clone())),
         ExprKind::Bool(truth) => Some(Cell::Bool(*truth)),
-        ExprKind::Negate(inner) => if let ExprKind::Number(number) = inner.kind { Some(Cell::Number(-number)) } else { None },
+        ExprKind::Negate(inner) => {
+            if let ExprKind::Number(number) = inner.kind {
+                Some(Cell::Number(-number))
+            } else {
+                None
+            }
+        }
         _ => None,
     }
 }

@@ -33,7 +33,9 @@ impl Mentions {
             match &statement.kind {
                 // `use data where ...` needs no more columns than its condition and the later statements name.
                 StatementKind::Use(table) => match &table.kind {
-                    ExprKind::Select { value, condition, groups: None } if is_data(value) => pending.extend(condition.as_deref()),
+                    ExprKind::Select { value, condition, groups: None } if is_data(value) => {
+                        pending.extend(condition.as_deref())
+                    }
                     _ => pending.extend((!is_data(table)).then_some(table)),
                 },
                 other => pending.extend(other.expressions()),
@@ -42,7 +44,9 @@ impl Mentions {
                 StatementKind::Let(Binding { name, .. }) | StatementKind::Load { name: Some(name), .. } => {
                     mentions.names.insert(name.text.clone());
                 }
-                StatementKind::Fn(function) => mentions.locals.extend(function.parameters.iter().map(|name| name.text.clone())),
+                StatementKind::Fn(function) => {
+                    mentions.locals.extend(function.parameters.iter().map(|name| name.text.clone()))
+                }
                 _ => {}
             }
         }
@@ -69,9 +73,14 @@ impl Mentions {
                 }
             }
             ExprKind::Range(first, last) => self.ranges.extend(last_name(first).zip(last_name(last))),
-            ExprKind::Block { lets, .. } => self.locals.extend(lets.iter().map(|binding| binding.name.text.clone())),
+            ExprKind::Block { lets, .. } => {
+                self.locals.extend(lets.iter().map(|binding| binding.name.text.clone()))
+            }
             ExprKind::Call { function, .. } => {
-                let mut parameters = library::find(&function.text).into_iter().flat_map(|builtin| &builtin.forms).flat_map(|form| &form.parameters);
+                let mut parameters = library::find(&function.text)
+                    .into_iter()
+                    .flat_map(|builtin| &builtin.forms)
+                    .flat_map(|form| &form.parameters);
                 if parameters.any(|parameter| matches!(parameter.spec.accepts, Accepts::Pattern)) {
                     self.wholes.insert("data".into());
                 }

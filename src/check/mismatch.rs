@@ -13,8 +13,13 @@ use crate::value::{Content, Type};
 /// "`school` holds text, such as ...", to end a sentence.
 pub(super) fn holds_text(label: &str, content: &Content) -> String {
     match content.texts() {
-        Some(texts) if texts.len() <= 4 => format!("`{label}` holds text: {}", listed(texts.iter().map(|text| quoted(text)), "and")),
-        Some(texts) => format!("`{label}` holds text, such as {}", listed(texts[..3].iter().map(|text| quoted(text)), "and")),
+        Some(texts) if texts.len() <= 4 => {
+            format!("`{label}` holds text: {}", listed(texts.iter().map(|text| quoted(text)), "and"))
+        }
+        Some(texts) => format!(
+            "`{label}` holds text, such as {}",
+            listed(texts[..3].iter().map(|text| quoted(text)), "and")
+        ),
         None => format!("`{label}` holds text"),
     }
 }
@@ -22,35 +27,70 @@ pub(super) fn holds_text(label: &str, content: &Content) -> String {
 fn usage(site: &Site) -> String {
     match site.builtin.signatures().as_slice() {
         [only] => format!("It is written `{only}`."),
-        all => format!("It is written in one of these ways:\n{}", all.iter().map(code).collect::<Vec<_>>().join("\n")),
+        all => format!(
+            "It is written in one of these ways:\n{}",
+            all.iter().map(code).collect::<Vec<_>>().join("\n")
+        ),
     }
 }
 
 impl Checker<'_> {
     /// A wrong name or place puts the types in doubt, so only the first such misfit is reported.
-    pub(super) fn report_misfits(&mut self, site: &Site, misfits: &[Misfit], arguments: &[Entry], values: &[Expr]) {
-        let wrong_types = misfits.iter().filter_map(|misfit| if let Misfit::WrongType(place) = misfit { Some(*place) } else { None });
+    pub(super) fn report_misfits(
+        &mut self,
+        site: &Site,
+        misfits: &[Misfit],
+        arguments: &[Entry],
+        values: &[Expr],
+    ) {
+        let wrong_types = misfits
+            .iter()
+            .filter_map(|misfit| if let Misfit::WrongType(place) = misfit { Some(*place) } else { None });
         let first_is_wrong = wrong_types.clone().any(|place| site.bound[place] == Some(0));
         let error = match misfits.first() {
             None => return,
-            Some(_) if values.len() > 1 && let Some(error) = self.needs_list(site, values) => error,
-            Some(&Misfit::UnknownName(at)) if let Some(name) = &arguments[at].label => unknown_argument(site, name, &values[at].ty),
+            Some(_)
+                if values.len() > 1
+                    && let Some(error) = self.needs_list(site, values) =>
+            {
+                error
+            }
+            Some(&Misfit::UnknownName(at)) if let Some(name) = &arguments[at].label => {
+                unknown_argument(site, name, &values[at].ty)
+            }
             Some(&Misfit::Twice(at, place)) => {
                 let message = format!("`{}` is given twice.", site.form.parameters[place].name);
-                let error = Diagnostic::new(Code::WrongArguments, values[at].span, message).label("the second time").help(usage(site));
-                site.argument(place).into_iter().fold(error, |error, first| error.also(first.span, "the first time"))
+                let error = Diagnostic::new(Code::WrongArguments, values[at].span, message)
+                    .label("the second time")
+                    .help(usage(site));
+                site.argument(place)
+                    .into_iter()
+                    .fold(error, |error, first| error.also(first.span, "the first time"))
             }
             Some(&Misfit::Surplus(at)) if !first_is_wrong => surplus(site, at),
             Some(Misfit::Absent(_)) if !first_is_wrong => {
-                let absent = misfits.iter().filter_map(|misfit| if let Misfit::Absent(place) = misfit { Some(&site.form.parameters[*place]) } else { None });
-                let wanted = |parameter: &Parameter| format!("`{}` ({})", parameter.shown(), parameter.spec.accepts.in_words());
+                let absent = misfits.iter().filter_map(|misfit| {
+                    if let Misfit::Absent(place) = misfit {
+                        Some(&site.form.parameters[*place])
+                    } else {
+                        None
+                    }
+                });
+                let wanted = |parameter: &Parameter| {
+                    format!("`{}` ({})", parameter.shown(), parameter.spec.accepts.in_words())
+                };
                 let also = if site.written.is_empty() { "" } else { "also " };
-                let message = format!("`{}` {also}needs {}.", site.builtin.name, listed(absent.map(wanted), "and"));
-                Diagnostic::new(Code::WrongArguments, site.span, message).label("incomplete").help(usage(site))
+                let message =
+                    format!("`{}` {also}needs {}.", site.builtin.name, listed(absent.map(wanted), "and"));
+                Diagnostic::new(Code::WrongArguments, site.span, message)
+                    .label("incomplete")
+                    .help(usage(site))
             }
             Some(_) => {
                 for place in wrong_types {
-                    site.bound[place].into_iter().for_each(|at| self.wrong_type(site, &site.form.parameters[place], &values[at]));
+                    site.bound[place]
+                        .into_iter()
+                        .for_each(|at| self.wrong_type(site, &site.form.parameters[place], &values[at]));
                 }
                 return;
             }
@@ -60,41 +100,79 @@ impl Checker<'_> {
 
     /// `mean(1, 2, 3)` or `alpha(a, b, c)`, where one list or table is wanted.
     fn needs_list(&self, site: &Site, values: &[Expr]) -> Option<Diagnostic> {
-        let all = |test: fn(&Type) -> bool| values.iter().all(|value| test(value.ty.plain())) && site.written.iter().all(|written| written.name.is_none());
-        let (singles, columns) = (all(|ty| matches!(ty, Type::Single(Kind::Number))), all(|ty| matches!(ty, Type::Column(..))));
-        let mut forms = site.builtin.forms.iter().filter(|form| form.parameters.iter().filter(|parameter| parameter.is_required()).count() == 1);
+        let all = |test: fn(&Type) -> bool| {
+            values.iter().all(|value| test(value.ty.plain()))
+                && site.written.iter().all(|written| written.name.is_none())
+        };
+        let (singles, columns) =
+            (all(|ty| matches!(ty, Type::Single(Kind::Number))), all(|ty| matches!(ty, Type::Column(..))));
+        let mut forms =
+            site.builtin.forms.iter().filter(|form| {
+                form.parameters.iter().filter(|parameter| parameter.is_required()).count() == 1
+            });
         let wanted = forms.find_map(|form| match form.parameters[0].spec.accepts {
             Accepts::Numbers(_) | Accepts::Column | Accepts::Columns if singles => Some("one list of values"),
-            Accepts::Items(_) | Accepts::Table | Accepts::Columns if columns && site.builtin.name.len() > 1 => Some("one table of columns"),
+            Accepts::Items(_) | Accepts::Table | Accepts::Columns
+                if columns && site.builtin.name.len() > 1 =>
+            {
+                Some("one table of columns")
+            }
             _ => None,
         })?;
         let span = values.first()?.span.to(values.last()?.span);
-        let error = Diagnostic::new(Code::WrongArguments, span, format!("`{}` takes {wanted}, in square brackets.", site.builtin.name));
-        Some(error.label(format!("{} separate arguments", values.len())).fix(span, format!("[{}]", self.text(span))))
+        let error = Diagnostic::new(
+            Code::WrongArguments,
+            span,
+            format!("`{}` takes {wanted}, in square brackets.", site.builtin.name),
+        );
+        Some(
+            error
+                .label(format!("{} separate arguments", values.len()))
+                .fix(span, format!("[{}]", self.text(span))),
+        )
     }
 
     fn wrong_type(&mut self, site: &Site, parameter: &Parameter, value: &Expr) {
         let (function, accepts, ty) = (site.builtin.name, parameter.spec.accepts, value.ty.plain());
         let text_column = match (ty, accepts.domain()) {
-            (Type::Column(content, _), Some(_)) => Some((&value.label, content)).filter(|_| !content.is_numeric()),
-            (Type::Table(table, _), Some(_)) if matches!(accepts, Accepts::Items(_)) => {
-                table.columns.iter().find(|(_, content)| !content.is_numeric()).map(|(name, content)| (name, content))
+            (Type::Column(content, _), Some(_)) => {
+                Some((&value.label, content)).filter(|_| !content.is_numeric())
             }
+            (Type::Table(table, _), Some(_)) if matches!(accepts, Accepts::Items(_)) => table
+                .columns
+                .iter()
+                .find(|(_, content)| !content.is_numeric())
+                .map(|(name, content)| (name, content)),
             _ => None,
         };
         let error = match text_column {
             Some((_, content)) if !self.is_trusted(content, value.span) => return,
             Some((name, content)) => {
-                let error = Diagnostic::new(Code::WrongType, value.span, format!("`{function}` needs numbers, but {}.", holds_text(name, content)));
-                error.label("text").help(format!("`freq({name})` counts its values, and `by {name}` compares its groups."))
+                let error = Diagnostic::new(
+                    Code::WrongType,
+                    value.span,
+                    format!("`{function}` needs numbers, but {}.", holds_text(name, content)),
+                );
+                error
+                    .label("text")
+                    .help(format!("`freq({name})` counts its values, and `by {name}` compares its groups."))
             }
             None => {
-                let place = if site.written.len() > 1 { format!(" for `{}`", parameter.name) } else { String::new() };
+                let place =
+                    if site.written.len() > 1 { format!(" for `{}`", parameter.name) } else { String::new() };
                 let shown = if matches!(accepts, Accepts::Result(_)) { &value.ty } else { ty };
-                let message = format!("`{function}` needs {}{place}, but `{}` is {}.", accepts.in_words(), value.label, shown.in_words());
-                let error = Diagnostic::new(Code::WrongType, value.span, message).label(shown.to_string()).help(usage(site));
+                let message = format!(
+                    "`{function}` needs {}{place}, but `{}` is {}.",
+                    accepts.in_words(),
+                    value.label,
+                    shown.in_words()
+                );
+                let error = Diagnostic::new(Code::WrongType, value.span, message)
+                    .label(shown.to_string())
+                    .help(usage(site));
                 match (accepts, ty) {
-                    (Accepts::Repeated, Type::Column(..)) => error.help(format!("Each round must end in one value, such as `mean({})`.", value.label)),
+                    (Accepts::Repeated, Type::Column(..)) => error
+                        .help(format!("Each round must end in one value, such as `mean({})`.", value.label)),
                     (Accepts::Result(_), _) => error,
                     _ => self.with_ways_out(error, value),
                 }
@@ -106,7 +184,10 @@ impl Checker<'_> {
     /// Adds to an error about the type of `value` how to get from it to something usable, if there is a likely way.
     pub(super) fn with_ways_out(&self, error: Diagnostic, value: &Expr) -> Diagnostic {
         let label = &value.label;
-        let text = value.constant().and_then(|value| value.as_cell()?.text()).filter(|_| self.text(value.span).starts_with(['"', '\'']));
+        let text = value
+            .constant()
+            .and_then(|value| value.as_cell()?.text())
+            .filter(|_| self.text(value.span).starts_with(['"', '\'']));
         let is_column = |text: &str| {
             let name = Name { text: text.into(), backticked: false, span: value.span };
             self.frame.view.table.as_ref().is_some_and(|table| match &table.ty {
@@ -115,15 +196,23 @@ impl Checker<'_> {
             })
         };
         match (value.ty.plain(), text) {
-            (_, Some(text)) if is_column(text) => error.help("A column's name takes no quotes.").fix(value.span, super::names::spelled(text)),
-            (_, Some(text)) if text.parse::<f64>().is_ok_and(f64::is_finite) => error.help("A number takes no quotes.").fix(value.span, text),
+            (_, Some(text)) if is_column(text) => {
+                error.help("A column's name takes no quotes.").fix(value.span, super::names::spelled(text))
+            }
+            (_, Some(text)) if text.parse::<f64>().is_ok_and(f64::is_finite) => {
+                error.help("A number takes no quotes.").fix(value.span, text)
+            }
             (Type::Record(record), _) => {
                 let fields = record.fields.iter().map(|(field, _)| code(format!(".{}", field.name)));
                 error.help(format!("Take one of its fields: {}.", some_of(fields, 12)))
             }
             (Type::Table(table, _), _) => {
-                let columns = table.columns.iter().map(|(name, _)| code(super::names::spelled(name).trim_matches('`')));
-                error.help(format!("Take one of the columns of `{label}`: {}. `describe({label})` summarises each.", some_of(columns, 6)))
+                let columns =
+                    table.columns.iter().map(|(name, _)| code(super::names::spelled(name).trim_matches('`')));
+                error.help(format!(
+                    "Take one of the columns of `{label}`: {}. `describe({label})` summarises each.",
+                    some_of(columns, 6)
+                ))
             }
             _ => error,
         }
@@ -134,17 +223,31 @@ fn unknown_argument(site: &Site, name: &Name, ty: &Type) -> Diagnostic {
     let message = format!("`{}` has no argument called `{}`.", site.builtin.name, name.text);
     let error = Diagnostic::new(Code::UnknownArgument, name.span, message).label("not known");
     if site.builtin.forms.iter().any(|form| form.visible().any(|parameter| parameter.name == &*name.text)) {
-        let message = format!("`{}` can't take `{}` together with these other arguments.", site.builtin.name, name.text);
+        let message = format!(
+            "`{}` can't take `{}` together with these other arguments.",
+            site.builtin.name, name.text
+        );
         return Diagnostic::new(Code::WrongArguments, name.span, message).help(usage(site));
     }
     if ["na_rm", "na", "use", "skipna", "dropna"].contains(&&*name.text) {
         return error.help("Incomplete rows are always left out, and the result says how many there were.");
     }
-    let free = || site.form.parameters.iter().zip(&site.bound).filter(|(parameter, bound)| bound.is_none() && !parameter.is_hidden()).map(|(parameter, _)| parameter);
+    let free = || {
+        site.form
+            .parameters
+            .iter()
+            .zip(&site.bound)
+            .filter(|(parameter, bound)| bound.is_none() && !parameter.is_hidden())
+            .map(|(parameter, _)| parameter)
+    };
     let by_spelling = nearest(&name.text, free().map(|parameter| parameter.name));
     let fitting = || free().filter(|parameter| fits(parameter.spec.accepts, ty, site.form.each));
-    let only = |candidates: Vec<&Parameter>| if let [only] = candidates.as_slice() { Some(only.name) } else { None };
-    let by_need = || only(fitting().filter(|parameter| parameter.is_required()).collect()).or_else(|| only(fitting().filter(|parameter| !parameter.spec.named).collect()));
+    let only =
+        |candidates: Vec<&Parameter>| if let [only] = candidates.as_slice() { Some(only.name) } else { None };
+    let by_need = || {
+        only(fitting().filter(|parameter| parameter.is_required()).collect())
+            .or_else(|| only(fitting().filter(|parameter| !parameter.spec.named).collect()))
+    };
     match by_spelling.or_else(by_need) {
         Some(meant) => error.help(format!("Did you mean `{meant}`? {}", usage(site))).fix(name.span, meant),
         None => error.help(usage(site)),
@@ -153,16 +256,31 @@ fn unknown_argument(site: &Site, name: &Name, ty: &Type) -> Diagnostic {
 
 fn surplus(site: &Site, at: usize) -> Diagnostic {
     let (function, written) = (site.builtin.name, &site.written[at]);
-    let mut named = site.form.parameters.iter().zip(&site.bound).filter(|(parameter, bound)| bound.is_none() && parameter.spec.named);
+    let mut named = site
+        .form
+        .parameters
+        .iter()
+        .zip(&site.bound)
+        .filter(|(parameter, bound)| bound.is_none() && parameter.spec.named);
     let places = site.form.visible().filter(|parameter| !parameter.spec.named).count();
     let message = match places {
-        0 => format!("`{function}` takes these arguments only by name, so that none is mistaken for another."),
-        _ => format!("`{function}` takes {} without a name, and this is one more.", counted(places, "argument")),
+        0 => {
+            format!("`{function}` takes these arguments only by name, so that none is mistaken for another.")
+        }
+        _ => format!(
+            "`{function}` takes {} without a name, and this is one more.",
+            counted(places, "argument")
+        ),
     };
-    let error = Diagnostic::new(Code::WrongArguments, written.span, message).label("needs a name, or is one too many").help(usage(site));
+    let error = Diagnostic::new(Code::WrongArguments, written.span, message)
+        .label("needs a name, or is one too many")
+        .help(usage(site));
     // With several to name, any guess at their order could be the very mistake that names prevent.
     match named.find(|(parameter, _)| fits(parameter.spec.accepts, &written.ty, site.form.each)) {
-        Some((parameter, _)) if parameter.is_required() && site.written.iter().filter(|written| written.name.is_none()).count() == places + 1 => {
+        Some((parameter, _))
+            if parameter.is_required()
+                && site.written.iter().filter(|written| written.name.is_none()).count() == places + 1 =>
+        {
             error.fix(written.span, format!("{}={}", parameter.name, written.text))
         }
         _ => error,

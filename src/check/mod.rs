@@ -98,8 +98,20 @@ impl Frame {
 
 impl<'a> Checker<'a> {
     fn new(scope: &'a Scope, sources: &'a Sources, steps: &'a mut usize) -> Self {
-        let (frame, filtered, found) = (Frame::new(scope.now.clone()), scope.filtered.as_ref(), Findings::default());
-        Self { scope, sources, frame, filtered, guard: Guard::None, calls: vec![], defining: None, depth: 0, steps, found }
+        let (frame, filtered, found) =
+            (Frame::new(scope.now.clone()), scope.filtered.as_ref(), Findings::default());
+        Self {
+            scope,
+            sources,
+            frame,
+            filtered,
+            guard: Guard::None,
+            calls: vec![],
+            defining: None,
+            depth: 0,
+            steps,
+            found,
+        }
     }
 
     fn expr(&mut self, expr: &tree::Expr) -> Expr {
@@ -132,7 +144,9 @@ impl<'a> Checker<'a> {
             ExprKind::In(value, list) => self.is_in(value, list, span),
             ExprKind::Range(first, last) => self.range(first, last, span),
             ExprKind::If { condition, then, otherwise } => self.choice([condition, then, otherwise], span),
-            ExprKind::Select { value, condition, groups } => self.select(value, condition.as_deref(), groups.as_deref(), span),
+            ExprKind::Select { value, condition, groups } => {
+                self.select(value, condition.as_deref(), groups.as_deref(), span)
+            }
             ExprKind::Unreadable => self.failed(span),
         }
     }
@@ -165,7 +179,9 @@ impl<'a> Checker<'a> {
     /// A single value, or a loose column, that is written in the script.
     fn constant(&self, value: Value, span: Span) -> Expr {
         let ty = match &value {
-            Value::Column(column) => Type::Column(Content::known(column.cells(), false, None), RowsType::loose(Some(column.len()))),
+            Value::Column(column) => {
+                Type::Column(Content::known(column.cells(), false, None), RowsType::loose(Some(column.len())))
+            }
             other => other.as_cell().and_then(Cell::kind).map_or(Type::Missing, Type::Single),
         };
         read(self.typed(Node::Constant(value), ty, span), false)
@@ -206,5 +222,10 @@ impl<'a> Checker<'a> {
 fn read(source: Expr, ambient: bool) -> Expr {
     let Some(rows) = source.ty.rows() else { return source };
     let ty = if ambient { source.ty.on_rows(rows.filtered()) } else { source.ty.clone() };
-    Expr { ty, span: source.span, label: source.label.clone(), node: Node::Read { source: Box::new(source), ambient } }
+    Expr {
+        ty,
+        span: source.span,
+        label: source.label.clone(),
+        node: Node::Read { source: Box::new(source), ambient },
+    }
 }

@@ -47,9 +47,11 @@ impl Checker<'_> {
         let own = match self.column_called(&table, name, false)? {
             Some(own) => own,
             None if table.is_failed() => return Ok(Some(self.failed(name.span))),
-            None => match (&table.ty, outside) {
-                (Type::Table(open, _), Ok(None)) if open.open => self.open_column(table.clone(), name, name.span),
-                (_, outside) => return outside,
+            None => match (&table.ty, &outside) {
+                (Type::Table(open, _), Ok(None)) if open.open => {
+                    self.open_column(table.clone(), name, name.span)
+                }
+                _ => return outside,
             },
         };
         let identity = |column: &Expr| column.ty.content().map(|content| content.identity);
@@ -64,9 +66,11 @@ impl Checker<'_> {
 
     fn global(&self, name: &Name) -> Result<Option<Expr>, Diagnostic> {
         let view = &self.frame.view;
-        let named = |value: &Expr| self.entering(Expr { span: name.span, label: name.text.clone(), ..value.clone() });
+        let named =
+            |value: &Expr| self.entering(Expr { span: name.span, label: name.text.clone(), ..value.clone() });
         let table = view.table.as_deref().map(named);
-        let column = |exactly| table.as_ref().map_or(Ok(None), |table| self.column_called(table, name, exactly));
+        let column =
+            |exactly| table.as_ref().map_or(Ok(None), |table| self.column_called(table, name, exactly));
         if &*name.text == "data" && !name.backticked && table.is_some() {
             return Ok(table);
         }
@@ -85,13 +89,19 @@ impl Checker<'_> {
     pub(super) fn entering(&self, value: Expr) -> Expr {
         let same = |rows: &RowsType, filtered: &RowsType| {
             let both_loose = rows.owner.is_none() && filtered.owner.is_none();
-            rows.identity == filtered.identity || (both_loose && rows.total.is_some() && rows.total == filtered.total)
+            rows.identity == filtered.identity
+                || (both_loose && rows.total.is_some() && rows.total == filtered.total)
         };
         let ambient = value.ty.rows().zip(self.filtered).is_some_and(|(rows, filtered)| same(rows, filtered));
         read(value, ambient)
     }
 
-    pub(super) fn column_called(&self, table: &Expr, name: &Name, exactly: bool) -> Result<Option<Expr>, Diagnostic> {
+    pub(super) fn column_called(
+        &self,
+        table: &Expr,
+        name: &Name,
+        exactly: bool,
+    ) -> Result<Option<Expr>, Diagnostic> {
         let Type::Table(columns, rows) = &table.ty else { return Ok(None) };
         match if exactly { columns.index().exactly(&name.text) } else { columns.index().find(&name.text) } {
             [] => Ok(None),
@@ -112,7 +122,13 @@ impl Checker<'_> {
     }
 
     /// A field or a column of `whole`. A part of a variable is itself read as data, whatever else the variable holds.
-    pub(super) fn part(&self, whole: Expr, ty: Type, span: Span, node: impl FnOnce(Box<Expr>) -> Node) -> Expr {
+    pub(super) fn part(
+        &self,
+        whole: Expr,
+        ty: Type,
+        span: Span,
+        node: impl FnOnce(Box<Expr>) -> Node,
+    ) -> Expr {
         match whole.node {
             Node::Read { source, ambient } => read(self.typed(node(source), ty, span), ambient),
             _ if whole.root().is_some() => self.entering(self.typed(node(Box::new(whole)), ty, span)),
@@ -122,13 +138,18 @@ impl Checker<'_> {
 
     fn two_meanings(&self, name: &Name, table: &Expr, outside: &Expr) -> Diagnostic {
         let (typed, label) = (self.text(name.span), &table.label);
-        let is_current = |current: &Arc<Expr>| self.column_called(current, name, false).is_ok_and(|column| column.is_some());
+        let is_current = |current: &Arc<Expr>| {
+            self.column_called(current, name, false).is_ok_and(|column| column.is_some())
+        };
         let outer = match self.frame.view.table.as_ref().filter(|current| is_current(current)) {
             Some(_) => format!("For the current table's, write `data.{typed}`."),
             None => format!("For the other, give it a new name first: `let all_{} = {typed}`.", plain(typed)),
         };
-        let message = format!("`{}` is a column of `{label}`, and also another column outside it.", name.text);
-        let error = Diagnostic::new(Code::AmbiguousName, name.span, message).label("which of the two?").also(table.span, "has its own");
+        let message =
+            format!("`{}` is a column of `{label}`, and also another column outside it.", name.text);
+        let error = Diagnostic::new(Code::AmbiguousName, name.span, message)
+            .label("which of the two?")
+            .also(table.span, "has its own");
         match is_plain_name(label) && !outside.is_failed() {
             true => error.help(format!("For the one in `{label}`, write `{label}.{typed}`. {outer}")).fix(name.span, format!("{label}.{typed}")),
             false => error.help(format!(

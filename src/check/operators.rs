@@ -20,7 +20,8 @@ impl Checker<'_> {
         if !self.is_numeric(&value, "A minus sign") {
             return self.failed(span);
         }
-        let (rows, folded) = (value.ty.rows().cloned(), value.constant().map(|value| Ok(operators::negate(value))));
+        let (rows, folded) =
+            (value.ty.rows().cloned(), value.constant().map(|value| Ok(operators::negate(value))));
         self.fold(Node::Negate(Box::new(value)), Type::spread(Kind::Number, rows), folded, span)
     }
 
@@ -33,12 +34,22 @@ impl Checker<'_> {
         self.typed(Node::Not(Box::new(value)), ty, span)
     }
 
-    pub(super) fn binary(&mut self, operator: Operator, left: &tree::Expr, right: &tree::Expr, span: Span) -> Expr {
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: &tree::Expr,
+        right: &tree::Expr,
+        span: Span,
+    ) -> Expr {
         let (left, right, user) = (self.plain(left), self.plain(right), format!("`{}`", operator.symbol()));
         // `&` and not `&&`, so that a mistake on each side is reported.
         let (fits, kind) = match operator {
-            Operator::Arithmetic(_) => (self.is_numeric(&left, &user) & self.is_numeric(&right, &user), Kind::Number),
-            Operator::Comparison(comparison) => (self.is_comparable(comparison, &left, &right, span), Kind::Bool),
+            Operator::Arithmetic(_) => {
+                (self.is_numeric(&left, &user) & self.is_numeric(&right, &user), Kind::Number)
+            }
+            Operator::Comparison(comparison) => {
+                (self.is_comparable(comparison, &left, &right, span), Kind::Bool)
+            }
             Operator::And | Operator::Or => (self.is_joined(operator, &left, &right), Kind::Bool),
         };
         if !fits {
@@ -46,9 +57,12 @@ impl Checker<'_> {
         }
         let rows = match self.shared_rows([&left, &right]) {
             Ok(rows) => rows,
-            Err(error) if operator.symbol() == "==" && right.constant().is_some() && left.constant().is_none() => {
+            Err(error)
+                if operator.symbol() == "==" && right.constant().is_some() && left.constant().is_none() =>
+            {
                 let among = format!("{} in {}", self.text(left.span), self.text(right.span));
-                return self.fail(error.help("To ask whether each value is in a list, use `in`.").fix(span, among));
+                return self
+                    .fail(error.help("To ask whether each value is in a list, use `in`.").fix(span, among));
             }
             Err(error) => return self.fail(error),
         };
@@ -69,7 +83,9 @@ impl Checker<'_> {
                 read(self.typed(Node::Constant(Value::Column(column)), ty, span), false)
             }
             (Some(Ok(value)), _) => self.typed(Node::Constant(value), ty, span),
-            (Some(Err(fault)), rows) if self.guard == Guard::None || (self.guard == Guard::Selection && rows.is_none()) => {
+            (Some(Err(fault)), rows)
+                if self.guard == Guard::None || (self.guard == Guard::Selection && rows.is_none()) =>
+            {
                 self.fail(fault.at(span))
             }
             _ => self.typed(node, ty, span),
@@ -77,19 +93,25 @@ impl Checker<'_> {
     }
 
     /// The rows of a value that is computed from all of `parts`.
-    pub(super) fn shared_rows<'e>(&self, parts: impl IntoIterator<Item = &'e Expr>) -> Result<Option<RowsType>, Diagnostic> {
+    pub(super) fn shared_rows<'e>(
+        &self,
+        parts: impl IntoIterator<Item = &'e Expr>,
+    ) -> Result<Option<RowsType>, Diagnostic> {
         let mut shared: Option<(RowsType, &Expr)> = None;
         for (rows, part) in parts.into_iter().filter_map(|part| Some((part.ty.rows()?, part))) {
             let Some((so_far, first)) = shared.take() else {
                 shared = Some((rows.clone(), part));
                 continue;
             };
-            let Some(combined) = so_far.combined(rows) else { return Err(different_tables((first, &so_far), (part, rows))) };
+            let Some(combined) = so_far.combined(rows) else {
+                return Err(different_tables((first, &so_far), (part, rows)));
+            };
             if let Some((a, b)) = so_far.count().zip(rows.count()).filter(|(a, b)| a != b) {
                 let error = lengths_differ((a, &first.label), (b, &part.label)).at(part.span);
                 return Err(error.label(format!("{b} long")).also(first.span, format!("{a} long")));
             }
-            shared = Some((combined, if so_far.owner.is_none() && rows.owner.is_some() { part } else { first }));
+            shared =
+                Some((combined, if so_far.owner.is_none() && rows.owner.is_some() { part } else { first }));
         }
         Ok(shared.map(|(rows, _)| rows))
     }
@@ -101,7 +123,9 @@ impl Checker<'_> {
             Type::Missing | Type::Single(Kind::Number | Kind::Bool) => return true,
             Type::Column(content, _) if !self.is_trusted(content, value.span) => return false,
             Type::Column(content, _) if content.is_numeric() => return true,
-            Type::Column(content, _) => format!("{user} needs numbers, but {}.", holds_text(&value.label, content)),
+            Type::Column(content, _) => {
+                format!("{user} needs numbers, but {}.", holds_text(&value.label, content))
+            }
             other => format!("{user} needs numbers, but `{}` is {}.", value.label, other.in_words()),
         };
         self.report(self.with_ways_out(Diagnostic::new(Code::WrongType, value.span, message), value));
@@ -117,7 +141,11 @@ impl Checker<'_> {
                 Err(fault) => fault.at(value.span).label("not a yes or a no"),
             },
             other => {
-                let message = format!("{user} needs a condition, such as `math > 60`, but `{}` is {}.", value.label, other.in_words());
+                let message = format!(
+                    "{user} needs a condition, such as `math > 60`, but `{}` is {}.",
+                    value.label,
+                    other.in_words()
+                );
                 Diagnostic::new(Code::WrongType, value.span, message)
             }
         };
@@ -127,12 +155,24 @@ impl Checker<'_> {
 
     fn is_joined(&mut self, operator: Operator, left: &Expr, right: &Expr) -> bool {
         // `grade == 7 or 8` is English, and with a 1 in place of the 8 it would silently always be true.
-        if let (Node::Binary(Operator::Comparison(comparison), sides), Type::Single(Kind::Number | Kind::Text)) = (&left.node, &right.ty)
+        if let (
+            Node::Binary(Operator::Comparison(comparison), sides),
+            Type::Single(Kind::Number | Kind::Text),
+        ) = (&left.node, &right.ty)
             && right.constant().is_some()
         {
-            let whole = format!("{} {} {}", self.text(sides[0].span), Operator::Comparison(*comparison).symbol(), self.text(right.span));
+            let whole = format!(
+                "{} {} {}",
+                self.text(sides[0].span),
+                Operator::Comparison(*comparison).symbol(),
+                self.text(right.span)
+            );
             let message = format!("Each side of `{}` must be a whole condition.", operator.symbol());
-            self.report(Diagnostic::new(Code::WrongType, right.span, message).label("only a value").fix(right.span, whole));
+            self.report(
+                Diagnostic::new(Code::WrongType, right.span, message)
+                    .label("only a value")
+                    .fix(right.span, whole),
+            );
             return false;
         }
         let user = format!("`{}`", operator.symbol());
@@ -146,16 +186,24 @@ impl Checker<'_> {
             (Type::Unknown, _) | (_, Type::Unknown) => false,
             (Type::Missing, _) | (_, Type::Missing) => {
                 let other = if matches!(left.ty, Type::Missing) { right } else { left };
-                let test = format!("{}is_missing({})", if comparison == Comparison::NotEqual { "not " } else { "" }, self.text(other.span));
+                let test = format!(
+                    "{}is_missing({})",
+                    if comparison == Comparison::NotEqual { "not " } else { "" },
+                    self.text(other.span)
+                );
                 let message = "A comparison with `missing` is itself always missing, so it finds nothing.";
-                self.report(Diagnostic::new(Code::WrongType, span, message).help("`is_missing` asks whether a value is missing.").fix(span, test));
+                self.report(
+                    Diagnostic::new(Code::WrongType, span, message)
+                        .help("`is_missing` asks whether a value is missing.")
+                        .fix(span, test),
+                );
                 false
             }
             _ if equality => self.may_equal(left, right, &user) && self.may_equal(right, left, &user),
             // Text has an order too, which suits dates. Numbers with a stray word among them must not get it.
-            _ if [left, right].iter().all(|side| side.ty.kind() == Some(Kind::Text)) => {
-                [left, right].iter().all(|side| side.ty.content().is_none_or(|content| self.is_trusted(content, side.span)))
-            }
+            _ if [left, right].iter().all(|side| side.ty.kind() == Some(Kind::Text)) => [left, right]
+                .iter()
+                .all(|side| side.ty.content().is_none_or(|content| self.is_trusted(content, side.span))),
             _ => self.is_numeric(left, &user) & self.is_numeric(right, &user),
         }
     }
@@ -169,14 +217,31 @@ impl Checker<'_> {
         let mut texts = texts.iter().filter_map(Cell::text).peekable();
         match (holder.ty.kind(), sought.ty.kind()) {
             (Some(Kind::Text), Some(Kind::Text)) => {
-                let held = holder.ty.content().filter(|content| content.known.as_ref().is_some_and(|known| known.loaded));
-                let Some(held) = held.and_then(|content| Some((content.texts()?, content.is_numeric()))) else { return true };
-                let is_held = |text: &&str| (held.1 && truth_of(text).is_some()) || held.0.iter().any(|own| same_text(own, text));
-                texts.find(|text| !is_held(text)).map(|text| self.report(self.never_holds(holder, held.0, text, sought.span))).is_none()
+                let held = holder
+                    .ty
+                    .content()
+                    .filter(|content| content.known.as_ref().is_some_and(|known| known.loaded));
+                let Some(held) = held.and_then(|content| Some((content.texts()?, content.is_numeric())))
+                else {
+                    return true;
+                };
+                let is_held = |text: &&str| {
+                    (held.1 && truth_of(text).is_some()) || held.0.iter().any(|own| same_text(own, text))
+                };
+                texts
+                    .find(|text| !is_held(text))
+                    .map(|text| self.report(self.never_holds(holder, held.0, text, sought.span)))
+                    .is_none()
             }
             (Some(Kind::Text), _) if holder.constant().is_some_and(|value| value.rows().is_none()) => true,
-            (Some(_), Some(Kind::Text)) if texts.peek().is_some() && texts.all(|text| truth_of(text).is_some()) => self.is_truth(holder, user),
-            (Some(Kind::Number | Kind::Bool), Some(Kind::Text)) => self.is_numeric(sought, &format!("A comparison with `{}`", holder.label)),
+            (Some(_), Some(Kind::Text))
+                if texts.peek().is_some() && texts.all(|text| truth_of(text).is_some()) =>
+            {
+                self.is_truth(holder, user)
+            }
+            (Some(Kind::Number | Kind::Bool), Some(Kind::Text)) => {
+                self.is_numeric(sought, &format!("A comparison with `{}`", holder.label))
+            }
             (Some(_), _) => true,
             (None, _) => self.is_numeric(holder, user),
         }
@@ -184,18 +249,31 @@ impl Checker<'_> {
 
     fn never_holds(&self, column: &Expr, held: &[Arc<str>], text: &str, span: Span) -> Diagnostic {
         // In a list, the mistake is the one entry.
-        let spelling = ["\"", "'"].iter().find_map(|quote| self.text(span).find(&format!("{quote}{text}{quote}")));
-        let entry = spelling.map(|at| Span::new(span.source, span.start + at..span.start + at + text.len() + 2));
+        let spelling =
+            ["\"", "'"].iter().find_map(|quote| self.text(span).find(&format!("{quote}{text}{quote}")));
+        let entry =
+            spelling.map(|at| Span::new(span.source, span.start + at..span.start + at + text.len() + 2));
         let message = format!("`{}` never holds {}.", column.label, quoted(text));
-        let error = Diagnostic::new(Code::UnknownValue, entry.unwrap_or(span), message).label("not in the data");
+        let error =
+            Diagnostic::new(Code::UnknownValue, entry.unwrap_or(span), message).label("not in the data");
         let texts = || held.iter().map(|text| &**text);
-        let shortened = || texts().find(|own| !own.is_empty() && !text.is_empty() && {
-            let (own, text) = (own.to_lowercase(), text.to_lowercase());
-            own.starts_with(&text) || text.starts_with(&own)
-        });
+        let shortened = || {
+            texts().find(|own| {
+                !own.is_empty() && !text.is_empty() && {
+                    let (own, text) = (own.to_lowercase(), text.to_lowercase());
+                    own.starts_with(&text) || text.starts_with(&own)
+                }
+            })
+        };
         match nearest(text, texts()).or_else(shortened) {
-            Some(near) => entry.into_iter().fold(error.help(format!("Did you mean {}?", quoted(near))), |error, entry| error.fix(entry, quoted(near))),
-            None if ["", "NA", "N/A"].contains(&text) => error.help(format!("An empty cell is missing: `is_missing({})`.", column.label)),
+            Some(near) => entry
+                .into_iter()
+                .fold(error.help(format!("Did you mean {}?", quoted(near))), |error, entry| {
+                    error.fix(entry, quoted(near))
+                }),
+            None if ["", "NA", "N/A"].contains(&text) => {
+                error.help(format!("An empty cell is missing: `is_missing({})`.", column.label))
+            }
             None => error.help(format!("It holds {}.", some_of(texts().map(quoted), 8))),
         }
     }
@@ -208,11 +286,18 @@ impl Checker<'_> {
             return self.failed(span);
         }
         if let Some(side) = sides.iter().find(|side| side.ty.kind().is_none()) {
-            let message = format!("`in` looks for values in a list of values, but `{}` is {}.", side.label, side.ty.in_words());
+            let message = format!(
+                "`in` looks for values in a list of values, but `{}` is {}.",
+                side.label,
+                side.ty.in_words()
+            );
             return self.fail(Diagnostic::new(Code::WrongType, side.span, message));
         }
         let is_empty = list.ty.rows().is_some_and(|rows| rows.total == Some(0));
-        if !is_empty && !(self.may_equal(&value, &list, "`in`") && self.may_equal(&list, &Expr { node: Node::Failed, ..value.clone() }, "`in`")) {
+        if !is_empty
+            && !(self.may_equal(&value, &list, "`in`")
+                && self.may_equal(&list, &Expr { node: Node::Failed, ..value.clone() }, "`in`"))
+        {
             return self.failed(span);
         }
         let known = value.ty.content().and_then(|content| content.known.as_ref()).filter(|_| is_range);
@@ -234,11 +319,20 @@ impl Checker<'_> {
         }
         let given = || branches.iter().filter(|branch| !matches!(branch.ty, Type::Missing));
         let all = |kind| given().all(|branch| branch.ty.kind() == Some(kind));
-        let kind = [Kind::Bool, Kind::Text].into_iter().find(|&kind| all(kind) && given().count() > 0).unwrap_or(Kind::Number);
+        let kind = [Kind::Bool, Kind::Text]
+            .into_iter()
+            .find(|&kind| all(kind) && given().count() > 0)
+            .unwrap_or(Kind::Number);
         if kind == Kind::Number {
             if let Some(text) = given().find(|branch| matches!(branch.ty, Type::Single(Kind::Text))) {
-                let error = Diagnostic::new(Code::WrongType, text.span, "Both branches of `if` must give the same kind of value.");
-                return self.fail(error.label("text, but the other isn't").help("For no value at all, write `missing`."));
+                let error = Diagnostic::new(
+                    Code::WrongType,
+                    text.span,
+                    "Both branches of `if` must give the same kind of value.",
+                );
+                return self.fail(
+                    error.label("text, but the other isn't").help("For no value at all, write `missing`."),
+                );
             }
             if !given().all(|branch| self.is_numeric(branch, "This `if`")) {
                 return self.failed(span);
@@ -261,14 +355,20 @@ fn possible_texts<'e>(branches: impl Iterator<Item = &'e Expr>) -> Content {
         None => Some(branch.ty.content()?.texts()?.iter().cloned().map(Cell::Text).collect()),
     };
     let known = branches.map(texts).collect::<Option<Vec<_>>>().map(|texts| {
-        Arc::new(Known { cells: Cells::collect(Kind::Text, texts.concat()), loaded: false, row_for_row: false, doubt: None })
+        Arc::new(Known {
+            cells: Cells::collect(Kind::Text, texts.concat()),
+            loaded: false,
+            row_for_row: false,
+            doubt: None,
+        })
     });
     Content { known, ..Content::of(Kind::Text) }
 }
 
 fn different_tables((a, a_rows): (&Expr, &RowsType), (b, b_rows): (&Expr, &RowsType)) -> Diagnostic {
     let [a_owner, b_owner] = [a_rows, b_rows].map(|rows| rows.owner.as_deref().unwrap_or_default());
-    let message = format!("`{}` and `{}` belong to different tables, so their rows don't line up.", a.label, b.label);
+    let message =
+        format!("`{}` and `{}` belong to different tables, so their rows don't line up.", a.label, b.label);
     Diagnostic::new(Code::RowsDiffer, b.span, message)
         .label(format!("rows of {}{b_owner}", if a_owner == b_owner { "another " } else { "" }))
         .also(a.span, format!("rows of {a_owner}"))

@@ -62,8 +62,15 @@ impl Uses {
 /// Whether it is a call that writes out a loose column from lists that aren't its rows, as `rep` does.
 pub(super) fn expands(expr: &Expr) -> bool {
     let Node::Call(site, arguments) = &expr.node else { return false };
-    let mut columns = site.form.parameters.iter().zip(arguments).filter(|(_, argument)| argument.as_ref().is_some_and(|argument| argument.ty.rows().is_some()));
-    expr.ty.content().is_some() && !site.form.is_random() && columns.all(|(parameter, _)| parameter.spec.role != Role::Data)
+    let mut columns = site
+        .form
+        .parameters
+        .iter()
+        .zip(arguments)
+        .filter(|(_, argument)| argument.as_ref().is_some_and(|argument| argument.ty.rows().is_some()));
+    expr.ty.content().is_some()
+        && !site.form.is_random()
+        && columns.all(|(parameter, _)| parameter.spec.role != Role::Data)
 }
 
 /// A list that is a setting, and so is never restricted to chosen rows. Data that a statistic inside it reads still is.

@@ -58,7 +58,9 @@ impl<T> Default for History<T> {
 impl<T> History<T> {
     pub fn get(&self, name: &str, view: &View) -> Option<&T> {
         let definitions = self.0.get(name)?;
-        definitions[..definitions.partition_point(|(moment, _)| *moment < view.moment)].last().map(|(_, meaning)| meaning)
+        definitions[..definitions.partition_point(|(moment, _)| *moment < view.moment)]
+            .last()
+            .map(|(_, meaning)| meaning)
     }
 
     /// In alphabetical order.
@@ -106,7 +108,11 @@ impl Scope {
     }
 
     pub fn functions(&self) -> Vec<&Function> {
-        self.functions.visible(&self.now).into_iter().filter_map(|(_, closure)| Some(&*closure.as_ref()?.function)).collect()
+        self.functions
+            .visible(&self.now)
+            .into_iter()
+            .filter_map(|(_, closure)| Some(&*closure.as_ref()?.function))
+            .collect()
     }
 
     pub fn settings(&self) -> &[(Arc<str>, Cell)] {

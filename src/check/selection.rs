@@ -20,22 +20,36 @@ struct Condition {
 }
 
 impl Checker<'_> {
-    pub(super) fn select(&mut self, value: &tree::Expr, condition: Option<&tree::Expr>, groups: Option<&tree::Expr>, span: Span) -> Expr {
+    pub(super) fn select(
+        &mut self,
+        value: &tree::Expr,
+        condition: Option<&tree::Expr>,
+        groups: Option<&tree::Expr>,
+        span: Span,
+    ) -> Expr {
         let first_own = self.found.locals;
         let value = self.guarded(Guard::Selection, |checker| checker.expr(value));
         // A result that stands for a table is filtered as one. Under `by`, its numbers matter more.
         let value = match value.ty.plain() {
-            Type::Table(..) if groups.is_none() || numeric_fields(&value.ty).is_empty() => self.headline(value),
+            Type::Table(..) if groups.is_none() || numeric_fields(&value.ty).is_empty() => {
+                self.headline(value)
+            }
             _ => value,
         };
         let guard = if groups.is_some() { Guard::Selection } else { Guard::None };
-        let condition = condition.map(|condition| self.guarded(guard, |checker| checker.condition(condition, &value)));
+        let condition =
+            condition.map(|condition| self.guarded(guard, |checker| checker.condition(condition, &value)));
         let groups = groups.map(|groups| self.groups(groups));
-        if [Some(&value), condition.as_ref().map(|condition| &condition.test), groups.as_ref()].into_iter().flatten().any(Expr::is_failed) {
+        if [Some(&value), condition.as_ref().map(|condition| &condition.test), groups.as_ref()]
+            .into_iter()
+            .flatten()
+            .any(Expr::is_failed)
+        {
             return self.failed(span);
         }
         let filters = |condition: &Condition| {
-            let same_rows = value.ty.rows().zip(condition.test.ty.rows()).is_some_and(|(a, b)| a.identity == b.identity);
+            let same_rows =
+                value.ty.rows().zip(condition.test.ty.rows()).is_some_and(|(a, b)| a.identity == b.identity);
             condition.slot.is_some() || same_rows || keeps_rows(&value, &Uses::of(&value, first_own))
         };
         let filters = condition.as_ref().is_some_and(filters);
@@ -44,15 +58,15 @@ impl Checker<'_> {
             (None, Some(groups)) => self.by(value, groups, first_own, span),
             (Some(condition), None) if filters => self.filter(value, condition, span),
             (Some(condition), None) => self.focus(value, condition.test, first_own, span),
-            (Some(condition), Some(groups)) if filters && value.ty.content().is_some() => {
-                self.by(value, groups, first_own, span).and_then(|column| self.filter(column, condition, span))
-            }
+            (Some(condition), Some(groups)) if filters && value.ty.content().is_some() => self
+                .by(value, groups, first_own, span)
+                .and_then(|column| self.filter(column, condition, span)),
             (Some(condition), Some(groups)) if filters => {
                 self.filter(value, condition, span).and_then(|table| self.by(table, groups, first_own, span))
             }
-            (Some(condition), Some(groups)) => {
-                self.by(value, groups, first_own, span).and_then(|table| self.focus(table, condition.test, first_own, span))
-            }
+            (Some(condition), Some(groups)) => self
+                .by(value, groups, first_own, span)
+                .and_then(|table| self.focus(table, condition.test, first_own, span)),
         };
         selected.unwrap_or_else(|error| self.fail(error))
     }
@@ -60,7 +74,12 @@ impl Checker<'_> {
     /// If `value` is a table, its own columns are in scope.
     fn condition(&mut self, condition: &tree::Expr, value: &Expr) -> Condition {
         let slot = matches!(value.ty, Type::Table(..) | Type::Unknown).then(|| self.new_local());
-        let own = slot.map(|slot| Expr { node: Node::Variable(Slot::Local(slot), None), ty: value.ty.clone(), span: value.span, label: value.label.clone() });
+        let own = slot.map(|slot| Expr {
+            node: Node::Variable(Slot::Local(slot), None),
+            ty: value.ty.clone(),
+            span: value.span,
+            label: value.label.clone(),
+        });
         // An error in a statistic shouldn't hide a misspelt column in its condition, unless it may have been a table.
         let own = own.filter(|own| !own.is_failed() || self.may_be_table(value.span));
         let has_own = own.is_some();
@@ -70,7 +89,10 @@ impl Checker<'_> {
         if !self.is_truth(&test, "`where`") {
             test = self.failed(test.span);
         } else if test.ty.rows().is_none() {
-            let message = format!("`where` chooses among rows, but `{}` is a single true or false, the same for all of them.", test.label);
+            let message = format!(
+                "`where` chooses among rows, but `{}` is a single true or false, the same for all of them.",
+                test.label
+            );
             let error = Diagnostic::new(Code::WrongType, test.span, message).label("not a column");
             test = self.fail(error.help("Compare a column, as in `where math > 60`. To choose groups by a statistic, filter the table that `by` gives: `(mean(math) by school) where value > 60`."));
         }
@@ -80,7 +102,10 @@ impl Checker<'_> {
     /// Whether a failed expression could have been a table, going by the function that it starts with.
     fn may_be_table(&self, span: Span) -> bool {
         let text = self.text(span);
-        let builtin = text.split_once('(').filter(|_| text.ends_with(')')).and_then(|(name, _)| crate::library::find(name));
+        let builtin = text
+            .split_once('(')
+            .filter(|_| text.ends_with(')'))
+            .and_then(|(name, _)| crate::library::find(name));
         builtin.is_none_or(|builtin| builtin.forms.first().is_some_and(|form| form.result_name == "Table"))
     }
 
@@ -90,20 +115,42 @@ impl Checker<'_> {
             Type::Column(..) | Type::Unknown => groups,
             Type::Table(table, _) if !table.open => groups,
             other => {
-                let message = format!("`by` needs a column to group by, or a list of columns, but `{}` is {}.", groups.label, other.in_words());
+                let message = format!(
+                    "`by` needs a column to group by, or a list of columns, but `{}` is {}.",
+                    groups.label,
+                    other.in_words()
+                );
                 self.fail(self.with_ways_out(Diagnostic::new(Code::WrongType, groups.span, message), &groups))
             }
         }
     }
 
-    fn filter(&mut self, value: Expr, Condition { test, slot }: Condition, span: Span) -> Result<Expr, Diagnostic> {
-        let ty = self.shared_rows([&value, &test])?.map_or(Type::Unknown, |rows| value.ty.on_rows(rows.filtered()));
+    fn filter(
+        &mut self,
+        value: Expr,
+        Condition { test, slot }: Condition,
+        span: Span,
+    ) -> Result<Expr, Diagnostic> {
+        let ty = self
+            .shared_rows([&value, &test])?
+            .map_or(Type::Unknown, |rows| value.ty.on_rows(rows.filtered()));
         // A reading gives the condition beside n, so the label needn't.
         let label = value.label.clone();
-        Ok(Expr { node: Node::Filter { value: Box::new(value), slot, condition: Box::new(test) }, ty, span, label })
+        Ok(Expr {
+            node: Node::Filter { value: Box::new(value), slot, condition: Box::new(test) },
+            ty,
+            span,
+            label,
+        })
     }
 
-    fn focus(&mut self, value: Expr, condition: Expr, first_own: usize, span: Span) -> Result<Expr, Diagnostic> {
+    fn focus(
+        &mut self,
+        value: Expr,
+        condition: Expr,
+        first_own: usize,
+        span: Span,
+    ) -> Result<Expr, Diagnostic> {
         let uses = Uses::of(&value, first_own);
         self.reaches(&value, &uses, Some(&condition), "where")?;
         self.caution_on_norms(&uses);
@@ -130,18 +177,27 @@ impl Checker<'_> {
             Type::Table(table, _) => (Gather::Stack, table.rearranged().columns),
             Type::Record(_) => {
                 let fields = numeric_fields(&value.ty);
-                (Gather::Fields(fields.iter().map(|(field, _)| *field).collect()), fields.iter().map(|(field, kind)| named(field.name, *kind)).collect())
+                (
+                    Gather::Fields(fields.iter().map(|(field, _)| *field).collect()),
+                    fields.iter().map(|(field, kind)| named(field.name, *kind)).collect(),
+                )
             }
             single => (Gather::Single, vec![named("value", single.kind().unwrap_or(Kind::Number))]),
         };
-        let (keys, key_columns): (Vec<usize>, Vec<_>) = key_columns(&groups, &value, &columns).into_iter().unzip();
+        let (keys, key_columns): (Vec<usize>, Vec<_>) =
+            key_columns(&groups, &value, &columns).into_iter().unzip();
         if !matches!(gather, Gather::Scatter) {
             self.caution_on_norms(&uses);
             let open = matches!(&value.ty, Type::Table(table, _) if table.open);
             let table = TableType::new([key_columns, columns].concat()).open(open);
             by.ty = Type::Table(Arc::new(table), RowsType::own(&by.label, None));
         }
-        by.node = Node::By { over: Box::new(Over { value, sources: uses.sources }), groups: Box::new(groups), keys, gather };
+        by.node = Node::By {
+            over: Box::new(Over { value, sources: uses.sources }),
+            groups: Box::new(groups),
+            keys,
+            gather,
+        };
         Ok(by)
     }
 
@@ -149,12 +205,19 @@ impl Checker<'_> {
     pub(super) fn resample(&mut self, value: Expr, first_own: usize) -> Result<Expr, Diagnostic> {
         let uses = Uses::of(&value, first_own);
         if let Some((computed, used)) = uses.computed.first() {
-            let effect = if uses.sources.is_empty() { "the same in every resample" } else { "frozen while the rest is resampled, and the error would come out wrong" };
+            let effect = if uses.sources.is_empty() {
+                "the same in every resample"
+            } else {
+                "frozen while the rest is resampled, and the error would come out wrong"
+            };
             return Err(self.computed_once(computed, *used, &value, &format!("it would be {effect}")));
         }
         if let Some(call) = uses.expanded {
             let message = "`bootstrap` would draw rows of the frequency table here, and not the scores that it stands for.";
-            let help = format!("Write the scores out first, and resample those: `let scores = {}`.", self.text(call));
+            let help = format!(
+                "Write the scores out first, and resample those: `let scores = {}`.",
+                self.text(call)
+            );
             return Err(Diagnostic::new(Code::RowsDiffer, call, message).help(help));
         }
         self.reaches(&value, &uses, None, "bootstrap")?;
@@ -163,27 +226,49 @@ impl Checker<'_> {
     }
 
     /// The rows that `word` chooses among. It must reach all the data that `value` reads, and there must be some.
-    fn reaches(&self, value: &Expr, uses: &Uses, chooser: Option<&Expr>, word: &str) -> Result<RowsType, Diagnostic> {
+    fn reaches(
+        &self,
+        value: &Expr,
+        uses: &Uses,
+        chooser: Option<&Expr>,
+        word: &str,
+    ) -> Result<RowsType, Diagnostic> {
         let restricted = |mut error: Diagnostic| {
-            error.message += &format!(" `{word}` has to choose the same rows of all the data in the expression.");
+            error.message +=
+                &format!(" `{word}` has to choose the same rows of all the data in the expression.");
             error
         };
-        match (self.shared_rows(chooser.into_iter().chain(&uses.sources)).map_err(restricted)?, uses.computed.first()) {
+        match (
+            self.shared_rows(chooser.into_iter().chain(&uses.sources)).map_err(restricted)?,
+            uses.computed.first(),
+        ) {
             (Some(rows), _) if !uses.sources.is_empty() => Ok(rows),
-            (_, Some((computed, used))) => Err(self.computed_once(computed, *used, value, &format!("`{word}` can't change it"))),
+            (_, Some((computed, used))) => {
+                Err(self.computed_once(computed, *used, value, &format!("`{word}` can't change it")))
+            }
             _ => {
-                let message = format!("`{}` reads no column of data, so `{word}` has no rows to choose.", value.label);
-                let error = Diagnostic::new(Code::ComputedOnce, value.span, message).label("the same for any rows");
-                Err(if uses.draws { error.help("Values drawn at random aren't data until they are named: `let x = normal(50)`. To draw again and again, use `repeat`.") } else { error })
+                let message =
+                    format!("`{}` reads no column of data, so `{word}` has no rows to choose.", value.label);
+                let error =
+                    Diagnostic::new(Code::ComputedOnce, value.span, message).label("the same for any rows");
+                Err(if uses.draws {
+                    error.help("Values drawn at random aren't data until they are named: `let x = normal(50)`. To draw again and again, use `repeat`.")
+                } else {
+                    error
+                })
             }
         }
     }
 
     fn computed_once(&self, computed: &Computed, used: Span, value: &Expr, effect: &str) -> Diagnostic {
         let (name, definition) = (&computed.name, self.text(computed.definition));
-        let error = Diagnostic::new(Code::ComputedOnce, used, format!("`{name}` was computed once, when it was named, so {effect}."))
-            .label("one fixed value")
-            .also(computed.definition, "computed here");
+        let error = Diagnostic::new(
+            Code::ComputedOnce,
+            used,
+            format!("`{name}` was computed once, when it was named, so {effect}."),
+        )
+        .label("one fixed value")
+        .also(computed.definition, "computed here");
         if !value.span.contains(used) || self.text(used) != &**name || !self.calls.is_empty() {
             return error.help(format!("Compute it inside the expression, in place of `{name}`."));
         }
@@ -197,14 +282,20 @@ impl Checker<'_> {
     }
 
     fn caution_on_norms(&mut self, uses: &Uses) {
-        let caution = uses.normed.as_deref().map(subgroup_norms).filter(|caution| !self.found.cautions.contains(caution));
+        let caution = uses
+            .normed
+            .as_deref()
+            .map(subgroup_norms)
+            .filter(|caution| !self.found.cautions.contains(caution));
         self.found.cautions.extend(caution);
     }
 }
 
 /// Whether a column or table stands on the rows of the data that it reads, and not on rows that it made from them.
 fn keeps_rows(value: &Expr, uses: &Uses) -> bool {
-    let read_there = |rows: &RowsType| uses.sources.iter().any(|source| source.ty.rows().is_some_and(|read| read.identity == rows.identity));
+    let read_there = |rows: &RowsType| {
+        uses.sources.iter().any(|source| source.ty.rows().is_some_and(|read| read.identity == rows.identity))
+    };
     value.ty.rows().is_some_and(|rows| !uses.depends_on_data() || read_there(rows))
 }
 
@@ -220,7 +311,11 @@ fn numeric_fields(ty: &Type) -> Vec<(&'static crate::value::Field, Kind)> {
 
 /// The columns that say which group a row is, each with its place among the groups' columns. One that the stacked
 /// tables have themselves isn't repeated.
-fn key_columns(groups: &Expr, value: &Expr, taken: &[(Arc<str>, Content)]) -> Vec<(usize, (Arc<str>, Content))> {
+fn key_columns(
+    groups: &Expr,
+    value: &Expr,
+    taken: &[(Arc<str>, Content)],
+) -> Vec<(usize, (Arc<str>, Content))> {
     let keys = match &groups.ty {
         Type::Table(table, _) => table.columns.clone(),
         other => other.content().map(|content| (groups.column_name(), content.clone())).into_iter().collect(),
@@ -228,8 +323,13 @@ fn key_columns(groups: &Expr, value: &Expr, taken: &[(Arc<str>, Content)]) -> Ve
     let is_own = |key: &Content| matches!(&value.ty, Type::Table(table, _) if table.columns.iter().any(|(_, own)| own.identity == key.identity));
     let is_free = |name: &String| taken.iter().all(|(taken, _)| **taken != **name);
     let renamed = |(name, content): (Arc<str>, Content)| {
-        let free = std::iter::successors(Some(name.to_string()), |name| Some(format!("{name}_group"))).find(is_free);
+        let free =
+            std::iter::successors(Some(name.to_string()), |name| Some(format!("{name}_group"))).find(is_free);
         (free.map_or(name, Arc::from), content.rearranged())
     };
-    keys.into_iter().enumerate().filter(|(_, (_, key))| !is_own(key)).map(|(place, key)| (place, renamed(key))).collect()
+    keys.into_iter()
+        .enumerate()
+        .filter(|(_, (_, key))| !is_own(key))
+        .map(|(place, key)| (place, renamed(key)))
+        .collect()
 }

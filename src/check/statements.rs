@@ -14,7 +14,9 @@ use crate::library;
 use crate::limits::with_stack;
 use crate::present::words::{agree, code, listed};
 use crate::source::{Sources, Span};
-use crate::syntax::tree::{self, Binding, Comparison, Function, Meant, Name, Operator, Statement, StatementKind, Words};
+use crate::syntax::tree::{
+    self, Binding, Comparison, Function, Meant, Name, Operator, Statement, StatementKind, Words,
+};
 use crate::value::{RowsType, Type, Value};
 
 /// Why a statement won't run.
@@ -40,7 +42,9 @@ impl Session<'_> {
     pub fn statement(&mut self, statement: &Statement) -> Result<Step, Stop> {
         let (action, Findings { errors, notes, cautions, blocked, needs, locals }) = self.action(statement);
         let mut errors: Vec<Diagnostic> = statement.errors.iter().cloned().chain(errors).collect();
-        errors.sort_by_key(|error| if statement.span.contains(error.span) { error.span.start } else { usize::MAX });
+        errors.sort_by_key(
+            |error| if statement.span.contains(error.span) { error.span.start } else { usize::MAX },
+        );
         match action {
             _ if !errors.is_empty() => Err(Stop::Failed(errors)),
             Some(action) if !blocked => Ok(Step { action, locals, needs, notes, cautions }),
@@ -60,11 +64,15 @@ impl Session<'_> {
     }
 
     fn action(&mut self, statement: &Statement) -> (Option<Action>, Findings) {
-        let is_sound = |found: &Findings| statement.errors.is_empty() && found.errors.is_empty() && !found.blocked;
+        let is_sound =
+            |found: &Findings| statement.errors.is_empty() && found.errors.is_empty() && !found.blocked;
         match &statement.kind {
             StatementKind::Print(value) => {
                 let (value, found) = self.check(|checker| checker.expr(value));
-                let keep = self.mentions.has("ans").then(|| self.define(LAST_RESULT, "ans", &value, is_sound(&found)));
+                let keep = self
+                    .mentions
+                    .has("ans")
+                    .then(|| self.define(LAST_RESULT, "ans", &value, is_sound(&found)));
                 (Some(Action::Print { value, keep }), found)
             }
             StatementKind::Let(Binding { name, value }) => {
@@ -82,7 +90,11 @@ impl Session<'_> {
                     checker.filtered = None;
                     checker.table_for(table, "use")
                 });
-                let slot = self.make_current(if is_sound(&found) { table.ty.clone() } else { Type::Unknown }, table.span, &mut found);
+                let slot = self.make_current(
+                    if is_sound(&found) { table.ty.clone() } else { Type::Unknown },
+                    table.span,
+                    &mut found,
+                );
                 (Some(Action::Use { slot, table }), found)
             }
             StatementKind::Save { value, path } => {
@@ -92,7 +104,8 @@ impl Session<'_> {
             }
             StatementKind::Fn(function) => {
                 let ((), found) = self.check(|checker| checker.definition(function));
-                let closure = is_sound(&found).then(|| Arc::new(Closure { function: function.clone(), view: self.scope.now.clone() }));
+                let closure = is_sound(&found)
+                    .then(|| Arc::new(Closure { function: function.clone(), view: self.scope.now.clone() }));
                 self.scope.functions.define(&function.name.text, closure, &mut self.scope.now);
                 (Some(Action::Nothing), found)
             }
@@ -100,18 +113,29 @@ impl Session<'_> {
                 let (set, mut found) = self.check(|checker| checker.set(binding));
                 let (action, default) = set.map_err(|error| found.errors.extend(error)).ok().unzip();
                 if let Some(default) = default.flatten() {
-                    self.scope.settings.retain(|(name, value)| (name, value) != (&binding.name.text, &default));
+                    self.scope
+                        .settings
+                        .retain(|(name, value)| (name, value) != (&binding.name.text, &default));
                     self.scope.settings.push((binding.name.text.clone(), default));
                 }
                 (action, found)
             }
-            StatementKind::Expect { claim, within } => self.check(|checker| Some(Action::Expect(checker.claim(claim, within.as_ref())))),
-            StatementKind::Explain(value) => self.check(|checker| Some(Action::Explain(checker.explained(value)))),
+            StatementKind::Expect { claim, within } => {
+                self.check(|checker| Some(Action::Expect(checker.claim(claim, within.as_ref()))))
+            }
+            StatementKind::Explain(value) => {
+                self.check(|checker| Some(Action::Explain(checker.explained(value))))
+            }
             StatementKind::Help(topic) => {
                 let topic = topic.as_ref().map(|topic| topic.text.as_str());
                 let own = topic.and_then(|topic| self.scope.functions.get(topic, &self.scope.now)?.as_ref());
-                let definition = |closure: &Arc<Closure>| self.sources.text(closure.function.name.span.to(closure.function.body.span));
-                let page = own.map_or_else(|| library::help::page(topic), |own| vec![crate::present::Block::Code(format!("fn {}", definition(own)))]);
+                let definition = |closure: &Arc<Closure>| {
+                    self.sources.text(closure.function.name.span.to(closure.function.body.span))
+                };
+                let page = own.map_or_else(
+                    || library::help::page(topic),
+                    |own| vec![crate::present::Block::Code(format!("fn {}", definition(own)))],
+                );
                 (Some(Action::Help(page)), Findings::default())
             }
             StatementKind::Unreadable(meant) => {
@@ -119,7 +143,9 @@ impl Session<'_> {
                 match meant {
                     Meant::Nothing => {}
                     Meant::Value(name) => self.define_failed(&name.text, name.span),
-                    Meant::Function(name) => self.scope.functions.define(&name.text, None, &mut self.scope.now),
+                    Meant::Function(name) => {
+                        self.scope.functions.define(&name.text, None, &mut self.scope.now)
+                    }
                     Meant::CurrentTable => drop(self.make_current(Type::Unknown, statement.span, &mut found)),
                 }
                 (None, found)
@@ -144,7 +170,13 @@ impl Session<'_> {
         self.scope.values.define(key, failed, &mut self.scope.now);
     }
 
-    fn load_statement(&mut self, path: &Words, name: Option<&Name>, options: &[Binding], statement: &Statement) -> (Option<Action>, Findings) {
+    fn load_statement(
+        &mut self,
+        path: &Words,
+        name: Option<&Name>,
+        options: &[Binding],
+        statement: &Statement,
+    ) -> (Option<Action>, Findings) {
         let mut found = Findings::default();
         found.errors.extend(name.and_then(|name| self.name_taken(name, None)));
         let called = name.map_or("data", |name| &name.text);
@@ -155,7 +187,12 @@ impl Session<'_> {
             (Some(loaded.table), loaded.ty)
         });
         let slot = match name {
-            Some(_) => self.define(called, called, &Expr { node: Node::Failed, ty, span: path.span, label: called.into() }, table.is_some()),
+            Some(_) => self.define(
+                called,
+                called,
+                &Expr { node: Node::Failed, ty, span: path.span, label: called.into() },
+                table.is_some(),
+            ),
             None => self.make_current(ty, path.span, &mut found),
         };
         (table.map(|table| Action::Load { slot, table, current: name.is_none() }), found)
@@ -165,16 +202,35 @@ impl Session<'_> {
     fn make_current(&mut self, ty: Type, span: Span, found: &mut Findings) -> usize {
         let slot = self.scope.new_slot();
         self.scope.filtered = ty.rows().filter(|rows| rows.filtered).cloned();
-        let ty = ty.rows().map_or(Type::Unknown, |rows| ty.on_rows(RowsType { filtered: false, ..rows.clone() }));
+        let ty =
+            ty.rows().map_or(Type::Unknown, |rows| ty.on_rows(RowsType { filtered: false, ..rows.clone() }));
         if let Type::Table(table, _) = &ty {
-            let has_column = |table: &crate::value::TableType, name: &str| !table.index().exactly(name).is_empty();
+            let has_column =
+                |table: &crate::value::TableType, name: &str| !table.index().exactly(name).is_empty();
             let was_hidden = |name: &str| matches!(self.scope.table(), Some(Type::Table(earlier, _)) if has_column(earlier, name));
-            let is_same = |name: &str, ty: &Type| ty.content().is_some_and(|content| table.index().exactly(name).iter().any(|&place| table.columns[place].1.identity == content.identity));
+            let is_same = |name: &str, ty: &Type| {
+                ty.content().is_some_and(|content| {
+                    table
+                        .index()
+                        .exactly(name)
+                        .iter()
+                        .any(|&place| table.columns[place].1.identity == content.identity)
+                })
+            };
             let values = self.scope.values();
-            let hidden: Vec<&str> = values.iter().filter(|(name, ty)| (has_column(table, name) || *name == "data") && !was_hidden(name) && !is_same(name, ty)).map(|(name, _)| *name).collect();
+            let hidden: Vec<&str> = values
+                .iter()
+                .filter(|(name, ty)| {
+                    (has_column(table, name) || *name == "data") && !was_hidden(name) && !is_same(name, ty)
+                })
+                .map(|(name, _)| *name)
+                .collect();
             if !hidden.is_empty() {
                 let (names, n) = (listed(hidden.iter().map(code), "and"), hidden.len());
-                found.notes.push(format!("{names} now {} this table's, and no longer what `let` named so.", agree(n, "means", "mean")));
+                found.notes.push(format!(
+                    "{names} now {} this table's, and no longer what `let` named so.",
+                    agree(n, "means", "mean")
+                ));
             }
         }
         let node = if ty.is_unknown() { Node::Failed } else { Node::Variable(Slot::Global(slot), None) };
@@ -185,17 +241,35 @@ impl Session<'_> {
     /// The error for naming a value as the current table or one of its columns. `definition` is a `let` and its value.
     fn name_taken(&self, name: &Name, definition: Option<(Span, Span)>) -> Option<Diagnostic> {
         let Some(Type::Table(table, _)) = self.scope.table() else { return None };
-        let (typed, value) = (self.sources.text(name.span), definition.map(|(_, value)| self.sources.text(value)));
+        let (typed, value) =
+            (self.sources.text(name.span), definition.map(|(_, value)| self.sources.text(value)));
         if &*name.text == "data" {
-            let error = Diagnostic::new(Code::NameTaken, name.span, "`data` is the current table, and `let` wouldn't change which columns are in scope.");
+            let error = Diagnostic::new(
+                Code::NameTaken,
+                name.span,
+                "`data` is the current table, and `let` wouldn't change which columns are in scope.",
+            );
             let error = error.label("already in use").help("`use` makes a table the current one.");
-            return Some(definition.zip(value).into_iter().fold(error, |error, ((statement, _), value)| error.fix(statement, format!("use {value}"))));
+            return Some(
+                definition.zip(value).into_iter().fold(error, |error, ((statement, _), value)| {
+                    error.fix(statement, format!("use {value}"))
+                }),
+            );
         }
         table.index().exactly(&name.text).first()?;
-        let message = format!("`{}` is a column of the current table. A range of columns would go on reading the old one.", name.text);
-        let replace = value.map_or(String::new(), |value| format!(", or replace the column itself: `use [data, {typed} = {value}]`"));
+        let message = format!(
+            "`{}` is a column of the current table. A range of columns would go on reading the old one.",
+            name.text
+        );
+        let replace = value.map_or(String::new(), |value| {
+            format!(", or replace the column itself: `use [data, {typed} = {value}]`")
+        });
         let error = Diagnostic::new(Code::NameTaken, name.span, message).label("already a column");
-        Some(error.help(format!("Choose a new name{replace}.")).fix(name.span, free_name(&name.text, table.index())))
+        Some(
+            error
+                .help(format!("Choose a new name{replace}."))
+                .fix(name.span, free_name(&name.text, table.index())),
+        )
     }
 
     fn save_to(&mut self, path: &Words) -> Result<(), Diagnostic> {
@@ -203,7 +277,8 @@ impl Session<'_> {
         crate::data::write::format_of(&path.text).map_err(|fault| fault.at(path.span))?;
         if let Some((_, reason)) = self.scope.protected.iter().find(|(protected, _)| *protected == file) {
             let message = format!("`{}` {reason}, so `save` won't overwrite it.", path.text);
-            return Err(Diagnostic::new(Code::File, path.span, message).help("Save under another name, so that the original stays as it is."));
+            return Err(Diagnostic::new(Code::File, path.span, message)
+                .help("Save under another name, so that the original stays as it is."));
         }
         self.scope.unsaved.push(file);
         Ok(())
@@ -216,14 +291,22 @@ impl Checker<'_> {
         if matches!(table.ty, Type::Table(..) | Type::Unknown) {
             return table;
         }
-        let error = Diagnostic::new(Code::WrongType, table.span, format!("`{word}` needs a table, but `{}` is {}.", table.label, table.ty.in_words()));
+        let error = Diagnostic::new(
+            Code::WrongType,
+            table.span,
+            format!("`{word}` needs a table, but `{}` is {}.", table.label, table.ty.in_words()),
+        );
         let text = self.text(table.span);
         self.fail(match &table.ty {
-            Type::Column(content, _) if content.kind == crate::data::Kind::Bool && word == "use" => {
-                error.help("To keep only some rows, filter the table.").fix(table.span, format!("data where {text}"))
+            Type::Column(content, _) if content.kind == crate::data::Kind::Bool && word == "use" => error
+                .help("To keep only some rows, filter the table.")
+                .fix(table.span, format!("data where {text}")),
+            Type::Column(..) => {
+                error.help("Square brackets make a table of columns.").fix(table.span, format!("[{text}]"))
             }
-            Type::Column(..) => error.help("Square brackets make a table of columns.").fix(table.span, format!("[{text}]")),
-            Type::Single(crate::data::Kind::Text) if word == "use" => error.help(format!("To read a file, write `load {text}`.")),
+            Type::Single(crate::data::Kind::Text) if word == "use" => {
+                error.help(format!("To read a file, write `load {text}`."))
+            }
             _ => error.help("Named values make a table of one row: `[mean = mean(x), sd = sd(x)]`."),
         })
     }
@@ -231,41 +314,76 @@ impl Checker<'_> {
     /// Looks a function over before any call, for mistakes that don't depend on its arguments.
     fn definition(&mut self, Function { name, parameters, body }: &Function) {
         if let Some(builtin) = library::find(&name.text) {
-            let error = Diagnostic::new(Code::NameTaken, name.span, format!("`{}` is a built-in function, so its name is taken.", builtin.name));
+            let error = Diagnostic::new(
+                Code::NameTaken,
+                name.span,
+                format!("`{}` is a built-in function, so its name is taken.", builtin.name),
+            );
             self.report(error.label("already in use").fix(name.span, format!("my_{}", builtin.name)));
         }
         for parameter in parameters {
             if self.frame.locals.contains_key(&parameter.text) {
-                self.report(Diagnostic::new(Code::NameTaken, parameter.span, format!("`{}` is already a parameter.", parameter.text)));
+                self.report(Diagnostic::new(
+                    Code::NameTaken,
+                    parameter.span,
+                    format!("`{}` is already a parameter.", parameter.text),
+                ));
             }
             self.introduce(&parameter.text, self.failed(parameter.span));
         }
         self.defining = Some(name.text.clone());
         // Which rows count isn't known until the call.
         self.guarded(super::Guard::Branch, |checker| checker.expr(body));
-        self.found = Findings { errors: std::mem::take(&mut self.found.errors), blocked: self.found.blocked, ..Findings::default() };
+        self.found = Findings {
+            errors: std::mem::take(&mut self.found.errors),
+            blocked: self.found.blocked,
+            ..Findings::default()
+        };
     }
 
     fn claim(&mut self, claim: &tree::Expr, within: Option<&tree::Expr>) -> Expr {
         let mut claim = self.plain(claim);
         let tolerance = within.map(|within| self.plain(within)).filter(|within| !within.is_failed());
-        let number = tolerance.as_ref().and_then(|within| within.constant()?.as_cell()).map(|cell| cell.number()).filter(|number| *number >= 0.0);
+        let number = tolerance
+            .as_ref()
+            .and_then(|within| within.constant()?.as_cell())
+            .map(|cell| cell.number())
+            .filter(|number| *number >= 0.0);
         if let Some(within) = tolerance.as_ref().filter(|_| number.is_none()) {
-            self.report(Diagnostic::new(Code::WrongType, within.span, "A tolerance is a fixed number, 0 or more, such as `0.005`."));
+            self.report(Diagnostic::new(
+                Code::WrongType,
+                within.span,
+                "A tolerance is a fixed number, 0 or more, such as `0.005`.",
+            ));
         }
-        if self.is_truth(&claim, "`expect`") && !mark_claims(&mut claim, number) && let Some(within) = tolerance {
-            self.report(Diagnostic::new(Code::WrongArguments, within.span, "`within` is a tolerance for `==`, and this claim has no `==`."));
+        if self.is_truth(&claim, "`expect`")
+            && !mark_claims(&mut claim, number)
+            && let Some(within) = tolerance
+        {
+            self.report(Diagnostic::new(
+                Code::WrongArguments,
+                within.span,
+                "`within` is a tolerance for `==`, and this claim has no `==`.",
+            ));
         }
         claim
     }
 
     fn explained(&mut self, value: &tree::Expr) -> Expr {
         let value = self.expr(value);
-        let error = Diagnostic::new(Code::NoWorking, value.span, "`explain` works through one function's formula, as in `explain sd(x)`.");
+        let error = Diagnostic::new(
+            Code::NoWorking,
+            value.span,
+            "`explain` works through one function's formula, as in `explain sd(x)`.",
+        );
         match &value.node {
-            Node::Field(whole, _) if matches!(whole.node, Node::Call(..)) => self.fail(error.fix(value.span, self.text(whole.span))),
+            Node::Field(whole, _) if matches!(whole.node, Node::Call(..)) => {
+                self.fail(error.fix(value.span, self.text(whole.span)))
+            }
             Node::By { .. } => self.fail(error.help("Choose one group with `where` in place of `by`.")),
-            Node::Constant(Value::Single(_)) | Node::Binary(..) | Node::Negate(_) | Node::Index(_) => self.fail(error.label("not a call")),
+            Node::Constant(Value::Single(_)) | Node::Binary(..) | Node::Negate(_) | Node::Index(_) => {
+                self.fail(error.label("not a call"))
+            }
             _ => value,
         }
     }
@@ -279,8 +397,12 @@ fn mark_claims(claim: &mut Expr, tolerance: Option<f64>) -> bool {
             claim.node = Node::Claim(*comparison, sides.clone(), tolerance.filter(|_| is_equality));
             is_equality
         }
-        Node::Binary(Operator::And | Operator::Or, sides) => sides.iter_mut().fold(false, |any, side| mark_claims(side, tolerance) | any),
-        Node::Filter { value: inner, .. } | Node::Block { result: inner, .. } => mark_claims(inner, tolerance),
+        Node::Binary(Operator::And | Operator::Or, sides) => {
+            sides.iter_mut().fold(false, |any, side| mark_claims(side, tolerance) | any)
+        }
+        Node::Filter { value: inner, .. } | Node::Block { result: inner, .. } => {
+            mark_claims(inner, tolerance)
+        }
         Node::Where { over, .. } => mark_claims(&mut over.value, tolerance),
         _ => false,
     })

@@ -26,32 +26,56 @@ impl Checker<'_> {
         let foreign = match word {
             "TRUE" | "True" | "T" => Some("true"),
             "FALSE" | "False" | "F" => Some("false"),
-            "NA" | "NaN" | "nan" | "NULL" | "null" | "None" | "SYSMIS" | "MISSING" | "Missing" => Some("missing"),
+            "NA" | "NaN" | "nan" | "NULL" | "null" | "None" | "SYSMIS" | "MISSING" | "Missing" => {
+                Some("missing")
+            }
             _ => None,
         };
         if let Some(ours) = foreign {
-            let error = Diagnostic::new(Code::ForeignSyntax, span, format!("`{word}` is written `{ours}` here."));
+            let error =
+                Diagnostic::new(Code::ForeignSyntax, span, format!("`{word}` is written `{ours}` here."));
             return error.label("not known").fix(span, ours);
         }
-        let values = if self.scope.values.len() <= MOST_NAMES { self.scope.values.visible(view) } else { vec![] };
+        let values =
+            if self.scope.values.len() <= MOST_NAMES { self.scope.values.visible(view) } else { vec![] };
         let in_scope = self.frame.tables.iter().rev().map(|(table, _)| table).chain(view.table.as_deref());
-        let tables: Vec<&TableType> =
-            in_scope.filter_map(|table| if let Type::Table(table, _) = &table.ty { Some(&**table) } else { None }).collect();
+        let tables: Vec<&TableType> = in_scope
+            .filter_map(|table| if let Type::Table(table, _) = &table.ty { Some(&**table) } else { None })
+            .collect();
         let columns: Vec<String> = tables.iter().flat_map(|table| headers(table)).collect();
-        let mut locals: Vec<&str> = self.frame.locals.iter().filter(|(_, meanings)| !meanings.is_empty()).map(|(name, _)| &**name).collect();
+        let mut locals: Vec<&str> = self
+            .frame
+            .locals
+            .iter()
+            .filter(|(_, meanings)| !meanings.is_empty())
+            .map(|(name, _)| &**name)
+            .collect();
         locals.sort_unstable();
-        let names = locals.into_iter().chain(columns.iter().map(String::as_str)).chain(values.iter().map(|(name, _)| *name));
+        let names = locals
+            .into_iter()
+            .chain(columns.iter().map(String::as_str))
+            .chain(values.iter().map(|(name, _)| *name));
 
-        let error = Diagnostic::new(Code::UnknownName, span, format!("There is no column or value called `{word}`.")).label("not known");
-        let mut texts = tables.iter().flat_map(|table| &table.columns).filter_map(|(_, content)| content.texts()).flatten();
+        let error =
+            Diagnostic::new(Code::UnknownName, span, format!("There is no column or value called `{word}`."))
+                .label("not known");
+        let mut texts = tables
+            .iter()
+            .flat_map(|table| &table.columns)
+            .filter_map(|(_, content)| content.texts())
+            .flatten();
         let holder = values.iter().find(|(_, value)| match &value.ty {
             Type::Table(table, _) => !table.index().find(word).is_empty(),
             _ => false,
         });
         if let Some(text) = texts.find(|text| text.eq_ignore_ascii_case(word)) {
-            error.help("Text goes in quotes. Without them, it is the name of a column.").fix(span, quoted(text))
+            error
+                .help("Text goes in quotes. Without them, it is the name of a column.")
+                .fix(span, quoted(text))
         } else if let Some((table, _)) = holder {
-            let help = format!("It is a column of `{table}`, which isn't the current table. `use {table}` would make it so.");
+            let help = format!(
+                "It is a column of `{table}`, which isn't the current table. `use {table}` would make it so."
+            );
             error.help(help).fix(span, format!("{table}.{}", self.text(span)))
         } else if let Some(near) = nearest(word, names) {
             did_you_mean(error, name, near)
@@ -59,14 +83,28 @@ impl Checker<'_> {
             error.help("`ans` is the last result, and there has been none yet.")
         } else if word == "pi" {
             error.help("Name it first: `let pi = 3.141592653589793`.")
-        } else if self.scope.functions.get(word, view).is_some() || (library::find(word).is_some() && word.len() > 1) {
-            error.help(format!("`{word}` is a function, so it needs its arguments in brackets: `{word}(...)`."))
+        } else if self.scope.functions.get(word, view).is_some()
+            || (library::find(word).is_some() && word.len() > 1)
+        {
+            error.help(format!(
+                "`{word}` is a function, so it needs its arguments in brackets: `{word}(...)`."
+            ))
         } else if view.table.is_none() && tables.is_empty() {
-            Diagnostic::new(Code::NoTable, span, format!("No table is loaded, so there is no column called `{word}`."))
-                .label("not known")
-                .help(format!("Load your data first, as in `load scores.csv`. Or type values in: `let {} = [12, 15, 11]`.", if word == "data" { "x" } else { word }))
+            Diagnostic::new(
+                Code::NoTable,
+                span,
+                format!("No table is loaded, so there is no column called `{word}`."),
+            )
+            .label("not known")
+            .help(format!(
+                "Load your data first, as in `load scores.csv`. Or type values in: `let {} = [12, 15, 11]`.",
+                if word == "data" { "x" } else { word }
+            ))
         } else {
-            error.help(format!("The columns are {}.", some_of(columns.iter().map(|name| code(name.trim_matches('`'))), 12)))
+            error.help(format!(
+                "The columns are {}.",
+                some_of(columns.iter().map(|name| code(name.trim_matches('`'))), 12)
+            ))
         }
     }
 
@@ -75,16 +113,27 @@ impl Checker<'_> {
         if self.defining.as_deref() == Some(word) {
             return Diagnostic::new(Code::Recursion, name.span, format!("`{word}` can't call itself."))
                 .label("inside its own definition")
-                .help("Functions work on whole columns at once, and `repeat` runs an expression many times.");
+                .help(
+                    "Functions work on whole columns at once, and `repeat` runs an expression many times.",
+                );
         }
-        let error = Diagnostic::new(Code::UnknownFunction, name.span, format!("There is no function called `{word}`.")).label("not known");
+        let error = Diagnostic::new(
+            Code::UnknownFunction,
+            name.span,
+            format!("There is no function called `{word}`."),
+        )
+        .label("not known");
         let elsewhere = library::known_as(word);
         let ours = match word {
             "c" | "list" | "array" => Some("A list of values goes in square brackets: `[1, 2, 3]`."),
             "ifelse" | "IF" | "iif" => Some("Write it in words: `if x > 60 then \"pass\" else \"fail\"`."),
-            "print" | "cat" | "show" | "display" => Some("A result prints by itself: write the expression on a line of its own."),
+            "print" | "cat" | "show" | "display" => {
+                Some("A result prints by itself: write the expression on a line of its own.")
+            }
             "subset" | "filter" => Some("Choose rows with `where`: `mean(math) where grade == 8`."),
-            "tapply" | "aggregate" | "group_by" | "groupby" => Some("Work group by group with `by`: `mean(math) by school`."),
+            "tapply" | "aggregate" | "group_by" | "groupby" => {
+                Some("Work group by group with `by`: `mean(math) by school`.")
+            }
             "read_csv" | "read" | "import" | "open" => Some("Read a file with `load scores.csv`."),
             "seq" => Some("Write a run of whole numbers as `1..10`."),
             "library" | "require" => Some("Every function is built in. `help` lists them."),
@@ -96,20 +145,34 @@ impl Checker<'_> {
         if let Some((first, others)) = elsewhere.split_first() {
             let others = match others {
                 [] => String::new(),
-                _ => format!(" See also {}.", listed(others.iter().take(3).map(|other| code(other.name)), "and")),
+                _ => format!(
+                    " See also {}.",
+                    listed(others.iter().take(3).map(|other| code(other.name)), "and")
+                ),
             };
-            return error.help(format!("Here it is `{}`. {}{others}", first.name, first.summary())).fix(name.span, first.name);
+            return error
+                .help(format!("Here it is `{}`. {}{others}", first.name, first.summary()))
+                .fix(name.span, first.name);
         }
         if let Ok(Some(value)) = self.meaning(name, self.frame.tables.len())
             && !value.is_failed()
         {
-            let advice = if value.ty.content().is_some() { format!("One of its values is `{word}[1]`.") } else { format!("To multiply, write `{word} * (...)`.") };
+            let advice = if value.ty.content().is_some() {
+                format!("One of its values is `{word}[1]`.")
+            } else {
+                format!("To multiply, write `{word} * (...)`.")
+            };
             return error.help(format!("`{word}` is {}. {advice}", value.ty.in_words()));
         }
-        let own = if self.scope.functions.len() <= MOST_NAMES { self.scope.functions.visible(&self.frame.view) } else { vec![] };
+        let own = if self.scope.functions.len() <= MOST_NAMES {
+            self.scope.functions.visible(&self.frame.view)
+        } else {
+            vec![]
+        };
         let names = own.iter().map(|(name, _)| *name).chain(library::builtins().map(|builtin| builtin.name));
         let terms = || library::builtins().flat_map(|builtin| builtin.search.iter().copied());
-        match nearest(word, names).or_else(|| Some(library::known_as(nearest(word, terms())?).first()?.name)) {
+        match nearest(word, names).or_else(|| Some(library::known_as(nearest(word, terms())?).first()?.name))
+        {
             Some(near) => did_you_mean(error, name, near),
             None => error.help(format!("`help {word}` searches the library, and `help` lists all of it.")),
         }
@@ -117,28 +180,49 @@ impl Checker<'_> {
 }
 
 pub(super) fn unknown_field(record: &RecordType, label: &str, name: &Name) -> Diagnostic {
-    let error = Diagnostic::new(Code::UnknownField, name.span, format!("`{label}` has no field `{}`.", name.text)).label("not known");
+    let error =
+        Diagnostic::new(Code::UnknownField, name.span, format!("`{label}` has no field `{}`.", name.text))
+            .label("not known");
     let fields = || record.fields.iter().map(|(field, _)| field);
-    let by_term = fields().find(|field| field.search.iter().any(|term| term.eq_ignore_ascii_case(&name.text)));
-    let by_spelling = || nearest(&name.text, fields().map(|field| field.name)).and_then(|near| record.field(near)).map(|(field, _)| field);
+    let by_term =
+        fields().find(|field| field.search.iter().any(|term| term.eq_ignore_ascii_case(&name.text)));
+    let by_spelling = || {
+        nearest(&name.text, fields().map(|field| field.name))
+            .and_then(|near| record.field(near))
+            .map(|(field, _)| field)
+    };
     match by_term.or_else(by_spelling) {
-        Some(field) => error.help(format!("Did you mean `.{}`? {}", field.name, field.about)).fix(name.span, field.name),
-        None => error.help(format!("Its fields are {}.", listed(fields().map(|field| code(field.name)), "and"))),
+        Some(field) => {
+            error.help(format!("Did you mean `.{}`? {}", field.name, field.about)).fix(name.span, field.name)
+        }
+        None => {
+            error.help(format!("Its fields are {}.", listed(fields().map(|field| code(field.name)), "and")))
+        }
     }
 }
 
 pub(super) fn unknown_column(table: &TableType, label: &str, name: &Name) -> Diagnostic {
-    let error = Diagnostic::new(Code::UnknownField, name.span, format!("`{label}` has no column `{}`.", name.text)).label("not known");
+    let error =
+        Diagnostic::new(Code::UnknownField, name.span, format!("`{label}` has no column `{}`.", name.text))
+            .label("not known");
     let columns = headers(table);
     match nearest(&name.text, columns.iter().map(String::as_str)) {
         Some(near) => did_you_mean(error, name, near),
-        None if library::find(&name.text).is_some() => error.help(format!("`{0}` is a function: write `{0}({label})`.", name.text)),
-        None => error.help(format!("Its columns are {}.", some_of(columns.iter().map(|name| code(name.trim_matches('`'))), 12))),
+        None if library::find(&name.text).is_some() => {
+            error.help(format!("`{0}` is a function: write `{0}({label})`.", name.text))
+        }
+        None => error.help(format!(
+            "Its columns are {}.",
+            some_of(columns.iter().map(|name| code(name.trim_matches('`'))), 12)
+        )),
     }
 }
 
 /// A name near `taken` that is no column of `table`.
 pub(super) fn free_name(taken: &str, table: &NameIndex) -> String {
     let base = crate::data::names::plain(taken);
-    (1..).map(|n| if n == 1 { format!("{base}_new") } else { format!("{base}_new{n}") }).find(|name| table.find(name).is_empty()).unwrap_or(base)
+    (1..)
+        .map(|n| if n == 1 { format!("{base}_new") } else { format!("{base}_new{n}") })
+        .find(|name| table.find(name).is_empty())
+        .unwrap_or(base)
 }

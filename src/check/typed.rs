@@ -24,11 +24,28 @@ pub struct Step {
 #[derive(Debug)]
 pub enum Action {
     /// `keep` is the slot of `ans`.
-    Print { value: Expr, keep: Option<usize> },
-    Let { slot: usize, value: Expr },
-    Load { slot: usize, table: Table, current: bool },
-    Use { slot: usize, table: Expr },
-    Save { table: Expr, path: String, span: Span },
+    Print {
+        value: Expr,
+        keep: Option<usize>,
+    },
+    Let {
+        slot: usize,
+        value: Expr,
+    },
+    Load {
+        slot: usize,
+        table: Table,
+        current: bool,
+    },
+    Use {
+        slot: usize,
+        table: Expr,
+    },
+    Save {
+        table: Expr,
+        path: String,
+        span: Span,
+    },
     Seed(String),
     Digits(usize),
     Expect(Expr),
@@ -66,7 +83,10 @@ pub enum Node {
     Variable(Slot, Option<Arc<Computed>>),
     /// Data enters an expression only here, and is restricted to the chosen rows. `source` is written out, or is a
     /// variable or a part of one. `ambient` says that the filter of `use` holds for it.
-    Read { source: Box<Expr>, ambient: bool },
+    Read {
+        source: Box<Expr>,
+        ambient: bool,
+    },
     Field(Box<Expr>, &'static Field),
     Column(Box<Expr>, usize),
     /// A further column of an open table.
@@ -85,14 +105,30 @@ pub enum Node {
     /// The parts, and for each column of the result which part it comes from and which column of that.
     Table(Vec<Expr>, Vec<(usize, usize)>),
     /// Also the body of a user's function, with its arguments as the `lets`.
-    Block { lets: Vec<(usize, Expr)>, result: Box<Expr>, is_call: bool },
+    Block {
+        lets: Vec<(usize, Expr)>,
+        result: Box<Expr>,
+        is_call: bool,
+    },
     /// It has an entry for each parameter of the site's form.
     Call(Arc<Site>, Vec<Option<Expr>>),
     /// `value` is computed first and then filtered. The condition may read it from `slot`.
-    Filter { value: Box<Expr>, slot: Option<usize>, condition: Box<Expr> },
-    Where { over: Box<Over>, condition: Box<Expr> },
+    Filter {
+        value: Box<Expr>,
+        slot: Option<usize>,
+        condition: Box<Expr>,
+    },
+    Where {
+        over: Box<Over>,
+        condition: Box<Expr>,
+    },
     /// `keys` are the columns of `groups` that the table starts with.
-    By { over: Box<Over>, groups: Box<Expr>, keys: Vec<usize>, gather: Gather },
+    By {
+        over: Box<Over>,
+        groups: Box<Expr>,
+        keys: Vec<usize>,
+        gather: Gather,
+    },
     /// The argument of `bootstrap`.
     Resample(Box<Over>),
     Failed,
@@ -149,7 +185,11 @@ impl Expr {
     /// The name that it has as a column of a table.
     pub fn column_name(&self) -> Arc<str> {
         match &self.node {
-            Node::Read { source: inner, .. } if inner.root().is_some() && !matches!(inner.node, Node::Variable(..)) => inner.column_name(),
+            Node::Read { source: inner, .. }
+                if inner.root().is_some() && !matches!(inner.node, Node::Variable(..)) =>
+            {
+                inner.column_name()
+            }
             Node::Filter { value, .. } => value.column_name(),
             Node::Column(table, place) => match &table.ty {
                 Type::Table(table, _) => table.columns[*place].0.clone(),
@@ -165,7 +205,11 @@ impl Expr {
         use Node::*;
         match &self.node {
             Constant(_) | Variable(..) | Failed => vec![],
-            Read { source: one, .. } | Field(one, _) | Column(one, _) | OpenColumn(one, _) | Columns(one, _) => vec![one],
+            Read { source: one, .. }
+            | Field(one, _)
+            | Column(one, _)
+            | OpenColumn(one, _)
+            | Columns(one, _) => vec![one],
             Negate(one) | Not(one) => vec![one],
             Index(two) | Binary(_, two) | Claim(_, two, _) | In(two) | Range(two) => two.iter().collect(),
             If(three) => three.iter().collect(),
@@ -173,7 +217,9 @@ impl Expr {
             Block { lets, result, .. } => lets.iter().map(|(_, value)| value).chain([&**result]).collect(),
             Call(_, arguments) => arguments.iter().flatten().collect(),
             Filter { value, condition, .. } => vec![value, condition],
-            Where { over, condition: chooser } | By { over, groups: chooser, .. } => vec![&over.value, chooser],
+            Where { over, condition: chooser } | By { over, groups: chooser, .. } => {
+                vec![&over.value, chooser]
+            }
             Resample(over) => vec![&over.value],
         }
     }

@@ -11,18 +11,23 @@ use super::{Cell, Cells};
 use crate::diagnostic::{Code, Fault};
 use crate::host::Host;
 
-/// Writes the columns, each under its header, in the format that the extension of `path` names.
-pub fn write(host: &dyn Host, path: &str, columns: &[(&str, Cells)]) -> Result<(), Fault> {
+/// The separator of the format that the extension of `path` names.
+pub fn format_of(path: &str) -> Result<u8, Fault> {
     let extension = Path::new(path).extension().and_then(|extension| extension.to_str());
-    let separator = match extension.map(str::to_ascii_lowercase).as_deref() {
-        Some("csv") => b',',
-        Some("tsv") => b'\t',
+    match extension.map(str::to_ascii_lowercase).as_deref() {
+        Some("csv") => Ok(b','),
+        Some("tsv") => Ok(b'\t'),
         _ => {
             let message = format!("A table is saved as `.csv` or `.tsv`, and `{path}` ends in neither.");
             let help = format!("Save it to `{}`.", Path::new(path).with_extension("csv").display());
-            return Err(Fault::new(Code::File, message).help(help));
+            Err(Fault::new(Code::File, message).help(help))
         }
-    };
+    }
+}
+
+/// Writes the columns, each under its header.
+pub fn write(host: &dyn Host, path: &str, columns: &[(&str, Cells)]) -> Result<(), Fault> {
+    let separator = format_of(path)?;
     host.replace(&host.locate(path), &mut |file| write_delimited(file, separator, columns)).map_err(|error| {
         let reason = match error.kind() {
             io::ErrorKind::NotFound => "its folder doesn't exist".into(),

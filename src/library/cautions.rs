@@ -99,3 +99,14 @@ pub fn one_long_tail(x: &Scores, skew: f64, digits: Digits, consequence: &str) -
     );
     Caution { code: "skewed", text }
 }
+
+/// For a summary under `where` or `by` of `call`, which standardises or ranks.
+pub fn subgroup_norms(call: &str) -> Caution {
+    Caution {
+        code: "subgroup_norms",
+        text: format!(
+            "`{call}` was worked out within the chosen rows, so they are compared only with themselves. To compare \
+             them with everyone, name it first, `let standing = {call}`, and use `standing` in its place."
+        ),
+    }
+}

@@ -1,11 +1,12 @@
 //! The built-ins by topic, each declared once. It knows nothing of the terminal or of files.
 
 mod bands;
-mod cautions;
+pub(crate) mod cautions;
 mod columns;
 mod correlation;
 mod describe;
 pub mod frame;
+pub mod help;
 mod regression;
 mod reliability;
 mod sampling;

@@ -25,7 +25,7 @@ pub enum Block {
 }
 
 /// A trap that a result has found in its own data.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Caution {
     pub code: &'static str,
     pub text: String,

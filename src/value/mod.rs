@@ -2,6 +2,7 @@
 
 mod estimate;
 pub mod json;
+pub mod lists;
 pub mod operators;
 mod record;
 pub mod show;

@@ -38,7 +38,9 @@ impl<'a> Live<'a> {
         let Some(branch) = self.0 else { return vec![true; rows.count()] };
         let mut mask = branch.outer.mask(rows);
         let own = branch.condition.rows();
-        let truths = if own.pairs_off_with(rows) || rows.pairs_off_with(own) {
+        let truths = if own.count() == 0 {
+            return vec![false; rows.count()];
+        } else if own.pairs_off_with(rows) || rows.pairs_off_with(own) {
             branch.condition.cells().truths()
         } else if own.total() == rows.total() {
             branch.condition.seen_on(rows.clone()).cells().truths()
@@ -320,41 +322,6 @@ pub fn choose(kind: Kind, parts: [Labelled; 3]) -> Result<Value, Fault> {
     Ok(on(rows, if kind == Kind::Bool { Cells::Bools(chosen.truths()) } else { chosen }))
 }
 
-/// `from..to`.
-pub fn range(from: f64, to: f64) -> Result<Value, Fault> {
-    let (first, last) = (exact(from), exact(to));
-    if from.is_nan() || to.is_nan() {
-        Err(Fault::undefined("One end of this range is missing."))
-    } else if from.fract() != 0.0 || to.fract() != 0.0 {
-        Err(Fault::new(
-            Code::OutOfRange,
-            format!("A range counts in whole numbers, but this one runs from {first} to {last}."),
-        )
-        .help(
-            "For smaller steps, divide: `(1..9) / 10`. To test a value, compare it: `x >= 0.5 and x <= 2.5`.",
-        ))
-    } else if to < from {
-        Err(Fault::new(
-            Code::OutOfRange,
-            format!("A range counts upward, but this one runs from {first} down to {last}."),
-        )
-        .help(format!("To count down, subtract: `{} - ({last}..{first})`.", exact(from + to))))
-    } else {
-        let length = generated(to - from + 1.0)?;
-        Ok(Value::Column(Column::new((0..length).map(|step| from + step as f64).collect::<Vec<_>>())))
-    }
-}
-
-/// The length of a column that a script makes up, if it is within the limit.
-pub fn generated(length: f64) -> Result<usize, Fault> {
-    let most = crate::limits::GENERATED_VALUES;
-    if length <= most as f64 {
-        return Ok(length as usize);
-    }
-    let asked = if length < 1e15 { count(length as usize) } else { exact(length) };
-    Err(Fault::new(Code::Limit, format!("This would make {asked} values, and the limit is {}.", count(most))))
-}
-
 /// Checks that a value can be read as true or false: it holds only 0 and 1, yes and no, or true and false.
 pub fn two_valued((value, label): Labelled) -> Result<(), Fault> {
     let cells = match value {
@@ -382,3 +349,4 @@ pub fn two_valued((value, label): Labelled) -> Result<(), Fault> {
         _ => format!("A score needs a cut-off, such as `{label} > {}`.", literal(&values[values.len() / 2])),
     }))
 }
+pub use super::lists::generated;

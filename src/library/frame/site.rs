@@ -51,6 +51,11 @@ impl Site {
 
     /// Checks that the value of a parameter is in its domain, in the rows that are `live`.
     pub fn admit(&self, place: usize, value: &Value, live: Live) -> Result<(), Diagnostic> {
+        self.check(place, value, live).map_err(|error| self.advised(error))
+    }
+
+    /// As [`Site::admit`], without the built-in's advice.
+    pub fn check(&self, place: usize, value: &Value, live: Live) -> Result<(), Diagnostic> {
         let (parameter, Some(written)) = (&self.form.parameters[place], self.argument(place)) else {
             return Ok(());
         };
@@ -72,7 +77,7 @@ impl Site {
         };
         let domain = parameter.spec.accepts.domain().filter(|domain| *domain != Domain::ANY);
         let inside = || domain.map_or(Ok(()), |domain| self.inside(domain, parameter, written, value, live));
-        admitted.and_then(|()| inside()).map_err(|error| self.advised(error))
+        admitted.and_then(|()| inside())
     }
 
     fn inside(

@@ -1,0 +1,129 @@
+//! Standard output and standard error: results go to the one, and everything else to the other.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::ops::ControlFlow;
+
+use clap::ColorChoice;
+
+use super::{Format, Status};
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Output, error_json};
+use crate::present::errors;
+use crate::present::terminal::{Terminal, Tone, harmless};
+use crate::source::Sources;
+
+pub(super) struct Console {
+    format: Format,
+    brief: bool,
+    color: ColorChoice,
+    out: BufWriter<Stdout>,
+    /// Whether the last result took several lines, if there has been one since the last prompt.
+    previous_was_long: Option<bool>,
+    /// Why standard output can't be written any more.
+    broken: Option<io::Error>,
+}
+
+impl Console {
+    pub fn new(format: Format, brief: bool, color: ColorChoice) -> Self {
+        Self {
+            format,
+            brief,
+            color,
+            out: BufWriter::new(io::stdout()),
+            previous_was_long: None,
+            broken: None,
+        }
+    }
+
+    /// Standard output as it is now: a window may have been resized.
+    pub fn terminal(&self) -> Terminal {
+        self.terminal_for(io::stdout().is_terminal())
+    }
+
+    fn terminal_for(&self, is_terminal: bool) -> Terminal {
+        let unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let color = self.color == ColorChoice::Always
+            || (self.color == ColorChoice::Auto && is_terminal && !unwanted);
+        let window = is_terminal.then(terminal_size::terminal_size).flatten();
+        Terminal { width: window.map_or(Terminal::PLAIN.width, |(width, _)| width.0.into()), color }
+    }
+
+    /// Writes to standard output. It breaks once nobody is reading.
+    pub fn print(&mut self, text: &str) -> ControlFlow<()> {
+        self.write(|out| out.write_all(text.as_bytes()))
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> ControlFlow<()> {
+        if self.broken.is_none() {
+            self.broken = write(&mut self.out).and_then(|()| self.out.flush()).err();
+        }
+        if self.broken.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Writes to standard error, where a failure has nowhere to be reported.
+    pub fn aside(&self, text: &str) {
+        let _ = io::stderr().write_all(text.as_bytes());
+    }
+
+    pub fn show(&mut self, output: &Output, sources: &Sources) -> ControlFlow<()> {
+        if output.is_aside() {
+            let terminal = self.terminal_for(io::stderr().is_terminal());
+            let text = terminal.render(&output.document(self.brief));
+            text.lines().for_each(|line| self.aside(&(terminal.paint(Tone::Faint, line) + "\n")));
+            return ControlFlow::Continue(());
+        }
+        if self.format == Format::Json {
+            let brief = self.brief;
+            return self.write(|out| {
+                output.write_json(sources, brief, &mut *out).and_then(|()| out.write_all(b"\n"))
+            });
+        }
+        let text = self.terminal().render(&output.document(self.brief));
+        let is_long = text.lines().nth(1).is_some();
+        let gap = self.previous_was_long.replace(is_long).is_some_and(|previous| previous || is_long);
+        self.print(&format!("{}{text}", if gap { "\n" } else { "" }))
+    }
+
+    /// Says that the next result starts afresh, and needs no blank line before it.
+    pub fn new_input(&mut self) {
+        self.previous_was_long = None;
+    }
+
+    /// As JSON, errors go to standard output too, so that a program reads one stream.
+    pub fn errors(&mut self, errors: &[Diagnostic], sources: &Sources) {
+        if self.format == Format::Json {
+            let _ =
+                self.print(&errors.iter().map(|error| error_json(error, sources) + "\n").collect::<String>());
+            return;
+        }
+        let terminal = self.terminal_for(io::stderr().is_terminal());
+        self.aside(
+            &errors.iter().map(|error| errors::full(error, sources, terminal)).collect::<Vec<_>>().join("\n"),
+        );
+    }
+
+    pub fn complain(&self, message: &str) {
+        self.aside(&format!(
+            "{} {}\n",
+            self.terminal_for(io::stderr().is_terminal()).paint(Tone::Red, "error:"),
+            harmless(message)
+        ));
+    }
+
+    pub fn wrong_call(&self, message: &str) -> Status {
+        self.complain(message);
+        Status::WrongCall
+    }
+
+    /// A reader that has gone away, as `head` does, is no fault. A full disk is.
+    pub fn finish(self) -> Status {
+        match self.broken.as_ref().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            Some(error) => {
+                self.complain(&format!("The results can't be written: {error}."));
+                Status::Fault
+            }
+            None => Status::Success,
+        }
+    }
+}

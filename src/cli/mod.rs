@@ -1,0 +1,105 @@
+//! The command and the REPL. It knows nothing of statistics.
+
+mod console;
+mod scripts;
+mod testing;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+
+use console::Console;
+use scripts::Script;
+
+/// A small statistics language for measurement. Scripts are checked against your data, and every result says what it means.
+///
+/// With no arguments it starts the REPL, or runs the script that is piped to it.
+#[derive(Parser)]
+#[command(name = "truescore", version)]
+struct Arguments {
+    /// A script to check and then run, or `-` for standard input
+    file: Option<PathBuf>,
+    /// Run this code; may be given more than once
+    #[arg(
+        short = 'e',
+        long = "eval",
+        value_name = "CODE",
+        conflicts_with = "file",
+        allow_hyphen_values = true
+    )]
+    code: Vec<String>,
+    /// Stay in the REPL afterwards
+    #[arg(short, long, global = true)]
+    interactive: bool,
+    /// How results are printed
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Print figures and cautions, but no readings
+    #[arg(long, global = true)]
+    brief: bool,
+    /// When to use colour; `auto` also heeds NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", value_enum, default_value_t = ColorChoice::Auto)]
+    color: ColorChoice,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check a script, then run it
+    Run { file: PathBuf },
+    /// Check scripts against their data without running them
+    Check {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Run every .stat file in the paths against its `#>` snapshots and `expect` lines
+    Test {
+        /// Files or folders [default: the working folder]
+        paths: Vec<PathBuf>,
+        /// Write the `#>` lines
+        #[arg(long)]
+        update: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    /// One object a line
+    Json,
+}
+
+/// How the command ends. The numbers are its exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    /// A fault in the script or its data.
+    Fault = 1,
+    WrongCall = 2,
+}
+
+pub fn main() -> ExitCode {
+    let Arguments { file, code, interactive, format, brief, color, command } = Arguments::parse();
+    let mut console = Console::new(format, brief, color);
+    let status = match (command, file) {
+        (Some(_), file) if file.is_some() || !code.is_empty() => {
+            console.wrong_call("Give a script or a command, not both. See `truescore --help`.")
+        }
+        (Some(Command::Check { files }), _) => scripts::check(&files, &mut console),
+        (Some(Command::Test { paths, update }), _) => testing::test(&paths, update, &mut console),
+        (Some(Command::Run { file }), _) | (None, Some(file)) => {
+            scripts::run(Script::read(&file), interactive, &mut console)
+        }
+        (None, None) if !code.is_empty() => {
+            scripts::run(Ok(Script::typed("<code>", code.join("\n"))), interactive, &mut console)
+        }
+        (None, None) if std::io::stdin().is_terminal() => {
+            scripts::run(Ok(Script::typed("<input>", String::new())), true, &mut console)
+        }
+        (None, None) => scripts::run(Script::read("-".as_ref()), false, &mut console),
+    };
+    ExitCode::from(status.max(console.finish()) as u8)
+}

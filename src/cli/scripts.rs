@@ -1,0 +1,128 @@
+//! `run` and `check`.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{Console, Status};
+use crate::Engine;
+use crate::diagnostic::nearest;
+use crate::host::{Folder, Host};
+use crate::limits::SCRIPT_BYTES;
+
+const DATA_FILES: [&str; 6] = ["csv", "tsv", "xlsx", "xls", "ods", "sav"];
+
+pub(super) struct Script {
+    pub name: String,
+    pub text: String,
+    /// With paths relative to the script's folder.
+    pub engine: Engine,
+}
+
+/// Why a script can't be read.
+pub(super) struct Unread(pub Status, pub String);
+
+impl Script {
+    pub fn typed(name: &str, text: String) -> Self {
+        Self { name: name.into(), text, engine: Engine::in_folder(".") }
+    }
+
+    /// `-` is standard input.
+    pub fn read(file: &Path) -> Result<Self, Unread> {
+        if file == Path::new("-") {
+            return Ok(Self::typed("<input>", text_of(io::stdin(), "<input>")?));
+        }
+        let name = file.display().to_string();
+        if file
+            .extension()
+            .is_some_and(|extension| DATA_FILES.iter().any(|data| extension.eq_ignore_ascii_case(data)))
+        {
+            return Err(Unread(
+                Status::WrongCall,
+                format!(
+                    "`{name}` is a data file, not a script. To work with it: truescore -i -e 'load \"{name}\"'"
+                ),
+            ));
+        }
+        let opened = std::fs::File::open(file).map_err(|error| unreadable(file, &error))?;
+        Ok(Self { text: text_of(opened, &name)?, name, engine: Engine::for_script(file) })
+    }
+}
+
+fn text_of(reader: impl Read, name: &str) -> Result<String, Unread> {
+    let mut bytes = vec![];
+    // One byte more than the limit is enough for the parser to refuse it.
+    reader
+        .take(SCRIPT_BYTES as u64 + 4)
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(name.as_ref(), &error))?;
+    if bytes.len() > SCRIPT_BYTES {
+        return Ok(String::from_utf8_lossy(&bytes).into_owned());
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let line = 1 + error.as_bytes()[..error.utf8_error().valid_up_to()]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count();
+        Unread(
+            Status::Fault,
+            format!("`{name}` isn't UTF-8 text, from line {line} on. Save it again with the encoding UTF-8."),
+        )
+    })
+}
+
+pub(super) fn unreadable(file: &Path, error: &io::Error) -> Unread {
+    let name = file.display();
+    let message = match error.kind() {
+        io::ErrorKind::NotFound => {
+            let folder = Path::new(".").join(file.parent().unwrap_or(file));
+            let names = Folder(".".into()).list(&folder);
+            let commands = ["run", "check", "test"].into_iter().filter(|_| file.extension().is_none());
+            let near = file
+                .file_name()
+                .and_then(|typed| nearest(typed.to_str()?, commands.chain(names.iter().map(String::as_str))));
+            let near = near.map_or(String::new(), |near| {
+                format!(" Did you mean `{}`?", file.with_file_name(near).display())
+            });
+            format!("There is no file `{name}`.{near}")
+        }
+        io::ErrorKind::IsADirectory => format!(
+            "`{name}` is a folder. Name a script in it, or test them all with `truescore test {name}`."
+        ),
+        _ => format!("`{name}` can't be read: {error}."),
+    };
+    Unread(Status::WrongCall, message)
+}
+
+impl Unread {
+    pub fn report(self, console: &Console) -> Status {
+        console.complain(&self.1);
+        self.0
+    }
+}
+
+pub(super) fn run(script: Result<Script, Unread>, interactive: bool, console: &mut Console) -> Status {
+    let Script { name, text, mut engine } = match script {
+        Ok(script) => script,
+        Err(unread) => return unread.report(console),
+    };
+    let _ = interactive;
+    match engine.run(&name, &text, &mut |output, sources| console.show(&output, sources)) {
+        Ok(()) => Status::Success,
+        Err(errors) => {
+            console.errors(&errors, engine.sources());
+            Status::Fault
+        }
+    }
+}
+
+pub(super) fn check(files: &[PathBuf], console: &mut Console) -> Status {
+    let mut check = |file: &PathBuf| match Script::read(file) {
+        Err(unread) => unread.report(console),
+        Ok(Script { name, text, mut engine }) => {
+            let errors = engine.check(&name, &text);
+            console.errors(&errors, engine.sources());
+            if errors.is_empty() { Status::Success } else { Status::Fault }
+        }
+    };
+    files.iter().map(&mut check).max().unwrap_or(Status::Success)
+}

@@ -1,0 +1,97 @@
+//! `truescore test`.
+
+use std::path::{Path, PathBuf};
+
+use similar::{Algorithm, ChangeTag, capture_diff_slices};
+
+use super::scripts::{Script, Unread, unreadable};
+use super::{Console, Status};
+use crate::host::{Folder, Host};
+use crate::present::errors;
+use crate::present::terminal::{Terminal, Tone, harmless};
+use crate::present::words::{clipped, counted};
+use crate::source::{Sources, Span};
+use crate::teach::{self, Failure};
+
+pub(super) fn test(paths: &[PathBuf], update: bool, console: &mut Console) -> Status {
+    let mut files = vec![];
+    let here = [PathBuf::from(".")];
+    for path in if paths.is_empty() { &here } else { paths } {
+        if let Err(error) = path.metadata() {
+            return unreadable(path, &error).report(console);
+        }
+        find_scripts(path, &mut files);
+    }
+    let (mut passed, mut failed) = (0, 0);
+    for file in files {
+        let (report, own_passed, own_failed) = test_file(&file, update, console.terminal())
+            .unwrap_or_else(|Unread(_, message)| (harmless(&message) + "\n", 0, 1));
+        let _ = console.print(&report);
+        (passed, failed) = (passed + own_passed, failed + own_failed);
+    }
+    if passed + failed == 0 {
+        console.complain("No tests were found. A test is a statement in a file whose name ends in `.stat`.");
+    }
+    let _ = console.print(&format!("{passed} passed, {failed} failed\n"));
+    if failed == 0 && passed > 0 { Status::Success } else { Status::Fault }
+}
+
+/// Hidden folders are passed over, and so are links to folders, which could lead in a circle.
+fn find_scripts(path: &Path, files: &mut Vec<PathBuf>) {
+    if !path.is_dir() {
+        return files.push(path.into());
+    }
+    for name in Folder(".".into()).list(path).into_iter().filter(|name| !name.starts_with('.')) {
+        let inner = path.strip_prefix(".").unwrap_or(path).join(&name);
+        if if inner.is_dir() { !inner.is_symlink() } else { name.ends_with(".stat") && inner.is_file() } {
+            find_scripts(&inner, files);
+        }
+    }
+}
+
+/// What there is to say about one file, and how many of its tests passed and failed.
+fn test_file(file: &Path, update: bool, terminal: Terminal) -> Result<(String, usize, usize), Unread> {
+    let Script { name, text, mut engine } = Script::read(file)?;
+    let mut tested = teach::test(&mut engine, &name, &text);
+    let mut report = String::new();
+    if update && tested.updated != text {
+        let host = Folder(".".into());
+        let written =
+            host.replace(&host.locate(&name), &mut |file| file.write_all(tested.updated.as_bytes()));
+        written.map_err(|error| Unread(Status::Fault, format!("`{name}` can't be updated: {error}.")))?;
+        report += &format!("{}: wrote {}\n", harmless(&name), counted(tested.updates, "snapshot"));
+        tested.passed += tested.failures.extract_if(.., |failure| failure.is_updated()).count();
+    }
+    report
+        .extend(tested.failures.iter().map(|failure| described(failure, engine.sources(), terminal) + "\n"));
+    Ok((report, tested.passed, tested.failures.len()))
+}
+
+fn described(failure: &Failure, sources: &Sources, terminal: Terminal) -> String {
+    let heading = |span: Span, problem: &str| {
+        let source = sources.get(span.source);
+        let place = terminal
+            .paint(Tone::Red, &harmless(&format!("{}:{}: {problem}", source.name, source.line(span.start))));
+        format!("{place}\n  {}\n", harmless(&clipped(sources.text(span), 200)))
+    };
+    match failure {
+        Failure::Errors(found) => found.iter().map(|error| errors::full(error, sources, terminal)).collect(),
+        Failure::Blocked(span) => heading(*span, "not run, since it depends on a statement that failed"),
+        Failure::Stray(span) => heading(*span, "a snapshot must stand directly under its statement"),
+        Failure::Differs { statement, expected, printed } => {
+            let operations = capture_diff_slices(Algorithm::Myers, expected, printed);
+            let lines = operations
+                .iter()
+                .flat_map(|operation| operation.iter_changes(expected, printed))
+                .map(|change| {
+                    let line = harmless(&format!("  {} {}", change.tag(), change.value()));
+                    match change.tag() {
+                        ChangeTag::Equal => line + "\n",
+                        ChangeTag::Delete => terminal.paint(Tone::Red, &line) + "\n",
+                        ChangeTag::Insert => terminal.paint(Tone::Green, &line) + "\n",
+                    }
+                });
+            heading(*statement, "the output differs (- snapshot, + printed)") + &lines.collect::<String>()
+        }
+    }
+}

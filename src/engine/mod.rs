@@ -1,0 +1,237 @@
+//! The public face of the language: one type that checks and runs scripts for every interface.
+
+mod json;
+mod output;
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub use crate::eval::Effect;
+pub use json::error_json;
+pub use output::Output;
+
+use crate::check::typed::Step;
+use crate::check::{Mentions, Scope, Session, Stop};
+use crate::data::Rows;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::eval::State;
+use crate::host::{Folder, Host};
+use crate::limits::{CHECKING_STEPS, ERRORS_SHOWN};
+use crate::source::{Sources, Span};
+use crate::syntax::parse;
+use crate::syntax::tree::{Statement, StatementKind};
+use crate::value::Type;
+
+/// Checks and runs scripts, and remembers what they define.
+///
+/// ```
+/// use truescore::{Engine, engine::Effect};
+///
+/// let mut engine = Engine::in_folder(".");
+/// let outputs = engine.outputs("example", "spearman_brown(0.7, k=2)").unwrap();
+/// let Effect::Result { page, .. } = &outputs[0].effect else { panic!() };
+/// assert!(page.reading().starts_with("Doubling the test"));
+/// ```
+#[derive(Clone)]
+pub struct Engine {
+    host: Arc<dyn Host>,
+    sources: Sources,
+    scope: Scope,
+    state: State,
+    interrupt: Arc<AtomicBool>,
+    interactive: bool,
+}
+
+/// How one statement ended.
+pub enum Ending {
+    Done(Output),
+    Failed(Vec<Diagnostic>),
+    /// It uses a name whose definition failed.
+    Blocked,
+}
+
+impl Engine {
+    pub fn new(host: Arc<dyn Host>) -> Self {
+        let (sources, scope, state) = Default::default();
+        Self { host, sources, scope, state, interrupt: Arc::default(), interactive: false }
+    }
+
+    /// An engine whose paths are relative to `folder`.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        Self::new(Arc::new(Folder(folder.into())))
+    }
+
+    /// An engine for the script in `file`: paths are relative to its folder, and `save` won't overwrite it.
+    pub fn for_script(file: &std::path::Path) -> Self {
+        let mut engine = Self::in_folder(file.parent().unwrap_or(file));
+        file.canonicalize().into_iter().for_each(|file| engine.scope.protect_script(file));
+        engine
+    }
+
+    /// Says that more input will follow. `load` then parses every column, and not only those that one script mentions.
+    pub fn interactive(self) -> Self {
+        Self { interactive: true, ..self }
+    }
+
+    /// From here on, files come from `host`.
+    pub fn set_host(&mut self, host: Arc<dyn Host>) {
+        self.host = host;
+    }
+
+    /// Once `flag` is set, the run stops with an error. Whoever sets it also clears it.
+    pub fn stopped_by(self, flag: Arc<AtomicBool>) -> Self {
+        Self { interrupt: flag, ..self }
+    }
+
+    /// The texts that spans point into.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// The rows that `use` has chosen, if not all.
+    pub fn filter(&self) -> Option<&Rows> {
+        self.state.filter()
+    }
+
+    /// Every independent mistake in a script. It reads the script's files, but runs and defines nothing.
+    pub fn check(&mut self, name: &str, text: &str) -> Vec<Diagnostic> {
+        let statements = self.parse(name, text);
+        self.check_all(&statements, &mut self.scope.clone()).err().unwrap_or_default()
+    }
+
+    /// Checks a script as a whole, then runs it and hands each output to `emit`, which may stop the run.
+    /// It is a transaction: after an error, nothing that the script defined remains.
+    pub fn run(
+        &mut self,
+        name: &str,
+        text: &str,
+        emit: &mut dyn FnMut(Output, &Sources) -> ControlFlow<()>,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let statements = self.parse(name, text);
+        let (mut scope, mut state) = (self.scope.clone(), self.state.clone());
+        let steps = self.check_all(&statements, &mut scope)?;
+        for (statement, step) in statements.iter().zip(steps) {
+            let output = self.execute(statement, &step, &mut state).map_err(|error| vec![error])?;
+            if emit(output, &self.sources).is_break() {
+                return Ok(());
+            }
+        }
+        scope.settle();
+        (self.scope, self.state) = (scope, state);
+        Ok(())
+    }
+
+    /// As [`Engine::run`], with the outputs collected.
+    pub fn outputs(&mut self, name: &str, text: &str) -> Result<Vec<Output>, Vec<Diagnostic>> {
+        let mut outputs = vec![];
+        self.run(name, text, &mut |output, _| {
+            outputs.push(output);
+            ControlFlow::Continue(())
+        })?;
+        Ok(outputs)
+    }
+
+    /// Checks and runs each statement in turn, and goes on past those that fail.
+    pub fn run_each(&mut self, name: &str, text: &str) -> Vec<(Statement, Ending)> {
+        let statements = self.parse(name, text);
+        let (mentions, mut steps) = (self.mentions(&statements), CHECKING_STEPS);
+        let (mut scope, mut state) = (std::mem::take(&mut self.scope), std::mem::take(&mut self.state));
+        let mut end = |statement: Statement| {
+            let ending = match self.session(&mut scope, &mentions, &mut steps).statement(&statement) {
+                Ok(step) if state.can_run(&step) => self
+                    .execute(&statement, &step, &mut state)
+                    .map_or_else(|error| Ending::Failed(vec![error]), Ending::Done),
+                Ok(_) | Err(Stop::Blocked) => Ending::Blocked,
+                Err(Stop::Failed(errors)) => Ending::Failed(errors),
+            };
+            scope.settle();
+            (statement, ending)
+        };
+        let endings = statements.into_iter().map(&mut end).collect();
+        (self.scope, self.state) = (scope, state);
+        endings
+    }
+
+    /// The type of one expression, which isn't run.
+    pub fn type_of(&mut self, name: &str, text: &str) -> Result<Type, Vec<Diagnostic>> {
+        let source = self.sources.add(name, text);
+        match parse(source, text).as_slice() {
+            [statement, ..] if !statement.errors.is_empty() => Err(statement.errors.clone()),
+            [Statement { kind: StatementKind::Print(expr), .. }] => self
+                .session(&mut self.scope.clone(), &Mentions::everything(), &mut { CHECKING_STEPS })
+                .type_of(expr),
+            _ => Err(vec![Diagnostic::new(
+                Code::Syntax,
+                Span::new(source, 0..text.len()),
+                "This must be one expression, such as `mean(x)`.",
+            )]),
+        }
+    }
+
+    fn parse(&mut self, name: &str, text: &str) -> Vec<Statement> {
+        parse(self.sources.add(name, text), text)
+    }
+
+    fn mentions(&self, statements: &[Statement]) -> Mentions {
+        if self.interactive { Mentions::everything() } else { Mentions::of(statements) }
+    }
+
+    fn session<'a>(
+        &'a self,
+        scope: &'a mut Scope,
+        mentions: &'a Mentions,
+        steps: &'a mut usize,
+    ) -> Session<'a> {
+        Session {
+            scope,
+            sources: &self.sources,
+            host: &*self.host,
+            mentions,
+            interrupt: &self.interrupt,
+            steps,
+        }
+    }
+
+    fn check_all(&self, statements: &[Statement], scope: &mut Scope) -> Result<Vec<Step>, Vec<Diagnostic>> {
+        let (mentions, mut steps) = (self.mentions(statements), CHECKING_STEPS);
+        let mut session = self.session(scope, &mentions, &mut steps);
+        let (mut checked, mut errors) = (vec![], Vec::<Diagnostic>::new());
+        for statement in statements {
+            match session.statement(statement) {
+                Ok(step) => checked.push(step),
+                Err(Stop::Blocked) => {}
+                Err(Stop::Failed(found)) => {
+                    let new: Vec<_> = found
+                        .into_iter()
+                        .filter(|error| !errors.iter().any(|earlier| error.repeats(earlier)))
+                        .collect();
+                    errors.extend(new);
+                }
+            }
+            if errors.len() > ERRORS_SHOWN {
+                let message = format!("These are the first {ERRORS_SHOWN} errors. Checking stopped here.");
+                errors.truncate(ERRORS_SHOWN);
+                errors.push(
+                    Diagnostic::new(Code::Limit, statement.span, message)
+                        .help("If this is a data file, read it with `load` in a script."),
+                );
+                break;
+            }
+        }
+        if errors.is_empty() { Ok(checked) } else { Err(errors) }
+    }
+
+    fn execute(&self, statement: &Statement, step: &Step, state: &mut State) -> Result<Output, Diagnostic> {
+        let effect = state.run(step, &statement.fingerprint, &*self.host, &self.interrupt)?;
+        match self.interrupt.load(std::sync::atomic::Ordering::Relaxed) {
+            true => Err(Diagnostic::new(Code::Interrupted, statement.span, "Stopped.")),
+            false => Ok(Output { span: statement.span, effect }),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! What a statement shows.
+
+use super::Effect;
+use crate::present::Block;
+use crate::source::Span;
+
+pub struct Output {
+    /// The statement.
+    pub span: Span,
+    pub effect: Effect,
+}
+
+impl Output {
+    /// `brief` leaves out the reading.
+    pub fn document(&self, brief: bool) -> Vec<Block> {
+        match &self.effect {
+            Effect::Result { page, .. } => page.document(brief),
+            Effect::Help(page) => page.clone(),
+            Effect::Notices(notices) => notices.iter().cloned().map(Block::Paragraph).collect(),
+        }
+    }
+
+    /// Whether it is about the work and not a result of it, and so belongs on standard error.
+    pub fn is_aside(&self) -> bool {
+        matches!(self.effect, Effect::Notices(_))
+    }
+}

@@ -1,0 +1,195 @@
+//! Evaluating over chosen rows: the one mechanism behind `where`, `by` and `bootstrap`.
+//!
+//! Data enters an expression only through a read, and a read sees only the rows of each focus around it.
+//! So no function knows that rows were chosen.
+
+use super::{Evaluated, Evaluator, Local};
+use crate::check::typed::{Expr, Over, Slot};
+use crate::data::{Rows, Table};
+use crate::diagnostic::Fault;
+use crate::present::words::{agree, counted};
+use crate::source::Span;
+use crate::value::operators::{Branch, Live, lengths_differ, line_up};
+use crate::value::{Outcome, Value};
+
+#[derive(Clone)]
+pub(super) struct Focus<'a> {
+    /// The rows that were chosen from. A loose column of their number pairs off with them.
+    pub base: Rows,
+    pub chosen: Rows,
+    /// What did the choosing, for messages.
+    pub label: &'a str,
+}
+
+impl Focus<'_> {
+    fn narrow(&self, value: Value, label: &str) -> Result<Value, Fault> {
+        match value.rows() {
+            None => Ok(value),
+            Some(rows) if rows.pairs_off_with(&self.base) && !self.base.is_whole() => {
+                Ok(value.paired_with(&self.base).seen_on(&self.chosen))
+            }
+            Some(rows) if rows.total() == self.chosen.total() => {
+                Ok(value.seen_on(&rows.within(&self.chosen)))
+            }
+            Some(rows) => Err(lengths_differ((rows.count(), label), (self.base.count(), self.label))),
+        }
+    }
+}
+
+/// Something to say beside a result. The same one from several groups is said once, with their counts added.
+#[derive(Clone)]
+pub(super) struct Note {
+    pub span: Span,
+    pub kind: NoteKind,
+    pub count: usize,
+}
+
+#[derive(Clone)]
+pub(super) enum NoteKind {
+    /// Rows in which this condition or group is missing.
+    LeftOut(std::sync::Arc<str>),
+    /// Groups in which the result is undefined: the first of them, and why.
+    Undefined(String, String),
+}
+
+impl Note {
+    pub fn text(&self) -> String {
+        match (&self.kind, self.count) {
+            (NoteKind::LeftOut(label), n) => format!(
+                "{} {} left out because `{label}` is missing there.",
+                counted(n, "row"),
+                agree(n, "was", "were")
+            ),
+            (NoteKind::Undefined(group, cause), 1) => format!("There is no result for {group}. {cause}"),
+            (NoteKind::Undefined(group, cause), n) => {
+                format!("There is no result for {}. The first is {group}: {cause}", counted(n, "group"))
+            }
+        }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn note(&mut self, note: Note) {
+        let same = |earlier: &&mut Note| {
+            earlier.span == note.span
+                && std::mem::discriminant(&earlier.kind) == std::mem::discriminant(&note.kind)
+        };
+        match self.notes.iter_mut().find(same) {
+            Some(earlier) => earlier.count += note.count,
+            None if note.count > 0 => self.notes.push(note),
+            None => {}
+        }
+    }
+
+    pub(super) fn read(&mut self, source: &'a Expr, ambient: bool, live: Live) -> Evaluated<Outcome> {
+        let outcome = self.outcome(source, live)?;
+        let depth = match source.root() {
+            Some(Slot::Local(slot)) => self.locals[slot].as_ref().map_or(0, |local| local.depth),
+            _ => 0,
+        };
+        let ambient = self.state.filter().filter(|_| ambient);
+        if ambient.is_none() && depth >= self.foci.len() {
+            return Ok(outcome);
+        }
+        let mut value = outcome.value;
+        if let Some((rows, filter)) =
+            value.rows().zip(ambient).filter(|(rows, filter)| rows.total() == filter.total())
+        {
+            value = value.seen_on(&rows.within(filter));
+        }
+        let narrowed =
+            self.foci.iter().skip(depth).try_fold(value, |value, focus| focus.narrow(value, &source.label));
+        Ok(narrowed.map_err(|fault| fault.at(source.span))?.into())
+    }
+
+    pub(super) fn focused<T>(&mut self, focus: Focus<'a>, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        self.foci.push(focus);
+        let evaluated = evaluate(self);
+        self.foci.pop();
+        evaluated
+    }
+
+    /// The rows that are present in any of the data that `over` reads.
+    pub(super) fn rows_read(&mut self, over: &'a Over) -> Evaluated<Rows> {
+        let mut all: Option<Rows> = None;
+        for source in &over.sources {
+            // A faulty row that is excused here is met again, and judged, where its value is used.
+            let never = Branch {
+                condition: &crate::data::Column::new(Vec::<f64>::new()),
+                taken: true,
+                outer: Live::ALL,
+            };
+            all = match (all, self.operand(source, Live::of(&never))?.rows()) {
+                (Some(all), Some(rows)) if all.total() == rows.total() => Some(all.union(rows)),
+                (Some(all), Some(rows)) if all.total() > rows.total() => Some(all),
+                (all, rows) => rows.cloned().or(all),
+            };
+        }
+        Ok(all.unwrap_or(Rows::all(0)))
+    }
+
+    /// The rows to choose from, and `chooser` on those of them that it has.
+    pub(super) fn choose_from(
+        &mut self,
+        over: &'a Over,
+        chooser: &'a Expr,
+        value: Value,
+    ) -> Evaluated<(Rows, Value)> {
+        let read = self.rows_read(over)?;
+        let own = value.rows().cloned();
+        let mut both = [
+            (Value::Table(Table::on(read.clone(), vec![])), &*over.sources[0].label),
+            (value, &*chooser.label),
+        ];
+        let shared = line_up(&mut both).map_err(|fault| fault.at(chooser.span))?;
+        let [_, (value, _)] = both;
+        let is_loose = shared.is_some_and(|shared| shared.total() != read.total());
+        Ok((own.filter(|_| is_loose).unwrap_or(read), value))
+    }
+
+    pub(super) fn over_chosen_rows(&mut self, over: &'a Over, condition: &'a Expr) -> Evaluated<Outcome> {
+        let test = self.truth(condition, Live::ALL)?;
+        let (base, test) = self.choose_from(over, condition, test)?;
+        let chosen = self.rows_where(&test, condition);
+        self.focused(Focus { base, chosen, label: &condition.label }, |evaluator| {
+            evaluator.outcome(&over.value, Live::ALL)
+        })
+    }
+
+    /// A column or table that is computed first and then filtered.
+    pub(super) fn filter(
+        &mut self,
+        value: &'a Expr,
+        slot: Option<usize>,
+        condition: &'a Expr,
+        live: Live,
+    ) -> Evaluated {
+        let (whole, test) = match slot {
+            Some(slot) => {
+                let outcome = self.outcome(value, live)?;
+                self.locals[slot] =
+                    Some(Local { outcome: outcome.clone(), depth: self.foci.len(), excused: None });
+                (outcome.value, self.truth(condition, live)?)
+            }
+            None => {
+                let test = self.truth(condition, live)?;
+                let Value::Column(kept) = &test else { unreachable!("a condition is a column") };
+                (self.operand(value, Live::of(&Branch { condition: kept, taken: true, outer: live }))?, test)
+            }
+        };
+        let mut both = [(whole, &*value.label), (test, &*condition.label)];
+        line_up(&mut both).map_err(|fault| fault.at(condition.span))?;
+        Ok(both[0].0.seen_on(&self.rows_where(&both[1].0, condition)))
+    }
+
+    fn rows_where(&mut self, test: &Value, condition: &Expr) -> Rows {
+        let Value::Column(test) = test else { unreachable!("a condition is a column") };
+        let cells = test.cells();
+        self.note(Note {
+            span: condition.span,
+            kind: NoteKind::LeftOut(condition.label.clone()),
+            count: cells.missing_count(),
+        });
+        test.rows().filter(&cells.truths(), &condition.label)
+    }
+}

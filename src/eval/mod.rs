@@ -1,0 +1,253 @@
+//! Runs the typed tree over a selection of rows. It knows nothing of any one built-in.
+
+mod choice;
+mod expect;
+mod focus;
+mod groups;
+mod rounds;
+mod statements;
+mod tables;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use statements::{Effect, State};
+
+use crate::check::typed::{Expr, Node, Slot};
+use crate::data::{Cell, Column, Kind};
+use crate::diagnostic::{Code, Diagnostic, Fault};
+use crate::library::frame::{Accepts, Site};
+use crate::limits::with_stack;
+use crate::stats::random::Random;
+use crate::syntax::tree::Operator;
+use crate::value::operators::{self, Live};
+use crate::value::{Outcome, Value, lists};
+use expect::Witness;
+use focus::{Focus, Note};
+
+type Evaluated<T = Value> = Result<T, Diagnostic>;
+
+/// What evaluating one node counts for against [`crate::limits::REPEATED_WORK`], where each value counts 1.
+const NODE_WORK: f64 = 20.0;
+
+/// Evaluates the expressions of one statement. Each thread has its own.
+#[derive(Clone)]
+struct Evaluator<'a> {
+    state: &'a State,
+    interrupt: &'a AtomicBool,
+    locals: Vec<Option<Local>>,
+    /// The rows chosen by each `where`, `by` and `bootstrap` around the expression, outermost first.
+    foci: Vec<Focus<'a>>,
+    random: Random,
+    notes: Vec<Note>,
+    witnesses: Vec<Witness<'a>>,
+    work: f64,
+    /// About how often the expression is evaluated, because of the rounds and groups around it.
+    times: f64,
+}
+
+#[derive(Clone)]
+struct Local {
+    outcome: Outcome,
+    /// How many foci it was computed under. Only later ones restrict it.
+    depth: usize,
+    /// A fault in a row that doesn't take the branch in which it was computed. It counts if all its rows are used.
+    excused: Option<Diagnostic>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// The value of `expr`, in which every row counts.
+    fn value(&mut self, expr: &'a Expr) -> Evaluated {
+        Ok(self.outcome(expr, Live::ALL)?.value)
+    }
+
+    /// The value of an operand, in which a fault counts only in the rows that are `live`.
+    fn operand(&mut self, expr: &'a Expr, live: Live) -> Evaluated {
+        Ok(self.outcome(expr, live)?.value)
+    }
+
+    /// An operand that must be true or false.
+    fn truth(&mut self, expr: &'a Expr, live: Live) -> Evaluated {
+        let value = self.operand(expr, live)?;
+        operators::two_valued((&value, &expr.label))
+            .map_err(|fault| fault.at(expr.span).label("not a yes or a no"))?;
+        Ok(value)
+    }
+
+    fn outcome(&mut self, expr: &'a Expr, live: Live) -> Evaluated<Outcome> {
+        if let Node::Constant(value) = &expr.node {
+            return Ok(value.clone().into());
+        }
+        let outcome = with_stack(|| match &expr.node {
+            Node::Variable(slot, _) => self.variable(*slot, live),
+            Node::Read { source, ambient } => self.read(source, *ambient, live),
+            Node::Block { lets, result, is_call } => {
+                self.block(lets, result, live).map_err(|error| called_from(error, expr, *is_call))
+            }
+            Node::Call(site, arguments) => self.call(site, arguments, live),
+            Node::Where { over, condition } => self.over_chosen_rows(over, condition),
+            _ => self.plain(expr, live).map(Outcome::from),
+        })?;
+        self.work += NODE_WORK + outcome.value.rows().map_or(0, |rows| rows.count()) as f64;
+        Ok(outcome)
+    }
+
+    /// The nodes whose value comes with no reading but its own.
+    fn plain(&mut self, expr: &'a Expr, live: Live) -> Evaluated {
+        let computed = match &expr.node {
+            Node::Field(whole, field) => {
+                let Value::Record(record) = self.value(whole)? else {
+                    unreachable!("only results have fields")
+                };
+                (field.get)(&*record)
+            }
+            Node::Column(table, place) => Ok(Value::Column(self.table(table, live)?.column(*place).column)),
+            Node::OpenColumn(table, name) => {
+                tables::open_column(&self.table(table, live)?, name, &table.label)
+            }
+            Node::Columns(table, places) => Ok(tables::columns(&self.table(table, live)?, places)),
+            Node::Index(parts) => index(&self.value(&parts[0])?, &parts[0].label, &self.value(&parts[1])?),
+            Node::Negate(value) => Ok(operators::negate(&self.operand(value, live)?)),
+            Node::Not(value) => Ok(operators::not(&self.truth(value, live)?)),
+            Node::Binary(operator, sides) => return self.binary(*operator, sides, expr, live),
+            Node::Claim(comparison, sides, tolerance) => {
+                return self.claim(*comparison, sides, *tolerance, expr, live);
+            }
+            Node::In(sides) => Ok(operators::is_in(&self.operand(&sides[0], live)?, &self.value(&sides[1])?)),
+            Node::Range(ends) => lists::range(number(&self.value(&ends[0])?), number(&self.value(&ends[1])?)),
+            Node::If(parts) => return self.choice(parts, expr, live),
+            Node::List(parts) => {
+                let values = parts.iter().map(|part| self.value(part)).collect::<Evaluated<Vec<_>>>()?;
+                lists::list(kind_of(expr), &values).map(|cells| Value::Column(Column::new(cells)))
+            }
+            Node::Table(parts, layout) => {
+                let values =
+                    parts.iter().map(|part| self.operand(part, live)).collect::<Evaluated<Vec<_>>>()?;
+                tables::assemble(parts, values, layout, &expr.ty)
+            }
+            Node::Filter { value, slot, condition } => return self.filter(value, *slot, condition, live),
+            Node::By { over, groups, keys, gather } => return self.by(over, groups, keys, gather, expr),
+            _ => unreachable!("a statement that passed the checker has no other node here"),
+        };
+        computed.map_err(|fault| fault.at(expr.span))
+    }
+
+    fn binary(
+        &mut self,
+        operator: Operator,
+        [left, right]: &'a [Expr; 2],
+        whole: &Expr,
+        live: Live,
+    ) -> Evaluated {
+        let side = if matches!(operator, Operator::And | Operator::Or) { Self::truth } else { Self::operand };
+        let (a, b) = (side(self, left, live)?, side(self, right, live)?);
+        let (a, b) = ((&a, &*left.label), (&b, &*right.label));
+        let computed = match operator {
+            Operator::Arithmetic(operator) => operators::arithmetic(operator, a, b, live),
+            Operator::Comparison(comparison) => operators::compare(comparison, a, b, None),
+            Operator::And | Operator::Or => operators::logic(operator == Operator::Or, a, b),
+        };
+        computed.map_err(|fault| fault.at(whole.span))
+    }
+
+    fn variable(&self, slot: Slot, live: Live) -> Evaluated<Outcome> {
+        let outcome = match slot {
+            Slot::Global(slot) => self.state.global(slot),
+            Slot::Local(slot) => match &self.locals[slot] {
+                Some(Local { excused: Some(fault), .. }) if live.is_all() => return Err(fault.clone()),
+                local => local.as_ref().map(|local| &local.outcome),
+            },
+        };
+        Ok(outcome.expect("a variable is filled before it is read").clone())
+    }
+
+    fn block(&mut self, lets: &'a [(usize, Expr)], result: &'a Expr, live: Live) -> Evaluated<Outcome> {
+        for (slot, value) in lets {
+            let (outcome, excused) = match self.outcome(value, Live::ALL) {
+                Err(fault) if is_undefined(&fault) && !live.is_all() && value.ty.rows().is_some() => {
+                    (self.outcome(value, live)?, Some(fault))
+                }
+                outcome => (outcome?, None),
+            };
+            self.locals[*slot] = Some(Local { outcome, depth: self.foci.len(), excused });
+        }
+        self.outcome(result, live)
+    }
+
+    fn call(&mut self, site: &'a Site, arguments: &'a [Option<Expr>], live: Live) -> Evaluated<Outcome> {
+        self.go_on(site.span)?;
+        let live = if site.form.each { live } else { Live::ALL };
+        let accepts = |place: usize| site.form.parameters[place].spec.accepts;
+        let mut values = Vec::with_capacity(arguments.len());
+        let (mut deferred, mut rounds) = (None, 0);
+        for (place, argument) in arguments.iter().enumerate() {
+            values.push(match (argument, accepts(place)) {
+                (None, _) => None,
+                (Some(argument), Accepts::Repeated | Accepts::Resampled) => {
+                    deferred.replace((place, argument)).and(None)
+                }
+                (Some(argument), _) => Some(self.operand(argument, live)?),
+            });
+            match (&values[place], accepts(place)) {
+                (Some(times), Accepts::Rounds) => {
+                    rounds = site.admit(place, times, live).map(|()| number(times).round() as usize)?
+                }
+                (Some(Value::Table(table)), _) => self.work += (table.width() * table.rows().count()) as f64,
+                _ => {}
+            }
+        }
+        if let Some((place, argument)) = deferred {
+            values[place] = Some(match &argument.node {
+                Node::Resample(over) => self.resample(over, rounds, site.span)?,
+                _ => self.repeat(argument, rounds, site.span)?,
+            });
+        }
+        site.run(values, &mut self.random, live)
+    }
+
+    fn table(&mut self, table: &'a Expr, live: Live) -> Evaluated<crate::data::Table> {
+        let Value::Table(table) = self.operand(table, live)? else {
+            unreachable!("the checker found this to be a table")
+        };
+        Ok(table)
+    }
+
+    fn go_on(&self, span: crate::source::Span) -> Evaluated<()> {
+        match self.interrupt.load(Ordering::Relaxed) {
+            true => Err(Diagnostic::new(Code::Interrupted, span, "Stopped.")),
+            false => Ok(()),
+        }
+    }
+}
+
+/// Whether an error comes from the values in the chosen rows, so that other rows may do better.
+fn is_undefined(error: &Diagnostic) -> bool {
+    matches!(error.code, Code::Undefined | Code::OutOfRange)
+}
+
+/// An error in a function's body also shows the outermost call.
+fn called_from(mut error: Diagnostic, call: &Expr, is_call: bool) -> Diagnostic {
+    const LABEL: &str = "in this call";
+    if !is_call || call.span.contains(error.span) {
+        return error;
+    }
+    error.also.retain(|(_, label)| label != LABEL);
+    error.also(call.span, LABEL)
+}
+
+fn kind_of(expr: &Expr) -> Kind {
+    expr.ty.plain().kind().unwrap_or(Kind::Number)
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_cell().map_or(f64::NAN, Cell::number)
+}
+
+fn index(column: &Value, label: &str, index: &Value) -> Result<Value, Fault> {
+    let Value::Column(column) = column else { unreachable!("only columns are indexed") };
+    let place = |index: f64| lists::place(index, column.len(), label);
+    let Value::Column(indexes) = index else { return Ok(Value::Single(column.get(place(number(index))?))) };
+    let gathered =
+        |&index: &f64| if index.is_nan() { Ok(u32::MAX) } else { place(index).map(|place| place as u32) };
+    let places = indexes.cells().numbers().iter().map(gathered).collect::<Result<Vec<_>, _>>()?;
+    Ok(Value::Column(Column::new(column.cells().gather(&places))))
+}

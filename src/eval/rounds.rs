@@ -1,0 +1,183 @@
+//! Evaluating many times: `repeat`, `bootstrap` and the groups of `by`.
+//!
+//! Each round has its own random numbers and the results keep their order, so threads change nothing.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use super::focus::Focus;
+use super::{Evaluated, Evaluator, is_undefined, kind_of, number};
+use crate::check::typed::{Expr, Over};
+use crate::data::{Cases, Cell, Cells, Column, Kind, Notation};
+use crate::diagnostic::{Code, Diagnostic, Fault};
+use crate::library::frame::{Resampled, headline_of};
+use crate::limits::REPEATED_WORK;
+use crate::present::digits::{count, significant};
+use crate::source::Span;
+use crate::stats::random::Streams;
+use crate::value::Value;
+
+/// About how much work a thread takes on at once. Less than this in all isn't worth waking the threads for.
+const BATCH_WORK: f64 = 100_000.0;
+/// The share of resamples that may be undefined.
+const MOST_UNDEFINED: f64 = 0.05;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn repeat(&mut self, value: &'a Expr, rounds: usize, span: Span) -> Evaluated {
+        let cells = match kind_of(value) {
+            Kind::Number => {
+                self.each_round(rounds, span, |evaluator| Ok(number(&evaluator.value(value)?)))?.into()
+            }
+            kind => {
+                let cell = |evaluator: &mut Self| {
+                    Ok(evaluator.value(value)?.as_cell().cloned().unwrap_or(Cell::Missing))
+                };
+                Cells::collect(kind, self.each_round(rounds, span, cell)?)
+            }
+        };
+        Ok(Value::Column(Column::new(cells)))
+    }
+
+    pub(super) fn resample(&mut self, over: &'a Over, rounds: usize, span: Span) -> Evaluated {
+        let (base, value) = (self.rows_read(over)?, &over.value);
+        let whole = self.focused(
+            Focus { base: base.clone(), chosen: base.clone(), label: &over.sources[0].label },
+            |evaluator| evaluator.value(value),
+        )?;
+        let original = headline(&whole, value)?;
+        let estimate = if let Value::Record(record) = &whole { record.as_estimate() } else { None };
+        let cases = estimate
+            .and_then(|estimate| estimate.basis().cases.clone())
+            .unwrap_or_else(|| Arc::new(Cases::all(base.clone())));
+        if cases.n() < 2 {
+            return Err(Fault::undefined("With fewer than two rows every resample is the same, so `bootstrap` can't find a sampling error.").at(span));
+        }
+        let drawn = self.each_round(rounds, span, |evaluator| {
+            let chosen = base.pick(evaluator.random.resample(base.count() as u32));
+            evaluator.work += base.count() as f64;
+            let focus = Focus { base: base.clone(), chosen, label: &over.sources[0].label };
+            match evaluator
+                .focused(focus, |evaluator| evaluator.value(value))
+                .and_then(|drawn| headline(&drawn, value))
+            {
+                Err(error) if !is_undefined(&error) => Err(error),
+                drawn => Ok(drawn),
+            }
+        })?;
+        let values: Vec<f64> = drawn.iter().flatten().copied().collect();
+        let undefined = rounds - values.len();
+        if let Some(first) = drawn
+            .iter()
+            .find_map(|drawn| drawn.as_ref().err())
+            .filter(|_| undefined as f64 > MOST_UNDEFINED * rounds as f64)
+        {
+            let message = format!(
+                "`{}` is undefined in {} of the {} resamples, and above 5% the rest give a misleading interval. In the first: {}",
+                value.label,
+                count(undefined),
+                count(rounds),
+                first.message
+            );
+            return Err(Fault::undefined(message)
+                .help("There are too few cases, or too few of one kind, to resample.")
+                .at(span));
+        }
+        let notation = estimate.map_or(Notation::Plain, |estimate| estimate.notation());
+        Ok(Value::Record(Arc::new(Resampled { original, values, cases, notation })))
+    }
+
+    /// The first round shows what the rest will cost, so a job past the limit is refused at once.
+    fn each_round<T: Send>(
+        &mut self,
+        rounds: usize,
+        span: Span,
+        round: impl Fn(&mut Self) -> Evaluated<T> + Sync,
+    ) -> Evaluated<Vec<T>> {
+        let (streams, notes, before) = (self.random.streams(), self.notes.clone(), self.work);
+        let outer = self.times;
+        self.times *= rounds as f64;
+        let round = |evaluator: &mut Self, _| round(evaluator);
+        let all = self.batches(0..1, 0.0, streams, span, &round).and_then(|mut all| {
+            let each = (self.work - before).max(super::NODE_WORK);
+            if each * self.times > REPEATED_WORK {
+                let message = format!("This would handle about {} values over all its rounds, and the limit is {REPEATED_WORK:e}.", significant(each * self.times, 2));
+                return Err(Diagnostic::new(Code::Limit, span, message).help("Ask for fewer rounds, or for less in each."));
+            }
+            all.extend(self.batches(1..rounds, each, streams, span, &round)?);
+            Ok(all)
+        });
+        // What single rounds have to note says nothing about the data themselves.
+        (self.times, self.notes) = (outer, notes);
+        all
+    }
+
+    pub(super) fn each_group<T: Send>(
+        &mut self,
+        groups: usize,
+        rows: usize,
+        span: Span,
+        group: impl Fn(&mut Self, usize) -> Evaluated<T> + Sync,
+    ) -> Evaluated<Vec<T>> {
+        let streams = self.random.streams();
+        self.batches(
+            0..groups,
+            (rows / groups.max(1)) as f64 + 10.0 * super::NODE_WORK,
+            streams,
+            span,
+            &group,
+        )
+    }
+
+    /// `evaluate` for each of `numbers`, which costs about `each`. An error is that of the lowest number that fails.
+    fn batches<T: Send>(
+        &mut self,
+        numbers: Range<usize>,
+        each: f64,
+        streams: Streams,
+        span: Span,
+        evaluate: &(impl Fn(&mut Self, usize) -> Evaluated<T> + Sync),
+    ) -> Evaluated<Vec<T>> {
+        let size = (BATCH_WORK / each.max(1.0)).ceil() as usize;
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let batch = |start: usize| {
+            let mut worker = Self { notes: vec![], work: 0.0, ..self.clone() };
+            let mut one = |number: usize| {
+                worker.go_on(span)?;
+                worker.random = streams.stream(number);
+                evaluate(&mut worker, number)
+            };
+            let end = if start > first_failure.load(Ordering::Relaxed) {
+                start
+            } else {
+                numbers.end.min(start + size)
+            };
+            let results: Evaluated<Vec<T>> = (start..end).map(&mut one).collect();
+            if results.is_err() {
+                first_failure.fetch_min(start, Ordering::Relaxed);
+            }
+            (results, worker.notes, worker.work)
+        };
+        let batches: Vec<_> = match numbers.len() > size {
+            true => numbers.clone().into_par_iter().step_by(size).map(batch).collect(),
+            false => vec![batch(numbers.start)],
+        };
+        let mut all = Vec::with_capacity(numbers.len());
+        for (results, notes, work) in batches {
+            all.extend(results?);
+            notes.into_iter().for_each(|note| self.note(note));
+            self.work += work;
+        }
+        Ok(all)
+    }
+}
+
+fn headline(value: &Value, expr: &Expr) -> Evaluated<f64> {
+    let number = if let Value::Record(record) = value { headline_of(&**record) } else { Ok(number(value)) };
+    let missing = || Fault::undefined(format!("`{}` is missing.", expr.label));
+    number
+        .and_then(|number| if number.is_nan() { Err(missing()) } else { Ok(number) })
+        .map_err(|fault| fault.at(expr.span))
+}

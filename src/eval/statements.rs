@@ -1,0 +1,161 @@
+//! Runs checked statements, and keeps what they leave behind.
+
+use std::sync::atomic::AtomicBool;
+
+use foldhash::HashMap;
+
+use super::Evaluator;
+use crate::check::typed::{Action, Step};
+use crate::data::{Cells, Rows};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::host::Host;
+use crate::present::words::counted;
+use crate::present::{Block, Digits, Page};
+use crate::stats::random::Random;
+use crate::value::operators::Live;
+use crate::value::{Outcome, Value, show};
+
+#[derive(Clone)]
+pub struct State {
+    globals: Vec<Option<Outcome>>,
+    /// The rows that `use` chose.
+    filter: Option<Rows>,
+    seed: String,
+    digits: Digits,
+    /// How often each statement has run since the seed was set.
+    runs: HashMap<String, u64>,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            globals: vec![],
+            filter: None,
+            seed: "1".into(),
+            digits: Digits::default(),
+            runs: HashMap::default(),
+        }
+    }
+}
+
+/// What a statement has to show.
+pub enum Effect {
+    /// A result, or its worked solution.
+    Result {
+        value: Value,
+        type_name: String,
+        page: Page,
+    },
+    Help(Vec<Block>),
+    /// What was read, written or left out.
+    Notices(Vec<String>),
+}
+
+impl State {
+    pub(super) fn global(&self, slot: usize) -> Option<&Outcome> {
+        self.globals.get(slot)?.as_ref()
+    }
+
+    pub fn filter(&self) -> Option<&Rows> {
+        self.filter.as_ref()
+    }
+
+    /// Whether every statement that `step` depends on has run.
+    pub fn can_run(&self, step: &Step) -> bool {
+        step.needs.iter().all(|&slot| self.global(slot).is_some())
+    }
+
+    fn fill(&mut self, slot: usize, outcome: Outcome) {
+        self.globals.resize(self.globals.len().max(slot + 1), None);
+        self.globals[slot] = Some(outcome);
+    }
+
+    /// `text` is the statement, whose random numbers derive from it, the seed and how often it has run.
+    pub fn run(
+        &mut self,
+        step: &Step,
+        text: &str,
+        host: &dyn Host,
+        interrupt: &AtomicBool,
+    ) -> Result<Effect, Diagnostic> {
+        let runs = *self.runs.entry(text.into()).and_modify(|runs| *runs += 1).or_default();
+        let random = Random::seeded(&[self.seed.as_bytes(), text.as_bytes(), &runs.to_le_bytes()]);
+        let locals = vec![None; step.locals];
+        let mut evaluator = Evaluator {
+            state: self,
+            interrupt,
+            locals,
+            foci: vec![],
+            random,
+            notes: vec![],
+            witnesses: vec![],
+            work: 0.0,
+            times: 1.0,
+        };
+        let outcome = match &step.action {
+            Action::Print { value, .. } | Action::Let { value, .. } | Action::Explain(value) => {
+                evaluator.outcome(value, Live::ALL)?
+            }
+            Action::Use { table, .. } | Action::Save { table, .. } => evaluator.outcome(table, Live::ALL)?,
+            Action::Expect(claim) => evaluator.expect(claim).map(|()| Value::MISSING.into())?,
+            Action::Load { table, .. } => Value::Table(table.clone()).into(),
+            Action::Help(_) | Action::Seed(_) | Action::Digits(_) | Action::Nothing => Value::MISSING.into(),
+        };
+        let mut notes = step.notes.clone();
+        notes.extend(evaluator.notes.iter().map(|note| note.text()));
+        match (&step.action, &outcome.value) {
+            (Action::Print { value, .. } | Action::Explain(value), _) => {
+                let mut page = Page::new(self.digits);
+                match (&step.action, &outcome.report) {
+                    (Action::Explain(_), report) => {
+                        report.iter().for_each(|report| report.explain(&mut page))
+                    }
+                    (_, Some(report)) => report.report(&mut page),
+                    (_, None) => show::value(&outcome.value, &mut page),
+                }
+                if page.blocks.is_empty() && matches!(step.action, Action::Explain(_)) {
+                    let message = format!("There is no worked solution for `{}`.", value.label);
+                    return Err(Diagnostic::new(Code::NoWorking, value.span, message).help("`explain` works through the formulas that a course does by hand. `help` with a function's name shows its formula."));
+                }
+                page.caution(step.cautions.iter().cloned());
+                page.notes.extend(notes);
+                if let Action::Print { keep: Some(slot), .. } = step.action {
+                    self.fill(slot, outcome.clone());
+                }
+                return Ok(Effect::Result { value: outcome.value, type_name: value.ty.to_string(), page });
+            }
+            (Action::Help(page), _) => return Ok(Effect::Help(page.clone())),
+            (Action::Use { slot, .. } | Action::Load { slot, current: true, .. }, Value::Table(table)) => {
+                let rows = table.rows();
+                self.filter = Some(rows.clone()).filter(|rows| !rows.is_whole());
+                if let Some(condition) = rows.condition() {
+                    notes.push(format!(
+                        "Using {} of the {}, where {condition}.",
+                        rows.count(),
+                        counted(rows.total(), "row")
+                    ));
+                }
+                self.fill(*slot, Value::Table(table.seen_on(Rows::all(rows.total()))).into());
+            }
+            (Action::Let { slot, .. } | Action::Load { slot, .. }, _) => self.fill(*slot, outcome),
+            (Action::Save { path, span, .. }, Value::Table(table)) => {
+                let columns: Vec<(&str, Cells)> =
+                    table.names().zip(table.columns().map(|named| named.column.cells())).collect();
+                crate::data::write::write(host, path, &columns).map_err(|fault| fault.at(*span))?;
+                notes.push(format!(
+                    "Saved {path}: {}, {}.",
+                    counted(table.rows().count(), "row"),
+                    counted(table.width(), "column")
+                ));
+            }
+            (Action::Seed(seed), _) => (self.seed, self.runs) = (seed.clone(), HashMap::default()),
+            (Action::Digits(digits), _) => self.digits = Digits(Some(*digits)),
+            (Action::Expect(_), _) => notes.clear(),
+            _ => {}
+        }
+        notes.extend(
+            step.cautions.iter().map(|caution| format!("Caution ({}): {}", caution.code, caution.text)),
+        );
+        Ok(Effect::Notices(notes))
+    }
+}
