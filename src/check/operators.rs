@@ -294,10 +294,9 @@ impl Checker<'_> {
             return self.fail(Diagnostic::new(Code::WrongType, side.span, message));
         }
         let is_empty = list.ty.rows().is_some_and(|rows| rows.total == Some(0));
-        if !is_empty
-            && !(self.may_equal(&value, &list, "`in`")
-                && self.may_equal(&list, &Expr { node: Node::Failed, ..value.clone() }, "`in`"))
-        {
+        // A value needn't be in the list, so only its kind is compared that way round.
+        let any_value = Expr { node: Node::Failed, ..value.clone() };
+        if !(is_empty || self.may_equal(&value, &list, "`in`") && self.may_equal(&list, &any_value, "`in`")) {
             return self.failed(span);
         }
         let known = value.ty.content().and_then(|content| content.known.as_ref()).filter(|_| is_range);
