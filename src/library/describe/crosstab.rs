@@ -185,8 +185,8 @@ impl Report for Crosstab {
             page.sentences.extend(self.largest_excess(digits));
         } else {
             page.say(format!(
-                "Chance could well give these counts if {a} and {b} were unrelated, though that doesn't show that \
-                 they are. In this sample the relation is {size}."
+                "Chance could well give these counts if {a} and {b} were unrelated, but that doesn't rule \
+                 out a relation. In this sample its size is {size}."
             ));
         }
         page.caution(self.few_cases());

@@ -133,7 +133,7 @@ impl Report for Mode {
         headline(page, modes.first().map(|mode| format!("mode = {}", bare(mode))), &tally.x.cases);
         page.say(tally.commonest(page.digits));
         if modes.len() > 1 {
-            page.say("The result is just the first of them in ascending order.");
+            page.say("The result is just the first in ascending order.");
         }
     }
 
@@ -142,9 +142,6 @@ impl Report for Mode {
         let table = tally.table();
         show::table(&Table::new(table.columns().take(2).collect()), page);
         let mode = tally.modes().first().map(|mode| bare(mode));
-        page.equation(
-            "mode",
-            [format!("the first value with the highest count, {}", tally.most)].into_iter().chain(mode),
-        );
+        page.equation("mode", ["the first value with the highest count".into()].into_iter().chain(mode));
     }
 }

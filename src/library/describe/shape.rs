@@ -1,6 +1,6 @@
 //! Skew and kurtosis.
 
-use super::working::{by_case, mean_step};
+use super::working::{by_case, deviation, mean_step};
 use crate::library::prelude::*;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::sum::sum_by;
@@ -50,13 +50,17 @@ fn shape_of(what: &str, x: &Scores, least: usize) -> Result<Shape, Fault> {
             exact(x[0])
         )));
     }
-    Ok(Shape::of(x))
+    let shape = Shape::of(x);
+    Ok(Shape { skew: without_dust(shape.skew), ..shape })
+}
+
+/// Rounding error in the sums would otherwise give symmetric scores a tiny skew.
+fn without_dust(sum: f64) -> f64 {
+    if sum.abs() < 1e-13 { 0.0 } else { sum }
 }
 
 fn figures(page: &mut Page, name: &str, value: f64, se: f64, x: &Scores) -> f64 {
     let format = page.digits.format(Notation::Plain, se);
-    // Rounding error in the sums would otherwise print as a tiny skew of symmetric scores.
-    let value = if value.abs() < 1e-12 { 0.0 } else { value };
     headline(
         page,
         [format!("{name} = {}", format.show(value)), format!("SE = {}", format.show(se))],
@@ -68,12 +72,10 @@ fn figures(page: &mut Page, name: &str, value: f64, se: f64, x: &Scores) -> f64 
 fn evidence(name: &str, value: f64, se: f64, material: bool) -> String {
     let distance = match (value.abs() > 2.0 * se, material) {
         (true, true) => {
-            "more than two standard errors from 0, which few samples from a normal population are."
+            "more than two standard errors from 0, which is rare in samples from a normal population."
         }
         (true, false) => "more than two standard errors from 0, but a departure this small seldom matters.",
-        (false, _) => {
-            "within two standard errors of 0, so a normal population could well give such a sample."
-        }
+        (false, _) => "within two standard errors of 0, so a normal population could well give this figure.",
     };
     format!("The {name} is {distance}")
 }
@@ -82,8 +84,8 @@ fn evidence(name: &str, value: f64, se: f64, material: bool) -> String {
 fn powers(page: &mut Page, x: &Scores, power: i32, header: &str) -> String {
     let moments = Moments::of(x);
     let sd = moments.sd(Divisor::NMinusOne);
-    let z = |value: f64| (value - moments.mean) / sd;
-    let total = sum_by(x, |value| z(value).powi(power));
+    let z = |value: f64| deviation(value, moments.mean) / sd;
+    let total = without_dust(sum_by(x, |value| z(value).powi(power)));
     mean_step(page, "M", "X", moments.mean, moments.n);
     let filled = format!("(X − {}) / {}", page.digits.operand(moments.mean), page.digits.worked(sd));
     page.equation("z", ["(X − M) / SD".into(), filled]);

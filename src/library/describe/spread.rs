@@ -260,9 +260,10 @@ impl Report for Spread {
         let Some(x) = &self.scores else { return self.explain_se(page) };
         let (digits, moments) = (page.digits, self.moments());
         let value = digits.worked(self.value);
+        let from_mean = |x: f64| deviation(x, moments.mean);
         let distances = |page: &mut Page, total| {
             mean_step(page, "M", "X", moments.mean, moments.n);
-            let line = |case: usize| [x[case], x[case] - moments.mean, (x[case] - moments.mean).abs()];
+            let line = |case: usize| [x[case], from_mean(x[case]), from_mean(x[case]).abs()];
             by_case(page, x, ["X", "X − M", "|X − M|"], line, total);
         };
         match &self.measure {
@@ -280,7 +281,7 @@ impl Report for Spread {
             }
             Measure::Median => {
                 distances(page, None);
-                in_order(page, "|X − M|", &x.iter().map(|x| (x - moments.mean).abs()).collect::<Vec<_>>());
+                in_order(page, "|X − M|", &x.iter().map(|&x| from_mean(x).abs()).collect::<Vec<_>>());
                 page.equation("Md.D.", ["the median of |X − M|".into(), value]);
             }
             Measure::Quartile(quartiles) => {

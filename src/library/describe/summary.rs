@@ -142,9 +142,10 @@ impl Summary {
         match &self.content {
             _ if self.n == 0 => {}
             Summarised::Numbers(Figures { mean, sd, five, shape, .. }) => {
-                let (scaled, scores) = (digits.scaled(*sd), digits.column(Notation::Plain, five));
+                let shown = [five[0], five[2], five[4]];
+                let (scaled, scores) = (digits.scaled(*sd), digits.column(Notation::Plain, &shown));
                 cells.extend([*mean, *sd].map(|x| scaled.show(x)));
-                cells.extend(five.map(|x| scores.show(x)));
+                cells.extend(shown.map(|x| scores.show(x)));
                 let format = digits.format(Notation::Plain, f64::NAN);
                 cells.extend([shape.skew, shape.kurtosis].map(|x| format.show(crate::rounding::round(x, 2))));
             }
@@ -199,11 +200,8 @@ impl Description {
             None if self.rows.count() == 0 => "There are no rows to describe.".into(),
             None => "No value is missing.".into(),
             Some((1, _)) => format!("The value of {name} is missing in {rows} ({share})."),
-            Some((columns, _)) => {
-                format!(
-                    "Values are missing in {}; none lacks more than {name}, with {rows} ({share}).",
-                    counted(columns, "column")
-                )
+            Some((_, names)) => {
+                format!("Values are missing in {names}, at worst in {rows} ({share}) of {name}.")
             }
         })
     }
@@ -218,7 +216,9 @@ impl Report for Description {
         let headers = Line::COLUMNS.iter().map(|(name, ..)| name);
         let (numbers, others): (Vec<_>, Vec<_>) =
             self.columns.iter().partition(|column| column.figures().is_some());
-        let numbers = (Grid::labelled(headers.clone().take(12)), numbers);
+        // The quartiles would make the grid too wide for a terminal.
+        let numbers =
+            (Grid::labelled(headers.clone().take(12).filter(|name| !["q1", "q3"].contains(name))), numbers);
         let others = (Grid::labelled(headers.clone().take(3).chain(headers.skip(12))).left(4), others);
         for (mut grid, columns) in [numbers, others].into_iter().filter(|(_, columns)| !columns.is_empty()) {
             columns.iter().take(MOST_SHOWN).for_each(|column| grid.row(column.cells(digits)));

@@ -1,6 +1,6 @@
 //! Variance and covariance.
 
-use super::working::{by_case, divisible, divisor_symbol, mean_step, no_spread, variance_steps};
+use super::working::{by_case, deviation, divisible, divisor_symbol, mean_step, no_spread, variance_steps};
 use crate::library::prelude::*;
 use crate::stats::moments::{Comoments, Moments};
 
@@ -107,7 +107,7 @@ impl Report for Covariance {
         mean_step(page, "Mx", "X", moments.x.mean, x.len());
         mean_step(page, "My", "Y", moments.y.mean, x.len());
         let line = |case: usize| {
-            let (dx, dy) = (x[case] - moments.x.mean, y[case] - moments.y.mean);
+            let (dx, dy) = (deviation(x[case], moments.x.mean), deviation(y[case], moments.y.mean));
             [x[case], y[case], dx, dy, dx * dy]
         };
         by_case(page, x, ["X", "Y", "X − Mx", "Y − My", "product"], line, Some(moments.products));

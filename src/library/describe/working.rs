@@ -29,6 +29,11 @@ pub fn all_flags(x: &[f64]) -> bool {
     x.iter().all(|&value| value == 0.0 || value == 1.0)
 }
 
+/// X − M, without the rounding error that a score on the mean would show.
+pub fn deviation(x: f64, mean: f64) -> f64 {
+    if (x - mean).abs() <= 2.0 * f64::EPSILON * mean.abs() { 0.0 } else { x - mean }
+}
+
 pub fn share_of(x: &[f64], holds: impl Fn(f64) -> bool) -> f64 {
     x.iter().filter(|&&value| holds(value)).count() as f64 / x.len() as f64
 }
@@ -87,7 +92,7 @@ pub fn mean_step(page: &mut Page, name: &str, variable: &str, mean: f64, n: usiz
 pub fn variance_steps(page: &mut Page, name: &str, x: &Scores, moments: Moments, divisor: Divisor) {
     let Moments { n, mean, squares } = moments;
     mean_step(page, "M", "X", mean, n);
-    let line = |case: usize| [x[case], x[case] - mean, (x[case] - mean).powi(2)];
+    let line = |case: usize| [x[case], deviation(x[case], mean), deviation(x[case], mean).powi(2)];
     by_case(page, x, ["X", "X − M", "(X − M)²"], line, Some(squares));
     let [squares, over, variance] =
         [squares, divisor.of(n), moments.variance(divisor)].map(|x| page.digits.worked(x));
