@@ -200,7 +200,9 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
             comparable.then(|| strsim::osa_distance(&typed, &candidate)).filter(|&edits| edits <= allowed);
         let shortened = length >= 3 && candidate.starts_with(&typed);
         let lengthened = candidate.len() >= 4 && typed.starts_with(&candidate);
-        edits.or((shortened || lengthened).then_some(allowed + 1))
+        // People rarely get the first letter wrong.
+        let other_start = candidate.chars().next() != typed.chars().next();
+        Some((edits.or((shortened || lengthened).then_some(allowed + 1))?, other_start))
     };
     candidates
         .into_iter()

@@ -16,3 +16,18 @@ fn passes(folder: &str) {
 fn acceptance() {
     passes("tests/acceptance");
 }
+
+#[test]
+fn language() {
+    passes("tests/language");
+}
+
+#[test]
+fn errors() {
+    passes("tests/errors");
+}
+
+#[test]
+fn library() {
+    passes("tests/library");
+}

@@ -99,7 +99,7 @@ impl Checker<'_> {
         let is_digits = |written: &Written| {
             written.text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())
         };
-        let at = site.written.windows(2).take(20).enumerate().position(|(at, pair)| {
+        let pairs = site.written.windows(2).take(20).enumerate().filter(|&(at, pair)| {
             let touching = pair[0].span.end + 1 == pair[1].span.start
                 && pair[1].name.is_none()
                 && pair.iter().all(is_digits);
@@ -118,7 +118,8 @@ impl Checker<'_> {
                 && !pair[1].text.starts_with('-')
                 && (misfits || fraction())
                 && fits_without(site, at + 1)
-        })?;
+        });
+        let (at, _) = pairs.min_by_key(|(_, pair)| &*pair[0].text != "0")?;
         let (whole, decimals) = (&site.written[at], &site.written[at + 1]);
         let span = whole.span.to(decimals.span);
         let error = Diagnostic::new(

@@ -199,6 +199,13 @@ impl<'a> Checker<'a> {
 
     fn report(&mut self, mut error: Diagnostic) {
         if let Some(&call) = self.calls.first().filter(|call| !call.contains(error.span)) {
+            // One wrong argument may trip many parts of a body.
+            let same_call = |earlier: &Diagnostic| {
+                earlier.code == error.code && earlier.also.iter().any(|(span, _)| *span == call)
+            };
+            if self.found.errors.iter().any(same_call) {
+                return;
+            }
             error = error.also(call, "in this call");
         }
         let errors = &mut self.found.errors;

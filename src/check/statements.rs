@@ -228,8 +228,8 @@ impl Session<'_> {
             if !hidden.is_empty() {
                 let (names, n) = (listed(hidden.iter().map(code), "and"), hidden.len());
                 found.notes.push(format!(
-                    "{names} now {} this table's, and no longer what `let` named so.",
-                    agree(n, "means", "mean")
+                    "This table has its own {names}, which {} what was named so before.",
+                    agree(n, "hides", "hide")
                 ));
             }
         }

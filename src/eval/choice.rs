@@ -2,7 +2,7 @@
 
 use super::{Evaluated, Evaluator, is_undefined, kind_of};
 use crate::check::typed::Expr;
-use crate::data::{Cell, Column};
+use crate::data::Cell;
 use crate::value::Value;
 use crate::value::operators::{Branch, Live, choose};
 
@@ -20,22 +20,18 @@ impl<'a> Evaluator<'a> {
     }
 
     fn branch(&mut self, branch: &'a Expr, test: &Value, taken: bool, outer: Live) -> Evaluated {
-        let Value::Column(condition) = test else {
-            return match test.as_cell().and_then(Cell::truth) == Some(taken) {
-                true => self.operand(branch, outer),
-                // Its rows still shape the result, though none of its values is wanted.
-                false if branch.ty.rows().is_some() => self.operand(
-                    branch,
-                    Live::of(&Branch { condition: &Column::new(Vec::<f64>::new()), taken, outer }),
-                ),
-                false => Ok(Value::MISSING),
-            };
-        };
-        let rows = Branch { condition, taken, outer };
-        match self.operand(branch, Live::of(&rows)) {
-            Err(fault) if is_undefined(&fault) && !Live::of(&rows).mask(condition.rows()).contains(&true) => {
-                Ok(Value::MISSING)
+        let rows = match test {
+            Value::Column(condition) => Branch { condition, taken, outer },
+            single if single.as_cell().and_then(Cell::truth) == Some(taken) => {
+                return self.operand(branch, outer);
             }
+            // Its rows still shape the result, though none of its values is wanted.
+            _ if branch.ty.rows().is_some() => return self.operand(branch, Live::NONE),
+            _ => return Ok(Value::MISSING),
+        };
+        let is_taken = || Live::of(&rows).mask(rows.condition.rows()).contains(&true);
+        match self.operand(branch, Live::of(&rows)) {
+            Err(fault) if is_undefined(&fault) && !is_taken() => Ok(Value::MISSING),
             value => value,
         }
     }

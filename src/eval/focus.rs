@@ -114,12 +114,7 @@ impl<'a> Evaluator<'a> {
         let mut all: Option<Rows> = None;
         for source in &over.sources {
             // A faulty row that is excused here is met again, and judged, where its value is used.
-            let never = Branch {
-                condition: &crate::data::Column::new(Vec::<f64>::new()),
-                taken: true,
-                outer: Live::ALL,
-            };
-            all = match (all, self.operand(source, Live::of(&never))?.rows()) {
+            all = match (all, self.operand(source, Live::NONE)?.rows()) {
                 (Some(all), Some(rows)) if all.total() == rows.total() => Some(all.union(rows)),
                 (Some(all), Some(rows)) if all.total() > rows.total() => Some(all),
                 (all, rows) => rows.cloned().or(all),

@@ -8,8 +8,8 @@ use crate::check::typed::{Expr, Gather, Over};
 use crate::data::{Cell, Cells, Column, Groups, Kind, NamedColumn, Notation, Rows, Table};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::present::words::listed;
-use crate::value::show::literal;
-use crate::value::{Field, Record, Type, Value};
+use crate::value::show::{Grouped, literal};
+use crate::value::{Field, Outcome, Record, Type, Value};
 
 /// What one group gives.
 enum Part {
@@ -26,7 +26,7 @@ impl<'a> Evaluator<'a> {
         keys: &[usize],
         gather: &Gather,
         whole: &Expr,
-    ) -> Evaluated {
+    ) -> Evaluated<Outcome> {
         let value = self.value(groups)?;
         let (base, value) = self.choose_from(over, groups, value)?;
         let table = match value {
@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
         }
         let parts: Vec<Option<Part>> = parts.into_iter().map(Result::ok).collect();
         let Type::Table(ty, _) = &whole.ty else {
-            return Ok(scatter(&parts, &members, rows, kind_of(whole)));
+            return Ok(scatter(&parts, &members, rows, kind_of(whole)).into());
         };
         let height = |part: &Option<Part>| match part {
             Some(Part::Table(table)) => table.rows().count(),
@@ -99,7 +99,10 @@ impl<'a> Evaluator<'a> {
         } else {
             own.enumerate().map(|(place, column)| row_by_row(&parts, place, column)).collect()
         });
-        Ok(Value::Table(Table::on(Rows::all(firsts.len()), columns)))
+        let table = Table::on(Rows::all(firsts.len()), columns);
+        let title = format!("{} by {}", over.value.label, groups.label);
+        let report = Grouped { title, groups: members.len(), rows: rows.clone(), table: table.clone() };
+        Ok(Outcome { value: Value::Table(table), report: Some(std::sync::Arc::new(report)) })
     }
 }
 

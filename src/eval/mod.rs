@@ -85,8 +85,16 @@ impl<'a> Evaluator<'a> {
             }
             Node::Call(site, arguments) => self.call(site, arguments, live),
             Node::Where { over, condition } => self.over_chosen_rows(over, condition),
+            Node::By { over, groups, keys, gather } => self.by(over, groups, keys, gather, expr),
             _ => self.plain(expr, live).map(Outcome::from),
         })?;
+        debug_assert!(
+            outcome.value.is_of(&expr.ty),
+            "`{}` is no {}: {:?}",
+            expr.label,
+            expr.ty,
+            outcome.value
+        );
         self.work += NODE_WORK + outcome.value.rows().map_or(0, |rows| rows.count()) as f64;
         Ok(outcome)
     }
@@ -125,7 +133,7 @@ impl<'a> Evaluator<'a> {
                 tables::assemble(parts, values, layout, &expr.ty)
             }
             Node::Filter { value, slot, condition } => return self.filter(value, *slot, condition, live),
-            Node::By { over, groups, keys, gather } => return self.by(over, groups, keys, gather, expr),
+
             _ => unreachable!("a statement that passed the checker has no other node here"),
         };
         computed.map_err(|fault| fault.at(expr.span))

@@ -15,7 +15,7 @@ use crate::data::{Cases, Cell, Cells, Column, Kind, Notation};
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::library::frame::{Resampled, headline_of};
 use crate::limits::REPEATED_WORK;
-use crate::present::digits::{count, significant};
+use crate::present::digits::count;
 use crate::source::Span;
 use crate::stats::random::Streams;
 use crate::value::Value;
@@ -103,7 +103,7 @@ impl<'a> Evaluator<'a> {
         let all = self.batches(0..1, 0.0, streams, span, &round).and_then(|mut all| {
             let each = (self.work - before).max(super::NODE_WORK);
             if each * self.times > REPEATED_WORK {
-                let message = format!("This would handle about {} values over all its rounds, and the limit is {REPEATED_WORK:e}.", significant(each * self.times, 2));
+                let message = format!("This would handle about {:.1e} values over all its rounds, and the limit is {REPEATED_WORK:e}.", each * self.times);
                 return Err(Diagnostic::new(Code::Limit, span, message).help("Ask for fewer rounds, or for less in each."));
             }
             all.extend(self.batches(1..rounds, each, streams, span, &round)?);

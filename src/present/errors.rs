@@ -94,17 +94,19 @@ fn drawing(error: &Diagnostic, sources: &Sources, terminal: Terminal) -> Option<
             None => files.push((span, lines)),
         }
     }
-    // Only the lines around the labels are handed over, so an error costs the same in a script of any length.
+    // Only the lines around the labels are handed over. Empty ones stand for those above, to keep the numbering.
     let mut texts = vec![];
     for (first, shown) in &files {
         let source = sources.get(first.source);
-        let text: String = source.text[shown.clone()].chars().map(drawable).collect();
-        let drawn = ariadne::Source::from(text + " ").with_display_line_offset(source.line(shown.start) - 1);
-        texts.push((harmless(&source.name), drawn));
+        let above = std::iter::repeat_n('\n', source.line(shown.start) - 1);
+        let text: String =
+            above.chain(source.text[shown.clone()].chars().map(drawable)).chain([' ']).collect();
+        texts.push((harmless(&source.name), ariadne::Source::from(text)));
     }
     let located = |span: Span| {
         let file = files.iter().position(|(first, _)| first.source == span.source).unwrap_or(0);
-        let characters = |at: usize| sources.get(span.source).text[files[file].1.start..at].chars().count();
+        let (source, start) = (sources.get(span.source), files[file].1.start);
+        let characters = |at: usize| source.line(start) - 1 + source.text[start..at].chars().count();
         (file, characters(span.start)..characters(span.end).max(characters(span.start) + 1))
     };
     let labels = places(error).enumerate().map(|(at, (span, label))| {

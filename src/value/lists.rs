@@ -30,11 +30,7 @@ pub fn place(index: f64, length: usize, label: &str) -> Result<usize, Fault> {
         _ => return Ok(index as usize - 1),
     };
     let fault = Fault::new(Code::OutOfRange, message);
-    Err(if index < 1.0 {
-        fault.help(format!("The first value is `{label}[1]`, and the last is `{label}[n([{label}])]`."))
-    } else {
-        fault
-    })
+    Err(if index < 1.0 { fault.help(format!("The first value is `{label}[1]`.")) } else { fault })
 }
 
 /// `from..to`.

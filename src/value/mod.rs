@@ -14,7 +14,7 @@ pub use estimate::{Basis, ESTIMATE, Estimator};
 pub use record::{Declaration, Field, Record, defined};
 pub use types::{ArgumentType, CallTypes, Content, Identity, Known, RecordType, RowsType, TableType, Type};
 
-use crate::data::{Cell, Column, Rows, Table};
+use crate::data::{Cell, Column, NamedColumn, Rows, Table};
 use crate::present::Report;
 
 #[derive(Clone)]
@@ -52,6 +52,25 @@ impl Value {
             Self::Column(column) => Some(column.rows()),
             Self::Table(table) => Some(table.rows()),
             Self::Single(_) | Self::Record(_) => None,
+        }
+    }
+
+    /// Whether it is what the checker said that it would be.
+    pub fn is_of(&self, ty: &Type) -> bool {
+        match (self, ty) {
+            (Self::Single(Cell::Missing), Type::Missing | Type::Single(_)) => true,
+            (Self::Single(cell), Type::Single(kind)) => cell.kind() == Some(*kind),
+            (Self::Column(column), Type::Column(content, _)) => column.kind() == content.kind,
+            (Self::Table(table), Type::Table(known, _)) => {
+                let same = |(named, (name, content)): (NamedColumn, &(Arc<str>, Content))| {
+                    named.name == *name && named.column.kind() == content.kind
+                };
+                let is_as_wide = table.width() == known.columns.len()
+                    || (known.open && table.width() > known.columns.len());
+                is_as_wide && table.columns().zip(&known.columns).all(same)
+            }
+            (Self::Record(record), Type::Record(known)) => record.declaration().is(known.declaration),
+            _ => false,
         }
     }
 

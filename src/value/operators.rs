@@ -13,8 +13,11 @@ use crate::syntax::tree::{Arithmetic, Comparison};
 pub type Labelled<'a> = (&'a Value, &'a str);
 
 /// The rows in which a fault counts: those that take this branch of each `if` around it.
-#[derive(Clone, Copy, Default)]
-pub struct Live<'a>(Option<&'a Branch<'a>>);
+#[derive(Clone, Copy)]
+pub struct Live<'a> {
+    branch: Option<&'a Branch<'a>>,
+    any: bool,
+}
 
 pub struct Branch<'a> {
     pub condition: &'a Column,
@@ -23,24 +26,23 @@ pub struct Branch<'a> {
 }
 
 impl<'a> Live<'a> {
-    pub const ALL: Self = Self(None);
+    pub const ALL: Self = Self { branch: None, any: true };
+    pub const NONE: Self = Self { branch: None, any: false };
 
     pub fn of(branch: &'a Branch<'a>) -> Self {
-        Self(Some(branch))
+        Self { branch: Some(branch), any: true }
     }
 
     pub fn is_all(self) -> bool {
-        self.0.is_none()
+        self.branch.is_none() && self.any
     }
 
     /// For each present row, whether a fault in it counts.
     pub fn mask(self, rows: &Rows) -> Vec<bool> {
-        let Some(branch) = self.0 else { return vec![true; rows.count()] };
+        let Some(branch) = self.branch else { return vec![self.any; rows.count()] };
         let mut mask = branch.outer.mask(rows);
         let own = branch.condition.rows();
-        let truths = if own.count() == 0 {
-            return vec![false; rows.count()];
-        } else if own.pairs_off_with(rows) || rows.pairs_off_with(own) {
+        let truths = if own.pairs_off_with(rows) || rows.pairs_off_with(own) {
             branch.condition.cells().truths()
         } else if own.total() == rows.total() {
             branch.condition.seen_on(rows.clone()).cells().truths()
@@ -349,4 +351,3 @@ pub fn two_valued((value, label): Labelled) -> Result<(), Fault> {
         _ => format!("A score needs a cut-off, such as `{label} > {}`.", literal(&values[values.len() / 2])),
     }))
 }
-pub use super::lists::generated;

@@ -4,7 +4,7 @@ use super::Value;
 use crate::data::{Cell, Cells, Column, Kind, Notation, Rows, Table};
 use crate::present::digits::{count, exact};
 use crate::present::words::{clipped, counted, quoted, some_of};
-use crate::present::{Align, Block, Digits, Grid, Page};
+use crate::present::{Align, Block, Digits, Grid, Page, Report};
 
 /// A column of up to this many values prints whole. A longer one shows its first `SOME_VALUES`.
 const ALL_VALUES: usize = 60;
@@ -84,6 +84,22 @@ pub fn table(table: &Table, page: &mut Page) {
     if table.width() > MOST_COLUMNS {
         let hidden: Vec<&str> = table.names().skip(MOST_COLUMNS).collect();
         page.note(format!("Columns not shown: {}.", some_of(hidden.iter(), 5)));
+    }
+}
+
+/// The table that `by` gives.
+pub struct Grouped {
+    pub title: String,
+    pub groups: usize,
+    /// The rows that were split into groups.
+    pub rows: Rows,
+    pub table: Table,
+}
+
+impl Report for Grouped {
+    fn report(&self, page: &mut Page) {
+        page.figures([self.title.clone(), counted(self.groups, "group"), condition(&self.rows)]);
+        table(&self.table, page);
     }
 }
 

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use crate::data::Table;
 use crate::library::prelude::*;
 use crate::stats::order::ranks;
-use crate::value::operators::generated;
+use crate::value::lists::generated;
 
 builtins! {
     /// Each value's rank, from 1 for the lowest.
