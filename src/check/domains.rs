@@ -3,7 +3,7 @@
 use super::binding::{Binding, fits};
 use super::typed::Expr;
 use super::{Checker, Guard};
-use crate::data::{Cells, Column, NamedColumn, Table};
+use crate::data::{Cells, Column, Kind, NamedColumn, Table};
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::library::frame::{Accepts, Site, Written};
 use crate::source::Span;
@@ -63,7 +63,11 @@ impl Checker<'_> {
                 _ => vec![],
             };
             if accepts.domain().is_some() || matches!(accepts, Accepts::Columns) {
-                all &= contents.iter().all(|(_, content)| self.is_trusted(content, written.span));
+                // What takes any columns as they stand treats text as text, whatever it may have been meant as.
+                let as_numbers = |content: &Content| content.kind != Kind::Text || parameter.spec.complete;
+                all &= contents
+                    .iter()
+                    .all(|(_, content)| !as_numbers(content) || self.is_trusted(content, written.span));
             }
             let good = |cells: &Cells| match accepts.domain() {
                 Some(domain) => cells.numbers().iter().any(|&number| domain.contains(number)),

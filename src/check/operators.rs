@@ -136,10 +136,13 @@ impl Checker<'_> {
     pub(super) fn is_truth(&mut self, value: &Expr, user: &str) -> bool {
         let error = match &value.ty {
             Type::Unknown => return false,
-            Type::Missing | Type::Single(_) | Type::Column(..) => match self.known_two_valued(value) {
-                Ok(()) => return true,
-                Err(fault) => fault.at(value.span).label("not a yes or a no"),
-            },
+            // A single 0 or "yes" is a condition only as one value of a column that is.
+            Type::Missing | Type::Single(_) | Type::Column(..) if may_be_truth(value) => {
+                match self.known_two_valued(value) {
+                    Ok(()) => return true,
+                    Err(fault) => fault.at(value.span).label("not a yes or a no"),
+                }
+            }
             other => {
                 let message = format!(
                     "{user} needs a condition, such as `math > 60`, but `{}` is {}.",
@@ -372,4 +375,8 @@ fn different_tables((a, a_rows): (&Expr, &RowsType), (b, b_rows): (&Expr, &RowsT
         .label(format!("rows of {}{b_owner}", if a_owner == b_owner { "another " } else { "" }))
         .also(a.span, format!("rows of {a_owner}"))
         .help("The same row number needn't be the same person. Match the rows on a key first: `join(a, b, on=\"id\")`.")
+}
+
+fn may_be_truth(value: &Expr) -> bool {
+    !matches!(value.ty, Type::Single(Kind::Number | Kind::Text)) || matches!(value.node, Node::Index(_))
 }

@@ -24,7 +24,7 @@ pub fn full(error: &Diagnostic, sources: &Sources, terminal: Terminal) -> String
             let source = sources.get(error.span.source);
             let (line, column) = (source.line(error.span.start), source.column(error.span.start));
             lines.push(format!("  {}:{line}:{column}", harmless(&source.name)));
-            lines.extend(places(error).flat_map(|(span, label)| excerpt(span, label, sources)));
+            lines.extend(excerpts(error, sources));
         }
     }
     lines.extend(advice(error, sources, terminal));
@@ -33,7 +33,7 @@ pub fn full(error: &Diagnostic, sources: &Sources, terminal: Terminal) -> String
 
 /// The error without file or line, so that a snapshot of it stays true when lines are added above.
 pub fn placeless(error: &Diagnostic, sources: &Sources) -> String {
-    let excerpts = places(error).flat_map(|(span, label)| excerpt(span, label, sources));
+    let excerpts = excerpts(error, sources);
     let lines = heading(error, Terminal::PLAIN).into_iter().chain(excerpts).chain(advice(
         error,
         sources,
@@ -146,6 +146,19 @@ impl ariadne::Cache<usize> for Files {
     fn display<'a>(&self, file: &'a usize) -> Option<impl std::fmt::Display + 'a> {
         self.0.get(*file).map(|(name, _)| name.clone())
     }
+}
+
+/// Each place with its mark. Places on one line share that line.
+fn excerpts(error: &Diagnostic, sources: &Sources) -> Vec<String> {
+    let (mut lines, mut shown) = (vec![], String::new());
+    for [line, mark] in places(error).map(|(span, label)| excerpt(span, label, sources)) {
+        if line != shown {
+            shown.clone_from(&line);
+            lines.push(line);
+        }
+        lines.push(mark);
+    }
+    lines
 }
 
 /// The first line of `span`, with a mark under it.

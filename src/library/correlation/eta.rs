@@ -41,9 +41,20 @@ builtins! {
             group: Named<Grouping>,
             /// How many groups of about equal size to cut `group` into. Equal values stay together.
             bins: Option<Bins>,
-        ) -> Eta {
+        ) -> Eta as bins_need_numbers {
             Eta::new(y, group, bins)?
         }
+    }
+}
+
+fn bins_need_numbers(call: &CallTypes) -> Result<Type, Fault> {
+    match call.argument("group").filter(|group| group.ty.kind() != Some(Kind::Number)) {
+        Some(group) if call.argument("bins").is_some() => {
+            let message =
+                format!("`bins` cuts numbers into groups, but `{}` already names groups.", group.label);
+            Err(Fault::new(Code::WrongArguments, message).help("Leave out `bins`."))
+        }
+        _ => Eta::ty(call),
     }
 }
 
@@ -95,10 +106,6 @@ impl Eta {
             return Err(Fault::undefined(format!(
                 "`{label}` is {only} in every row used, so there are no groups to compare."
             )));
-        }
-        if bins.is_some() && !is_numeric(categories) {
-            let message = format!("`bins` cuts numbers into groups, but `{label}` already names groups.");
-            return Err(Fault::new(Code::WrongArguments, message).help("Leave out `bins`."));
         }
         if bins.is_none() && is_continuous(categories) {
             let message = format!(
