@@ -10,7 +10,7 @@ use super::order::{extremes, tally};
 use super::sum::sum_pairs_by;
 
 /// The share of the variance that a curve must add to the line's, and the p-value that it must reach.
-const MATERIAL_GAIN: f64 = 0.03;
+const MATERIAL_GAIN: f64 = 0.04;
 const CLEAR_CURVE: f64 = 0.004;
 /// The change in a correlation that matters.
 pub const MATERIAL_CHANGE: f64 = 0.1;

@@ -190,7 +190,8 @@ impl Report for Eta {
             [group.mean, group.sd(Divisor::NMinusOne)].map(|x| format.show(x))
         }));
         let (rule, groups) = (&VarianceRules::RULES[0], if self.bins.is_some() { "bins" } else { "groups" });
-        let grade = rule.grade(share, digits.format(Notation::Coefficient, f64::NAN));
+        let format = digits.format(Notation::Coefficient, f64::NAN);
+        let grade = rule.grade(share, format);
         page.say(match share {
             0.0 => format!(
                 "The {} {groups} of {group} have the same mean of {y}, so they account for none of its \
@@ -206,7 +207,7 @@ impl Report for Eta {
                 "Differences between the {} {groups} of {group} account for {} of the variance in {y}, \
                  which is a {grade} share ({}).",
                 count(k),
-                digits.percent(share),
+                digits.percent(format.as_printed(share)),
                 rule.source,
             ),
         });
@@ -217,8 +218,8 @@ impl Report for Eta {
             page.say(match test.p() < 0.05 {
                 true => "The means differ by more than chance would readily explain.".into(),
                 false => format!(
-                    "Groups formed at random would account for {} on average, so these data neither show a \
-                     relation nor rule one out.",
+                    "Groups formed at random would account for {} on average, so these data show no clear \
+                     relation, though that doesn't prove there is none.",
                     digits.percent(test.chance_share())
                 ),
             });

@@ -139,7 +139,8 @@ impl Reading<'_> {
             None => format!("higher scores on {x} go with {slightly}{way} scores on {y}"),
         };
         match r {
-            0.0 => format!("In this sample {y} neither rises nor falls, on the whole, as {x} rises."),
+            0.0 if self.of.names.is_none() => "This sample shows no straight-line relation.".into(),
+            0.0 => format!("This sample shows no straight-line relation between {x} and {y}."),
             _ if !self.shown.has_interval() => format!("In these few cases {link}."),
             _ if self.spans_zero() => format!(
                 "In this sample {link}, but the interval includes 0, so in the population it could go \
@@ -158,6 +159,9 @@ impl Reading<'_> {
         let reach = match self.spans_zero() {
             true if furthest != grade => format!(", and the interval leaves room for a {furthest} one"),
             true if rules.rank(size, *format) > 0 => ", if it holds up in a larger sample".into(),
+            _ if furthest == grade && rules.grade(near, *format) == grade && self.shown.has_interval() => {
+                ", as are both ends of the interval".into()
+            }
             _ => rules.reach(size, (near, far), *format),
         };
         format!("That is a {grade} correlation ({}){reach}.", rules.source)
@@ -169,10 +173,7 @@ impl Reading<'_> {
         let (shared, cut) = (digits.percent(r * r), digits.percent(efficiency(r)));
         let knowing = format!("knowing {x} cuts the error in predicting {y} by");
         match efficiency(r) {
-            ..0.001 => format!(
-                "A straight line through {x} predicts {y} with practically the error of a blind guess at \
-                 its mean."
-            ),
+            ..0.001 => format!("For predicting {y} along a straight line, knowing {x} is next to no help."),
             ..0.5 => format!(
                 "The two share {shared} of their variance, {} {knowing} only {cut}.",
                 if r * r < 0.25 { "and" } else { "yet" }

@@ -124,8 +124,8 @@ pub fn nonlinear(curve: &Curve, [x, y]: [&str; 2], next: &str, digits: Digits) -
     Caution {
         code: "nonlinear",
         text: format!(
-            "A curve in {x} accounts for {bent} of the variance in {y}, against {line} for a straight line. \
-             {next}"
+            "With a curve in {x}, {bent} of the variance in {y} is accounted for, against {line} with a \
+             straight line. {next}"
         ),
     }
 }

@@ -14,15 +14,15 @@ const LONGEST_EQUATION: usize = 3;
 impl Regression {
     /// `predicted english = 36.85 + 0.48 × math`.
     fn equation(&self, digits: Digits) -> String {
-        let shown =
-            |term: Option<usize>, value: f64| Shown::of(&self.weight(term), digits).format.show(value);
+        // Three digits of each weight at least, since people predict from this line by hand.
+        let shown = |weight: f64| digits.scaled(weight / 10.0).show(weight);
         let term = |(term, &slope): (usize, &f64)| {
             let name = self.names[term].to_string();
             let name = if name.contains(' ') { format!("({name})") } else { name };
-            format!(" {} {} × {name}", if slope < 0.0 { '−' } else { '+' }, shown(Some(term), slope.abs()))
+            format!(" {} {} × {name}", if slope < 0.0 { '−' } else { '+' }, shown(slope.abs()))
         };
         let terms: String = self.fit.slopes().iter().enumerate().map(term).collect();
-        format!("predicted {} = {}{terms}", self.outcome, shown(None, self.fit.intercept().0))
+        format!("predicted {} = {}{terms}", self.outcome, shown(self.fit.intercept().0))
     }
 
     fn table(&self, digits: Digits) -> Grid {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::alpha_figures::Standardized;
 use crate::data::{Cases, Cells};
-use crate::library::correlation::matrix::{as_one_table, must_have_pairs, on_columns};
+use crate::library::correlation::matrix::{must_have_pairs, on_columns};
 use crate::library::prelude::*;
 use crate::stats::alpha::{Variances, mean_r};
 use crate::stats::covariance::Covariances;
@@ -33,7 +33,6 @@ builtins! {
     #[related(spearman_brown, r)]
     #[example("alpha([a = [1, 2, 3, 4, 5, 3], b = [2, 2, 4, 4, 5, 2], c = [1, 3, 3, 5, 4, 3]])")]
     #[example("alpha(k=10, mean_r=0.3)")]
-    #[advice(as_one_table)]
     alpha {
         /// From the answers to each item.
         fn(

@@ -17,8 +17,8 @@ fn verdict(value: f64, shown: &Shown, rules: &Rule) -> String {
             ", though the interval's lower end is {}{low}",
             if low.starts_with("too") { "" } else { "only " }
         ),
-        (true, false) => format!(", and the interval's upper end is {high}"),
-        (false, false) => format!(", though the interval's lower end is {low} and its upper end {high}"),
+        (true, false) => format!(", though the interval's upper end is {high}"),
+        (false, false) => format!(". The interval's lower end is {low}, and its upper end is {high}"),
     };
     format!("That is {own} ({}){reach}.", rules.source)
 }
@@ -29,7 +29,8 @@ impl Report for Alpha {
         let shown = estimate_headline(page, self, [counted(k, "item")]);
         if alpha <= 0.0 {
             page.say(format!(
-                "On the whole these {k} items {}, so their total can't be read as a measure of anything.",
+                "In this sample the {k} items {} on the whole, so their total can't be read as a measure of \
+                 anything.",
                 if alpha < 0.0 { "run against each other" } else { "are unrelated" }
             ));
             if alpha < 0.0 {
@@ -38,6 +39,12 @@ impl Report for Alpha {
                      way round.",
                 );
             }
+        } else if page.cautions.iter().any(|caution| caution.code == "reversed_item") {
+            page.say(verdict(alpha, &shown, self.rules));
+            page.say(
+                "But not all the items point the same way, which pulls alpha down. Settle that before you \
+                 use the total.",
+            );
         } else if alpha == 1.0 {
             page.say(format!(
                 "These {k} items agree perfectly, so each says just what the others say. Check that they \
@@ -55,8 +62,8 @@ impl Report for Alpha {
                 "One person's total has a standard error of measurement of {sem}, beside an SD of {sd}."
             ));
             let weakest = self.rows().into_iter().filter(|row| row.alpha_without >= alpha + WORTHWHILE_GAIN);
-            // An item that is cautioned about needs mending, not dropping.
-            let is_sound = page.cautions.iter().all(|caution| !caution.code.ends_with("_item"));
+            // The caution on a constant item already says what leaving it out would do.
+            let is_sound = page.cautions.iter().all(|caution| caution.code != "constant_item");
             if let Some(row) =
                 weakest.max_by(|a, b| a.alpha_without.total_cmp(&b.alpha_without)).filter(|_| is_sound)
             {

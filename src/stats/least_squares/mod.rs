@@ -198,7 +198,8 @@ impl Fit {
     pub fn at(&self, point: &[f64]) -> (f64, f64) {
         let centred = point.iter().zip(&self.means).map(|(value, mean)| value - mean);
         let (change, se) = self.combination(&[1.0].into_iter().chain(centred).collect::<Vec<_>>());
-        (self.means[point.len()] + change, se)
+        let value = self.means[point.len()] + change;
+        (if value.abs() <= ROUNDING * change.abs() { 0.0 } else { value }, se)
     }
 
     /// The intercept and its standard error.
