@@ -104,7 +104,8 @@ impl Confusion {
         2.0 * self.cross_difference() / (self.flagged() * self.others() + self.cases() * self.cleared())
     }
 
-    /// The signed root of Pearson's chi-square: how many standard errors the prediction is better than chance.
+    /// The signed root of Pearson's chi-square: how many standard errors the prediction is better than
+    /// chance.
     pub fn z(&self) -> f64 {
         let margins = self.cases() * self.others() * self.flagged() * self.cleared();
         self.cross_difference() * (self.n() / margins).sqrt()

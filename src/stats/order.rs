@@ -132,7 +132,8 @@ fn value_of(key: u64) -> f64 {
     f64::from_bits(if key & SIGN == 0 { !key } else { key ^ SIGN })
 }
 
-/// The percentage of `n` values that lie below the one with this `rank`, counting its ties and itself as half.
+/// The percentage of `n` values that lie below the one with this `rank`, counting its ties and itself as
+/// half.
 pub fn percentile_rank(rank: f64, n: usize) -> f64 {
     100.0 * (rank - 0.5) / n as f64
 }

@@ -34,7 +34,7 @@ pub fn needs_estimate(site: &Site, mut error: Diagnostic) -> Diagnostic {
                  `estimate({text}, pe=...)`. For a published mean, write `mean({text}, sd=..., n=...)`."
             ))
         }
-        _ => error,
+        _ => error.help(format!("Give it a statistic that has a sampling error, as in `{word} mean(...)`.")),
     }
 }
 

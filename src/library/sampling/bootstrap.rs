@@ -4,6 +4,7 @@ use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::order::{extremes, quantiles};
+use crate::value::show::condition;
 
 builtins! {
     /// The sampling error of any statistic, found by drawing the rows again and again with replacement.
@@ -72,7 +73,9 @@ impl Bootstrap {
 
 impl Estimator for Bootstrap {
     fn name(&self) -> String {
-        self.resampled.label.to_string()
+        // The condition is printed beside n, and once is enough.
+        let (label, chosen) = (&self.resampled.label, condition(self.resampled.cases.rows()));
+        label.strip_suffix(&chosen).unwrap_or(label).trim_end().into()
     }
 
     fn basis(&self) -> &Basis {
@@ -120,18 +123,18 @@ impl Estimator for Bootstrap {
         page.caution((2..ENOUGH_CASES).contains(&n).then(|| Caution {
             code: "few_cases",
             text: format!(
-                "Resamples of only {n} cases vary less than new samples would, so the error is likely to be too \
-                 small. If the statistic has an interval of its own, use that: `ci mean(x)`, for example."
+                "Resamples of only {n} cases vary less than new samples would, so the error is likely to be \
+                 too small. If the statistic has an interval of its own, use that: `ci mean(x)`, for \
+                 example."
             ),
         }));
         page.caution(self.is_one_sided().then(|| {
             Caution {
                 code: "skewed",
-                text:
-                    "Every resample lies at or to one side of the statistic, as happens with a minimum or a \
-                   maximum. The population's value may well lie on the other side, so don't rely on this \
-                   error. A statistic further from the edge, such as `quantile(x, 0.9)`, resamples better."
-                        .into(),
+                text: "The resamples never fall on both sides of the statistic, as happens with a minimum, a maximum, \
+                   or the median of a short scale. The population's value may well lie on the other side, so \
+                   don't rely on this error. A smoother statistic, such as the `mean`, resamples better."
+                .into(),
             }
         }));
     }
@@ -141,8 +144,8 @@ impl Estimator for Bootstrap {
         page.caution((skew.abs() >= LOPSIDED && !self.is_one_sided()).then(|| Caution {
             code: "skewed",
             text: format!(
-                "The resampled values are lopsided (skew = {}), but the odds of a P.E. assume the normal curve. \
-                 Write `ci` in place of `pe` for an interval that follows their real shape.",
+                "The resampled values are lopsided (skew = {}), but the odds of a P.E. assume the normal \
+                 curve. Write `ci` in place of `pe` for an interval that follows their real shape.",
                 page.digits.measure(skew)
             ),
         }));
@@ -159,20 +162,21 @@ impl Report for Bootstrap {
         }
         if se == 0.0 {
             return page.say(format!(
-                "All {resamples} gave {}, so resampling these cases shows no error. A new sample could still differ.",
+                "All {resamples} gave {}, so resampling these cases shows no error. A new sample could still \
+                 differ.",
                 self.resampled.values.first().map_or(shown.value, |&value| shown.format.show(value))
             ));
         }
         let Shown { low, high, level, .. } = shown;
         let se = page.digits.format(self.notation(), se / 10.0).show(se);
         page.say(format!(
-            "In {resamples} of the {cases} cases, drawn with replacement, the statistic had an SD of {se}, which \
-             is its standard error. The middle {level} of its values ran from {low} to {high}."
+            "In {resamples} of the {cases} cases, drawn with replacement, the statistic had an SD of {se}, \
+             which is its standard error. The middle {level} of its values ran from {low} to {high}."
         ));
         if !self.is_one_sided() {
             page.say(format!(
-                "If the cases are a random sample, the population's value lies in that range, with about {level} \
-                 confidence."
+                "If the cases are a random sample, the population's value lies in that range, with about \
+                 {level} confidence."
             ));
         }
     }

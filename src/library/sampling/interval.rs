@@ -61,6 +61,7 @@ impl Report for StandardError {
         let estimate = &*self.estimate;
         let format = page.digits.format(estimate.notation(), self.value / 10.0);
         let (se, value) = (format.show(self.value), format.show(estimate.value()));
+        let spread = se.replace('%', " percentage points");
         headline_on(page, [format!("SE = {se}"), format!("{} = {value}", estimate.name())], estimate.basis());
         estimate.cautions(page);
         if self.value == 0.0 {
@@ -71,7 +72,7 @@ impl Report for StandardError {
         }
         page.say(format!(
             "Other random samples of this size would not give exactly {value}: their values would scatter \
-             around the population's with an SD of about {se}."
+             around the population's with an SD of about {spread}."
         ));
         let cases = estimate.basis().n.map(|n| format!(", about {}", count(n * 4))).unwrap_or_default();
         page.say(format!("Halving that error takes four times as many cases{cases}."));

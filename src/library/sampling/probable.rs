@@ -4,6 +4,7 @@ use super::advice::needs_estimate;
 use super::instrument::{ErrorKind, InstrumentError};
 use super::working::explain_sd;
 use crate::library::cautions;
+use crate::library::describe::working::no_spread;
 use crate::library::prelude::*;
 use crate::present::Format;
 use crate::stats::distribution::PROBABLE_ERROR;
@@ -105,8 +106,8 @@ impl Report for ProbableError {
                 error.explain(page);
                 error.kind.symbol
             }
-            Use::Spread { moments, divisor, .. } => {
-                explain_sd(page, "SD", moments, *divisor);
+            Use::Spread { x, moments, divisor } => {
+                explain_sd(page, "SD", x, *moments, *divisor);
                 "SD"
             }
         };
@@ -128,44 +129,47 @@ fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
         );
         return page.say(interval.unwrap_or_default());
     }
-    // The end of the scale that so many P.E. would pass, if any.
-    let (least, most) = estimate.bounds();
-    let passed = |pes: f64| match () {
-        _ if value + pes * pe > most => Some(format!("above {}", format.show(most))),
-        _ if value - pes * pe < least => Some(format!("below {}", format.show(least))),
-        _ => None,
-    };
-    let half = format!(
-        "Half of all random samples of this size give a value within {} of the population's.",
-        format.show(pe)
-    );
-    let even = format!(
-        "So the odds are even that the population's value lies between {} and {}",
+    let bound = |pes: f64| bound_passed(estimate, pes * pe, page.digits);
+    let (near, far) = (bound(1.0), bound(3.0));
+    let is_noun = name.chars().all(char::is_alphabetic) && name != "estimate";
+    let noun = if is_noun { &name } else { "value" };
+    let between = format!(
+        "the population's {noun} lies between {} and {}",
         format.show(value - pe),
         format.show(value + pe)
     );
-    page.say(match (passed(1.0), passed(3.0)) {
+    page.say(match (&near, far) {
         (Some(end), _) => format!(
-            "Even 1 P.E. away lies {end}, which is impossible. So near the end of the scale, sampling errors \
-             are lopsided, and the usual odds for a P.E. don't hold."
+            "Even 1 P.E. away lies {end}, which is impossible. This close to the end of the scale, sampling \
+             errors are lopsided, and the usual odds for a P.E. don't hold."
         ),
         (None, Some(end)) => format!(
-            "The odds are roughly even that the population's value lies between {} and {}. The longer odds \
-             for 2 and 3 P.E. don't hold so near the end of the scale: 3 P.E. away lies {end}, which is \
-             impossible.",
-            format.show(value - pe),
-            format.show(value + pe)
+            "The odds are only roughly even that {between}. The longer odds for 2 and 3 P.E. don't hold this \
+             close to the end of the scale: 3 P.E. away lies {end}, which is impossible."
         ),
-        (None, None) => format!("{half} {even}, 4.6 to 1 for 2 P.E. either way, and 22 to 1 for 3 P.E."),
+        (None, None) => format!(
+            "In half of all random samples of this size, the {noun} is within {} of the population's. So the \
+             odds are even that {between}; they are 4.6 to 1 for 2 P.E. either way, and 22 to 1 for 3 P.E.",
+            format.show(pe).replace('%', " percentage points")
+        ),
     });
     interval.into_iter().for_each(|sentence| page.say(sentence));
-    if passed(1.0).is_none() {
+    if near.is_none() {
         estimate.odds_cautions(page);
         let said = page.cautions.iter().any(|caution| caution.code == "few_cases");
         let consequence = "the P.E. is itself a rough estimate, and its odds promise too much. \
                            Report the interval instead: write `ci` in place of `pe`.";
         page.caution(estimate.basis().n.filter(|_| !said).and_then(|n| cautions::few_cases(n, consequence)));
     }
+}
+
+/// The end of its scale that the estimate would pass by moving `distance` either way: `above 1.00`.
+fn bound_passed(estimate: &dyn Estimator, distance: f64, digits: Digits) -> Option<String> {
+    let ((least, most), format) = (estimate.bounds(), digits.format(estimate.notation(), f64::NAN));
+    if estimate.value() + distance > most {
+        return Some(format!("above {}", format.show(most)));
+    }
+    (estimate.value() - distance < least).then(|| format!("below {}", format.show(least)))
 }
 
 /// The estimate's own interval, with its reach in P.E.s if it is about the same on both sides.
@@ -205,13 +209,13 @@ fn of_spread(page: &mut Page, x: &Scores, mean: f64, pe: f64) {
         &x.cases,
     );
     if pe == 0.0 {
-        return page.say(format!("The values of {label} are all {centre}, so they have no spread."));
+        return page.say(no_spread(x));
     }
     let inside = x.iter().filter(|&&score| (score - mean).abs() <= pe).count();
     page.say(format!(
         "If the values of {label} followed the normal curve, half would lie within {distance} of their mean, \
-         between {low} and {high}. In fact {} of the {} {} ({}). This P.E. is a median deviation, not an error: \
-         for the error of the mean, write `pe mean({label})`.",
+         between {low} and {high}. In fact {} of the {} {} ({}). This P.E. is a median deviation, not an \
+         error: for the error of the mean, write `pe mean({label})`.",
         count(inside),
         count(x.len()),
         agree(inside, "does", "do"),

@@ -10,8 +10,8 @@ use crate::stats::test_theory::measurement_error;
 builtins! {
     /// The standard error of measurement: how far one person's score tends to be from their true score.
     ///
-    /// Use it to put a band around a score. The SD and the reliability must come from the same group. It is not
-    /// the standard error of the mean, which some programs also call SEM: that is `se mean(x)`.
+    /// Use it to put a band around a score. The SD and the reliability must come from the same group. It is
+    /// not the standard error of the mean, which some programs also call SEM: that is `se mean(x)`.
     #[formula("SEM = SD × √(1 − reliability)")]
     #[search("standard error of measurement", "measurement error", "se_m", "typical error")]
     #[related(pe, se, spearman_brown)]
@@ -96,15 +96,15 @@ impl Report for FromReliability {
             [1.0, Normal.critical(0.95)].map(|sems| digits.scaled(self.value).show(sems * self.value));
         let sd = digits.plain(self.sd);
         page.say(match self.reliability {
-            1.0 => "With a reliability of 1 there is no error: every score is the person's true score.".into(),
+            1.0 => "With a reliability of 1 there is no error: each score is the true score.".into(),
             0.0 => format!(
-                "With a reliability of 0 the error is as large as the SD of {sd}: the scores differ only by error, \
-                 and say nothing about the person."
+                "With a reliability of 0 the error is as large as the SD of {sd}: the scores differ only by \
+                 error, and say nothing about the person."
             ),
             reliability => format!(
-                "If one person could take the test many times afresh, about 68% of their scores would lie within \
-                 {sem} of their true score, and 95% within {wide}. At a reliability of {}, the error is {} as \
-                 large as the SD between people.",
+                "If one person could take the test many times afresh, about 68% of their scores would lie \
+                 within {sem} of their true score, and 95% within {wide}. At a reliability of {}, the error \
+                 is {} as large as the SD of the scores.",
                 digits.coefficient(reliability),
                 digits.percent(self.value / self.sd),
             ),
@@ -127,6 +127,7 @@ impl Report for FromReliability {
 }
 
 struct FromRepeats {
+    x: Scores,
     moments: Moments,
 }
 
@@ -142,7 +143,7 @@ impl FromRepeats {
             value: moments.sd(Divisor::NMinusOne),
             mean: Some(moments.mean),
             cases: Some(x.cases.clone()),
-            account: Box::new(Self { moments }),
+            account: Box::new(Self { x: x.clone(), moments }),
         })
     }
 }
@@ -153,10 +154,12 @@ impl Report for FromRepeats {
         let of_mean = sd / (self.moments.n as f64).sqrt();
         let mean = page.digits.scaled(of_mean).show(self.moments.mean);
         page.say(match sd {
-            0.0 => format!("All {n} measurements are {mean}, so any error is too small for their scale to show."),
+            0.0 => {
+                format!("Every measurement is {mean}, so any error is too small for their scale to show.")
+            }
             _ => format!(
-                "The {n} measurements scatter around their mean of {mean} with an SD of {}, which is the error of \
-                 any one of them. Their mean is more precise, with a standard error of {}.",
+                "The {n} measurements scatter around their mean of {mean} with an SD of {}, which is the \
+                 error of any one of them. Their mean is more precise, with a standard error of {}.",
                 page.digits.measure(sd),
                 page.digits.measure(of_mean),
             ),
@@ -165,6 +168,6 @@ impl Report for FromRepeats {
     }
 
     fn explain(&self, page: &mut Page) {
-        explain_sd(page, "SEM", &self.moments, Divisor::NMinusOne);
+        explain_sd(page, "SEM", &self.x, self.moments, Divisor::NMinusOne);
     }
 }

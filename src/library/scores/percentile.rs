@@ -2,12 +2,14 @@
 
 use crate::library::prelude::*;
 use crate::stats::order::{extremes, mean_rank, percentile_rank, ranks, tally};
+use crate::value::show;
 
 builtins! {
     /// Each score's percentile rank: the percentage of scores below it, with half of those equal to it.
     ///
     /// Use it to tell someone where they stand in a group. It assumes no shape for the scores. Its steps are
-    /// not equal, so don't average or subtract percentile ranks. For the score at a given percentile, see `quantile`.
+    /// not equal, so don't average or subtract percentile ranks. For the score at a given percentile, see
+    /// `quantile`.
     #[formula("PR = 100 × (below + equal / 2) / n")]
     #[search("percentrank", "percent_rank", "percentileofscore", "centile", "percentile", "pr")]
     #[related(z, t_score)]
@@ -16,7 +18,8 @@ builtins! {
         fn(x: Normed<Scores>) -> Told<PerRow> {
             let mut values = ranks(&x);
             values.iter_mut().for_each(|rank| *rank = percentile_rank(*rank, x.len()));
-            told(x.cases.spread(values), PercentileRanks(x))
+            let column = x.cases.spread(values);
+            told(column.clone(), PercentileRanks { x, column })
         }
     }
 }
@@ -24,26 +27,30 @@ builtins! {
 /// The distinct scores that a worked solution shows.
 const WORKED_SCORES: usize = 15;
 
-struct PercentileRanks(Scores);
+struct PercentileRanks {
+    x: Scores,
+    column: Column,
+}
 
 impl Report for PercentileRanks {
     fn report(&self, page: &mut Page) {
-        let Self(x) = self;
+        let Self { x, column } = self;
+        show::column(column, page);
         let (label, (lowest, highest)) = (&x.label, extremes(x).unwrap_or_default());
         if lowest == highest {
             return page
                 .say(format!("No value of {label} is above or below another, so the rank is 50 for all."));
         }
         page.say(format!(
-            "Each rank is the percentage of the {} values of {label} that lie below that score, with equal scores \
-             counted as half. So 50 is the middle of this group, and no rank reaches 0 or 100. Where scores crowd \
-             together, a small gain moves the rank a long way.",
+            "Each rank is the percentage of the {} values of {label} that lie below that score, with equal \
+             scores counted as half. So 50 is the middle of this group, and no rank reaches 0 or 100. Where \
+             scores crowd together, a small gain moves the rank a long way.",
             count(x.len())
         ));
     }
 
     fn explain(&self, page: &mut Page) {
-        let (digits, n, scores) = (page.digits, self.0.len(), tally(&self.0));
+        let (digits, n, scores) = (page.digits, self.x.len(), tally(&self.x));
         let formula = |n: &str| format!("100 × (below + equal / 2) / {n}");
         page.equation("PR", [formula("n"), formula(&count(n))]);
         let mut grid = Grid::numbers(["X", "below", "equal", "PR"]);

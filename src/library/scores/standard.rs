@@ -1,23 +1,26 @@
 //! Standard scores: z and T.
 
 use crate::library::cautions;
+use crate::library::describe::working::by_case;
 use crate::library::prelude::*;
 use crate::library::sampling::working::explain_sd;
 use crate::stats::distribution::{Distribution, Normal};
 use crate::stats::moments::Moments;
 use crate::stats::order::extremes;
-use crate::value::defined;
+use crate::value::{defined, show};
 
 builtins! {
     /// The z score: how many SDs a score lies above or below the mean.
     ///
-    /// Use it to compare scores from different scales. A column is set against its own mean and SD; give `mean`
-    /// and `sd` to use a norm group's. It doesn't change the shape of the scores, so it doesn't make them normal.
+    /// Use it to compare scores from different scales. A column is set against its own mean and SD; give
+    /// `mean` and `sd` to use a norm group's. It doesn't change the shape of the scores, so it doesn't make
+    /// them normal.
     #[formula("z = (X − M) / SD")]
     #[search("zscore", "standardize", "standardise", "standard score", "scale")]
     #[related(t_score, percentile_rank)]
     #[example("z([12, 15, 11, 18, 14])")]
     #[example("z(130, mean=100, sd=15)")]
+    #[advice(name_the_norms)]
     z {
         /// Among the scores themselves.
         fn(x: Normed<Scores>, divisor: Divisor) -> Told<PerRow> {
@@ -32,13 +35,14 @@ builtins! {
 
     /// The T score: a standard score with a mean of 50 and an SD of 10.
     ///
-    /// Personality and clinical scales use it to avoid signs and decimals. It is the linear T, which keeps the
-    /// shape of the scores, and it has nothing to do with Student's t.
+    /// Personality and clinical scales use it to avoid signs and decimals. It is the linear T, which keeps
+    /// the shape of the scores, and it has nothing to do with Student's t.
     #[formula("T = 50 + 10 × (X − M) / SD")]
     #[search("tscore", "t scores", "linear t", "mccall")]
     #[related(z, percentile_rank)]
     #[example("t_score([12, 15, 11, 18, 14])")]
     #[example("t_score(31, mean=22, sd=6)")]
+    #[advice(name_the_norms)]
     t_score {
         /// Among the scores themselves.
         fn(x: Normed<Scores>, divisor: Divisor) -> Told<PerRow> {
@@ -50,6 +54,20 @@ builtins! {
             StandardScore { score, mean, sd, scale: &T }
         }
     }
+}
+
+/// `z(130, 100, 15)` is a score with its norms, not a list of three scores.
+fn name_the_norms(site: &Site, mut error: Diagnostic) -> Diagnostic {
+    let [score, mean, sd] = site.written.as_slice() else { return error };
+    let is_figure =
+        |given: &Written| given.name.is_none() && matches!(given.ty.plain(), Type::Single(Kind::Number));
+    if !is_figure(mean) || !is_figure(sd) {
+        return error;
+    }
+    error.message = format!("`{}` takes the norm group's mean and SD by name.", site.builtin.name);
+    error
+        .help("If these are three scores instead, put them in square brackets.")
+        .fix(score.span.to(sd.span), format!("{}, mean={}, sd={}", score.text, mean.text, sd.text))
 }
 
 /// A scale of standard scores.
@@ -64,8 +82,6 @@ const T: Scale = Scale { symbol: "T", mean: 50.0, sd: 10.0 };
 
 /// Beyond this share in a tail, the normal curve is a guess that no norm group could check.
 const RAREST: f64 = 0.001;
-/// The cases that a worked solution shows.
-const WORKED_CASES: usize = 10;
 
 impl Scale {
     fn at(&self, z: f64) -> f64 {
@@ -145,6 +161,7 @@ impl Report for StandardScore {
 /// A column that is set against its own mean and SD.
 struct Standardized {
     x: Scores,
+    column: Column,
     moments: Moments,
     divisor: Divisor,
     scale: &'static Scale,
@@ -161,7 +178,8 @@ impl Standardized {
         let sd = moments.sd(divisor);
         defined(sd)?;
         let scores: Vec<f64> = x.iter().map(|score| scale.at((score - moments.mean) / sd)).collect();
-        Ok(told(x.cases.spread(scores), Self { x, moments, divisor, scale }))
+        let column = x.cases.spread(scores);
+        Ok(told(column.clone(), Self { x, column, moments, divisor, scale }))
     }
 
     fn z(&self, score: f64) -> f64 {
@@ -172,13 +190,15 @@ impl Standardized {
 impl Report for Standardized {
     fn report(&self, page: &mut Page) {
         let Self { x, moments, scale, .. } = self;
+        show::column(&self.column, page);
         let sd = moments.sd(self.divisor);
         let [mean, sd] = [moments.mean, sd].map(|figure| page.digits.scaled(sd).show(figure));
         let (lowest, highest) = extremes(x).unwrap_or_default();
         let [lowest, highest] = [lowest, highest].map(|score| page.digits.measure(scale.at(self.z(score))));
         page.say(format!(
-            "A {symbol} of {} is the mean of {}, {mean}, and each step of {} is one SD, {sd}. The {symbol} scores run \
-             from {lowest} to {highest}. They compare each person with these {} cases, not with a wider norm group.",
+            "A {symbol} of {} stands for the mean of {} ({mean}), and each step of {} for one SD ({sd}). The \
+             {symbol} scores run from {lowest} to {highest}. They compare each person with these {} cases, \
+             not with a wider norm group.",
             scale.mean,
             x.label,
             scale.sd,
@@ -194,18 +214,13 @@ impl Report for Standardized {
     }
 
     fn explain(&self, page: &mut Page) {
-        let (digits, scale) = (page.digits, self.scale);
-        page.equation("M", ["ΣX / n".into(), digits.worked(self.moments.mean)]);
-        explain_sd(page, "SD", &self.moments, self.divisor);
-        let last = (!scale.is_z()).then(|| format!("{} = {} + {} × z", scale.symbol, scale.mean, scale.sd));
-        let mut grid = Grid::numbers(["X", "X − M", "z = (X − M) / SD"].into_iter().chain(last.as_deref()));
-        for &score in self.x.iter().take(WORKED_CASES) {
-            let z = self.z(score);
-            grid.row([score, score - self.moments.mean, z, scale.at(z)].map(|x| digits.worked(x)));
+        let Self { x, moments, scale, .. } = self;
+        explain_sd(page, "SD", x, *moments, self.divisor);
+        let (formula, z) = ("z = (X − M) / SD", |case: usize| self.z(x[case]));
+        if scale.is_z() {
+            return by_case(page, x, ["X", formula], |case| [x[case], z(case)], None);
         }
-        page.grid(grid);
-        if self.x.len() > WORKED_CASES {
-            page.note(format!("These are the first {WORKED_CASES} of {}.", counted(self.x.len(), "case")));
-        }
+        let scaled = format!("{} = {} + {} × z", scale.symbol, scale.mean, scale.sd);
+        by_case(page, x, ["X", formula, &scaled], |case| [x[case], z(case), scale.at(z(case))], None);
     }
 }

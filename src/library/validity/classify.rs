@@ -9,20 +9,22 @@ use crate::stats::classification::Confusion;
 builtins! {
     /// How well a yes-or-no prediction matches what is true: sensitivity, specificity and predictive power.
     ///
-    /// Use it to judge one cut-off; `roc` compares them all. Sensitivity and specificity start from the truth.
-    /// The predictive powers start from the test's result, and change with the base rate. From data or counts,
-    /// each rate is an estimate with Wilson's interval.
+    /// Use it to judge one cut-off; `roc` compares them all. Sensitivity and specificity start from the
+    /// truth. The predictive powers start from the test's result, and change with the base rate. From data or
+    /// counts, each rate is an estimate with Wilson's interval.
     #[formula("sensitivity = TP / (TP + FN)")]
     #[formula("specificity = TN / (TN + FP)")]
     #[formula("PPV = TP / (TP + FP)")]
     #[formula("NPV = TN / (TN + FN)")]
-    #[search("confusion matrix", "sensitivity", "specificity", "ppv", "npv", "ppp", "npp", "predictive power")]
+    #[search("confusion matrix", "sensitivity", "specificity", "ppv", "npv", "ppp", "npp")]
+    #[search("predictive power", "false positive", "false negative")]
     #[search("base rate", "hit rate", "accuracy", "classification", "screening", "likelihood ratio", "bayes")]
     #[related(roc, proportion)]
     #[example("classify([72, 65, 58, 61, 49, 55] > 60, [1, 1, 1, 0, 0, 0])")]
     #[example("classify(tp=475, fp=4525, fn=25, tn=4975)")]
     #[example("classify(sensitivity=0.9, specificity=0.8, base_rate=0.05).ppv")]
     #[advice(needs_cutoff)]
+    #[advice(name_the_counts)]
     classify {
         /// From data.
         fn(
@@ -71,7 +73,8 @@ builtins! {
 fn needs_cutoff(site: &Site, mut error: Diagnostic) -> Diagnostic {
     let [score, actual, ..] = site.written.as_slice() else { return error };
     let is_score = score.ty.kind() == Some(Kind::Number) && score.name.as_deref() != Some("actual");
-    // A column with two codes, such as 1 and 2, needs to be told which is yes, and the error says that already.
+    // A column with two codes, such as 1 and 2, needs to be told which is yes, and the error says that
+    // already.
     let has_two_codes = error.help.as_ref().is_some_and(|help| help.contains(" == "));
     if error.code != Code::NotTwoValued || error.span != score.span || !is_score || has_two_codes {
         return error;
@@ -79,9 +82,22 @@ fn needs_cutoff(site: &Site, mut error: Diagnostic) -> Diagnostic {
     let (score, actual) = (&score.text, &actual.text);
     error.message = format!("`{score}` holds scores, so a cut-off is needed to say who counts as positive.");
     error.label("scores, not yes or no").help(format!(
-        "Write `classify({score} > ..., {actual})` with your cut-off, or `roc({score}, {actual})` to compare all \
-         cut-offs."
+        "Write `classify({score} > ..., {actual})` with your cut-off, or `roc({score}, {actual})` to compare \
+         all cut-offs."
     ))
+}
+
+fn name_the_counts(site: &Site, error: Diagnostic) -> Diagnostic {
+    let is_bare_number =
+        |given: &Written| given.name.is_none() && matches!(given.ty, Type::Single(Kind::Number));
+    if site.written.len() != 4 || !site.written.iter().all(is_bare_number) {
+        return error;
+    }
+    let message = "`classify` takes the four counts by name, because books list them in different orders.";
+    Diagnostic::new(Code::WrongArguments, site.span, message).help(
+        "Write `classify(tp=..., fp=..., fn=..., tn=...)`: the true positives, false positives, false \
+         negatives and true negatives.",
+    )
 }
 
 /// Declares a result that holds [`Decisions`], with its counts and its rates as the given types.
@@ -99,7 +115,7 @@ macro_rules! classification {
                 /// False negatives: cases that are missed.
                 r#fn["false_negatives", "misses"]: $count = Numeric::from_number(it.0.table.misses),
                 /// True negatives: non-cases that are cleared.
-                tn["true_negatives", "correct_rejections"]: $count = Numeric::from_number(it.0.table.rejections),
+                tn["true_negatives", "rejections"]: $count = Numeric::from_number(it.0.table.rejections),
                 /// The number of people.
                 n["total", "count"]: Count = Numeric::from_number(it.0.table.n()),
                 /// The share of people who have the condition.
@@ -107,7 +123,8 @@ macro_rules! classification {
                 /// The share of people who are flagged.
                 selection_ratio["sr", "selection_rate", "flagged"]: $rate = it.rate(&SELECTION_RATIO)?,
                 /// The share of cases that are flagged.
-                sensitivity["tpr", "recall", "sens", "sen", "true_positive_rate"]: $rate = it.rate(&SENSITIVITY)?,
+                sensitivity["tpr", "recall", "sens", "sen", "true_positive_rate"]: $rate =
+                    it.rate(&SENSITIVITY)?,
                 /// The share of non-cases that are cleared.
                 specificity["tnr", "spec", "true_negative_rate"]: $rate = it.rate(&SPECIFICITY)?,
                 /// Positive predictive power: the share of those flagged who are cases.
@@ -123,7 +140,8 @@ macro_rules! classification {
                 lr_positive["plr", "lr_plus", "lr", "likelihood_ratio"]: Number =
                     it.0.index("LR+", Confusion::positive_likelihood_ratio)?,
                 /// What a negative result multiplies the odds of the condition by.
-                lr_negative["nlr", "lr_minus"]: Number = it.0.index("LR−", Confusion::negative_likelihood_ratio)?,
+                lr_negative["nlr", "lr_minus"]: Number =
+                    it.0.index("LR−", Confusion::negative_likelihood_ratio)?,
                 /// Cohen's kappa: the agreement with the truth, beyond chance.
                 kappa["agreement"]: Coefficient = it.0.index("Kappa", Confusion::kappa)?,
                 /// Youden's index: sensitivity plus specificity, less 1.

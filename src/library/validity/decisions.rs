@@ -89,7 +89,7 @@ impl Decisions {
                     let [value, low, high] = [share.value(), low, high].map(|share| format.show(share));
                     grid.row([name, value, format!("{low} to {high}")]);
                 }
-                None => grid.row([name, digits.percent(self.table.rate(rate.rate))]),
+                None => grid.row([name, percent(digits, self.table.rate(rate.rate))]),
             }
         }
         grid
@@ -109,6 +109,7 @@ impl Decisions {
                 subject.to_lowercase()
             ),
             1.0 if table.hits == 1.0 => format!("{subject} finds the one true case."),
+            2.0 if table.hits == 2.0 => format!("{subject} finds both true cases."),
             1.0 if table.hits == 0.0 => format!("{subject} misses the one true case."),
             cases => {
                 format!("{subject} finds {} of the {} true cases.", part_of(table.hits, cases), people(cases))
@@ -146,8 +147,11 @@ impl Decisions {
     fn elsewhere(&self, digits: Digits) -> Option<String> {
         let (table, base_rate) = (&self.table, self.table.rate(Rate::Base));
         let youden = Some(table.youden()).filter(|youden| !youden.is_nan())?;
-        let here = digits.percent(base_rate);
+        let here = percent(digits, base_rate);
         Some(match youden {
+            0.0 if table.flagged().min(table.cleared()) == 0.0 => {
+                "It says the same of everyone, so it tells nothing about anyone.".into()
+            }
             0.0 => "It flags cases and non-cases equally often, so it does no better than chance.".into(),
             ..0.0 if self.is_backward() => return None,
             _ if self.is_sample() && table.z() < Normal.critical(0.95) => {
@@ -163,10 +167,11 @@ impl Decisions {
                 let other = if base_rate > 0.1 { 0.05 } else { 0.5 };
                 let power = table.at_base_rate(other).rate(Rate::PositivePower);
                 format!(
-                    "These powers hold at this base rate of {here}: at {}, {}{} of those flagged would be cases.",
-                    digits.percent(other),
+                    "These powers hold at this base rate of {here}: at {}, {}{} of those flagged would be \
+                     cases.",
+                    percent(digits, other),
                     if other < base_rate && power < 0.5 { "only " } else { "" },
-                    digits.percent(power),
+                    percent(digits, power),
                 )
             }
         })
@@ -182,17 +187,21 @@ impl Decisions {
     fn below_chance(&self, digits: Digits) -> Option<Caution> {
         let next = match &self.origin {
             Origin::Data { predicted, .. } => format!(
-                "Check which way each column is coded. If the prediction is the wrong way round, use `not ({})`.",
+                "Check which way each column is coded. If the prediction is the wrong way round, use `not \
+                 ({})`.",
                 predicted.label
             ),
             Origin::Counts => "Check that `tp`, `fp`, `fn` and `tn` each have the right count.".into(),
             Origin::Rates => "Check that `specificity` is not the false positive rate.".into(),
         };
         let [others, cases] =
-            [Rate::FalsePositive, Rate::Sensitivity].map(|rate| digits.percent(self.table.rate(rate)));
+            [Rate::FalsePositive, Rate::Sensitivity].map(|rate| percent(digits, self.table.rate(rate)));
         self.is_backward().then(|| Caution {
             code: "below_chance",
-            text: format!("It flags {others} of the non-cases but only {cases} of the cases, which is worse than chance. {next}"),
+            text: format!(
+                "It flags {others} of the non-cases but only {cases} of the cases, which is worse than \
+                 chance. {next}"
+            ),
         })
     }
 
@@ -206,11 +215,11 @@ impl Decisions {
         applies.then(|| Caution {
             code: "low_base_rate",
             text: format!(
-                "Only {} of these people have the condition, so {} of those flagged are false alarms. A positive \
-                 result calls for a second look, not a decision. To try a group at higher risk, write \
-                 `classify(sensitivity={sensitivity}, specificity={specificity}, base_rate=0.3)`.",
-                digits.percent(base_rate),
-                digits.percent(table.false_alarms / table.flagged()),
+                "Only {} of these people have the condition, so {} of those flagged are false alarms. A \
+                 positive result calls for a second look, not a decision. To try a group at higher risk, \
+                 write `classify(sensitivity={sensitivity}, specificity={specificity}, base_rate=0.3)`.",
+                percent(digits, base_rate),
+                percent(digits, table.false_alarms / table.flagged()),
             ),
         })
     }
@@ -289,13 +298,14 @@ impl Report for Decisions {
     }
 }
 
-/// A number of people, with a fraction only if it is an expected one.
+/// A number of people, with a fraction only if it is a small expected one.
 fn people(number: f64) -> String {
-    match round(number, 1) {
-        _ if number < 1.0 => significant(number, 2),
-        rounded if rounded.fract() == 0.0 => count(rounded as usize),
-        rounded => format!("{}.{:.0}", count(rounded as usize), rounded.fract() * 10.0),
-    }
+    if number < 100.0 { significant(number, 3) } else { count(round(number, 0) as usize) }
+}
+
+/// A share, with two digits even if it is tiny: a base rate of 0.05% is not 0.1%.
+fn percent(digits: Digits, share: f64) -> String {
+    if share < 0.01 { format!("{}%", significant(share * 100.0, 2)) } else { digits.percent(share) }
 }
 
 /// To stand before "of the 26": `none`, `18` or `all`.

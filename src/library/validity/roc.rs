@@ -21,6 +21,7 @@ builtins! {
     #[related(classify)]
     #[example("roc([72, 65, 58, 61, 49, 55, 60, 52], [1, 1, 1, 0, 0, 0, 1, 0])")]
     #[example("roc([72, 65, 58, 61, 49, 55, 60, 52], [1, 1, 1, 0, 0, 0, 1, 0]).cutoffs")]
+    #[advice(score_first)]
     roc {
         fn(
             /// The test's scores.
@@ -33,6 +34,19 @@ builtins! {
             Roc::new(&score, &actual, level, rules)?
         }
     }
+}
+
+fn score_first(site: &Site, error: Diagnostic) -> Diagnostic {
+    let [first, second, ..] = site.written.as_slice() else { return error };
+    let is_truth = |given: &Written| given.ty.kind().is_some_and(|kind| kind != Kind::Number);
+    let by_place = first.name.is_none() && second.name.is_none();
+    if error.code != Code::NotTwoValued || !by_place || !is_truth(first) || is_truth(second) {
+        return error;
+    }
+    let turned = format!("{}, {}", second.text, first.text);
+    error
+        .help("The score comes first, and then who truly has the condition.")
+        .fix(first.span.to(second.span), turned)
 }
 
 /// An area from here down is materially worse than chance.
@@ -133,8 +147,7 @@ impl Roc {
         let (area, (low, high), rules) = (self.value(), shown.interval, self.rules);
         match area {
             _ if low <= 0.5 && 0.5 <= high => format!(
-                "The interval includes .50, so these data don't show that {} does better than chance.",
-                self.score
+                "The interval includes .50, so these data don't show that it does better than chance."
             ),
             0.5 => "That is what guessing would achieve.".into(),
             ..0.5 => {
@@ -152,8 +165,8 @@ impl Roc {
     fn best_cutoff(&self, digits: Digits) -> String {
         let Cutoff { score, table } = self.curve.best();
         format!(
-            "The cut-off with the highest Youden index, `{} >= {}`, finds {} of the cases and clears {} of the \
-             non-cases; having been chosen on this sample, it may do less well in a new one.",
+            "The cut-off with the highest Youden index, `{} >= {}`, finds {} of the cases and clears {} of \
+             the non-cases; having been chosen on this sample, it may do less well in a new one.",
             self.score,
             exact(score),
             digits.percent(table.rate(Rate::Sensitivity)),
@@ -199,9 +212,9 @@ impl Estimator for Roc {
         page.caution(self.is_backward().then(|| Caution {
             code: "below_chance",
             text: format!(
-                "Cases tend to score lower on `{}` than non-cases, but `roc` counts higher scores as positive. If \
-                 low scores are meant to signal the condition, write `roc({}, {})`, which gives {}. If not, check \
-                 how `{2}` is coded.",
+                "Cases tend to score lower on `{}` than non-cases, but `roc` counts higher scores as \
+                 positive. If low scores are meant to signal the condition, write `roc({}, {})`, which gives \
+                 {}. If not, check how `{2}` is coded.",
                 self.score,
                 self.turned(),
                 self.actual,
@@ -212,8 +225,8 @@ impl Estimator for Roc {
         page.caution((fewer < ENOUGH_IN_A_GROUP).then(|| Caution {
             code: "few_cases",
             text: format!(
-                "With only {}, the area and its error are both rough, and one person can change them greatly. \
-                 Collect more before choosing a cut-off.",
+                "With only {}, the area and its error are both rough, and one person can change them \
+                 greatly. Collect more before choosing a cut-off.",
                 counted(fewer, group)
             ),
         }));
@@ -232,9 +245,15 @@ impl Report for Roc {
         let share = page.digits.percent(shown.format.as_printed(self.value()));
         let ties = if tied > 0 { ", counting ties as half" } else { "" };
         page.say(match won {
-            _ if won == all => format!("In this sample, every case scores higher on {score} than every non-case."),
-            0 if tied == 0 => format!("In this sample, every case scores lower on {score} than every non-case."),
-            _ => format!("Pick a case and a non-case at random: the case scores higher on {score} {share} of the time{ties}."),
+            _ if won == all => {
+                format!("In this sample, every case scores higher on {score} than every non-case.")
+            }
+            0 if tied == 0 => {
+                format!("In this sample, every case scores lower on {score} than every non-case.")
+            }
+            _ => format!(
+                "In {share} of all pairs of a case and a non-case, the case scores higher on {score}{ties}."
+            ),
         });
         page.say(match self.se() {
             0.0 => {
