@@ -146,9 +146,9 @@ impl Roc {
     fn verdict(&self, shown: &Shown) -> String {
         let (area, (low, high), rules) = (self.value(), shown.interval, self.rules);
         match area {
-            _ if low <= 0.5 && 0.5 <= high => format!(
-                "The interval includes .50, so these data don't show that it does better than chance."
-            ),
+            _ if low <= 0.5 && 0.5 <= high => {
+                "The interval includes .50, so these data don't show that it does better than chance.".into()
+            }
             0.5 => "That is what guessing would achieve.".into(),
             ..0.5 => {
                 "Guessing would achieve 50%, so here it is the lower scores that go with being a case.".into()
