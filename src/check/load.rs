@@ -11,7 +11,7 @@ use crate::source::Span;
 use crate::syntax::tree::{Binding, Expr, ExprKind, Words};
 use crate::value::{Content, RowsType, TableType, Type};
 
-const OPTIONS: [&str; 6] = ["missing", "separator", "decimal", "encoding", "skip", "header"];
+pub const OPTIONS: [&str; 6] = ["missing", "separator", "decimal", "encoding", "skip", "header"];
 
 pub(super) struct LoadedTable {
     pub table: Table,

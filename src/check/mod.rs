@@ -25,8 +25,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+pub use load::OPTIONS as LOAD_OPTIONS;
 pub use mentions::Mentions;
+pub use names::spelled;
 pub use scope::Scope;
+pub use settings::SETTINGS;
 pub use statements::{Session, Stop};
 
 use crate::data::Cell;

@@ -14,6 +14,8 @@ use crate::value::Value;
 use crate::value::operators::Live;
 use crate::value::show::literal;
 
+/// The settings that messages and completion offer.
+pub const SETTINGS: [&str; 5] = ["level", "divisor", "rules", "seed", "digits"];
 const MOST_DIGITS: f64 = 15.0;
 
 fn is_settable(parameter: &Parameter) -> bool {
@@ -146,7 +148,7 @@ impl Checker<'_> {
                 .label("not known");
                 let error = error.help("The usual ones are `level`, `divisor`, `rules`, `seed` and `digits`. To name a value, use `let`.");
                 Err(Some(
-                    nearest(&name.text, ["level", "divisor", "rules", "seed", "digits"])
+                    nearest(&name.text, SETTINGS)
                         .into_iter()
                         .fold(error, |error, near| error.fix(name.span, near)),
                 ))

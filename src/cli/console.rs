@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 use clap::ColorChoice;
 
 use super::{Format, Status};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{Output, error_json};
-use crate::present::errors;
 use crate::present::terminal::{Terminal, Tone, harmless};
+use crate::present::{Block, errors};
 use crate::source::Sources;
 
 pub(super) struct Console {
@@ -40,6 +40,15 @@ impl Console {
         self.terminal_for(io::stdout().is_terminal())
     }
 
+    /// Standard error, which stays with the user when the results are sent elsewhere.
+    pub fn aside_terminal(&self) -> Terminal {
+        self.terminal_for(io::stderr().is_terminal())
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.broken.is_some()
+    }
+
     fn terminal_for(&self, is_terminal: bool) -> Terminal {
         let unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
             || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
@@ -66,11 +75,18 @@ impl Console {
         let _ = io::stderr().write_all(text.as_bytes());
     }
 
+    /// Says something about the work, as against a result of it.
+    pub fn notify(&self, document: &[Block]) {
+        let terminal = self.aside_terminal();
+        terminal
+            .render(document)
+            .lines()
+            .for_each(|line| self.aside(&(terminal.paint(Tone::Faint, line) + "\n")));
+    }
+
     pub fn show(&mut self, output: &Output, sources: &Sources) -> ControlFlow<()> {
         if output.is_aside() {
-            let terminal = self.terminal_for(io::stderr().is_terminal());
-            let text = terminal.render(&output.document(self.brief));
-            text.lines().for_each(|line| self.aside(&(terminal.paint(Tone::Faint, line) + "\n")));
+            self.notify(&output.document(self.brief));
             return ControlFlow::Continue(());
         }
         if self.format == Format::Json {
@@ -97,18 +113,24 @@ impl Console {
                 self.print(&errors.iter().map(|error| error_json(error, sources) + "\n").collect::<String>());
             return;
         }
-        let terminal = self.terminal_for(io::stderr().is_terminal());
+        let terminal = self.aside_terminal();
         self.aside(
             &errors.iter().map(|error| errors::full(error, sources, terminal)).collect::<Vec<_>>().join("\n"),
         );
     }
 
+    /// After Ctrl-C. `error` is whatever the work ended with, of which only the place matters.
+    pub fn stopped(&mut self, error: &Diagnostic, sources: &Sources) {
+        let message = "Stopped. Names, tables and settings are as they were.";
+        match self.format {
+            Format::Json => self.errors(&[Diagnostic::new(Code::Interrupted, error.span, message)], sources),
+            // The terminal has echoed `^C` on this line.
+            Format::Text => self.notify(&[Block::Gap, Block::Paragraph(message.into())]),
+        }
+    }
+
     pub fn complain(&self, message: &str) {
-        self.aside(&format!(
-            "{} {}\n",
-            self.terminal_for(io::stderr().is_terminal()).paint(Tone::Red, "error:"),
-            harmless(message)
-        ));
+        self.aside(&format!("{} {}\n", self.aside_terminal().paint(Tone::Red, "error:"), harmless(message)));
     }
 
     pub fn wrong_call(&self, message: &str) -> Status {

@@ -1,6 +1,7 @@
 //! The command and the REPL. It knows nothing of statistics.
 
 mod console;
+mod repl;
 mod scripts;
 mod testing;
 
@@ -88,6 +89,9 @@ pub fn main() -> ExitCode {
         (Some(_), file) if file.is_some() || !code.is_empty() => {
             console.wrong_call("Give a script or a command, not both. See `truescore --help`.")
         }
+        (Some(command), _) if interactive && !matches!(command, Command::Run { .. }) => {
+            console.wrong_call("`-i` goes with a script or `-e`. See `truescore --help`.")
+        }
         (Some(Command::Check { files }), _) => scripts::check(&files, &mut console),
         (Some(Command::Test { paths, update }), _) => testing::test(&paths, update, &mut console),
         (Some(Command::Run { file }), _) | (None, Some(file)) => {
@@ -96,7 +100,7 @@ pub fn main() -> ExitCode {
         (None, None) if !code.is_empty() => {
             scripts::run(Ok(Script::typed("<code>", code.join("\n"))), interactive, &mut console)
         }
-        (None, None) if std::io::stdin().is_terminal() => {
+        (None, None) if interactive || std::io::stdin().is_terminal() => {
             scripts::run(Ok(Script::typed("<input>", String::new())), true, &mut console)
         }
         (None, None) => scripts::run(Script::read("-".as_ref()), false, &mut console),

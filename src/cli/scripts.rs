@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Console, Status};
+use super::{Console, Status, repl};
 use crate::Engine;
 use crate::diagnostic::nearest;
 use crate::host::{Folder, Host};
@@ -32,10 +32,7 @@ impl Script {
             return Ok(Self::typed("<input>", text_of(io::stdin(), "<input>")?));
         }
         let name = file.display().to_string();
-        if file
-            .extension()
-            .is_some_and(|extension| DATA_FILES.iter().any(|data| extension.eq_ignore_ascii_case(data)))
-        {
+        if is_data_file(file) {
             return Err(Unread(
                 Status::WrongCall,
                 format!(
@@ -46,6 +43,11 @@ impl Script {
         let opened = std::fs::File::open(file).map_err(|error| unreadable(file, &error))?;
         Ok(Self { text: text_of(opened, &name)?, name, engine: Engine::for_script(file) })
     }
+}
+
+pub(super) fn is_data_file(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|extension| DATA_FILES.iter().any(|data| extension.eq_ignore_ascii_case(data)))
 }
 
 fn text_of(reader: impl Read, name: &str) -> Result<String, Unread> {
@@ -102,10 +104,10 @@ impl Unread {
 
 pub(super) fn run(script: Result<Script, Unread>, interactive: bool, console: &mut Console) -> Status {
     let Script { name, text, mut engine } = match script {
+        Ok(script) if interactive => return repl::run(script, console),
         Ok(script) => script,
         Err(unread) => return unread.report(console),
     };
-    let _ = interactive;
     match engine.run(&name, &text, &mut |output, sources| console.show(&output, sources)) {
         Ok(()) => Status::Success,
         Err(errors) => {

@@ -1,5 +1,6 @@
 //! The public face of the language: one type that checks and runs scripts for every interface.
 
+pub mod assist;
 mod json;
 mod output;
 
@@ -73,6 +74,10 @@ impl Engine {
     /// Says that more input will follow. `load` then parses every column, and not only those that one script mentions.
     pub fn interactive(self) -> Self {
         Self { interactive: true, ..self }
+    }
+
+    pub fn host(&self) -> &Arc<dyn Host> {
+        &self.host
     }
 
     /// From here on, files come from `host`.

@@ -76,6 +76,13 @@ pub fn test(engine: &mut Engine, name: &str, text: &str) -> Tested {
                 Some(failure)
             }
             _ if is_current => None,
+            // An unrelated snapshot mustn't let `--update` accept a false `expect`.
+            Some(failure)
+                if !failure.is_updated()
+                    && !snapshot.lines.iter().any(|line| line.contains(Code::ExpectFailed.name())) =>
+            {
+                Some(failure)
+            }
             _ => Some(Failure::Differs {
                 statement,
                 expected: owned(&snapshot.lines),

@@ -1,0 +1,149 @@
+//! Colours, completions and hints for the line that is being typed.
+
+use std::borrow::Cow;
+
+use rustyline::completion::{Completer, Pair};
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::validate::Validator;
+use rustyline::{Context, Helper};
+
+use super::commands::{COMMANDS, as_code, is_command};
+use crate::Engine;
+use crate::engine::assist::{Candidate, Offered, Signature};
+use crate::present::terminal::{Terminal, Tone, harmless};
+use crate::present::words::clipped;
+use crate::syntax::{Highlight, highlight};
+
+pub(super) struct Assistant {
+    pub engine: Engine,
+    /// The earlier lines of an unfinished input, each with its line break.
+    pub earlier: String,
+    pub color: bool,
+}
+
+impl Assistant {
+    /// The whole input as code. A place in `line` is `earlier.len()` further on in it.
+    fn code(&self, line: &str) -> String {
+        if self.earlier.is_empty() { as_code(line) } else { format!("{}{line}", self.earlier) }
+    }
+
+    /// The length of the `:` command that starts the input, with any space before it.
+    fn command_length(&self, line: &str) -> usize {
+        let word = line.split_whitespace().next().filter(|_| self.earlier.is_empty() && is_command(line));
+        word.map_or(0, |word| line.len() - line.trim_start().len() + word.len())
+    }
+
+    fn terminal(&self) -> Terminal {
+        let width = terminal_size::terminal_size().map_or(Terminal::PLAIN.width, |(width, _)| width.0.into());
+        Terminal { width, color: self.color }
+    }
+
+    fn signature(&self, Signature { function, parameters, active, about }: Signature) -> String {
+        let terminal = self.terminal();
+        let shown = |(place, parameter): (usize, &String)| {
+            let tone = if Some(place) == active { Tone::Strong } else { Tone::Faint };
+            terminal.paint(tone, &harmless(parameter))
+        };
+        let faint = |text: &str| terminal.paint(Tone::Faint, text);
+        let parameters: Vec<String> = parameters.iter().enumerate().map(shown).collect();
+        let mut hint =
+            format!("\n  {}{}{}", faint(&format!("{function}(")), parameters.join(&faint(", ")), faint(")"));
+        if !about.is_empty() {
+            hint += &format!("\n  {}", faint(&clipped(about, terminal.width.saturating_sub(4).max(10))));
+        }
+        hint
+    }
+}
+
+impl Completer for Assistant {
+    type Candidate = Pair;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
+        if (1..=self.command_length(line)).contains(&cursor) {
+            let typed = line[..cursor].trim_start();
+            let fitting = COMMANDS.iter().filter(|command| command.name.starts_with(typed));
+            let pairs = fitting.map(|command| Pair {
+                display: command.name.into(),
+                replacement: format!(
+                    "{}{}",
+                    command.name,
+                    if command.argument.is_empty() { "" } else { " " }
+                ),
+            });
+            return Ok((cursor - typed.len(), pairs.collect()));
+        }
+        let found = self.engine.complete(&self.code(line), self.earlier.len() + cursor);
+        let pair = |Candidate { text, kind }| {
+            let last_part = text.trim_end_matches('/').rfind('/').filter(|_| kind == Offered::Path);
+            Pair { display: harmless(text[last_part.map_or(0, |at| at + 1)..].trim_end()), replacement: text }
+        };
+        Ok((found.start.saturating_sub(self.earlier.len()), found.candidates.into_iter().map(pair).collect()))
+    }
+}
+
+/// A hint that is only to be read: the right arrow doesn't type it.
+pub(super) struct Advice(String);
+
+impl Hint for Advice {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for Assistant {
+    type Hint = Advice;
+
+    /// Hints stand under the line, where they can't be taken for part of it even without colour.
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Advice> {
+        if line.is_empty() && !self.earlier.is_empty() {
+            let advice = self.terminal().paint(Tone::Faint, "Go on, or press Enter to end here.");
+            return Some(Advice(format!("\n  {advice}")));
+        }
+        let signature = self.engine.signature(&self.code(line), self.earlier.len() + cursor)?;
+        Some(Advice(self.signature(signature)))
+    }
+}
+
+impl Highlighter for Assistant {
+    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
+        let (terminal, offset) = (self.terminal(), self.earlier.len());
+        let mut done = self.command_length(line);
+        let mut painted = terminal.paint(Tone::Magenta, &line[..done]);
+        for (piece, kind) in highlight(&self.code(line)) {
+            if let Some(tone) = tone(kind).filter(|_| piece.start >= offset + done) {
+                painted += &line[done..piece.start - offset];
+                done = piece.end - offset;
+                painted += &terminal.paint(tone, &line[piece.start - offset..done]);
+            }
+        }
+        Cow::Owned(painted + &line[done..])
+    }
+
+    /// Any character can change the colour of those before it, as the `(` of a call does.
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        kind != CmdKind::MoveCursor
+    }
+}
+
+fn tone(kind: Highlight) -> Option<Tone> {
+    use Highlight::*;
+    match kind {
+        Keyword => Some(Tone::Magenta),
+        Function => Some(Tone::Blue),
+        Number => Some(Tone::Cyan),
+        Text | Path => Some(Tone::Green),
+        Label => Some(Tone::Yellow),
+        Comment | Prose => Some(Tone::Faint),
+        Error => Some(Tone::Red),
+        Name | Field | Topic | Operator | Bracket | Punctuation => None,
+    }
+}
+
+impl Validator for Assistant {}
+
+impl Helper for Assistant {}

@@ -1,0 +1,249 @@
+//! The command as a shell meets it: arguments, streams and exit statuses.
+
+mod support;
+
+use std::io::Write;
+use std::process::{Output, Stdio};
+
+use serde_json::{Value, json};
+use support::{Folder, SCORES};
+
+#[derive(Debug)]
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    fn objects(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+impl Folder {
+    fn run(&self, arguments: &[&str]) -> Ran {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    fn pipe(&self, arguments: &[&str], input: &str) -> Ran {
+        let mut command = self.command(arguments);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+const SUM: &str = "load scores.csv\nsum(math)\n";
+
+#[test]
+fn every_way_to_run_a_script_keeps_results_apart_from_notes() {
+    let folder = Folder::new().with("a.stat", SUM);
+    for ran in [
+        folder.run(&["a.stat"]),
+        folder.run(&["run", "a.stat"]),
+        folder.run(&["-e", "load scores.csv", "-e", "sum(math)"]),
+        folder.pipe(&[], SUM),
+        folder.pipe(&["-"], SUM.trim_end()),
+    ] {
+        assert_eq!((ran.status, ran.err.as_str()), (0, "Loaded scores.csv: 4 rows, 3 columns.\n"));
+        assert!(ran.out.contains("100") && !ran.out.contains("Loaded"), "{ran:?}");
+    }
+}
+
+#[test]
+fn check_runs_nothing_and_reports_every_file() {
+    let folder =
+        Folder::new().with("good.stat", "load scores.csv\nsave data to out.csv\n1").with("bad.stat", "nope");
+    let good = folder.run(&["check", "good.stat"]);
+    assert_eq!((good.status, good.out.as_str(), folder.path("out.csv").exists()), (0, "", false));
+    let both = folder.run(&["check", "bad.stat", "good.stat"]);
+    assert!(both.status == 1 && both.err.contains("bad.stat:1:1"), "{both:?}");
+}
+
+#[test]
+fn a_type_error_on_the_last_line_prints_nothing_from_the_first() {
+    let ran = Folder::new().run(&["-e", "1 + 1\nload scores.csv\nmean(school)"]);
+    assert_eq!((ran.status, ran.out.as_str()), (1, ""));
+    assert!(ran.err.starts_with("error[wrong_type]"), "{ran:?}");
+}
+
+#[test]
+fn a_wrong_call_has_the_status_2() {
+    let folder = Folder::new().with("a.stat", "1");
+    let calls: [&[&str]; 8] = [
+        &["--nope"],
+        &["b.stat"],
+        &["scores.csv"],
+        &["."],
+        &["check"],
+        &["a.stat", "-e", "1"],
+        &["check", "-i", "a.stat"],
+        &["--format", "xml", "a.stat"],
+    ];
+    for call in calls {
+        let ran = folder.run(call);
+        assert!(ran.status == 2 && ran.out.is_empty() && ran.err.contains("error"), "{call:?}: {ran:?}");
+    }
+}
+
+#[test]
+fn json_has_one_object_for_each_result() {
+    let ran = Folder::new().run(&[
+        "--format",
+        "json",
+        "-e",
+        "load scores.csv\nmean(math)\n[1, missing]\n[math, school]",
+    ]);
+    let [mean, column, table] = &ran.objects()[..] else { panic!("{ran:?}") };
+    assert_eq!((&mean["line"], &mean["source"]), (&json!(2), &json!("mean(math)")));
+    assert_eq!((mean["value"].as_f64(), mean["fields"]["n"].as_f64()), (Some(25.0), Some(4.0)));
+    assert!(mean["reading"].is_string() && mean["cautions"].is_array());
+    assert_eq!((&column["type"], &column["value"][1]), (&json!("Numbers"), &Value::Null));
+    assert_eq!(table["value"]["school"], json!(["North", "North", "South", "South"]));
+}
+
+#[test]
+fn json_errors_have_a_code_and_a_place() {
+    let folder = Folder::new();
+    let ran = folder.run(&["--format", "json", "-e", "load scores.csv\nr(math, englsh)"]);
+    let error = &ran.objects()[0]["error"];
+    assert_eq!((ran.status, ran.err.as_str()), (1, ""));
+    assert_eq!(
+        (&error["code"], &error["line"], &error["column"]),
+        (&json!("unknown_name"), &json!(2), &json!(9))
+    );
+    assert_eq!(error["fix"], "r(math, english)");
+    assert!(error["message"].is_string() && error["help"].is_string());
+}
+
+#[test]
+fn brief_leaves_out_the_reading() {
+    let (folder, code) = (Folder::new(), "spearman_brown(0.7, k=2)");
+    assert!(folder.run(&["-e", code]).out.contains("Doubling"));
+    assert_eq!(folder.run(&["--brief", "-e", code]).out, "reliability = .82\n");
+    assert_eq!(folder.run(&["--brief", "--format", "json", "-e", code]).objects()[0].get("reading"), None);
+}
+
+#[test]
+fn a_pipe_gets_colour_only_when_asked() {
+    let (folder, code) = (Folder::new(), "spearman_brown(0.7, k=2)");
+    assert!(!folder.run(&["-e", code]).out.contains('\x1b'));
+    assert!(!folder.run(&["-e", "nope"]).err.contains('\x1b'));
+    assert!(folder.run(&["--color", "always", "-e", "nope"]).err.contains('\x1b'));
+    let forced = folder.command(&["--color", "always", "-e", code]).env("NO_COLOR", "1").output().unwrap();
+    assert!(forced.stdout.contains(&0x1b));
+}
+
+#[test]
+fn a_closed_pipe_is_no_fault() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    // More than a pipe holds, in case another test's child has the reading end for a moment.
+    let folder = Folder::new().with("a.stat", "1..100000");
+    let ran: Ran = folder.command(&["--format", "json", "a.stat"]).stdout(writer).output().unwrap().into();
+    assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_a_fault() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let ran: Ran = Folder::new().command(&["-e", "1"]).stdout(full).output().unwrap().into();
+    assert!(ran.status == 1 && ran.err.contains("The results can't be written"), "{ran:?}");
+}
+
+#[test]
+fn paths_are_relative_to_the_script() {
+    let folder =
+        Folder::new().with("in/own.csv", "x\n1\n2\n").with("in/a.stat", "load own.csv\nsave data to out.csv");
+    assert_eq!(folder.run(&["in/a.stat"]).status, 0);
+    assert_eq!(folder.read("in/out.csv"), "x\n1\n2\n");
+}
+
+#[test]
+fn save_overwrites_neither_loaded_data_nor_the_script() {
+    let own = "load scores.csv\nsave data to own.txt";
+    let folder = Folder::new().with("own.txt", own);
+    for call in [&["-e", "load scores.csv; save [math] to ./scores.csv"][..], &["own.txt"]] {
+        let ran = folder.run(call);
+        assert!(ran.status == 1 && ran.err.contains("won't overwrite"), "{ran:?}");
+    }
+    assert_eq!((folder.read("scores.csv"), folder.read("own.txt")), (SCORES.into(), own.into()));
+}
+
+#[test]
+fn an_error_points_at_its_span_after_text_that_is_not_ascii() {
+    let ran =
+        Folder::new().with("a.stat", "let größe = 1\n[\"é\" == \"ü\", größe + grösse]\n").run(&["a.stat"]);
+    let lines: Vec<&str> = ran.err.lines().collect();
+    let source = lines.iter().position(|line| line.contains("2 │")).unwrap();
+    let column = |line: &str, part: &str| line[..line.find(part).unwrap()].chars().count();
+    assert!(lines[0].starts_with("error[unknown_name]") && lines[1].contains("a.stat:2:22"), "{}", ran.err);
+    assert_eq!(column(lines[source], "grösse"), column(lines[source + 1], "─"), "{}", ran.err);
+}
+
+#[test]
+fn piped_input_after_i_goes_on_past_an_error() {
+    let ran = Folder::new().pipe(&["-i", "-e", "let a = 20"], "nope\n(a +\n\n1)\nans * 2");
+    assert_eq!((ran.status, ran.out.as_str()), (1, "21\n42\n"));
+    let unfinished = Folder::new().pipe(&["-i"], "(1 +");
+    assert!(unfinished.status == 1 && unfinished.err.contains("error["), "{unfinished:?}");
+}
+
+#[test]
+fn test_shows_a_diff_and_counts() {
+    let ran = Folder::new().with("a.stat", "1 + 1\n#> 2\n2 + 2\n#> 5\nexpect 1 == 2\n").run(&["test"]);
+    assert!(ran.status == 1 && ran.out.contains("a.stat:3: the output differs"), "{ran:?}");
+    assert!(ran.out.contains("  - 5\n  + 4\n") && ran.out.ends_with("1 passed, 2 failed\n"), "{ran:?}");
+}
+
+#[test]
+fn a_snapshot_may_hold_dots_or_an_error() {
+    let script = "spearman_brown(0.7, k=2)\n#> reliability = .82\n#> ...\n1 / 0\n#> ...\n1\n#> 1\n";
+    let folder = Folder::new().with("a.stat", script);
+    assert!(folder.run(&["test"]).out.ends_with("2 passed, 1 failed\n"), "dots alone hide no error");
+    assert_eq!(folder.run(&["test", "--update"]).status, 0);
+    assert!(folder.read("a.stat").contains("#> ...\n1 / 0\n#> error[undefined]"));
+    assert_eq!(folder.run(&["test", "a.stat"]).out, "3 passed, 0 failed\n");
+}
+
+#[test]
+fn finding_no_test_is_a_failure() {
+    let ran = Folder::new().with("a.stat", "# nothing\n").run(&["test"]);
+    assert!(ran.status == 1 && ran.err.contains("No tests were found"), "{ran:?}");
+}
+
+#[test]
+fn update_leaves_every_other_byte_and_is_idempotent() {
+    for (before, after) in [
+        (
+            "\u{feff}1+1  # é \r\n#> 3\r\n\r\n\r\nlet a=2\t\r\na*2",
+            "\u{feff}1+1  # é \r\n#> 2\r\n\r\n\r\nlet a=2\t\r\na*2\r\n#> 4",
+        ),
+        ("  1;2\n\nlet a = 1\n#> stale\n", "  1;2\n  #> 1\n  #> 2\n\nlet a = 1\n"),
+        ("1\n#>1\n2\r\n3\n", "1\n#>1\n2\n#> 2\r\n3\n#> 3\n"),
+    ] {
+        let folder = Folder::new().with("a.stat", before);
+        for _ in 0..2 {
+            assert_eq!(folder.run(&["test", "--update"]).status, 0);
+            assert_eq!(folder.read("a.stat"), after);
+        }
+    }
+}
+
+#[test]
+fn update_does_not_accept_a_false_expect() {
+    for script in ["expect 1 == 2\n", "expect 1 == 2\n#> stale\n"] {
+        let folder = Folder::new().with("a.stat", script);
+        assert_eq!((folder.run(&["test", "--update"]).status, folder.read("a.stat")), (1, script.into()));
+    }
+}
