@@ -163,21 +163,23 @@ fn a_full_disk_is_a_fault() {
 
 #[test]
 fn paths_are_relative_to_the_script() {
-    let folder =
-        Folder::new().with("in/own.csv", "x\n1\n2\n").with("in/a.stat", "load own.csv\nsave data to out.csv");
+    let folder = Folder::new()
+        .with("in/own.csv", "x,y\n1,2\n")
+        .with("in/a.stat", "load own.csv\nsave data to out.csv");
     assert_eq!(folder.run(&["in/a.stat"]).status, 0);
-    assert_eq!(folder.read("in/out.csv"), "x\n1\n2\n");
+    assert_eq!(folder.read("in/out.csv"), "x,y\n1,2\n");
 }
 
 #[test]
 fn save_overwrites_neither_loaded_data_nor_the_script() {
-    let own = "load scores.csv\nsave data to own.txt";
-    let folder = Folder::new().with("own.txt", own);
-    for call in [&["-e", "load scores.csv; save [math] to ./scores.csv"][..], &["own.txt"]] {
-        let ran = folder.run(call);
-        assert!(ran.status == 1 && ran.err.contains("won't overwrite"), "{ran:?}");
+    let folder = Folder::new();
+    for target in ["./scores.csv", "own.stat"] {
+        let script = format!("load scores.csv\nsave [math] to {target}");
+        std::fs::write(folder.path("own.stat"), &script).unwrap();
+        let ran = folder.run(&["own.stat"]);
+        assert!(ran.status == 1 && ran.err.starts_with("error[file]"), "{ran:?}");
+        assert_eq!((folder.read("scores.csv"), folder.read("own.stat")), (SCORES.into(), script));
     }
-    assert_eq!((folder.read("scores.csv"), folder.read("own.txt")), (SCORES.into(), own.into()));
 }
 
 #[test]

@@ -142,6 +142,16 @@ fn ctrl_c_stops_the_opening_script() {
 }
 
 #[test]
+fn ctrl_c_during_a_save_leaves_the_old_file() {
+    let folder = Folder::new().with("out.csv", "old");
+    let mut repl = Repl::plain(&folder, &[]);
+    repl.press(&format!("2 * 617; save [a = {ENDLESS}] to out.csv\r")).wait_for("234");
+    assert!(repl.press(CTRL_C).wait_for(READING).contains("Stopped."));
+    repl.leaves_with(CTRL_D);
+    assert_eq!(folder.read("out.csv"), "old");
+}
+
+#[test]
 fn ctrl_c_at_the_prompt_clears_the_input() {
     let folder = Folder::new();
     let mut repl = Repl::plain(&folder, &[]);
@@ -184,7 +194,7 @@ fn tab_completes() {
     repl.says("spearman_b\t0.7, k=2).val\t", &["0.82"]);
     repl.says("sum(engl\t) whe\tscho\t == \"S\t", &["73"]);
     repl.enter("set divis\t\"n\"");
-    repl.enter("variance(math,");
+    repl.enter("var(math,");
     repl.says("divis\t\"n-\t).value", &["166.6"]);
     repl.says(":ty\tengl\t", &["Numbers"]);
     repl.says(":sa\tsco\t", &["`scores.csv` holds data"]);

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{Output, error_json};
 use crate::present::terminal::{Terminal, Tone, harmless};
 use crate::present::{Block, errors};
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 
 pub(super) struct Console {
     format: Format,
@@ -119,11 +119,15 @@ impl Console {
         );
     }
 
-    /// After Ctrl-C. `error` is whatever the work ended with, of which only the place matters.
-    pub fn stopped(&mut self, error: &Diagnostic, sources: &Sources) {
+    /// After Ctrl-C in the input called `name`.
+    pub fn stopped(&mut self, name: &str) {
         let message = "Stopped. Names, tables and settings are as they were.";
         match self.format {
-            Format::Json => self.errors(&[Diagnostic::new(Code::Interrupted, error.span, message)], sources),
+            Format::Json => {
+                let mut sources = Sources::default();
+                let start = Span::new(sources.add(name, ""), 0..0);
+                self.errors(&[Diagnostic::new(Code::Interrupted, start, message)], &sources);
+            }
             // The terminal has echoed `^C` on this line.
             Format::Text => self.notify(&[Block::Gap, Block::Paragraph(message.into())]),
         }

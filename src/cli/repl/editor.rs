@@ -7,6 +7,7 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
+use unicode_width::UnicodeWidthStr;
 
 use super::commands::{COMMANDS, as_code, is_command};
 use crate::Engine;
@@ -41,14 +42,20 @@ impl Assistant {
 
     fn signature(&self, Signature { function, parameters, active, about }: Signature) -> String {
         let terminal = self.terminal();
-        let shown = |(place, parameter): (usize, &String)| {
-            let tone = if Some(place) == active { Tone::Strong } else { Tone::Faint };
-            terminal.paint(tone, &harmless(parameter))
-        };
         let faint = |text: &str| terminal.paint(Tone::Faint, text);
-        let parameters: Vec<String> = parameters.iter().enumerate().map(shown).collect();
-        let mut hint =
-            format!("\n  {}{}{}", faint(&format!("{function}(")), parameters.join(&faint(", ")), faint(")"));
+        let mut hint = format!("\n  {}", faint(&format!("{function}(")));
+        let mut used = function.width() + 3;
+        for (place, parameter) in parameters.iter().enumerate() {
+            let ending = if place + 1 < parameters.len() { ", " } else { "" };
+            if used + parameter.width() + 2 > terminal.width {
+                hint += "\n    ";
+                used = 4;
+            }
+            let tone = if Some(place) == active { Tone::Strong } else { Tone::Faint };
+            hint += &(terminal.paint(tone, &harmless(parameter)) + &faint(ending));
+            used += parameter.width() + ending.len();
+        }
+        hint += &faint(")");
         if !about.is_empty() {
             hint += &format!("\n  {}", faint(&clipped(about, terminal.width.saturating_sub(4).max(10))));
         }

@@ -36,9 +36,7 @@ struct Repl<'a> {
 
 /// Runs `script`, which may be empty, and then whatever is typed.
 pub(super) fn run(Script { name, text, engine }: Script, console: &mut Console) -> Status {
-    let interrupt = Interrupt::by_ctrl_c();
-    let mut engine = engine.interactive().stopped_by(interrupt.flag());
-    engine.set_host(interrupt.guarding(engine.host().clone()));
+    let (engine, interrupt) = (engine.interactive(), Interrupt::by_ctrl_c());
     let transcript = Transcript::after_script(&name);
     let mut repl = Repl { console, blank: engine.clone(), engine, transcript, interrupt, has_failed: false };
     let is_attended = io::stdin().is_terminal();
@@ -46,10 +44,10 @@ pub(super) fn run(Script { name, text, engine }: Script, console: &mut Console) 
         repl.greet(text.is_empty());
     }
     repl.evaluate(&name, &text);
-    if repl.has_failed {
+    if repl.has_failed && !repl.console.is_broken() {
         repl.say("The script didn't finish, so nothing that it defines is in place.");
     }
-    let here = repl.interrupt.guarding(Arc::new(Folder(".".into())));
+    let here = Arc::new(Folder(".".into()));
     repl.engine.set_host(here.clone());
     repl.blank.set_host(here);
     match repl.converse(is_attended) {
@@ -99,12 +97,18 @@ impl Repl<'_> {
 
     fn evaluate(&mut self, name: &str, text: &str) {
         let console = &mut *self.console;
-        let ending = self.engine.run(name, text, &mut |output, sources| console.show(&output, sources));
-        self.has_failed |= ending.is_err();
-        match (ending, self.interrupt.take()) {
-            (Ok(()), _) => self.transcript.record(text, self.engine.host().clone()),
-            (Err(errors), true) => self.console.stopped(&errors[0], self.engine.sources()),
-            (Err(errors), false) => self.console.errors(&errors, self.engine.sources()),
+        let finished = self
+            .interrupt
+            .run(&self.engine, name, text, &mut |output, sources| console.show(output, sources));
+        self.has_failed |= !matches!(finished, Some((_, Ok(()))));
+        match finished {
+            Some((engine, Ok(()))) => {
+                self.transcript.record(text, engine.host().clone());
+                self.engine = engine;
+            }
+            Some((engine, Err(errors))) => console.errors(&errors, engine.sources()),
+            None if console.is_broken() => {}
+            None => console.stopped(name),
         }
     }
 
