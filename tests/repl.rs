@@ -142,16 +142,6 @@ fn ctrl_c_stops_the_opening_script() {
 }
 
 #[test]
-fn ctrl_c_during_a_save_leaves_the_old_file() {
-    let folder = Folder::new().with("out.csv", "old");
-    let mut repl = Repl::plain(&folder, &[]);
-    repl.press(&format!("2 * 617; save [a = {ENDLESS}] to out.csv\r")).wait_for("234");
-    assert!(repl.press(CTRL_C).wait_for(READING).contains("Stopped."));
-    repl.leaves_with(CTRL_D);
-    assert_eq!(folder.read("out.csv"), "old");
-}
-
-#[test]
 fn ctrl_c_at_the_prompt_clears_the_input() {
     let folder = Folder::new();
     let mut repl = Repl::plain(&folder, &[]);

@@ -116,3 +116,25 @@ impl Write for Guarded<&mut dyn Write> {
         self.0.flush()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::host::Folder;
+
+    #[test]
+    fn a_stop_in_the_middle_of_a_save_leaves_only_the_old_file() {
+        let (folder, stop) = (tempfile::TempDir::new().unwrap(), Arc::<AtomicBool>::default());
+        let host: Guarded<Arc<dyn Host>> = Guarded(Arc::new(Folder(folder.path().into())), stop.clone());
+        let file = host.locate("out.csv");
+        std::fs::write(&file, "old").unwrap();
+        let written = host.replace(&file, &mut |draft| {
+            draft.write_all(b"first")?;
+            stop.store(true, Ordering::Relaxed);
+            draft.write_all(b"second")
+        });
+        assert!(written.is_err());
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), "old");
+        assert_eq!(host.list(folder.path()), ["out.csv"]);
+    }
+}
