@@ -31,3 +31,8 @@ fn errors() {
 fn library() {
     passes("tests/library");
 }
+
+#[test]
+fn examples() {
+    passes("examples");
+}

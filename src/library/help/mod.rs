@@ -1,0 +1,92 @@
+//! The pages of `help`: on functions from their declarations, and on everything else from the text files here.
+
+mod articles;
+mod function;
+mod search;
+
+pub use articles::{Article, SHELVES, Shelf};
+pub use function::function_page;
+
+use super::{TOPICS, Topic, builtins};
+use crate::present::Block;
+use crate::present::words::{code, listed};
+
+const STATEMENTS: [(&str, &str); 8] = [
+    ("load scores.csv", "Read a table. Its columns are then known by name."),
+    ("r(math, english)", "Print a result and what it means. Add `where ...` or `by ...`."),
+    ("explain sd(math)", "Work it out step by step."),
+    ("let total = a + b", "Name a value. `fn half(x) = x / 2` names a formula."),
+    ("use data where a > 0", "Go on with only these rows."),
+    ("save data to new.csv", "Write a table."),
+    ("set level = 0.9", "Change a default."),
+    ("expect n(a) == 120", "Stop unless this is true."),
+];
+
+/// Every page that `wanted` names, or else a search for it. Without it, the page to start from.
+pub fn page(wanted: Option<&str>) -> Vec<Block> {
+    let Some(wanted) = wanted else { return start() };
+    let wanted_key = key(wanted);
+    let is_named = |name: &str| key(name) == wanted_key;
+    let articles = articles::all().filter(|article| article.names().any(is_named)).map(Article::page);
+    let functions = builtins()
+        .filter(|builtin| is_named(builtin.name))
+        .map(|builtin| [vec![Block::Heading(builtin.name.into())], function_page(builtin, &str::to_string)].concat());
+    let topics = TOPICS.iter().filter(|topic| is_named(topic.title)).map(topic_page);
+    let shelves = SHELVES.iter().filter(|shelf| is_named(shelf.name)).map(Shelf::page);
+    let pages: Vec<_> = articles
+        .chain(functions)
+        .chain(topics)
+        .chain(shelves)
+        .collect();
+    if pages.is_empty() { search::page(wanted) } else { pages.join(&Block::Gap) }
+}
+
+/// The name of every page, in alphabetical order, for completion.
+pub fn topics() -> Vec<&'static str> {
+    let mut names: Vec<_> = articles::all()
+        .map(|article| article.name)
+        .chain(builtins().map(|builtin| builtin.name))
+        .chain(SHELVES.iter().map(|shelf| shelf.name))
+        .collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+fn start() -> Vec<Block> {
+    let functions = |topic: &Topic| {
+        let names: Vec<_> = topic.builtins.iter().map(|builtin| builtin.name).collect();
+        (topic.title.to_string(), names.join(" "))
+    };
+    vec![
+        Block::Heading("Statements".into()),
+        Block::Terms(STATEMENTS.map(|(example, meaning)| (example.into(), meaning.into())).into()),
+        Block::Heading("Functions".into()),
+        Block::Terms(TOPICS.iter().map(functions).collect()),
+        Block::Gap,
+        Block::Paragraph(format!(
+            "Ask about a function (`help sem`), an idea (`help true score`) or any words (`help test length`). \
+             For lists, type {}.",
+            listed(SHELVES.iter().map(|shelf| code(format!("help {}", shelf.name))), "or")
+        )),
+    ]
+}
+
+fn topic_page(topic: &Topic) -> Vec<Block> {
+    let summaries = topic.builtins.iter().map(|builtin| (builtin.name.into(), builtin.summary()));
+    vec![Block::Heading(format!("Functions: {}", topic.title)), Block::Terms(summaries.collect())]
+}
+
+/// A name without its case, spaces and punctuation, so that `p-value` is `p value`. A symbol stays as it is.
+fn key(name: &str) -> String {
+    let plain = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    if plain.is_empty() { name.into() } else { plain }
+}
+
+fn see_also<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Block> {
+    let names: Vec<String> = names.into_iter().map(code).collect();
+    match names.is_empty() {
+        true => vec![],
+        false => vec![Block::Gap, Block::Paragraph(format!("See also the help on {}.", names.join(", ")))],
+    }
+}

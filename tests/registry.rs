@@ -1,0 +1,299 @@
+//! Lints every declaration of the library, and every page of `help`.
+
+mod common;
+
+use std::collections::BTreeSet;
+
+use common::{assert_none, scratch, sources};
+use truescore::Engine;
+use truescore::data::Cell;
+use truescore::diagnostic::{Code, Diagnostic};
+use truescore::engine::{Effect, Output};
+use truescore::library::frame::{Accepts, Builtin, Form, Parameter};
+use truescore::library::help::{self, Article, SHELVES};
+use truescore::library::{builtins, find};
+use truescore::present::Block;
+use truescore::present::terminal::Terminal;
+use truescore::syntax::STATEMENT_WORDS;
+use truescore::value::{Type, Value};
+
+fn lint(problems: impl Fn(&'static Builtin) -> Vec<String>) {
+    assert_none(builtins().flat_map(|builtin| {
+        problems(builtin).into_iter().map(|problem| format!("`{}`: {problem}", builtin.name))
+    }));
+}
+
+fn unless(holds: bool, problem: &str) -> Vec<String> {
+    if holds { vec![] } else { vec![problem.into()] }
+}
+
+fn repeated<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    names.filter(|name| !seen.insert(*name)).map(|name| format!("`{name}` is there twice")).collect()
+}
+
+fn is_one_sentence(text: &str) -> bool {
+    let goes_on = |(before, after): (&str, &str)| {
+        after.starts_with(char::is_uppercase) && !before.ends_with(char::is_uppercase)
+    };
+    let pieces: Vec<&str> = text.split(". ").collect();
+    text.ends_with('.') && !pieces.windows(2).any(|pair| goes_on((pair[0], pair[1])))
+}
+
+#[test]
+fn names_are_unique() {
+    assert_none(repeated(builtins().map(|builtin| builtin.name)));
+    assert_none(repeated(articles().flat_map(Article::names)));
+    lint(|builtin| {
+        let fields = |form: &Form| form.result.map(|result| repeated(result.all_fields().map(|field| field.name)));
+        let parameters = |form: &Form| repeated(form.parameters.iter().map(|parameter| parameter.name));
+        builtin.forms.iter().flat_map(|form| [parameters(form), fields(form).unwrap_or_default()]).flatten().collect()
+    });
+}
+
+#[test]
+fn every_builtin_is_documented() {
+    lint(|builtin| {
+        [
+            unless(is_one_sentence(&builtin.summary()), "its summary isn't one sentence"),
+            unless(builtin.paragraphs().len() > 1, "it doesn't say when to use it"),
+            unless(!builtin.search.is_empty(), "it has no search terms"),
+            unless(!builtin.examples.is_empty(), "it has no example"),
+        ]
+        .concat()
+    });
+}
+
+#[test]
+fn related_names_exist() {
+    lint(|builtin| {
+        let is_wrong = |name: &&&str| find(name).is_none() || **name == builtin.name;
+        builtin.related.iter().filter(is_wrong).map(|name| format!("`{name}` isn't another built-in")).collect()
+    });
+    let topics = help::topics();
+    let unknown = articles().flat_map(|article| &article.see).filter(|name| !topics.contains(name));
+    assert_none(unknown.map(|name| format!("there is no page on `{name}`")));
+}
+
+#[test]
+fn defaults_are_inside_their_domains() {
+    let is_allowed = |parameter: &&Parameter| match (&parameter.default, parameter.spec.accepts) {
+        (None, _) | (Some(Cell::Bool(_)), Accepts::Bool) | (Some(Cell::Text(_)), Accepts::Text) => true,
+        (Some(_), Accepts::Single | Accepts::Values) => true,
+        (Some(Cell::Text(word)), Accepts::Choice(choices)) => choices().contains(&&**word),
+        (Some(Cell::Number(number)), accepts) => accepts.domain().is_some_and(|domain| domain.contains(*number)),
+        _ => false,
+    };
+    lint(|builtin| {
+        let parameters = builtin.forms.iter().flat_map(|form| &form.parameters);
+        parameters.filter(|it| !is_allowed(it)).map(|it| format!("`{}` refuses its own default", it.name)).collect()
+    });
+}
+
+/// The kinds of argument that a parameter is meant for.
+fn shapes(form: &Form, parameter: &Parameter) -> Vec<&'static str> {
+    match parameter.spec.accepts {
+        Accepts::Number(_) if form.each => vec!["number", "column"],
+        Accepts::Number(_) | Accepts::Rounds | Accepts::Resampled => vec!["number"],
+        Accepts::Bool => vec!["bool"],
+        Accepts::Text | Accepts::Choice(_) | Accepts::Pattern => vec!["text"],
+        Accepts::Single | Accepts::Repeated => vec!["number", "bool", "text"],
+        Accepts::Values | Accepts::Names => vec!["number", "bool", "text", "column"],
+        // A list also takes one number, but an earlier form for one number may refine that case.
+        Accepts::Numbers(_) | Accepts::List(..) | Accepts::Bools | Accepts::Column => vec!["column"],
+        Accepts::Table | Accepts::Items(_) => vec!["table"],
+        Accepts::Columns => vec!["column", "table"],
+        Accepts::Result(result) => [Some(result), result.base].iter().flatten().map(|it| it.name).collect(),
+        Accepts::Random => vec![],
+    }
+}
+
+/// Whether both forms take some call with this many unnamed arguments, and by name whatever else either requires.
+fn share_a_call(forms: [&Form; 2], unnamed: usize) -> bool {
+    let placed = forms.map(|form| form.visible().filter(|it| !it.spec.named).take(unnamed).collect::<Vec<_>>());
+    let rest = |side: usize| {
+        let placed = &placed[side];
+        forms[side].visible().filter(move |it| placed.iter().all(|other| other.name != it.name))
+    };
+    let agree = |a: &Parameter, b: &Parameter| {
+        shapes(forms[0], a).iter().any(|shape| shapes(forms[1], b).contains(shape))
+    };
+    let both_take = |required: &Parameter| match [0, 1].map(|side| rest(side).find(|it| it.name == required.name)) {
+        [Some(a), Some(b)] => agree(a, b),
+        _ => false,
+    };
+    placed.iter().all(|placed| placed.len() == unnamed)
+        && placed[0].iter().zip(&placed[1]).all(|(a, b)| agree(a, b))
+        && rest(0).chain(rest(1)).filter(|it| it.is_required()).all(both_take)
+}
+
+#[test]
+fn no_two_forms_accept_the_same_call() {
+    let mean = &find("mean").unwrap().forms[0];
+    assert!(share_a_call([mean, mean], 1));
+    lint(|Builtin { name, forms, .. }| {
+        let pairs = (0..forms.len()).flat_map(|later| (0..later).map(move |first| [&forms[first], &forms[later]]));
+        pairs
+            .filter(|pair| (0..=pair[0].parameters.len()).any(|unnamed| share_a_call(*pair, unnamed)))
+            .map(|[a, b]| format!("{} and {} overlap", a.signature(name), b.signature(name)))
+            .collect()
+    });
+}
+
+/// Where a value isn't of the type that the checker gave it.
+fn misfits(path: &str, ty: &Type, value: &Value) -> Vec<String> {
+    let fits = match (ty, value) {
+        (Type::Single(_) | Type::Missing, Value::Single(Cell::Missing)) => true,
+        (Type::Single(kind), Value::Single(cell)) => cell.kind() == Some(*kind),
+        (Type::Column(content, rows), Value::Column(column)) => {
+            content.kind == column.kind() && rows.count().is_none_or(|count| count == column.len())
+        }
+        (Type::Table(ty, _), Value::Table(table)) => {
+            let mut pairs = ty.columns.iter().zip(table.columns());
+            (ty.columns.len() == table.width() || ty.open && ty.columns.len() < table.width())
+                && pairs.all(|((name, content), found)| *name == found.name && content.kind == found.column.kind())
+        }
+        (Type::Record(ty), Value::Record(record)) if record.declaration().is(ty.declaration) => {
+            let fields = ty.fields.iter().flat_map(|(field, ty)| match (field.get)(&**record) {
+                Ok(value) => misfits(&format!("{path}.{}", field.name), ty, &value),
+                Err(fault) => unless(fault.code == Code::Undefined, &fault.message),
+            });
+            return fields.collect();
+        }
+        _ => false,
+    };
+    unless(fits, &format!("`{path}` isn't the {ty} that the checker expects"))
+}
+
+fn messages(script: &str, errors: &[Diagnostic]) -> Vec<String> {
+    errors.iter().map(|error| format!("{script}\n  {}: {}", error.code.name(), error.message)).collect()
+}
+
+#[test]
+fn examples_run_and_give_the_types_that_were_checked() {
+    let empty = tempfile::tempdir().unwrap();
+    let problems = |name: &str, example: &str| {
+        let mut engine = Engine::in_folder(empty.path());
+        let outputs = match engine.outputs("example", example) {
+            Ok(outputs) => outputs,
+            Err(errors) => return messages(example, &errors),
+        };
+        let mut words = example.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let mut problems = unless(words.any(|word| word == name), &format!("`{example}` doesn't call it"));
+        for Output { span, effect } in outputs {
+            let Effect::Result { value, .. } = effect else { continue };
+            let text = engine.sources().text(span).trim_start_matches("explain ").to_string();
+            problems.extend(misfits(&text, &engine.type_of("result", &text).unwrap(), &value));
+        }
+        problems
+    };
+    lint(|builtin| builtin.examples.iter().flat_map(|example| problems(builtin.name, example)).collect());
+}
+
+fn articles() -> impl Iterator<Item = &'static Article> {
+    SHELVES.iter().flat_map(|shelf| &shelf.articles)
+}
+
+fn shelf(name: &str) -> &'static [Article] {
+    &SHELVES.iter().find(|shelf| shelf.name == name).unwrap().articles
+}
+
+/// Each example of an article, with whether the words before it say that it fails.
+fn examples(article: &Article) -> impl Iterator<Item = (&str, bool)> {
+    article.body.windows(2).filter_map(|pair| match pair {
+        [Block::Paragraph(text), Block::Code(code)] => Some((&**code, text.ends_with("This fails:"))),
+        [_, Block::Code(code)] => Some((&**code, false)),
+        _ => None,
+    })
+}
+
+#[test]
+fn every_example_in_an_article_does_what_it_says() {
+    let folder = scratch();
+    let problems = |article: &Article| {
+        let run = |(example, fails): (&str, bool)| {
+            match Engine::in_folder(folder.path().join("examples")).outputs("example", example) {
+                Err(errors) if fails && errors[0].code.name() == article.name => vec![],
+                Err(errors) => messages(example, &errors),
+                Ok(_) => unless(!fails, &format!("`{example}` should fail")),
+            }
+        };
+        let is_unbroken = |line: &str| line.chars().count() + 2 <= Terminal::PLAIN.width;
+        let fits = examples(article).all(|(example, _)| example.lines().all(is_unbroken));
+        let problems = [
+            unless(is_one_sentence(article.summary()), "its summary isn't one sentence"),
+            unless(examples(article).next().is_some(), "it has no example"),
+            unless(fits, "a line of code would wrap, and couldn't be copied"),
+            examples(article).flat_map(run).collect(),
+        ];
+        problems.concat().into_iter().map(|problem| format!("help {}: {problem}", article.name)).collect::<Vec<_>>()
+    };
+    assert_none(articles().flat_map(problems));
+}
+
+#[test]
+fn every_caution_has_a_page_whose_example_raises_it() {
+    let sources = sources().concat();
+    let codes: BTreeSet<&str> = sources.split("code: \"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    assert!(codes.contains("few_cases"));
+    let is_shown = |code: &str| {
+        let pages = shelf("cautions").iter().filter(|article| article.name == code);
+        let mut outputs =
+            pages.flat_map(examples).flat_map(|(example, _)| Engine::in_folder(".").outputs("", example).unwrap());
+        outputs.any(|output| {
+            output.document(true).iter().any(|block| matches!(block, Block::Caution(it) if it.code == code))
+        })
+    };
+    assert_none(codes.into_iter().filter(|code| !is_shown(code)).map(|code| format!("nothing shows `{code}`")));
+}
+
+fn printed(topic: &str) -> String {
+    let outputs = Engine::in_folder(".").outputs("help", &format!("help {topic}")).unwrap();
+    Terminal::PLAIN.render(&outputs[0].document(false))
+}
+
+#[test]
+fn every_word_and_code_has_its_page() {
+    let codes = Code::ALL.iter().map(|code| code.name());
+    assert!(codes.eq(shelf("errors").iter().map(|article| article.name)));
+    for word in STATEMENT_WORDS {
+        assert!(shelf("language").iter().any(|article| article.name == word), "{word}");
+    }
+    for topic in help::topics().into_iter().filter(|topic| SHELVES.iter().all(|shelf| shelf.name != *topic)) {
+        assert!(printed(topic).lines().any(|line| line == topic), "{topic}");
+    }
+}
+
+#[test]
+fn the_first_page_fits_a_screen_and_names_every_function() {
+    let page = printed("");
+    assert!(page.lines().count() <= 36, "{page}");
+    lint(|builtin| unless(page.split_whitespace().any(|word| word == builtin.name), "it isn't listed"));
+}
+
+#[test]
+fn a_name_is_found_however_it_is_written() {
+    assert_eq!(printed("P Value"), printed("p-value"));
+    assert_eq!(printed("Spearman-Brown"), printed("spearman_brown"));
+    assert!(printed("==").starts_with("operators"));
+    let both = printed("reliability");
+    assert!(both.contains("all noise") && both.contains("Functions: Reliability"));
+}
+
+#[test]
+fn a_search_puts_the_likeliest_page_first() {
+    for (query, best) in [
+        ("cronbach", "alpha"),
+        ("Cronbach's alpha", "alpha"),
+        ("stdev", "sd"),
+        ("test length", "spearman_brown"),
+        ("how do I find the standard deviation", "sd"),
+        ("sensitivity", "classify"),
+        ("relaibility", "reliability"),
+        ("confidense interval", "confidence interval"),
+    ] {
+        assert!(printed(query).ends_with(&format!("`help {best}`.\n")), "{}", printed(query));
+    }
+    assert!(printed("relaibility").contains("Did you mean `reliability`?"));
+    assert!(printed("zzzzqq").starts_with("Nothing was found"));
+}
