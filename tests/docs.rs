@@ -9,11 +9,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use common::{assert_none, files, read, scratch, sources};
+use truescore::Engine;
 use truescore::diagnostic::Code;
 use truescore::library::{TOPICS, Topic, help};
 use truescore::present::{Block, markdown};
 use truescore::teach::{self, Failure};
-use truescore::Engine;
 
 const REFERENCE: &str = "docs/reference";
 const UPDATE: &str = "UPDATE_DOCS=1 cargo test --test docs";
@@ -38,7 +38,11 @@ impl Page {
     /// The page with all but its `stat` blocks blanked, so that the script's lines are the page's.
     fn script(&self) -> String {
         let is_code = |at: usize| self.fences.iter().any(|(own, lines)| own == "stat" && lines.contains(&at));
-        self.lines.iter().enumerate().map(|(at, line)| format!("{}\n", if is_code(at) { line } else { "" })).collect()
+        self.lines
+            .iter()
+            .enumerate()
+            .map(|(at, line)| format!("{}\n", if is_code(at) { line } else { "" }))
+            .collect()
     }
 
     /// The page with the snapshots of `script` in place of its own. A statement that had none gets none.
@@ -63,10 +67,12 @@ fn pages() -> Vec<Page> {
     let docs = files("docs").into_iter().filter(|path| !path.starts_with(REFERENCE));
     let page = |path: PathBuf| {
         let lines: Vec<String> = read(&path).lines().map(String::from).collect();
-        let is_fence = |at: &usize| ["```", "~~~"].iter().any(|mark| lines[*at].trim_start().starts_with(mark));
+        let is_fence =
+            |at: &usize| ["```", "~~~"].iter().any(|mark| lines[*at].trim_start().starts_with(mark));
         let marks: Vec<usize> = (0..lines.len()).filter(is_fence).collect();
         let (pairs, []) = marks.as_chunks::<2>() else { panic!("{}: a fence is left open", path.display()) };
-        let fence = |&[open, close]: &[usize; 2]| (lines[open].trim_start_matches('`').into(), open + 1..close);
+        let fence =
+            |&[open, close]: &[usize; 2]| (lines[open].trim_start_matches('`').into(), open + 1..close);
         Page { fences: pairs.iter().map(fence).collect(), path, lines }
     };
     ["README.md".into(), "CHANGELOG.md".into()].into_iter().chain(docs).map(page).collect()
@@ -75,8 +81,11 @@ fn pages() -> Vec<Page> {
 #[test]
 fn every_fence_is_of_a_kind_that_is_tested() {
     assert_none(pages().iter().flat_map(|page| {
-        let untested = page.fences.iter().filter(|(language, _)| !["stat", "sh", "rust"].contains(&&**language));
-        untested.map(|(_, lines)| page.problem(format!("the block on line {} isn't stat, sh or rust", lines.start)))
+        let untested =
+            page.fences.iter().filter(|(language, _)| !["stat", "sh", "rust"].contains(&&**language));
+        untested.map(|(_, lines)| {
+            page.problem(format!("the block on line {} isn't stat, sh or rust", lines.start))
+        })
     }));
 }
 
@@ -113,7 +122,8 @@ fn scripts_print_their_snapshots() {
 /// A line of a shell block as the test runs it. Cargo can't run inside its own test.
 #[cfg(unix)]
 fn without_cargo(line: &str) -> String {
-    const KNOWN: [&str; 4] = ["cargo install --path . --locked", "cargo test", "cargo build --release", UPDATE];
+    const KNOWN: [&str; 4] =
+        ["cargo install --path . --locked", "cargo test", "cargo build --release", UPDATE];
     let command = line.split(" #").next().unwrap_or_default().trim();
     match command.split_once(" -- ") {
         Some(("cargo run" | "cargo run --release", arguments)) => format!("truescore {arguments}"),
@@ -134,7 +144,8 @@ fn shell_blocks_succeed() {
         for block in page.blocks("sh") {
             let script = block.lines().map(without_cargo).collect::<Vec<_>>().join("\n");
             let mut shell = std::process::Command::new("sh");
-            let output = shell.args(["-ec", &script]).env("PATH", &path).current_dir(&folder).output().unwrap();
+            let output =
+                shell.args(["-ec", &script]).env("PATH", &path).current_dir(&folder).output().unwrap();
             if !output.status.success() {
                 problems.push(page.problem(format!("{block}\n{}", String::from_utf8_lossy(&output.stderr))));
             }
@@ -157,7 +168,8 @@ fn links_lead_somewhere() {
     assert_none(pages().iter().flat_map(|page| {
         let targets = page.lines.iter().flat_map(|line| line.split("](").skip(1));
         let files = targets.filter_map(|rest| rest.split([')', '#']).next()).filter(|to| !to.contains("://"));
-        let broken = files.filter(|file| !page.path.with_file_name("").join(file).exists() && !file.is_empty());
+        let broken =
+            files.filter(|file| !page.path.with_file_name("").join(file).exists() && !file.is_empty());
         broken.map(|file| page.problem(format!("there is no `{file}`")))
     }));
 }
@@ -194,7 +206,10 @@ fn file_of(topic: &Topic) -> String {
 }
 
 fn generated(title: &str, body: &str) -> String {
-    format!("<!-- Generated from the declarations in src/library by `{UPDATE}`. -->\n\n# {title}\n\n{}\n", body.trim_end())
+    format!(
+        "<!-- Generated from the declarations in src/library by `{UPDATE}`. -->\n\n# {title}\n\n{}\n",
+        body.trim_end()
+    )
 }
 
 fn topic_page(topic: &Topic) -> String {
@@ -206,9 +221,10 @@ fn topic_page(topic: &Topic) -> String {
 }
 
 fn index_page() -> String {
-    let mut body = "`help NAME` shows the same pages in the terminal. In a signature, `sd=` must be given by name, \
+    let mut body =
+        "`help NAME` shows the same pages in the terminal. In a signature, `sd=` must be given by name, \
                     `k=2` has a default, and `[mean=]` may be left out.\n"
-        .to_string();
+            .to_string();
     for topic in TOPICS.iter() {
         body += &format!("\n## [{}]({})\n\n", topic.title, file_of(topic));
         for builtin in &topic.builtins {

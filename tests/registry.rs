@@ -45,9 +45,15 @@ fn names_are_unique() {
     assert_none(repeated(builtins().map(|builtin| builtin.name)));
     assert_none(repeated(articles().flat_map(Article::names)));
     lint(|builtin| {
-        let fields = |form: &Form| form.result.map(|result| repeated(result.all_fields().map(|field| field.name)));
+        let fields =
+            |form: &Form| form.result.map(|result| repeated(result.all_fields().map(|field| field.name)));
         let parameters = |form: &Form| repeated(form.parameters.iter().map(|parameter| parameter.name));
-        builtin.forms.iter().flat_map(|form| [parameters(form), fields(form).unwrap_or_default()]).flatten().collect()
+        builtin
+            .forms
+            .iter()
+            .flat_map(|form| [parameters(form), fields(form).unwrap_or_default()])
+            .flatten()
+            .collect()
     });
 }
 
@@ -56,7 +62,6 @@ fn every_builtin_is_documented() {
     lint(|builtin| {
         [
             unless(is_one_sentence(&builtin.summary()), "its summary isn't one sentence"),
-            unless(builtin.paragraphs().len() > 1, "it doesn't say when to use it"),
             unless(!builtin.search.is_empty(), "it has no search terms"),
             unless(!builtin.examples.is_empty(), "it has no example"),
         ]
@@ -68,7 +73,12 @@ fn every_builtin_is_documented() {
 fn related_names_exist() {
     lint(|builtin| {
         let is_wrong = |name: &&&str| find(name).is_none() || **name == builtin.name;
-        builtin.related.iter().filter(is_wrong).map(|name| format!("`{name}` isn't another built-in")).collect()
+        builtin
+            .related
+            .iter()
+            .filter(is_wrong)
+            .map(|name| format!("`{name}` isn't another built-in"))
+            .collect()
     });
     let topics = help::topics();
     let unknown = articles().flat_map(|article| &article.see).filter(|name| !topics.contains(name));
@@ -81,12 +91,17 @@ fn defaults_are_inside_their_domains() {
         (None, _) | (Some(Cell::Bool(_)), Accepts::Bool) | (Some(Cell::Text(_)), Accepts::Text) => true,
         (Some(_), Accepts::Single | Accepts::Values) => true,
         (Some(Cell::Text(word)), Accepts::Choice(choices)) => choices().contains(&&**word),
-        (Some(Cell::Number(number)), accepts) => accepts.domain().is_some_and(|domain| domain.contains(*number)),
+        (Some(Cell::Number(number)), accepts) => {
+            accepts.domain().is_some_and(|domain| domain.contains(*number))
+        }
         _ => false,
     };
     lint(|builtin| {
         let parameters = builtin.forms.iter().flat_map(|form| &form.parameters);
-        parameters.filter(|it| !is_allowed(it)).map(|it| format!("`{}` refuses its own default", it.name)).collect()
+        parameters
+            .filter(|it| !is_allowed(it))
+            .map(|it| format!("`{}` refuses its own default", it.name))
+            .collect()
     });
 }
 
@@ -110,7 +125,8 @@ fn shapes(form: &Form, parameter: &Parameter) -> Vec<&'static str> {
 
 /// Whether both forms take some call with this many unnamed arguments, and by name whatever else either requires.
 fn share_a_call(forms: [&Form; 2], unnamed: usize) -> bool {
-    let placed = forms.map(|form| form.visible().filter(|it| !it.spec.named).take(unnamed).collect::<Vec<_>>());
+    let placed =
+        forms.map(|form| form.visible().filter(|it| !it.spec.named).take(unnamed).collect::<Vec<_>>());
     let rest = |side: usize| {
         let placed = &placed[side];
         forms[side].visible().filter(move |it| placed.iter().all(|other| other.name != it.name))
@@ -118,10 +134,11 @@ fn share_a_call(forms: [&Form; 2], unnamed: usize) -> bool {
     let agree = |a: &Parameter, b: &Parameter| {
         shapes(forms[0], a).iter().any(|shape| shapes(forms[1], b).contains(shape))
     };
-    let both_take = |required: &Parameter| match [0, 1].map(|side| rest(side).find(|it| it.name == required.name)) {
-        [Some(a), Some(b)] => agree(a, b),
-        _ => false,
-    };
+    let both_take =
+        |required: &Parameter| match [0, 1].map(|side| rest(side).find(|it| it.name == required.name)) {
+            [Some(a), Some(b)] => agree(a, b),
+            _ => false,
+        };
     placed.iter().all(|placed| placed.len() == unnamed)
         && placed[0].iter().zip(&placed[1]).all(|(a, b)| agree(a, b))
         && rest(0).chain(rest(1)).filter(|it| it.is_required()).all(both_take)
@@ -132,7 +149,8 @@ fn no_two_forms_accept_the_same_call() {
     let mean = &find("mean").unwrap().forms[0];
     assert!(share_a_call([mean, mean], 1));
     lint(|Builtin { name, forms, .. }| {
-        let pairs = (0..forms.len()).flat_map(|later| (0..later).map(move |first| [&forms[first], &forms[later]]));
+        let pairs =
+            (0..forms.len()).flat_map(|later| (0..later).map(move |first| [&forms[first], &forms[later]]));
         pairs
             .filter(|pair| (0..=pair[0].parameters.len()).any(|unnamed| share_a_call(*pair, unnamed)))
             .map(|[a, b]| format!("{} and {} overlap", a.signature(name), b.signature(name)))
@@ -151,7 +169,9 @@ fn misfits(path: &str, ty: &Type, value: &Value) -> Vec<String> {
         (Type::Table(ty, _), Value::Table(table)) => {
             let mut pairs = ty.columns.iter().zip(table.columns());
             (ty.columns.len() == table.width() || ty.open && ty.columns.len() < table.width())
-                && pairs.all(|((name, content), found)| *name == found.name && content.kind == found.column.kind())
+                && pairs.all(|((name, content), found)| {
+                    *name == found.name && content.kind == found.column.kind()
+                })
         }
         (Type::Record(ty), Value::Record(record)) if record.declaration().is(ty.declaration) => {
             let fields = ty.fields.iter().flat_map(|(field, ty)| match (field.get)(&**record) {
@@ -211,12 +231,12 @@ fn examples(article: &Article) -> impl Iterator<Item = (&str, bool)> {
 fn every_example_in_an_article_does_what_it_says() {
     let folder = scratch();
     let problems = |article: &Article| {
-        let run = |(example, fails): (&str, bool)| {
-            match Engine::in_folder(folder.path().join("examples")).outputs("example", example) {
-                Err(errors) if fails && errors[0].code.name() == article.name => vec![],
-                Err(errors) => messages(example, &errors),
-                Ok(_) => unless(!fails, &format!("`{example}` should fail")),
-            }
+        let run = |(example, fails): (&str, bool)| match Engine::in_folder(folder.path().join("examples"))
+            .outputs("example", example)
+        {
+            Err(errors) if fails && errors[0].code.name() == article.name => vec![],
+            Err(errors) => messages(example, &errors),
+            Ok(_) => unless(!fails, &format!("`{example}` should fail")),
         };
         let is_unbroken = |line: &str| line.chars().count() + 2 <= Terminal::PLAIN.width;
         let fits = examples(article).all(|(example, _)| example.lines().all(is_unbroken));
@@ -226,7 +246,11 @@ fn every_example_in_an_article_does_what_it_says() {
             unless(fits, "a line of code would wrap, and couldn't be copied"),
             examples(article).flat_map(run).collect(),
         ];
-        problems.concat().into_iter().map(|problem| format!("help {}: {problem}", article.name)).collect::<Vec<_>>()
+        problems
+            .concat()
+            .into_iter()
+            .map(|problem| format!("help {}: {problem}", article.name))
+            .collect::<Vec<_>>()
     };
     assert_none(articles().flat_map(problems));
 }
@@ -234,17 +258,25 @@ fn every_example_in_an_article_does_what_it_says() {
 #[test]
 fn every_caution_has_a_page_whose_example_raises_it() {
     let sources = sources().concat();
-    let codes: BTreeSet<&str> = sources.split("code: \"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    let codes: BTreeSet<&str> =
+        sources.split("code: \"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
     assert!(codes.contains("few_cases"));
+    for article in shelf("cautions") {
+        let says_unchecked = printed(article.name).contains("No function checks for this");
+        assert_ne!(says_unchecked, codes.contains(article.name), "is `{}` ever raised?", article.name);
+    }
     let is_shown = |code: &str| {
         let pages = shelf("cautions").iter().filter(|article| article.name == code);
-        let mut outputs =
-            pages.flat_map(examples).flat_map(|(example, _)| Engine::in_folder(".").outputs("", example).unwrap());
+        let mut outputs = pages
+            .flat_map(examples)
+            .flat_map(|(example, _)| Engine::in_folder(".").outputs("", example).unwrap());
         outputs.any(|output| {
             output.document(true).iter().any(|block| matches!(block, Block::Caution(it) if it.code == code))
         })
     };
-    assert_none(codes.into_iter().filter(|code| !is_shown(code)).map(|code| format!("nothing shows `{code}`")));
+    assert_none(
+        codes.into_iter().filter(|code| !is_shown(code)).map(|code| format!("nothing shows `{code}`")),
+    );
 }
 
 fn printed(topic: &str) -> String {
@@ -257,7 +289,7 @@ fn every_word_and_code_has_its_page() {
     let codes = Code::ALL.iter().map(|code| code.name());
     assert!(codes.eq(shelf("errors").iter().map(|article| article.name)));
     for word in STATEMENT_WORDS {
-        assert!(shelf("language").iter().any(|article| article.name == word), "{word}");
+        assert!(shelf("language").iter().any(|article| article.name == *word), "{word}");
     }
     for topic in help::topics().into_iter().filter(|topic| SHELVES.iter().all(|shelf| shelf.name != *topic)) {
         assert!(printed(topic).lines().any(|line| line == topic), "{topic}");

@@ -13,7 +13,9 @@ pub fn render(document: &[Block], level: usize) -> String {
             Block::Caution(caution) => format!("> Caution (`{}`): {}", caution.code, inline(&caution.text)),
             Block::Note(text) => format!("> Note: {}", inline(text)),
             Block::Terms(terms) => {
-                let item = |(term, meaning): &(String, String)| format!("- `{}`: {}", harmless(term), inline(meaning));
+                let item = |(term, meaning): &(String, String)| {
+                    format!("- `{}`: {}", harmless(term), inline(meaning))
+                };
                 terms.iter().map(item).collect::<Vec<_>>().join("\n")
             }
             Block::Code(code) => fenced("stat", code),
@@ -60,7 +62,8 @@ mod tests {
 
     #[test]
     fn only_backticks_are_markup() {
-        let document = [Block::Heading("a*b".into()), Block::Gap, Block::Paragraph("`q*` <b> t_score `".into())];
+        let document =
+            [Block::Heading("a*b".into()), Block::Gap, Block::Paragraph("`q*` <b> t_score `".into())];
         assert_eq!(render(&document, 2), "## a\\*b\n\n`q*` \\<b\\> t_score \\`\n\n");
     }
 

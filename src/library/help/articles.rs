@@ -56,7 +56,9 @@ impl Article {
     }
 
     pub(super) fn paragraphs(&self) -> impl Iterator<Item = &str> {
-        self.body.iter().filter_map(|block| if let Block::Paragraph(text) = block { Some(&**text) } else { None })
+        self.body
+            .iter()
+            .filter_map(|block| if let Block::Paragraph(text) = block { Some(&**text) } else { None })
     }
 
     pub fn summary(&self) -> &str {
@@ -74,10 +76,16 @@ fn parse(text: &'static str) -> Vec<Article> {
     let mut articles: Vec<Article> = vec![];
     for paragraph in lines.split(|line| line.is_empty()).filter(|paragraph| !paragraph.is_empty()) {
         let list = |label: &str| {
-            paragraph.iter().filter_map(|line| line.strip_prefix(label)).flat_map(|names| names.split(", ")).collect()
+            paragraph
+                .iter()
+                .filter_map(|line| line.strip_prefix(label))
+                .flat_map(|names| names.split(", "))
+                .collect()
         };
         match (paragraph[0].strip_prefix("# "), articles.last_mut()) {
-            (Some(name), _) => articles.push(Article { name, also: list("also: "), see: list("see: "), body: vec![] }),
+            (Some(name), _) => {
+                articles.push(Article { name, also: list("also: "), see: list("see: "), body: vec![] })
+            }
             (None, Some(article)) => article.body.push(block(paragraph)),
             (None, None) => {}
         }

@@ -58,6 +58,9 @@ fn description(parameter: &Parameter) -> String {
     let (kind, domain) = (accepts.in_words(), accepts.domain().filter(|domain| *domain != Domain::ANY));
     let takes = match (accepts, domain.map(|domain| domain.in_words())) {
         (_, None) => kind,
+        (Accepts::Number(Domain { noun: Some(noun), .. }), Some(range)) if parameter.doc.is_empty() => {
+            format!("{noun}, which is {range}")
+        }
         (Accepts::Number(_) | Accepts::Rounds, Some(range)) if range.starts_with("a ") => range,
         (Accepts::Number(_), Some(range)) => format!("a number, {range}"),
         (_, Some(range)) => format!("{kind}, each {range}"),

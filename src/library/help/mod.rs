@@ -28,16 +28,12 @@ pub fn page(wanted: Option<&str>) -> Vec<Block> {
     let wanted_key = key(wanted);
     let is_named = |name: &str| key(name) == wanted_key;
     let articles = articles::all().filter(|article| article.names().any(is_named)).map(Article::page);
-    let functions = builtins()
-        .filter(|builtin| is_named(builtin.name))
-        .map(|builtin| [vec![Block::Heading(builtin.name.into())], function_page(builtin, &str::to_string)].concat());
+    let functions = builtins().filter(|builtin| is_named(builtin.name)).map(|builtin| {
+        [vec![Block::Heading(builtin.name.into())], function_page(builtin, &str::to_string)].concat()
+    });
     let topics = TOPICS.iter().filter(|topic| is_named(topic.title)).map(topic_page);
     let shelves = SHELVES.iter().filter(|shelf| is_named(shelf.name)).map(Shelf::page);
-    let pages: Vec<_> = articles
-        .chain(functions)
-        .chain(topics)
-        .chain(shelves)
-        .collect();
+    let pages: Vec<_> = articles.chain(functions).chain(topics).chain(shelves).collect();
     if pages.is_empty() { search::page(wanted) } else { pages.join(&Block::Gap) }
 }
 

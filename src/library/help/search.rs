@@ -10,9 +10,9 @@ use crate::present::words::{clipped, code};
 
 const MOST_RESULTS: usize = 8;
 const MOST_WORDS: usize = 12;
-const FILLERS: [&str; 20] = [
-    "a", "an", "the", "of", "to", "in", "on", "for", "is", "are", "do", "does", "i", "my", "me", "how", "what",
-    "and", "with", "can",
+const FILLERS: [&str; 22] = [
+    "a", "an", "the", "of", "to", "in", "on", "for", "is", "are", "do", "does", "i", "my", "me", "how",
+    "what", "and", "with", "can", "find", "get",
 ];
 /// What a word is worth in a page's name, its other names, its summary and the rest of its text.
 const WEIGHTS: [usize; 4] = [12, 6, 4, 1];
@@ -25,6 +25,18 @@ struct Entry {
     words: [Vec<String>; 4],
 }
 
+/// How well a page fits a query. Earlier fields count for more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_name: bool,
+    is_term: bool,
+    /// How many of the query's words it has.
+    matched: usize,
+    /// Whether one of its names of several words stands in the query.
+    has_phrase: bool,
+    weight: usize,
+}
+
 impl Entry {
     fn new(name: &'static str, terms: &[&'static str], summary: String, text: &str) -> Self {
         let words = [name, &terms.join(" "), &summary, text].map(words);
@@ -33,21 +45,40 @@ impl Entry {
 
     fn weight(&self, wanted: &str) -> usize {
         let holds = |words: &[String]| words.iter().any(|word| is_akin(word, wanted));
-        self.words.iter().zip(WEIGHTS).filter(|(words, _)| holds(words)).map(|(_, weight)| weight).sum()
+        // In running text, a single letter is a symbol of a formula.
+        let parts = if wanted.len() == 1 { 2 } else { WEIGHTS.len() };
+        self.words
+            .iter()
+            .zip(WEIGHTS)
+            .take(parts)
+            .filter(|(words, _)| holds(words))
+            .map(|(_, weight)| weight)
+            .sum()
     }
 
-    /// Whether the query is one of its other names, how many of the words it has, and how prominently.
-    fn rank(&self, query: &str, wanted: &[String]) -> (bool, usize, usize) {
+    fn answers_to(&self, query_key: &str) -> bool {
+        self.terms.iter().any(|term| key(term) == query_key)
+    }
+
+    fn rank(&self, query_key: &str, wanted: &[String]) -> Rank {
         let weights = wanted.iter().map(|word| self.weight(word));
-        let is_term = self.terms.iter().any(|term| key(term) == query);
-        (is_term, weights.clone().filter(|&weight| weight > 0).count(), weights.sum())
+        let is_phrase =
+            |term: Vec<String>| term.len() > 1 && wanted.windows(term.len()).any(|run| run == term);
+        Rank {
+            is_name: key(self.name) == query_key,
+            is_term: self.answers_to(query_key),
+            matched: weights.clone().filter(|&weight| weight > 0).count(),
+            has_phrase: self.terms.iter().chain([&self.name]).map(|term| words(term)).any(is_phrase),
+            weight: weights.sum(),
+        }
     }
 }
 
 pub(super) fn page(query: &str) -> Vec<Block> {
     let functions = builtins().map(|builtin| {
         let results = builtin.forms.iter().filter_map(|form| form.result);
-        let fields = results.flat_map(|result| result.fields).map(|field| format!("{} {}", field.name, field.about));
+        let fields =
+            results.flat_map(|result| result.fields).map(|field| format!("{} {}", field.name, field.about));
         let text: Vec<String> = builtin.paragraphs().into_iter().chain(fields).collect();
         Entry::new(builtin.name, &builtin.search, builtin.summary(), &text.join(" "))
     });
@@ -58,14 +89,17 @@ pub(super) fn page(query: &str) -> Vec<Block> {
     let entries: Vec<Entry> = functions.chain(articles).collect();
 
     let typed: Vec<String> = words(query).into_iter().take(MOST_WORDS).collect();
-    let is_term = entries.iter().any(|entry| entry.rank(&key(query), &[]).0);
-    let wanted = if is_term { typed.clone() } else { typed.iter().map(|word| respelt(word, &entries)).collect() };
+    let is_term = entries.iter().any(|entry| entry.answers_to(&key(query)));
+    let wanted =
+        if is_term { typed.clone() } else { typed.iter().map(|word| respelt(word, &entries)).collect() };
     let meant = if wanted == typed { query.to_string() } else { wanted.join(" ") };
     let meant_key = key(&meant);
     let mut found: Vec<_> = entries.iter().map(|entry| (entry.rank(&meant_key, &wanted), entry)).collect();
-    let most = found.iter().map(|((_, matched, _), _)| *matched).max().unwrap_or(0).max(1);
-    found.retain(|((is_term, matched, _), _)| *is_term || *matched == most);
-    found.sort_by_key(|(rank, entry)| Reverse((key(entry.name) == meant_key, *rank)));
+    // Several words that are only scattered through a page's text say little.
+    found.retain(|(rank, _)| rank.is_term || rank.weight > wanted.len() || wanted.len() == 1);
+    let most = found.iter().map(|(rank, _)| rank.matched).max().unwrap_or(0).max(1);
+    found.retain(|(rank, _)| rank.is_term || rank.matched == most);
+    found.sort_by_key(|(rank, _)| Reverse(*rank));
     found.truncate(MOST_RESULTS);
 
     let query = code(clipped(query, 60));
@@ -75,6 +109,9 @@ pub(super) fn page(query: &str) -> Vec<Block> {
         ))];
     };
     let lead = match wanted == typed {
+        true if most < wanted.len() && !is_term => {
+            format!("No page is about {query}. These have some of its words:")
+        }
         true => format!("These pages come nearest to {query}:"),
         false => format!("Nothing was found for {query}. Did you mean {}?", code(meant)),
     };
