@@ -140,7 +140,9 @@ fn shell_blocks_succeed() {
     let path = format!("{}:{}", built.display(), std::env::var("PATH").unwrap());
     let mut problems = vec![];
     for page in pages() {
-        let folder = scratch();
+        let scratch = scratch();
+        // The README starts from a fresh clone, and the other pages from beside the example data.
+        let folder = scratch.path().join(if page.path.starts_with("docs") { "examples" } else { "" });
         for block in page.blocks("sh") {
             let script = block.lines().map(without_cargo).collect::<Vec<_>>().join("\n");
             let mut shell = std::process::Command::new("sh");
