@@ -56,7 +56,14 @@ impl Checker<'_> {
         let binding =
             by_name().map(|binding| binding.typed(&types)).min_by_key(Binding::distance).unwrap_or(likeliest);
         let written = names.iter().zip(&values).map(|(name, value)| self.written(*name, value)).collect();
-        let site = Site { builtin, form: binding.form, span, written, bound: binding.bound.clone() };
+        let site = Site {
+            builtin,
+            form: binding.form,
+            span,
+            written,
+            bound: binding.bound.clone(),
+            constants_admitted: self.guard != Guard::Branch,
+        };
         if let Some(error) = self.decimal_comma(&site, !binding.misfits.is_empty()) {
             return self.fail(error);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::reads::Uses;
 use super::scope::Closure;
 use super::typed::{Computed, Expr, Node, Slot};
-use super::{Checker, Frame, read};
+use super::{Checker, Findings, Frame, Guard, read};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::limits::{CALL_DEPTH, CHECKING_STEPS, EXPRESSION_DEPTH};
 use crate::present::digits::count;
@@ -47,7 +47,7 @@ impl Checker<'_> {
 
     /// What stands for `value` under a local name. Constants and variables stand for themselves, so that their values
     /// stay known and a list can still serve as a setting. Anything else is computed once, as one of `lets`.
-    fn hold(&mut self, name: &Arc<str>, value: Expr, lets: &mut Vec<(usize, Expr)>) -> Expr {
+    pub(super) fn hold(&mut self, name: &Arc<str>, value: Expr, lets: &mut Vec<(usize, Expr)>) -> Expr {
         if value.is_failed() || value.constant().is_some() || value.root().is_some() {
             return value;
         }
@@ -62,7 +62,7 @@ impl Checker<'_> {
         self.frame.locals.entry(name.clone()).or_default().push((meaning, tables));
     }
 
-    fn enclose(&self, lets: Vec<(usize, Expr)>, result: Expr, is_call: bool, span: Span) -> Expr {
+    pub(super) fn enclose(&self, lets: Vec<(usize, Expr)>, result: Expr, is_call: bool, span: Span) -> Expr {
         let ty = result.ty.clone();
         let is_constant = lets.is_empty() && result.constant().is_some();
         self.typed(
@@ -93,6 +93,36 @@ impl Checker<'_> {
         self.calls.pop();
         self.frame = caller;
         self.enclose(lets, result, true, span)
+    }
+
+    /// Looks a function over before any call, for mistakes that don't depend on its arguments.
+    pub(super) fn definition(&mut self, Function { name, parameters, body }: &Function) {
+        if let Some(builtin) = crate::library::find(&name.text) {
+            let error = Diagnostic::new(
+                Code::NameTaken,
+                name.span,
+                format!("`{}` is a built-in function, so its name is taken.", builtin.name),
+            );
+            self.report(error.label("already in use").fix(name.span, format!("my_{}", builtin.name)));
+        }
+        for parameter in parameters {
+            if self.frame.locals.contains_key(&parameter.text) {
+                self.report(Diagnostic::new(
+                    Code::NameTaken,
+                    parameter.span,
+                    format!("`{}` is already a parameter.", parameter.text),
+                ));
+            }
+            self.introduce(&parameter.text, self.failed(parameter.span));
+        }
+        self.defining = Some(name.text.clone());
+        // Which rows count isn't known until the call.
+        self.guarded(Guard::Branch, |checker| checker.expr(body));
+        self.found = Findings {
+            errors: std::mem::take(&mut self.found.errors),
+            blocked: self.found.blocked,
+            ..Findings::default()
+        };
     }
 
     /// Counts one step of checking a function's body against the limits.

@@ -5,7 +5,9 @@
 mod access;
 mod binding;
 mod calls;
+mod comparisons;
 mod domains;
+mod expect;
 mod functions;
 mod lists;
 mod load;

@@ -62,7 +62,7 @@ impl Checker<'_> {
                 .by(value, groups, first_own, span)
                 .and_then(|column| self.filter(column, condition, span)),
             (Some(condition), Some(groups)) if filters => {
-                self.filter(value, condition, span).and_then(|table| self.by(table, groups, first_own, span))
+                self.filtered_tables(value, condition, groups, first_own, span)
             }
             (Some(condition), Some(groups)) => self
                 .by(value, groups, first_own, span)
@@ -142,6 +142,32 @@ impl Checker<'_> {
             span,
             label,
         })
+    }
+
+    /// `table where c by g`. As everywhere, the condition is judged among all rows, unless it is about
+    /// columns that each group computes for itself.
+    fn filtered_tables(
+        &mut self,
+        table: Expr,
+        mut condition: Condition,
+        groups: Expr,
+        mut first_own: usize,
+        span: Span,
+    ) -> Result<Expr, Diagnostic> {
+        let mut lets = vec![];
+        let filtered = if matches!(table.node, Node::Read { .. }) {
+            let filtered = self.filter(table, condition, span)?;
+            let held = self.hold(&filtered.label.clone(), filtered, &mut lets);
+            first_own = self.found.locals;
+            held
+        } else {
+            if condition.slot.is_none() {
+                condition.test = self.hold(&condition.test.label.clone(), condition.test, &mut lets);
+            }
+            self.filter(table, condition, span)?
+        };
+        let stacked = self.by(filtered, groups, first_own, span)?;
+        Ok(self.enclose(lets, stacked, false, span))
     }
 
     fn focus(

@@ -172,6 +172,7 @@ fn settable(name: &str) -> impl Iterator<Item = (Site, usize)> {
                     span: Span::default(),
                     written: vec![],
                     bound: vec![None; form.parameters.len()],
+                    constants_admitted: false,
                 },
                 place,
             ))

@@ -11,12 +11,9 @@ use super::{Checker, Findings, Mentions};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::Host;
 use crate::library;
-use crate::limits::with_stack;
 use crate::present::words::{agree, code, listed};
 use crate::source::{Sources, Span};
-use crate::syntax::tree::{
-    self, Binding, Comparison, Function, Meant, Name, Operator, Statement, StatementKind, Words,
-};
+use crate::syntax::tree::{self, Binding, Meant, Name, Statement, StatementKind, Words};
 use crate::value::{RowsType, Type, Value};
 
 /// Why a statement won't run.
@@ -311,64 +308,6 @@ impl Checker<'_> {
         })
     }
 
-    /// Looks a function over before any call, for mistakes that don't depend on its arguments.
-    fn definition(&mut self, Function { name, parameters, body }: &Function) {
-        if let Some(builtin) = library::find(&name.text) {
-            let error = Diagnostic::new(
-                Code::NameTaken,
-                name.span,
-                format!("`{}` is a built-in function, so its name is taken.", builtin.name),
-            );
-            self.report(error.label("already in use").fix(name.span, format!("my_{}", builtin.name)));
-        }
-        for parameter in parameters {
-            if self.frame.locals.contains_key(&parameter.text) {
-                self.report(Diagnostic::new(
-                    Code::NameTaken,
-                    parameter.span,
-                    format!("`{}` is already a parameter.", parameter.text),
-                ));
-            }
-            self.introduce(&parameter.text, self.failed(parameter.span));
-        }
-        self.defining = Some(name.text.clone());
-        // Which rows count isn't known until the call.
-        self.guarded(super::Guard::Branch, |checker| checker.expr(body));
-        self.found = Findings {
-            errors: std::mem::take(&mut self.found.errors),
-            blocked: self.found.blocked,
-            ..Findings::default()
-        };
-    }
-
-    fn claim(&mut self, claim: &tree::Expr, within: Option<&tree::Expr>) -> Expr {
-        let mut claim = self.plain(claim);
-        let tolerance = within.map(|within| self.plain(within)).filter(|within| !within.is_failed());
-        let number = tolerance
-            .as_ref()
-            .and_then(|within| within.constant()?.as_cell())
-            .map(|cell| cell.number())
-            .filter(|number| *number >= 0.0);
-        if let Some(within) = tolerance.as_ref().filter(|_| number.is_none()) {
-            self.report(Diagnostic::new(
-                Code::WrongType,
-                within.span,
-                "A tolerance is a fixed number, 0 or more, such as `0.005`.",
-            ));
-        }
-        if self.is_truth(&claim, "`expect`")
-            && !mark_claims(&mut claim, number)
-            && let Some(within) = tolerance
-        {
-            self.report(Diagnostic::new(
-                Code::WrongArguments,
-                within.span,
-                "`within` is a tolerance for `==`, and this claim has no `==`.",
-            ));
-        }
-        claim
-    }
-
     fn explained(&mut self, value: &tree::Expr) -> Expr {
         let value = self.expr(value);
         let error = Diagnostic::new(
@@ -387,23 +326,4 @@ impl Checker<'_> {
             _ => value,
         }
     }
-}
-
-/// Makes the comparisons that a claim rests on remember their sides. Gives whether one of them is `==`.
-fn mark_claims(claim: &mut Expr, tolerance: Option<f64>) -> bool {
-    with_stack(|| match &mut claim.node {
-        Node::Binary(Operator::Comparison(comparison), sides) => {
-            let is_equality = *comparison == Comparison::Equal;
-            claim.node = Node::Claim(*comparison, sides.clone(), tolerance.filter(|_| is_equality));
-            is_equality
-        }
-        Node::Binary(Operator::And | Operator::Or, sides) => {
-            sides.iter_mut().fold(false, |any, side| mark_claims(side, tolerance) | any)
-        }
-        Node::Filter { value: inner, .. } | Node::Block { result: inner, .. } => {
-            mark_claims(inner, tolerance)
-        }
-        Node::Where { over, .. } => mark_claims(&mut over.value, tolerance),
-        _ => false,
-    })
 }

@@ -170,7 +170,12 @@ impl Checker<'_> {
             vec![]
         };
         let names = own.iter().map(|(name, _)| *name).chain(library::builtins().map(|builtin| builtin.name));
-        let terms = || library::builtins().flat_map(|builtin| builtin.search.iter().copied());
+        // Among so many terms, a short word is near some by chance.
+        let terms = || {
+            library::builtins()
+                .flat_map(|builtin| builtin.search.iter().copied())
+                .filter(|term| term.len() > 5 && word.len() > 5)
+        };
         match nearest(word, names).or_else(|| Some(library::known_as(nearest(word, terms())?).first()?.name))
         {
             Some(near) => did_you_mean(error, name, near),

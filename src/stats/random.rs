@@ -32,6 +32,7 @@ impl Random {
         self.0.random()
     }
 
+    #[inline]
     pub fn normal(&mut self) -> f64 {
         self.0.sample(StandardNormal)
     }

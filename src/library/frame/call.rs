@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Argument, Param, Role, Site};
+use super::{Argument, Param, Role, Site, Written};
 use crate::data::{Cases, Cell, Cells, Column, Rows};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::present::words::{code, counted, listed};
@@ -28,7 +28,11 @@ impl Site {
     ) -> Result<Outcome, Diagnostic> {
         let placed = |fault: Fault| self.advised(fault.at(self.span));
         let rows = self.line_up_data(&mut values).map_err(placed)?;
-        for (place, value) in values.iter().enumerate() {
+        let is_admitted =
+            |written: &Written| self.constants_admitted && matches!(written.constant, Some(Value::Single(_)));
+        for (place, value) in
+            values.iter().enumerate().filter(|(place, _)| !self.argument(*place).is_some_and(is_admitted))
+        {
             value.as_ref().map_or(Ok(()), |value| self.admit(place, value, live))?;
         }
         let missing = values.iter().flatten().any(|value| value.as_cell() == Some(&Cell::Missing));

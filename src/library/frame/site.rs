@@ -22,6 +22,8 @@ pub struct Site {
     pub written: Vec<Written>,
     /// For each parameter of the form, the place of its argument in `written`. Defaults are added at the end.
     pub bound: Vec<Option<usize>>,
+    /// Whether the checker has admitted each constant single value, so that the run needn't.
+    pub constants_admitted: bool,
 }
 
 /// An argument as the checker saw it.

@@ -1,0 +1,153 @@
+//! Comparisons and `in`: whether the two sides could ever be equal.
+
+use std::sync::Arc;
+
+use super::Checker;
+use super::reads::exempt;
+use super::typed::{Expr, Node};
+use crate::data::{Cell, Kind, truth_of};
+use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::present::words::{quoted, some_of};
+use crate::source::Span;
+use crate::syntax::tree::{self, Comparison, ExprKind, Operator};
+use crate::value::operators::same_text;
+use crate::value::{Type, Value};
+
+impl Checker<'_> {
+    pub(super) fn is_comparable(
+        &mut self,
+        comparison: Comparison,
+        left: &Expr,
+        right: &Expr,
+        span: Span,
+    ) -> bool {
+        let user = format!("`{}`", Operator::Comparison(comparison).symbol());
+        let equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        match (&left.ty, &right.ty) {
+            (Type::Unknown, _) | (_, Type::Unknown) => false,
+            (Type::Missing, _) | (_, Type::Missing) => {
+                let other = if matches!(left.ty, Type::Missing) { right } else { left };
+                let test = format!(
+                    "{}is_missing({})",
+                    if comparison == Comparison::NotEqual { "not " } else { "" },
+                    self.text(other.span)
+                );
+                let message = "A comparison with `missing` is itself always missing, so it finds nothing.";
+                self.report(
+                    Diagnostic::new(Code::WrongType, span, message)
+                        .help("`is_missing` asks whether a value is missing.")
+                        .fix(span, test),
+                );
+                false
+            }
+            _ if equality => self.may_equal(left, right, &user) && self.may_equal(right, left, &user),
+            // Text has an order too, which suits dates. Numbers with a stray word among them must not get it.
+            _ if [left, right].iter().all(|side| side.ty.kind() == Some(Kind::Text)) => [left, right]
+                .iter()
+                .all(|side| side.ty.content().is_none_or(|content| self.is_trusted(content, side.span))),
+            _ => self.is_numeric(left, &user) & self.is_numeric(right, &user),
+        }
+    }
+
+    /// Whether the values of `sought` could ever be found in `holder`.
+    fn may_equal(&mut self, holder: &Expr, sought: &Expr, user: &str) -> bool {
+        let texts = sought.constant().map_or(vec![], |value| match value {
+            Value::Column(column) => column.cells().iter().collect(),
+            other => other.as_cell().into_iter().cloned().collect::<Vec<Cell>>(),
+        });
+        let mut texts = texts.iter().filter_map(Cell::text).peekable();
+        match (holder.ty.kind(), sought.ty.kind()) {
+            (Some(Kind::Text), Some(Kind::Text)) => {
+                let held = holder
+                    .ty
+                    .content()
+                    .filter(|content| content.known.as_ref().is_some_and(|known| known.loaded));
+                let Some(held) = held.and_then(|content| Some((content.texts()?, content.is_numeric())))
+                else {
+                    return true;
+                };
+                let is_held = |text: &&str| {
+                    (held.1 && truth_of(text).is_some()) || held.0.iter().any(|own| same_text(own, text))
+                };
+                texts
+                    .find(|text| !is_held(text))
+                    .map(|text| self.report(self.never_holds(holder, held.0, text, sought.span)))
+                    .is_none()
+            }
+            (Some(Kind::Text), _) if holder.constant().is_some_and(|value| value.rows().is_none()) => true,
+            (Some(_), Some(Kind::Text))
+                if texts.peek().is_some() && texts.all(|text| truth_of(text).is_some()) =>
+            {
+                self.is_truth(holder, user)
+            }
+            (Some(Kind::Number | Kind::Bool), Some(Kind::Text)) => {
+                self.is_numeric(sought, &format!("A comparison with `{}`", holder.label))
+            }
+            (Some(_), _) => true,
+            (None, _) => self.is_numeric(holder, user),
+        }
+    }
+
+    fn never_holds(&self, column: &Expr, held: &[Arc<str>], text: &str, span: Span) -> Diagnostic {
+        // In a list, the mistake is the one entry.
+        let spelling =
+            ["\"", "'"].iter().find_map(|quote| self.text(span).find(&format!("{quote}{text}{quote}")));
+        let entry =
+            spelling.map(|at| Span::new(span.source, span.start + at..span.start + at + text.len() + 2));
+        let message = format!("`{}` never holds {}.", column.label, quoted(text));
+        let error =
+            Diagnostic::new(Code::UnknownValue, entry.unwrap_or(span), message).label("not in the data");
+        let texts = || held.iter().map(|text| &**text);
+        let shortened = || {
+            texts().find(|own| {
+                !own.is_empty() && !text.is_empty() && {
+                    let (own, text) = (own.to_lowercase(), text.to_lowercase());
+                    own.starts_with(&text) || text.starts_with(&own)
+                }
+            })
+        };
+        match nearest(text, texts()).or_else(shortened) {
+            Some(near) => entry
+                .into_iter()
+                .fold(error.help(format!("Did you mean {}?", quoted(near))), |error, entry| {
+                    error.fix(entry, quoted(near))
+                }),
+            None if ["", "NA", "N/A"].contains(&text) => {
+                error.help(format!("An empty cell is missing: `is_missing({})`.", column.label))
+            }
+            None => error.help(format!("It holds {}.", some_of(texts().map(quoted), 8))),
+        }
+    }
+
+    pub(super) fn is_in(&mut self, value: &tree::Expr, list: &tree::Expr, span: Span) -> Expr {
+        let is_range = matches!(list.bare().kind, ExprKind::Range(..));
+        let (value, list) = (self.plain(value), exempt(self.plain(list)));
+        let sides = [&value, &list];
+        if sides.iter().any(|side| side.is_failed()) {
+            return self.failed(span);
+        }
+        if let Some(side) = sides.iter().find(|side| side.ty.kind().is_none()) {
+            let message = format!(
+                "`in` looks for values in a list of values, but `{}` is {}.",
+                side.label,
+                side.ty.in_words()
+            );
+            return self.fail(Diagnostic::new(Code::WrongType, side.span, message));
+        }
+        let is_empty = list.ty.rows().is_some_and(|rows| rows.total == Some(0));
+        // A value needn't be in the list, so only its kind is compared that way round.
+        let any_value = Expr { node: Node::Failed, ..value.clone() };
+        if !(is_empty || self.may_equal(&value, &list, "`in`") && self.may_equal(&list, &any_value, "`in`")) {
+            return self.failed(span);
+        }
+        let known = value.ty.content().and_then(|content| content.known.as_ref()).filter(|_| is_range);
+        if known.is_some_and(|known| known.cells.numbers().iter().any(|number| number.fract().abs() > 0.0)) {
+            self.found.notes.push(format!(
+                "`{}` lists whole numbers only, so values of `{}` between them don't count. For a span, use `>=` and `<=`.",
+                list.label, value.label
+            ));
+        }
+        let ty = Type::spread(Kind::Bool, value.ty.rows().cloned());
+        self.typed(Node::In(Box::new([value, list])), ty, span)
+    }
+}
