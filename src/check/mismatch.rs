@@ -1,11 +1,11 @@
 //! The words for arguments that don't fit.
 
 use super::Checker;
-use super::binding::{Misfit, fits};
+use super::binding::{Binding, Misfit, fits};
 use super::typed::Expr;
 use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::library::frame::{Accepts, Parameter, Site};
+use crate::library::frame::{Accepts, Form, Parameter, Site};
 use crate::present::words::{code, counted, listed, quoted, some_of};
 use crate::syntax::tree::{Entry, Name};
 use crate::value::{Content, Type};
@@ -163,7 +163,7 @@ impl Checker<'_> {
                 let shown = if matches!(accepts, Accepts::Result(_)) { &value.ty } else { ty };
                 let message = format!(
                     "`{function}` needs {}{place}, but `{}` is {}.",
-                    accepts.in_words(),
+                    wanted(site, accepts),
                     value.label,
                     shown.in_words()
                 );
@@ -219,6 +219,20 @@ impl Checker<'_> {
     }
 }
 
+/// With one argument, any form that takes one will do.
+fn wanted(site: &Site, accepts: Accepts) -> String {
+    let takes_one = |form: &&'static Form| {
+        site.written.len() == 1 && Binding::new(form, &[site.written[0].name.as_deref()]).misfits.is_empty()
+    };
+    let mut all = vec![accepts.in_words()];
+    for other in
+        site.builtin.forms.iter().filter(takes_one).map(|form| form.parameters[0].spec.accepts.in_words())
+    {
+        all.extend((!all.contains(&other)).then_some(other));
+    }
+    listed(all, "or")
+}
+
 fn unknown_argument(site: &Site, name: &Name, ty: &Type) -> Diagnostic {
     let message = format!("`{}` has no argument called `{}`.", site.builtin.name, name.text);
     let error = Diagnostic::new(Code::UnknownArgument, name.span, message).label("not known");
@@ -256,12 +270,6 @@ fn unknown_argument(site: &Site, name: &Name, ty: &Type) -> Diagnostic {
 
 fn surplus(site: &Site, at: usize) -> Diagnostic {
     let (function, written) = (site.builtin.name, &site.written[at]);
-    let mut named = site
-        .form
-        .parameters
-        .iter()
-        .zip(&site.bound)
-        .filter(|(parameter, bound)| bound.is_none() && parameter.spec.named);
     let places = site.form.visible().filter(|parameter| !parameter.spec.named).count();
     let message = match places {
         0 => {
@@ -275,13 +283,23 @@ fn surplus(site: &Site, at: usize) -> Diagnostic {
     let error = Diagnostic::new(Code::WrongArguments, written.span, message)
         .label("needs a name, or is one too many")
         .help(usage(site));
-    // With several to name, any guess at their order could be the very mistake that names prevent.
-    match named.find(|(parameter, _)| fits(parameter.spec.accepts, &written.ty, site.form.each)) {
-        Some((parameter, _))
-            if parameter.is_required()
-                && site.written.iter().filter(|written| written.name.is_none()).count() == places + 1 =>
-        {
-            error.fix(written.span, format!("{}={}", parameter.name, written.text))
+    // Only the one name that completes a form is offered: a guess could be the very mistake that names prevent.
+    let completes = |name: &&str| {
+        let names: Vec<_> = site
+            .written
+            .iter()
+            .enumerate()
+            .map(|(place, other)| if place == at { Some(*name) } else { other.name.as_deref() })
+            .collect();
+        let types: Vec<_> = site.written.iter().map(|other| &other.ty).collect();
+        site.builtin.forms.iter().any(|form| Binding::new(form, &names).typed(&types).misfits.is_empty())
+    };
+    let required =
+        site.builtin.forms.iter().flat_map(Form::visible).filter(|parameter| parameter.is_required());
+    let mut names = required.map(|parameter| parameter.name).filter(completes);
+    match names.next() {
+        Some(name) if names.all(|other| other == name) => {
+            error.fix(written.span, format!("{name}={}", written.text))
         }
         _ => error,
     }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::focus::Focus;
 use super::{Evaluated, Evaluator, is_undefined, kind_of, number};
-use crate::check::typed::{Expr, Over};
+use crate::check::typed::{Expr, Node, Over};
 use crate::data::{Cases, Cell, Cells, Column, Kind, Notation};
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::library::frame::{Resampled, headline_of};
@@ -85,7 +85,8 @@ impl<'a> Evaluator<'a> {
                 .help("There are too few cases, or too few of one kind, to resample.")
                 .at(span));
         }
-        let notation = estimate.map_or(Notation::Plain, |estimate| estimate.notation());
+        let of_field = if let Node::Field(_, field) = value.node { field.notation } else { Notation::Plain };
+        let notation = estimate.map_or(of_field, |estimate| estimate.notation());
         Ok(Value::Record(Arc::new(Resampled { original, values, cases, notation })))
     }
 

@@ -5,7 +5,7 @@ use crate::data::Cell;
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::present::words::{listed, quoted};
 use crate::value::show::literal;
-use crate::value::{CallTypes, Declaration, Outcome, Type};
+use crate::value::{CallTypes, Declaration, ESTIMATE, Outcome, Type};
 
 #[derive(Debug, Default)]
 pub struct Builtin {
@@ -152,6 +152,9 @@ impl Accepts {
             Self::Table => "a table".into(),
             Self::Items(_) => "a table of number columns".into(),
             Self::Columns => "a column or a table".into(),
+            Self::Result(declaration) if declaration.is(&ESTIMATE) && declaration.base.is_none() => {
+                "an estimate such as `mean(x)`".into()
+            }
             Self::Result(declaration) => format!("a result of the type {}", declaration.name),
             Self::Names => "the name of a column, or a list of names".into(),
             Self::Pattern => "a pattern in quotes, such as \"q*\"".into(),
