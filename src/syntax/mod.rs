@@ -60,5 +60,11 @@ pub fn parse(source: SourceId, text: &str) -> Vec<Statement> {
 
 fn fingerprint(script: Script, tokens: &[Token]) -> String {
     let spelling = |&token: &Token| if token.kind == Kind::Semicolon { ";" } else { script.slice(token) };
-    tokens.iter().map(spelling).collect::<Vec<_>>().join(" ")
+    // Where a table is saved has no bearing on its random numbers.
+    tokens
+        .iter()
+        .filter(|token| !matches!(token.kind, Kind::BarePath | Kind::QuotedPath))
+        .map(spelling)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
