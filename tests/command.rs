@@ -249,3 +249,22 @@ fn update_does_not_accept_a_false_expect() {
         assert_eq!((folder.run(&["test", "--update"]).status, folder.read("a.stat")), (1, script.into()));
     }
 }
+
+#[test]
+fn echo_prints_the_script_between_its_results() {
+    let ran = Folder::new().pipe(&["--echo"], "## Two sums\n\nlet a = 1\na + 1; a + 2\n#> 2\n#> 3\n\na\n");
+    assert_eq!(ran.out, "Two sums\n\n> let a = 1\n> a + 1; a + 2\n2\n3\n\n> a\n1\n");
+}
+
+#[test]
+fn update_leaves_an_expect_that_cannot_be_judged_failing() {
+    let folder = Folder::new().with("a.stat", "expect nothing == 1\n");
+    assert_eq!(folder.run(&["test", "--update"]).status, 1);
+    assert_eq!(folder.run(&["test"]).status, 1);
+}
+
+#[test]
+fn an_error_is_drawn_beside_its_own_line_number() {
+    let ran = Folder::new().pipe(&[], "1\n\n\n\nmean(nothing)\n");
+    assert!(ran.err.contains(":5:6") && ran.err.contains(" 5 │ mean(nothing)"), "{}", ran.err);
+}

@@ -102,7 +102,7 @@ fn scripts_print_their_snapshots() {
             let draft = Path::new(env!("CARGO_TARGET_TMPDIR")).join("page.md");
             fs::write(&draft, updated).and_then(|()| fs::rename(draft, &page.path)).unwrap();
         }
-        for failure in tested.failures {
+        for (failure, _) in tested.failures {
             let (span, problem) = match failure {
                 Failure::Differs { .. } if is_updating() => continue,
                 Failure::Differs { statement, printed, .. } => {

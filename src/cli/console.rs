@@ -15,6 +15,8 @@ use crate::source::{Sources, Span};
 pub(super) struct Console {
     format: Format,
     brief: bool,
+    /// With `--echo`, how much of the script has been printed.
+    echoed: Option<usize>,
     color: ColorChoice,
     out: BufWriter<Stdout>,
     /// Whether the last result took several lines, if there has been one since the last prompt.
@@ -24,10 +26,11 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub fn new(format: Format, brief: bool, color: ColorChoice) -> Self {
+    pub fn new(format: Format, brief: bool, echo: bool, color: ColorChoice) -> Self {
         Self {
             format,
             brief,
+            echoed: echo.then_some(0),
             color,
             out: BufWriter::new(io::stdout()),
             previous_was_long: None,
@@ -85,6 +88,7 @@ impl Console {
     }
 
     pub fn show(&mut self, output: &Output, sources: &Sources) -> ControlFlow<()> {
+        self.echo(output.span, sources)?;
         if output.is_aside() {
             self.notify(&output.document(self.brief));
             return ControlFlow::Continue(());
@@ -101,9 +105,25 @@ impl Console {
         self.print(&format!("{}{text}", if gap { "\n" } else { "" }))
     }
 
+    /// The script up to the end of a statement's line, without its snapshots.
+    fn echo(&mut self, statement: Span, sources: &Sources) -> ControlFlow<()> {
+        let source = sources.get(statement.source);
+        let end = source.whole_lines(statement.range()).end;
+        let Some(start) = self.echoed.filter(|&start| start < end) else { return ControlFlow::Continue(()) };
+        (self.echoed, self.previous_was_long) = (Some(end), None);
+        let terminal = self.terminal();
+        let shown = |line: &str| match line.strip_prefix("##") {
+            Some(prose) => harmless(prose.trim()) + "\n",
+            None if line.trim().is_empty() => "\n".into(),
+            None => terminal.paint(Tone::Cyan, &format!("> {}", harmless(line))) + "\n",
+        };
+        let lines = source.text[start..end].lines().skip(usize::from(start > 0));
+        self.print(&lines.filter(|line| !line.trim_start().starts_with("#>")).map(shown).collect::<String>())
+    }
+
     /// Says that the next result starts afresh, and needs no blank line before it.
     pub fn new_input(&mut self) {
-        self.previous_was_long = None;
+        (self.previous_was_long, self.echoed) = (None, None);
     }
 
     /// As JSON, errors go to standard output too, so that a program reads one stream.

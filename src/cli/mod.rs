@@ -40,6 +40,9 @@ struct Arguments {
     /// Print figures and cautions, but no readings
     #[arg(long, global = true)]
     brief: bool,
+    /// Print the script too, each statement above its result
+    #[arg(long, global = true, conflicts_with = "format")]
+    echo: bool,
     /// When to use colour; `auto` also heeds NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", value_enum, default_value_t = ColorChoice::Auto)]
     color: ColorChoice,
@@ -83,8 +86,8 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
-    let Arguments { file, code, interactive, format, brief, color, command } = Arguments::parse();
-    let mut console = Console::new(format, brief, color);
+    let Arguments { file, code, interactive, format, brief, echo, color, command } = Arguments::parse();
+    let mut console = Console::new(format, brief, echo, color);
     let status = match (command, file) {
         (Some(_), file) if file.is_some() || !code.is_empty() => {
             console.wrong_call("Give a script or a command, not both. See `truescore --help`.")

@@ -60,10 +60,11 @@ fn test_file(file: &Path, update: bool, terminal: Terminal) -> Result<(String, u
             host.replace(&host.locate(&name), &mut |file| file.write_all(tested.updated.as_bytes()));
         written.map_err(|error| Unread(Status::Fault, format!("`{name}` can't be updated: {error}.")))?;
         report += &format!("{}: wrote {}\n", harmless(&name), counted(tested.updates, "snapshot"));
-        tested.passed += tested.failures.extract_if(.., |failure| failure.is_updated()).count();
+        tested.passed += tested.failures.extract_if(.., |(_, is_updated)| *is_updated).count();
     }
-    report
-        .extend(tested.failures.iter().map(|failure| described(failure, engine.sources(), terminal) + "\n"));
+    report.extend(
+        tested.failures.iter().map(|(failure, _)| described(failure, engine.sources(), terminal) + "\n"),
+    );
     Ok((report, tested.passed, tested.failures.len()))
 }
 

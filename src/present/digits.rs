@@ -15,17 +15,20 @@ pub struct Digits(pub Option<usize>);
 pub struct Format {
     notation: Notation,
     decimals: usize,
+    /// Anything smaller is what binary arithmetic leaves of 0, as in the mean of z scores.
+    noise: f64,
 }
 
 impl Digits {
     /// APA's usual decimals, or more if needed to show a difference as small as `error`.
     pub fn format(self, notation: Notation, error: f64) -> Format {
+        let noise = error.abs() * 1e-10;
         let (usual, error) = match notation {
             Notation::Plain | Notation::Coefficient => (2, error),
             Notation::Percent => (0, error * 100.0),
             Notation::PValue => (3, f64::NAN),
         };
-        Format { notation, decimals: self.0.unwrap_or(usual.max(decimals_to_show(error))) }
+        Format { notation, decimals: self.0.unwrap_or(usual.max(decimals_to_show(error))), noise }
     }
 
     /// A format for values on the scale of `size`, which shows at least two of its digits.
@@ -59,7 +62,9 @@ impl Digits {
     /// A bare number, on seven significant digits and without trailing zeros.
     pub fn plain(self, x: f64) -> String {
         match self.0 {
-            Some(decimals) if x.fract() != 0.0 => Format { notation: Notation::Plain, decimals }.show(x),
+            Some(decimals) if x.fract() != 0.0 => {
+                Format { notation: Notation::Plain, decimals, noise: 0.0 }.show(x)
+            }
             _ => significant(x, 7),
         }
     }
@@ -87,8 +92,8 @@ impl Digits {
         let exact = (0..=3).find(|&decimals| present().all(|value| round(value, decimals as i32) == value));
         let largest = present().map(f64::abs).fold(0.0, f64::max);
         match exact {
-            Some(decimals) if decimals == 0 || self.0.is_none() => Format { notation, decimals },
-            _ => self.format(notation, if largest < 1.0 { largest / 100.0 } else { f64::NAN }),
+            Some(decimals) if decimals == 0 || self.0.is_none() => Format { notation, decimals, noise: 0.0 },
+            _ => Format { noise: largest * 1e-15, ..self.format(notation, largest / 100.0) },
         }
     }
 }
@@ -98,6 +103,7 @@ impl Format {
         if !x.is_finite() {
             return UNDEFINED.into();
         }
+        let x = if x.abs() < self.noise { 0.0 } else { x };
         let without_zero = |text: String| match text.strip_prefix("0.") {
             Some(decimals) => format!(".{decimals}"),
             None => text.replace("-0.", "-."),
@@ -210,6 +216,7 @@ mod tests {
     fn digits_follow_the_precision_of_the_estimate() {
         assert_eq!(USUAL.format(Notation::Coefficient, 0.059).show(0.60384), ".60");
         assert_eq!(USUAL.format(Notation::Coefficient, 0.0003).show(0.60384), ".6038");
+        assert_eq!(USUAL.format(Notation::Plain, 0.09).show(7.9e-16), "0.00");
         assert_eq!(USUAL.measure(0.004312), "0.0043");
         assert_eq!(USUAL.percent(0.095), "9.5%");
         assert_eq!(USUAL.percent(0.05), "5%");

@@ -2,12 +2,12 @@
 
 use super::snapshot::{Snapshot, is_snapshot_comment, written};
 use crate::Engine;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::engine::Ending;
 use crate::present::errors::placeless;
 use crate::present::terminal::Terminal;
 use crate::source::{Sources, Span};
-use crate::syntax::tree::Statement;
+use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::{Highlight, highlight};
 
 const BLOCKED: &str = "Not run: it depends on a statement that failed.\n";
@@ -15,7 +15,8 @@ const BLOCKED: &str = "Not run: it depends on a statement that failed.\n";
 #[derive(Default)]
 pub struct Tested {
     pub passed: usize,
-    pub failures: Vec<Failure>,
+    /// Each with whether `updated` settles it.
+    pub failures: Vec<(Failure, bool)>,
     /// The script with each snapshot that is absent or differs written anew, and every other byte as it was.
     pub updated: String,
     /// How many snapshots that writes.
@@ -31,19 +32,6 @@ pub enum Failure {
     Blocked(Span),
     /// A `#>` line that isn't directly under a statement, and so checks nothing.
     Stray(Span),
-}
-
-impl Failure {
-    /// Whether [`Tested::updated`] settles it. A false `expect` stays false: only a person can say that it should fail.
-    pub fn is_updated(&self) -> bool {
-        match self {
-            Self::Differs { .. } | Self::Blocked(_) => true,
-            Self::Errors(errors) => {
-                errors.iter().all(|error| !matches!(error.code, Code::ExpectFailed | Code::Interrupted))
-            }
-            Self::Stray(_) => false,
-        }
-    }
 }
 
 /// Statements that end on one line share the snapshot under it, and count as one test.
@@ -64,32 +52,26 @@ pub fn test(engine: &mut Engine, name: &str, text: &str) -> Tested {
         let printed: String = group.iter().map(|(_, ending)| printed(ending, sources)).collect();
         let printed: Vec<&str> = printed.lines().map(str::trim_end).collect();
         let is_current = snapshot.matches(&printed);
+        let holds_error =
+            snapshot.lines.iter().any(|line| line.starts_with("error") || *line == BLOCKED.trim_end());
+        // Only a person can say that an `expect` should fail, by starting its snapshot with `error`.
+        let must_hold = group.iter().any(|(statement, ending)| {
+            matches!(statement.kind, StatementKind::Expect { .. }) && !matches!(ending, Ending::Done(_))
+        });
         let failure = match unexpected(group) {
             failure if snapshot.lines.is_empty() => failure,
             // `...` alone mustn't let an error pass for a result.
-            Some(failure)
-                if is_current
-                    && !snapshot.lines.iter().any(|line| {
-                        line.starts_with("error") || BLOCKED.starts_with(line) && !line.is_empty()
-                    }) =>
-            {
-                Some(failure)
-            }
+            Some(failure) if is_current && !holds_error => Some(failure),
             _ if is_current => None,
-            // An unrelated snapshot mustn't let `--update` accept a false `expect`.
-            Some(failure)
-                if !failure.is_updated()
-                    && !snapshot.lines.iter().any(|line| line.contains(Code::ExpectFailed.name())) =>
-            {
-                Some(failure)
-            }
+            Some(failure) if must_hold && !holds_error => Some(failure),
             _ => Some(Failure::Differs {
                 statement,
                 expected: owned(&snapshot.lines),
                 printed: owned(&printed),
             }),
         };
-        if failure.as_ref().map_or(!is_current, Failure::is_updated) {
+        let is_updated = (failure.is_some() || !is_current) && (holds_error || !must_hold);
+        if is_updated {
             let indent = &text[lines.start..statement.start];
             let indent = if indent.trim_matches([' ', '\t']).is_empty() { indent } else { "" };
             tested.updated += &text[copied..snapshot.place.start];
@@ -97,7 +79,7 @@ pub fn test(engine: &mut Engine, name: &str, text: &str) -> Tested {
             (copied, tested.updates) = (snapshot.place.end, tested.updates + 1);
         }
         tested.passed += usize::from(failure.is_none());
-        tested.failures.extend(failure);
+        tested.failures.extend(failure.map(|failure| (failure, is_updated)));
         snapshots.push(snapshot.place);
     }
     tested.updated += &text[copied..];
@@ -113,7 +95,7 @@ pub fn test(engine: &mut Engine, name: &str, text: &str) -> Tested {
         tested.failures.extend(
             comments
                 .find(|(piece, _)| !is_placed(piece.start))
-                .map(|(piece, _)| Failure::Stray(Span::new(first.span.source, piece))),
+                .map(|(piece, _)| (Failure::Stray(Span::new(first.span.source, piece)), false)),
         );
     }
     tested

@@ -42,6 +42,7 @@ impl Engine {
 
     fn topics(&self, offers: &mut Offers) {
         offers.words(self.function_names(), "", Offered::Topic);
+        offers.words(library::help::topics(), "", Offered::Topic);
     }
 
     fn function_names(&self) -> impl Iterator<Item = &str> {

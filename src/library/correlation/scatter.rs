@@ -149,6 +149,10 @@ pub fn piled(scores: &Scores, effect: &str, digits: Digits) -> Option<Caution> {
 /// and a sentence that says so.
 pub fn cut(Scores { label, values, column, .. }: &Scores, digits: Digits) -> Option<(f64, String)> {
     let condition = column.rows().condition()?;
+    // Leaving out a stray case or two narrows the spread too, but selects no group.
+    if column.rows().total().saturating_sub(column.len()) <= 2 {
+        return None;
+    }
     let all = column.unfiltered().cells().numbers();
     let [chosen, whole] =
         [Moments::of(values), complete_pairs(&all, &all).x].map(|of| of.sd(Divisor::NMinusOne));

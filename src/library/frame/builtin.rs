@@ -152,10 +152,13 @@ impl Accepts {
             Self::Table => "a table".into(),
             Self::Items(_) => "a table of number columns".into(),
             Self::Columns => "a column or a table".into(),
-            Self::Result(declaration) if declaration.is(&ESTIMATE) && declaration.base.is_none() => {
+            Self::Result(declaration) if std::ptr::eq(declaration, &ESTIMATE) => {
                 "an estimate such as `mean(x)`".into()
             }
-            Self::Result(declaration) => format!("a result of the type {}", declaration.name),
+            Self::Result(declaration) => {
+                let (first, rest) = declaration.about.trim_end_matches('.').split_at(1);
+                first.to_lowercase() + rest
+            }
             Self::Names => "the name of a column, or a list of names".into(),
             Self::Pattern => "a pattern in quotes, such as \"q*\"".into(),
             Self::Repeated => "an expression that gives a single value".into(),

@@ -29,7 +29,7 @@ macro_rules! builtins {
                         doc: concat!($($form_doc),*).trim(),
                         parameters: vec![$(Parameter {
                             name: stringify!($parameter).trim_start_matches("r#"),
-                            doc: first!($(concat!($doc).trim(),)* <$ty as Param>::DOC),
+                            doc: Some(concat!($($doc),*).trim()).filter(|doc| !doc.is_empty()).unwrap_or(<$ty as Param>::DOC),
                             spec: <$ty as Param>::SPEC,
                             default: first!($(Some(Literal::cell($default)),)? <$ty as Param>::default()),
                         }),*],

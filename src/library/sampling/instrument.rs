@@ -27,7 +27,7 @@ pub struct InstrumentError {
 }
 
 result! {
-    /// The standard error of one score, measurement or prediction.
+    /// A standard error of measurement or of estimate.
     InstrumentError(it) {
         /// The standard error.
         value["se", "sem", "see"]: Number = it.value,
