@@ -8,7 +8,7 @@ use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
 use crate::source::Span;
-use crate::syntax::tree::{self, Name};
+use crate::syntax::tree::{self, ExprKind, Name};
 use crate::value::lists::place;
 use crate::value::{Content, RowsType, Type};
 
@@ -22,6 +22,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn field(&mut self, whole: &tree::Expr, name: &Name, span: Span) -> Expr {
+        if let Some(error) = self.dotted_header(whole, span) {
+            return self.fail(error);
+        }
         let whole = self.expr(whole);
         let label = whole.label.clone();
         if let Type::Record(record) = whole.ty.clone() {
@@ -70,6 +73,35 @@ impl Checker<'_> {
                 })
             }
         }
+    }
+
+    /// R writes headers such as `Solar.R`, which read here as a field of something unknown.
+    fn dotted_header(&mut self, whole: &tree::Expr, span: Span) -> Option<Diagnostic> {
+        let first = std::iter::successors(Some(whole), |part| {
+            if let ExprKind::Field(inner, _) = &part.kind { Some(&**inner) } else { None }
+        })
+        .take(10)
+        .last()?;
+        let (ExprKind::Name(first), Type::Table(table, _)) =
+            (&first.kind, self.frame.view.table.as_ref()?.ty.clone())
+        else {
+            return None;
+        };
+        let typed = self.text(span);
+        let header = table
+            .names()
+            .chain(table.unread.iter().map(String::as_str))
+            .find(|header| header.eq_ignore_ascii_case(typed))?;
+        let is_holder = self
+            .meaning(first, self.frame.tables.len())
+            .ok()?
+            .is_some_and(|first| matches!(first.ty, Type::Table(..) | Type::Record(_)));
+        let message = format!(
+            "A `.` picks a field, so the column `{header}` is written with `_` in its place, or in backticks."
+        );
+        (!is_holder).then(|| {
+            Diagnostic::new(Code::ForeignSyntax, span, message).fix(span, super::names::spelled(header))
+        })
     }
 
     pub(super) fn open_column(&self, table: Expr, name: &Name, span: Span) -> Expr {

@@ -42,9 +42,16 @@ impl Checker<'_> {
             }
             _ if equality => self.may_equal(left, right, &user) && self.may_equal(right, left, &user),
             // Text has an order too, which suits dates. Numbers with a stray word among them must not get it.
-            _ if [left, right].iter().all(|side| side.ty.kind() == Some(Kind::Text)) => [left, right]
-                .iter()
-                .all(|side| side.ty.content().is_none_or(|content| self.is_trusted(content, side.span))),
+            _ if [left, right].iter().all(|side| side.ty.kind() == Some(Kind::Text)) => {
+                let mut texts =
+                    [left, right].into_iter().filter_map(|side| side.constant()?.as_cell()?.text());
+                if texts.any(|text| text.starts_with(char::is_alphabetic)) {
+                    self.found.notes.push(format!("{user} compares text in alphabetical order. To choose values by name, list them after `in`."));
+                }
+                [left, right]
+                    .iter()
+                    .all(|side| side.ty.content().is_none_or(|content| self.is_trusted(content, side.span)))
+            }
             _ => self.is_numeric(left, &user) & self.is_numeric(right, &user),
         }
     }

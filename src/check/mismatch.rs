@@ -259,8 +259,9 @@ fn unknown_argument(site: &Site, name: &Name, ty: &Type) -> Diagnostic {
     let only =
         |candidates: Vec<&Parameter>| if let [only] = candidates.as_slice() { Some(only.name) } else { None };
     let by_need = || {
-        only(fitting().filter(|parameter| parameter.is_required()).collect())
-            .or_else(|| only(fitting().filter(|parameter| !parameter.spec.named).collect()))
+        only(fitting().filter(|parameter| parameter.is_required()).collect()).or_else(|| {
+            only(fitting().filter(|parameter| !parameter.spec.named && name.text.len() <= 2).collect())
+        })
     };
     match by_spelling.or_else(by_need) {
         Some(meant) => error.help(format!("Did you mean `{meant}`? {}", usage(site))).fix(name.span, meant),

@@ -6,6 +6,7 @@ use super::typed::{Computed, Expr, Node, Slot};
 use crate::library::frame::Role;
 use crate::limits::with_stack;
 use crate::source::Span;
+use crate::value::Identity;
 
 /// What an expression takes from outside itself.
 #[derive(Default)]
@@ -22,6 +23,8 @@ pub(super) struct Uses {
     pub normed: Option<Arc<str>>,
     /// The first call in it that makes a longer column out of a sample.
     pub expanded: Option<Span>,
+    /// Each index in it, with the rows that it counts.
+    pub indexed: Vec<(Span, Identity)>,
 }
 
 impl Uses {
@@ -52,6 +55,9 @@ impl Uses {
                         self.normed.get_or_insert_with(|| expr.label.clone());
                     }
                     self.expanded = self.expanded.or(expands(expr).then_some(expr.span));
+                }
+                if let Node::Index(parts) = &expr.node {
+                    self.indexed.extend(parts[0].ty.rows().map(|rows| (expr.span, rows.identity)));
                 }
                 with_stack(|| expr.children().into_iter().for_each(|child| self.visit(child, first_own)));
             }

@@ -9,7 +9,7 @@ use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library::cautions::subgroup_norms;
 use crate::source::Span;
-use crate::syntax::tree;
+use crate::syntax::tree::{self, Arithmetic, ExprKind, Operator};
 use crate::value::{Content, RowsType, TableType, Type};
 
 /// The condition of a `where`.
@@ -110,7 +110,27 @@ impl Checker<'_> {
     }
 
     fn groups(&mut self, groups: &tree::Expr) -> Expr {
-        let groups = self.plain(groups);
+        // `by a + b` and `by a and b` are how R and English list groups.
+        let both = match &groups.kind {
+            ExprKind::Binary(Operator::And | Operator::Arithmetic(Arithmetic::Add), a, b)
+                if [a, b].iter().all(|side| matches!(side.kind, ExprKind::Name(_))) =>
+            {
+                Some(format!("[{}, {}]", self.text(a.span), self.text(b.span)))
+            }
+            _ => None,
+        };
+        let (earlier, groups) = (self.found.errors.len(), self.plain(groups));
+        if let Some(both) = both {
+            let advice = format!("To group by both columns, write `by {both}`.");
+            let misused = self.found.errors[earlier..]
+                .iter_mut()
+                .filter(|error| matches!(error.code, Code::WrongType | Code::NotTwoValued));
+            misused.for_each(|error| error.help = Some(advice.clone()));
+            self.found.notes.push(format!(
+                "The groups are the values of `{}`, which is one computed column. {advice}",
+                groups.label
+            ));
+        }
         match &groups.ty {
             Type::Column(..) | Type::Unknown => groups,
             Type::Table(table, _) if !table.open => groups,
@@ -212,8 +232,10 @@ impl Checker<'_> {
         };
         let (keys, key_columns): (Vec<usize>, Vec<_>) =
             key_columns(&groups, &value, &columns).into_iter().unzip();
-        if !matches!(gather, Gather::Scatter) {
+        if !keeps_rows(&value, &uses) {
             self.caution_on_norms(&uses);
+        }
+        if !matches!(gather, Gather::Scatter) {
             let open = matches!(&value.ty, Type::Table(table, _) if table.open);
             let table = TableType::new([key_columns, columns].concat()).open(open);
             by.ty = Type::Table(Arc::new(table), RowsType::own(&by.label, None));
@@ -246,7 +268,17 @@ impl Checker<'_> {
             );
             return Err(Diagnostic::new(Code::RowsDiffer, call, message).help(help));
         }
-        self.reaches(&value, &uses, None, "bootstrap")?;
+        let rows = self.reaches(&value, &uses, None, "bootstrap")?;
+        if let Some((index, _)) = uses.indexed.iter().find(|(_, counted)| *counted == rows.identity) {
+            let error = Diagnostic::new(
+                Code::WrongType,
+                *index,
+                "A resample's rows have no order, so an index picks nobody in particular.",
+            );
+            return Err(error
+                .label("counts resampled rows")
+                .help("To hold one person's score fixed, type its value."));
+        }
         let (ty, span, label) = (value.ty.clone(), value.span, value.label.clone());
         Ok(Expr { node: Node::Resample(Box::new(Over { value, sources: uses.sources })), ty, span, label })
     }

@@ -218,7 +218,10 @@ impl Session<'_> {
             let hidden: Vec<&str> = values
                 .iter()
                 .filter(|(name, ty)| {
-                    (has_column(table, name) || *name == "data") && !was_hidden(name) && !is_same(name, ty)
+                    (has_column(table, name) || *name == "data")
+                        && !ty.is_unknown()
+                        && !was_hidden(name)
+                        && !is_same(name, ty)
                 })
                 .map(|(name, _)| *name)
                 .collect();
@@ -258,8 +261,13 @@ impl Session<'_> {
             "`{}` is a column of the current table. A range of columns would go on reading the old one.",
             name.text
         );
+        let filter = if self.scope.filtered.is_some() {
+            ". That starts again from all rows, so repeat the `where` after it"
+        } else {
+            ""
+        };
         let replace = value.map_or(String::new(), |value| {
-            format!(", or replace the column itself: `use [data, {typed} = {value}]`")
+            format!(", or replace the column itself: `use [data, {typed} = {value}]`{filter}")
         });
         let error = Diagnostic::new(Code::NameTaken, name.span, message).label("already a column");
         Some(

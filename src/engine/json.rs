@@ -8,7 +8,7 @@ use super::{Effect, Output};
 use crate::diagnostic::Diagnostic;
 use crate::present::errors::corrected;
 use crate::present::terminal::Terminal;
-use crate::present::{Block, Caution};
+use crate::present::{Block, CasesUsed, Caution};
 use crate::source::Sources;
 use crate::value::Value;
 use crate::value::json::{Fields, Headline};
@@ -24,6 +24,8 @@ struct Printed<'a> {
     reading: Option<String>,
     cautions: &'a [Caution],
     notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<&'a CasesUsed>,
     #[serde(skip_serializing_if = "Option::is_none")]
     working: Option<String>,
 }
@@ -46,6 +48,7 @@ impl Output {
             reading: None,
             cautions: &[],
             notes: &[],
+            rows: None,
             working: None,
         };
         let printed = match &self.effect {
@@ -55,6 +58,7 @@ impl Output {
                 reading: (!brief).then(|| page.reading()),
                 cautions: &page.cautions,
                 notes: &page.notes,
+                rows: page.cases.as_ref(),
                 working: page
                     .blocks
                     .iter()

@@ -40,6 +40,14 @@ impl<'a> Evaluator<'a> {
             Value::Column(column) => column.cells().truths().to_vec(),
             single => vec![single.as_cell().and_then(Cell::truth)],
         };
+        if truths.is_empty() {
+            return Err(Diagnostic::new(
+                Code::ExpectFailed,
+                claim.span,
+                "There are no rows here, so this tests nothing.",
+            )
+            .label("no rows"));
+        }
         let Some(place) = truths.iter().position(|&truth| truth != Some(true)) else { return Ok(()) };
         let (rows, failures) = (result.rows(), truths.iter().filter(|&&truth| truth != Some(true)).count());
         let mut message = match rows {

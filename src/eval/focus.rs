@@ -48,6 +48,8 @@ pub(super) struct Note {
 pub(super) enum NoteKind {
     /// Rows in which this condition or group is missing.
     LeftOut(std::sync::Arc<str>),
+    /// Incomplete rows that this call left out.
+    Incomplete(std::sync::Arc<str>),
     /// Groups in which the result is undefined: the first of them, and why.
     Undefined(String, String),
 }
@@ -60,6 +62,7 @@ impl Note {
                 counted(n, "row"),
                 agree(n, "was", "were")
             ),
+            (NoteKind::Incomplete(call), n) => format!("`{call}` left out {}.", counted(n, "incomplete row")),
             (NoteKind::Undefined(group, cause), 1) => format!("There is no result for {group}. {cause}"),
             (NoteKind::Undefined(group, cause), n) => {
                 format!("There is no result for {}. The first is {group}: {cause}", counted(n, "group"))

@@ -102,7 +102,7 @@ impl<'a> Evaluator<'a> {
         let table = Table::on(Rows::all(firsts.len()), columns);
         let title = format!("{} by {}", over.value.label, groups.label);
         let report = Grouped { title, groups: members.len(), rows: rows.clone(), table: table.clone() };
-        Ok(Outcome { value: Value::Table(table), report: Some(std::sync::Arc::new(report)) })
+        Ok(Outcome { value: Value::Table(table), report: Some(std::sync::Arc::new(report)), left_out: 0 })
     }
 }
 
@@ -140,6 +140,15 @@ fn field_cell(record: &dyn Record, field: &Field) -> (Cell, Notation) {
         _ => field.notation,
     };
     match (field.get)(record) {
+        // What binary arithmetic leaves of 0, as in the mean of z scores.
+        Ok(Value::Single(Cell::Number(number)))
+            if field.name == "value"
+                && record
+                    .as_estimate()
+                    .is_some_and(|estimate| number.abs() < 1e-13 && number.abs() < estimate.se() * 1e-10) =>
+        {
+            (Cell::Number(0.0), notation)
+        }
         Ok(Value::Single(cell)) => (cell, notation),
         Ok(Value::Record(inner)) => inner
             .declaration()

@@ -22,7 +22,7 @@ use crate::syntax::tree::Operator;
 use crate::value::operators::{self, Live};
 use crate::value::{Outcome, Value, lists};
 use expect::Witness;
-use focus::{Focus, Note};
+use focus::{Focus, Note, NoteKind};
 
 type Evaluated<T = Value> = Result<T, Diagnostic>;
 
@@ -83,7 +83,16 @@ impl<'a> Evaluator<'a> {
             Node::Block { lets, result, is_call } => {
                 self.block(lets, result, live).map_err(|error| called_from(error, expr, *is_call))
             }
-            Node::Call(site, arguments) => self.call(site, arguments, live),
+            Node::Call(site, arguments) => self.call(site, arguments, live).inspect(|outcome| {
+                // In a column, such a row shows as missing.
+                if outcome.left_out > 0 && !matches!(outcome.value, Value::Column(_)) {
+                    self.note(Note {
+                        span: expr.span,
+                        kind: NoteKind::Incomplete(expr.label.clone()),
+                        count: outcome.left_out,
+                    });
+                }
+            }),
             Node::Where { over, condition } => self.over_chosen_rows(over, condition),
             Node::By { over, groups, keys, gather } => self.by(over, groups, keys, gather, expr),
             _ => self.plain(expr, live).map(Outcome::from),

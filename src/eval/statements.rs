@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use foldhash::HashMap;
 
 use super::Evaluator;
+use super::focus::{Note, NoteKind};
 use crate::check::typed::{Action, Step};
 use crate::data::{Cells, Rows};
 use crate::diagnostic::{Code, Diagnostic};
@@ -44,7 +45,7 @@ pub enum Effect {
     Result {
         value: Value,
         type_name: String,
-        page: Page,
+        page: Box<Page>,
     },
     Help(Vec<Block>),
     /// What was read, written or left out.
@@ -102,7 +103,9 @@ impl State {
             Action::Help(_) | Action::Seed(_) | Action::Digits(_) | Action::Nothing => Value::MISSING.into(),
         };
         let mut notes = step.notes.clone();
-        notes.extend(evaluator.notes.iter().map(|note| note.text()));
+        let (incomplete, others): (Vec<_>, Vec<_>) =
+            evaluator.notes.into_iter().partition(|note| matches!(note.kind, NoteKind::Incomplete(_)));
+        notes.extend(others.iter().map(Note::text));
         match (&step.action, &outcome.value) {
             (Action::Print { value, .. } | Action::Explain(value), _) => {
                 let mut page = Page::new(self.digits);
@@ -119,15 +122,35 @@ impl State {
                 }
                 page.caution(step.cautions.iter().cloned());
                 page.notes.extend(notes);
+                // A result that counts the rows that it left out has said so itself.
+                if page.cases.as_ref().is_none_or(|cases| cases.left_out == 0)
+                    && matches!(step.action, Action::Print { .. })
+                {
+                    page.notes.extend(incomplete.iter().map(Note::text));
+                }
                 if let Action::Print { keep: Some(slot), .. } = step.action {
                     self.fill(slot, outcome.clone());
                 }
-                return Ok(Effect::Result { value: outcome.value, type_name: value.ty.to_string(), page });
+                return Ok(Effect::Result {
+                    value: outcome.value,
+                    type_name: value.ty.to_string(),
+                    page: Box::new(page),
+                });
             }
             (Action::Help(page), _) => return Ok(Effect::Help(page.clone())),
             (Action::Use { slot, .. } | Action::Load { slot, current: true, .. }, Value::Table(table)) => {
                 let rows = table.rows();
-                self.filter = Some(rows.clone()).filter(|rows| !rows.is_whole());
+                let earlier =
+                    std::mem::replace(&mut self.filter, Some(rows.clone()).filter(|rows| !rows.is_whole()));
+                if let Some(condition) = earlier
+                    .and_then(|rows| rows.condition())
+                    .filter(|_| rows.is_whole() && matches!(step.action, Action::Use { .. }))
+                {
+                    notes.push(format!(
+                        "Using all {}: the filter `{condition}` no longer holds.",
+                        counted(rows.total(), "row")
+                    ));
+                }
                 if let Some(condition) = rows.condition() {
                     notes.push(format!(
                         "Using {} of the {}, where {condition}.",
@@ -150,7 +173,7 @@ impl State {
             }
             (Action::Seed(seed), _) => (self.seed, self.runs) = (seed.clone(), HashMap::default()),
             (Action::Digits(digits), _) => self.digits = Digits(Some(*digits)),
-            (Action::Expect(_), _) => notes.clear(),
+            (Action::Expect(_), _) => return Ok(Effect::Notices(vec![])),
             _ => {}
         }
         notes.extend(

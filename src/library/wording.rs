@@ -4,7 +4,7 @@ use super::cautions;
 use crate::data::Cases;
 use crate::present::digits::{count, exact};
 use crate::present::words::counted;
-use crate::present::{Digits, Format, Page};
+use crate::present::{CasesUsed, Digits, Format, Page};
 use crate::value::show::condition;
 use crate::value::{Basis, Estimator};
 
@@ -18,6 +18,8 @@ pub fn headline(page: &mut Page, figures: impl IntoIterator<Item = String>, case
         figures.into_iter().chain([format!("n = {}{left_out}", count(cases.n())), condition(cases.rows())]),
     );
     page.caution(cautions::missing_rows(cases, page.digits));
+    page.cases =
+        Some(CasesUsed { n: cases.n(), left_out: cases.left_out(), condition: cases.rows().condition() });
 }
 
 /// As [`headline`], for a result that may come from figures.

@@ -11,4 +11,4 @@ pub mod words;
 
 pub use digits::{Digits, Format};
 pub use document::{Align, Block, Caution, Grid};
-pub use page::{Page, Report};
+pub use page::{CasesUsed, Page, Report};

@@ -25,6 +25,16 @@ pub struct Page {
     pub sentences: Vec<String>,
     pub cautions: Vec<Caution>,
     pub notes: Vec<String>,
+    /// What the figures say of the rows that were used.
+    pub cases: Option<CasesUsed>,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct CasesUsed {
+    pub n: usize,
+    pub left_out: usize,
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
 }
 
 impl Page {

@@ -30,6 +30,8 @@ pub enum Value {
 pub struct Outcome {
     pub value: Value,
     pub report: Option<Arc<dyn Report>>,
+    /// How many incomplete rows the function left out.
+    pub left_out: usize,
 }
 
 impl Value {
@@ -97,7 +99,7 @@ impl From<Value> for Outcome {
     fn from(value: Value) -> Self {
         let report =
             if let Value::Record(record) = &value { Some(record.clone() as Arc<dyn Report>) } else { None };
-        Self { value, report }
+        Self { value, report, left_out: 0 }
     }
 }
 

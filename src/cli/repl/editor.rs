@@ -131,6 +131,11 @@ impl Highlighter for Assistant {
         Cow::Owned(painted + &line[done..])
     }
 
+    /// The list of completions starts where the signature was, so what is left of that is erased.
+    fn highlight_candidate<'c>(&self, candidate: &'c str, _: rustyline::CompletionType) -> Cow<'c, str> {
+        Cow::Owned(format!("\x1b[J{candidate}"))
+    }
+
     /// Any character can change the colour of those before it, as the `(` of a call does.
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
         kind != CmdKind::MoveCursor

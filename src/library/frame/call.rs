@@ -51,6 +51,11 @@ impl Site {
         };
         let mut arguments: Vec<Option<Argument>> = values.into_iter().enumerate().map(argument).collect();
         self.keep_complete_rows(&mut arguments).map_err(placed)?;
+        let left_out = arguments
+            .iter()
+            .flatten()
+            .find_map(|argument| argument.cases.as_ref())
+            .map_or(0, |cases| cases.left_out());
         let mut call = Call { arguments: arguments.into_iter(), rows, random, live };
         let outcome = (self.form.run)(&mut call).map_err(placed)?;
         if let Value::Record(record) = &outcome.value {
@@ -61,7 +66,7 @@ impl Site {
                 .transpose()
                 .map_err(placed)?;
         }
-        Ok(outcome)
+        Ok(Outcome { left_out, ..outcome })
     }
 
     fn line_up_data(&self, values: &mut [Option<Value>]) -> Result<Option<Rows>, Fault> {

@@ -75,9 +75,12 @@ impl Report for Lengthened {
             let scale = if factor < 1.0 { 100.0 } else { 10.0 };
             let factor = exact(settled(factor * scale).ceil() / scale);
             let edge = page.digits.coefficient(edge);
-            page.say(format!(
-                "To reach {edge}, which is {band}, the test must be {factor} times its present length."
-            ));
+            page.say(match factor.as_str() {
+                "1" => format!("To stay at {edge}, which is {band}, the test must keep its present length."),
+                _ => format!(
+                    "To reach {edge}, which is {band}, the test must be {factor} times its present length."
+                ),
+            });
         }
     }
 

@@ -28,6 +28,13 @@ impl Reader<'_> {
             && (found == Kind::OpenRound || (found.is_name() && self.touches_previous(at)));
         if self.is_among_entries(at) && self.kind(at + 1) == Kind::Assign {
             self.missing_comma(at)
+        } else if previous == Kind::Word && found == Kind::Number && self.touches_previous(at) {
+            self.error(
+                at,
+                "A name has no `.` in it. Write `_` for each, or put the whole header in backticks.",
+            )
+            .label("read as a number")
+            .fix(self.span(at), self.text(at).replace('.', "_"))
         } else if let Some(error) = self.text_without_quotes(at) {
             error
         } else if is_product && (self.touches_previous(at) || !self.is_among_entries(at)) {

@@ -14,7 +14,12 @@ impl Reader<'_> {
             return self
                 .foreign(at - 3, at, "The name of an argument has no `.` in it.")
                 .label("not an argument's name")
-                .help("Type `help` and the function's name to see its arguments. To compare, write `==`.");
+                .help(match self.script.slice(self.tokens[at - 3]) {
+                    "na" => {
+                        "Leave it out: incomplete rows are always left out, and the result says how many."
+                    }
+                    _ => "Type `help` and the function's name to see its arguments. To compare, write `==`.",
+                });
         }
         self.foreign(at, at + 1, "To compare two values, write `==`. A single `=` gives something a name.")
             .label("write `==`")
