@@ -236,7 +236,12 @@ impl Checker<'_> {
             ty: value.ty.clone(),
             constant: value.constant().cloned(),
         };
-        let types = CallTypes { label: call.label.clone(), rows, arguments: given().map(typed).collect() };
+        let types = CallTypes {
+            label: call.label.clone(),
+            rows,
+            arguments: given().map(typed).collect(),
+            is_certain: self.guard == Guard::None,
+        };
         call.ty = match &types.rows {
             Some(rows) if site.form.each => Type::spread(Kind::Number, Some(rows.clone())),
             _ => (site.form.ty)(&types).map_err(|fault| site.advised(fault.at(span)))?,

@@ -261,6 +261,8 @@ pub struct CallTypes {
     /// The rows that its data arguments share.
     pub rows: Option<RowsType>,
     pub arguments: Vec<ArgumentType>,
+    /// Whether it stands outside any branch or selection, so that a bad value is sure to be met.
+    pub is_certain: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -282,6 +284,12 @@ impl CallTypes {
 
     pub fn constant(&self, parameter: &str) -> Option<&Value> {
         self.argument(parameter)?.constant.as_ref()
+    }
+
+    /// A data column's values, if they are known and the call is sure to meet every one.
+    pub fn certain_cells<'a>(&self, content: &'a Content) -> Option<&'a Cells> {
+        let all_count = self.is_certain && self.rows.as_ref().is_some_and(|rows| !rows.filtered);
+        content.known.as_ref().filter(|known| all_count && known.row_for_row).map(|known| &known.cells)
     }
 
     /// A table with rows of its own.

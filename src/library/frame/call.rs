@@ -47,7 +47,7 @@ impl Site {
             };
         }
         let argument = |(place, value): (usize, Option<Value>)| {
-            Some(Argument { written: self.argument(place)?, value: value?, cells: vec![], cases: None })
+            Some(Argument { written: self.argument(place)?, value: value?, cells: vec![], cases: None, live })
         };
         let mut arguments: Vec<Option<Argument>> = values.into_iter().enumerate().map(argument).collect();
         self.keep_complete_rows(&mut arguments).map_err(placed)?;

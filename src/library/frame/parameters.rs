@@ -9,6 +9,7 @@ use crate::diagnostic::Fault;
 use crate::limits;
 use crate::stats::moments::Divisor;
 use crate::stats::random::Random;
+use crate::value::operators::Live;
 use crate::value::{Declaration, ESTIMATE, Estimator, Record, Value};
 
 /// A type of parameter: what the checker lets through, and what the built-in's body then receives.
@@ -43,6 +44,7 @@ pub struct Argument<'a> {
     /// The cells of each of its columns, without the rows that were left out.
     pub cells: Vec<Cells>,
     pub cases: Option<Arc<Cases>>,
+    pub live: Live<'a>,
 }
 
 impl Argument<'_> {
