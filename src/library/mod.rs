@@ -7,6 +7,7 @@ mod correlation;
 mod describe;
 pub mod frame;
 pub mod help;
+mod items;
 mod regression;
 mod reliability;
 mod sampling;
@@ -57,6 +58,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("Reliability", reliability::FILES),
         topic("One person's score", scores::FILES),
         topic("Validity and classification", validity::FILES),
+        topic("Items", items::FILES),
         topic("Simulation", simulation::FILES),
     ]
 });

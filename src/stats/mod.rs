@@ -20,3 +20,4 @@ pub mod sum;
 pub mod test_theory;
 #[cfg(test)]
 mod testing;
+pub mod totals;

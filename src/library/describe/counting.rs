@@ -38,6 +38,7 @@ builtins! {
     #[related(n, mean, proportion)]
     #[example("sum([12, 15, 11, 18, 14])")]
     #[example("sum([52, 61, 75, 58] >= 60)")]
+    #[advice(crate::library::items::advice::across_items)]
     sum {
         fn(x: WithMissing<Scores>) -> Told<Number> {
             let added = Sum::of(x)?;

@@ -21,6 +21,7 @@ builtins! {
     #[related(median, sd, proportion, describe)]
     #[example("mean([12, 15, 11, 18, 14])")]
     #[example("pe mean(102, sd=15, n=500)")]
+    #[advice(crate::library::items::advice::across_items)]
     mean {
         /// From scores.
         fn(x: Scores, level: Level, divisor: Divisor) -> Mean {

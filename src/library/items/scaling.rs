@@ -1,0 +1,200 @@
+//! Keying the items of a questionnaire.
+
+use super::advice::{not_standard_scores, unmarked};
+use super::{for_items, scored_table, scored_type};
+use crate::data::{Cells, MISSING_BYTE, Rows, Table};
+use crate::library::prelude::*;
+use crate::rounding::settled;
+use crate::value::Value;
+
+builtins! {
+    /// The items of a questionnaire, checked against their answer scale and keyed to point the same way.
+    ///
+    /// Use it before `alpha`, `total` or `average`. The range is the answers that were offered, not those that
+    /// happen to occur, and a value outside it, such as a 99 for "no answer", is an error. The items keep their
+    /// names. For standard scores, which R calls `scale`, see `z`.
+    #[formula("reversed = lowest + highest − X")]
+    #[search("reverse items", "reverse.code", "keyed items", "likert", "questionnaire", "subscale")]
+    #[related(reverse, total, average, alpha, z)]
+    #[example(
+        "use [calm = [1, 2, 3, 4, 5], happy = [2, 2, 4, 4, 5], tense = [5, 4, 3, 1, 2]]",
+        "let mood = scale(calm..tense, range=1..5, reverse=[tense])",
+        "total(mood)",
+    )]
+    #[advice(not_standard_scores)]
+    #[advice(unmarked)]
+    scale {
+        fn(
+            /// The items, such as `q1..q10`.
+            items: Guarded<WithMissing<Items>>,
+            /// The answers that were offered, such as `1..5`, or the lowest and the highest, such as `[0, 100]`.
+            range: Named<List<Number>>,
+            /// The items that are worded the other way, such as `[q3, q7]`.
+            reverse: Option<Names>,
+        ) -> Table as scale_type {
+            scaled(&items, AnswerScale::new(&range)?, reverse)?
+        }
+    }
+
+    /// Turns an item round, so that its highest answer becomes its lowest.
+    ///
+    /// Use it for an item that is worded the other way from the rest. The range is the answers that were offered,
+    /// not those that happen to occur. To reverse some items among several, use `scale`.
+    #[formula("reversed = lowest + highest − X")]
+    #[search("reverse score", "reverse code", "reverse scoring", "reflect", "flip", "invert")]
+    #[related(scale, total)]
+    #[example("reverse([3, 4, 5], range=1..5)")]
+    reverse {
+        /// For each answer to an item.
+        fn(
+            x: Guarded<WithMissing<Scores>>,
+            /// The answers that were offered, such as `1..5`, or the lowest and the highest, such as `[0, 100]`.
+            range: Named<List<Number>>,
+        ) -> PerRow as reverse_type {
+            let (range, rows, cells) = (AnswerScale::new(&range)?, x.column.rows(), x.column.cells());
+            range.admit(&x.label, &cells, rows, &x.counts)?;
+            Column::on(rows.clone(), range.reversed(&cells))
+        }
+
+        /// For one answer.
+        fn(x: Number, range: Named<List<Number>>) -> Number as reverse_type {
+            AnswerScale::new(&range)?.reversed_one(x)?
+        }
+    }
+}
+
+/// The lowest and highest answers that were offered.
+#[derive(Clone, Copy)]
+struct AnswerScale {
+    low: f64,
+    high: f64,
+}
+
+impl AnswerScale {
+    fn new(range: &[f64]) -> Result<Self, Fault> {
+        match *range {
+            [low, .., high] if range.is_sorted_by(|a, b| a < b) => Ok(Self { low, high }),
+            _ => Err(Fault::new(
+                Code::OutOfRange,
+                "`range` must run from the lowest answer up to the highest.",
+            )
+            .help("For answers from 1 to 5, write `range=1..5` or `range=[1, 5]`.")),
+        }
+    }
+
+    /// The range of a call, if it is known before the run.
+    fn known(call: &CallTypes) -> Result<Option<Self>, Fault> {
+        match call.constant("range") {
+            Some(Value::Column(range)) => Self::new(&range.cells().numbers()).map(Some),
+            Some(_) => Self::new(&[]).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn excludes(self, answer: f64) -> bool {
+        (answer < self.low || answer > self.high) && !(self.low..=self.high).contains(&settled(answer))
+    }
+
+    fn outside(self, found: &str) -> Fault {
+        let (low, high) = (exact(self.low), exact(self.high));
+        Fault::new(Code::OutOfRange, format!("The answers run from {low} to {high}, but {found}."))
+    }
+
+    /// Refuses an answer outside the range in a row that counts.
+    fn admit(self, name: &str, cells: &Cells, rows: &Rows, counts: &Counts) -> Result<(), Fault> {
+        if let Cells::Bytes(bytes) = cells {
+            let (low, high) = (self.low.ceil() as i8, self.high.floor() as i8);
+            let strays = |any, &byte: &i8| any | (byte != MISSING_BYTE) & ((byte < low) | (byte > high));
+            if self.low <= 127.0 && !bytes.iter().fold(false, strays) {
+                return Ok(());
+            }
+        }
+        let answers = cells.numbers();
+        let is_stray =
+            |&place: &usize| !answers[place].is_nan() && self.excludes(answers[place]) && counts.row(place);
+        let mut strays = (0..answers.len()).filter(is_stray);
+        let Some(first) = strays.next() else { return Ok(()) };
+        let (answer, row) = (exact(answers[first]), rows.number(first));
+        let more = match strays.count() {
+            0 => String::new(),
+            more => format!(", and is outside that range in {}", counted(more, "more row")),
+        };
+        Err(self.outside(&format!("`{name}` is {answer} in row {row}{more}")).help(format!(
+            "If {answer} stands for no answer, add `missing=[{answer}]` to the `load` line. If not, correct the value or \
+             the range."
+        )))
+    }
+
+    /// As [`Self::admit`], before the run.
+    fn admit_known(self, call: &CallTypes, name: &str, content: &Content) -> Result<(), Fault> {
+        let Some(cells) = call.certain_cells(content) else { return Ok(()) };
+        self.admit(name, cells, &Rows::all(cells.len()), &Counts::ALL)
+    }
+
+    fn turned(self, answer: f64) -> f64 {
+        self.high - (answer - self.low)
+    }
+
+    fn reversed_one(self, answer: f64) -> Result<f64, Fault> {
+        match self.excludes(answer) {
+            true => Err(self.outside(&format!("this one is {}", exact(answer)))),
+            false => Ok(self.turned(answer)),
+        }
+    }
+
+    fn reversed(self, cells: &Cells) -> Cells {
+        let is_byte = |end: f64| end.fract() == 0.0 && end.abs() <= 127.0;
+        match cells {
+            Cells::Bytes(bytes) if is_byte(self.low) && is_byte(self.high) => {
+                let ends = (self.low as i8).wrapping_add(self.high as i8);
+                let turned = |&byte: &i8| if byte == MISSING_BYTE { byte } else { ends.wrapping_sub(byte) };
+                Cells::Bytes(Arc::new(bytes.iter().map(turned).collect()))
+            }
+            _ => {
+                // Halves keep the widest ranges from overflowing.
+                let half = Self { low: self.low / 2.0, high: self.high / 2.0 };
+                let turned = |&answer: &f64| {
+                    if self.excludes(answer) { f64::NAN } else { 2.0 * half.turned(answer / 2.0) }
+                };
+                cells.numbers().iter().map(turned).collect::<Vec<_>>().into()
+            }
+        }
+    }
+}
+
+fn scaled(items: &InBranch<Items>, range: AnswerScale, reverse: Option<Names>) -> Result<Table, Fault> {
+    let names = || items.names.iter().map(|name| &**name);
+    let reversed = reverse.map_or(Ok(vec![]), |reverse| reverse.find(names(), &items.label))?;
+    let rows = items.cases.rows();
+    let keyed = for_items(items.columns.len(), rows.count(), |item| {
+        let cells = &items.columns[item];
+        range.admit(&items.names[item], cells, rows, &items.counts)?;
+        Ok(match cells.kind() {
+            _ if reversed.contains(&item) => range.reversed(cells),
+            Kind::Number => cells.clone(),
+            _ => Cells::Numbers(cells.numbers()),
+        })
+    });
+    Ok(scored_table(&items.names, keyed.into_iter().collect::<Result<_, Fault>>()?, rows))
+}
+
+fn scale_type(call: &CallTypes) -> Result<Type, Fault> {
+    if let (Type::Table(table, _), Some(items)) = (call.ty("items"), call.argument("items")) {
+        Names::of(call.constant("reverse")).find(table.names(), &items.label)?;
+        if let Some(range) = AnswerScale::known(call)? {
+            table.columns.iter().try_for_each(|(name, content)| range.admit_known(call, name, content))?;
+        }
+    }
+    Ok(scored_type(call, "items"))
+}
+
+fn reverse_type(call: &CallTypes) -> Result<Type, Fault> {
+    if let (Some(range), Some(x)) = (AnswerScale::known(call)?, call.argument("x")) {
+        match (x.ty.content(), x.constant.as_ref().and_then(Value::as_cell)) {
+            (Some(content), _) => range.admit_known(call, &x.label, content)?,
+            (_, Some(answer)) if call.is_certain => drop(range.reversed_one(answer.number())?),
+            _ => {}
+        }
+    }
+    Ok(Type::spread(Kind::Number, call.rows.clone()))
+}

@@ -1,0 +1,51 @@
+//! Each person's sum over several items.
+
+use rayon::prelude::*;
+
+use super::covariance::Columns;
+
+/// Rows that are added up at once, so that their sums stay in the cache.
+const BLOCK: usize = 4096;
+/// The byte that marks an unanswered item.
+const UNANSWERED: i8 = i8::MIN;
+
+/// `score(sum, answered)` for each of `n` rows. NaN among numbers, and the lowest byte, are unanswered items.
+pub fn row_scores(columns: &Columns, n: usize, score: impl Fn(f64, usize) -> f64 + Sync) -> Vec<f64> {
+    let fill = |(block, scores): (usize, &mut [f64])| {
+        let rows = block * BLOCK..block * BLOCK + scores.len();
+        match columns {
+            Columns::Bytes(columns) => {
+                let (mut sums, mut answered) = (vec![0_i16; rows.len()], vec![0_u16; rows.len()]);
+                for column in columns {
+                    for ((sum, answered), &value) in
+                        sums.iter_mut().zip(&mut answered).zip(&column[rows.clone()])
+                    {
+                        *sum += if value == UNANSWERED { 0 } else { value.into() };
+                        *answered += u16::from(value != UNANSWERED);
+                    }
+                }
+                for ((slot, sum), answered) in scores.iter_mut().zip(sums).zip(answered) {
+                    *slot = score(sum.into(), answered.into());
+                }
+            }
+            Columns::Numbers(columns) => {
+                let mut answered = vec![0; rows.len()];
+                for column in columns {
+                    for ((sum, answered), &value) in
+                        scores.iter_mut().zip(&mut answered).zip(&column[rows.clone()])
+                    {
+                        *sum += if value.is_nan() { 0.0 } else { value };
+                        *answered += usize::from(!value.is_nan());
+                    }
+                }
+                scores.iter_mut().zip(answered).for_each(|(sum, answered)| *sum = score(*sum, answered));
+            }
+        }
+    };
+    let mut scores = vec![0.0; n];
+    match n > 4 * BLOCK {
+        true => scores.par_chunks_mut(BLOCK).enumerate().for_each(fill),
+        false => scores.chunks_mut(BLOCK).enumerate().for_each(fill),
+    }
+    scores
+}
