@@ -4,7 +4,9 @@ mod cases;
 mod cells;
 mod column;
 mod groups;
+mod keys;
 pub mod names;
+pub mod ordering;
 pub mod read;
 mod rows;
 mod table;
@@ -16,5 +18,6 @@ pub use cells::{
 };
 pub use column::Column;
 pub use groups::{Categories, Groups};
+pub use keys::Keys;
 pub use rows::Rows;
 pub use table::{NamedColumn, Notation, Table};

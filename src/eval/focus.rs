@@ -50,6 +50,8 @@ pub(super) enum NoteKind {
     LeftOut(std::sync::Arc<str>),
     /// Incomplete rows that this call left out.
     Incomplete(std::sync::Arc<str>),
+    /// Times that this call said what it did to the data, and what it said first.
+    Reported(std::sync::Arc<str>, String),
     /// Groups in which the result is undefined: the first of them, and why.
     Undefined(String, String),
 }
@@ -63,6 +65,13 @@ impl Note {
                 agree(n, "was", "were")
             ),
             (NoteKind::Incomplete(call), n) => format!("`{call}` left out {}.", counted(n, "incomplete row")),
+            (NoteKind::Reported(_, text), 1) => text.clone(),
+            (NoteKind::Reported(call, text), n) => {
+                format!(
+                    "`{call}` reported {}, once for each group or call. The first time: {text}",
+                    counted(n, "time")
+                )
+            }
             (NoteKind::Undefined(group, cause), 1) => format!("There is no result for {group}. {cause}"),
             (NoteKind::Undefined(group, cause), n) => {
                 format!("There is no result for {}. The first is {group}: {cause}", counted(n, "group"))

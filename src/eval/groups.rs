@@ -102,7 +102,7 @@ impl<'a> Evaluator<'a> {
         let table = Table::on(Rows::all(firsts.len()), columns);
         let title = format!("{} by {}", over.value.label, groups.label);
         let report = Grouped { title, groups: members.len(), rows: rows.clone(), table: table.clone() };
-        Ok(Outcome { value: Value::Table(table), report: Some(std::sync::Arc::new(report)), left_out: 0 })
+        Ok(Outcome { report: Some(std::sync::Arc::new(report)), ..Value::Table(table).into() })
     }
 }
 

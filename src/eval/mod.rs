@@ -83,16 +83,9 @@ impl<'a> Evaluator<'a> {
             Node::Block { lets, result, is_call } => {
                 self.block(lets, result, live).map_err(|error| called_from(error, expr, *is_call))
             }
-            Node::Call(site, arguments) => self.call(site, arguments, live).inspect(|outcome| {
-                // In a column, such a row shows as missing.
-                if outcome.left_out > 0 && !matches!(outcome.value, Value::Column(_)) {
-                    self.note(Note {
-                        span: expr.span,
-                        kind: NoteKind::Incomplete(expr.label.clone()),
-                        count: outcome.left_out,
-                    });
-                }
-            }),
+            Node::Call(site, arguments) => {
+                self.call(site, arguments, live).map(|outcome| self.noted(outcome, expr))
+            }
             Node::Where { over, condition } => self.over_chosen_rows(over, condition),
             Node::By { over, groups, keys, gather } => self.by(over, groups, keys, gather, expr),
             _ => self.plain(expr, live).map(Outcome::from),
@@ -106,6 +99,20 @@ impl<'a> Evaluator<'a> {
         );
         self.work += NODE_WORK + outcome.value.rows().map_or(0, |rows| rows.count()) as f64;
         Ok(outcome)
+    }
+
+    /// Makes notes of what a call has to say beside its value.
+    fn noted(&mut self, mut outcome: Outcome, call: &Expr) -> Outcome {
+        // In a column, such a row shows as missing.
+        if outcome.left_out > 0 && !matches!(outcome.value, Value::Column(_)) {
+            let kind = NoteKind::Incomplete(call.label.clone());
+            self.note(Note { span: call.span, kind, count: outcome.left_out });
+        }
+        if !outcome.notes.is_empty() {
+            let kind = NoteKind::Reported(call.label.clone(), std::mem::take(&mut outcome.notes).join(" "));
+            self.note(Note { span: call.span, kind, count: 1 });
+        }
+        outcome
     }
 
     /// The nodes whose value comes with no reading but its own.

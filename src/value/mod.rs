@@ -32,6 +32,8 @@ pub struct Outcome {
     pub report: Option<Arc<dyn Report>>,
     /// How many incomplete rows the function left out.
     pub left_out: usize,
+    /// What the function did to the data, which the user hears of even if the value is never printed.
+    pub notes: Vec<String>,
 }
 
 impl Value {
@@ -99,7 +101,7 @@ impl From<Value> for Outcome {
     fn from(value: Value) -> Self {
         let report =
             if let Value::Record(record) = &value { Some(record.clone() as Arc<dyn Report>) } else { None };
-        Self { value, report, left_out: 0 }
+        Self { value, report, left_out: 0, notes: vec![] }
     }
 }
 

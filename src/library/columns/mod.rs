@@ -1,8 +1,23 @@
 //! Working with columns and tables.
 
 mod arithmetic;
+mod band;
+mod join;
 mod making;
+mod recode;
+mod rows;
+mod source;
+mod translation;
+mod wide;
 
 use super::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[arithmetic::declared, making::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[
+    arithmetic::declared,
+    making::declared,
+    recode::declared,
+    band::declared,
+    rows::declared,
+    join::declared,
+    wide::declared,
+];

@@ -204,6 +204,22 @@ impl<R: Row> Output for TableOf<R> {
     }
 }
 
+/// A value with sentences on what was done to the data, which show under `let` and `use` too.
+pub struct Noted<T>(PhantomData<T>);
+
+impl<T: Output> Output for Noted<T> {
+    type Rust = (T::Rust, Vec<String>);
+    const NAME: &'static str = T::NAME;
+
+    fn ty(call: &CallTypes) -> Result<Type, Fault> {
+        T::ty(call)
+    }
+
+    fn outcome((rust, notes): Self::Rust) -> Result<Outcome, Fault> {
+        Ok(Outcome { notes, ..T::outcome(rust)? })
+    }
+}
+
 /// A plain number, column or table that still prints with a reading. The body gives `told(value, report)`.
 pub struct Told<T>(PhantomData<T>);
 

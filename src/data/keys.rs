@@ -1,0 +1,133 @@
+//! Which rows have the same values in their key columns.
+
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+use super::{Cells, MISSING_CODE};
+
+/// Rows numbered by their keys, in the order in which each key first appears.
+#[derive(Debug, Default)]
+pub struct Keys {
+    /// For each row, the number of its key, or [`MISSING_CODE`].
+    pub codes: Vec<u32>,
+    /// For each key, the place of its first row.
+    pub firsts: Vec<u32>,
+}
+
+impl Keys {
+    /// A row has no key if any of its values is missing.
+    pub fn of(columns: &[Cells]) -> Self {
+        columns.iter().map(Self::of_column).reduce(Self::crossed).unwrap_or_default()
+    }
+
+    /// A missing value counts as a value like any other.
+    pub fn with_missing(columns: &[Cells]) -> Self {
+        let coded = |cells| Self::numbered(Self::of_column(cells).codes.into_iter().map(Some));
+        columns.iter().map(coded).reduce(Self::crossed).unwrap_or_default()
+    }
+
+    /// The keys of one table's rows and then of another's. The columns pair off in order.
+    pub fn across(a: &[Cells], b: &[Cells]) -> Self {
+        let coded = |pair| match pair {
+            (a @ &Cells::Texts(..), b @ &Cells::Texts(..)) => Self::numbered(texts(a).chain(texts(b))),
+            (a, b) => Self::numbered(a.numbers().iter().chain(b.numbers().iter()).map(bits)),
+        };
+        a.iter().zip(b).map(coded).reduce(Self::crossed).unwrap_or_default()
+    }
+
+    fn of_column(cells: &Cells) -> Self {
+        match cells {
+            Cells::Texts(codes, _) => Self::numbered(codes.iter().map(|&code| present(code))),
+            _ => Self::numbered(cells.numbers().iter().map(bits)),
+        }
+    }
+
+    fn crossed(self, other: Self) -> Self {
+        Self::numbered(self.codes.iter().zip(&other.codes).map(|(&a, &b)| present(a).zip(present(b))))
+    }
+
+    fn numbered<K: Hash + Eq>(keys: impl Iterator<Item = Option<K>>) -> Self {
+        let (mut seen, mut firsts) = (HashMap::<K, u32>::default(), vec![]);
+        let mut code = |place: usize, key: K| {
+            *seen.entry(key).or_insert_with(|| {
+                firsts.push(place as u32);
+                firsts.len() as u32 - 1
+            })
+        };
+        let codes =
+            keys.enumerate().map(|(place, key)| key.map_or(MISSING_CODE, |key| code(place, key))).collect();
+        Self { codes, firsts }
+    }
+
+    /// For each key, the place of its last row.
+    pub fn lasts(&self) -> Vec<u32> {
+        let mut lasts = self.firsts.clone();
+        (0..)
+            .zip(&self.codes)
+            .filter(|(_, code)| **code != MISSING_CODE)
+            .for_each(|(place, &code)| lasts[code as usize] = place);
+        lasts
+    }
+
+    /// The keys that several rows have, among the rows at `places`: for each, its first two rows, counted from
+    /// the start of `places`.
+    pub fn repeats(&self, places: std::ops::Range<usize>) -> Vec<[usize; 2]> {
+        const UNSEEN: u32 = u32::MAX;
+        const REPEATED: u32 = u32::MAX - 1;
+        let (mut firsts, mut repeats) = (vec![UNSEEN; self.firsts.len()], vec![]);
+        for (place, &code) in self.codes[places].iter().enumerate() {
+            match firsts.get_mut(code as usize) {
+                None | Some(&mut REPEATED) => {}
+                Some(first @ &mut UNSEEN) => *first = place as u32,
+                Some(first) => repeats.push([std::mem::replace(first, REPEATED) as usize, place]),
+            }
+        }
+        repeats
+    }
+
+    /// For each of the first `split` rows, the place among the others of the row with its key, or `u32::MAX`.
+    pub fn partners(&self, split: usize) -> Vec<u32> {
+        let lasts = self.lasts();
+        let partner = |&code: &u32| lasts.get(code as usize)?.checked_sub(split as u32);
+        self.codes[..split].iter().map(|code| partner(code).unwrap_or(u32::MAX)).collect()
+    }
+}
+
+fn present(code: u32) -> Option<u32> {
+    (code != MISSING_CODE).then_some(code)
+}
+
+/// Adding zero makes -0 and 0 one value.
+fn bits(number: &f64) -> Option<u64> {
+    (!number.is_nan()).then(|| (number + 0.0).to_bits())
+}
+
+fn texts(cells: &Cells) -> impl Iterator<Item = Option<&str>> {
+    let (codes, texts) = match cells {
+        Cells::Texts(codes, texts) => (&codes[..], &texts[..]),
+        _ => Default::default(),
+    };
+    codes.iter().map(move |&code| texts.get(code as usize).map(|text| &**text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NONE: u32 = u32::MAX;
+
+    #[test]
+    fn a_missing_key_matches_nothing() {
+        let (a, b) = (vec![3.0, f64::NAN, 0.0, 7.0], vec![f64::NAN, -0.0, 3.0]);
+        assert_eq!(Keys::across(&[a.into()], &[b.into()]).partners(4), [2, NONE, 1, NONE]);
+    }
+
+    #[test]
+    fn each_repeated_key_is_found_once() {
+        let keys = Keys::of(&[vec![5.0, 6.0, 5.0, f64::NAN, 5.0, f64::NAN, 6.0].into()]);
+        assert_eq!(keys.repeats(0..7), [[0, 2], [1, 6]]);
+        assert_eq!(keys.repeats(2..7), [[0, 2]]);
+        assert_eq!(keys.lasts(), [4, 6]);
+    }
+}

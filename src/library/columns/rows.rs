@@ -1,0 +1,163 @@
+//! Ordering rows, and keeping some of them.
+
+use super::source::{Shape, Source, key_at, named, names_in, trusted};
+use crate::data::ordering::sorted;
+use crate::data::{Cells, Keys, MISSING_CODE, Rows, Table};
+use crate::library::prelude::*;
+
+choice! { enum Keep { First = "first", Last = "last" } }
+
+builtins! {
+    /// The first rows of a table, or the first values of a column.
+    ///
+    /// They stay the rows that they were, as after `where`, so they still line up with the rest of their table.
+    /// After `sort`, they are the lowest or highest scorers.
+    #[search("slice_head", "first rows", "top", "take", "limit", "preview")]
+    #[related(sort, sample)]
+    #[example("head([12, 15, 11, 18, 14], 3)")]
+    #[example(
+        "use [class = [\"a\", \"a\", \"b\", \"b\"], score = [12, 15, 18, 11]]",
+        "head(sort(data, on=score, descending=true), 1) by class",
+    )]
+    head {
+        fn(
+            table: Table,
+            /// How many to keep, if there are that many.
+            n: Count = 6,
+        ) -> Table as fewer_rows {
+            table.seen_on(first(table.rows(), n))
+        }
+
+        fn(
+            x: Column,
+            /// How many to keep, if there are that many.
+            n: Count = 6,
+        ) -> Column as fewer_rows {
+            x.seen_on(first(x.rows(), n))
+        }
+    }
+
+    /// Puts the rows of a table, or the values of a column, in order.
+    ///
+    /// Text goes in alphabetical order. Ties keep the order that they had, and missing values come last in either
+    /// direction. To sort one column up and another down, sort twice, on the less important column first. The
+    /// result has rows of its own, so to keep a person's scores together, sort the whole table.
+    #[search("arrange", "order", "sort cases", "sort_values", "sortby", "order by")]
+    #[related(head, rank)]
+    #[example("sort([12, 15, missing, 11])")]
+    #[example("sort([name = [\"Ana\", \"Ben\", \"Chi\"], score = [12, 15, 11]], on=score, descending=true)")]
+    sort {
+        fn(
+            table: Source,
+            /// The column to sort on. In a list of columns, each later one settles the ties of those before it.
+            on: Names,
+            /// Whether the highest comes first.
+            descending: Bool = false,
+        ) -> Table as sorted_table {
+            table.table.gather(&sorted(&table.cells(&on.0)?, descending))
+        }
+
+        fn(
+            x: Column,
+            /// Whether the highest comes first.
+            descending: Bool = false,
+        ) -> Column as sorted_column {
+            let cells = [x.cells()];
+            Column::new(cells[0].gather(&sorted(&cells, descending)))
+        }
+    }
+
+    /// Drops the rows that repeat another, and says how many went.
+    ///
+    /// Use it when some people filled in a form twice. Rows in which an `on` column is missing are all kept, since
+    /// they needn't be the same person. The rows that remain stay the rows that they were, as after `where`, so
+    /// `use distinct(...)` holds only until the next `use`.
+    #[search("unique", "drop_duplicates", "duplicated", "remove duplicates", "dedupe")]
+    #[related(join, freq)]
+    #[example("distinct([id = [1, 2, 1], score = [12, 15, 14]], on=id, keep=\"last\")")]
+    #[example("distinct([\"b\", \"a\", \"b\"])")]
+    distinct {
+        fn(
+            table: Source,
+            /// The columns that say who a row is. Without it, a row is a repeat if it is the same in every column.
+            on: Option<Names>,
+            /// Which of the rows that are alike stays.
+            keep: Keep = "first",
+        ) -> Noted<Table> as distinct_table {
+            without_repeats(&table, on.as_ref().map(|on| &on.0[..]), keep)?
+        }
+
+        /// Each value once, where it first appears.
+        fn(x: Column) -> Column as fewer_rows {
+            x.seen_on(x.rows().pick(Keys::with_missing(&[x.cells()]).firsts))
+        }
+    }
+}
+
+fn fewer_rows(call: &CallTypes) -> Result<Type, Fault> {
+    Ok(call.rows.as_ref().map_or(Type::Unknown, |rows| call.arguments[0].ty.on_rows(rows.filtered())))
+}
+
+fn first(rows: &Rows, n: usize) -> Rows {
+    if n < rows.count() { rows.pick((0..n as u32).collect()) } else { rows.clone() }
+}
+
+/// Numbers with a stray word among them are text, and must not go in alphabetical order.
+fn sorted_table(call: &CallTypes) -> Result<Type, Fault> {
+    let table = Shape::of(call, "table");
+    names_in(call, "on")?.iter().try_for_each(|name| trusted(&table.content(name)?))?;
+    Ok(call.new_table(table.ty.rearranged()))
+}
+
+fn sorted_column(call: &CallTypes) -> Result<Type, Fault> {
+    let Some(content) = call.ty("x").content() else { return Ok(Type::Unknown) };
+    trusted(content)?;
+    Ok(Type::Column(content.rearranged(), RowsType::own(&call.label, None)))
+}
+
+fn distinct_table(call: &CallTypes) -> Result<Type, Fault> {
+    let table = Shape::of(call, "table");
+    names_in(call, "on")?.iter().try_for_each(|name| table.find(name).map(drop))?;
+    fewer_rows(call)
+}
+
+fn without_repeats(
+    source: &Source,
+    on: Option<&[Arc<str>]>,
+    keep: Keep,
+) -> Result<(Table, Vec<String>), Fault> {
+    let (table, rows) = (&source.table, source.table.rows());
+    let cells: Vec<Cells> = match on {
+        Some(on) => source.cells(on)?,
+        None => table.columns().map(|named| named.column.cells()).collect(),
+    };
+    let keys = if on.is_some() { Keys::of(&cells) } else { Keys::with_missing(&cells) };
+    let kept = if keep == Keep::First { keys.firsts.clone() } else { keys.lasts() };
+    let stays = |(place, &code): (u32, &u32)| Some(kept.get(code as usize).is_none_or(|&kept| kept == place));
+    let stays: Vec<Option<bool>> = (0..).zip(&keys.codes).map(stays).collect();
+    let dropped: Vec<usize> = (0..stays.len()).filter(|&place| stays[place] == Some(false)).collect();
+
+    let (all, n) = (counted(rows.count(), "row"), dropped.len());
+    let other = if keep == Keep::First { "an earlier" } else { "a later" };
+    let alike = on.map_or("values".into(), named);
+    let row = |&place: &usize| match on {
+        Some(_) => format!("{} (row {})", key_at(&cells, place), rows.number(place)),
+        None => format!("row {}", rows.number(place)),
+    };
+    let mut notes = vec![match n {
+        0 => format!("`distinct` dropped 0 of {all}: none has the same {alike} as another."),
+        _ => format!(
+            "`distinct` dropped {} of {all}, for having the same {alike} as {other} row: {}.",
+            count(n),
+            some_of(dropped.iter().map(row), 3)
+        ),
+    }];
+    let keyless = keys.codes.iter().filter(|&&code| code == MISSING_CODE).count();
+    if let Some(on) = on.filter(|_| keyless > 0) {
+        let names = listed(on.iter().map(code), "or");
+        notes.push(format!("It kept {} in which {names} is missing.", counted(keyless, "row")));
+    }
+    // As a condition, it shows beside each result, and `use` says when it is lifted.
+    let condition = format!("{} is no repeat", on.map_or("the row".into(), |on| on.join(" with ")));
+    Ok((if n == 0 { table.clone() } else { table.seen_on(rows.filter(&stays, &condition.into())) }, notes))
+}

@@ -1,0 +1,131 @@
+//! A table whose columns are chosen by name, before the run and during it.
+
+use foldhash::HashSet;
+
+use crate::data::{Cells, Table};
+use crate::library::prelude::*;
+use crate::value::TableType;
+use crate::value::show::literal;
+
+/// What is known of a table before the run.
+#[derive(Clone)]
+pub struct Shape {
+    pub label: Arc<str>,
+    pub ty: Arc<TableType>,
+    pub rows: RowsType,
+}
+
+impl Shape {
+    fn new(label: &Arc<str>, ty: &Type) -> Self {
+        let Type::Table(ty, rows) = ty.plain() else { unreachable!("the checker lets only tables through") };
+        Self { label: label.clone(), ty: ty.clone(), rows: rows.clone() }
+    }
+
+    pub fn of(call: &CallTypes, parameter: &str) -> Self {
+        let argument = call.argument(parameter).expect("the checker binds every required parameter");
+        Self::new(&argument.label, &argument.ty)
+    }
+
+    /// The place of a column, or `None` if it can only be among the further columns of an open table.
+    pub fn find(&self, name: &Arc<str>) -> Result<Option<usize>, Fault> {
+        match Names(vec![name.clone()]).find(self.ty.names(), &self.label) {
+            Err(fault) if fault.code == Code::UnknownField && self.ty.open => Ok(None),
+            found => found.map(|places| Some(places[0])),
+        }
+    }
+
+    pub fn content(&self, name: &Arc<str>) -> Result<Content, Fault> {
+        Ok(self
+            .find(name)?
+            .map_or_else(|| Content::of(Kind::Number), |place| self.ty.columns[place].1.clone()))
+    }
+
+    /// The values of these columns, row for row, if all are known.
+    pub fn known(&self, names: &[Arc<str>]) -> Option<Vec<Cells>> {
+        names.iter().map(|name| known_cells(&self.content(name).ok()?, &self.rows)).collect()
+    }
+}
+
+/// A table with what the checker knew of it, so that the result has the columns that the checker promised.
+pub struct Source {
+    pub shape: Shape,
+    pub table: Table,
+}
+
+impl Param for Source {
+    type Rust = Self;
+    const SPEC: Spec = Table::SPEC;
+
+    fn take(argument: Argument) -> Result<Self, Fault> {
+        Ok(Self { shape: Shape::new(&argument.written.label, &argument.written.ty), table: argument.table() })
+    }
+}
+
+impl Source {
+    pub fn places(&self, names: &[Arc<str>]) -> Result<Vec<usize>, Fault> {
+        let place = |name: &Arc<str>| match self.shape.find(name)? {
+            Some(place) => Ok(place),
+            None => Ok(Names(vec![name.clone()]).find(self.table.names(), &self.shape.label)?[0]),
+        };
+        names.iter().map(place).collect()
+    }
+
+    pub fn cells(&self, names: &[Arc<str>]) -> Result<Vec<Cells>, Fault> {
+        Ok(self.places(names)?.into_iter().map(|place| self.table.column(place).column.cells()).collect())
+    }
+}
+
+/// The names that a parameter was given, of which there must be some if it was given at all.
+pub fn names_in(call: &CallTypes, parameter: &str) -> Result<Vec<Arc<str>>, Fault> {
+    let Names(names) = Names::of(call.constant(parameter));
+    match names.is_empty() && call.argument(parameter).is_some() {
+        true => Err(Fault::new(Code::WrongArguments, format!("`{parameter}` needs the name of a column."))),
+        false => Ok(names),
+    }
+}
+
+/// The values of a loaded or written-out column, if no filter has touched it.
+pub fn known_cells(content: &Content, rows: &RowsType) -> Option<Cells> {
+    content
+        .known
+        .as_ref()
+        .filter(|known| known.row_for_row && !rows.filtered)
+        .map(|known| known.cells.clone())
+}
+
+/// The loader's doubt about a column, for a function that depends on its being read rightly.
+pub fn trusted(content: &Content) -> Result<(), Fault> {
+    match content.known.as_ref().and_then(|known| known.doubt.as_ref()) {
+        Some(doubt) => {
+            Err(Fault { code: doubt.code, message: doubt.message.clone(), help: doubt.help.clone() })
+        }
+        None => Ok(()),
+    }
+}
+
+/// To follow "holds".
+pub fn kind_in_words(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Number => "numbers",
+        Kind::Bool => "true and false",
+        Kind::Text => "text",
+    }
+}
+
+/// `` `id` and `wave` ``.
+pub fn named(names: &[Arc<str>]) -> String {
+    listed(names.iter().map(code), "and")
+}
+
+/// One row's key: `17`, or `(17, "post")`.
+pub fn key_at(keys: &[Cells], place: usize) -> String {
+    let values: Vec<String> = keys.iter().map(|cells| literal(&cells.get(place))).collect();
+    if values.len() == 1 { values.concat() } else { format!("({})", values.join(", ")) }
+}
+
+/// `wanted`, or if that is taken `wanted_2` and so on. It is then taken too.
+pub fn free_name(wanted: String, taken: &mut HashSet<String>) -> Arc<str> {
+    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+    let free = std::iter::once(wanted.clone()).chain(numbered).find(|name| taken.insert(name.clone()));
+    free.unwrap_or_default().into()
+}
