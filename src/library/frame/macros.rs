@@ -66,6 +66,7 @@ macro_rules! form_body {
                 $(let Some($parameter) = $parameter.at(row) else { return Ok(None) };)*
                 <$output as Output>::headline($body($($parameter),*)?).map(Some)
             })
+            .map(<$output as Output>::of_rows)
         } else {
             form_body!(($call, $body, $output, $($parameter: $ty),*))
         }

@@ -26,6 +26,11 @@ pub trait Output {
     fn headline(rust: Self::Rust) -> Result<f64, Fault> {
         Ok(Self::outcome(rust)?.value.as_cell().map_or(f64::NAN, Cell::number))
     }
+
+    /// The column of those numbers, which an output may give a report of its own.
+    fn of_rows(column: Outcome) -> Outcome {
+        column
+    }
 }
 
 /// A single value, which can be a cell of a column.
