@@ -90,6 +90,14 @@ impl Curve {
         (case_squares / (cases * (cases - 1.0)) + other_squares / (others * (others - 1.0))).sqrt()
     }
 
+    /// How many standard errors the curve's `area` lies above chance, by Mann and Whitney's test with ties.
+    pub fn z(&self, area: f64) -> f64 {
+        let (pairs, n) = (self.cases as f64 * self.others as f64, (self.cases + self.others) as f64);
+        let ties: f64 =
+            self.steps().map(|step| (step.cases + step.others) as f64).map(|t| t * (t * t - 1.0)).sum();
+        (area - 0.5) / ((n + 1.0 - ties / (n * (n - 1.0))) / (12.0 * pairs)).sqrt()
+    }
+
     /// Each observed score as a cut-off, in ascending order.
     pub fn cutoffs(&self) -> impl Iterator<Item = Cutoff> {
         self.steps().map(|step| self.cutoff(step))
@@ -145,6 +153,13 @@ mod tests {
     use super::*;
     use crate::stats::moments::{Divisor, Moments};
     use crate::stats::testing::{assert_close, noise};
+
+    #[test]
+    fn z_agrees_with_the_rank_sum_test() {
+        // U = 1 of 9 pairs. Three scores tie, so its variance is 9/12 × (7 − 24/30).
+        let curve = Curve::new(&[1.0, 2.0, 2.0, 2.0, 3.0, 4.0], &[true, true, true, false, false, false]);
+        assert_close(curve.z(curve.pairs().area()), (1.0 - 4.5) / 4.65_f64.sqrt(), 1e-13);
+    }
 
     #[test]
     fn the_area_and_its_error_agree_with_comparing_every_pair() {

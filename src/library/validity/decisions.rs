@@ -7,15 +7,18 @@ use crate::present::digits::significant;
 use crate::present::{Align, Block, Caution};
 use crate::rounding::round;
 use crate::stats::classification::{Confusion, Rate};
-use crate::stats::distribution::Normal;
-use crate::stats::proportion::wilson;
+use crate::stats::distribution::{Normal, binomial_cdf};
 
 /// Below this base rate a condition counts as rare.
 const RARE: f64 = 0.15;
-/// A sample shows that the condition is rare only if its interval also stays below this.
-const CLEARLY_UNCOMMON: f64 = 0.25;
+/// A sample shows that the condition is rare only if it has clearly fewer cases than this base rate would give.
+const COMMON: f64 = 0.2;
 /// Fewer false alarms than this, in a sample, say little about a test.
-const SEVERAL: f64 = 5.0;
+const SEVERAL: f64 = 3.0;
+/// Fewer true cases than this can't show how well a test finds them.
+const ENOUGH_CASES: f64 = 6.0;
+/// Standard errors below chance that are clear. Only that side is tested, so a useless test passes it 3.6% of the time.
+pub const CLEARLY_BACKWARD: f64 = -1.8;
 /// A Youden index from here down is materially worse than chance.
 const BACKWARD: f64 = -0.1;
 
@@ -179,7 +182,7 @@ impl Decisions {
 
     fn is_backward(&self) -> bool {
         match self.is_sample() {
-            true => self.table.youden() <= BACKWARD && self.table.z() <= -Normal.critical(0.95),
+            true => self.table.youden() <= BACKWARD && self.table.z() <= CLEARLY_BACKWARD,
             false => self.table.youden() < 0.0,
         }
     }
@@ -205,23 +208,49 @@ impl Decisions {
         })
     }
 
+    /// Whether false alarms outnumber hits because the condition is rare, and not by luck or because the test is useless.
+    fn is_swamped(&self) -> bool {
+        let table = &self.table;
+        let clearly_below = |rate: Rate, share: f64| {
+            let (part, whole) = table.fraction(rate);
+            binomial_cdf(part as usize, whole as usize, share) <= 0.05
+        };
+        match () {
+            _ if table.rate(Rate::Base) >= RARE || table.false_alarms <= table.hits => false,
+            _ if !self.is_sample() => table.youden() > 0.0,
+            _ if !clearly_below(Rate::Base, COMMON) => false,
+            _ if table.cases() < ENOUGH_CASES => table.false_alarms >= SEVERAL && !self.is_backward(),
+            _ => table.youden() > 0.0 && clearly_below(Rate::PositivePower, 0.5),
+        }
+    }
+
     fn low_base_rate(&self, digits: Digits) -> Option<Caution> {
-        let (table, base_rate) = (&self.table, self.table.rate(Rate::Base));
-        let is_clear = !self.is_sample()
-            || table.false_alarms >= SEVERAL && wilson(base_rate, table.n(), 0.95).1 < CLEARLY_UNCOMMON;
-        let applies = base_rate < RARE && table.false_alarms > table.hits && table.youden() > 0.0 && is_clear;
+        let table = self.is_swamped().then_some(&self.table)?;
         let [sensitivity, specificity] =
             [Rate::Sensitivity, Rate::Specificity].map(|rate| significant(table.rate(rate), 4));
-        applies.then(|| Caution {
-            code: "low_base_rate",
-            text: format!(
-                "Only {} of these people have the condition, so {} of those flagged are false alarms. A \
-                 positive result calls for a second look, not a decision. To try a group at higher risk, \
-                 write `classify(sensitivity={sensitivity}, specificity={specificity}, base_rate=0.3)`.",
-                percent(digits, base_rate),
-                percent(digits, table.false_alarms / table.flagged()),
+        let (base_rate, alarms) =
+            (percent(digits, table.rate(Rate::Base)), table.false_alarms / table.flagged());
+        let seen = match (table.cases(), table.hits) {
+            (0.0, _) => {
+                "None of these people has the condition, so all of those flagged are false alarms.".into()
+            }
+            (_, 0.0) => format!(
+                "Only {base_rate} of these people have the condition, and all of those flagged are false alarms."
             ),
-        })
+            _ => format!(
+                "Only {base_rate} of these people have the condition, so {} of those flagged are false alarms.",
+                percent(digits, alarms)
+            ),
+        };
+        let next = match self.is_sample() && table.cases() < ENOUGH_CASES {
+            true => "It takes more true cases than this to judge the test itself.".into(),
+            false => format!(
+                "To try a group at higher risk, write `classify(sensitivity={sensitivity}, \
+                 specificity={specificity}, base_rate=0.3)`."
+            ),
+        };
+        let text = format!("{seen} A positive result calls for a second look, not a decision. {next}");
+        Some(Caution { code: "low_base_rate", text })
     }
 }
 

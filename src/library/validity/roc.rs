@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::decisions::CLEARLY_BACKWARD;
 use crate::data::{NamedColumn, Table};
 use crate::library::prelude::*;
 use crate::present::Caution;
@@ -139,8 +140,7 @@ impl Roc {
     }
 
     fn is_backward(&self) -> bool {
-        self.value() <= BACKWARD
-            && (self.value() == 0.0 || area_interval(self.value(), self.se(), 0.95).1 < 0.5)
+        self.value() <= BACKWARD && (self.value() == 0.0 || self.curve.z(self.value()) <= CLEARLY_BACKWARD)
     }
 
     fn verdict(&self, shown: &Shown) -> String {
