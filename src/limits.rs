@@ -10,8 +10,12 @@ pub const EXPRESSION_DEPTH: usize = 1_000;
 pub const CALL_DEPTH: usize = 64;
 /// Pieces of function bodies checked for one script. A body is checked again at each call.
 pub const CHECKING_STEPS: usize = 500_000;
-/// Values in a column that a script generates.
+/// Values in a column or a table that a script generates.
 pub const GENERATED_VALUES: usize = 50_000_000;
+/// Items of one `simulate_test`.
+pub const SIMULATED_ITEMS: usize = 2_000;
+/// Specimens of one `scale_pairs`.
+pub const SPECIMENS: usize = 200;
 /// Rounds of one `repeat` or `bootstrap`.
 pub const ROUNDS: usize = 10_000_000;
 /// Values handled by one `repeat` or `bootstrap` over all its rounds.

@@ -59,7 +59,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("One person's score", scores::FILES),
         topic("Validity and classification", validity::FILES),
         topic("Items", items::FILES),
-        topic("Simulation", simulation::FILES),
+        topic("Distributions and simulation", simulation::FILES),
     ]
 });
 

@@ -45,6 +45,19 @@ pub trait Estimator: Report {
 
     /// Cautions about taking its sampling errors as normal, as the odds of a P.E. do.
     fn odds_cautions(&self, _page: &mut Page) {}
+
+    /// Why the formula for its standard error doesn't apply to these data, if it doesn't.
+    fn misfit(&self) -> Option<Misfit> {
+        None
+    }
+}
+
+/// What keeps a standard error's formula from applying.
+pub struct Misfit {
+    /// Whole sentences: what was seen, and what follows.
+    pub reason: String,
+    /// Whether the interval rests on the same assumption.
+    pub spoils_interval: bool,
 }
 
 /// What an estimate rests on.

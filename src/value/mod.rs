@@ -10,7 +10,7 @@ mod types;
 
 use std::sync::Arc;
 
-pub use estimate::{Basis, ESTIMATE, Estimator};
+pub use estimate::{Basis, ESTIMATE, Estimator, Misfit};
 pub use record::{Declaration, Field, Record, defined};
 pub use types::{ArgumentType, CallTypes, Content, Identity, Known, RecordType, RowsType, TableType, Type};
 

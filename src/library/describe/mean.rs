@@ -2,19 +2,21 @@
 
 use std::sync::OnceLock;
 
-use super::working::{added, all_flags, population};
+use super::working::{added, all_flags, interval_steps, population};
 use crate::library::cautions;
 use crate::library::prelude::*;
 use crate::library::sampling::working::explain_margin;
 use crate::stats::distribution::StudentT;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::order::median;
+use crate::stats::proportion::wilson;
 
 builtins! {
     /// The mean: the balance point of a set of scores.
     ///
     /// Use it when the scores are roughly symmetric; a few extreme ones pull it toward them. Its interval
-    /// comes from Student's t. For each person's average over several items, see `average`.
+    /// comes from Student's t; for a column of yes and no, Wilson's takes its place if it would reach 0 or 1. For
+    /// each person's average over several items, see `average`.
     #[formula("M = ΣX / n")]
     #[formula("SE = SD / √n")]
     #[search("avg", "arithmetic mean", "expected value", "standard error of the mean")]
@@ -62,7 +64,19 @@ impl Mean {
 
     /// The scores, if they are all 0 or 1, so that their mean is a share.
     fn flags(&self) -> Option<&Scores> {
-        self.scores.as_ref().filter(|x| all_flags(x))
+        // A column of numbers that are all 1 need not be a yes or a no.
+        let could_be = |x: &Scores| self.moments.squares > 0.0 || x.column.kind() != Kind::Number;
+        self.scores.as_ref().filter(|x| could_be(x) && all_flags(x))
+    }
+
+    fn t_interval(&self, level: f64) -> (f64, f64) {
+        let (critical, se) = self.margin(level);
+        (self.value() - critical * se, self.value() + critical * se)
+    }
+
+    /// Whether the mean is a share, and the t interval reaches the end of its scale.
+    fn needs_wilson(&self, (low, high): (f64, f64)) -> bool {
+        (low <= 0.0 || high >= 1.0) && self.flags().is_some()
     }
 
     /// The scores with their skew, if it is clear and material.
@@ -91,21 +105,36 @@ impl Estimator for Mean {
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
-        let (critical, se) = self.margin(level);
-        (self.value() - critical * se, self.value() + critical * se)
+        let ends = self.t_interval(level);
+        if self.needs_wilson(ends) { wilson(self.value(), self.basis.size(), level) } else { ends }
     }
 
     fn method(&self) -> &'static str {
-        "Student's t distribution"
+        match self.flags() {
+            Some(_) => "Student's t distribution, or from Wilson's score method where t would reach 0 or 1",
+            None => "Student's t distribution",
+        }
+    }
+
+    fn bounds(&self) -> (f64, f64) {
+        if self.flags().is_some() { (0.0, 1.0) } else { (f64::NEG_INFINITY, f64::INFINITY) }
     }
 
     fn explain_interval(&self, level: f64, page: &mut Page) {
+        if self.needs_wilson(self.t_interval(level)) {
+            return interval_steps(page, self, level, ["Wilson's interval for a share".into()]);
+        }
         let (critical, se) = self.margin(level);
         explain_se_of_mean(page, self.moments.sd(Divisor::NMinusOne), self.basis.size(), se);
         explain_margin(page, &format!("M ± t({}) × SE", self.moments.n - 1), critical, se, self, level);
     }
 
     fn cautions(&self, page: &mut Page) {
+        if let Some(Scores { label, .. }) = self.flags() {
+            page.note(format!(
+                "The mean of a yes-or-no column is a share, and `proportion({label})` is made for that."
+            ));
+        }
         let Some((x, skew)) = self.long_tail() else { return };
         // A mean's errors are near normal in a large enough sample: Cochran's rule, as Sugden, Smith and Jones
         // (2000) mended it for Student's t.
@@ -145,17 +174,15 @@ impl Report for Mean {
             Moments { n: 1, .. } => page.say(
                 "With one case, the mean is that case's value, and nothing shows how far off it may be.",
             ),
-            Moments { squares: 0.0, .. } => {
+            Moments { squares: 0.0, .. } if self.flags().is_none() => {
                 page.say(format!("{subject} are all {value}, so the sample shows no sampling error."))
             }
             moments => {
                 let sd = page.digits.measure(moments.sd(self.divisor));
                 page.say(match self.flags() {
-                    Some(Scores { label, .. }) => format!(
-                        "This mean is a share: `{label}` holds for {} of the cases. `proportion({label})` gives an \
-                         interval that suits a share better.",
-                        page.digits.percent(moments.mean)
-                    ),
+                    Some(Scores { label, .. }) => {
+                        format!("`{label}` holds for {} of the cases.", page.digits.percent(moments.mean))
+                    }
                     None => format!("{subject} average {value}, with an SD of {sd}."),
                 });
                 if let Some((x, skew)) = self.long_tail() {
@@ -166,6 +193,11 @@ impl Report for Mean {
                     ));
                 }
                 population(page, "mean", &shown, "");
+                if self.needs_wilson(self.t_interval(self.basis.level)) {
+                    page.say(
+                        "That interval is Wilson's, because the usual t interval fails this close to 0 or 1.",
+                    );
+                }
             }
         }
     }

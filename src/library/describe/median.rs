@@ -5,18 +5,20 @@ use std::sync::OnceLock;
 use super::working::{in_order, interval_steps, no_spread, population, se_steps, share_of};
 use crate::library::cautions;
 use crate::library::prelude::*;
+use crate::library::sampling::misfit::heavy_ties;
 use crate::library::sampling::working::explain_margin;
 use crate::stats::distribution::StudentT;
 use crate::stats::moments::Moments;
 use crate::stats::order::{median, order_statistics};
 use crate::stats::spread::{median_error, median_interval_places, standard_error};
+use crate::value::Misfit;
 
 builtins! {
     /// The median: the middle score.
     ///
     /// Use it when the scores are skewed or have a few extreme ones, which pull the mean but not the median. Its
-    /// standard error is the classic one, for a normal population. From scores, its interval runs between two of
-    /// them, chosen by their ranks, and holds for a population of any shape.
+    /// standard error is the classic one, for a normal population, and doesn't apply if many scores are tied. From
+    /// scores, its interval runs between two of them, chosen by their ranks, and holds for a population of any shape.
     #[formula("SE = 1.2533·SD / √n")]
     #[search("mdn", "middle", "50th percentile", "q2")]
     #[related(mean, mode, quantile, iqr)]
@@ -150,6 +152,11 @@ impl Estimator for Median {
             level,
             [format!("the {first} to the {last} of {} in order", counted(x.len(), "value"))],
         );
+    }
+
+    fn misfit(&self) -> Option<Misfit> {
+        let x = self.scores.as_ref()?;
+        heavy_ties(x, &[0.5], "median", false, |value| format!("are {value}"), &x.label)
     }
 
     fn odds_cautions(&self, page: &mut Page) {

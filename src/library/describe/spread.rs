@@ -6,8 +6,10 @@ use super::quantiles::Span;
 use super::working::*;
 use crate::library::cautions;
 use crate::library::prelude::*;
+use crate::library::sampling::misfit::heavy_ties;
 use crate::stats::moments::{Moments, mean_deviation};
 use crate::stats::spread::{ChiSquareInterval, NormalTheory, median_deviation, standard_error};
+use crate::value::Misfit;
 
 builtins! {
     /// The standard deviation: how far scores typically lie from their mean.
@@ -223,7 +225,7 @@ impl Estimator for Spread {
     }
 
     fn cautions(&self, page: &mut Page) {
-        let Some(x) = &self.scores else { return };
+        let Some(x) = self.scores.as_ref().filter(|_| self.misfit().is_none()) else { return };
         let advice = format!(
             "The standard error and the interval assume a normal shape, so they may be well off. \
              `bootstrap({}({}))` doesn't assume it.",
@@ -231,6 +233,21 @@ impl Estimator for Spread {
             x.label
         );
         page.caution(cautions::long_tailed(x, page.digits, &advice));
+    }
+
+    fn misfit(&self) -> Option<Misfit> {
+        let (x, name) = (self.scores.as_ref()?, self.measure.name());
+        match self.measure {
+            Measure::Sd(_) | Measure::Mean => None,
+            Measure::Quartile(_) => {
+                heavy_ties(x, &[0.25, 0.75], name, true, |value| format!("are {value}"), &x.label)
+            }
+            Measure::Median => {
+                let mean = self.moments().mean;
+                let distances: Vec<f64> = x.iter().map(|x| (x - mean).abs()).collect();
+                heavy_ties(&distances, &[0.5], name, true, |far| format!("lie {far} from the mean"), &x.label)
+            }
+        }
     }
 
     fn odds_cautions(&self, page: &mut Page) {
@@ -251,7 +268,9 @@ impl Report for Spread {
                 shown.value
             )),
         }
-        if shown.has_interval() {
+        if let Some(misfit) = self.misfit() {
+            page.say(misfit.reason);
+        } else if shown.has_interval() {
             population(page, self.measure.name(), &shown, ", provided that its shape is normal");
         }
     }

@@ -1,6 +1,7 @@
 //! The standard error and the confidence interval of any estimate.
 
 use super::advice::needs_estimate;
+use super::misfit::reports_misfit;
 use crate::library::prelude::*;
 
 builtins! {
@@ -59,6 +60,9 @@ result! {
 impl Report for StandardError {
     fn report(&self, page: &mut Page) {
         let estimate = &*self.estimate;
+        if self.value > 0.0 && reports_misfit(page, estimate, "SE", self.value) {
+            return;
+        }
         let format = page.digits.format(estimate.notation(), self.value / 10.0);
         let (se, value) = (format.show(self.value), format.show(estimate.value()));
         let spread = se.replace('%', " percentage points");
@@ -117,6 +121,9 @@ impl Report for Interval {
         headline_on(page, [shown.ci(), format!("{} = {}", estimate.name(), shown.value)], estimate.basis());
         estimate.cautions(page);
         let Shown { low, high, level, .. } = shown;
+        if let Some(misfit) = estimate.misfit().filter(|misfit| misfit.spoils_interval) {
+            return page.say(misfit.reason);
+        }
         if self.low == self.high {
             return page.say(format!(
                 "The interval has no width, because this sample varies too little to show its error. \

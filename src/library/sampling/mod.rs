@@ -2,13 +2,26 @@
 
 mod advice;
 mod bootstrap;
+mod chance;
+mod difference;
 pub(super) mod instrument;
 mod interval;
+pub(super) mod misfit;
+mod pairs;
 mod probable;
 mod published;
+mod units;
 pub(super) mod working;
 
 use super::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] =
-    &[probable::declared, interval::declared, published::declared, bootstrap::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[
+    probable::declared,
+    interval::declared,
+    published::declared,
+    difference::declared,
+    chance::declared,
+    units::declared,
+    pairs::declared,
+    bootstrap::declared,
+];

@@ -2,6 +2,7 @@
 
 use super::advice::needs_estimate;
 use super::instrument::{ErrorKind, InstrumentError};
+use super::misfit::reports_misfit;
 use super::working::explain_sd;
 use crate::library::cautions;
 use crate::library::describe::working::no_spread;
@@ -19,7 +20,7 @@ builtins! {
     /// error at all, but the spread of the scores themselves.
     #[formula("P.E. = 0.6745 × SE")]
     #[search("probable error", "p.e.", "probable deviation", "even odds")]
-    #[related(se, ci, sem, estimate, bootstrap)]
+    #[related(se, ci, sem, estimate, chance, difference, pe_units, bootstrap)]
     #[example("pe mean(102, sd=15, n=500)")]
     #[example("pe sem(sd=15, reliability=0.9)")]
     #[example("pe([12, 15, 11, 18, 14, 16, 13])")]
@@ -47,6 +48,9 @@ builtins! {
         }
     }
 }
+
+/// Statistics that are named for a letter, and so take no "the".
+const GREEK: [&str; 7] = ["alpha", "eta", "kappa", "omega", "phi", "rho", "tau"];
 
 struct ProbableError {
     /// The standard error or deviation that it is a multiple of.
@@ -118,6 +122,9 @@ impl Report for ProbableError {
 fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
     let format = page.digits.format(estimate.notation(), pe / 10.0);
     let (name, value) = (estimate.name(), estimate.value());
+    if pe > 0.0 && reports_misfit(page, estimate, "P.E.", pe) {
+        return;
+    }
     let figure = format!("{name} = {} ± {} (P.E. of sampling)", format.show(value), format.show(pe));
     headline_on(page, [figure], estimate.basis());
     estimate.cautions(page);
@@ -133,6 +140,7 @@ fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
     let (near, far) = (bound(1.0), bound(3.0));
     let is_noun = name.chars().all(char::is_alphabetic) && name != "estimate";
     let noun = if is_noun { &name } else { "value" };
+    let article = if noun.chars().count() == 1 || GREEK.contains(&noun) { "" } else { "the " };
     let between = format!(
         "the population's {noun} lies between {} and {}",
         format.show(value - pe),
@@ -148,7 +156,7 @@ fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
              close to the end of the scale: 3 P.E. away lies {end}, which is impossible."
         ),
         (None, None) => format!(
-            "In half of all random samples of this size, the {noun} is within {} of the population's. So the \
+            "In half of all random samples of this size, {article}{noun} is within {} of the population's. So the \
              odds are even that {between}; they are 4.6 to 1 for 2 P.E. either way, and 22 to 1 for 3 P.E.",
             format.show(pe).replace('%', " percentage points")
         ),
@@ -178,7 +186,7 @@ fn interval_in_pes(estimate: &dyn Estimator, pe: f64, format: Format, digits: Di
         Some(Shown::of(estimate, digits)).filter(Shown::has_interval)?;
     let [below, above] = [estimate.value() - low, high - estimate.value()].map(|side| side / pe);
     let ends = format!("{} to {}", format.show(low), format.show(high));
-    match (below - above).abs() < 0.1 {
+    match low < high && (below - above).abs() < 0.1 {
         true => Some(format!("The {level} interval, {ends}, takes {:.1} P.E.", (below + above) / 2.0)),
         false => (low < high).then(|| format!("The {level} interval runs from {ends}.")),
     }

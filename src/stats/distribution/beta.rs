@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 use super::{Distribution, Normal};
 
 /// Fewer degrees of freedom count as impossible, since one tail would be lost in the other's rounding.
-const LEAST_DF: f64 = 0.001;
+pub const LEAST_DF: f64 = 0.001;
 /// A shape that no double can tell from an infinite one.
 const LIMITLESS: f64 = 1e100;
 /// When both shapes exceed this, the saddlepoint formula is good to twelve digits.

@@ -11,6 +11,7 @@ mod sampling;
 #[cfg(test)]
 mod tests;
 
+pub use beta::LEAST_DF;
 pub use binomial::{binomial_cdf, binomial_quantile};
 pub use normal::{Normal, PROBABLE_ERROR};
 pub use sampling::{ChiSquare, FisherF, StudentT};

@@ -24,6 +24,11 @@ impl Normal {
         2.0 * self.upper(z.abs())
     }
 
+    /// The probability of a value within `z` of 0.
+    pub fn within(&self, z: f64) -> f64 {
+        libm::erf(z * FRAC_1_SQRT_2)
+    }
+
     /// The distance either side of 0 that holds the share `level`.
     pub fn critical(&self, level: f64) -> f64 {
         if is_probability(level) { self.upper_quantile((1.0 - level) / 2.0) } else { f64::NAN }

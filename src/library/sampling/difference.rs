@@ -1,0 +1,233 @@
+//! The difference between two estimates.
+
+use crate::library::cautions;
+use crate::library::prelude::*;
+use crate::stats::difference::{Bracketed, combined_error, interval};
+use crate::stats::distribution::{Normal, PROBABLE_ERROR};
+use crate::value::Misfit;
+
+builtins! {
+    /// The difference between two estimates, the first minus the second, with its sampling error.
+    ///
+    /// Use it to ask whether two figures differ by more than sampling would explain, above all when only the
+    /// figures are published. The critical ratio is the difference in P.E.s, and its p-value comes from the
+    /// normal curve: p = .05 takes 2.9 P.E. The interval is built from the two estimates' own (Zou and Donner,
+    /// 2008), so it holds up better than the p-value does in small samples.
+    #[formula("SE = √(SE₁² + SE₂² − 2·r·SE₁·SE₂)")]
+    #[formula("critical ratio = difference / P.E.")]
+    #[search("critical ratio", "probable error of a difference", "z test", "diff", "compare estimates")]
+    #[related(estimate, pe, chance)]
+    #[example("difference(estimate(84.6, pe=0.3), estimate(83.1, pe=0.4), r=0)")]
+    #[example("difference(mean(104, sd=15, n=80), mean(101, sd=14, n=80), r=0.7)")]
+    #[example("difference(proportion(0.62, n=150), proportion(0.48, n=120), r=0).p")]
+    #[advice(needs_errors)]
+    difference {
+        fn(
+            /// An estimate, such as `mean(x)` or `estimate(84.6, pe=0.3)`.
+            a: Estimate,
+            /// The estimate to take from it.
+            b: Estimate,
+            /// How the two correlate: 0 for separate groups, and for two means of the same people, the
+            /// correlation of their scores.
+            r: Named<Coefficient>,
+            level: Level,
+        ) -> Difference {
+            Difference { a, b, r, basis: Basis::figures(None, level) }
+        }
+    }
+}
+
+fn needs_errors(site: &Site, error: Diagnostic) -> Diagnostic {
+    let is_plain = |given: &&Written| !matches!(given.ty, Type::Record(_) | Type::Unknown);
+    let plain: Vec<_> = site.written.iter().take(2).filter(is_plain).collect();
+    match plain.iter().find(|given| given.span == error.span) {
+        Some(given) if error.code == Code::WrongType => error.help(match given.ty {
+            Type::Column(..) => {
+                format!("Say which statistic to compare, such as `mean({})`.", given.text)
+            }
+            _ => "Give a published figure with its error, as in `estimate(84.6, pe=0.3)`. For a plain \
+                      difference, use `-`."
+                .into(),
+        }),
+        None if plain.is_empty() && site.written.len() == 2 => error.help(
+            "Add `r=0` if the two come from separate groups. If they are means of the same people, give the \
+             correlation of the two sets of scores, as in `r=0.7`.",
+        ),
+        _ => error,
+    }
+}
+
+struct Difference {
+    a: Given<Estimate>,
+    b: Given<Estimate>,
+    r: f64,
+    basis: Basis,
+}
+
+result! {
+    /// The difference between two estimates.
+    Difference(it): Estimate {
+        /// The difference over its probable error.
+        critical_ratio["cr", "ratio"]: Number = it.z()? / PROBABLE_ERROR,
+        /// The difference over its standard error.
+        z["statistic"]: Number = it.z()?,
+        /// The two-sided p-value, from the normal curve.
+        p["p_value", "sig"]: PValue = Normal.two_sided(it.z()?),
+    }
+}
+
+impl Difference {
+    fn both(&self) -> [&Given<Estimate>; 2] {
+        [&self.a, &self.b]
+    }
+
+    fn z(&self) -> Result<f64, Fault> {
+        let cause = match self.both().into_iter().find(|it| it.se().is_nan()) {
+            Some(it) => format!("`{}` has no standard error", it.label),
+            None if self.se() == 0.0 => "by these figures the difference has no sampling error".into(),
+            None => return Ok(self.value() / self.se()),
+        };
+        Err(Fault::undefined(format!("There is no critical ratio, because {cause}.")))
+    }
+
+    fn parts(&self, digits: Digits) -> Grid {
+        let has_n = self.both().iter().any(|it| it.basis().n.is_some());
+        let mut grid = Grid::labelled(["", "value", "P.E."].into_iter().chain(has_n.then_some("n")));
+        let format = digits.format(self.notation(), self.a.se().min(self.b.se()) / 10.0);
+        for it in self.both() {
+            let figures = [it.value(), PROBABLE_ERROR * it.se()].map(|x| format.show(x));
+            grid.row([clipped(&it.label, 50)].into_iter().chain(figures).chain(it.basis().n.map(count)));
+        }
+        grid
+    }
+
+    fn verdict(&self, z: f64, shown: &Shown) -> String {
+        let (Shown { interval: (from, to), low, high, level, .. }, p) = (shown, Normal.two_sided(z));
+        let range =
+            format!("the populations' difference lies between {low} and {high}, with {level} confidence");
+        match (p < 1.0 - self.basis.level, *from > 0.0 || *to < 0.0) {
+            _ if !shown.has_interval() => {
+                "One of the two has no interval, so the difference has none.".into()
+            }
+            (true, true) => format!("Sampling alone would seldom give a gap so large: {range}."),
+            (false, false) => format!(
+                "Sampling alone could well give such a gap, but that doesn't show that there is none: {range}."
+            ),
+            _ => format!(
+                "The p-value and the interval disagree on whether it could be 0, and the interval is the safer guide: {range}."
+            ),
+        }
+    }
+}
+
+impl Estimator for Difference {
+    fn name(&self) -> String {
+        "difference".into()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.a.value() - self.b.value()
+    }
+
+    fn se(&self) -> f64 {
+        combined_error(self.a.se(), self.b.se(), self.r)
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        let [a, b] = self.both().map(|it| Bracketed { value: it.value(), ends: it.interval(level) });
+        interval(a, b, self.r)
+    }
+
+    fn method(&self) -> &'static str {
+        "the two estimates' own intervals, combined"
+    }
+
+    fn notation(&self) -> Notation {
+        let is_plain = self.both().iter().any(|it| it.notation() == Notation::Plain);
+        if is_plain { Notation::Plain } else { Notation::Coefficient }
+    }
+
+    fn bounds(&self) -> (f64, f64) {
+        let (a, b) = (self.a.bounds(), self.b.bounds());
+        (a.0 - b.1, a.1 - b.0)
+    }
+
+    fn explain_se(&self, page: &mut Page) {
+        let [a, b, se] = [self.a.se(), self.b.se(), self.se()].map(|x| page.digits.worked(x));
+        let filled = format!("√({a}² + {b}² − 2 × {} × {a} × {b})", page.digits.operand(self.r));
+        page.equation("SE", ["√(SE₁² + SE₂² − 2·r·SE₁·SE₂)".into(), filled, se]);
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        for it in self.both() {
+            it.cautions(page);
+            page.caution(
+                it.basis().cases.as_ref().and_then(|cases| cautions::missing_rows(cases, page.digits)),
+            );
+        }
+        page.cautions.dedup_by(|a, b| a.text == b.text);
+        page.notes.dedup();
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        let fewest = self.both().into_iter().filter_map(|it| it.basis().n).min();
+        let rough = "an estimate's error is itself rough, so odds and p-values from the normal curve promise too \
+                     much. Go by the interval.";
+        page.caution(fewest.and_then(|n| cautions::few_cases(n, rough)));
+    }
+
+    fn misfit(&self) -> Option<Misfit> {
+        let misfit = self.both().into_iter().find_map(|it| it.misfit())?;
+        Some(Misfit { spoils_interval: true, ..misfit })
+    }
+}
+
+impl Report for Difference {
+    fn report(&self, page: &mut Page) {
+        let (digits, z, misfit) = (page.digits, self.z(), self.misfit());
+        let test = z.as_ref().ok().filter(|_| misfit.is_none()).map(|&z| {
+            [
+                format!("critical ratio = {} P.E.", digits.measure(z / PROBABLE_ERROR)),
+                digits.p(Normal.two_sided(z)),
+            ]
+        });
+        let shown = estimate_headline(page, self, test.into_iter().flatten());
+        page.grid(self.parts(digits));
+        let size = shown.format.show(self.value().abs());
+        page.say(match self.value() {
+            0.0 => "The two are equal.".into(),
+            gap => {
+                format!("The first is {size} {} than the second.", if gap > 0.0 { "higher" } else { "lower" })
+            }
+        });
+        let z = match (z, misfit) {
+            (_, Some(misfit)) => {
+                return page.say(misfit.reason + " Don't rely on the interval of this difference.");
+            }
+            (Err(fault), _) => return page.say(fault.message),
+            (Ok(z), None) => z,
+        };
+        let source = match self.r {
+            0.0 => "If they come from separate groups".into(),
+            r => format!("If they correlate {}", digits.coefficient(r)),
+        };
+        let pe = digits.format(self.notation(), self.se() / 10.0).show(PROBABLE_ERROR * self.se());
+        page.say(format!("{source}, the P.E. of the difference is {pe}."));
+        page.say(self.verdict(z, &shown));
+        self.odds_cautions(page);
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (digits, pe) = (page.digits, PROBABLE_ERROR * self.se());
+        let [a, gap, se, shown_pe, ratio] =
+            [self.a.value(), self.value(), self.se(), pe, self.value() / pe].map(|x| digits.worked(x));
+        page.equation("difference", [format!("{a} − {}", digits.operand(self.b.value())), gap.clone()]);
+        self.explain_se(page);
+        page.equation("P.E.", ["0.6745 × SE".into(), format!("0.6745 × {se}"), shown_pe.clone()]);
+        page.equation("critical ratio", ["difference / P.E.".into(), format!("{gap} / {shown_pe}"), ratio]);
+    }
+}
