@@ -23,11 +23,27 @@ impl Variances {
 
     /// With the items `reversed` scored the other way.
     pub fn of_matrix(matrix: &Covariances, reversed: &[usize]) -> Self {
-        let signs: Vec<f64> = (0..matrix.k).map(|i| if reversed.contains(&i) { -1.0 } else { 1.0 }).collect();
-        let items = over_items(matrix, |i| matrix.covariance(i, i));
-        let total =
-            over_items(matrix, |i| over_items(matrix, |j| signs[i] * signs[j] * matrix.covariance(i, j)));
-        Self { k: matrix.k, items, total }
+        Self::keyed(matrix, &keys(matrix.k, reversed, -1.0))
+    }
+
+    /// With each item scored by its key, as [`keys`] gives them.
+    pub fn keyed(matrix: &Covariances, keys: &[f64]) -> Self {
+        let items = over_items(matrix, |i| keys[i].abs() * matrix.covariance(i, i));
+        Self {
+            k: keys.iter().filter(|&&key| key != 0.0).count(),
+            items,
+            total: covariance_of_totals(matrix, keys, keys),
+        }
+    }
+
+    /// For Kuder and Richardson's formula 20, from the share who pass each item.
+    pub fn of_pass_rates(passed: &[f64], total: f64) -> Self {
+        Self { k: passed.len(), items: sum(&passed.iter().map(|p| p * (1.0 - p)).collect::<Vec<_>>()), total }
+    }
+
+    /// For their formula 21, which takes all items to be equally hard.
+    pub fn of_mean_score(k: usize, mean: f64, total: f64) -> Self {
+        Self { k, items: mean * (k as f64 - mean) / k as f64, total }
     }
 
     /// NaN for one item, or if the total varies by no more than rounding.
@@ -76,6 +92,16 @@ impl Variances {
         let varies = own > 0.0 && rest.total > 1e-13 * self.items;
         (if varies { (shared / (own * rest.total).sqrt()).clamp(-1.0, 1.0) } else { f64::NAN }, rest)
     }
+}
+
+/// How each of `k` items counts in a total: 1, but `key` for the `chosen`. -1 reverses an item, and 0 leaves it out.
+pub fn keys(k: usize, chosen: &[usize], key: f64) -> Vec<f64> {
+    (0..k).map(|item| if chosen.contains(&item) { key } else { 1.0 }).collect()
+}
+
+/// The covariance of two totals, each given by its [`keys`].
+pub fn covariance_of_totals(matrix: &Covariances, first: &[f64], second: &[f64]) -> f64 {
+    over_items(matrix, |i| over_items(matrix, |j| first[i] * second[j] * matrix.covariance(i, j)))
 }
 
 fn over_items(matrix: &Covariances, term: impl Fn(usize) -> f64) -> f64 {

@@ -19,6 +19,8 @@ pub struct Structure {
 /// Two groups of items that correlate more within than between.
 pub struct Split {
     pub groups: [Vec<usize>; 2],
+    /// The items that run against most of their own group. The mean correlations are with these reversed.
+    pub reversed: Vec<usize>,
     pub within: [f64; 2],
     pub between: f64,
 }
@@ -70,17 +72,24 @@ impl Structure {
             groups[side].push((i, loadings[side].signum()));
         }
         groups.sort_by_key(|group| group.first().map(|&(i, _)| i));
+        // A component's sign is arbitrary, so most of each group stay as they are, and on a tie its first.
+        for group in &mut groups {
+            let lean = group.iter().map(|item| item.1).sum::<f64>() + group.first()?.1 / 2.0;
+            group.iter_mut().for_each(|item| item.1 *= lean.signum());
+        }
         let mean_r = |one: usize, other: usize| {
             let pairs = groups[one].iter().flat_map(|a| groups[other].iter().map(move |b| (a, b)));
             let keyed: Vec<f64> =
                 pairs.filter(|(a, b)| a.0 != b.0).map(|(a, b)| a.1 * b.1 * self.r[a.0][b.0]).collect();
             super::moments::mean(&keyed)
         };
-        let (within, between) = ([mean_r(0, 0), mean_r(1, 1)], mean_r(0, 1).abs());
-        let gaps = within.map(|within| within - between);
+        let (within, between) = ([mean_r(0, 0), mean_r(1, 1)], mean_r(0, 1));
+        let gaps = within.map(|within| within - between.abs());
         let is_plain = gaps.iter().all(|&gap| gap > 0.0) && gaps[0] + gaps[1] >= 2.0 * MATERIAL_R;
+        let reversed =
+            groups.iter().flatten().filter(|item| item.1 < 0.0).map(|item| self.items[item.0]).collect();
         let groups = groups.map(|group| group.iter().map(|&(i, _)| self.items[i]).collect());
-        is_plain.then_some(Split { groups, within, between })
+        is_plain.then_some(Split { groups, reversed, within, between })
     }
 }
 

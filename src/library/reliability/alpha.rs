@@ -9,14 +9,15 @@ use crate::library::prelude::*;
 use crate::stats::alpha::{Variances, mean_r};
 use crate::stats::covariance::Covariances;
 use crate::stats::moments::Moments;
+use crate::stats::sum::sum;
 use crate::stats::test_theory::SpearmanBrown;
 
 choice! {
-    enum Deletion { Listwise = "listwise", Pairwise = "pairwise" }
+    pub enum Deletion { Listwise = "listwise", Pairwise = "pairwise" }
 }
 
 numbers! {
-    ItemCount(usize, Plain) = Domain::from(2.0).whole().called("a number of items");
+    pub ItemCount(usize, Plain) = Domain::from(2.0).whole().called("a number of items");
 }
 
 builtins! {
@@ -30,7 +31,7 @@ builtins! {
     #[formula("standardized α = k·r̄ / (1 + (k − 1)·r̄)")]
     #[search("cronbach", "cronbach alpha", "cronbachs alpha", "coefficient alpha", "internal consistency")]
     #[search("reliability analysis", "alpha if item deleted", "item total correlation")]
-    #[related(spearman_brown, r)]
+    #[related(kr20, split_half, spearman_brown, sem, r)]
     #[example("alpha([a = [1, 2, 3, 4, 5, 3], b = [2, 2, 4, 4, 5, 2], c = [1, 3, 3, 5, 4, 3]])")]
     #[example("alpha(k=10, mean_r=0.3)")]
     alpha {
@@ -60,7 +61,23 @@ builtins! {
     }
 }
 
+/// A way to estimate reliability from items. They all share alpha's errors and cautions.
+pub struct Method {
+    /// Its name inside a sentence.
+    pub name: &'static str,
+    pub function: &'static str,
+    /// Its value if the items were scored by these keys: -1 reverses an item, and 0 leaves it out.
+    pub rescored: fn(&Alpha, &[f64]) -> f64,
+}
+
+pub const ALPHA: Method = Method {
+    name: "alpha",
+    function: "alpha",
+    rescored: |alpha, keys| Variances::keyed(alpha.matrix(), keys).alpha(),
+};
+
 pub struct Alpha {
+    pub method: &'static Method,
     pub items: Items,
     /// Whether answers are missing from the rows used.
     pub has_gaps: bool,
@@ -117,16 +134,34 @@ fn usable(mut items: Items, deletion: Deletion) -> Items {
 }
 
 impl Alpha {
-    fn new(items: Items, deletion: Deletion, level: f64, rules: &'static Rule) -> Result<Self, Fault> {
-        must_have_pairs("alpha", &items)?;
+    pub fn new(items: Items, deletion: Deletion, level: f64, rules: &'static Rule) -> Result<Self, Fault> {
+        Self::by(&ALPHA, items, deletion, level, rules)
+    }
+
+    /// As the groundwork of a result that shows no interval.
+    pub fn behind(method: &'static Method, items: Items, rules: &'static Rule) -> Result<Self, Fault> {
+        Self::by(method, items, Deletion::Listwise, f64::NAN, rules)
+    }
+
+    pub fn by(
+        method: &'static Method,
+        items: Items,
+        deletion: Deletion,
+        level: f64,
+        rules: &'static Rule,
+    ) -> Result<Self, Fault> {
+        must_have_pairs(method.function, &items)?;
         let items = usable(items, deletion);
         if items.cases.n() < 2 {
             let (n, label) = (items.cases.n(), &items.label);
             let fault = Fault::undefined(format!(
-                "Alpha needs at least two people's answers, but `{label}` has {}.",
+                "{} needs at least two people's answers, but `{label}` has {}.",
+                capitalized(method.name),
                 counted(n, "complete row")
             ));
-            let has_more = deletion == Deletion::Listwise && items.cases.left_out() > 1;
+            let has_more = method.function == ALPHA.function
+                && deletion == Deletion::Listwise
+                && items.cases.left_out() > 1;
             return Err(if has_more {
                 fault.help("`deletion=\"pairwise\"` uses the incomplete rows too.")
             } else {
@@ -155,9 +190,18 @@ impl Alpha {
             (moments, variances, OnceLock::new())
         };
         if variances.alpha().is_nan() || variances.alpha() > 1.0 {
-            return Err(no_alpha(&items.label, variances, has_gaps));
+            return Err(no_alpha(method.name, &items.label, variances, has_gaps));
         }
-        Ok(Self { basis: Basis::of(&items.cases, level), items, has_gaps, moments, variances, matrix, rules })
+        Ok(Self {
+            method,
+            basis: Basis::of(&items.cases, level),
+            items,
+            has_gaps,
+            moments,
+            variances,
+            matrix,
+            rules,
+        })
     }
 
     pub fn matrix(&self) -> &Covariances {
@@ -184,7 +228,12 @@ impl Alpha {
         }
     }
 
-    fn sem(&self) -> Result<f64, Fault> {
+    /// The mean of people's totals.
+    pub fn mean_total(&self) -> f64 {
+        sum(&self.moments.iter().map(|item| item.mean).collect::<Vec<_>>())
+    }
+
+    pub fn sem(&self) -> Result<f64, Fault> {
         match self.value() < 0.0 {
             true => Err(Fault::undefined(
                 "Alpha is negative here, so it is no reliability and gives no standard error of measurement.",
@@ -203,10 +252,10 @@ impl Alpha {
     }
 }
 
-fn no_alpha(label: &str, variances: Variances, has_gaps: bool) -> Fault {
+fn no_alpha(name: &str, label: &str, variances: Variances, has_gaps: bool) -> Fault {
     match variances.items {
         0.0 => Fault::undefined(format!(
-            "No item of `{label}` varies, so there is nothing for alpha to measure."
+            "No item of `{label}` varies, so there is nothing for {name} to measure."
         )),
         sum if !(sum + variances.total).is_finite() => {
             Fault::undefined(format!("The values of `{label}` are too large to be squared."))
@@ -216,14 +265,14 @@ fn no_alpha(label: &str, variances: Variances, has_gaps: bool) -> Fault {
              contradict each other."
         ))
         .help("Leave out `deletion` to use the complete rows."),
-        _ => Fault::undefined(format!("Everyone has the same total on `{label}`, so alpha is undefined."))
+        _ => Fault::undefined(format!("Everyone has the same total on `{label}`, so {name} is undefined."))
             .help("The items cancel each other out. Check whether some need to be reversed."),
     }
 }
 
 impl Estimator for Alpha {
     fn name(&self) -> String {
-        "alpha".into()
+        self.method.name.into()
     }
 
     fn basis(&self) -> &Basis {

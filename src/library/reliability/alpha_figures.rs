@@ -1,5 +1,6 @@
 //! Standardized alpha, from the number of items and their mean correlation.
 
+use super::phrases::graded;
 use crate::library::prelude::*;
 use crate::rounding::settled;
 use crate::stats::test_theory::{SpearmanBrown, length_factor};
@@ -55,7 +56,7 @@ impl Report for Standardized {
             "With a mean correlation of {r}, {items} of equal variance give a total whose reliability is {}.",
             format.show(value)
         ));
-        page.say(format!("That is {} ({}).", rules.grade(value, format), rules.source));
+        page.say(graded(value, format, rules));
         if let Some(&(edge, band)) = rules.bands.get(rules.rank(value, format)) {
             let needed = exact(settled(length_factor(mean_r, edge)).ceil());
             page.say(format!("To reach {}, which is {band}, takes {needed} such items.", format.show(edge)));

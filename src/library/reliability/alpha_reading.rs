@@ -1,8 +1,11 @@
 //! How alpha reads, and how it is worked by hand.
 
 use super::alpha::Alpha;
+use super::kuder_richardson::{KR20, explain_kr20};
+use super::phrases::{NEGATIVE, has_caution, total_error, true_share, unsettled};
 use crate::library::prelude::*;
 use crate::stats::alpha::Variances;
+use crate::stats::moments::Moments;
 
 /// The least gain in alpha for which dropping an item is worth a mention.
 const WORTHWHILE_GAIN: f64 = 0.01;
@@ -26,6 +29,7 @@ fn verdict(value: f64, shown: &Shown, rules: &Rule) -> String {
 impl Report for Alpha {
     fn report(&self, page: &mut Page) {
         let (alpha, k, digits) = (self.value(), self.variances.k, page.digits);
+        let name = self.method.name;
         let shown = estimate_headline(page, self, [counted(k, "item")]);
         if alpha <= 0.0 {
             page.say(format!(
@@ -34,41 +38,28 @@ impl Report for Alpha {
                 if alpha < 0.0 { "run against each other" } else { "are unrelated" }
             ));
             if alpha < 0.0 {
-                page.say(
-                    "A reliability can't be negative: the usual cause is an item that is scored the wrong \
-                     way round.",
-                );
+                page.say(NEGATIVE);
             }
-        } else if page.cautions.iter().any(|caution| caution.code == "reversed_item") {
+        } else if has_caution(page, "reversed_item") {
             page.say(verdict(alpha, &shown, self.rules));
-            page.say(
-                "But not all the items point the same way, which pulls alpha down. Settle that before you \
-                 use the total.",
-            );
+            page.say(unsettled(&format!(", which pulls {name} down")));
         } else if alpha == 1.0 {
             page.say(format!(
                 "These {k} items agree perfectly, so each says just what the others say. Check that they \
                  aren't copies of one column."
             ));
         } else {
-            let [sem, sd] = [self.variances.sem(), self.variances.total.sqrt()].map(|x| digits.measure(x));
-            page.say(format!(
-                "By this estimate, {} of the variance in the total of these {k} items is true-score \
-                 variance.",
-                digits.percent(alpha)
-            ));
+            page.say(true_share(alpha, &format!("the total of these {k} items"), digits));
             page.say(verdict(alpha, &shown, self.rules));
-            page.say(format!(
-                "One person's total has a standard error of measurement of {sem}, beside an SD of {sd}."
-            ));
+            page.say(total_error(self.variances, digits));
             let weakest = self.rows().into_iter().filter(|row| row.alpha_without >= alpha + WORTHWHILE_GAIN);
             // The caution on a constant item already says what leaving it out would do.
-            let is_sound = page.cautions.iter().all(|caution| caution.code != "constant_item");
+            let is_sound = !has_caution(page, "constant_item");
             if let Some(row) =
                 weakest.max_by(|a, b| a.alpha_without.total_cmp(&b.alpha_without)).filter(|_| is_sound)
             {
                 page.say(format!(
-                    "Without {}, alpha would be {} in this sample.",
+                    "Without {}, {name} would be {} in this sample.",
                     row.item,
                     shown.format.show(row.alpha_without)
                 ));
@@ -86,37 +77,52 @@ impl Report for Alpha {
     }
 
     fn explain(&self, page: &mut Page) {
+        if self.method.function == KR20.function {
+            return explain_kr20(self, page);
+        }
         let (Variances { k, items, total }, digits) = (self.variances, page.digits);
-        let shown = if k <= 30 { k } else { 6 };
-        let mut grid = Grid::labelled(["item", "mean", "Σ(X − mean)²", "variance"]);
-        for (name, item) in self.items.names.iter().zip(&self.moments).take(shown) {
-            let figures =
-                [item.mean, item.squares, item.variance(Divisor::NMinusOne)].map(|x| digits.worked(x));
-            grid.row([clipped(name, 24)].into_iter().chain(figures));
-        }
-        if shown < k {
-            grid.row([format!("{} more", count(k - shown))]);
-        }
-        let [factor, share, items, total, alpha] =
-            [k as f64 / (k as f64 - 1.0), items / total, items, total, self.value()]
-                .map(|x| digits.worked(x));
-        grid.row(["sum", "", "", &items]);
-        page.grid(grid);
+        let line = |(name, item): (&Arc<str>, &Moments)| {
+            (name.to_string(), [item.mean, item.squares, item.variance(Divisor::NMinusOne)])
+        };
+        let lines = self.items.names.iter().zip(&self.moments).map(line);
+        by_item(page, ["mean", "Σ(X − mean)²", "variance"], lines, items);
+        let [items, total] = [items, total].map(|x| digits.worked(x));
         let source = if self.has_gaps {
             "the sum of all the items' variances and covariances"
         } else {
             "the variance of people's total scores"
         };
         page.equation("s²_total", [source.into(), total.clone()]);
+        let formula = "k / (k − 1) · (1 − Σs²_item / s²_total)".into();
         let filled = format!("{k} / {} × (1 − {items} / {total})", k - 1);
-        page.equation(
-            "α",
-            [
-                "k / (k − 1) · (1 − Σs²_item / s²_total)".into(),
-                filled,
-                format!("{factor} × (1 − {share})"),
-                alpha,
-            ],
-        );
+        page.equation("α", [formula, filled].into_iter().chain(last_steps(self.variances, digits)));
     }
+}
+
+/// A line of working for each item, shortened if they are many. `sum` stands under the last column.
+pub fn by_item(
+    page: &mut Page,
+    headers: [&str; 3],
+    lines: impl ExactSizeIterator<Item = (String, [f64; 3])>,
+    sum: f64,
+) {
+    let (k, digits) = (lines.len(), page.digits);
+    let shown = if k <= 30 { k } else { 6 };
+    let mut grid = Grid::labelled(["item"].into_iter().chain(headers));
+    for (name, figures) in lines.take(shown) {
+        grid.row([clipped(&name, 24)].into_iter().chain(figures.map(|x| digits.worked(x))));
+    }
+    if shown < k {
+        grid.row([format!("{} more", count(k - shown))]);
+    }
+    grid.row(["sum", "", "", &digits.worked(sum)]);
+    page.grid(grid);
+}
+
+/// `1.5 × (1 − 0.5)`, then the result.
+pub fn last_steps(variances: Variances, digits: Digits) -> [String; 2] {
+    let k = variances.k as f64;
+    let [factor, share, value] =
+        [k / (k - 1.0), variances.items / variances.total, variances.alpha()].map(|x| digits.worked(x));
+    [format!("{factor} × (1 − {share})"), value]
 }

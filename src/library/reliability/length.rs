@@ -1,5 +1,6 @@
 //! Reliability and the length of a test.
 
+use super::phrases::graded;
 use crate::library::prelude::*;
 use crate::present::digits::significant;
 use crate::rounding::settled;
@@ -68,7 +69,7 @@ impl Report for Lengthened {
         if reliability == 0.0 {
             return;
         }
-        page.say(format!("That is {} ({}).", rules.grade(value, format), rules.source));
+        page.say(graded(value, format, rules));
         if let Some(&(edge, band)) = rules.bands.get(rules.rank(value, format)) {
             // Rounded up, so that the length named does reach the edge.
             let factor = length_factor(reliability, edge);

@@ -1,6 +1,8 @@
 //! The standard error of measurement.
 
 use crate::library::prelude::*;
+use crate::library::reliability::alpha::{ALPHA, Alpha, Method};
+use crate::library::reliability::phrases::{has_caution, unsettled};
 use crate::library::sampling::instrument::{ErrorKind, InstrumentError};
 use crate::library::sampling::working::explain_sd;
 use crate::stats::distribution::Normal;
@@ -14,9 +16,10 @@ builtins! {
     /// not the standard error of the mean, which some programs also call SEM: that is `se mean(x)`.
     #[formula("SEM = SD × √(1 − reliability)")]
     #[search("standard error of measurement", "measurement error", "se_m", "typical error")]
-    #[related(pe, se, spearman_brown)]
+    #[related(pe, se, alpha, reliability, spearman_brown)]
     #[example("sem(sd=15, reliability=0.9)")]
     #[example("sem(sd=15, reliability=0.9, mean=100).ratio")]
+    #[example("sem([a = [1, 2, 3, 4, 5, 3], b = [2, 2, 4, 4, 5, 2], c = [1, 3, 3, 5, 4, 3]])")]
     #[example("pe sem(repeated=[59.1, 59.3, 58.9, 59.2])")]
     #[advice(not_of_the_mean)]
     sem {
@@ -29,6 +32,17 @@ builtins! {
             mean: Option<Number>,
         ) -> InstrumentError {
             FromReliability { sd, reliability, value: measurement_error(sd, reliability) }.error(mean)
+        }
+
+        /// Of the total score, from its SD and the items' alpha.
+        fn(
+            /// The items, such as `q1..q10`.
+            items: WithMissing<Items>,
+            /// The mean score, for `.ratio`.
+            mean: Option<Number>,
+            rules: ReliabilityRules,
+        ) -> InstrumentError {
+            FromItems::error(Alpha::behind(&BY_ALPHA, items, rules)?, mean)?
         }
 
         /// From repeated measurements of one thing.
@@ -60,6 +74,9 @@ fn not_of_the_mean(site: &Site, mut error: Diagnostic) -> Diagnostic {
         |given: &&Written| given.name.is_none() && given.ty.content().is_some_and(Content::is_numeric);
     let Some(Written { text, span, .. }) = site.written.first().filter(is_scores) else { return error };
     if !matches!(error.code, Code::WrongType | Code::WrongArguments) {
+        return error;
+    }
+    if site.written.get(1).is_some_and(|second| is_scores(&second)) {
         return error;
     }
     if site.written.len() > 1 {
@@ -123,6 +140,58 @@ impl Report for FromReliability {
             value,
         ];
         page.equation("SEM", steps);
+    }
+}
+
+const BY_ALPHA: Method = Method { function: "sem", ..ALPHA };
+
+struct FromItems {
+    alpha: Alpha,
+    figures: FromReliability,
+}
+
+impl FromItems {
+    fn error(alpha: Alpha, mean: Option<f64>) -> Result<InstrumentError, Fault> {
+        let look = |fault: Fault| {
+            fault.help(format!("`alpha({})` shows whether an item needs to be reversed.", alpha.items.label))
+        };
+        let value = alpha.sem().map_err(look)?;
+        let figures = FromReliability { sd: alpha.variances.total.sqrt(), reliability: alpha.value(), value };
+        let cases = Some(alpha.items.cases.clone());
+        Ok(InstrumentError {
+            kind: &OF_A_SCORE,
+            value,
+            mean,
+            cases,
+            account: Box::new(Self { alpha, figures }),
+        })
+    }
+}
+
+impl Report for FromItems {
+    fn report(&self, page: &mut Page) {
+        let (Self { alpha, figures }, digits) = (self, page.digits);
+        alpha.cautions(page);
+        let format = digits.format(Notation::Coefficient, f64::NAN);
+        page.say(format!(
+            "The total of these {} items has an SD of {} and an alpha of {}, which is {} ({}).",
+            alpha.variances.k,
+            digits.measure(figures.sd),
+            format.show(figures.reliability),
+            alpha.rules.grade(figures.reliability, format),
+            alpha.rules.source,
+        ));
+        match has_caution(page, "reversed_item") {
+            true => page.say(unsettled("")),
+            false => figures.report(page),
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        self.alpha.explain(page);
+        let [variance, sd] = [self.alpha.variances.total, self.figures.sd].map(|x| page.digits.worked(x));
+        page.equation("SD", [format!("√{variance}"), sd]);
+        self.figures.explain(page);
     }
 }
 

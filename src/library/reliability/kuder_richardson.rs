@@ -1,0 +1,316 @@
+//! Kuder and Richardson's formulas 20 and 21, for items that are right or wrong.
+
+use super::alpha::{ALPHA, Alpha, Deletion, ItemCount, Method};
+use super::alpha_reading::{by_item, last_steps};
+use super::phrases::{has_caution, known_figures, read_share, total_error, unsettled};
+use crate::library::prelude::*;
+use crate::rounding::settled;
+use crate::stats::alpha::Variances;
+use crate::stats::order::extremes;
+use crate::value::Value;
+
+numbers! {
+    Mark(f64, Plain) = Domain::from(0.0).to(1.0).whole().called("the mark for a right-or-wrong item");
+}
+
+builtins! {
+    /// Kuder and Richardson's formula 20: the reliability of a test whose items are right or wrong.
+    ///
+    /// The items must be 0 and 1, or yes and no. On data the total's variance is divided by n, as the items' p·q
+    /// are, so KR-20 equals `alpha`. It has alpha's fields, Feldt's interval, and Duhachek and Iacobucci's
+    /// standard error.
+    #[formula("KR-20 = k / (k − 1) · (1 − Σp·q / σ²_total)")]
+    #[search("kuder richardson", "kuder richardson 20", "kr", "dichotomous items")]
+    #[related(alpha, kr21, split_half)]
+    #[example("kr20([a = [1, 1, 1, 0], b = [1, 1, 0, 0], c = [1, 0, 0, 0]])")]
+    #[example("kr20(p=[.5, .6, .7, .4, .5, .8, .3, .6, .5, .7], variance=6)")]
+    #[advice(needs_marks)]
+    kr20 {
+        /// From the marks for each item.
+        fn(
+            /// The items, each 1 for a right answer and 0 for a wrong one.
+            items: WithMissing<ItemsIn<Mark>>,
+            level: Level,
+            rules: ReliabilityRules,
+        ) -> Alpha {
+            Alpha::by(&KR20, items, Deletion::Listwise, level, rules)?
+        }
+
+        /// From the items' pass rates and the variance of the total.
+        fn(
+            /// The share of people who pass each item.
+            p: Named<List<Proportion>>,
+            /// The variance of the total scores, which is their SD squared.
+            variance: Named<Positive>,
+            rules: ReliabilityRules,
+        ) -> KuderRichardson as possible_pass_rates {
+            KuderRichardson { variances: of_pass_rates(&p, variance)?, source: Source::PassRates(p), rules }
+        }
+    }
+
+    /// Kuder and Richardson's formula 21: a short cut to KR-20 that takes all items to be equally hard.
+    ///
+    /// Use it when you have only the number of items and the mean and variance of the number right. It is below
+    /// KR-20 whenever the items differ in difficulty. On data the total's variance is divided by n.
+    #[formula("KR-21 = k / (k − 1) · (1 − k·p̄·q̄ / σ²_total), where p̄ = mean / k")]
+    #[search("kuder richardson 21")]
+    #[related(kr20, alpha)]
+    #[example("kr21(k=10, mean=5.6, variance=6)")]
+    #[example("kr21([a = [1, 1, 1, 0], b = [1, 1, 0, 0], c = [1, 0, 0, 0]])")]
+    #[advice(needs_marks)]
+    kr21 {
+        /// From the marks for each item.
+        fn(
+            /// The items, each 1 for a right answer and 0 for a wrong one.
+            items: WithMissing<ItemsIn<Mark>>,
+            rules: ReliabilityRules,
+        ) -> KuderRichardson {
+            KuderRichardson::of_items(Alpha::behind(&KR21, items, rules)?)
+        }
+
+        /// From the mean and the variance of the total.
+        fn each(
+            /// The number of items.
+            k: Named<ItemCount>,
+            /// The mean number of right answers.
+            mean: Named<Positive>,
+            /// The variance of the total scores, which is their SD squared.
+            variance: Named<Positive>,
+            rules: ReliabilityRules,
+        ) -> KuderRichardson as possible_mean_score {
+            KuderRichardson { variances: of_mean_score(k, mean, variance)?, source: Source::Mean(mean), rules }
+        }
+    }
+}
+
+pub const KR20: Method = Method { name: "KR-20", function: "kr20", ..ALPHA };
+
+const KR21: Method = Method {
+    name: "KR-21",
+    function: "kr21",
+    rescored: |alpha, keys| {
+        let Variances { k, total, .. } = Variances::keyed(alpha.matrix(), keys);
+        let passed = alpha.moments.iter().zip(keys).map(|(item, key)| key * item.mean - key.min(0.0));
+        Variances::of_mean_score(k, passed.sum(), over_n(alpha, total)).alpha()
+    },
+};
+
+fn needs_marks(site: &Site, error: Diagnostic) -> Diagnostic {
+    let Some(Written { ty: Type::Table(..), text, span, .. }) = site.written.first() else { return error };
+    match error.code {
+        _ if error.span != *span => error,
+        Code::OutOfRange => error.help(format!(
+            "For ratings or partial credit, use `alpha({text})`. If these are the options that people chose, \
+             mark them first with `mark({text}, key=...)`."
+        )),
+        Code::WrongType => error.help(format!("Mark the answers first, with `mark({text}, key=...)`.")),
+        _ => error,
+    }
+}
+
+/// One of alpha's variances, divided by n in place of n − 1.
+fn over_n(alpha: &Alpha, variance: f64) -> f64 {
+    let n = alpha.items.cases.n() as f64;
+    variance * (n - 1.0) / n
+}
+
+fn of_pass_rates(p: &[f64], variance: f64) -> Result<Variances, Fault> {
+    match p.len() {
+        ..2 => Err(Fault::new(Code::OutOfRange, "`p` needs a pass rate for each of at least two items.")
+            .help("If you have only the mean score, use `kr21(k=..., mean=..., variance=...)`.")),
+        _ => possible(Variances::of_pass_rates(p, variance), "these pass rates"),
+    }
+}
+
+fn of_mean_score(k: usize, mean: f64, variance: f64) -> Result<Variances, Fault> {
+    if mean > k as f64 {
+        let message = format!("The mean score on {} can't be {}.", counted(k, "item"), exact(mean));
+        return Err(Fault::new(Code::OutOfRange, message)
+            .help("Give the mean number of right answers, not a percentage."));
+    }
+    possible(Variances::of_mean_score(k, mean, variance), "this mean")
+}
+
+/// Refuses a variance that would make the reliability exceed 1.
+fn possible(variances: Variances, given: &str) -> Result<Variances, Fault> {
+    let most = variances.k as f64 * variances.items;
+    if settled(variances.total) <= settled(most) {
+        return Ok(Variances { total: variances.total.min(most), ..variances });
+    }
+    let message = format!(
+        "The total of {} with {given} can't have a variance above {}, but this one is {}.",
+        counted(variances.k, "right-or-wrong item"),
+        Digits::default().worked(most),
+        exact(variances.total)
+    );
+    Err(Fault::new(Code::OutOfRange, message).help("Give the variance of the number of right answers."))
+}
+
+fn possible_pass_rates(call: &CallTypes) -> Result<Type, Fault> {
+    let p = match call.constant("p") {
+        Some(Value::Column(column)) => Some(column.cells().numbers().to_vec()),
+        _ => known_figures(call, ["p"]).map(Vec::from),
+    };
+    if let (Some(p), Some([variance])) = (p, known_figures(call, ["variance"])) {
+        of_pass_rates(&p, variance)?;
+    }
+    KuderRichardson::ty(call)
+}
+
+fn possible_mean_score(call: &CallTypes) -> Result<Type, Fault> {
+    if let Some([k, mean, variance]) = known_figures(call, ["k", "mean", "variance"]) {
+        of_mean_score(k.round() as usize, mean, variance)?;
+    }
+    KuderRichardson::ty(call)
+}
+
+enum Source {
+    /// For formula 20. The others are for formula 21.
+    PassRates(Arc<Vec<f64>>),
+    Mean(f64),
+    Items(Box<Alpha>),
+}
+
+struct KuderRichardson {
+    variances: Variances,
+    source: Source,
+    rules: &'static Rule,
+}
+
+result! {
+    /// A reliability by one of Kuder and Richardson's formulas.
+    KuderRichardson(it) {
+        /// The reliability.
+        value["reliability"]: Coefficient = it.variances.alpha(),
+        /// The number of items.
+        k["n_items"]: Count = it.variances.k,
+    }
+}
+
+impl KuderRichardson {
+    fn of_items(alpha: Alpha) -> Self {
+        let Variances { k, total, .. } = alpha.variances;
+        let variances = Variances::of_mean_score(k, alpha.mean_total(), over_n(&alpha, total));
+        Self { variances, rules: alpha.rules, source: Source::Items(Box::new(alpha)) }
+    }
+
+    /// Why the value is not above 0, as far as the source shows.
+    fn no_reliability(&self, digits: Digits) -> String {
+        let (items, suspect) = match self.source {
+            Source::PassRates(_) => {
+                ("with these pass rates", " Check that `variance` is the SD squared, and not the SD.")
+            }
+            Source::Mean(_) => {
+                ("of equal difficulty", " Check that `variance` is the SD squared, and not the SD.")
+            }
+            Source::Items(_) => ("of equal difficulty", ""),
+        };
+        let [chance, total] = [self.variances.items, self.variances.total].map(|x| digits.measure(x));
+        format!(
+            "Unrelated items {items} would give the total a variance of {chance}. It has only {total}, so this \
+             formula finds no reliability.{suspect}"
+        )
+    }
+}
+
+impl Report for KuderRichardson {
+    fn report(&self, page: &mut Page) {
+        let (value, k, digits) = (self.variances.alpha(), self.variances.k, page.digits);
+        let name = if matches!(self.source, Source::PassRates(_)) { KR20.name } else { KR21.name };
+        let figures = [format!("{name} = {}", digits.coefficient(value)), counted(k, "item")];
+        if let Source::Items(alpha) = &self.source {
+            headline(page, figures, &alpha.items.cases);
+            alpha.cautions(page);
+        } else {
+            page.figures(figures);
+        }
+        if value <= 0.0 {
+            page.say(self.no_reliability(digits));
+        } else {
+            read_share(page, value, &format!("the total of these {k} items"), self.rules);
+        }
+        match &self.source {
+            _ if has_caution(page, "reversed_item") => page.say(unsettled("")),
+            Source::Items(alpha) => page.say(beside_kr20(alpha, value, digits)),
+            _ if value == 1.0 => {}
+            Source::Mean(_) => {
+                page.say("KR-21 takes all items to be equally hard. If they aren't, KR-20 is higher.")
+            }
+            Source::PassRates(_) if value <= 0.0 => {}
+            Source::PassRates(_) => page.say(total_error(self.variances, digits)),
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (variances, digits) = (self.variances, page.digits);
+        let mean = match &self.source {
+            Source::PassRates(p) => {
+                return kr20_steps(
+                    page,
+                    p.iter().enumerate().map(|(place, &p)| (count(place + 1), p)),
+                    variances,
+                );
+            }
+            Source::Mean(mean) => *mean,
+            Source::Items(alpha) => {
+                total_variance_step(page, variances.total);
+                alpha.mean_total()
+            }
+        };
+        let (k, share) = (variances.k, mean / variances.k as f64);
+        let [mean, p, q, total] = [mean, share, 1.0 - share, variances.total].map(|x| digits.worked(x));
+        page.equation("p̄", ["mean total / k".into(), format!("{mean} / {k}"), p.clone()]);
+        let steps = [
+            "k / (k − 1) · (1 − k·p̄·(1 − p̄) / σ²_total)".into(),
+            format!("{k} / {} × (1 − {k} × {p} × {q} / {total})", k - 1),
+        ];
+        page.equation(KR21.name, steps.into_iter().chain(last_steps(variances, digits)));
+    }
+}
+
+fn beside_kr20(alpha: &Alpha, kr21: f64, digits: Digits) -> String {
+    let passed: Vec<f64> = alpha.moments.iter().map(|item| item.mean).collect();
+    let (low, high) = extremes(&passed).unwrap_or_default();
+    match [kr21, alpha.value()].map(|value| digits.coefficient(value)) {
+        [kr21, kr20] if kr21 == kr20 => {
+            "The items are so alike in difficulty that KR-20 gives the same figure.".into()
+        }
+        [_, kr20] => format!(
+            "KR-21 takes all items to be equally hard, but their pass rates run from {} to {}, so it falls short \
+             of KR-20, which is {kr20}.",
+            digits.percent(low),
+            digits.percent(high)
+        ),
+    }
+}
+
+fn total_variance_step(page: &mut Page, total: f64) {
+    page.equation(
+        "σ²_total",
+        ["the variance of people's total scores, over n".into(), page.digits.worked(total)],
+    );
+}
+
+pub fn explain_kr20(alpha: &Alpha, page: &mut Page) {
+    let Variances { k, items, total } = alpha.variances;
+    let variances = Variances { k, items: over_n(alpha, items), total: over_n(alpha, total) };
+    total_variance_step(page, variances.total);
+    let passed =
+        alpha.items.names.iter().zip(&alpha.moments).map(|(name, item)| (name.to_string(), item.mean));
+    kr20_steps(page, passed, variances);
+}
+
+fn kr20_steps(page: &mut Page, passed: impl ExactSizeIterator<Item = (String, f64)>, variances: Variances) {
+    let (Variances { k, items, total }, digits) = (variances, page.digits);
+    by_item(
+        page,
+        ["p", "q = 1 − p", "p·q"],
+        passed.map(|(name, p)| (name, [p, 1.0 - p, p * (1.0 - p)])),
+        items,
+    );
+    let steps = [
+        "k / (k − 1) · (1 − Σp·q / σ²_total)".into(),
+        format!("{k} / {} × (1 − {} / {})", k - 1, digits.worked(items), digits.worked(total)),
+    ];
+    page.equation(KR20.name, steps.into_iter().chain(last_steps(variances, digits)));
+}

@@ -1,0 +1,45 @@
+//! The sentences and checks that estimates of reliability share.
+
+use crate::library::prelude::*;
+use crate::present::Format;
+use crate::stats::alpha::Variances;
+
+pub const NEGATIVE: &str =
+    "A reliability can't be negative: the usual cause is an item that is scored the wrong way round.";
+
+/// `That is enough for research on groups (Nunnally, 1978).`
+pub fn graded(value: f64, format: Format, rules: &Rule) -> String {
+    format!("That is {} ({}).", rules.grade(value, format), rules.source)
+}
+
+/// What a reliability above 0 says of `scores`.
+pub fn true_share(value: f64, scores: &str, digits: Digits) -> String {
+    format!("By this estimate, {} of the variance in {scores} is true-score variance.", digits.percent(value))
+}
+
+/// The meaning and the grade of a reliability that has no interval.
+pub fn read_share(page: &mut Page, value: f64, scores: &str, rules: &Rule) {
+    page.say(true_share(value, scores, page.digits));
+    page.say(graded(value, page.digits.format(Notation::Coefficient, f64::NAN), rules));
+}
+
+pub fn total_error(variances: Variances, digits: Digits) -> String {
+    let [sem, sd] = [variances.sem(), variances.total.sqrt()].map(|x| digits.measure(x));
+    format!("One person's total has a standard error of measurement of {sem}, beside an SD of {sd}.")
+}
+
+pub fn has_caution(page: &Page, code: &str) -> bool {
+    page.cautions.iter().any(|caution| caution.code == code)
+}
+
+/// For a result with a `reversed_item`. `effect` ends the first sentence.
+pub fn unsettled(effect: &str) -> String {
+    format!("But not all the items point the same way{effect}. Settle that before you use the total.")
+}
+
+/// The arguments called `names`, if they all are single numbers that are known before the run.
+pub fn known_figures<const N: usize>(call: &CallTypes, names: [&str; N]) -> Option<[f64; N]> {
+    let figures = names
+        .map(|name| call.constant(name).and_then(|value| value.as_cell()).map_or(f64::NAN, Cell::number));
+    figures.iter().all(|figure| !figure.is_nan()).then_some(figures)
+}
