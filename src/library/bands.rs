@@ -75,6 +75,12 @@ rules! {
     AucRules:
         "hosmer_lemeshow", "Hosmer and Lemeshow, 2000", "poor",
             [(0.7, "acceptable"), (0.8, "excellent"), (0.9, "outstanding")];
+    IccRules:
+        "koo_li", "Koo and Li, 2016", "poor", [(0.50, "moderate"), (0.75, "good"), (0.90, "excellent")];
+        "cicchetti", "Cicchetti, 1994", "poor", [(0.40, "fair"), (0.60, "good"), (0.75, "excellent")];
+    KappaRules:
+        "landis_koch", "Landis and Koch, 1977", "poor",
+            [(0.0, "slight"), (0.21, "fair"), (0.41, "moderate"), (0.61, "substantial"), (0.81, "almost perfect")];
     SkewRules:
         "bulmer", "Bulmer, 1979", "fairly symmetric", [(0.5, "moderately skewed"), (1.0, "highly skewed")];
     VarianceRules:

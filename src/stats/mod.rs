@@ -2,12 +2,17 @@
 
 pub mod alpha;
 pub mod classification;
+pub mod corrections;
 pub mod correlation;
 pub mod covariance;
 pub mod difference;
 pub mod distribution;
+pub mod equivalence;
+pub mod expectancy;
 pub mod independence;
+pub mod intraclass;
 pub mod item_structure;
+pub mod kappa;
 pub mod least_squares;
 pub mod moments;
 pub mod one_way;

@@ -36,7 +36,7 @@ pub fn must_have_pairs(function: &str, items: &Items) -> Result<(), Fault> {
 }
 
 /// Advice for columns that were given one by one where a table is wanted.
-pub(super) fn as_one_table(site: &Site, error: Diagnostic) -> Diagnostic {
+pub fn as_one_table(site: &Site, error: Diagnostic) -> Diagnostic {
     let unnamed: Vec<&Written> = site.written.iter().filter(|written| written.name.is_none()).collect();
     match &unnamed[..] {
         [first, .., last] if unnamed.iter().all(|written| written.ty.content().is_some()) => {

@@ -3,7 +3,7 @@
 mod eta;
 pub(super) mod matrix;
 pub(super) mod pearson;
-mod result;
+pub(super) mod result;
 pub(super) mod scatter;
 
 use super::frame::Builtin;

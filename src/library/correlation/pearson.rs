@@ -83,7 +83,7 @@ fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
         .fix(site.span, format!("eta({}, group={})", scores.text, groups.text))
 }
 
-struct Pearson {
+pub struct Pearson {
     r: f64,
     n: usize,
     source: Source,
@@ -151,7 +151,7 @@ impl Pearson {
         Ok(Self { r: if r.abs() < f64::EPSILON { 0.0 } else { r }, n, source })
     }
 
-    fn of_scores(x: Scores, y: Scores) -> Result<Self, Fault> {
+    pub fn of_scores(x: Scores, y: Scores) -> Result<Self, Fault> {
         let both = Comoments::of(&x, &y);
         if x.len() > 1 {
             must_vary(&x, &both.x, "it can't correlate with anything")?;
@@ -164,7 +164,7 @@ impl Pearson {
         if let Source::Scores(pair) = &self.source { Some(pair) } else { None }
     }
 
-    fn result(self, level: f64, rules: &'static Rule) -> Correlation {
+    pub fn result(self, level: f64, rules: &'static Rule) -> Correlation {
         let basis = self.pair().map_or(Basis::figures(self.n, level), |pair| Basis::of(&pair.x.cases, level));
         let names = self.pair().map(|pair| [pair.x.label.clone(), pair.y.label.clone()]);
         Correlation { measure: Box::new(self), names, basis, rules }

@@ -118,9 +118,9 @@ impl Report for Correlation {
 
 /// The sentences that coefficients share.
 pub struct Reading<'a> {
-    of: &'a Correlation,
+    pub of: &'a Correlation,
     pub names: [&'a str; 2],
-    shown: Shown,
+    pub shown: Shown,
 }
 
 impl Reading<'_> {

@@ -11,7 +11,7 @@ use crate::stats::moments::Moments;
 const WORTHWHILE_GAIN: f64 = 0.01;
 
 /// `That is enough for research on groups (Nunnally, 1978), though ...`.
-fn verdict(value: f64, shown: &Shown, rules: &Rule) -> String {
+pub fn verdict(value: f64, shown: &Shown, rules: &Rule) -> String {
     let [own, low, high] =
         [value, shown.interval.0, shown.interval.1].map(|value| rules.grade(value, shown.format));
     let reach = match (low == own, high == own) {

@@ -23,3 +23,20 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[
     length::declared,
     length_needed::declared,
 ];
+mod agreement;
+mod alpha;
+mod alpha_cautions;
+mod alpha_figures;
+mod alpha_reading;
+mod icc;
+mod icc_reading;
+mod kappa;
+mod kappa_categories;
+mod kappa_reading;
+mod length;
+mod retest;
+
+use super::frame::Builtin;
+
+pub const FILES: &[fn() -> Vec<Builtin>] =
+    &[alpha::declared, length::declared, retest::declared, icc::declared, kappa::declared];

@@ -1,10 +1,15 @@
 //! Validity and classification.
 
+mod attenuation;
 mod classify;
+mod criterion;
 mod decisions;
+mod range;
 mod rates;
+pub(super) mod read_as;
 mod roc;
 
 use super::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[classify::declared, roc::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] =
+    &[criterion::declared, attenuation::declared, range::declared, classify::declared, roc::declared];

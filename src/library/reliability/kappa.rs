@@ -1,0 +1,223 @@
+//! Cohen's and Fleiss's kappa.
+
+use std::sync::OnceLock;
+
+use super::icc::one_rater;
+use super::kappa_categories::{Coded, Rater, mixed_kinds, unordered};
+use crate::data::Categories;
+use crate::library::correlation::matrix::as_one_table;
+use crate::library::prelude::*;
+use crate::stats::kappa::{Chance, Distance, Kappa};
+use crate::value::Value;
+
+choice! {
+    enum Weights { None = "none", Linear = "linear", Quadratic = "quadratic" }
+}
+
+builtins! {
+    /// Kappa: how well raters who sort cases into categories agree, beyond what chance would give.
+    ///
+    /// Use it for diagnoses, codes or grades. Two columns give Cohen's kappa, and a table gives Fleiss's. For
+    /// ordered categories, weights give credit for near misses; they go by the categories' values, so a point of
+    /// the scale that nobody used still counts. The standard error is that of Fleiss, Cohen and Everitt (1969), or
+    /// for a table Gwet's (2008). The interval is Wilson's for the share of disagreements, at the sample size
+    /// that this error implies; with weights it comes from Fisher's z.
+    #[formula("κ = (p_o − p_e) / (1 − p_e), the observed and the chance agreement")]
+    #[formula("weighted κ = 1 − d_o / d_e, the observed and the chance mean (squared) distance between ratings")]
+    #[search("cohen kappa", "cohens kappa", "kappa2", "cohen_kappa_score", "fleiss kappa", "kappam.fleiss")]
+    #[search("weighted kappa", "inter-rater agreement", "percent agreement", "coders")]
+    #[related(icc, crosstab, classify)]
+    #[example(
+        r#"let first = rep(["ill", "ill", "well", "well"], times=[20, 5, 10, 15])"#,
+        r#"let second = rep(["ill", "well", "ill", "well"], times=[20, 5, 10, 15])"#,
+        "kappa(first, second)",
+    )]
+    #[example(r#"kappa([1, 2, 2, 3, 3, 4, 4, 5, 5, 1], [2, 2, 3, 4, 2, 5, 3, 5, 4, 1], weights="quadratic")"#)]
+    #[advice(advice)]
+    kappa {
+        /// Cohen's kappa, for two raters.
+        fn(
+            /// The first rater's categories, as numbers or text.
+            a: Grouping,
+            /// The second rater's.
+            b: Grouping,
+            /// How a disagreement counts: always in full, by the distance between the categories, or by its square.
+            weights: Weights = "none",
+            /// The categories from lowest to highest, which text needs for weights.
+            order: Option<Setting<Values>>,
+            level: Level,
+            rules: KappaRules,
+        ) -> Agreement as kappa_type {
+            let coded = Coded::new(&[(a.label, a.categories), (b.label, b.categories)], order, Chance::Cohen)?;
+            Agreement::new(coded, weights, Basis::of(&a.cases, level), rules)?
+        }
+
+        /// Fleiss's kappa, for any number of raters.
+        fn(
+            /// One column for each rater and one row for each case, such as `[ana, ben, chi]`.
+            ratings: Variables,
+            /// How a disagreement counts: always in full, by the distance between the categories, or by its square.
+            weights: Weights = "none",
+            /// The categories from lowest to highest, which text needs for weights.
+            order: Option<Setting<Values>>,
+            level: Level,
+            rules: KappaRules,
+        ) -> Agreement as kappa_type {
+            let coded = Coded::new(&raters(&ratings)?, order, Chance::Fleiss)?;
+            Agreement::new(coded, weights, Basis::of(&ratings.cases, level), rules)?
+        }
+    }
+}
+
+fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
+    let columns = site.written.iter().filter(|written| written.name.is_none() && written.ty.rows().is_some());
+    if columns.count() > 2 { as_one_table(site, error) } else { error }
+}
+
+fn kappa_type(call: &CallTypes) -> Result<Type, Fault> {
+    let mut columns: Vec<(&Arc<str>, &Content)> = vec![];
+    for argument in ["a", "b", "ratings"].into_iter().filter_map(|name| call.argument(name)) {
+        match &argument.ty {
+            Type::Column(content, _) => columns.push((&argument.label, content)),
+            Type::Table(table, _) if !table.open => {
+                columns.extend(table.columns.iter().map(|(name, content)| (name, content)))
+            }
+            _ => return Agreement::ty(call),
+        }
+    }
+    let wordy = columns.iter().find(|(_, content)| !content.is_numeric());
+    let numeric = columns.iter().find(|(_, content)| content.kind != Kind::Text);
+    let weights = call.constant("weights").and_then(Value::as_cell).and_then(Cell::text);
+    let needs_order = matches!(weights, Some("linear" | "quadratic")) && call.argument("order").is_none();
+    match (call.argument("ratings"), wordy, numeric) {
+        (Some(ratings), ..) if columns.len() < 2 => {
+            Err(one_rater(Code::WrongArguments, "kappa", &ratings.label))
+        }
+        (_, Some((text, _)), Some((other, _))) => Err(mixed_kinds(Code::WrongType, text, other)),
+        (_, Some((text, _)), _) if needs_order => Err(unordered(Code::WrongArguments, text)),
+        _ => Agreement::ty(call),
+    }
+}
+
+fn raters(ratings: &Items) -> Result<Vec<Rater>, Fault> {
+    if ratings.columns.len() < 2 {
+        return Err(one_rater(Code::Undefined, "kappa", &ratings.label));
+    }
+    let categories = ratings.columns.iter().map(|cells| Arc::new(Categories::of(cells)));
+    Ok(ratings.names.iter().cloned().zip(categories).collect())
+}
+
+pub struct Agreement {
+    pub coded: Coded,
+    pub kappa: Kappa,
+    pub rules: &'static Rule,
+    /// Of a weighted kappa.
+    unweighted: OnceLock<Kappa>,
+    se: OnceLock<f64>,
+    basis: Basis,
+}
+
+result! {
+    /// Agreement between raters, beyond chance.
+    Agreement(it) as "Kappa": Estimate {
+        /// The share of cases on which two raters choose exactly the same category.
+        agreement["observed", "percent_agreement", "po"]: Proportion = 1.0 - it.exact().observed,
+        /// The share on which they would do so by chance.
+        chance["expected"]: Proportion = 1.0 - it.exact().expected,
+        /// The two-sided p-value of the test that the raters agree only by chance.
+        p["p_value", "sig"]: PValue = it.basis.error("p-value", it.coded.ratings.p(&it.kappa))?,
+        /// The number of raters.
+        k["raters"]: Count = it.coded.names.len(),
+    }
+}
+
+impl Agreement {
+    fn new(coded: Coded, weights: Weights, basis: Basis, rules: &'static Rule) -> Result<Self, Fault> {
+        let distance = match weights {
+            Weights::None => Distance::Nominal,
+            _ if coded.values.is_none() => return Err(unordered(Code::Undefined, &coded.names[0])),
+            Weights::Linear => Distance::Linear,
+            Weights::Quadratic => Distance::Quadratic,
+        };
+        if coded.ratings.n < 2 {
+            return Err(Fault::undefined("Kappa needs at least two cases, but there is only one."));
+        }
+        let kappa = coded.ratings.kappa(distance);
+        Ok(Self { coded, kappa, rules, unweighted: OnceLock::new(), se: OnceLock::new(), basis })
+    }
+
+    pub fn is_weighted(&self) -> bool {
+        self.kappa.distance != Distance::Nominal
+    }
+
+    /// The kappa that counts only exact agreement.
+    pub fn exact(&self) -> &Kappa {
+        match self.is_weighted() {
+            true => self.unweighted.get_or_init(|| self.coded.ratings.kappa(Distance::Nominal)),
+            false => &self.kappa,
+        }
+    }
+
+    /// The name of a rater who gives every case the same category, which holds Cohen's kappa at 0.
+    pub fn constant_rater(&self) -> Option<&str> {
+        let ratings = &self.coded.ratings;
+        let place = ratings.shares.iter().position(|shares| shares.contains(&1.0))?;
+        Some(&self.coded.names[place])
+    }
+
+    /// Whether the sample shows no error only because it leaves kappa no room to move.
+    fn is_pinned(&self) -> bool {
+        self.kappa.observed > 0.0 && self.raw_se() == 0.0
+    }
+
+    fn raw_se(&self) -> f64 {
+        *self.se.get_or_init(|| self.coded.ratings.se(&self.kappa))
+    }
+}
+
+impl Estimator for Agreement {
+    fn name(&self) -> String {
+        let whose = if self.coded.ratings.chance == Chance::Fleiss { "Fleiss's " } else { "" };
+        format!("{whose}{}kappa", if self.is_weighted() { "weighted " } else { "" })
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.kappa.value()
+    }
+
+    fn se(&self) -> f64 {
+        if self.is_pinned() { f64::NAN } else { self.raw_se() }
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        if self.is_pinned() {
+            (f64::NAN, f64::NAN)
+        } else {
+            self.coded.ratings.interval(&self.kappa, self.se(), level)
+        }
+    }
+
+    fn method(&self) -> &'static str {
+        match self.kappa.suits_fishers_z() {
+            true => "Fisher's z transformation",
+            false => "Wilson's method for the share of disagreements",
+        }
+    }
+
+    fn notation(&self) -> Notation {
+        Notation::Coefficient
+    }
+
+    fn bounds(&self) -> (f64, f64) {
+        (-1.0, 1.0)
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        page.caution(super::agreement::few_rated(self.coded.ratings.n).or_else(|| self.few_outside()));
+        page.caution(self.ordered_categories(page.digits));
+    }
+}

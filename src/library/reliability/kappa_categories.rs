@@ -1,0 +1,116 @@
+//! Brings the raters' columns onto one set of categories.
+
+use crate::data::{Categories, Cells};
+use crate::diagnostic::nearest;
+use crate::library::prelude::*;
+use crate::stats::kappa::{Chance, Ratings};
+use crate::value::show::literal;
+
+/// A rater's name and ratings.
+pub type Rater = (Arc<str>, Arc<Categories>);
+
+pub struct Coded {
+    pub names: Vec<Arc<str>>,
+    /// The categories that were used, in ascending order.
+    pub categories: Vec<Cell>,
+    /// Their values or their places in the order given, unless they are only names.
+    pub values: Option<Vec<f64>>,
+    pub ratings: Ratings,
+}
+
+pub fn mixed_kinds(code: Code, text: &str, other: &str) -> Fault {
+    Fault::new(code, format!("`{text}` holds text but `{other}` doesn't, so their ratings can never match."))
+        .help("Put both in the same codes with `recode`.")
+}
+
+pub fn unordered(code: Code, text: &str) -> Fault {
+    Fault::new(code, format!("Weights need categories with an order, but `{text}` holds text."))
+        .help(r#"List the categories from lowest to highest, as in `order=["low", "medium", "high"]`."#)
+}
+
+fn is_word(cell: &Cell) -> bool {
+    cell.number().is_nan()
+}
+
+/// Codes that number the distinct ones among `cells`. Yes, true and 1 are one category.
+fn merged(cells: &[&Cell]) -> Categories {
+    Categories::of(&match cells.iter().any(|cell| is_word(cell)) {
+        true => Cells::collect(Kind::Text, cells.iter().map(|&cell| Cell::Text(spelled(cell)))),
+        false => cells.iter().map(|cell| cell.number()).collect::<Vec<f64>>().into(),
+    })
+}
+
+fn spelled(cell: &Cell) -> Arc<str> {
+    cell.text().map_or_else(|| literal(cell).into(), Arc::from)
+}
+
+/// The place in `order` of each rater's each category in turn.
+fn places(raters: &[Rater], used: &[&Cell], order: &Labelled<Column>) -> Result<Vec<f64>, Fault> {
+    let listed: Vec<Cell> = order.cells().iter().collect();
+    let all = merged(&listed.iter().chain(used.iter().copied()).collect::<Vec<_>>());
+    let mut place_of = vec![None; all.values.len()];
+    for (place, (cell, &code)) in listed.iter().zip(&all.codes).enumerate() {
+        if *cell == Cell::Missing || place_of[code as usize].replace(place as f64 + 1.0).is_some() {
+            let message = format!(
+                "`order` names each category once, so it can't have {} in place {}.",
+                literal(cell),
+                place + 1
+            );
+            return Err(Fault::new(Code::OutOfRange, message));
+        }
+    }
+    let owners = raters.iter().flat_map(|(name, own)| own.values.iter().map(move |cell| (name, cell)));
+    let place = |((name, cell), &code): ((&Arc<str>, &Cell), &u32)| {
+        place_of[code as usize].ok_or_else(|| {
+            let near = cell.text().and_then(|text| nearest(text, listed.iter().filter_map(Cell::text)));
+            let help = near
+                .map_or("Add it to `order`.".into(), |near| format!("Is it the same as {}?", quoted(near)));
+            Fault::new(
+                Code::UnknownValue,
+                format!("`{name}` holds {}, which isn't in `order`.", literal(cell)),
+            )
+            .help(help)
+        })
+    };
+    owners.zip(&all.codes[listed.len()..]).map(place).collect()
+}
+
+impl Coded {
+    pub fn new(raters: &[Rater], order: Option<Labelled<Column>>, chance: Chance) -> Result<Self, Fault> {
+        let wordy = raters.iter().find(|(_, own)| own.values.iter().any(is_word));
+        let numeric = raters.iter().find(|(_, own)| own.values[0].text().is_none());
+        if let (Some((text, _)), Some((other, _))) = (wordy, numeric) {
+            return Err(mixed_kinds(Code::Undefined, text, other));
+        }
+        let used: Vec<&Cell> = raters.iter().flat_map(|(_, own)| &own.values).collect();
+        let shared = match &order {
+            Some(order) => Categories::of(&places(raters, &used, order)?.into()),
+            None => merged(&used),
+        };
+        if shared.values.len() < 2 {
+            return Err(Fault::undefined(format!(
+                "Every rating is {}, so chance alone gives perfect agreement and kappa is undefined.",
+                literal(used[0])
+            )));
+        }
+        let mut categories = shared.values.clone();
+        shared
+            .codes
+            .iter()
+            .zip(&used)
+            .rev()
+            .for_each(|(&code, &cell)| categories[code as usize] = cell.clone());
+        let n = raters[0].1.codes.len();
+        let (mut codes, mut start) = (Vec::with_capacity(n * raters.len()), 0);
+        for (_, own) in raters {
+            codes.extend(own.codes.iter().map(|&code| shared.codes[start + code as usize]));
+            start += own.values.len();
+        }
+        let values: Option<Vec<f64>> =
+            (order.is_some() || wordy.is_none()).then(|| shared.values.iter().map(Cell::number).collect());
+        let positions =
+            values.clone().unwrap_or_else(|| (0..categories.len()).map(|place| place as f64).collect());
+        let names = raters.iter().map(|(name, _)| name.clone()).collect();
+        Ok(Self { names, categories, values, ratings: Ratings::new(codes, n, &positions, chance) })
+    }
+}

@@ -1,0 +1,219 @@
+//! How kappa reads, what it cautions against, and how it is worked by hand.
+
+use super::kappa::Agreement;
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::kappa::{Chance, Distance};
+use crate::value::show::{bare, literal};
+
+/// What weights must add to kappa, in itself and in standard errors, to show that the categories have an order.
+const MATERIAL_GAIN: f64 = 0.1;
+const CLEAR_GAIN: f64 = 2.6;
+
+/// From this share of the ratings on, one category makes the margins lopsided.
+const LOPSIDED: f64 = 0.75;
+/// Agreement from this share on looks high, and a kappa below this one looks low beside it.
+const HIGH_AGREEMENT: f64 = 0.75;
+const LOW_KAPPA: f64 = 0.605;
+/// With fewer cases than this outside a dominant category, the interval covers too seldom.
+const ENOUGH_OUTSIDE: f64 = 10.0;
+
+/// Up to this many categories are worked in a table.
+const ALL_CATEGORIES: usize = 10;
+
+impl Agreement {
+    /// The category that takes most of the ratings, with its share, if one does.
+    fn dominant(&self) -> Option<(String, f64)> {
+        let [first, second] = &self.coded.ratings.shares;
+        let mut shares = first.iter().zip(second).map(|(a, b)| (a + b) / 2.0).zip(&self.coded.categories);
+        shares.find(|(share, _)| *share >= LOPSIDED).map(|(share, category)| (literal(category), share))
+    }
+
+    pub fn few_outside(&self) -> Option<Caution> {
+        let ((category, share), ratings) = (self.dominant()?, &self.coded.ratings);
+        let outside = (1.0 - share) * ratings.n as f64;
+        (outside < ENOUGH_OUTSIDE && self.constant_rater().is_none()).then(|| Caution {
+            code: "few_cases",
+            text: format!(
+                "Kappa rests on the ratings other than {category}, and the raters gave only {} of those between \
+                 them, so its interval is rough. Have more of the rarer cases rated.",
+                count((outside * ratings.raters() as f64).round() as usize)
+            ),
+        })
+    }
+
+    pub fn ordered_categories(&self, digits: Digits) -> Option<Caution> {
+        let ratings = &self.coded.ratings;
+        if self.is_weighted() || self.coded.values.as_ref()?.len() < 3 {
+            return None;
+        }
+        let weighted = ratings.kappa(Distance::Quadratic);
+        let gain = weighted.value() - self.value();
+        (gain >= MATERIAL_GAIN && gain >= CLEAR_GAIN * ratings.se_of_difference(&weighted, &self.kappa)).then(|| Caution {
+            code: "ordered_categories",
+            text: format!(
+                "When the raters disagree they tend to be close, but this kappa counts a near miss as fully wrong. \
+                 If the categories have an order, `weights=\"quadratic\"` gives credit for coming close, and a \
+                 kappa of {}.",
+                digits.coefficient(weighted.value())
+            ),
+        })
+    }
+
+    fn observed(&self, digits: Digits) -> String {
+        let (exact, n) = (self.exact(), self.coded.ratings.n);
+        let [agreement, chance] = [exact.observed, exact.expected].map(|unlike| digits.percent(1.0 - unlike));
+        let how = if self.is_weighted() { " exactly" } else { "" };
+        match &self.coded.names[..] {
+            _ if exact.observed == 0.0 => format!(
+                "The raters agree on {} {} cases, where chance alone would give {chance} agreement.",
+                if n == 2 { "the" } else { "all" },
+                count(n)
+            ),
+            [a, b] => format!(
+                "The ratings of {a} and {b} agree{how} on {} of the {} cases ({agreement}), where chance alone would \
+                 give {chance}.",
+                count(((1.0 - exact.observed) * n as f64).round() as usize),
+                count(n)
+            ),
+            names => format!(
+                "On average, two of the {} raters agree{how} on {agreement} of the cases, where chance alone would \
+                 give {chance}.",
+                count(names.len())
+            ),
+        }
+    }
+
+    fn beyond_chance(&self, digits: Digits) -> String {
+        let start = if self.is_weighted() { "With credit for near misses, they" } else { "So they" };
+        match self.value() {
+            0.0 => format!("{start} do no better than chance."),
+            ..0.0 => format!("{start} do worse than chance in this sample."),
+            kappa => {
+                format!("{start} get {} of the way from chance to perfect agreement.", digits.percent(kappa))
+            }
+        }
+    }
+}
+
+impl Report for Agreement {
+    fn report(&self, page: &mut Page) {
+        let (kappa, digits, rules, exact) = (self.value(), page.digits, self.rules, self.exact());
+        let shown =
+            estimate_headline(page, self, [format!("agreement = {}", digits.percent(1.0 - exact.observed))]);
+        page.say(self.observed(digits));
+        if let Some(rater) = self.constant_rater() {
+            return page.say(format!(
+                "But {rater} puts every case in the same category, so kappa is 0 whatever the other rater does."
+            ));
+        }
+        if exact.expected > 1.0 - 1e-12 && !self.is_weighted() {
+            return page
+                .say("They have no category in common. Check that both use the same codes, spelled alike.");
+        }
+        if kappa < 1.0 {
+            page.say(self.beyond_chance(digits));
+        }
+        let reach = rules.reach(kappa, shown.interval, shown.format);
+        page.say(format!("That is {} ({}){reach}.", rules.grade(kappa, shown.format), rules.source));
+        let is_paradox = 1.0 - exact.observed >= HIGH_AGREEMENT && kappa < LOW_KAPPA;
+        if let Some((category, share)) = self.dominant().filter(|_| is_paradox) {
+            page.say(format!(
+                "Kappa is far below the agreement because {} of all ratings are {category}, which makes agreeing \
+                 easy; on the rarer cases the raters often differ. Report both figures.",
+                digits.percent(share)
+            ));
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (digits, is_cohen) = (page.digits, self.coded.ratings.chance == Chance::Cohen);
+        if is_cohen && self.coded.categories.len() <= ALL_CATEGORIES {
+            page.grid(self.cross_table());
+        }
+        page.grid(self.shares_table(digits));
+        let (observed, expected, kappa) =
+            (self.kappa.observed, self.kappa.expected, digits.worked(self.value()));
+        if let Some(values) = self.coded.values.as_ref().filter(|_| self.is_weighted()) {
+            let range = values[values.len() - 1] - values[0];
+            let (what, unit) = match self.kappa.distance {
+                Distance::Quadratic => ("squared distance", range * range),
+                _ => ("distance", range),
+            };
+            let [observed, expected] = [observed, expected].map(|share| digits.worked(share * unit));
+            page.equation(
+                "d_o",
+                [format!("the mean {what} between two ratings of one case"), observed.clone()],
+            );
+            let pairs = format!("Σ share × share × {what}, over all pairs of categories");
+            page.equation("d_e", [pairs, expected.clone()]);
+            return page
+                .equation("κ_w", ["1 − d_o / d_e".into(), format!("1 − {observed} / {expected}"), kappa]);
+        }
+        let ratings = &self.coded.ratings;
+        let pairs = ratings.n as f64 * ratings.pairs();
+        let [agreeing, pairs, p_o, p_e, top, bottom] = [
+            ((1.0 - observed) * pairs).round(),
+            pairs,
+            1.0 - observed,
+            1.0 - expected,
+            self.value() * expected,
+            expected,
+        ]
+        .map(|x| digits.worked(x));
+        let share = if is_cohen { "agreements / n" } else { "agreeing pairs of ratings / all pairs" };
+        page.equation("p_o", [share.into(), format!("{agreeing} / {pairs}"), p_o.clone()]);
+        page.equation("p_e", [if is_cohen { "Σ product" } else { "Σ share²" }.into(), p_e.clone()]);
+        let filled = format!("({p_o} − {p_e}) / (1 − {p_e})");
+        page.equation("κ", ["(p_o − p_e) / (1 − p_e)".into(), filled, format!("{top} / {bottom}"), kappa]);
+    }
+}
+
+impl Agreement {
+    fn cross_table(&self) -> Grid {
+        let (coded, size) = (&self.coded, self.coded.categories.len());
+        let mut counts = vec![vec![0; size]; size];
+        for (&a, &b) in coded.ratings.rater(0).iter().zip(coded.ratings.rater(1)) {
+            counts[a as usize][b as usize] += 1;
+        }
+        let corner = format!("{} \\ {}", clipped(&coded.names[0], 16), clipped(&coded.names[1], 16));
+        let mut grid = Grid::labelled([corner].into_iter().chain(coded.categories.iter().map(bare)));
+        for (category, row) in coded.categories.iter().zip(counts) {
+            grid.row([bare(category)].into_iter().chain(row.into_iter().map(count)));
+        }
+        grid
+    }
+
+    fn shares_table(&self, digits: Digits) -> Grid {
+        let (coded, [first, second]) = (&self.coded, &self.coded.ratings.shares);
+        let is_cohen = coded.ratings.chance == Chance::Cohen;
+        let mut headers = vec!["category".to_string()];
+        match is_cohen {
+            true => headers.extend(coded.names.iter().map(|name| format!("share for {}", clipped(name, 16)))),
+            false => headers.push("share".into()),
+        }
+        let values = coded.values.as_ref().filter(|_| self.is_weighted());
+        headers.push(
+            if values.is_some() {
+                "value"
+            } else if is_cohen {
+                "product"
+            } else {
+                "share²"
+            }
+            .into(),
+        );
+        let mut grid = Grid::labelled(headers);
+        for (place, category) in coded.categories.iter().enumerate().take(ALL_CATEGORIES) {
+            let last = values.map_or(first[place] * second[place], |values| values[place]);
+            let figures = [Some(first[place]), is_cohen.then_some(second[place]), Some(last)];
+            grid.row(
+                [bare(category)].into_iter().chain(figures.into_iter().flatten().map(|x| digits.worked(x))),
+            );
+        }
+        if coded.categories.len() > ALL_CATEGORIES {
+            grid.row([format!("{} more", count(coded.categories.len() - ALL_CATEGORIES))]);
+        }
+        grid
+    }
+}

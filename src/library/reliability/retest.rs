@@ -1,0 +1,200 @@
+//! Test-retest and parallel-forms reliability.
+
+use std::sync::OnceLock;
+
+use super::agreement::{is_material, is_shifted, mean_shift};
+use super::alpha_reading::verdict;
+use crate::library::prelude::*;
+use crate::library::validity::read_as::{Purpose, ReadAs};
+use crate::present::Caution;
+use crate::stats::equivalence::Equivalence;
+use crate::stats::test_theory::measurement_error;
+
+/// The ratio of two SDs from which a high or a low score means something else on each, and the p-value it needs.
+const MATERIAL_RATIO: f64 = 1.2;
+const CLEAR_RATIO: f64 = 0.005;
+
+builtins! {
+    /// Test-retest reliability: the correlation between two sittings of one test.
+    ///
+    /// Use it for a trait that should stay the same between the sittings. Real change counts as error, and
+    /// remembered answers count as reliability. A correlation is blind to a rise that everyone shares, so it
+    /// also checks that the means and the SDs agree. Its standard error and interval are those of `r`.
+    #[formula("r_tt = r(first sitting, second sitting)")]
+    #[search("test retest", "test retest reliability", "testRetest", "stability", "coefficient of stability")]
+    #[related(parallel_forms, icc, sem, r)]
+    #[example(
+        "let march = [12, 18, 9, 22, 15, 17, 11, 20, 14, 25, 16, 19]",
+        "let april = [14, 17, 10, 20, 13, 19, 12, 22, 15, 23, 14, 20]",
+        "retest(march, april)",
+    )]
+    retest {
+        fn(
+            /// The scores at the first sitting.
+            a: Scores,
+            /// The same people's scores at the second.
+            b: Scores,
+            level: Level,
+            rules: ReliabilityRules,
+        ) -> Remeasured {
+            ReadAs::new([a, b], Twice::new(Design::Retest, rules), level, &CorrelationRules::RULES[0])?
+        }
+    }
+
+    /// Parallel-forms reliability: the correlation between two versions of a test.
+    ///
+    /// Use it when the same people have taken two forms that are meant to be interchangeable. It is the
+    /// reliability of either form alone. Parallel forms have equal means and equal SDs, so it checks both. Its
+    /// standard error and interval are those of `r`.
+    #[formula("r_AB = r(form A, form B)")]
+    #[search("alternate forms", "equivalent forms", "alternate form reliability", "coefficient of equivalence")]
+    #[related(retest, spearman_brown, sem, r)]
+    #[example(
+        "let form_a = [31, 42, 27, 38, 45, 33, 29, 40, 36, 48, 25, 37]",
+        "let form_b = [33, 40, 25, 41, 43, 30, 32, 42, 35, 46, 28, 36]",
+        "parallel_forms(form_a, form_b)",
+    )]
+    parallel_forms {
+        fn(
+            /// The scores on one form.
+            a: Scores,
+            /// The same people's scores on the other.
+            b: Scores,
+            level: Level,
+            rules: ReliabilityRules,
+        ) -> Remeasured {
+            ReadAs::new([a, b], Twice::new(Design::Forms, rules), level, &CorrelationRules::RULES[0])?
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Design {
+    Retest,
+    Forms,
+}
+
+struct Twice {
+    design: Design,
+    rules: &'static Rule,
+    equivalence: OnceLock<Equivalence>,
+}
+
+type Remeasured = ReadAs<Twice>;
+
+result! {
+    /// A reliability from two measurements of the same people.
+    Remeasured(it) as "RepeatedMeasurement": Estimate {
+        /// The second mean less the first.
+        shift["mean_shift", "change"]: Number = it.equivalence().shift,
+        /// The p-value of the paired t test that the means are equal.
+        shift_p: PValue = it.basis().error("test of the means", it.equivalence().shift_p)?,
+        /// The p-value of Pitman and Morgan's test that the SDs are equal.
+        spread_p: PValue = it.basis().error("test of the SDs", it.equivalence().spread_p)?,
+        /// The standard error of measurement, from the pooled SD.
+        sem: Number = it.sem()?,
+    }
+}
+
+impl Twice {
+    fn new(design: Design, rules: &'static Rule) -> Self {
+        Self { design, rules, equivalence: OnceLock::new() }
+    }
+}
+
+impl Remeasured {
+    fn equivalence(&self) -> &Equivalence {
+        self.purpose.equivalence.get_or_init(|| Equivalence::of(&self.scores[0], &self.scores[1]))
+    }
+
+    fn sem(&self) -> Result<f64, Fault> {
+        match self.value() {
+            ..0.0 => Err(Fault::undefined(
+                "The correlation is negative, so it is no reliability and gives no standard error of measurement.",
+            )),
+            r => Ok(measurement_error(self.equivalence().pooled_sd(), r)),
+        }
+    }
+
+    fn mean_shift(&self, digits: Digits) -> Option<Caution> {
+        let (it, [a, b]) = (self.equivalence(), self.scores.each_ref().map(|scores| &scores.label));
+        let mut seen = vec![];
+        if is_shifted(it.shift, it.pooled_sd(), it.shift_p) {
+            seen.push(format!(
+                "On average {b} is {} {} than {a}, which is {} SD.",
+                digits.measure(it.shift.abs()),
+                if it.shift > 0.0 { "higher" } else { "lower" },
+                digits.measure(it.shift.abs() / it.pooled_sd()),
+            ));
+        }
+        if it.spread_p < CLEAR_RATIO && it.sd_ratio() >= MATERIAL_RATIO {
+            let [first, second] = it.sds.map(|sd| digits.measure(sd));
+            seen.push(format!("The SD is {first} for {a} but {second} for {b}."));
+        }
+        let so = match self.purpose.design {
+            Design::Retest => "the same score doesn't mean the same at both sittings",
+            Design::Forms => "the forms aren't parallel, and one score can't stand in for the other",
+        };
+        (!seen.is_empty()).then(|| {
+            mean_shift(format!(
+                "{} A correlation ignores this, but {so}. `icc([{a}, {b}])` counts the difference as error.",
+                seen.join(" ")
+            ))
+        })
+    }
+}
+
+impl Purpose for Twice {
+    fn name(&self) -> &'static str {
+        match self.design {
+            Design::Retest => "retest reliability",
+            Design::Forms => "parallel-forms reliability",
+        }
+    }
+
+    fn read(it: &Remeasured, shown: Shown, page: &mut Page) {
+        let (r, digits, [a, b]) = (it.value(), page.digits, it.scores.each_ref().map(|scores| &scores.label));
+        let (holds, error) = match it.purpose.design {
+            Design::Retest => ("holds from one sitting to the next", "error or real change"),
+            Design::Forms => ("is common to the two forms", "error or particular to one form"),
+        };
+        match r {
+            ..0.0 => {
+                return page.say(format!(
+                    "In this sample higher {a} goes with lower {b}, so the scores show no reliability. \
+                     Check that both are scored the same way round, and that each \
+                     row is one person."
+                ));
+            }
+            0.0 => page.say(format!("In this sample {a} and {b} are uncorrelated, so nothing in the scores {holds}.")),
+            1.0 => page.say(format!(
+                "Everyone has exactly the same standing on {a} and {b}. Real scores have some error, so check that \
+                 one wasn't computed from the other."
+            )),
+            _ => page.say(format!(
+                "By this estimate, {} of the variance in {a} and {b} {holds}; the rest is {error}.",
+                digits.percent(r)
+            )),
+        }
+        if r < 1.0 {
+            page.say(match shown.has_interval() {
+                true => verdict(r, &shown, it.purpose.rules),
+                false => "So few cases give no interval, and no ground for a verdict.".into(),
+            });
+        }
+        if page.cautions.iter().all(|caution| caution.code != "mean_shift") {
+            let (equivalence, format) = (it.equivalence(), digits.scaled(it.equivalence().pooled_sd()));
+            let [means, sds] =
+                [equivalence.means, equivalence.sds].map(|pair| listed(pair.map(|x| format.show(x)), "and"));
+            let are_close = !is_material(equivalence.shift, equivalence.pooled_sd())
+                && equivalence.sd_ratio() < MATERIAL_RATIO;
+            let how =
+                if are_close { "agree closely" } else { "don't quite agree, though that could be chance" };
+            page.say(format!("The means ({means}) and the SDs ({sds}) {how}."));
+        }
+    }
+
+    fn cautions(it: &Remeasured, page: &mut Page) {
+        page.caution(it.mean_shift(page.digits));
+    }
+}

@@ -1,0 +1,94 @@
+//! Pearson's r, read for a purpose: as a reliability or as a validity.
+
+use crate::library::correlation::pearson::Pearson;
+use crate::library::correlation::result::Correlation;
+use crate::library::prelude::*;
+
+pub trait Purpose: Send + Sync + Sized {
+    /// The headline's name.
+    fn name(&self) -> &'static str;
+
+    /// What follows the figures.
+    fn read(it: &ReadAs<Self>, shown: Shown, page: &mut Page);
+
+    /// Those that it has beside the cautions of any correlation.
+    fn cautions(_it: &ReadAs<Self>, _page: &mut Page) {}
+}
+
+pub struct ReadAs<P> {
+    pub correlation: Correlation,
+    pub scores: [Scores; 2],
+    pub purpose: P,
+}
+
+impl<P> ReadAs<P> {
+    pub fn new(scores: [Scores; 2], purpose: P, level: f64, rules: &'static Rule) -> Result<Self, Fault> {
+        let [x, y] = scores.clone();
+        Ok(Self { correlation: Pearson::of_scores(x, y)?.result(level, rules), scores, purpose })
+    }
+}
+
+impl<P: Purpose> Estimator for ReadAs<P> {
+    fn name(&self) -> String {
+        self.purpose.name().into()
+    }
+
+    fn basis(&self) -> &Basis {
+        self.correlation.basis()
+    }
+
+    fn value(&self) -> f64 {
+        self.correlation.value()
+    }
+
+    fn se(&self) -> f64 {
+        self.correlation.se()
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        self.correlation.interval(level)
+    }
+
+    fn method(&self) -> &'static str {
+        self.correlation.method()
+    }
+
+    fn notation(&self) -> Notation {
+        self.correlation.notation()
+    }
+
+    fn bounds(&self) -> (f64, f64) {
+        self.correlation.bounds()
+    }
+
+    fn explain_se(&self, page: &mut Page) {
+        self.correlation.explain_se(page);
+    }
+
+    fn explain_interval(&self, level: f64, page: &mut Page) {
+        self.correlation.explain_interval(level, page);
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        self.correlation.cautions(page);
+        P::cautions(self, page);
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        self.correlation.odds_cautions(page);
+    }
+}
+
+impl<P: Purpose> Report for ReadAs<P> {
+    fn report(&self, page: &mut Page) {
+        let shown = estimate_headline(page, self, None);
+        match self.scores[0].len() {
+            2 => page.say("Any two cases correlate 1 or -1, so this says nothing about the test."),
+            _ => P::read(self, shown, page),
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        self.correlation.explain(page);
+    }
+}

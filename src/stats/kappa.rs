@@ -1,0 +1,226 @@
+//! Cohen's and Fleiss's kappa, as 1 less the observed disagreement over the disagreement that chance would give.
+//!
+//! No table of categories by categories is made, so the work grows with the ratings alone.
+
+use super::correlation::unexplained;
+use super::distribution::{Normal, StudentT};
+use super::moments::{Divisor, Moments, mean};
+use super::proportion::wilson;
+use super::sum::sum_pairs_by;
+
+/// How much a disagreement counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Distance {
+    Nominal,
+    Linear,
+    Quadratic,
+}
+
+/// Whose use of the categories chance follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chance {
+    /// Each of two raters' own.
+    Cohen,
+    /// That of all the raters together.
+    Fleiss,
+}
+
+pub struct Ratings {
+    /// Each rater's categories in turn, as places in `positions`.
+    codes: Vec<u32>,
+    /// Where each category lies, ascending from 0 to 1.
+    positions: Vec<f64>,
+    pub n: usize,
+    pub chance: Chance,
+    /// The share of each category on either side of a pair of ratings.
+    pub shares: [Vec<f64>; 2],
+}
+
+/// A kappa with its parts. Disagreements run from 0 to 1, which is that between the two furthest categories.
+pub struct Kappa {
+    pub distance: Distance,
+    pub observed: f64,
+    pub expected: f64,
+    by_case: Vec<f64>,
+    /// On either side, each category's mean distance from the ratings of the other side.
+    by_category: [Vec<f64>; 2],
+}
+
+impl Kappa {
+    pub fn value(&self) -> f64 {
+        let kappa = 1.0 - self.observed / self.expected;
+        // What is left of two equal disagreements is rounding.
+        if kappa.abs() < 1e-13 { 0.0 } else { kappa }
+    }
+
+    /// Weighted disagreements are no counts, and a weighted kappa varies as a correlation does.
+    pub fn suits_fishers_z(&self) -> bool {
+        self.distance != Distance::Nominal && self.value().abs() < 1.0
+    }
+}
+
+fn weighted_sum(shares: &[f64], values: &[f64]) -> f64 {
+    sum_pairs_by(shares, values, |share, value| [share * value])[0]
+}
+
+impl Ratings {
+    /// `codes` holds `n` ratings from each rater, and `values` at least two categories' ascending values.
+    pub fn new(codes: Vec<u32>, n: usize, values: &[f64], chance: Chance) -> Self {
+        let shares = |codes: &[u32]| {
+            let mut counts = vec![0_usize; values.len()];
+            codes.iter().for_each(|&code| counts[code as usize] += 1);
+            counts.into_iter().map(|count| count as f64 / codes.len() as f64).collect::<Vec<_>>()
+        };
+        let shares = match chance {
+            Chance::Cohen => [shares(&codes[..n]), shares(&codes[n..])],
+            Chance::Fleiss => {
+                let pooled = shares(&codes);
+                [pooled.clone(), pooled]
+            }
+        };
+        // Halves, so that the widest range doesn't overflow.
+        let above_lowest = |value: f64| value / 2.0 - values[0] / 2.0;
+        let range = above_lowest(values[values.len() - 1]);
+        let positions = values.iter().map(|&value| above_lowest(value) / range).collect();
+        Self { codes, positions, n, chance, shares }
+    }
+
+    pub fn raters(&self) -> usize {
+        self.codes.len() / self.n
+    }
+
+    pub fn rater(&self, place: usize) -> &[u32] {
+        &self.codes[place * self.n..][..self.n]
+    }
+
+    /// The number of pairs of raters.
+    pub fn pairs(&self) -> f64 {
+        (self.raters() * (self.raters() - 1) / 2) as f64
+    }
+
+    pub fn kappa(&self, distance: Distance) -> Kappa {
+        let by_case = self.disagreements(distance);
+        let by_category = [1, 0].map(|other| self.mean_distances(&self.shares[other], distance));
+        let expected = weighted_sum(&self.shares[0], &by_category[0]);
+        Kappa { distance, observed: mean(&by_case), expected, by_case, by_category }
+    }
+
+    /// For each case, the mean distance between two of its ratings.
+    fn disagreements(&self, distance: Distance) -> Vec<f64> {
+        let position = |code: u32| self.positions[code as usize];
+        if self.raters() == 2 {
+            let between = |(&a, &b): (&u32, &u32)| match distance {
+                Distance::Nominal => f64::from(a != b),
+                Distance::Linear => (position(a) - position(b)).abs(),
+                Distance::Quadratic => (position(a) - position(b)).powi(2),
+            };
+            return self.rater(0).iter().zip(self.rater(1)).map(between).collect();
+        }
+        let (mut row, pairs) = (vec![0; self.raters()], self.pairs());
+        let of_case = |case: usize| {
+            row.iter_mut().enumerate().for_each(|(rater, code)| *code = self.codes[rater * self.n + case]);
+            row.sort_unstable();
+            // The sums, over the ratings below the present one, of their distances from it.
+            let (mut unlike, mut gaps, mut squares, mut total) = (0.0, 0.0, 0.0, 0.0);
+            for (place, pair) in row.windows(2).enumerate() {
+                let (below, step) = (place as f64 + 1.0, position(pair[1]) - position(pair[0]));
+                unlike = if pair[0] == pair[1] { unlike } else { below };
+                squares += step * (2.0 * gaps + below * step);
+                gaps += below * step;
+                total += [unlike, gaps, squares][distance as usize];
+            }
+            total / pairs
+        };
+        (0..self.n).map(of_case).collect()
+    }
+
+    /// The mean and the variance of the positions of ratings with these shares.
+    fn spread(&self, shares: &[f64]) -> (f64, f64) {
+        let centre = weighted_sum(shares, &self.positions);
+        (centre, sum_pairs_by(shares, &self.positions, |share, x| [share * (x - centre).powi(2)])[0])
+    }
+
+    /// Each category's mean distance from ratings with these shares.
+    fn mean_distances(&self, shares: &[f64], distance: Distance) -> Vec<f64> {
+        let (centre, variance) = self.spread(shares);
+        let (mut below, mut moment) = (0.0, 0.0);
+        let of_category = |(&share, &x): (&f64, &f64)| match distance {
+            Distance::Nominal => 1.0 - share,
+            Distance::Linear => {
+                (below, moment) = (below + share, moment + share * x);
+                centre - x + 2.0 * (below * x - moment)
+            }
+            Distance::Quadratic => variance + (x - centre).powi(2),
+        };
+        shares.iter().zip(&self.positions).map(of_category).collect()
+    }
+
+    /// How far each case moves kappa, up to a constant and a sign.
+    fn influences(&self, kappa: &Kappa) -> Vec<f64> {
+        let weight = (1.0 - kappa.value()) * 2.0 / self.raters() as f64;
+        let mut influences = kappa.by_case.clone();
+        for rater in 0..self.raters() {
+            let distances = &kappa.by_category[rater.min(1)];
+            for (influence, &code) in influences.iter_mut().zip(self.rater(rater)) {
+                *influence -= weight * distances[code as usize];
+            }
+        }
+        influences.iter_mut().for_each(|influence| *influence /= kappa.expected);
+        influences
+    }
+
+    fn error_of(&self, influences: &[f64]) -> f64 {
+        let divisor = if self.chance == Chance::Cohen { Divisor::N } else { Divisor::NMinusOne };
+        let sd = Moments::of(influences).sd(divisor);
+        if sd < 1e-13 { 0.0 } else { sd / (self.n as f64).sqrt() }
+    }
+
+    /// That of Fleiss, Cohen and Everitt (1969) for Cohen's kappa, and of Gwet (2008) for Fleiss's.
+    pub fn se(&self, kappa: &Kappa) -> f64 {
+        self.error_of(&self.influences(kappa))
+    }
+
+    /// The standard error of the difference between two kappas of these ratings.
+    pub fn se_of_difference(&self, a: &Kappa, b: &Kappa) -> f64 {
+        let gaps: Vec<f64> = self.influences(a).iter().zip(self.influences(b)).map(|(a, b)| a - b).collect();
+        self.error_of(&gaps)
+    }
+
+    /// On Fisher's z, or else Wilson's interval for the observed disagreement, at the effective sample size that
+    /// gives kappa its standard error `se`. Unlike kappa ± z·SE, both lean away from 1.
+    pub fn interval(&self, kappa: &Kappa, se: f64, level: f64) -> (f64, f64) {
+        if kappa.suits_fishers_z() {
+            let margin =
+                StudentT { df: self.n as f64 - 1.0 }.critical(level) * se / unexplained(kappa.value());
+            let z = libm::atanh(kappa.value());
+            return (libm::tanh(z - margin), libm::tanh(z + margin));
+        }
+        let Kappa { observed, expected, .. } = *kappa;
+        let size = match observed * (1.0 - observed) / (se * expected).powi(2) {
+            size if size.is_normal() => size,
+            _ => self.n as f64,
+        };
+        let (least, most) = wilson(observed, size, level);
+        ((1.0 - most / expected).max(-1.0), 1.0 - least / expected)
+    }
+
+    /// The two-sided test of no agreement beyond chance, with the standard error that holds in that case.
+    pub fn p(&self, kappa: &Kappa) -> f64 {
+        let [first, second] = &self.shares;
+        let of_sides = |side: usize| {
+            sum_pairs_by(&self.shares[side], &kappa.by_category[side], |share, mean| [share * mean * mean])[0]
+        };
+        let interaction = |squared: f64| squared - of_sides(0) - of_sides(1) + kappa.expected.powi(2);
+        let variance = match kappa.distance {
+            Distance::Nominal => interaction(kappa.expected),
+            Distance::Linear => {
+                interaction(weighted_sum(first, &self.mean_distances(second, Distance::Quadratic)))
+            }
+            Distance::Quadratic => 4.0 * self.spread(first).1 * self.spread(second).1,
+        } / kappa.expected.powi(2);
+        match variance > 1e-12 {
+            true => Normal.two_sided(kappa.value() * (self.n as f64 * self.pairs() / variance).sqrt()),
+            false => f64::NAN,
+        }
+    }
+}
