@@ -190,8 +190,10 @@ impl Ratings {
     /// gives kappa its standard error `se`. Unlike kappa ± z·SE, both lean away from 1.
     pub fn interval(&self, kappa: &Kappa, se: f64, level: f64) -> (f64, f64) {
         if kappa.suits_fishers_z() {
-            let margin =
-                StudentT { df: self.n as f64 - 1.0 }.critical(level) * se / unexplained(kappa.value());
+            // The large-sample error runs low in small samples, so n gives way to n − 3, as it does for r.
+            let n = self.n as f64;
+            let widened = if self.n > 3 { se * (n / (n - 3.0)).sqrt() } else { f64::NAN };
+            let margin = StudentT { df: n - 1.0 }.critical(level) * widened / unexplained(kappa.value());
             let z = libm::atanh(kappa.value());
             return (libm::tanh(z - margin), libm::tanh(z + margin));
         }
