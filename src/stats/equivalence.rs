@@ -20,13 +20,16 @@ impl Equivalence {
         let combined = |sign: f64| first.iter().zip(second).map(|(a, b)| b + sign * a).collect::<Vec<_>>();
         let (both, n) = (Comoments::of(&combined(-1.0), &combined(1.0)), first.len() as f64);
         let moments = [first, second].map(Moments::of);
-        let t = both.x.mean / both.x.sd(Divisor::NMinusOne) * n.sqrt();
+        // Differences that are only rounding must not be tested.
+        let noise = 1e-14 * (moments[0].mean.abs() + moments[0].sd(Divisor::N));
+        let [shift, sd] =
+            [both.x.mean, both.x.sd(Divisor::NMinusOne)].map(|x| if x.abs() < noise { 0.0 } else { x });
         Self {
             means: moments.map(|moments| moments.mean),
             sds: moments.map(|moments| moments.sd(Divisor::NMinusOne)),
-            shift: both.x.mean,
-            shift_p: StudentT { df: n - 1.0 }.two_sided(t),
-            spread_p: p_value(both.r(), n - 2.0),
+            shift,
+            shift_p: StudentT { df: n - 1.0 }.two_sided(shift / sd * n.sqrt()),
+            spread_p: if sd == 0.0 { f64::NAN } else { p_value(both.r(), n - 2.0) },
         }
     }
 

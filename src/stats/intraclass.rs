@@ -130,7 +130,9 @@ impl TwoWay {
     fn scaled_parts(&self, design: Design, factor: f64) -> [f64; 2] {
         let (cases, error) = (factor * self.cases.mean_square(), self.error(design.model).mean_square());
         let [of_error, of_raters] = self.weights(design);
-        [cases - error, cases + of_error * error + of_raters * self.raters.mean_square()]
+        // What is left of two equal mean squares is rounding.
+        let excess = if (cases - error).abs() < 1e-13 * error { 0.0 } else { cases - error };
+        [excess, cases + of_error * error + of_raters * self.raters.mean_square()]
     }
 
     pub fn parts(&self, design: Design) -> [f64; 2] {

@@ -6,6 +6,9 @@ use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::intraclass::{Design, Model};
 
+/// With fewer raters, their variance is too uncertain for the interval of absolute agreement to allow for.
+const MANY_RATERS: usize = 10;
+
 impl Icc {
     /// The places of the raters with the lowest and the highest mean.
     fn extreme_raters(&self) -> [usize; 2] {
@@ -39,9 +42,13 @@ impl Icc {
             icc if icc.is_nan() => String::new(),
             icc => format!(" and gives {}", digits.coefficient(icc)),
         };
+        let rough = match self.design.model == Model::Agreement && table.k() < MANY_RATERS {
+            true => " Other raters might differ more, so the interval may be too narrow.",
+            false => "",
+        };
         Some(mean_shift(format!(
             "The raters differ in level: the mean is {high} for {lenient} and {low} for {strict}, beside an SD of {}. \
-             {effect}{figure}.",
+             {effect}{figure}.{rough}",
             digits.measure(sd)
         )))
     }
