@@ -1,14 +1,21 @@
 //! Reliability and test length.
 
+mod agreement;
 pub(super) mod alpha;
 mod alpha_cautions;
 mod alpha_figures;
 mod alpha_reading;
 mod halves;
+mod icc;
+mod icc_reading;
+mod kappa;
+mod kappa_categories;
+mod kappa_reading;
 mod kuder_richardson;
 mod length;
 mod length_needed;
 pub(super) mod phrases;
+mod retest;
 mod rulon;
 mod true_variance;
 
@@ -22,21 +29,7 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[
     rulon::declared,
     length::declared,
     length_needed::declared,
+    retest::declared,
+    icc::declared,
+    kappa::declared,
 ];
-mod agreement;
-mod alpha;
-mod alpha_cautions;
-mod alpha_figures;
-mod alpha_reading;
-mod icc;
-mod icc_reading;
-mod kappa;
-mod kappa_categories;
-mod kappa_reading;
-mod length;
-mod retest;
-
-use super::frame::Builtin;
-
-pub const FILES: &[fn() -> Vec<Builtin>] =
-    &[alpha::declared, length::declared, retest::declared, icc::declared, kappa::declared];
