@@ -85,6 +85,8 @@ rules! {
         "bulmer", "Bulmer, 1979", "fairly symmetric", [(0.5, "moderately skewed"), (1.0, "highly skewed")];
     VarianceRules:
         "cohen", "Cohen, 1988", "negligible", [(0.01, "small"), (0.06, "medium"), (0.14, "large")];
+    DifferenceRules:
+        "cohen", "Cohen, 1988", "negligible", [(0.2, "small"), (0.5, "medium"), (0.8, "large")];
     ReliabilityRules:
         "nunnally", "Nunnally, 1978", "too low for early research",
             [(0.70, "enough for early research"), (0.80, "enough for research on groups"),

@@ -64,6 +64,12 @@ pub fn is_skewed(values: &[f64], shape: &Shape) -> bool {
     }
 }
 
+/// Whether `n` cases are too few for the errors of a mean to be near normal: Cochran's rule, as Sugden, Smith and
+/// Jones (2000) mended it for Student's t.
+pub fn upsets_a_mean(n: usize, skew: f64) -> bool {
+    n as f64 <= 28.0 + 25.0 * skew * skew
+}
+
 /// Speaks if the scores are clearly and materially skewed. `consequence` is whole sentences that follow what was
 /// seen: what doesn't hold, and what to type.
 pub fn skewed(x: &Scores, digits: Digits, consequence: &str) -> Option<Caution> {

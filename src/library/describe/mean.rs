@@ -136,9 +136,7 @@ impl Estimator for Mean {
             ));
         }
         let Some((x, skew)) = self.long_tail() else { return };
-        // A mean's errors are near normal in a large enough sample: Cochran's rule, as Sugden, Smith and Jones
-        // (2000) mended it for Student's t.
-        if self.basis.size() <= 28.0 + 25.0 * skew * skew {
+        if cautions::upsets_a_mean(x.len(), skew) {
             let advice = format!(
                 "With {}, that makes the interval and the odds of a mean unreliable. Check that value, and compare \
                  `median({})`.",

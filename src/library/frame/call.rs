@@ -66,7 +66,7 @@ impl Site {
                 .transpose()
                 .map_err(placed)?;
         }
-        Ok(Outcome { left_out, ..outcome })
+        Ok(Outcome { left_out: left_out.max(outcome.left_out), ..outcome })
     }
 
     fn line_up_data(&self, values: &mut [Option<Value>]) -> Result<Option<Rows>, Fault> {

@@ -225,6 +225,23 @@ impl<T: Output> Output for Noted<T> {
     }
 }
 
+/// The result of separate samples, with the number of rows that they lost between them.
+pub struct WithLeftOut<T>(PhantomData<T>);
+
+impl<T: Output> Output for WithLeftOut<T> {
+    type Rust = (T::Rust, usize);
+    const NAME: &'static str = T::NAME;
+    const DECLARATION: Option<&'static Declaration> = T::DECLARATION;
+
+    fn ty(call: &CallTypes) -> Result<Type, Fault> {
+        T::ty(call)
+    }
+
+    fn outcome((rust, left_out): Self::Rust) -> Result<Outcome, Fault> {
+        Ok(Outcome { left_out, ..T::outcome(rust)? })
+    }
+}
+
 /// A plain number, column or table that still prints with a reading. The body gives `told(value, report)`.
 pub struct Told<T>(PhantomData<T>);
 
