@@ -25,6 +25,7 @@ pub mod scatter;
 pub mod simulated_test;
 pub mod spread;
 pub mod sum;
+pub mod t_test;
 pub mod test_theory;
 #[cfg(test)]
 mod testing;

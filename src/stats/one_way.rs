@@ -1,8 +1,12 @@
 //! The sums of squares between and within groups.
 
 use super::distribution::{Distribution, FisherF};
-use super::moments::{Moments, mean};
+use super::moments::{Divisor, Moments, mean};
 use super::sum::sum;
+
+const MATERIAL_VARIANCE_RATIO: f64 = 2.0;
+/// The chance that some pair of equal spreads is called unequal.
+const CLEAR_SPREADS: f64 = 0.03;
 
 #[derive(Clone, Debug)]
 pub struct OneWay {
@@ -18,8 +22,7 @@ impl OneWay {
     pub fn of(values: &[f64], codes: &[u32], groups: usize) -> Self {
         // Group means that are taken about the grand mean keep the digits in which they differ.
         let (n, origin) = (values.len(), mean(values));
-        let mut members = vec![vec![]; groups];
-        values.iter().zip(codes).for_each(|(value, &code)| members[code as usize].push(value - origin));
+        let members = split(values.iter().map(|value| value - origin), codes, groups);
         let mut groups: Vec<Moments> = members.iter().map(|members| Moments::of(members)).collect();
         let total = |term: &dyn Fn(&Moments) -> f64| sum(&groups.iter().map(term).collect::<Vec<_>>());
         let drift = total(&|group| group.n as f64 * group.mean) / n as f64;
@@ -39,10 +42,51 @@ impl OneWay {
         self.between / self.total()
     }
 
+    /// The share of the variance between the groups, less what chance adds to it. It may be negative.
+    pub fn omega_squared(&self) -> f64 {
+        let FTest { df1, df2, .. } = self.test();
+        (self.between - df1 * self.within / df2) / (self.total() + self.within / df2)
+    }
+
+    /// Welch's test, which lets the groups differ in spread. It needs some spread in each.
+    pub fn welch(&self) -> Option<FTest> {
+        let weight = |group: &Moments| group.n as f64 / group.variance(Divisor::NMinusOne);
+        let total = |term: &dyn Fn(&Moments) -> f64| sum(&self.groups.iter().map(term).collect::<Vec<_>>());
+        let (k, weights) = (self.groups.len() as f64, total(&weight));
+        let centre = total(&|group| weight(group) / weights * (group.mean - self.mean));
+        let explained = total(&|group| weight(group) * (group.mean - self.mean - centre).powi(2));
+        let unevenness = total(&|group| (1.0 - weight(group) / weights).powi(2) / (group.n as f64 - 1.0));
+        let df2 = (k * k - 1.0) / (3.0 * unevenness);
+        let residual = df2 + 2.0 * (k - 2.0) / 3.0;
+        weights.is_finite().then_some(FTest { explained, residual, df1: k - 1.0, df2 })
+    }
+
     pub fn test(&self) -> FTest {
         let (k, n) = (self.groups.len() as f64, self.n as f64);
         FTest { explained: self.between, residual: self.within, df1: k - 1.0, df2: n - k }
     }
+}
+
+/// The values of each group, in their order.
+pub fn split<T>(values: impl Iterator<Item = T>, codes: &[u32], groups: usize) -> Vec<Vec<T>> {
+    let mut sizes = vec![0; groups];
+    codes.iter().for_each(|&code| sizes[code as usize] += 1);
+    let mut members: Vec<Vec<T>> = sizes.into_iter().map(Vec::with_capacity).collect();
+    values.zip(codes).for_each(|(value, &code)| members[code as usize].push(value));
+    members
+}
+
+/// The places of the narrowest and the widest group, if their spreads differ clearly and by enough to upset a
+/// test that pools them.
+pub fn unequal_spreads(groups: &[Moments]) -> Option<[usize; 2]> {
+    let variance = |place: usize| groups[place].variance(Divisor::NMinusOne);
+    let places = (0..groups.len()).filter(|&place| groups[place].n > 1);
+    let narrowest = places.clone().min_by(|&a, &b| variance(a).total_cmp(&variance(b)))?;
+    let widest = places.max_by(|&a, &b| variance(a).total_cmp(&variance(b)))?;
+    let (ratio, k) = (variance(widest) / variance(narrowest), groups.len() as f64);
+    let [df1, df2] = [widest, narrowest].map(|place| groups[place].n as f64 - 1.0);
+    let is_clear = || FisherF { df1, df2 }.upper(ratio) * k * (k - 1.0) < CLEAR_SPREADS;
+    (ratio >= MATERIAL_VARIANCE_RATIO && is_clear()).then_some([narrowest, widest])
 }
 
 /// The test of an explained sum of squares against a residual one.
@@ -62,6 +106,11 @@ impl FTest {
 
     pub fn p(&self) -> f64 {
         FisherF { df1: self.df1, df2: self.df2 }.upper(self.f())
+    }
+
+    /// The explained part of the two sums: partial eta squared.
+    pub fn share(&self) -> f64 {
+        self.explained / (self.explained + self.residual)
     }
 
     /// The share of the variance that is explained on average when there is nothing to explain.

@@ -1,11 +1,30 @@
 //! Regression and differences between groups.
 
+mod ancova;
+mod ancova_reading;
+mod anova;
 mod cautions;
+mod difference;
+mod difference_reading;
+mod effect;
+mod groups;
+mod people;
+mod predict;
+mod predict_reading;
 mod predictors;
 mod reading;
 mod regress;
+mod see;
+mod t_test;
 mod weight;
 
 use super::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[regress::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[
+    regress::declared,
+    predict::declared,
+    see::declared,
+    t_test::declared,
+    anova::declared,
+    ancova::declared,
+];

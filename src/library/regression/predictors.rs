@@ -27,13 +27,32 @@ impl Param for Predictors {
 pub struct TermName {
     pub predictor: Arc<str>,
     /// For a dummy: its group, and the predictor's first group, with which it is compared.
-    pub contrast: Option<[String; 2]>,
+    pub contrast: Option<[Cell; 2]>,
+    /// False for a predictor's second and later dummies.
+    pub starts_predictor: bool,
+}
+
+impl TermName {
+    pub fn of_numbers(predictor: Arc<str>) -> Self {
+        Self { predictor, contrast: None, starts_predictor: true }
+    }
+}
+
+/// A term for each group but the first.
+pub fn dummies(predictor: &Arc<str>, Categories { codes, values }: Categories) -> (Vec<Term>, Vec<TermName>) {
+    let codes = Arc::new(codes);
+    let dummy = |(code, group): (u32, &Cell)| {
+        let contrast = Some([group.clone(), values[0].clone()]);
+        let name = TermName { predictor: predictor.clone(), contrast, starts_predictor: code == 1 };
+        (Term::Dummy(codes.clone(), code), name)
+    };
+    (0..).zip(&values).skip(1).map(dummy).unzip()
 }
 
 impl std::fmt::Display for TermName {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match &self.contrast {
-            Some([group, _]) => write!(f, "{}: {group}", self.predictor),
+            Some([group, _]) => write!(f, "{}: {}", self.predictor, bare(group)),
             None => f.write_str(&self.predictor),
         }
     }
@@ -54,20 +73,15 @@ impl Model {
         for (cells, named) in items.columns.iter().zip(table.columns()) {
             let predictor = named.name;
             if cells.kind() == Kind::Text {
-                let Categories { codes, values } = Categories::of(cells);
-                check_groups(&predictor, &values, y.len())?;
-                let codes = Arc::new(codes);
-                for (code, group) in (0..).zip(&values).skip(1) {
-                    terms.push(Term::Dummy(codes.clone(), code));
-                    names.push(TermName {
-                        predictor: predictor.clone(),
-                        contrast: Some([group, &values[0]].map(bare)),
-                    });
-                }
+                let categories = Categories::of(cells);
+                check_groups(&predictor, &categories.values, y.len())?;
+                let (more_terms, more_names) = dummies(&predictor, categories);
+                terms.extend(more_terms);
+                names.extend(more_names);
             } else {
                 let values = cells.numbers();
                 terms.push(Term::Numbers(values.clone()));
-                names.push(TermName { predictor: predictor.clone(), contrast: None });
+                names.push(TermName::of_numbers(predictor.clone()));
                 numeric.push(Scores {
                     label: predictor,
                     values,

@@ -11,6 +11,12 @@ use crate::stats::one_way::FTest;
 /// An equation with more terms than this is left to the table.
 const LONGEST_EQUATION: usize = 3;
 
+/// A share as the percentage that agrees with its printed figure: 1% for .01, though it be .007.
+pub fn as_percent(share: f64, digits: Digits) -> String {
+    let printed = digits.format(Notation::Coefficient, f64::NAN).as_printed(share);
+    Digits(digits.0.map(|decimals| decimals.saturating_sub(2))).percent(printed)
+}
+
 impl Regression {
     /// `predicted english = 36.85 + 0.48 × math`.
     fn equation(&self, digits: Digits) -> String {
@@ -53,7 +59,7 @@ impl Regression {
             ([only], Some(_)) => format!("The groups of {only} account"),
             _ => format!("Together the {} predictors account", predictors.len()),
         };
-        let sd = (fit.squares(self.names.len()) / (fit.n as f64 - 1.0)).sqrt();
+        let sd = fit.moments(self.names.len()).sd(Divisor::NMinusOne);
         let [see, sd] = [fit.see(), sd].map(|x| digits.scaled(fit.see()).show(x));
         let chance = if fit.test().p() < 0.05 || self.names.len() == 1 {
             ""
@@ -67,7 +73,7 @@ impl Regression {
             _ => format!(
                 "{subject} for {} of the variance in {y}{chance}. Predictions typically miss by {see} (the \
                  standard error of estimate), against {sd} for guessing the mean.",
-                digits.percent(fit.r2()),
+                as_percent(fit.r2(), digits),
             ),
         });
     }
@@ -105,6 +111,13 @@ impl Regression {
                 agree(names.len(), "that weight", "those weights"),
             ));
         }
+    }
+
+    pub fn explain_see(&self, page: &mut Page) {
+        let (fit, test) = (&self.fit, self.fit.test());
+        let [residual, see] = [test.residual, fit.see()].map(|x| page.digits.worked(x));
+        let filled = format!("√({residual} / ({} − {} − 1))", fit.n, test.df1);
+        page.equation("SEE", ["√(SS residual / (n − p − 1))".into(), filled, see]);
     }
 
     fn explain_line(&self, slope_steps: [String; 2], page: &mut Page) {
@@ -171,20 +184,12 @@ impl Report for Regression {
             }
             Source::Scores(_) => {}
         }
-        let FTest { explained, residual, df1, df2 } = fit.test();
-        let [explained, residual, r2, see] =
-            [explained, residual, fit.r2(), fit.see()].map(|x| digits.worked(x));
+        let FTest { explained, residual, df2, .. } = fit.test();
+        let [explained, residual, r2] = [explained, residual, fit.r2()].map(|x| digits.worked(x));
         let filled = format!("{explained} / ({explained} + {residual})");
         page.equation("R²", ["SS predicted / (SS predicted + SS residual)".into(), filled, r2]);
         if df2 >= 1.0 {
-            page.equation(
-                "SEE",
-                [
-                    "√(SS residual / (n − p − 1))".into(),
-                    format!("√({residual} / ({} − {df1} − 1))", fit.n),
-                    see,
-                ],
-            );
+            self.explain_see(page);
         }
     }
 }

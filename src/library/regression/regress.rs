@@ -1,11 +1,15 @@
 //! Linear regression.
 
+use std::ops::Range;
+
 use super::predictors::{Model, Predictors, TermName, check_size};
 use super::weight::Weight;
+use crate::data::{Cells, NamedColumn, Table};
 use crate::library::correlation::scatter::must_vary;
 use crate::library::prelude::*;
 use crate::stats::least_squares::Fit;
 use crate::stats::moments::{Comoments, Moments};
+use crate::value::{RecordType, TableType};
 
 builtins! {
     /// Linear regression: the equation that best predicts one variable from one or more others.
@@ -20,7 +24,7 @@ builtins! {
     #[formula("SEE = √(Σ(Y − Y′)² / (n − p − 1))")]
     #[search("lm", "regression", "linest", "ols", "linregress", "linear regression", "multiple regression")]
     #[search("slope", "intercept", "least squares", "line of best fit", "polyfit", "trend")]
-    #[related(r, eta)]
+    #[related(predict, see, r, ancova)]
     #[example(
         "let hours = [2, 4, 5, 7, 8, 3, 9, 6, 1, 5]",
         "let mark = [52, 60, 57, 71, 68, 58, 80, 62, 49, 66]",
@@ -36,7 +40,7 @@ builtins! {
             /// The predictor, or several in square brackets.
             on: Predictors,
             level: Level,
-        ) -> Regression {
+        ) -> Regression as regression_type {
             Regression::of(Model::new(y, on)?, level)?
         }
 
@@ -57,6 +61,36 @@ builtins! {
             Regression::of_figures(Comoments { x, y, products }, divisor, level)?
         }
     }
+}
+
+fn regression_type(call: &CallTypes) -> Result<Type, Fault> {
+    Ok(slope_only_for_one(Regression::ty(call)?, call.ty("on")))
+}
+
+/// A result's type, without its `.slope` if there are several `predictors`.
+pub fn slope_only_for_one(result: Type, predictors: &Type) -> Type {
+    match (&result, predictors) {
+        (Type::Record(record), Type::Table(table, _)) if table.columns.len() > 1 => {
+            let fields = record.fields.iter().filter(|(field, _)| field.name != "slope").cloned().collect();
+            Type::Record(Arc::new(RecordType { declaration: record.declaration, fields }))
+        }
+        _ => result,
+    }
+}
+
+/// Its columns also tell `predict`, before the run, what the predictors are.
+fn centre_type(call: &CallTypes) -> Result<Type, Fault> {
+    let number = || Content::of(Kind::Number);
+    let column = |name: &Arc<str>, content: &Content| {
+        (name.clone(), if content.kind == Kind::Text { content.rearranged() } else { number() })
+    };
+    Ok(call.new_table(match call.argument("on").map(|on| (&on.label, &on.ty)) {
+        Some((_, Type::Table(table, _))) => {
+            TableType::new(table.columns.iter().map(|(name, content)| column(name, content))).open(table.open)
+        }
+        Some((label, ty)) => TableType::new(ty.content().map(|content| column(label, content))),
+        None => TableType::new([("X", number())]),
+    }))
 }
 
 /// For `regress(y, x1, x2)`, where nothing says which variable is predicted.
@@ -102,7 +136,7 @@ result! {
         /// The predicted value where every predictor is 0.
         intercept["a", "constant", "b0"]: Weight = it.weight(None),
         /// With one predictor: how much the predicted value rises for each unit of it.
-        slope["b", "b1"]: Weight = it.only_slope()?,
+        slope["b", "b1"]: Weight = it.only_slope(0)?,
         /// The share of the variance that the predictors account for.
         r2["r_squared", "rsq", "rsquared"]: Proportion = it.fit.r2(),
         /// That share, less what so many predictors would account for by chance.
@@ -119,15 +153,17 @@ result! {
         fitted["predicted", "fitted_values"]: PerRow = it.per_row(|y, residual| y - residual)?,
         /// The actual value less the predicted one, for each row.
         residuals["resid", "errors"]: PerRow = it.per_row(|_, residual| residual)?,
-        /// The intercept and each slope, with its test and its standardised weight.
-        coefficients["coef", "params", "weights"]: TableOf<Coefficients> = it.coefficients(),
+        /// The intercept and the slope of each predictor, with its test and its standardised weight.
+        coefficients["coef", "params", "weights", "slope", "slopes"]: TableOf<Coefficients> = it.coefficients(),
+        /// One row with each predictor at its mean, or in its first group if it holds text.
+        centre["center"]: Table as centre_type = it.centre(),
     }
 }
 
 impl Regression {
-    fn of(model: Model, level: f64) -> Result<Self, Fault> {
+    pub fn of(model: Model, level: f64) -> Result<Self, Fault> {
         let (fit, y, p) = (model.fit()?, &model.y, model.names.len());
-        let moments = |term: usize| Moments { n: fit.n, mean: fit.means[term], squares: fit.squares(term) };
+        let moments = |term: usize| fit.moments(term);
         let numeric = (0..p).filter(|&term| model.names[term].contrast.is_none());
         numeric
             .zip(&model.numeric)
@@ -142,8 +178,7 @@ impl Regression {
         if both.r().is_nan() {
             return Err(Fault::undefined("These SDs are too large or too small to be squared."));
         }
-        let (names, basis) =
-            (vec![TermName { predictor: "X".into(), contrast: None }], Basis::figures(both.x.n, level));
+        let (names, basis) = (vec![TermName::of_numbers("X".into())], Basis::figures(both.x.n, level));
         Ok(Self {
             fit: Fit::of_line(&both),
             outcome: "Y".into(),
@@ -167,9 +202,10 @@ impl Regression {
         }
     }
 
-    fn only_slope(&self) -> Result<Weight, Fault> {
-        match self.names.len() {
-            1 => Ok(self.weight(Some(0))),
+    /// The slope of the term `first`, if no term follows it.
+    pub fn only_slope(&self, first: usize) -> Result<Weight, Fault> {
+        match self.names.len() - first {
+            1 => Ok(self.weight(Some(first))),
             slopes => Err(Fault::undefined(format!(
                 "This regression has {slopes} slopes, so `.slope` doesn't say which is meant."
             ))
@@ -178,7 +214,7 @@ impl Regression {
     }
 
     /// A figure that rests on the errors of prediction, or the reason why there is none.
-    fn of_errors(&self, what: &str, number: f64) -> Result<f64, Fault> {
+    pub fn of_errors(&self, what: &str, number: f64) -> Result<f64, Fault> {
         let cause = match number {
             _ if number.is_finite() => return Ok(number),
             _ if self.fit.test().df2 < 1.0 => "there are only as many cases as weights",
@@ -210,7 +246,28 @@ impl Regression {
         Coefficients { term: name, estimate: weight.value, se: weight.se, t: weight.t(), p: weight.p(), beta }
     }
 
-    fn coefficients(&self) -> Vec<Coefficients> {
+    /// Each predictor, as the places of its terms.
+    pub fn predictors(&self) -> Vec<Range<usize>> {
+        let firsts = (0..self.names.len()).filter(|&term| self.names[term].starts_predictor);
+        let edges: Vec<usize> = firsts.chain([self.names.len()]).collect();
+        edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
+    }
+
+    fn centre(&self) -> Table {
+        let column = |terms: Range<usize>| {
+            let TermName { predictor, contrast, .. } = &self.names[terms.start];
+            NamedColumn::new(
+                predictor.clone(),
+                match contrast {
+                    Some([_, first]) => Cells::collect(Kind::Text, [first.clone()]),
+                    None => vec![self.fit.means[terms.start]].into(),
+                },
+            )
+        };
+        Table::new(self.predictors().into_iter().map(column).collect())
+    }
+
+    pub fn coefficients(&self) -> Vec<Coefficients> {
         self.terms().map(|term| self.coefficient(term)).collect()
     }
 }

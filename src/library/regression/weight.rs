@@ -3,6 +3,7 @@
 use super::predictors::TermName;
 use crate::library::prelude::*;
 use crate::stats::distribution::StudentT;
+use crate::value::show::bare;
 
 pub struct Weight {
     pub value: f64,
@@ -43,10 +44,11 @@ impl Weight {
             Some(TermName { predictor, .. }) if self.value == 0.0 => {
                 format!("the predicted {y} doesn't change with {predictor}")
             }
-            Some(TermName { predictor, contrast: None }) => {
+            Some(TermName { predictor, contrast: None, .. }) => {
                 format!("cases one unit higher in {predictor} are on average {size} {way} in {y}")
             }
-            Some(TermName { predictor, contrast: Some([group, first]) }) => {
+            Some(TermName { predictor, contrast: Some([group, first]), .. }) => {
+                let [group, first] = [group, first].map(bare);
                 format!(
                     "cases whose {predictor} is {group} are on average {size} {way} in {y} than those whose \
                      {predictor} is {first}"

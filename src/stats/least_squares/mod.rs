@@ -3,13 +3,17 @@
 //! Blocks of rows are reduced to triangles and merged in a fixed tree, so no design matrix is ever held
 //! whole.
 
+mod groups;
 mod influence;
+mod prediction;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use groups::SeparateLines;
+
 use super::correlation::unexplained;
-use super::moments::{Comoments, mean};
+use super::moments::{Comoments, Moments, mean};
 use super::one_way::FTest;
 use super::scatter::without;
 use super::sum::{reduce, sum_pairs_by};
@@ -166,6 +170,11 @@ impl Fit {
     /// The sum of squared deviations of a term, or after the last term of the outcome.
     pub fn squares(&self, term: usize) -> f64 {
         dot(&self.triangle[term + 1][1..], &self.triangle[term + 1][1..])
+    }
+
+    /// Of a term, or after the last term of the outcome.
+    pub fn moments(&self, term: usize) -> Moments {
+        Moments { n: self.n, mean: self.means[term], squares: self.squares(term) }
     }
 
     /// The slope of a term if it and the outcome were standardised.

@@ -1,0 +1,158 @@
+//! The analysis of covariance.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::groups::{Grouped, Variation, name_the_groups, of_test};
+use super::predictors::{Model, Predictors, check_size, dummies};
+use super::regress::{Coefficients, Regression, slope_only_for_one};
+use super::weight::Weight;
+use crate::library::prelude::*;
+use crate::stats::least_squares::{Design, SeparateLines};
+use crate::stats::one_way::FTest;
+
+builtins! {
+    /// The analysis of covariance: whether groups differ once a pretest or other covariates are held
+    /// constant.
+    ///
+    /// Use it to compare groups that were formed at random, where a covariate makes the test more sensitive.
+    /// It fits parallel lines, one for each group, and compares them where every covariate is at its overall
+    /// mean; a covariate that holds text counts with its groups' shares of the sample. Each source is tested
+    /// after all the others. It can't make up for groups that differed beforehand.
+    #[formula("adjusted mean = My − b·(Mx − overall Mx)")]
+    #[formula("F = MS groups, adjusted / MS error")]
+    #[search("analysis of covariance", "unianova", "emmeans", "adjusted means", "lsmeans", "covariate")]
+    #[related(anova, regress, t_test)]
+    #[example(
+        r#"let method = rep(["book", "tutor"], times=[6, 6])"#,
+        "let pre = [4, 6, 5, 7, 3, 8, 5, 7, 4, 6, 8, 5]",
+        "let post = [5, 8, 6, 7, 4, 9, 8, 10, 6, 10, 11, 7]",
+        "ancova(post, group=method, covariate=pre)",
+    )]
+    #[advice(name_the_groups)]
+    ancova {
+        fn(
+            /// The scores, such as a posttest.
+            y: Scores,
+            /// Which group each score is in.
+            group: Named<Grouping>,
+            /// What to hold constant: a column, or several in square brackets.
+            covariate: Predictors,
+            level: Level,
+        ) -> Ancova as ancova_type {
+            Ancova::new(Grouped::new(y, group)?, covariate, level)?
+        }
+    }
+}
+
+fn ancova_type(call: &CallTypes) -> Result<Type, Fault> {
+    Ok(slope_only_for_one(Ancova::ty(call)?, call.ty("covariate")))
+}
+
+pub struct Ancova {
+    pub data: Grouped,
+    /// Its terms are the dummies of the groups, and then the covariates.
+    pub regression: Regression,
+    pub design: Design,
+    /// Of the groups, after the covariates.
+    pub test: FTest,
+    lines: OnceLock<SeparateLines>,
+}
+
+rows! {
+    pub struct AdjustedMeans { group: Text, n: Count, mean: Number, adjusted: Number, se: Number }
+}
+
+result! {
+    /// An analysis of covariance.
+    Ancova(it) {
+        /// The F ratio of the groups, adjusted for the covariates.
+        f["statistic"]: Number = of_test(&it.test, "F ratio", FTest::f)?,
+        /// The p-value of the test that the adjusted means are equal in the population.
+        p["p_value", "sig"]: PValue = of_test(&it.test, "p-value", FTest::p)?,
+        /// The degrees of freedom of the groups.
+        df1["df"]: Number = it.test.df1,
+        /// The degrees of freedom of the error.
+        df2: Number = it.test.df2,
+        /// The groups' share of the variance that the covariates leave.
+        partial_eta2["eta2", "partial_eta_squared"]: Proportion = it.partial_eta2()?,
+        /// With one covariate: the slope that the groups' lines share.
+        slope["b"]: Weight = it.regression.only_slope(it.covariates().start)?,
+        /// The p-value of the test that the groups have the same slopes.
+        slopes_p["homogeneity", "interaction"]: PValue = it.slopes_p()?,
+        /// The number of cases used.
+        n: Count = it.data.sums.n,
+        /// Each group's size and mean, and its adjusted mean with a standard error.
+        means["adjusted", "emmeans"]: TableOf<AdjustedMeans> =
+            (0..it.data.count()).map(|place| it.row(place)).collect(),
+        /// The slope of each covariate, and each group's adjusted difference from the first.
+        coefficients["coef", "slope", "slopes"]: TableOf<Coefficients> = it.regression.coefficients(),
+        /// The source table.
+        sources["table", "ss"]: TableOf<Variation> = it.sources(),
+    }
+}
+
+impl Ancova {
+    fn new(data: Grouped, covariates: Predictors, level: f64) -> Result<Self, Fault> {
+        let mut model = Model::new(data.y.clone(), covariates)?;
+        let (k, n, slopes) = (data.count(), data.sums.n, model.names.len());
+        if n <= k + slopes {
+            return Err(Fault::undefined(format!(
+                "Comparing {} groups with {} takes at least {} cases, but there are only {}.",
+                count(k),
+                counted(slopes, "slope"),
+                count(k + slopes + 1),
+                count(n)
+            )));
+        }
+        check_size(k - 1 + slopes, n)?;
+        // With the groups first, a covariate that merely repeats them is the one that an error names.
+        let (terms, names) = dummies(&data.group.label, (*data.group.categories).clone());
+        model.design.terms.splice(..0, terms);
+        model.names.splice(..0, names);
+        let (design, regression) = (model.design.clone(), Regression::of(model, level)?);
+        Ok(Self { test: regression.fit.test_of(0..k - 1), data, regression, design, lines: OnceLock::new() })
+    }
+
+    /// The places of the covariates' terms.
+    pub fn covariates(&self) -> Range<usize> {
+        self.data.count() - 1..self.regression.names.len()
+    }
+
+    pub fn lines(&self) -> &SeparateLines {
+        let (fit, codes) = (&self.regression.fit, &self.data.group.categories.codes);
+        self.lines.get_or_init(|| SeparateLines::of(&self.design, fit, codes, self.data.count()))
+    }
+
+    pub fn slopes_p(&self) -> Result<f64, Fault> {
+        let test = self.lines().test;
+        let cause = match test.f() {
+            _ if test.df1 < 1.0 => "the covariates vary in only one group",
+            _ if test.df2 < 1.0 => "the groups have too few cases",
+            f if f.is_nan() => "parallel lines already fit every case",
+            _ => return Ok(test.p()),
+        };
+        Err(Fault::undefined(format!("The groups' slopes can't be compared, because {cause}.")))
+    }
+
+    fn partial_eta2(&self) -> Result<f64, Fault> {
+        let message = "The covariates account for all of the variance, so none is left for the groups.";
+        Some(self.test.share()).filter(|share| !share.is_nan()).ok_or_else(|| Fault::undefined(message))
+    }
+
+    pub fn row(&self, place: usize) -> AdjustedMeans {
+        let (fit, own) = (&self.regression.fit, self.data.sums.groups[place]);
+        let in_group = (1..self.data.count()).map(|code| f64::from(code == place));
+        let (adjusted, se) =
+            fit.at(&in_group.chain(fit.means[self.covariates()].iter().copied()).collect::<Vec<_>>());
+        AdjustedMeans { group: self.data.name(place), n: own.n, mean: own.mean, adjusted, se }
+    }
+
+    pub fn sources(&self) -> Vec<Variation> {
+        let Regression { fit, names, .. } = &self.regression;
+        let source =
+            |terms: Range<usize>| Variation::explained(&names[terms.start].predictor, &fit.test_of(terms));
+        let error = Variation::untested("error", self.test.residual, self.test.df2);
+        self.regression.predictors().into_iter().map(source).chain([error]).collect()
+    }
+}

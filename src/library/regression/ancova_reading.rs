@@ -1,0 +1,202 @@
+//! How an analysis of covariance reads, what it cautions against, and how its means are adjusted by hand.
+
+use super::ancova::{AdjustedMeans, Ancova};
+use super::groups::{Variation, explain_f, f_figures, graded_share};
+use super::reading::as_percent;
+use crate::library::prelude::*;
+use crate::present::{Caution, Format};
+use crate::stats::least_squares::Term;
+use crate::stats::one_way::{FTest, OneWay};
+
+/// The chance of each caution when the groups are alike.
+const CLEAR: f64 = 0.015;
+/// The share of variance from which a difference between groups matters.
+const MATERIAL: f64 = 0.01;
+
+fn matters(test: &FTest, tries: usize) -> bool {
+    test.share() >= MATERIAL && test.p() * (tries as f64) < CLEAR
+}
+
+impl Ancova {
+    /// A covariate's term in each group.
+    fn by_group(&self, term: usize) -> OneWay {
+        let of = |values: &[f64]| OneWay::of(values, &self.data.group.categories.codes, self.data.count());
+        match &self.design.terms[term] {
+            Term::Numbers(values) => of(values),
+            Term::Dummy(codes, own) => {
+                of(&codes.iter().map(|code| f64::from(code == own)).collect::<Vec<_>>())
+            }
+        }
+    }
+
+    fn covariate_names(&self) -> Vec<&str> {
+        let names = self.regression.names[self.covariates()].iter().filter(|name| name.starts_predictor);
+        names.map(|name| &*name.predictor).collect()
+    }
+
+    /// `from 3.1 (a) to 4.2 (b)`.
+    fn span(&self, figure: impl Fn(usize) -> f64, show: impl Fn(f64) -> String) -> String {
+        let [low, high] = self
+            .data
+            .ends(&figure)
+            .map(|place| format!("{} ({})", show(figure(place)), self.data.name(place)));
+        format!("from {low} to {high}")
+    }
+
+    fn read(&self, format: Format, page: &mut Page) {
+        let (digits, y, test) = (page.digits, &self.data.y.label, &self.test);
+        let held = some_of(self.covariate_names().iter(), 4);
+        if test.explained == 0.0 {
+            let mean = format.show(self.row(0).adjusted);
+            return page
+                .say(format!("With {held} held constant, every group has the same mean of {y}, {mean}."));
+        }
+        let [low, high] = self.data.ends(|place| self.row(place).adjusted).map(|place| self.row(place));
+        page.say(format!(
+            "With {held} held constant, the mean of {y} is highest where {} is {} and lowest where it is {}. \
+             They are {} apart, against {} before the adjustment.",
+            self.data.group.label,
+            high.group,
+            low.group,
+            format.show(high.adjusted - low.adjusted),
+            match high.mean - low.mean {
+                gap if gap < 0.0 => format!("{} the other way round", format.show(-gap)),
+                gap => format.show(gap),
+            },
+        ));
+        if test.residual == 0.0 {
+            return page
+                .say("The lines fit every case exactly, so there is no error to test the groups against.");
+        }
+        page.say(match test.p() < 0.05 {
+            true => "The adjusted means differ by more than chance would readily explain.",
+            false => {
+                "The adjusted means differ no more than chance could readily explain, which doesn't \
+                 prove them equal."
+            }
+        });
+        page.say(format!(
+            "The groups account for {} of the variance that is left after {held}, {}.",
+            as_percent(test.share(), digits),
+            graded_share(test.share(), digits)
+        ));
+    }
+
+    fn unequal_slopes(&self, digits: Digits) -> Option<Caution> {
+        let (p, lines, first) = (self.slopes_p().ok()?, self.lines(), self.covariates().start);
+        if !matters(&lines.test, 1) {
+            return None;
+        }
+        // A group that can't show a slope counts as having the common one.
+        let fit = &self.regression.fit;
+        let slope = |term: usize, place: usize| {
+            Some(lines.slopes[place][term - first])
+                .filter(|slope| !slope.is_nan())
+                .unwrap_or(fit.slopes()[term])
+        };
+        let disagreement = |term: usize| {
+            let [low, high] = self.data.ends(|place| slope(term, place));
+            (slope(term, high) - slope(term, low)) * fit.squares(term).sqrt()
+        };
+        let term = self.covariates().max_by(|&a, &b| disagreement(a).total_cmp(&disagreement(b)))?;
+        let (x, y, group) = (&self.regression.names[term], &self.data.y.label, &self.data.group.label);
+        let own = if x.contrast.is_some() {
+            format!("mean({y}) by [{group}, {}]", x.predictor)
+        } else {
+            format!("regress({y}, on={x}) by {group}")
+        };
+        let text = format!(
+            "The groups' lines aren't parallel ({}): the slope of {x} runs {}. So the gap between the \
+             groups depends on {}, and no single adjusted difference describes it. `{own}` shows each \
+             group by itself.",
+            digits.p(p),
+            self.span(|place| slope(term, place), |x| digits.measure(x)),
+            x.predictor,
+        );
+        Some(Caution { code: "unequal_slopes", text })
+    }
+
+    fn baseline_difference(&self, digits: Digits) -> Option<Caution> {
+        let all = self.covariates().map(|term| (&self.regression.names[term], self.by_group(term)));
+        let clear = all.filter(|(_, sums)| matters(&sums.test(), self.covariates().len()));
+        let (x, sums) = clear.max_by(|a, b| a.1.eta_squared().total_cmp(&b.1.eta_squared()))?;
+        let (mean, format) =
+            (|place: usize| sums.groups[place].mean, digits.scaled((sums.total() / sums.n as f64).sqrt()));
+        let seen = match &x.contrast {
+            None => format!("its mean runs {}", self.span(mean, |x| format.show(x))),
+            Some([level, _]) => format!(
+                "the share of {} runs {}",
+                crate::value::show::bare(level),
+                self.span(mean, |x| digits.percent(x))
+            ),
+        };
+        let text = format!(
+            "The groups differ in {} itself: {seen}, {}. A covariate that is measured with error removes \
+             only part of such a difference, and the rest can pass for an effect. Unless the groups were \
+             formed at random, don't read the adjusted difference as one. `help baseline_difference` shows \
+             how this happens.",
+            x.predictor,
+            digits.p(sums.test().p()),
+        );
+        Some(Caution { code: "baseline_difference", text })
+    }
+}
+
+impl Report for Ancova {
+    fn report(&self, page: &mut Page) {
+        let (sums, digits, share) = (&self.data.sums, page.digits, self.test.share());
+        let share = (!share.is_nan()).then(|| format!("partial eta² = {}", digits.coefficient(share)));
+        headline(page, f_figures(&self.test, digits).into_iter().chain(share), &self.data.y.cases);
+        let format =
+            digits.format(Notation::Plain, self.row(0).se.min((sums.total() / sums.n as f64).sqrt() / 10.0));
+        page.grid(self.data.grid(&["mean", "adjusted", "SE"], |place| {
+            let AdjustedMeans { mean, adjusted, se, .. } = self.row(place);
+            [mean, adjusted, se].map(|x| format.show(x)).into()
+        }));
+        page.grid(Variation::grid(self.sources(), digits));
+        self.read(format, page);
+        page.caution(self.data.few_cases(&self.test, digits));
+        page.caution(self.unequal_slopes(digits));
+        page.caution(self.baseline_difference(digits));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (fit, digits) = (&self.regression.fit, page.digits);
+        let covariates: Vec<(usize, OneWay)> =
+            self.covariates().map(|term| (term, self.by_group(term))).collect();
+        for (term, sums) in &covariates {
+            let (x, slope) = (&self.regression.names[*term], fit.slopes()[*term]);
+            let steps = match covariates.len() {
+                1 => vec![
+                    "Σxy within groups / Σx² within groups".into(),
+                    format!("{} / {}", digits.worked(slope * sums.within), digits.worked(sums.within)),
+                ],
+                _ => vec!["its slope within the groups, with the other covariates held constant".into()],
+            };
+            page.equation(format!("b for {x}"), steps.into_iter().chain([digits.worked(slope)]));
+        }
+        let sum = if covariates.len() == 1 { "" } else { "Σ" };
+        page.equation("adjusted mean", [format!("My − {sum}b·(Mx − overall Mx)")]);
+        page.grid(
+            self.data
+                .grid(&["working", "adjusted"], |place| {
+                    let AdjustedMeans { mean, adjusted, .. } = self.row(place);
+                    let correction = |(term, sums): &(usize, OneWay)| {
+                        let [b, overall] = [fit.slopes()[*term], sums.mean].map(|x| digits.operand(x));
+                        format!(" − {b} × ({} − {overall})", digits.worked(sums.groups[place].mean))
+                    };
+                    vec![
+                        digits.worked(mean) + &covariates.iter().map(correction).collect::<String>(),
+                        digits.worked(adjusted),
+                    ]
+                })
+                .left(2),
+        );
+        let FTest { explained, residual, .. } = self.test;
+        let [without, with, gain] = [explained + residual, residual, explained].map(|x| digits.worked(x));
+        let steps =
+            ["SS error without the groups − SS error with them".into(), format!("{without} − {with}"), gain];
+        page.equation("SS groups", steps);
+        explain_f(&self.test, ["groups", "error"], page);
+    }
+}

@@ -1,0 +1,223 @@
+//! The one-way analysis of variance.
+
+use super::groups::{Grouped, Variation, explain_f, f_figures, graded_share, name_the_groups, of_test};
+use super::reading::as_percent;
+use crate::library::correlation::scatter::must_vary;
+use crate::library::prelude::*;
+use crate::stats::moments::Moments;
+use crate::stats::one_way::{FTest, unequal_spreads};
+
+builtins! {
+    /// The one-way analysis of variance: whether the means of several groups differ by more than chance.
+    ///
+    /// Use it for two or more separate groups of people. The F test assumes that scores spread about equally
+    /// in each group; where they clearly don't, Welch's test is given as well. Eta squared is the share of
+    /// the variance that lies between the groups in this sample, and omega squared estimates it for the
+    /// population.
+    #[formula("F = MS between / MS within")]
+    #[formula("η² = SS between / SS total")]
+    #[formula("ω² = (SS between − (k − 1)·MS within) / (SS total + MS within)")]
+    #[search("aov", "oneway", "oneway.test", "f_oneway", "analysis of variance", "f test", "omega squared")]
+    #[related(t_test, ancova, eta)]
+    #[example(
+        r#"let method = rep(["book", "lecture", "tutor"], times=[5, 5, 5])"#,
+        "let mark = [4, 6, 5, 7, 3, 6, 8, 5, 7, 9, 9, 7, 10, 8, 11]",
+        "anova(mark, group=method)",
+    )]
+    #[advice(name_the_groups)]
+    anova {
+        fn(
+            /// The scores.
+            y: Scores,
+            /// Which group each score is in.
+            group: Named<Grouping>,
+        ) -> Anova {
+            Anova::new(Grouped::new(y, group)?)?
+        }
+    }
+}
+
+struct Anova {
+    data: Grouped,
+    test: FTest,
+}
+
+rows! {
+    struct Means { group: Text, n: Count, mean: Number, sd: Number }
+}
+
+result! {
+    /// An analysis of variance.
+    Anova(it) {
+        /// The F ratio.
+        f["statistic"]: Number = of_test(&it.test, "F ratio", FTest::f)?,
+        /// The p-value of the test that the groups' means are equal in the population.
+        p["p_value", "sig"]: PValue = of_test(&it.test, "p-value", FTest::p)?,
+        /// The degrees of freedom between the groups.
+        df1["df"]: Number = it.test.df1,
+        /// The degrees of freedom within the groups.
+        df2: Number = it.test.df2,
+        /// The share of the variance that lies between the groups.
+        eta2["eta_squared", "r2"]: Proportion = it.data.sums.eta_squared(),
+        /// That share, less what chance adds to it. It is negative if F is below 1.
+        omega2["omega_squared"]: Coefficient = it.data.sums.omega_squared(),
+        /// The F ratio of Welch's test, which doesn't assume equal spreads.
+        welch_f: Number = it.welch()?.f(),
+        /// The p-value of Welch's test.
+        welch_p["welch"]: PValue = it.welch()?.p(),
+        /// The number of cases used.
+        n: Count = it.data.sums.n,
+        /// The size, mean and SD of each group.
+        means["groups"]: TableOf<Means> = (0..it.data.count()).map(|place| it.row(place)).collect(),
+        /// The source table, between and within the groups.
+        sources["table", "ss"]: TableOf<Variation> = it.sources(),
+    }
+}
+
+impl Anova {
+    fn new(data: Grouped) -> Result<Self, Fault> {
+        let whole = Moments { n: data.sums.n, mean: data.sums.mean, squares: data.sums.total() };
+        must_vary(&data.y, &whole, "there are no differences to test")?;
+        Ok(Self { test: data.sums.test(), data })
+    }
+
+    fn welch(&self) -> Result<FTest, Fault> {
+        let test = self.data.sums.welch().filter(|test| test.f().is_finite());
+        test.ok_or_else(|| {
+            Fault::undefined("Welch's test needs several cases, with some spread, in every group.")
+        })
+    }
+
+    fn row(&self, place: usize) -> Means {
+        let group = self.data.sums.groups[place];
+        Means { group: self.data.name(place), n: group.n, mean: group.mean, sd: group.sd(Divisor::NMinusOne) }
+    }
+
+    fn sources(&self) -> Vec<Variation> {
+        let FTest { residual, df1, df2, .. } = self.test;
+        vec![
+            Variation::explained("between groups", &self.test),
+            Variation::untested("within groups", residual, df2),
+            Variation::untested("total", self.data.sums.total(), df1 + df2),
+        ]
+    }
+
+    fn read(&self, show: impl Fn(f64) -> String, page: &mut Page) {
+        let (Grouped { y, group, sums }, digits) = (&self.data, page.digits);
+        let (y, group, k) = (&y.label, &group.label, count(self.data.count()));
+        if sums.between == 0.0 {
+            return page.say(format!(
+                "The {k} groups of {group} have the same mean of {y}, {}. That doesn't prove that their \
+                 populations do.",
+                show(sums.mean)
+            ));
+        }
+        let [low, high] = self
+            .data
+            .ends(|place| sums.groups[place].mean)
+            .map(|place| format!("{} ({})", show(sums.groups[place].mean), self.data.name(place)));
+        page.say(format!("The means of {y} in the {k} groups of {group} run from {low} to {high}."));
+        if sums.within == 0.0 {
+            return page.say(
+                "Within each group everyone has the same value, so the groups account for all \
+                 of the variance, and there is no error to test them against.",
+            );
+        }
+        let welch = unequal_spreads(&sums.groups).and_then(|_| self.welch().ok());
+        let by = if welch.is_some() { "By Welch's test, they" } else { "They" };
+        page.say(match welch.unwrap_or(self.test).p() < 0.05 {
+            true if self.data.count() == 2 => {
+                format!("{by} differ by more than chance would readily explain.")
+            }
+            true => format!(
+                "{by} differ by more than chance would readily explain, though F doesn't say \
+                 which pairs do."
+            ),
+            false => format!(
+                "{by} differ no more than chance could readily explain, which doesn't prove \
+                 that the populations' means are equal."
+            ),
+        });
+        let population = match sums.omega_squared() {
+            omega if omega > 0.0 => format!(
+                "allowing for chance, the estimate for the population is {} (omega²)",
+                as_percent(omega, digits)
+            ),
+            _ => format!(
+                "groups formed at random would account for {} on average",
+                as_percent(self.test.chance_share(), digits)
+            ),
+        };
+        page.say(format!(
+            "The groups account for {} of the variance, {}; {population}.",
+            as_percent(sums.eta_squared(), digits),
+            graded_share(sums.eta_squared(), digits),
+        ));
+    }
+
+    fn spreads_note(&self, digits: Digits) -> Option<String> {
+        let [narrow, wide] = unequal_spreads(&self.data.sums.groups)?.map(|place| {
+            let Means { group, sd, .. } = self.row(place);
+            format!("{} ({group})", digits.measure(sd))
+        });
+        let next = match self.welch() {
+            Ok(welch) => {
+                format!("Report Welch's test, which doesn't: {}.", f_figures(&welch, digits).join(", "))
+            }
+            Err(_) => "Take its p-value as rough.".into(),
+        };
+        Some(format!(
+            "The SDs run from {narrow} to {wide}, but the usual F test assumes equal spreads. {next}"
+        ))
+    }
+}
+
+impl Report for Anova {
+    fn report(&self, page: &mut Page) {
+        let (sums, digits) = (&self.data.sums, page.digits);
+        let shares = [("eta²", sums.eta_squared()), ("omega²", sums.omega_squared())]
+            .map(|(name, share)| format!("{name} = {}", digits.coefficient(share)));
+        headline(page, f_figures(&self.test, digits).into_iter().chain(shares), &self.data.y.cases);
+        let format = digits.scaled((sums.total() / sums.n as f64).sqrt());
+        page.grid(self.data.grid(&["mean", "SD"], |place| {
+            let Means { mean, sd, .. } = self.row(place);
+            vec![format.show(mean), format.show(sd)]
+        }));
+        page.grid(Variation::grid(self.sources(), digits));
+        self.read(|x| format.show(x), page);
+        page.caution(self.data.few_cases(&self.test, digits));
+        page.caution(self.data.long_tail(digits));
+        page.notes.extend(self.spreads_note(digits));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (sums, digits) = (&self.data.sums, page.digits);
+        page.equation(
+            "M",
+            [format!("the mean of {} in all groups", self.data.y.label), digits.worked(sums.mean)],
+        );
+        let mut grid =
+            self.data.grid(&["mean", "between: n·(mean − M)²", "within: Σ(Y − mean)²"], |place| {
+                let Moments { n, mean, squares } = sums.groups[place];
+                [mean, n as f64 * (mean - sums.mean).powi(2), squares].map(|x| digits.worked(x)).into()
+            });
+        let [between, within, total, error, eta2, omega2] = [
+            sums.between,
+            sums.within,
+            sums.total(),
+            sums.within / self.test.df2,
+            sums.eta_squared(),
+            sums.omega_squared(),
+        ]
+        .map(|x| digits.worked(x));
+        grid.row(["SS", &count(sums.n), "", &between, &within]);
+        page.grid(grid);
+        explain_f(&self.test, ["between", "within"], page);
+        page.equation("η²", ["SS between / SS total".into(), format!("{between} / {total}"), eta2]);
+        let filled = format!("({between} − {} × {error}) / ({total} + {error})", self.test.df1);
+        page.equation(
+            "ω²",
+            ["(SS between − (k − 1)·MS within) / (SS total + MS within)".into(), filled, omega2],
+        );
+    }
+}

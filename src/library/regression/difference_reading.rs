@@ -1,0 +1,289 @@
+//! How a t test reads, and how it is worked by hand.
+
+use super::difference::{Comparison, Difference, Source};
+use super::groups::{degrees, long_tail};
+use crate::library::cautions::missing_rows;
+use crate::library::describe::working::{by_case, deviation};
+use crate::library::prelude::*;
+use crate::library::sampling::working::{explain_margin, explain_sd};
+use crate::present::{CasesUsed, Caution};
+use crate::stats::moments::Moments;
+use crate::stats::one_way::unequal_spreads;
+use crate::stats::order::extremes;
+use crate::stats::t_test::TTest;
+use crate::value::show::condition;
+
+fn t_figures(test: &TTest, digits: Digits) -> [String; 2] {
+    [format!("t({}) = {}", degrees(test.df, digits), digits.measure(test.t())), digits.p(test.p())]
+}
+
+impl Difference {
+    fn samples(&self) -> Vec<(String, Moments)> {
+        let names = self.names().map(|name| clipped(&name, 50)).into_iter().chain(["difference".into()]);
+        match self.comparison {
+            Comparison::WithValue { sample, .. } => names.zip([sample]).collect(),
+            Comparison::Separate { samples, .. } => names.zip(samples).collect(),
+            Comparison::Paired { samples: [a, b], differences } => names.zip([a, b, differences]).collect(),
+        }
+    }
+
+    fn grid(&self, show: impl Fn(f64) -> String) -> Grid {
+        let corner = if let Source::Groups(data) = &self.source {
+            clipped(&data.group.label, 24)
+        } else {
+            String::new()
+        };
+        let mut grid = Grid::labelled([&corner, "n", "mean", "SD"]);
+        for (name, sample) in self.samples() {
+            grid.row([name, count(sample.n), show(sample.mean), show(sample.sd(Divisor::NMinusOne))]);
+        }
+        grid
+    }
+
+    /// Separate columns have no rows in common, so each loses its own.
+    fn headline(&self, figures: Vec<String>, page: &mut Page) {
+        let Source::Columns([a, b]) = &self.source else { return headline_on(page, figures, &self.basis) };
+        let (n, left_out) = (a.len() + b.len(), a.cases.left_out() + b.cases.left_out());
+        let missing = if left_out == 0 {
+            String::new()
+        } else {
+            format!(" ({} left out)", counted(left_out, "missing value"))
+        };
+        let shared = Some(a.cases.rows()).filter(|rows| rows.condition() == b.cases.rows().condition());
+        page.figures(
+            figures.into_iter().chain([format!("n = {}{missing}", count(n))]).chain(shared.map(condition)),
+        );
+        page.cases = Some(CasesUsed { n, left_out, condition: shared.and_then(|rows| rows.condition()) });
+        page.caution([a, b].into_iter().find_map(|x| missing_rows(&x.cases, page.digits)));
+    }
+
+    fn direction(&self, shown: &Shown) -> String {
+        let [first, second] = self.names();
+        let gap = match self.test.difference {
+            0.0 => "the same as".into(),
+            gap => format!(
+                "{} {} than",
+                shown.format.show(gap.abs()),
+                if gap < 0.0 { "lower" } else { "higher" }
+            ),
+        };
+        match (&self.source, &self.comparison) {
+            (_, Comparison::WithValue { .. }) => {
+                format!("The mean of {first} is {gap} {second} (the difference is the mean minus {second}).")
+            }
+            (Source::Groups(data), _) => format!(
+                "The mean of {} where {} is {first} is {gap} where it is {second} (the difference is \
+                 {first} minus {second}).",
+                data.y.label, data.group.label
+            ),
+            (Source::Figures, _) => {
+                format!("The first mean is {gap} the second (the difference is the first minus the second).")
+            }
+            _ => format!(
+                "The mean of {first} is {gap} that of {second} (the difference is the first minus the \
+                 second)."
+            ),
+        }
+    }
+
+    fn evidence(&self, Shown { low, high, level, interval, .. }: &Shown) -> String {
+        let test = match self.comparison {
+            Comparison::WithValue { .. } => "the one-sample test",
+            Comparison::Paired { .. } => "the paired test",
+            Comparison::Separate { pooled: true, .. } => "Student's test",
+            Comparison::Separate { pooled: false, .. } => "Welch's test",
+        };
+        let range = format!(
+            "By {test}, the population's difference lies between {low} and {high}, with {level} confidence"
+        );
+        match interval.0 > 0.0 || interval.1 < 0.0 {
+            true => format!("{range}, so chance alone is an unlikely explanation."),
+            false => format!("{range}, so it could go either way; that doesn't show that there is none."),
+        }
+    }
+
+    fn long_tail(&self, digits: Digits) -> Option<Caution> {
+        match (&self.source, &self.comparison) {
+            (Source::Groups(data), _) => data.long_tail(digits),
+            (Source::Sample(x), Comparison::WithValue { sample, .. })
+            | (Source::Pairs { differences: x, .. }, Comparison::Paired { differences: sample, .. }) => {
+                long_tail(x, x, &[*sample], &format!("`median({})`", x.label), digits)
+            }
+            (Source::Columns(scores), Comparison::Separate { samples, .. }) => {
+                let deviations = [0, 1]
+                    .map(|side| scores[side].iter().map(|x| x - samples[side].mean).collect::<Vec<_>>());
+                let [first, second] =
+                    deviations.each_ref().map(|own| extremes(own).map_or(0.0, |(low, high)| high.max(-low)));
+                let medians = self.names().map(|name| format!("`median({name})`")).join(" with ");
+                long_tail(
+                    &scores[usize::from(second > first)],
+                    &deviations.concat(),
+                    samples,
+                    &medians,
+                    digits,
+                )
+            }
+            _ => None,
+        }
+    }
+
+    fn spreads_note(&self, digits: Digits) -> Option<String> {
+        let Comparison::Separate { samples, pooled: true } = &self.comparison else { return None };
+        let [narrow, wide] =
+            unequal_spreads(samples)?.map(|side| digits.measure(samples[side].sd(Divisor::NMinusOne)));
+        Some(format!(
+            "The SDs are {narrow} and {wide}, but Student's test assumes equal spreads. Leave out \
+             `equal_variance` for Welch's test, which doesn't: {}.",
+            t_figures(&TTest::welch(samples), digits).join(", ")
+        ))
+    }
+
+    fn explain_spread(&self, page: &mut Page) {
+        let digits = page.digits;
+        match (&self.source, &self.comparison) {
+            (Source::Sample(x), Comparison::WithValue { sample, .. }) => {
+                explain_sd(page, "SD", x, *sample, Divisor::NMinusOne)
+            }
+            (Source::Pairs { scores: [a, b], differences: gaps }, Comparison::Paired { differences, .. }) => {
+                let line = |case: usize| {
+                    [a[case], b[case], gaps[case], deviation(gaps[case], differences.mean).powi(2)]
+                };
+                let totals = [differences.mean * differences.n as f64, differences.squares];
+                by_case(
+                    page,
+                    gaps,
+                    [&clipped(&a.label, 16), &clipped(&b.label, 16), "D", "(D − M)²"],
+                    line,
+                    totals,
+                );
+                let filled = format!("√({} / {})", digits.worked(differences.squares), self.test.df);
+                page.equation("SD", ["√(Σ(D − M)² / (n − 1))".into(), filled, digits.worked(self.test.sd)]);
+            }
+            _ => page.grid(self.grid(|x| digits.worked(x))),
+        }
+        match self.comparison {
+            Comparison::Separate { samples: [a, b], .. } => {
+                let [first, second, sd] = [a.squares, b.squares, self.test.sd].map(|x| digits.worked(x));
+                let filled = format!("√(({first} + {second}) / ({} + {} − 2))", a.n, b.n);
+                page.equation(
+                    "pooled SD",
+                    ["√(((n₁ − 1)·SD₁² + (n₂ − 1)·SD₂²) / (n₁ + n₂ − 2))".into(), filled, sd],
+                );
+            }
+            Comparison::Paired { .. } if matches!(self.source, Source::Figures) => {
+                page.equation("SD", ["√(SD₁² + SD₂² − 2·r·SD₁·SD₂)".into(), digits.worked(self.test.sd)]);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Estimator for Difference {
+    fn name(&self) -> String {
+        "difference".into()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.test.difference
+    }
+
+    fn se(&self) -> f64 {
+        self.test.se
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        let margin = self.test.critical(level) * self.test.se;
+        (self.value() - margin, self.value() + margin)
+    }
+
+    fn method(&self) -> &'static str {
+        "Student's t distribution"
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        page.caution(self.long_tail(page.digits));
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        let few =
+            "these odds are too confident, because the spread is itself uncertain. `ci` allows for that.";
+        page.caution(self.basis.n.and_then(|n| crate::library::cautions::few_cases(n, few)));
+    }
+
+    fn explain_se(&self, page: &mut Page) {
+        let digits = page.digits;
+        let [sd, se, df] = [self.test.sd, self.test.se, self.test.df].map(|x| digits.worked(x));
+        match self.comparison {
+            Comparison::Separate { samples: [a, b], pooled: true } => {
+                page.equation(
+                    "SE",
+                    ["pooled SD × √(1/n₁ + 1/n₂)".into(), format!("{sd} × √(1/{} + 1/{})", a.n, b.n), se],
+                );
+            }
+            Comparison::Separate { samples, pooled: false } => {
+                let variances = samples.map(|sample| sample.variance(Divisor::NMinusOne));
+                let [first, second] =
+                    [0, 1].map(|side| format!("{} / {}", digits.worked(variances[side]), samples[side].n));
+                let [u, v] = [0, 1].map(|side| digits.worked(variances[side] / samples[side].n as f64));
+                page.equation(
+                    "SE",
+                    [
+                        "√(SD₁² / n₁ + SD₂² / n₂)".into(),
+                        format!("√({first} + {second})"),
+                        format!("√({u} + {v})"),
+                        se,
+                    ],
+                );
+                let filled =
+                    format!("({u} + {v})² / ({u}² / {} + {v}² / {})", samples[0].n - 1, samples[1].n - 1);
+                page.equation("Welch's df", [filled, df]);
+            }
+            _ => page.equation("SE", ["SD / √n".into(), format!("{sd} / √{}", self.test.size), se]),
+        }
+    }
+
+    fn explain_interval(&self, level: f64, page: &mut Page) {
+        self.explain_se(page);
+        let formula = format!("difference ± t({}) × SE", degrees(self.test.df, page.digits));
+        explain_margin(page, &formula, self.test.critical(level), self.test.se, self, level);
+    }
+}
+
+impl Report for Difference {
+    fn report(&self, page: &mut Page) {
+        let (digits, d) = (page.digits, self.d());
+        let (shown, effect) = (Shown::of(self, digits), Shown::of(&d, digits));
+        let [t, p] = t_figures(&self.test, digits);
+        self.headline(
+            vec![format!("difference = {}", shown.value), shown.ci(), t, p, format!("d = {}", effect.value)],
+            page,
+        );
+        page.grid(self.grid(|x| shown.format.show(x)));
+        page.say(self.direction(&shown));
+        page.say(self.evidence(&shown));
+        page.say(d.verdict(&effect, &format!(" (d = {}, {})", effect.value, effect.ci())));
+        self.cautions(page);
+        page.notes.extend(self.spreads_note(digits));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let digits = page.digits;
+        self.explain_spread(page);
+        let (formula, first, second) = match self.comparison {
+            Comparison::WithValue { sample, mu } => ("M − μ", sample.mean, mu),
+            Comparison::Separate { samples: [a, b], .. } | Comparison::Paired { samples: [a, b], .. } => {
+                ("M₁ − M₂", a.mean, b.mean)
+            }
+        };
+        let [difference, se, t] = [self.value(), self.se(), self.test.t()].map(|x| digits.worked(x));
+        let filled = format!("{} − {}", digits.worked(first), digits.operand(second));
+        page.equation("difference", [formula.into(), filled, difference.clone()]);
+        self.explain_se(page);
+        page.equation("t", ["difference / SE".into(), format!("{difference} / {se}"), t]);
+        self.d().explain(page);
+    }
+}

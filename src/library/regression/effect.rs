@@ -1,0 +1,71 @@
+//! Cohen's d, as an estimate.
+
+use crate::library::prelude::*;
+use crate::stats::t_test::TTest;
+
+pub struct CohensD {
+    pub test: TTest,
+    /// The SD that it is measured in: `the pooled SD`.
+    pub unit: &'static str,
+    pub basis: Basis,
+}
+
+result! {
+    /// A difference in standard deviations, with its sampling error.
+    CohensD as "Estimate": Estimate
+}
+
+impl CohensD {
+    /// Its size and grade, with `aside` after the size.
+    pub fn verdict(&self, shown: &Shown, aside: &str) -> String {
+        let (rule, size, (low, high)) = (&DifferenceRules::RULES[0], self.value().abs(), shown.interval);
+        let nearest = if low < 0.0 && high > 0.0 { 0.0 } else { low.abs().min(high.abs()) };
+        format!(
+            "The gap is {} times {}{aside}, which is {} ({}){}.",
+            shown.format.show(size),
+            self.unit,
+            rule.grade(size, shown.format),
+            rule.source,
+            rule.reach(size, (nearest, low.abs().max(high.abs())), shown.format),
+        )
+    }
+}
+
+impl Estimator for CohensD {
+    fn name(&self) -> String {
+        "d".into()
+    }
+
+    fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    fn value(&self) -> f64 {
+        self.test.d()
+    }
+
+    fn se(&self) -> f64 {
+        self.test.d_se()
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        self.test.d_interval(level)
+    }
+
+    fn method(&self) -> &'static str {
+        "the noncentral t distribution"
+    }
+}
+
+impl Report for CohensD {
+    fn report(&self, page: &mut Page) {
+        let shown = estimate_headline(page, self, []);
+        page.say(self.verdict(&shown, ""));
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let [difference, sd, d] =
+            [self.test.difference, self.test.sd, self.value()].map(|x| page.digits.worked(x));
+        page.equation("d", [format!("difference / {}", self.unit), format!("{difference} / {sd}"), d]);
+    }
+}

@@ -1,0 +1,199 @@
+//! What the comparisons of groups share.
+
+use super::reading::as_percent;
+use crate::library::cautions::{is_skewed, one_long_tail, upsets_a_mean};
+use crate::library::describe::working::all_flags;
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::moments::{Moments, Shape};
+use crate::stats::one_way::{FTest, OneWay};
+use crate::value::show::{bare, literal};
+
+const ALL_GROUPS: usize = 20;
+const SOME_GROUPS: usize = 5;
+/// With fewer cases than this to a group, chance alone accounts for much of the variance.
+const SMALL_GROUP: usize = 5;
+
+/// Scores in two or more groups.
+pub struct Grouped {
+    pub y: Scores,
+    pub group: Grouping,
+    pub sums: OneWay,
+}
+
+impl Grouped {
+    pub fn new(y: Scores, group: Grouping) -> Result<Self, Fault> {
+        let (label, values) = (&group.label, &group.categories.values);
+        match &values[..] {
+            [only] => Err(Fault::undefined(format!(
+                "`{label}` is {} in every row used, so there are no groups to compare.",
+                literal(only)
+            ))),
+            _ if values.len() == y.len() => Err(Fault::undefined(format!(
+                "Each group of `{label}` has only one case, so nothing shows how much scores vary within a \
+                 group."
+            ))
+            .help("`group=` takes the column that says which group each person is in.")),
+            _ => Ok(Self { sums: OneWay::of(&y, &group.categories.codes, values.len()), y, group }),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.sums.groups.len()
+    }
+
+    pub fn name(&self, place: usize) -> String {
+        bare(&self.group.categories.values[place])
+    }
+
+    /// The places of the groups that are lowest and highest in `figure`.
+    pub fn ends(&self, figure: impl Fn(usize) -> f64) -> [usize; 2] {
+        let figures: Vec<f64> = (0..self.count()).map(figure).collect();
+        let order = |a: &usize, b: &usize| figures[*a].total_cmp(&figures[*b]);
+        [(0..self.count()).min_by(order), (0..self.count()).max_by(order)].map(Option::unwrap_or_default)
+    }
+
+    /// A row for each group, shortened if they are many.
+    pub fn grid(&self, headers: &[&str], cells: impl Fn(usize) -> Vec<String>) -> Grid {
+        let shown = if self.count() <= ALL_GROUPS { self.count() } else { SOME_GROUPS };
+        let mut grid = Grid::labelled([&*clipped(&self.group.label, 24), "n"].iter().chain(headers));
+        for place in 0..shown {
+            grid.row([self.name(place), count(self.sums.groups[place].n)].into_iter().chain(cells(place)));
+        }
+        if shown < self.count() {
+            grid.row([format!("{} more", count(self.count() - shown))]);
+        }
+        grid
+    }
+
+    pub fn few_cases(&self, test: &FTest, digits: Digits) -> Option<Caution> {
+        (self.sums.n < SMALL_GROUP * self.count()).then(|| Caution {
+            code: "few_cases",
+            text: format!(
+                "With {} in {} groups, chance alone would give the groups about {} of the variance, and \
+                 the test can find only large differences. Use more cases{}.",
+                counted(self.sums.n, "case"),
+                count(self.count()),
+                as_percent(test.chance_share(), digits),
+                if self.count() > 2 { " or fewer groups" } else { "" },
+            ),
+        })
+    }
+
+    pub fn long_tail(&self, digits: Digits) -> Option<Caution> {
+        let (groups, codes) = (&self.sums.groups, &self.group.categories.codes);
+        let deviations: Vec<f64> =
+            self.y.iter().zip(codes).map(|(y, &code)| y - groups[code as usize].mean).collect();
+        let medians = format!("`median({}) by {}`", self.y.label, self.group.label);
+        long_tail(&self.y, &deviations, groups, &medians, digits)
+    }
+}
+
+/// Speaks if `deviations` from the means of `samples` are too skewed for samples so small. `x` holds the tail.
+pub fn long_tail(
+    x: &Scores,
+    deviations: &[f64],
+    samples: &[Moments],
+    medians: &str,
+    digits: Digits,
+) -> Option<Caution> {
+    let (shape, n) = (Shape::of(deviations), samples.iter().map(|sample| sample.n).min()?);
+    (upsets_a_mean(n, shape.skew) && is_skewed(deviations, &shape) && !all_flags(x)).then(|| {
+        let advice = format!(
+            "With {} behind a mean, that makes the p-value rough. Check that value, and compare {medians}.",
+            counted(n, "case")
+        );
+        one_long_tail(x, shape.skew, digits, &advice)
+    })
+}
+
+/// `F(2, 117) = 3.17` and its p-value, if there are any.
+pub fn f_figures(test: &FTest, digits: Digits) -> Vec<String> {
+    match test.f().is_finite() {
+        true => vec![
+            format!("F({}, {}) = {}", test.df1, degrees(test.df2, digits), digits.measure(test.f())),
+            digits.p(test.p()),
+        ],
+        false => vec![],
+    }
+}
+
+/// Degrees of freedom, which have decimals only in Welch's tests.
+pub fn degrees(df: f64, digits: Digits) -> String {
+    if (df - df.round()).abs() < 1e-9 { exact(df.round()) } else { digits.measure(df) }
+}
+
+/// A figure of an F test, or the reason why there is none.
+pub fn of_test(test: &FTest, what: &str, figure: fn(&FTest) -> f64) -> Result<f64, Fault> {
+    match test.f().is_finite() {
+        true => Ok(figure(test)),
+        false => Err(Fault::undefined(format!(
+            "The {what} is undefined, because no variation is left within the groups."
+        ))),
+    }
+}
+
+/// `a small share (Cohen, 1988)`.
+pub fn graded_share(share: f64, digits: Digits) -> String {
+    let rule = &VarianceRules::RULES[0];
+    format!("a {} share ({})", rule.grade(share, digits.format(Notation::Coefficient, f64::NAN)), rule.source)
+}
+
+rows! {
+    pub struct Variation { source: Text, ss: Number, df: Number, ms: Number, f: Number, p: PValue }
+}
+
+impl Variation {
+    pub fn explained(source: &str, test: &FTest) -> Self {
+        let [f, p] = [FTest::f, FTest::p].map(|figure| of_test(test, "", figure).unwrap_or(f64::NAN));
+        Self { f, p, ..Self::untested(source, test.explained, test.df1) }
+    }
+
+    pub fn untested(source: &str, ss: f64, df: f64) -> Self {
+        Self { source: source.into(), ss, df, ms: ss / df, f: f64::NAN, p: f64::NAN }
+    }
+
+    /// The source table.
+    pub fn grid(rows: Vec<Self>, digits: Digits) -> Grid {
+        let format =
+            digits.scaled(rows.iter().map(|row| row.ms).filter(|&ms| ms > 0.0).fold(f64::NAN, f64::min));
+        let mut grid = Grid::labelled(["source", "SS", "df", "MS", "F", "p"]);
+        for Self { source, ss, df, ms, f, p } in rows {
+            let test = [digits.measure(f), digits.format(Notation::PValue, f64::NAN).show(p)];
+            let sums = [clipped(&source, 32), format.show(ss), exact(df), format.show(ms)];
+            grid.row(sums.into_iter().chain(test.into_iter().filter(|_| !f.is_nan())));
+        }
+        grid
+    }
+}
+
+/// From the sums of squares, which are called `SS` and one of `names`, to F.
+pub fn explain_f(test: &FTest, [top, bottom]: [&str; 2], page: &mut Page) {
+    let FTest { explained, residual, df1, df2 } = *test;
+    let [explained, residual, above, below, f] =
+        [explained, residual, explained / df1, residual / df2, test.f()].map(|x| page.digits.worked(x));
+    let steps = [
+        format!("(SS {top} / df {top}) / (SS {bottom} / df {bottom})"),
+        format!("({explained} / {df1}) / ({residual} / {df2})"),
+        format!("{above} / {below}"),
+        f,
+    ];
+    page.equation("F", steps);
+}
+
+/// For `anova(y, g)` and the like, where the groups lack their name.
+pub fn name_the_groups(site: &Site, error: Diagnostic) -> Diagnostic {
+    let has_groups = site.written.iter().any(|written| written.name.as_deref() == Some("group"));
+    match &site.written[..] {
+        [_, Written { name: None, ty: Type::Column(content, _), text, span, .. }, ..]
+            if !has_groups
+                && content.kind != Kind::Number
+                && matches!(error.code, Code::WrongArguments | Code::WrongType) =>
+        {
+            error
+                .help("The scores come first, and `group=` says which group each is in.")
+                .fix(*span, format!("group={text}"))
+        }
+        _ => error,
+    }
+}

@@ -1,0 +1,287 @@
+//! How a prediction reads, when it leaves the data behind, and how it is worked by hand.
+
+use super::predict::Prediction;
+use super::reading::as_percent;
+use super::regress::Source;
+use crate::library::prelude::*;
+use crate::present::{Caution, Format};
+use crate::stats::least_squares::Term;
+use crate::stats::order::extremes;
+use crate::value::show::{bare, condition};
+
+const ALL_PEOPLE: usize = 20;
+const SOME_PEOPLE: usize = 10;
+const MOST_PREDICTORS: usize = 4;
+/// Where only an SD is known, the data are taken to reach this many SDs from their mean.
+const LIKELY_REACH: f64 = 2.5;
+/// New cases often fall outside the old by less than this share of their range.
+const JUST_OUTSIDE: f64 = 0.1;
+/// Among many new cases, even one hardly ever falls outside by this share.
+const FAR_OUTSIDE: f64 = 0.6;
+/// The share of cases outside that calls for a caution even if none is far out.
+const MANY_OUTSIDE: f64 = 0.25;
+
+/// The case that lies furthest outside the data in one predictor.
+struct Outside {
+    term: usize,
+    case: usize,
+    value: f64,
+    ends: (f64, f64),
+    /// How far, as a share of the range.
+    excess: f64,
+    /// How many cases lie more than just outside.
+    clearly: usize,
+}
+
+impl Prediction {
+    fn format(&self, digits: Digits) -> Format {
+        digits.scaled(self.regression.fit.moments(self.people.terms.len()).sd(Divisor::NMinusOne))
+    }
+
+    /// The prediction for each case, and the ends of its interval.
+    fn figures(&self) -> impl Fn(usize) -> [f64; 3] {
+        let (critical, se) = (self.critical(), self.se());
+        move |case| {
+            [0.0, -critical, critical]
+                .map(|reach| self.values[case] + if reach == 0.0 { 0.0 } else { reach * se(case) })
+        }
+    }
+
+    fn predictor_names(&self) -> Vec<&str> {
+        let regression = &*self.regression;
+        regression.predictors().into_iter().map(|terms| &*regression.names[terms.start].predictor).collect()
+    }
+
+    fn value_of(&self, predictor: usize, case: usize, digits: Digits) -> String {
+        match self.people.values[predictor].get(case) {
+            Cell::Number(number) => digits.plain(number),
+            other => bare(&other),
+        }
+    }
+
+    fn report_one(&self, level: &str, page: &mut Page) {
+        let (digits, y, see) = (page.digits, &self.regression.outcome, self.regression.fit.see());
+        let [value, low, high] = self.figures()(0).map(|x| self.format(digits).show(x));
+        let interval =
+            if see > 0.0 { format!("{level} prediction interval {low} to {high}") } else { String::new() };
+        page.figures([format!("predicted {y} = {value}"), interval]);
+        let names = self.predictor_names();
+        let given = names
+            .iter()
+            .enumerate()
+            .map(|(place, name)| format!("{name} = {}", self.value_of(place, 0, digits)));
+        let given = some_of(given, MOST_PREDICTORS);
+        page.say(match see > 0.0 {
+            true => format!(
+                "With {given}, the best guess for {y} is {value}, but one such person's own value may lie \
+                 anywhere from {low} to {high}, with {level} confidence."
+            ),
+            false => format!("With {given}, the equation gives {value} for {y}."),
+        });
+    }
+
+    fn report_several(&self, level: &str, page: &mut Page) {
+        let (digits, cases, y) = (page.digits, &self.people.cases, &self.regression.outcome);
+        let skipped = match cases.left_out() {
+            0 => String::new(),
+            rows => format!(" (none for {})", counted(rows, "incomplete row")),
+        };
+        page.figures([
+            format!("predicted {y} for {}{skipped}", counted(cases.n(), "person")),
+            condition(cases.rows()),
+        ]);
+        let mut names = self.predictor_names();
+        names.truncate(if names.len() > MOST_PREDICTORS { 0 } else { MOST_PREDICTORS });
+        let ends = ["low", "high"].map(|end| format!("{level} {end}"));
+        let mut grid = Grid::labelled(["row"].iter().chain(&names).chain(&["predicted", &ends[0], &ends[1]]));
+        let (shown, figures, format) = (
+            if cases.n() <= ALL_PEOPLE { cases.n() } else { SOME_PEOPLE },
+            self.figures(),
+            self.format(digits),
+        );
+        for case in 0..shown {
+            let given = (0..names.len()).map(|place| self.value_of(place, case, digits));
+            let row = [cases.row_number(case).to_string()].into_iter().chain(given);
+            grid.row(row.chain(figures(case).map(|x| format.show(x))));
+        }
+        if shown < cases.n() {
+            grid.row([format!("{} more", count(cases.n() - shown))]);
+        }
+        page.grid(grid);
+        if self.regression.fit.see() > 0.0 {
+            page.say(format!(
+                "Each interval holds that person's own value of {y} with {level} confidence. Predictions \
+                 typically miss by {} (the standard error of estimate).",
+                format.show(self.regression.fit.see())
+            ));
+        }
+    }
+
+    /// How much nearer to the mean a prediction is than what it was made from.
+    fn regression_to_the_mean(&self, digits: Digits) -> String {
+        let (fit, y) = (&self.regression.fit, &self.regression.outcome);
+        let (r, format) = (fit.r2().sqrt(), self.format(digits));
+        let outcome = fit.moments(self.people.terms.len());
+        let mean = format.show(outcome.mean);
+        if r == 0.0 {
+            return format!(
+                "The equation tells nothing about {y}, so everyone is predicted to be at its mean, {mean}."
+            );
+        }
+        let standing =
+            |z: f64| format!("{} SDs {}", digits.measure(z.abs()), if z < 0.0 { "below" } else { "above" });
+        let z = (self.values[0] - outcome.mean) / outcome.sd(self.divisor());
+        match &self.people.terms[..] {
+            [Term::Numbers(_)] if self.people.is_one && z.abs() < 1e-9 => {
+                format!(
+                    "A person at the mean of {} is predicted to be at the mean of {y}.",
+                    self.regression.names[0]
+                )
+            }
+            [Term::Numbers(_)] if self.people.is_one => format!(
+                "This person is {} the mean of {}, and is predicted to be {} the mean of {y} ({mean}): \
+                 with r = {}, a prediction regresses {} of the way to the mean.",
+                standing(z / fit.beta(0)),
+                self.regression.names[0],
+                standing(z),
+                digits.coefficient(fit.beta(0)),
+                as_percent(1.0 - digits.format(Notation::Coefficient, f64::NAN).as_printed(r), digits),
+            ),
+            _ => format!(
+                "Predictions regress toward the mean of {y} ({mean}): in the group that the equation was \
+                 fitted to, they spread only {} as widely as the actual values.",
+                as_percent(r, digits)
+            ),
+        }
+    }
+
+    fn divisor(&self) -> Divisor {
+        if let Source::Figures(_, divisor) = self.regression.source { divisor } else { Divisor::NMinusOne }
+    }
+
+    fn outside(&self, term: usize) -> Option<Outside> {
+        let Term::Numbers(values) = &self.people.terms[term] else { return None };
+        let ends = match &self.regression.source {
+            Source::Figures(both, divisor) => {
+                let reach = LIKELY_REACH * both.x.sd(*divisor);
+                (both.x.mean - reach, both.x.mean + reach)
+            }
+            Source::Scores(model) => match &model.design.terms[term] {
+                Term::Numbers(fitted) => extremes(fitted)?,
+                Term::Dummy(..) => return None,
+            },
+        };
+        let excess = |value: f64| (ends.0 - value).max(value - ends.1) / (ends.1 - ends.0);
+        let (case, &value) =
+            values.iter().enumerate().max_by(|a, b| excess(*a.1).total_cmp(&excess(*b.1)))?;
+        let clearly = values.iter().filter(|&&value| excess(value) > JUST_OUTSIDE).count();
+        (excess(value) > 0.0).then(|| Outside { term, case, value, ends, excess: excess(value), clearly })
+    }
+
+    fn extrapolation(&self, page: &mut Page) {
+        let all = (0..self.people.terms.len()).filter_map(|term| self.outside(term));
+        let Some(Outside { term, case, value, ends, excess, clearly }) =
+            all.max_by(|a, b| a.excess.total_cmp(&b.excess))
+        else {
+            return;
+        };
+        let (digits, x) = (page.digits, &self.regression.names[term]);
+        let row = if self.people.is_one {
+            String::new()
+        } else {
+            format!(" in row {}", self.people.cases.row_number(case))
+        };
+        let seen = format!("The value {} of {x}{row} lies", digits.plain(value));
+        let data = match self.regression.source {
+            Source::Scores(_) => {
+                format!("which run from {} to {}", digits.plain(ends.0), digits.plain(ends.1))
+            }
+            Source::Figures(..) => format!(
+                "if nearly all of them are within {LIKELY_REACH} SDs of their mean ({} to {})",
+                digits.measure(ends.0),
+                digits.measure(ends.1)
+            ),
+        };
+        if excess < FAR_OUTSIDE && (clearly as f64) < MANY_OUTSIDE * self.values.len() as f64 {
+            let how = if excess > JUST_OUTSIDE { "" } else { " just" };
+            return page
+                .note(format!("{seen}{how} outside the data that the equation was fitted to, {data}."));
+        }
+        let others = match clearly {
+            0 | 1 => String::new(),
+            _ => format!(" So {} {}.", agree(clearly - 1, "does", "do"), counted(clearly - 1, "other row")),
+        };
+        let text = format!(
+            "{seen} outside the data that the equation was fitted to, {data}.{others} Nothing shows that \
+             the line goes on there, and the interval doesn't allow for a bend. Check the value, or fit \
+             the equation to cases that reach that far."
+        );
+        page.caution([Caution { code: "extrapolation", text }]);
+    }
+}
+
+impl Report for Prediction {
+    fn report(&self, page: &mut Page) {
+        let (level, test) = (format!("{}%", exact(self.level * 100.0)), self.regression.fit.test());
+        if self.people.is_one {
+            self.report_one(&level, page)
+        } else {
+            self.report_several(&level, page)
+        }
+        page.say(match test.residual {
+            _ if test.df2 < 1.0 => "It was fitted to only as many cases as it has weights, so nothing \
+                 shows how far off it may be."
+                .into(),
+            0.0 => "It fits every case of its data without error, so nothing regresses to the mean.".into(),
+            _ => self.regression_to_the_mean(page.digits),
+        });
+        self.extrapolation(page);
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (fit, digits, terms) = (&self.regression.fit, page.digits, &self.people.terms);
+        let point = |term: &Term| match term {
+            Term::Numbers(values) => values[0],
+            Term::Dummy(codes, own) => f64::from(codes[0] == *own),
+        };
+        let product = |(term, &slope): (&Term, &f64)| {
+            format!(" + {} × {}", digits.operand(slope), digits.operand(point(term)))
+        };
+        let filled = digits.worked(fit.intercept().0)
+            + &terms.iter().zip(fit.slopes()).map(product).collect::<String>();
+        let formula = if terms.len() == 1 { "a + b·X" } else { "a + Σb·X" };
+        let name = if self.people.is_one {
+            "Y′".into()
+        } else {
+            format!("Y′ in row {}", self.people.cases.row_number(0))
+        };
+        let [value, low, high] = self.figures()(0).map(|x| digits.worked(x));
+        page.equation(name, [formula.into(), filled, value.clone()]);
+        if fit.test().df2 < 1.0 {
+            return;
+        }
+        let [see, leverage, se, critical] =
+            [fit.see(), self.leverages()[0], self.se()(0), self.critical()].map(|x| digits.worked(x));
+        let mut steps = match &terms[..] {
+            [x] => vec![
+                "SEE × √(1 + 1/n + (X − Mx)² / Σx²)".into(),
+                format!(
+                    "{see} × √(1 + 1/{} + ({} − {})² / {})",
+                    fit.n,
+                    digits.worked(point(x)),
+                    digits.operand(fit.means[0]),
+                    digits.worked(fit.squares(0))
+                ),
+            ],
+            _ => vec!["SEE × √(1 + leverage)".into()],
+        };
+        steps.extend([format!("{see} × √(1 + {leverage})"), se.clone()]);
+        page.equation("SE", steps);
+        let steps = [
+            format!("Y′ ± t({}) × SE", fit.test().df2),
+            format!("{value} ± {critical} × {se}"),
+            format!("{low} to {high}"),
+        ];
+        page.equation(format!("{}% interval", exact(self.level * 100.0)), steps);
+    }
+}
