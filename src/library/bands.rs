@@ -81,6 +81,10 @@ rules! {
     KappaRules:
         "landis_koch", "Landis and Koch, 1977", "poor",
             [(0.0, "slight"), (0.21, "fair"), (0.41, "moderate"), (0.61, "substantial"), (0.81, "almost perfect")];
+    IqRules:
+        "wechsler", "Wechsler, 1997", "extremely low",
+            [(70.0, "borderline"), (80.0, "low average"), (90.0, "average"), (110.0, "high average"),
+             (120.0, "superior"), (130.0, "very superior")];
     SkewRules:
         "bulmer", "Bulmer, 1979", "fairly symmetric", [(0.5, "moderately skewed"), (1.0, "highly skewed")];
     VarianceRules:

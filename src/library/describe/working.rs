@@ -55,6 +55,22 @@ pub fn added(x: &[f64], digits: Digits) -> Option<String> {
     (x.len() <= 12).then(|| x.iter().map(|&x| digits.operand(x)).collect::<Vec<_>>().join(" + "))
 }
 
+/// How many of `n` cases get a line of their own.
+pub fn cases_shown(n: usize) -> usize {
+    if n <= ALL_CASES { n } else { SOME_CASES }
+}
+
+/// Adds the row number and `line` of each case that is shown, and then a count of the rest.
+pub fn case_lines<L: IntoIterator<Item = String>>(grid: &mut Grid, x: &Scores, line: impl Fn(usize) -> L) {
+    let shown = cases_shown(x.len());
+    for case in 0..shown {
+        grid.row([x.cases.row_number(case).to_string()].into_iter().chain(line(case)));
+    }
+    if shown < x.len() {
+        grid.row([format!("{} more", count(x.len() - shown))]);
+    }
+}
+
 /// A line of working for each case, shortened if they are many. `totals` stand under the last columns.
 pub fn by_case<const N: usize>(
     page: &mut Page,
@@ -65,15 +81,7 @@ pub fn by_case<const N: usize>(
 ) {
     let digits = page.digits;
     let mut grid = Grid::labelled(["row"].into_iter().chain(headers));
-    let shown = if x.len() <= ALL_CASES { x.len() } else { SOME_CASES };
-    for case in 0..shown {
-        grid.row(
-            [x.cases.row_number(case).to_string()].into_iter().chain(line(case).map(|x| digits.worked(x))),
-        );
-    }
-    if shown < x.len() {
-        grid.row([format!("{} more", count(x.len() - shown))]);
-    }
+    case_lines(&mut grid, x, |case| line(case).map(|x| digits.worked(x)));
     let totals: Vec<String> = totals.into_iter().map(|total| digits.worked(total)).collect();
     if !totals.is_empty() {
         let blanks = std::iter::repeat_n(String::new(), N - totals.len());

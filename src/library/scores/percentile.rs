@@ -1,7 +1,8 @@
 //! Percentile ranks.
 
 use crate::library::prelude::*;
-use crate::stats::order::{extremes, mean_rank, percentile_rank, ranks, tally};
+use crate::stats::norms::Standing;
+use crate::stats::order::{extremes, percentile_rank, ranks};
 use crate::value::show;
 
 builtins! {
@@ -12,7 +13,7 @@ builtins! {
     /// `quantile`.
     #[formula("PR = 100 × (below + equal / 2) / n")]
     #[search("percentrank", "percent_rank", "percentileofscore", "centile", "percentile", "pr")]
-    #[related(z, t_score)]
+    #[related(norms, z, t_score)]
     #[example("percentile_rank([12, 15, 11, 18, 15])")]
     percentile_rank {
         fn(x: Normed<Scores>) -> Told<PerRow> {
@@ -25,7 +26,7 @@ builtins! {
 }
 
 /// The distinct scores that a worked solution shows.
-const WORKED_SCORES: usize = 15;
+pub const WORKED_SCORES: usize = 15;
 
 struct PercentileRanks {
     x: Scores,
@@ -50,22 +51,29 @@ impl Report for PercentileRanks {
     }
 
     fn explain(&self, page: &mut Page) {
-        let (digits, n, scores) = (page.digits, self.x.len(), tally(&self.x));
-        let formula = |n: &str| format!("100 × (below + equal / 2) / {n}");
-        page.equation("PR", [formula("n"), formula(&count(n))]);
-        let mut grid = Grid::numbers(["X", "below", "equal", "PR"]);
-        let mut below = 0;
-        for &(score, equal) in scores.iter().take(WORKED_SCORES) {
-            let rank = percentile_rank(mean_rank(below, equal), n);
-            grid.row([digits.worked(score), count(below), count(equal), digits.worked(rank)]);
-            below += equal;
-        }
-        page.grid(grid);
-        if scores.len() > WORKED_SCORES {
-            page.note(format!(
-                "These are the lowest {WORKED_SCORES} of {} different scores.",
-                count(scores.len())
-            ));
-        }
+        explain_ranks(page, &Standing::all(&self.x), self.x.len());
+    }
+}
+
+/// The percentile ranks of the lowest of `scores`, in a group of `n`.
+pub fn explain_ranks(page: &mut Page, scores: &[Standing], n: usize) {
+    let digits = page.digits;
+    let formula = |n: &str| format!("100 × (below + equal / 2) / {n}");
+    page.equation("PR", [formula("n"), formula(&count(n))]);
+    let mut grid = Grid::numbers(["X", "below", "equal", "PR"]);
+    for it in scores.iter().take(WORKED_SCORES) {
+        grid.row([
+            digits.worked(it.score),
+            count(it.below),
+            count(it.equal),
+            digits.worked(it.percentile(n)),
+        ]);
+    }
+    page.grid(grid);
+    if scores.len() > WORKED_SCORES {
+        page.note(format!(
+            "These are the lowest {WORKED_SCORES} of {} different scores.",
+            count(scores.len())
+        ));
     }
 }

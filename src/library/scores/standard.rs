@@ -1,5 +1,6 @@
 //! Standard scores: z and T.
 
+use super::phrases::{people_beyond, percentile_figure, scale_steps, sds_from, standard, z_steps};
 use crate::library::cautions;
 use crate::library::describe::working::by_case;
 use crate::library::prelude::*;
@@ -7,6 +8,7 @@ use crate::library::sampling::working::explain_sd;
 use crate::stats::distribution::{Distribution, Normal};
 use crate::stats::moments::Moments;
 use crate::stats::order::extremes;
+use crate::stats::scales::Linear;
 use crate::value::{defined, show};
 
 builtins! {
@@ -17,7 +19,7 @@ builtins! {
     /// them normal.
     #[formula("z = (X − M) / SD")]
     #[search("zscore", "standardize", "standardise", "standard score")]
-    #[related(t_score, percentile_rank)]
+    #[related(t_score, percentile_rank, convert)]
     #[example("z([12, 15, 11, 18, 14])")]
     #[example("z(130, mean=100, sd=15)")]
     #[advice(name_the_norms)]
@@ -29,7 +31,7 @@ builtins! {
 
         /// Against a norm group's mean and SD.
         fn each(score: Number, mean: Named<Number>, sd: Named<Sd>) -> StandardScore {
-            StandardScore { score, mean, sd, scale: &Z }
+            StandardScore { score, norms: Linear { mean, sd }, scale: &Z }
         }
     }
 
@@ -39,7 +41,7 @@ builtins! {
     /// the shape of the scores, and it has nothing to do with Student's t.
     #[formula("T = 50 + 10 × (X − M) / SD")]
     #[search("tscore", "t scores", "linear t", "mccall")]
-    #[related(z, percentile_rank)]
+    #[related(z, percentile_rank, convert, norms)]
     #[example("t_score([12, 15, 11, 18, 14])")]
     #[example("t_score(31, mean=22, sd=6)")]
     #[advice(name_the_norms)]
@@ -51,13 +53,13 @@ builtins! {
 
         /// Against a norm group's mean and SD.
         fn each(score: Number, mean: Named<Number>, sd: Named<Sd>) -> StandardScore {
-            StandardScore { score, mean, sd, scale: &T }
+            StandardScore { score, norms: Linear { mean, sd }, scale: &T }
         }
     }
 }
 
 /// `z(130, 100, 15)` is a score with its norms, not a list of three scores.
-fn name_the_norms(site: &Site, mut error: Diagnostic) -> Diagnostic {
+pub fn name_the_norms(site: &Site, mut error: Diagnostic) -> Diagnostic {
     let [score, mean, sd] = site.written.as_slice() else { return error };
     let is_figure =
         |given: &Written| given.name.is_none() && matches!(given.ty.plain(), Type::Single(Kind::Number));
@@ -73,19 +75,15 @@ fn name_the_norms(site: &Site, mut error: Diagnostic) -> Diagnostic {
 /// A scale of standard scores.
 struct Scale {
     symbol: &'static str,
-    mean: f64,
-    sd: f64,
+    line: Linear,
 }
 
-const Z: Scale = Scale { symbol: "z", mean: 0.0, sd: 1.0 };
-const T: Scale = Scale { symbol: "T", mean: 50.0, sd: 10.0 };
-
-/// Beyond this share in a tail, the normal curve is a guess that no norm group could check.
-const RAREST: f64 = 0.001;
+const Z: Scale = Scale { symbol: "z", line: Linear::Z };
+const T: Scale = Scale { symbol: "T", line: Linear::T };
 
 impl Scale {
     fn at(&self, z: f64) -> f64 {
-        self.mean + self.sd * z
+        self.line.at(z)
     }
 
     fn is_z(&self) -> bool {
@@ -95,8 +93,7 @@ impl Scale {
 
 struct StandardScore {
     score: f64,
-    mean: f64,
-    sd: f64,
+    norms: Linear,
     scale: &'static Scale,
 }
 
@@ -114,48 +111,42 @@ result! {
 
 impl StandardScore {
     fn z(&self) -> f64 {
-        (self.score - self.mean) / self.sd
+        self.norms.z(self.score)
     }
 }
 
 impl Report for StandardScore {
     fn report(&self, page: &mut Page) {
         let (digits, z) = (page.digits, self.z());
-        let (side, further) = if z < 0.0 { ("below", "lower") } else { ("above", "higher") };
-        let (below, beyond) = (Normal.cdf(z), Normal.upper(z.abs()));
-        let percentile = match beyond < RAREST {
-            true if z < 0.0 => "percentile < 0.1".into(),
-            true => "percentile > 99.9".into(),
-            false => format!("percentile = {}", digits.percent(below).trim_end_matches('%')),
-        };
-        let show = |x| digits.format(Notation::Plain, f64::NAN).show(x);
-        page.figures([format!("{} = {}", self.scale.symbol, show(self.scale.at(z))), percentile]);
-        let (score, mean) = (digits.plain(self.score), digits.plain(self.mean));
+        let figure = format!("{} = {}", self.scale.symbol, standard(digits).show(self.scale.at(z)));
+        page.figures([figure, percentile_figure(z, digits)]);
+        let (score, mean) = (digits.plain(self.score), digits.plain(self.norms.mean));
         page.say(match z {
             0.0 => format!("A score of {score} is exactly the mean of the norm group."),
-            _ => {
-                format!("A score of {score} is {} SD {side} the norm group's mean of {mean}.", show(z.abs()))
-            }
+            _ => format!("A score of {score} is {} the norm group's mean of {mean}.", sds_from(z, digits)),
         });
-        let share = match beyond < RAREST {
-            true => format!("fewer than 1 person in 1,000 scores {further}"),
-            false => format!("about {} of people score {further}", digits.percent(beyond)),
-        };
-        page.say(format!("If that group's scores follow the normal curve, {share}."));
+        page.say(format!("If that group's scores follow the normal curve, {}.", people_beyond(z, digits)));
     }
 
     fn explain(&self, page: &mut Page) {
-        let (digits, scale) = (page.digits, self.scale);
-        let [score, sd, deviation, z, value] =
-            [self.score, self.sd, self.score - self.mean, self.z(), scale.at(self.z())]
-                .map(|x| digits.worked(x));
-        let filled = format!("({score} − {}) / {sd}", digits.operand(self.mean));
-        page.equation("z", ["(X − M) / SD".into(), filled, format!("{deviation} / {sd}"), z]);
-        if !scale.is_z() {
-            let line = |z: &str| format!("{} + {} × {z}", scale.mean, scale.sd);
-            page.equation(scale.symbol, [line("z"), line(&digits.operand(self.z())), value]);
+        z_steps(page, self.score, self.norms);
+        if !self.scale.is_z() {
+            scale_steps(page, self.scale.symbol, self.scale.line, self.z());
         }
     }
+}
+
+/// The SD of scores that are to be set against one another.
+pub fn spread_to_measure_in(x: &Scores, moments: Moments, divisor: Divisor) -> Result<f64, Fault> {
+    if moments.squares == 0.0 {
+        let cause = if x.len() == 1 { "has only one value" } else { "has the same value in every row" };
+        return Err(Fault::undefined(format!(
+            "`{}` {cause}, so it has no SD to measure distances in.",
+            x.label
+        )));
+    }
+    let sd = moments.sd(divisor);
+    defined(sd).map(|_| sd)
 }
 
 /// A column that is set against its own mean and SD.
@@ -170,13 +161,8 @@ struct Standardized {
 impl Standardized {
     fn of(x: Scores, divisor: Divisor, scale: &'static Scale) -> Result<(Column, Arc<dyn Report>), Fault> {
         let moments = Moments::of(&x);
-        if moments.squares == 0.0 {
-            let cause = if x.len() == 1 { "has only one value" } else { "has the same value in every row" };
-            let message = format!("`{}` {cause}, so it has no SD to measure distances in.", x.label);
-            return Err(Fault::undefined(message).help("Give a norm group's figures with `mean=` and `sd=`."));
-        }
-        let sd = moments.sd(divisor);
-        defined(sd)?;
+        let sd = spread_to_measure_in(&x, moments, divisor)
+            .map_err(|fault| fault.help("Give a norm group's figures with `mean=` and `sd=`."))?;
         let scores: Vec<f64> = x.iter().map(|score| scale.at((score - moments.mean) / sd)).collect();
         let column = x.cases.spread(scores);
         Ok(told(column.clone(), Self { x, column, moments, divisor, scale }))
@@ -199,9 +185,9 @@ impl Report for Standardized {
             "A {symbol} of {} stands for the mean of {} ({mean}), and each step of {} for one SD ({sd}). The \
              {symbol} scores run from {lowest} to {highest}. They compare each person with these {} cases, \
              not with a wider norm group.",
-            scale.mean,
+            scale.line.mean,
             x.label,
-            scale.sd,
+            scale.line.sd,
             count(x.len()),
             symbol = scale.symbol,
         ));
@@ -220,7 +206,7 @@ impl Report for Standardized {
         if scale.is_z() {
             return by_case(page, x, ["X", formula], |case| [x[case], z(case)], None);
         }
-        let scaled = format!("{} = {} + {} × z", scale.symbol, scale.mean, scale.sd);
+        let scaled = format!("{} = {} + {} × z", scale.symbol, scale.line.mean, scale.line.sd);
         by_case(page, x, ["X", formula, &scaled], |case| [x[case], z(case), scale.at(z(case))], None);
     }
 }

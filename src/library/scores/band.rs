@@ -1,0 +1,209 @@
+//! The band in which a true score lies, and decisions at a cut-off.
+
+use super::phrases::words_at;
+use crate::library::prelude::*;
+use crate::stats::distribution::Normal;
+use crate::stats::person::{Band, Side, estimated_true_score, estimation_error};
+use crate::stats::test_theory::measurement_error;
+
+choice! {
+    pub enum BandError { Measurement = "measurement", Estimation = "estimation" }
+}
+
+builtins! {
+    /// The band in which a person's true score is likely to lie.
+    ///
+    /// Report it with any score that a decision rests on. Without `mean` it is z SEMs either side of the
+    /// observed score. With `mean` it is z SEMs either side of the estimated true score, which is on the wide
+    /// side; `error="estimation"` then gives the narrower band that has just the stated level, if scores are
+    /// normal. All three take errors to be normal, and equally large at every score.
+    ///
+    /// With `cutoff` and `mean` it shows the bands around both centres, and calls a decision safe only if both
+    /// lie wholly on the same side. A band that ends on the cut-off includes it.
+    #[formula("X ± z × SEM, where SEM = SD × √(1 − r)")]
+    #[formula("T′ ± z × SEM, where T′ = r × X + (1 − r) × M")]
+    #[formula("T′ ± z × SD × √(r × (1 − r))")]
+    #[search("confidence band", "score band", "true score interval", "error band", "CI.obs", "CI.tscore")]
+    #[related(true_score, sem, score_difference, reliable_change)]
+    #[example("score_interval(75, reliability=0.84, sd=12)")]
+    #[example("score_interval(73, reliability=0.95, sd=15, mean=100, cutoff=70)")]
+    #[example("score_interval([62, 73, 91], reliability=0.9, sd=15, mean=100, error=\"estimation\").low")]
+    score_interval {
+        /// For one person.
+        fn(
+            /// The observed score.
+            score: Number,
+            reliability: Named<Reliability>,
+            /// The SD of the scores in the group that the reliability comes from.
+            sd: Named<Sd>,
+            /// The mean of the person's group, to centre the band on the estimated true score.
+            mean: Option<Number>,
+            /// A score at which a decision changes.
+            cutoff: Option<Number>,
+            /// Which standard error sets the width.
+            error: BandError = "measurement",
+            level: Level,
+        ) -> ScoreInterval as typed::<ScoreInterval> {
+            ScoreInterval { score, method: Method::new(reliability, sd, mean, cutoff, error, level) }
+        }
+
+        /// For a column of people.
+        fn(
+            /// The observed scores.
+            score: Scores,
+            reliability: Named<Reliability>,
+            sd: Named<Sd>,
+            mean: Option<Number>,
+            cutoff: Option<Number>,
+            error: BandError = "measurement",
+            level: Level,
+        ) -> ScoreIntervals as typed::<ScoreIntervals> {
+            ScoreIntervals { scores: score, method: Method::new(reliability, sd, mean, cutoff, error, level) }
+        }
+    }
+}
+
+fn typed<T: Output>(call: &CallTypes) -> Result<Type, Fault> {
+    let error = call.constant("error").and_then(|error| error.as_cell()?.text());
+    if error == Some("estimation") && call.argument("mean").is_none() {
+        let message =
+            "The error of estimation belongs around the estimated true score, which needs the group's mean.";
+        return Err(Fault::new(Code::WrongArguments, message).help("Add it to the call, as in `mean=100`."));
+    }
+    T::ty(call)
+}
+
+/// How the bands of one test are made.
+pub struct Method {
+    pub reliability: f64,
+    pub sd: f64,
+    pub mean: Option<f64>,
+    pub cutoff: Option<f64>,
+    pub error: BandError,
+    pub level: f64,
+    pub z: f64,
+}
+
+/// The words for each [`Side`], in its order.
+pub const DECISIONS: [&str; 3] = ["below", "undecided", "above"];
+
+impl Method {
+    fn new(
+        reliability: f64,
+        sd: f64,
+        mean: Option<f64>,
+        cutoff: Option<f64>,
+        error: BandError,
+        level: f64,
+    ) -> Self {
+        let error = if mean.is_some() { error } else { BandError::Measurement };
+        Self { reliability, sd, mean, cutoff, error, level, z: Normal.critical(level) }
+    }
+
+    pub fn sem(&self) -> f64 {
+        measurement_error(self.sd, self.reliability)
+    }
+
+    pub fn se(&self) -> f64 {
+        match self.error {
+            BandError::Measurement => self.sem(),
+            BandError::Estimation => estimation_error(self.sd, self.reliability),
+        }
+    }
+
+    pub fn around_observed(&self, score: f64) -> Band {
+        Band { centre: score, margin: self.z * self.sem() }
+    }
+
+    /// The band that was asked for.
+    pub fn band(&self, score: f64) -> Band {
+        let centre = self.mean.map_or(score, |mean| estimated_true_score(score, self.reliability, mean));
+        Band { centre, margin: self.z * self.se() }
+    }
+
+    /// The side on which both centres' bands lie. Scores that are all error decide nothing.
+    pub fn side(&self, score: f64, cutoff: f64) -> Side {
+        let side = self.band(score).side(cutoff);
+        let agree = side == self.around_observed(score).side(cutoff);
+        if agree && self.reliability > 0.0 { side } else { Side::Across }
+    }
+
+    /// The cut-off, if the call has all that a decision needs.
+    fn deciding_cutoff(&self) -> Result<f64, Fault> {
+        match (self.cutoff, self.mean) {
+            (Some(cutoff), Some(_)) => Ok(cutoff),
+            (None, _) => Err(Fault::undefined("There is no decision to judge, since no cut-off was given.")
+                .help("Add it to the call, as in `cutoff=70`.")),
+            (_, None) => Err(Fault::undefined(
+                "A decision also needs the band around the estimated true score, and so the group's mean.",
+            )
+            .help("Add it to the call, as in `mean=100`.")),
+        }
+    }
+}
+
+pub struct ScoreInterval {
+    pub score: f64,
+    pub method: Method,
+}
+
+result! {
+    /// The band for one person's true score.
+    ScoreInterval(it) {
+        /// The lower end of the band.
+        low["lower", "lo"]: Number = it.method.band(it.score).low(),
+        /// The upper end of the band.
+        high["upper", "hi"]: Number = it.method.band(it.score).high(),
+        /// The observed score or, given `mean`, the estimated true score.
+        centre["center", "value", "estimate"]: Number = it.method.band(it.score).centre,
+        /// The standard error that sets the width.
+        se["sem", "error"]: Number = it.method.se(),
+        /// Whether the bands around both centres lie wholly on the same side of the cut-off.
+        safe: Bool = it.side()? != Side::Across,
+        /// That side, "below" or "above", or else "undecided".
+        decision["side", "verdict"]: Text = DECISIONS[it.side()? as usize].into(),
+    }
+}
+
+impl ScoreInterval {
+    fn side(&self) -> Result<Side, Fault> {
+        Ok(self.method.side(self.score, self.method.deciding_cutoff()?))
+    }
+}
+
+pub struct ScoreIntervals {
+    pub scores: Scores,
+    pub method: Method,
+}
+
+result! {
+    /// The bands for several people's true scores.
+    ScoreIntervals(it) {
+        /// The lower end of each band.
+        low["lower", "lo"]: PerRow = it.column(Band::low),
+        /// The upper end of each band.
+        high["upper", "hi"]: PerRow = it.column(Band::high),
+        /// Each observed score or, given `mean`, each estimated true score.
+        centre["center", "value", "estimate"]: PerRow = it.column(|band| band.centre),
+        /// The standard error that sets the width.
+        se["sem", "error"]: Number = it.method.se(),
+        /// Whether the bands around both centres lie wholly on the same side of the cut-off.
+        safe: PerRow<Bool> = it.scores.cases.spread(Vec::from_iter(it.sides()?.map(|side| Some(side != Side::Across)))),
+        /// That side, "below" or "above", or else "undecided".
+        decision["side", "verdict"]: PerRow<Text> =
+            it.scores.cases.spread(words_at(&DECISIONS, it.sides()?.map(|side| side as u32))),
+    }
+}
+
+impl ScoreIntervals {
+    fn column(&self, part: impl Fn(Band) -> f64) -> Column {
+        self.scores
+            .cases
+            .spread(Vec::from_iter(self.scores.iter().map(|&score| part(self.method.band(score)))))
+    }
+
+    pub fn sides(&self) -> Result<impl Iterator<Item = Side>, Fault> {
+        let cutoff = self.method.deciding_cutoff()?;
+        Ok(self.scores.iter().map(move |&score| self.method.side(score, cutoff)))
+    }
+}

@@ -1,0 +1,201 @@
+//! Intelligence quotients.
+
+use super::phrases::{
+    as_given, people_beyond, percentile_figure, percentile_steps, scale_steps, sds_from, standard, z_steps,
+};
+use super::standard::name_the_norms;
+use crate::library::prelude::*;
+use crate::present::Format;
+use crate::stats::scales::{Linear, Scale};
+
+builtins! {
+    /// The deviation IQ: a standard score with a mean of 100 and an SD of 15.
+    ///
+    /// It needs the mean and SD of a norm group of the person's age, since a class set against itself would
+    /// average 100 whoever was in it. The bands are extremely low, then from 70 borderline, 80 low average,
+    /// 90 average, 110 high average, 120 superior and 130 very superior, for the IQ on two decimals. They
+    /// describe a score, and one score is never a diagnosis. For a score that is already an IQ, give
+    /// `mean=100, sd=15`.
+    #[formula("IQ = 100 + 15 × (X − M) / SD")]
+    #[search("deviation iq", "intelligence quotient", "wechsler", "index score", "fsiq")]
+    #[related(score_interval, convert, ratio_iq, z)]
+    #[example("iq(52, mean=40, sd=8)")]
+    #[example("iq(z=1.5).band")]
+    #[advice(needs_norms)]
+    #[advice(name_the_norms)]
+    iq {
+        /// Against a norm group's mean and SD.
+        fn each(score: Number, mean: Named<Number>, sd: Named<Sd>, rules: IqRules) -> Iq {
+            let norms = Linear { mean, sd };
+            Iq { z: norms.z(score), raw: Some((score, norms)), rules }
+        }
+
+        /// From a z score.
+        fn each(
+            /// The distance from the norm group's mean, in SDs.
+            z: Named<Number>,
+            rules: IqRules,
+        ) -> Iq {
+            Iq { z, raw: None, rules }
+        }
+    }
+
+    /// The ratio IQ of the early tests: mental age over actual age, times 100.
+    ///
+    /// Use it to read old records and textbooks. Give both ages in years, or both in months. Its SD differs from
+    /// age to age and it fails for adults, so modern tests report the deviation IQ instead.
+    #[formula("IQ = 100 × mental age / age")]
+    #[search("mental age", "stern", "binet", "developmental quotient")]
+    #[related(iq)]
+    #[example("ratio_iq(mental_age=10, age=8)")]
+    ratio_iq {
+        fn each(
+            /// The age at which the average child does as well.
+            mental_age: Named<Positive>,
+            /// The actual age, in the same unit.
+            age: Named<Positive>,
+        ) -> RatioIq {
+            RatioIq { mental_age, age }
+        }
+    }
+}
+
+fn needs_norms(site: &Site, mut error: Diagnostic) -> Diagnostic {
+    let [Written { name: None, text, .. }] = site.written.as_slice() else { return error };
+    if error.code != Code::WrongArguments {
+        return error;
+    }
+    error.message =
+        "An IQ compares a score with a norm group, so `iq` needs that group's mean and SD.".into();
+    error.fix = None;
+    error.help(format!(
+        "Give them from the test's manual with `mean=` and `sd=`. If it is already an IQ, write \
+         `iq({text}, mean=100, sd=15)`; if it is a z score, name it with `z=`."
+    ))
+}
+
+/// The SDs from the mean at which the norm tables of most tests end.
+const NORMS_END: f64 = 4.0;
+/// Up to this IQ, a score's band commonly reaches the range of intellectual disability.
+const DISABILITY_IN_QUESTION: f64 = 75.0;
+
+struct Iq {
+    z: f64,
+    /// The score and its norms, if they were given.
+    raw: Option<(f64, Linear)>,
+    rules: &'static Rule,
+}
+
+result! {
+    /// A deviation IQ.
+    Iq(it) as "IQ" {
+        /// The IQ.
+        value["iq", "score"]: Number = it.value(),
+        /// The distance from the mean, in SDs.
+        z: Number = it.z,
+        /// The percentage of a normal distribution that lies below it, from 0 to 100.
+        percentile["percentile_rank", "pr", "centile"]: Number = Scale::Percentile.at(it.z),
+        /// The name of its band, such as "high average".
+        band["classification", "category", "label"]: Text = it.band(standard(Digits::default())).into(),
+    }
+}
+
+impl Iq {
+    fn value(&self) -> f64 {
+        Linear::IQ.at(self.z)
+    }
+
+    fn band(&self, format: Format) -> &'static str {
+        self.rules.grade(self.value(), format)
+    }
+}
+
+impl Report for Iq {
+    fn report(&self, page: &mut Page) {
+        let (digits, usual, whole) = (page.digits, standard(Digits::default()), standard(Digits(Some(0))));
+        let band = self.band(usual);
+        // `set digits` must not print a figure that belongs to another band than `.band`.
+        let format = Some(standard(digits)).filter(|&format| self.band(format) == band).unwrap_or(usual);
+        page.figures([
+            format!("IQ = {}", format.show(self.value())),
+            percentile_figure(self.z, digits),
+            band.into(),
+        ]);
+        let subject =
+            self.raw.map_or("This IQ".into(), |(score, _)| format!("A score of {}", as_given(score)));
+        page.say(format!(
+            "{subject} is {} the norm group's mean: on the normal curve, {}.",
+            sds_from(self.z, digits),
+            people_beyond(self.z, digits)
+        ));
+        let remark = match self.band(whole) {
+            rounded if rounded != band => {
+                format!(
+                    ", but rounded to {}, as manuals report it, it would be {rounded}",
+                    whole.show(self.value())
+                )
+            }
+            _ if self.z.abs() > NORMS_END => {
+                ", but few tests have norms below 40 or above 160 to support the figure".into()
+            }
+            _ => String::new(),
+        };
+        page.say(format!("It falls in the band called {band} ({}){remark}.", self.rules.source));
+        page.say(
+            "One score is never a diagnosis, and `score_interval` shows how far error may have moved it.",
+        );
+        if whole.as_printed(self.value()) <= DISABILITY_IN_QUESTION {
+            page.say("A finding of intellectual disability also needs evidence on everyday functioning and development.");
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        if let Some((score, norms)) = self.raw {
+            z_steps(page, score, norms);
+        }
+        scale_steps(page, "IQ", Linear::IQ, self.z);
+        percentile_steps(page, self.z);
+    }
+}
+
+struct RatioIq {
+    mental_age: f64,
+    age: f64,
+}
+
+result! {
+    /// A ratio IQ.
+    RatioIq(it) as "RatioIQ" {
+        /// Mental age as a percentage of actual age.
+        value["iq", "score"]: Number = it.value(),
+    }
+}
+
+impl RatioIq {
+    fn value(&self) -> f64 {
+        100.0 * self.mental_age / self.age
+    }
+}
+
+impl Report for RatioIq {
+    fn report(&self, page: &mut Page) {
+        let [mental_age, age] = [self.mental_age, self.age].map(|age| page.digits.plain(age));
+        page.figures([format!("ratio IQ = {}", standard(page.digits).show(self.value()))]);
+        page.say(match self.mental_age == self.age {
+            true => format!("At the age of {age}, this person did as well on the test as the average for that age."),
+            false => format!(
+                "At the age of {age}, this person did as well on the test as the average for the age of {mental_age}."
+            ),
+        });
+        page.say(
+            "A ratio IQ has no percentile or band, since its SD differs from age to age, and it fails for adults, \
+             whose mental age levels off. `iq` gives the deviation IQ that modern tests report.",
+        );
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let [mental_age, age, value] =
+            [self.mental_age, self.age, self.value()].map(|x| page.digits.worked(x));
+        page.equation("IQ", ["100 × mental age / age".into(), format!("100 × {mental_age} / {age}"), value]);
+    }
+}
