@@ -156,7 +156,7 @@ impl Report for ScoreInterval {
         let (Self { score, method }, digits) = (self, page.digits);
         let (band, format) = (method.band(*score), method.format(&[*score], digits));
         let [centre, low, high] = [band.centre, band.low(), band.high()].map(|x| format.show(x));
-        let observed = digits.plain(*score);
+        let observed = as_given(*score);
         page.figures([
             format!("{} band {low} to {high}", level_percent(method.level)),
             format!("observed = {observed}"),
