@@ -188,7 +188,8 @@ result! {
         /// The standard error that sets the width.
         se["sem", "error"]: Number = it.method.se(),
         /// Whether the bands around both centres lie wholly on the same side of the cut-off.
-        safe: PerRow<Bool> = it.scores.cases.spread(Vec::from_iter(it.sides()?.map(|side| Some(side != Side::Across)))),
+        safe: PerRow<Bool> =
+            it.scores.cases.spread(Vec::from_iter(it.sides()?.map(|side| Some(side != Side::Across)))),
         /// That side, "below" or "above", or else "undecided".
         decision["side", "verdict"]: PerRow<Text> =
             it.scores.cases.spread(words_at(&DECISIONS, it.sides()?.map(|side| side as u32))),

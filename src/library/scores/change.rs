@@ -175,9 +175,18 @@ result! {
         /// The size that a change must exceed to be reliable.
         critical["mdc", "threshold"]: Number = it.test.criteria.critical,
         /// Whether each person's change does.
-        reliable["significant"]: PerRow<Bool> = it.column(|before, after| Some(it.test.criteria.is_reliable(before, after))),
+        reliable["significant"]: PerRow<Bool> =
+            it.column(|before, after| Some(it.test.criteria.is_reliable(before, after))),
         /// For each person, "recovered", "improved", "unchanged" or "deteriorated".
         outcome["category", "class"]: PerRow<Text> = it.outcomes()?,
+        /// How many recovered.
+        recovered: Count = it.count(Course::Recovered)?,
+        /// How many improved, not counting those who recovered.
+        improved: Count = it.count(Course::Improved)?,
+        /// How many show no reliable change.
+        unchanged: Count = it.counts()[Course::Unchanged as usize],
+        /// How many deteriorated.
+        deteriorated: Count = it.count(Course::Deteriorated)?,
         /// The number of people with both scores.
         n: Count = it.before.len(),
     }
@@ -201,6 +210,10 @@ impl Changes {
             .before
             .cases
             .spread(words_at(&OUTCOMES, self.each(|before, after| criteria.course(before, after) as u32))))
+    }
+
+    fn count(&self, course: Course) -> Result<usize, Fault> {
+        self.test.directed().map(|_| self.counts()[course as usize])
     }
 
     /// How many took each [`Course`]. Without a direction, a rise counts as the improvement.
