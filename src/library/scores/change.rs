@@ -21,7 +21,8 @@ builtins! {
     ///
     /// It doesn't allow for practice or for regression to the mean, and it doesn't say what caused a change.
     #[formula("RCI = (after − before) / (√2 × SEM), where SEM = SD × √(1 − r)")]
-    #[search("rci", "jacobson truax", "reliable change index", "clinical significance", "minimal detectable change")]
+    #[search("rci", "jacobson truax", "reliable change index", "clinical significance")]
+    #[search("minimal detectable change")]
     #[related(score_difference, score_interval, sem)]
     #[example("reliable_change(31, 14, sd=9, reliability=0.9, better=\"lower\", cutoff=18)")]
     #[example(

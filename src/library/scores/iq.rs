@@ -182,9 +182,12 @@ impl Report for RatioIq {
         let [mental_age, age] = [self.mental_age, self.age].map(|age| page.digits.plain(age));
         page.figures([format!("ratio IQ = {}", standard(page.digits).show(self.value()))]);
         page.say(match self.mental_age == self.age {
-            true => format!("At the age of {age}, this person did as well on the test as the average for that age."),
+            true => format!(
+                "At the age of {age}, this person did as well on the test as the average for that age."
+            ),
             false => format!(
-                "At the age of {age}, this person did as well on the test as the average for the age of {mental_age}."
+                "At the age of {age}, this person did as well on the test as the average for the \
+                 age of {mental_age}."
             ),
         });
         page.say(

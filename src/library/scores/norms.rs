@@ -47,7 +47,13 @@ builtins! {
 
 rows! {
     struct Norm {
-        score: Number, count: Count, percentile: Number, z: Number, t: Number, normalized_t: Number, stanine: Number,
+        score: Number,
+        count: Count,
+        percentile: Number,
+        z: Number,
+        t: Number,
+        normalized_t: Number,
+        stanine: Number,
     }
 }
 
@@ -132,7 +138,8 @@ impl Report for Norms {
         page.caution(cautions::few_cases(
             n,
             &format!(
-                "each person is worth {} percentile points, so these norms are too rough to judge anyone by. Collect \
+                "each person is worth {} percentile points, so these norms are too rough to judge \
+                 anyone by. Collect \
                  a larger norm group, or use published norms.",
                 significant(100.0 / n as f64, 2)
             ),
