@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::agreement::{is_material, is_shifted, mean_shift};
 use super::alpha_reading::verdict;
+use super::phrases::has_caution;
 use crate::library::prelude::*;
 use crate::library::validity::read_as::{Purpose, ReadAs};
 use crate::present::Caution;
@@ -182,7 +183,7 @@ impl Purpose for Twice {
                 false => "So few cases give no interval, and no ground for a verdict.".into(),
             });
         }
-        if page.cautions.iter().all(|caution| caution.code != "mean_shift") {
+        if !has_caution(page, "mean_shift") {
             let (equivalence, format) = (it.equivalence(), digits.scaled(it.equivalence().pooled_sd()));
             let [means, sds] =
                 [equivalence.means, equivalence.sds].map(|pair| listed(pair.map(|x| format.show(x)), "and"));

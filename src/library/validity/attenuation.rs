@@ -1,6 +1,7 @@
 //! How errors of measurement limit validity: the correction for attenuation, the ceiling, and test length.
 
 use crate::library::prelude::*;
+use crate::library::reliability::phrases::known_figures;
 use crate::present::Caution;
 use crate::rounding::settled;
 use crate::stats::corrections::{Quotient, ceiling, disattenuated, lengthened};
@@ -24,7 +25,7 @@ builtins! {
             rxx: Named<Reliability>,
             /// The reliability of the criterion. 1 leaves it uncorrected.
             ryy: Named<Reliability> = 1,
-        ) -> Disattenuated {
+        ) -> Disattenuated as reliable::<Disattenuated> {
             Disattenuated { r, rxx: above_zero("rxx", rxx)?, ryy: above_zero("ryy", ryy)? }
         }
     }
@@ -65,10 +66,17 @@ builtins! {
             reliability: Named<Reliability>,
             /// The new length over the present one: a factor, not a number of items.
             k: Named<Positive>,
-        ) -> Lengthened {
+        ) -> Lengthened as reliable::<Lengthened> {
             Lengthened { r, reliability: above_zero("reliability", reliability)?, k }
         }
     }
+}
+
+fn reliable<T: Output>(call: &CallTypes) -> Result<Type, Fault> {
+    for name in ["rxx", "ryy", "reliability"] {
+        known_figures(call, [name]).map(|[reliability]| above_zero(name, reliability)).transpose()?;
+    }
+    T::ty(call)
 }
 
 fn above_zero(name: &str, reliability: f64) -> Result<f64, Fault> {
