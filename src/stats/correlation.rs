@@ -35,3 +35,49 @@ pub fn alienation(r: f64) -> f64 {
 pub fn efficiency(r: f64) -> f64 {
     r * r / (1.0 + alienation(r))
 }
+
+/// What is left of products that cancel is rounding, and would print as a tiny correlation.
+pub fn without_rounding(r: f64) -> f64 {
+    if r.abs() < f64::EPSILON { 0.0 } else { r }
+}
+
+/// The standard error of a correlation whose Fisher's z has the variance 1 / `df`.
+pub fn fisher_se(r: f64, df: f64) -> f64 {
+    if df > 0.0 { unexplained(r) / df.sqrt() } else { f64::NAN }
+}
+
+/// The correlations among three variables.
+#[derive(Clone, Copy, Debug)]
+pub struct Triangle {
+    pub xy: f64,
+    pub xz: f64,
+    pub yz: f64,
+}
+
+impl Triangle {
+    /// What x and y have in common beyond z.
+    pub fn beyond_z(&self) -> f64 {
+        without_rounding(self.xy - self.xz * self.yz)
+    }
+
+    /// Of their matrix. It is negative if no data could give them.
+    pub fn determinant(&self) -> f64 {
+        unexplained(self.xz) * unexplained(self.yz) - self.beyond_z() * self.beyond_z()
+    }
+
+    /// The least and the greatest `xy` that the other two allow.
+    pub fn limits(&self) -> (f64, f64) {
+        let room = alienation(self.xz) * alienation(self.yz);
+        (self.xz * self.yz - room, self.xz * self.yz + room)
+    }
+
+    /// With z removed from both x and y.
+    pub fn partial(&self) -> f64 {
+        (self.semipartial() / alienation(self.yz)).clamp(-1.0, 1.0)
+    }
+
+    /// With z removed from x alone.
+    pub fn semipartial(&self) -> f64 {
+        (self.beyond_z() / alienation(self.xz)).clamp(-1.0, 1.0)
+    }
+}

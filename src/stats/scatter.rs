@@ -12,6 +12,8 @@ use super::sum::sum_pairs_by;
 /// The share of the variance that a curve must add to the line's, and the p-value that it must reach.
 const MATERIAL_GAIN: f64 = 0.04;
 const CLEAR_CURVE: f64 = 0.004;
+/// The p-value that it must keep without the case that helps it most.
+const STEADY_CURVE: f64 = 0.2;
 /// The change in a correlation that matters.
 pub const MATERIAL_CHANGE: f64 = 0.1;
 /// The chance that the most outlying case of a normal sample is called an outlier.
@@ -42,12 +44,22 @@ impl Scatter {
         let may_matter = powers.iter().any(|powers| libm::cbrt(powers.z[3] * n) > HARMLESS_SHARE * (n - 1.0));
         let influence = may_matter.then(|| Influence::find(x, y, both)).flatten();
         // A curve can bend to reach one stray case, so it must hold without it.
-        let [forward, turned] = match &influence {
-            Some(Influence { case, rest, .. }) => {
-                Powers::both_ways(&without(x, *case), &without(y, *case), rest)
-            }
-            None => powers,
-        };
+        if let Some(Influence { case, rest, .. }) = &influence {
+            let (x, y) = (without(x, *case), without(y, *case));
+            return Self { influence, ..Self::bent(&x, &y, Powers::both_ways(&x, &y, rest)) };
+        }
+        let found = Self::bent(x, y, powers);
+        if found.curve.is_none() {
+            return found;
+        }
+        let (predictor, predicted) = if found.curve_is_turned { (y, x) } else { (x, y) };
+        let Some(case) = sole_support(predictor, predicted) else { return found };
+        // A stray case that fakes a curve is worth naming for a smaller change in r.
+        let matters = |stray: &Influence| stray.change(both) >= MATERIAL_CHANGE / 2.0;
+        Self { influence: Influence::at(case, x, y, both).filter(matters), ..Self::default() }
+    }
+
+    fn bent(x: &[f64], y: &[f64], [forward, turned]: [Powers; 2]) -> Self {
         let clear = |powers: Powers, predicted: &[f64]| {
             Some(powers.curve()).filter(|curve| curve.is_clear(1.0) && !is_two_valued(predicted))
         };
@@ -55,11 +67,24 @@ impl Scatter {
         let turned = clear(turned, x).filter(|curve| curve.gain > curve.line / 3.0);
         match (clear(forward, y), turned) {
             (forward, Some(turned)) if forward.is_none_or(|forward| forward.gain < turned.gain) => {
-                Self { influence, curve: Some(turned), curve_is_turned: true }
+                Self { influence: None, curve: Some(turned), curve_is_turned: true }
             }
-            (curve, _) => Self { influence, curve, curve_is_turned: false },
+            (curve, _) => Self { influence: None, curve, curve_is_turned: false },
         }
     }
+}
+
+/// The case without which the curve of y on x is gone. Only one at an end of x has the leverage for that.
+fn sole_support(x: &[f64], y: &[f64]) -> Option<usize> {
+    let ((low, high), both) = (extremes(x)?, Comoments::of(x, y));
+    let miss = |case: usize| (y[case] - both.y.mean - both.slope() * (x[case] - both.x.mean)).abs();
+    let furthest_at =
+        |end: f64| (0..x.len()).filter(|&case| x[case] == end).max_by(|&a, &b| miss(a).total_cmp(&miss(b)));
+    [low, high].into_iter().filter_map(furthest_at).find(|&case| {
+        let (x, y) = (without(x, case), without(y, case));
+        let curve = Powers::both_ways(&x, &y, &Comoments::of(&x, &y))[0].curve();
+        !(curve.gain >= MATERIAL_GAIN && curve.p < STEADY_CURVE)
+    })
 }
 
 /// The values of all cases but one.
@@ -164,14 +189,20 @@ impl Influence {
         };
         let mut candidates: Vec<(usize, f64)> = (0..x.len()).filter_map(change).collect();
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
-        candidates.into_iter().find_map(|(case, _)| {
-            let (rest, (u, v)) = (Comoments::of(&without(x, case), &without(y, case)), place(case));
-            is_outlier(x[case], y[case], &rest).then_some(Self {
-                case,
-                rest,
-                stands_out_in_x: u.abs() > v.abs(),
-            })
-        })
+        candidates.into_iter().find_map(|(case, _)| Self::at(case, x, y, both))
+    }
+
+    /// The case, if it lies far from the rest.
+    fn at(case: usize, x: &[f64], y: &[f64], both: &Comoments) -> Option<Self> {
+        let rest = Comoments::of(&without(x, case), &without(y, case));
+        let [u, v] =
+            [(x, both.x), (y, both.y)].map(|(values, of)| (values[case] - of.mean) / of.squares.sqrt());
+        is_outlier(x[case], y[case], &rest).then_some(Self { case, rest, stands_out_in_x: u.abs() > v.abs() })
+    }
+
+    /// How far r moves without it; infinite if r is then undefined.
+    pub fn change(&self, both: &Comoments) -> f64 {
+        if self.rest.r().is_nan() { f64::INFINITY } else { (self.rest.r() - both.r()).abs() }
     }
 }
 
@@ -245,6 +276,12 @@ mod tests {
             let rates = [rate(n, |_, _| {}, any), rate(n, five_points, any)];
             assert!(rates.iter().all(|&rate| rate <= 0.05), "{rates:?} at n = {n}");
         }
+    }
+
+    #[test]
+    fn one_case_makes_no_curve() {
+        let far_corner = |x: &mut [f64], y: &mut [f64]| (x[0], y[0]) = (-5.5, -7.0);
+        assert!(rate(250, far_corner, |scatter, _| scatter.curve.is_some()) <= 0.02);
     }
 
     #[test]

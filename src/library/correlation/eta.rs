@@ -212,7 +212,11 @@ impl Report for Eta {
             ),
         });
         if let Some(line) = self.straight_share() {
-            page.say(format!("A straight line in {group} accounts for {}.", digits.percent(line)));
+            let lost = match format.as_printed(line) > format.as_printed(share) {
+                true => ", which is more, because the bins ignore the differences within them",
+                false => "",
+            };
+            page.say(format!("A straight line in {group} accounts for {}{lost}.", digits.percent(line)));
         }
         if share > 0.0 {
             page.say(match test.p() < 0.05 {

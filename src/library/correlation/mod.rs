@@ -1,11 +1,29 @@
 //! Correlation.
 
+mod biserial;
+mod compare;
 mod eta;
 pub(super) mod matrix;
+mod multiple;
+mod partial;
 pub(super) mod pearson;
 pub(super) mod result;
+mod phi;
+mod rank;
+mod residuals;
+mod result;
 pub(super) mod scatter;
+mod sides;
 
 use super::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[pearson::declared, eta::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[
+    pearson::declared,
+    rank::declared,
+    biserial::declared,
+    phi::declared,
+    eta::declared,
+    partial::declared,
+    multiple::declared,
+    compare::declared,
+];

@@ -1,16 +1,14 @@
 //! Pearson's product-moment correlation.
 
-use std::sync::OnceLock;
-
 use super::matrix::{as_one_table, matrix, matrix_type};
-use super::result::{Correlation, Measure, Reading};
-use super::scatter::{Pair, must_vary};
+use super::result::{Correlation, Measure, Reading, lopsided};
+use super::scatter::{Pair, two_cases};
 use crate::data::Table;
-use crate::library::cautions::few_cases;
 use crate::library::describe::working::{by_case, divisor_symbol};
 use crate::library::prelude::*;
-use crate::stats::correlation::{classic_se, fisher_interval, p_value, unexplained};
+use crate::stats::correlation::{classic_se, fisher_interval, p_value, unexplained, without_rounding};
 use crate::stats::moments::Comoments;
+use crate::stats::scatter::MATERIAL_CHANGE;
 
 builtins! {
     /// Pearson's correlation: how closely two variables follow a straight line, from -1 to 1.
@@ -22,7 +20,7 @@ builtins! {
     #[formula("SE = (1 − r²) / √n")]
     #[search("cor", "correl", "corr", "pearson", "cor.test", "correlation", "pearsonr", "corrcoef")]
     #[search("product moment", "correlation matrix", "rcorr", "coefficient of alienation")]
-    #[related(eta, regress)]
+    #[related(spearman, partial_r, compare_r, eta, regress)]
     #[example(
         "let hours = [2, 4, 5, 7, 8, 3, 9, 6, 1, 5]",
         "let mark = [52, 60, 57, 71, 68, 58, 80, 62, 49, 66]",
@@ -31,6 +29,7 @@ builtins! {
     #[example("pe r(0.67, n=100)")]
     #[example("r([a = [1, 2, 3, 4, 5], b = [2, 1, 4, 3, 6], c = [5, 3, 4, 1, 2]])")]
     #[advice(advice)]
+    #[advice(by_method)]
     r {
         /// From two columns of scores.
         fn(x: Scores, y: Scores, level: Level, rules: CorrelationRules) -> Correlation {
@@ -81,6 +80,34 @@ fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
             scores.label, groups.label
         ))
         .fix(site.span, format!("eta({}, group={})", scores.text, groups.text))
+}
+
+/// For `method="spearman"`, which is how R and pandas choose a coefficient.
+fn by_method(site: &Site, error: Diagnostic) -> Diagnostic {
+    let (methods, others): (Vec<&Written>, Vec<&Written>) =
+        site.written.iter().partition(|written| written.name.as_deref() == Some("method"));
+    let Some(method) = methods.first().filter(|_| error.code != Code::WrongType) else { return error };
+    let error = error.help(
+        "Each coefficient has a function of its own: `r` is Pearson's, and `spearman` and `kendall` \
+         correlate the ranks of two columns.",
+    );
+    let function = match method.text.trim_matches(['"', '\'']).to_lowercase().as_str() {
+        "spearman" => "spearman",
+        "kendall" => "kendall",
+        "pearson" => "r",
+        _ => return error,
+    };
+    let as_typed = |written: &&Written| match &written.name {
+        Some(name) => format!("{name}={}", written.text),
+        None => written.text.to_string(),
+    };
+    match others.iter().filter(|written| written.name.is_none()).count() {
+        2 => error.fix(
+            site.span,
+            format!("{function}({})", others.iter().map(as_typed).collect::<Vec<_>>().join(", ")),
+        ),
+        _ => error,
+    }
 }
 
 pub struct Pearson {
@@ -144,20 +171,13 @@ impl Sums {
 
 impl Pearson {
     fn new(r: f64, n: usize, source: Source) -> Result<Self, Fault> {
-        if n < 2 {
-            return Err(Fault::undefined("A correlation needs at least two cases, but there is only one."));
-        }
-        // What is left of products that cancel is rounding, and would print as a tiny correlation.
-        Ok(Self { r: if r.abs() < f64::EPSILON { 0.0 } else { r }, n, source })
+        two_cases(n)?;
+        Ok(Self { r: without_rounding(r), n, source })
     }
 
     pub fn of_scores(x: Scores, y: Scores) -> Result<Self, Fault> {
-        let both = Comoments::of(&x, &y);
-        if x.len() > 1 {
-            must_vary(&x, &both.x, "it can't correlate with anything")?;
-            must_vary(&y, &both.y, "it can't correlate with anything")?;
-        }
-        Self::new(both.r(), x.len(), Source::Scores(Box::new(Pair { x, y, both, scatter: OnceLock::new() })))
+        let pair = Pair::correlated(x, y)?;
+        Self::new(pair.both.r(), pair.x.len(), Source::Scores(Box::new(pair)))
     }
 
     fn pair(&self) -> Option<&Pair> {
@@ -165,9 +185,8 @@ impl Pearson {
     }
 
     pub fn result(self, level: f64, rules: &'static Rule) -> Correlation {
-        let basis = self.pair().map_or(Basis::figures(self.n, level), |pair| Basis::of(&pair.x.cases, level));
-        let names = self.pair().map(|pair| [pair.x.label.clone(), pair.y.label.clone()]);
-        Correlation { measure: Box::new(self), names, basis, rules }
+        let n = Some(self.n);
+        Correlation::of(self, level, rules, n)
     }
 }
 
@@ -197,7 +216,7 @@ impl Measure for Pearson {
     }
 
     fn read(&self, reading: &Reading, page: &mut Page) {
-        let ([x, y], scatter) = (reading.names, self.pair().map(Pair::scatter));
+        let [x, y] = reading.names;
         if self.n == 2 {
             return page.say(
                 "A straight line passes through any two cases, so their r is 1 or -1 whatever the relation.",
@@ -210,11 +229,13 @@ impl Measure for Pearson {
             ));
         }
         page.say(reading.size());
-        page.say(match scatter {
-            Some(scatter) if scatter.influence.is_some() => {
+        page.say(match self.pair() {
+            Some(pair)
+                if pair.scatter().influence.is_some_and(|one| one.change(&pair.both) >= MATERIAL_CHANGE) =>
+            {
                 "But one case has so much weight that r describes the rest poorly.".into()
             }
-            Some(scatter) if scatter.curve.is_some() => {
+            Some(pair) if pair.scatter().curve.is_some() => {
                 "But the relation is curved, so r understates how closely the two are tied.".into()
             }
             _ => reading.worth(page.digits),
@@ -258,13 +279,13 @@ impl Measure for Pearson {
     }
 
     fn odds_cautions(&self, page: &mut Page) {
-        // This takes the place of the general caution on very few cases.
-        page.cautions.retain(|caution| caution.code != "few_cases");
-        page.caution(few_cases(
-            self.n,
-            "the classic formula understates the error of r, and the errors are lopsided, so these odds \
-             don't hold. `ci` gives an interval that allows for this.",
-        ));
+        let consequence = "the classic formula understates the error of r, and the errors are lopsided, so \
+                           these odds don't hold.";
+        lopsided(self.n, consequence, page);
+    }
+
+    fn variables(&self) -> Option<[&Scores; 2]> {
+        self.pair().map(|pair| [&pair.x, &pair.y])
     }
 }
 

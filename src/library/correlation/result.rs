@@ -1,5 +1,6 @@
 //! The result that every coefficient of correlation gives, and the sentences that read one.
 
+use super::sides::Sides;
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
 use crate::library::prelude::*;
 use crate::stats::correlation::{alienation, efficiency};
@@ -30,6 +31,26 @@ pub trait Measure: Send + Sync {
     fn cautions(&self, page: &mut Page);
 
     fn odds_cautions(&self, page: &mut Page);
+
+    /// The two variables, so that the reading can word one that has only two values as groups.
+    fn variables(&self) -> Option<[&Scores; 2]> {
+        None
+    }
+
+    /// The kind of relation that a value of 0 rules out.
+    fn relation(&self) -> &'static str {
+        "straight-line relation"
+    }
+
+    /// The reciprocal of the variance of its Fisher's z on `n` cases, if that z is its sampling scale.
+    fn fisher_df(&self, n: f64) -> Option<f64> {
+        Some(n - 3.0)
+    }
+
+    /// The value, if its square is a share of variance.
+    fn as_product_moment(&self) -> Result<f64, Fault> {
+        Ok(self.value())
+    }
 }
 
 pub struct Correlation {
@@ -46,13 +67,35 @@ result! {
         /// The two-sided p-value of the test that the population's correlation is 0.
         p["p_value", "sig", "significance"]: PValue = it.basis.error("p-value", it.measure.p())?,
         /// Its square: the share of their variance that the two variables have in common.
-        r2["r_squared", "rsq", "determination"]: Proportion = it.value() * it.value(),
+        r2["r_squared", "rsq", "determination"]: Proportion = it.measure.as_product_moment()?.powi(2),
         /// √(1 − r²): the share of the error of prediction that remains when the other variable is known.
-        alienation["k"]: Proportion = alienation(it.value()),
+        alienation["k"]: Proportion = alienation(it.measure.as_product_moment()?),
         /// 1 − √(1 − r²): the share of the error of prediction that knowing the other variable removes.
-        efficiency["forecasting_efficiency"]: Proportion = efficiency(it.value()),
+        efficiency["forecasting_efficiency"]: Proportion = efficiency(it.measure.as_product_moment()?),
     }
 }
+
+impl Correlation {
+    pub fn of(measure: impl Measure + 'static, level: f64, rules: &'static Rule, n: Option<usize>) -> Self {
+        let variables = measure.variables();
+        let basis = variables.map_or(Basis::figures(n, level), |[x, _]| Basis::of(&x.cases, level));
+        let names = variables.map(|both| both.map(|scores| scores.label.clone()));
+        Self { measure: Box::new(measure), names, basis, rules }
+    }
+}
+
+/// Puts a caution on the odds of a P.E. in the place of the general one on very few cases.
+pub fn lopsided(n: usize, consequence: &str, page: &mut Page) {
+    if let Some(caution) =
+        few_cases(n, &format!("{consequence} `ci` gives an interval that allows for this."))
+    {
+        page.cautions.retain(|caution| caution.code != "few_cases");
+        page.caution([caution]);
+    }
+}
+
+/// What [`lopsided`] says of most coefficients.
+pub const LOPSIDED: &str = "the errors of a correlation are lopsided, so these odds don't hold.";
 
 impl Estimator for Correlation {
     fn name(&self) -> String {
@@ -128,20 +171,29 @@ impl Reading<'_> {
         self.shown.interval.0 <= 0.0 && self.shown.interval.1 >= 0.0
     }
 
+    fn is_tiny(&self) -> bool {
+        self.of.basis.n.is_some_and(|n| n < VERY_FEW_CASES)
+    }
+
     /// `Higher math goes with higher english.`
     pub fn direction(&self) -> String {
         let (r, [x, y]) = (self.of.value(), self.names);
         let slightly =
             if self.of.rules.rank(r.abs(), self.shown.format) == 0 { "very slightly " } else { "" };
         let way = if r > 0.0 { "higher" } else { "lower" };
-        let link = match self.of.names {
+        let groups = self.of.measure.variables().and_then(|both| Sides::link(both, r > 0.0, slightly));
+        let link = groups.unwrap_or_else(|| match self.of.names {
             Some(_) => format!("higher {x} goes with {slightly}{way} {y}"),
             None => format!("higher scores on {x} go with {slightly}{way} scores on {y}"),
-        };
+        });
+        let relation = self.of.measure.relation();
         match r {
-            0.0 if self.of.names.is_none() => "This sample shows no straight-line relation.".into(),
-            0.0 => format!("This sample shows no straight-line relation between {x} and {y}."),
-            _ if !self.shown.has_interval() => format!("In these few cases {link}."),
+            0.0 if self.of.names.is_none() => {
+                format!("This sample shows no {relation} between the two variables.")
+            }
+            0.0 => format!("This sample shows no {relation} between {x} and {y}."),
+            _ if !self.shown.has_interval() && self.is_tiny() => format!("In these few cases {link}."),
+            _ if !self.shown.has_interval() => format!("In this sample {link}."),
             _ if self.spans_zero() => format!(
                 "In this sample {link}, but the interval includes 0, so in the population it could go \
                  either way."
@@ -156,9 +208,20 @@ impl Reading<'_> {
             (self.of.rules, self.of.value().abs(), &self.shown);
         let (near, far) = (low.abs().min(high.abs()), low.abs().max(high.abs()));
         let (grade, furthest) = (rules.grade(size, *format), rules.grade(far, *format));
+        let doubt = match self.shown.has_interval() {
+            false if self.is_tiny() => {
+                Some("so few cases say next to nothing about its size in the population".into())
+            }
+            true if self.spans_zero() && rules.rank(size, *format) > 0 => {
+                Some(format!("the interval allows anything from none to a {furthest} one"))
+            }
+            _ => None,
+        };
+        if let Some(doubt) = doubt {
+            return format!("At face value that is a {grade} correlation ({}), but {doubt}.", rules.source);
+        }
         let reach = match self.spans_zero() {
             true if furthest != grade => format!(", and the interval leaves room for a {furthest} one"),
-            true if rules.rank(size, *format) > 0 => ", if it holds up in a larger sample".into(),
             _ if furthest == grade && rules.grade(near, *format) == grade && self.shown.has_interval() => {
                 ", as are both ends of the interval".into()
             }
@@ -173,7 +236,9 @@ impl Reading<'_> {
         let (shared, cut) = (digits.percent(r * r), digits.percent(efficiency(r)));
         let knowing = format!("knowing {x} cuts the error in predicting {y} by");
         match efficiency(r) {
-            ..0.001 => format!("For predicting {y} along a straight line, knowing {x} is next to no help."),
+            ..0.001 => {
+                format!("Here, knowing {x} is next to no help in predicting {y} along a straight line.")
+            }
             ..0.5 => format!(
                 "The two share {shared} of their variance, {} {knowing} only {cut}.",
                 if r * r < 0.25 { "and" } else { "yet" }

@@ -7,6 +7,8 @@ use crate::present::Caution;
 use crate::stats::covariance::complete_pairs;
 use crate::stats::distribution::{ChiSquare, Distribution};
 use crate::stats::moments::{Comoments, Moments};
+use crate::stats::one_way::{OneWay, equal_bins};
+use crate::stats::order::tally;
 use crate::stats::scatter::{Curve, Influence, Pile, Scatter};
 
 /// A selection that leaves less than this share of the SD changes a correlation noticeably.
@@ -21,32 +23,46 @@ pub struct Pair {
 }
 
 impl Pair {
+    /// Refuses a single case, and a column that doesn't vary.
+    pub fn correlated(x: Scores, y: Scores) -> Result<Self, Fault> {
+        let both = Comoments::of(&x, &y);
+        must_correlate(&x, &y, &both)?;
+        Ok(Self { x, y, both, scatter: OnceLock::new() })
+    }
+
     pub fn scatter(&self) -> &Scatter {
         self.scatter.get_or_init(|| Scatter::of(&self.x, &self.y, &self.both))
     }
 
     pub fn cautions(&self, page: &mut Page) {
         let (scatter, digits) = (self.scatter(), page.digits);
-        page.caution(scatter.influence.map(|influence| self.influential(&influence, digits)));
+        page.caution(self.stray("r", digits));
         page.caution(scatter.curve.map(|curve| {
             let (x, y) = if scatter.curve_is_turned { (&self.y, &self.x) } else { (&self.x, &self.y) };
-            let call = format!("eta({}, group={}, bins={})", y.label, x.label, bins_for(x.len()));
-            let next = format!("`{call}` measures a relation of any shape.");
-            nonlinear(&curve, [&x.label, &y.label], &next, digits)
+            let aside = scatter.influence.map_or(String::new(), |Influence { case, .. }| {
+                format!("Both figures leave out row {}. ", x.cases.row_number(case))
+            });
+            nonlinear(&curve, [&x.label, &y.label], &(aside + &how_to_follow(&curve, x, y)), digits)
         }));
         page.caution([&self.x, &self.y].into_iter().filter_map(|scores| piled(scores, "weakens r", digits)));
-        let cuts = [&self.x, &self.y].map(|scores| cut(scores, digits));
-        page.caution(cuts.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, seen)| {
+        page.caution(narrowed([&self.x, &self.y], digits).map(|seen| {
             let [x, y] = [&self.x, &self.y].map(|scores| scores.column.unfiltered().cells().numbers());
             let whole = digits.coefficient(complete_pairs(&x, &y).r());
-            restricted(format!(
-                "{seen} A narrower range usually weakens a correlation, so this r holds only for a group \
-                 selected in this way. In all rows, r = {whole}."
-            ))
+            restricted(format!("{seen} In all rows, r = {whole}."))
         }));
     }
 
-    fn influential(&self, Influence { case, rest, stands_out_in_x }: &Influence, digits: Digits) -> Caution {
+    /// The caution on one case that decides r, which the user knows by this `name`.
+    pub fn stray(&self, name: &str, digits: Digits) -> Option<Caution> {
+        self.scatter().influence.map(|influence| self.influential(&influence, name, digits))
+    }
+
+    fn influential(
+        &self,
+        Influence { case, rest, stands_out_in_x }: &Influence,
+        name: &str,
+        digits: Digits,
+    ) -> Caution {
         let [x, y] =
             [&self.x, &self.y].map(|scores| format!("{} = {}", scores.label, digits.plain(scores[*case])));
         let seen = format!("Row {} ({x}, {y}) lies far from the rest.", self.x.cases.row_number(*case));
@@ -57,7 +73,7 @@ impl Pair {
                 if rest.x.squares == 0.0 { &self.x.label } else { &self.y.label },
             ),
             false => format!(
-                "{seen} With it r = {}, and without it r = {}. {}",
+                "{seen} With it {name} = {}, and without it r = {}. {}",
                 digits.coefficient(self.both.r()),
                 digits.coefficient(rest.r()),
                 how_to_leave_out(
@@ -67,6 +83,62 @@ impl Pair {
             ),
         })
     }
+}
+
+pub fn two_cases(n: usize) -> Result<(), Fault> {
+    match n {
+        ..2 => Err(Fault::undefined("A correlation needs at least two cases, but there is only one.")),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses two columns that have no correlation. `both` may be the moments of their ranks.
+pub fn must_correlate(x: &Scores, y: &Scores, both: &Comoments) -> Result<(), Fault> {
+    two_cases(x.len())?;
+    must_vary(x, &both.x, "it can't correlate with anything")?;
+    must_vary(y, &both.y, "it can't correlate with anything")
+}
+
+/// The `where` that repeats the choice of these rows, with a space before it.
+pub fn same_rows(scores: &Scores) -> String {
+    scores.cases.rows().condition().map_or(String::new(), |condition| format!(" where {condition}"))
+}
+
+/// The terms that let a regression follow the curve in `x`: `x, x^2`.
+pub fn powers(x: &str, curve: &Curve) -> String {
+    let base = if x.contains([' ', '^', '+', '-', '*', '/']) { format!("({x})") } else { x.into() };
+    if curve.bends_once { format!("{x}, {base}^2") } else { format!("{x}, {base}^2, {base}^3") }
+}
+
+/// Offers `eta` only if its bins show most of what the curve adds: they miss a bend within one bin.
+fn how_to_follow(curve: &Curve, x: &Scores, y: &Scores) -> String {
+    let (bins, rows) = (bins_for(x.len()), same_rows(x));
+    let (values, counts): (Vec<f64>, Vec<usize>) = tally(x).into_iter().unzip();
+    let bin_of = equal_bins(&counts, bins);
+    let edges: Vec<f64> =
+        (1..values.len()).filter(|&at| bin_of[at] > bin_of[at - 1]).map(|at| values[at]).collect();
+    let codes: Vec<u32> =
+        x.iter().map(|&value| edges.partition_point(|&edge| edge <= value) as u32).collect();
+    let (x, y, share) = (&x.label, &y.label, OneWay::of(y, &codes, edges.len() + 1).eta_squared());
+    match share >= curve.line + curve.gain / 2.0 {
+        true => format!("`eta({y}, group={x}, bins={bins}){rows}` measures a relation of any shape."),
+        false => format!("`regress({y}, on=[{}]){rows}` fits the curve.", powers(x, curve)),
+    }
+}
+
+/// What the choice of rows has done to the variable whose spread it cuts most, and so to a correlation.
+pub fn narrowed<'a>(variables: impl IntoIterator<Item = &'a Scores>, digits: Digits) -> Option<String> {
+    let cuts = variables.into_iter().filter_map(|scores| cut(scores, digits));
+    let (_, seen) = cuts.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(format!(
+        "{seen} A narrower range usually weakens a correlation, so this one holds only for a group selected \
+         in this way."
+    ))
+}
+
+/// As [`narrowed`], for a coefficient that isn't worked out again on all rows.
+pub fn selected<'a>(variables: impl IntoIterator<Item = &'a Scores>, digits: Digits) -> Option<Caution> {
+    narrowed(variables, digits).map(|seen| restricted(format!("{seen} Leave out the condition to compare.")))
 }
 
 /// Refuses a column that is constant, `so` that something follows, or whose squares can't be held.

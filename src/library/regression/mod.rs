@@ -12,6 +12,7 @@ mod people;
 mod predict;
 mod predict_reading;
 mod predictors;
+pub(super) mod predictors;
 mod reading;
 mod regress;
 mod see;

@@ -1,0 +1,218 @@
+//! The multiple correlation.
+
+use super::partial::given_n;
+use super::residuals::{must_fit, predictors};
+use super::scatter::{how_to_leave_out, influential, must_vary};
+use crate::library::prelude::*;
+use crate::library::regression::predictors::{Model, Predictors, check_size};
+use crate::present::Caution;
+use crate::stats::correlation::{Triangle, unexplained};
+use crate::stats::least_squares::Fit;
+use crate::stats::moments::Moments;
+use crate::stats::one_way::FTest;
+
+/// With fewer cases than this for each weight, chance alone makes R large.
+const CASES_PER_WEIGHT: usize = 5;
+
+builtins! {
+    /// The multiple correlation R: how closely a variable follows the best weighted sum of several others.
+    ///
+    /// It is the correlation between the actual scores and those that a regression predicts, so it runs from 0
+    /// to 1. The weights are chosen to suit this sample, so R overstates how well they will do on new cases;
+    /// the adjusted R² allows for the number of predictors. Its p-value is that of the regression's F test.
+    #[formula("R = √(SS explained / SS total)")]
+    #[formula("R = √((r_y1² + r_y2² − 2·r_y1·r_y2·r_12) / (1 − r_12²)), for two predictors")]
+    #[search("multiple correlation", "multiple R", "smc")]
+    #[related(regress, semipartial_r, r)]
+    #[example(
+        "let hours = [2, 4, 5, 7, 8, 3, 9, 6, 1, 5, 4, 7, 2, 8, 6]",
+        "let sleep = [7, 6, 5, 8, 6, 8, 9, 6, 6, 8, 7, 5, 5, 7, 7]",
+        "let result = [52, 60, 57, 71, 68, 58, 80, 62, 49, 66, 57, 66, 51, 69, 67]",
+        "multiple_r(result, on=[hours, sleep])",
+    )]
+    #[example("multiple_r(r_y1=0.5, r_y2=0.4, r_12=0.3, n=100)")]
+    multiple_r {
+        /// From columns of scores.
+        fn(
+            /// The variable to predict.
+            y: Scores,
+            /// The predictors: a column, or several in square brackets. Text names groups.
+            on: Predictors,
+        ) -> Multiple {
+            Multiple::of_scores(Model::new(y, on)?)?
+        }
+
+        /// From the correlations among y and two predictors. The test needs `n`.
+        fn(
+            r_y1: Named<Coefficient>,
+            r_y2: Named<Coefficient>,
+            r_12: Named<Coefficient>,
+            n: Option<SampleSize>,
+        ) -> Multiple {
+            Multiple::of_figures(Triangle { xy: r_y1, xz: r_12, yz: r_y2 }, n)?
+        }
+    }
+}
+
+struct Multiple {
+    test: FTest,
+    n: Option<usize>,
+    source: Source,
+}
+
+enum Source {
+    Scores(Box<(Model, Fit)>),
+    /// The predictors are x and z.
+    Figures(Triangle),
+}
+
+result! {
+    /// A multiple correlation.
+    Multiple(it) as "MultipleCorrelation" {
+        /// R, from 0 to 1.
+        value["r"]: Proportion = it.r2().sqrt(),
+        /// Its square: the share of the variance that the predictors account for.
+        r2["r_squared", "rsq"]: Proportion = it.r2(),
+        /// That share, less what so many predictors would account for by chance.
+        adjusted_r2["adj_r2", "shrunken"]: Coefficient = it.tested("adjusted R²", it.adjusted_r2())?,
+        /// The p-value of the F test that the population's R is 0.
+        p["p_value", "sig"]: PValue = it.tested("p-value", it.test.p())?,
+        /// The number of cases used.
+        n: Count = given_n(it.n)?,
+    }
+}
+
+impl Multiple {
+    fn of_scores(model: Model) -> Result<Self, Fault> {
+        let (fit, terms) = (model.fit()?, model.names.len());
+        let moments = Moments { n: fit.n, mean: fit.means[terms], squares: fit.squares(terms) };
+        must_vary(&model.y, &moments, "there is nothing to predict")?;
+        Ok(Self { test: fit.test(), n: Some(fit.n), source: Source::Scores(Box::new((model, fit))) })
+    }
+
+    fn of_figures(triangle: Triangle, n: Option<usize>) -> Result<Self, Fault> {
+        must_fit(triangle, ["r_y1", "r_12", "r_y2"])?;
+        n.map_or(Ok(()), |n| check_size(2, n))?;
+        if triangle.xz.abs() == 1.0 {
+            return Err(Fault::undefined(
+                "With `r_12` at ±1 the two predictors are one, so `r_y1` is all there is to know.",
+            ));
+        }
+        let explained = (triangle.yz.powi(2) + triangle.semipartial().powi(2)).min(1.0);
+        let df2 = n.map_or(f64::NAN, |n| n as f64 - 3.0);
+        Ok(Self {
+            test: FTest { explained, residual: 1.0 - explained, df1: 2.0, df2 },
+            n,
+            source: Source::Figures(triangle),
+        })
+    }
+
+    fn r2(&self) -> f64 {
+        self.test.explained / (self.test.explained + self.test.residual)
+    }
+
+    fn adjusted_r2(&self) -> f64 {
+        if self.test.df2 < 1.0 {
+            f64::NAN
+        } else {
+            1.0 - (1.0 - self.r2()) / (1.0 - self.test.chance_share())
+        }
+    }
+
+    fn basis(&self) -> Basis {
+        let cases =
+            if let Source::Scores(fitted) = &self.source { Some(fitted.0.y.cases.clone()) } else { None };
+        Basis { cases, ..Basis::figures(self.n, f64::NAN) }
+    }
+
+    fn tested(&self, what: &str, number: f64) -> Result<f64, Fault> {
+        given_n(self.n).and_then(|_| self.basis().error(what, number))
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        let (digits, terms) = (page.digits, self.test.df1 as usize);
+        page.caution(self.n.filter(|&n| n < CASES_PER_WEIGHT * (terms + 1)).map(|n| Caution {
+            code: "few_cases",
+            text: format!(
+                "With {} for {}, chance alone would give an R of about {}. Collect more cases{}.",
+                counted(n, "case"),
+                counted(terms, "weight"),
+                digits.coefficient(self.test.chance_share().sqrt()),
+                agree(terms, "", ", or use fewer predictors"),
+            ),
+        }));
+        let Source::Scores(fitted) = &self.source else { return };
+        let (Model { y, design, numeric, .. }, fit) = &**fitted;
+        page.caution(design.influence(fit).map(|(case, rest)| {
+            influential(format!(
+                "Row {} ({} = {}) lies far from the rest. With it R is {}, and without it {}. {}",
+                y.cases.row_number(case),
+                y.label,
+                digits.plain(y[case]),
+                digits.coefficient(self.r2().sqrt()),
+                digits.coefficient(rest.map_or(f64::NAN, |rest| rest.r2().sqrt())),
+                how_to_leave_out(case, [y].into_iter().chain(numeric)),
+            ))
+        }));
+    }
+}
+
+impl Report for Multiple {
+    fn report(&self, page: &mut Page) {
+        let (digits, r2, p) = (page.digits, self.r2(), self.test.p());
+        let figures =
+            [format!("R = {}", digits.coefficient(r2.sqrt())), format!("R² = {}", digits.coefficient(r2))];
+        headline_on(page, figures.into_iter().chain((!p.is_nan()).then(|| digits.p(p))), &self.basis());
+        let (y, on) = match &self.source {
+            Source::Scores(fitted) => (&*fitted.0.y.label, some_of(predictors(&fitted.0).into_iter(), 4)),
+            Source::Figures(_) => ("y", "the two predictors".into()),
+        };
+        page.say(format!(
+            "The best prediction from {on} accounts for {} of the variance in {y}.",
+            digits.percent(r2)
+        ));
+        if let Source::Figures(Triangle { xy, yz, .. }) = self.source {
+            page.say(format!(
+                "The better of them alone accounts for {}.",
+                digits.percent((xy * xy).max(yz * yz))
+            ));
+        }
+        match self.adjusted_r2() {
+            _ if self.test.df2 < 1.0 => page.say("With so few cases, the weights can fit any scores exactly."),
+            ..=0.0 => page.say("Unrelated predictors would account for at least as much on average."),
+            adjusted if adjusted.is_nan() || digits.percent(adjusted) == digits.percent(r2) => {}
+            adjusted => page.say(format!(
+                "The weights were chosen to suit this sample, so {} (the adjusted R²) is a fairer figure for the population.",
+                digits.percent(adjusted)
+            )),
+        }
+        if !p.is_nan() {
+            page.say(match p < 0.05 {
+                true => "The fit is better than chance would readily explain.",
+                false => "These data show no clear relation, though that doesn't prove there is none.",
+            });
+        }
+        self.cautions(page);
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let digits = page.digits;
+        let (formula, filled, top, bottom) = match self.source {
+            Source::Figures(Triangle { xy, xz, yz }) => {
+                let [a, b, c] = [xy, yz, xz].map(|r| digits.operand(r));
+                let filled = format!("√(({a}² + {b}² − 2 × {a} × {b} × {c}) / (1 − {c}²))");
+                let formula = "√((r_y1² + r_y2² − 2·r_y1·r_y2·r_12) / (1 − r_12²))";
+                (formula, Some(filled), self.r2() * unexplained(xz), unexplained(xz))
+            }
+            Source::Scores(_) => (
+                "√(SS explained / SS total)",
+                None,
+                self.test.explained,
+                self.test.explained + self.test.residual,
+            ),
+        };
+        let [top, bottom, r2, r] = [top, bottom, self.r2(), self.r2().sqrt()].map(|x| digits.worked(x));
+        let steps = [format!("√({top} / {bottom})"), format!("√{r2}"), r];
+        page.equation("R", [formula.into()].into_iter().chain(filled).chain(steps));
+    }
+}

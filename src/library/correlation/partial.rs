@@ -1,0 +1,247 @@
+//! The partial and the semipartial correlation.
+
+use super::residuals::{Controlled, Removed};
+use super::result::{Correlation, LOPSIDED, Measure, Reading, lopsided};
+use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+use crate::library::prelude::*;
+use crate::library::regression::predictors::Predictors;
+use crate::stats::correlation::{classic_se, fisher_interval};
+
+/// A correlation that moves by less than this has hardly changed.
+const SLIGHT_CHANGE: f64 = 0.05;
+
+builtins! {
+    /// The partial correlation: how two variables go together among cases that are alike in others.
+    ///
+    /// It correlates what is left of both once each has been predicted from the given variables. Use it to see
+    /// whether a third variable could account for a correlation. Only straight-line relations are taken out,
+    /// and an unreliable measure takes out only part of its trait, so what is left doesn't show a cause. Its
+    /// standard error, Fisher's interval and p-value are those of r, with one case fewer for each term given.
+    #[formula("partial r = (r_xy − r_xz·r_yz) / √((1 − r_xz²)(1 − r_yz²))")]
+    #[formula("SE = (1 − r²) / √(n − k), for k terms given")]
+    #[search("pcor", "partial.r", "pcor.test", "partial corr", "partial correlation", "controlling for")]
+    #[related(semipartial_r, multiple_r, r)]
+    #[example(
+        "let age = [6, 6, 7, 7, 8, 8, 9, 9, 10, 10, 11, 11]",
+        "let shoe = [29, 31, 31, 32, 32, 34, 35, 33, 36, 35, 38, 36]",
+        "let words = [20, 24, 33, 27, 38, 35, 41, 46, 52, 47, 55, 58]",
+        "partial_r(shoe, words, given=age)",
+    )]
+    #[example("partial_r(r_xy=0.5, r_xz=0.6, r_yz=0.7, n=100)")]
+    #[advice(name_the_given)]
+    partial_r {
+        /// From columns of scores.
+        fn(
+            x: Scores,
+            y: Scores,
+            /// What to hold constant: a column, or several in square brackets. Text names groups.
+            given: Predictors,
+            level: Level,
+            rules: CorrelationRules,
+        ) -> Correlation {
+            Correlation::of(Partial(Controlled::of_scores(x, y, given)?), level, rules, None)
+        }
+
+        /// From three correlations, holding z constant. The interval and the test need `n`.
+        fn(
+            r_xy: Named<Coefficient>,
+            r_xz: Named<Coefficient>,
+            r_yz: Named<Coefficient>,
+            n: Option<SampleSize>,
+            level: Level,
+            rules: CorrelationRules,
+        ) -> Correlation {
+            let partial = Partial(Controlled::of_figures([r_xy, r_xz, r_yz], n)?);
+            Correlation { names: Some(["x".into(), "y".into()]), ..Correlation::of(partial, level, rules, n) }
+        }
+    }
+
+    /// The semipartial correlation: how y goes with the part of x that other variables don't predict.
+    ///
+    /// The given variables are taken out of x alone. Its square is what x adds to R² when it joins them in
+    /// predicting y, so use it to ask whether a test tells anything new. SPSS calls it the part correlation.
+    /// Its p-value is that of the partial correlation, and of the slope of x in that regression.
+    #[formula("semipartial r = (r_xy − r_xz·r_yz) / √(1 − r_xz²)")]
+    #[search("spcor", "part correlation", "semi-partial correlation", "incremental validity")]
+    #[related(partial_r, multiple_r, regress)]
+    #[example("semipartial_r(r_xy=0.5, r_xz=0.6, r_yz=0.4, n=100)")]
+    #[advice(name_the_given)]
+    semipartial_r {
+        /// From columns of scores.
+        fn(
+            /// The predictor, from which `given` is removed.
+            x: Scores,
+            /// The variable to predict, which stays whole.
+            y: Scores,
+            /// A column, or several in square brackets. Text names groups.
+            given: Predictors,
+        ) -> Semipartial {
+            Semipartial(Controlled::of_scores(x, y, given)?)
+        }
+
+        /// From three correlations, removing z from x. The test needs `n`.
+        fn(
+            r_xy: Named<Coefficient>,
+            r_xz: Named<Coefficient>,
+            r_yz: Named<Coefficient>,
+            n: Option<SampleSize>,
+        ) -> Semipartial {
+            Semipartial(Controlled::of_figures([r_xy, r_xz, r_yz], n)?)
+        }
+    }
+}
+
+/// For three columns or three figures in a row, where nothing says which is taken out.
+fn name_the_given(site: &Site, error: Diagnostic) -> Diagnostic {
+    let unnamed: Vec<&Written> = site.written.iter().filter(|written| written.name.is_none()).collect();
+    let [x, y, z] = unnamed[..] else { return error };
+    match z.ty.rows() {
+        _ if error.code != Code::WrongArguments && error.code != Code::WrongType => error,
+        Some(_) => {
+            error.help("`given=` names what is to be taken out.").fix(z.span, format!("given={}", z.text))
+        }
+        None => error
+            .help("Name each correlation. The variable that is taken out is z.")
+            .fix(x.span.to(z.span), format!("r_xy={}, r_xz={}, r_yz={}", x.text, y.text, z.text)),
+    }
+}
+
+struct Partial(Controlled);
+
+impl Measure for Partial {
+    fn symbol(&self) -> &'static str {
+        Removed::FromBoth.symbol()
+    }
+
+    fn value(&self) -> f64 {
+        self.0.partial
+    }
+
+    fn se(&self) -> f64 {
+        classic_se(self.value(), self.0.effective_n())
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        fisher_interval(self.value(), self.0.effective_n() - 3.0, level)
+    }
+
+    fn p(&self) -> f64 {
+        self.0.p()
+    }
+
+    fn method(&self) -> &'static str {
+        "Fisher's z transformation"
+    }
+
+    fn read(&self, reading: &Reading, page: &mut Page) {
+        let ([.., z], Controlled { partial, plain, .. }) = (self.0.names(), &self.0);
+        let direction = reading.direction();
+        let (first, rest) = direction.split_at(1);
+        page.say(format!("With {z} held constant, {}{rest}", first.to_lowercase()));
+        page.say(reading.size());
+        let effect = match partial.abs() - plain.abs() {
+            _ if (partial - plain).abs() < SLIGHT_CHANGE => "makes little difference",
+            _ if partial * plain < 0.0 && partial.abs().min(plain.abs()) >= SLIGHT_CHANGE => {
+                "reverses the relation"
+            }
+            0.0.. => "strengthens the relation",
+            _ if partial.abs() < plain.abs() / 2.0 => "removes most of the relation",
+            _ => "weakens the relation",
+        };
+        let plain = page.digits.coefficient(*plain);
+        page.say(format!("The plain correlation is {plain}, so in this sample allowing for {z} {effect}."));
+        if self.0.n.is_none() {
+            page.note("Add `n=` for an interval and a p-value.");
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        self.0.explain(Removed::FromBoth, page);
+    }
+
+    fn explain_se(&self, page: &mut Page) {
+        let filled = format!("(1 − {}²) / √{}", page.digits.operand(self.value()), self.0.effective_n());
+        page.equation(
+            "SE",
+            ["(1 − r²) / √(n − k), for k terms given".into(), filled, page.digits.worked(self.se())],
+        );
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        self.0.cautions(Removed::FromBoth, page);
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        self.0.n.into_iter().for_each(|n| lopsided(n, LOPSIDED, page));
+    }
+
+    fn variables(&self) -> Option<[&Scores; 2]> {
+        self.0.residuals().map(|it| [&it.x, &it.model.y])
+    }
+
+    fn fisher_df(&self, _: f64) -> Option<f64> {
+        Some(self.0.effective_n() - 3.0)
+    }
+}
+
+struct Semipartial(Controlled);
+
+result! {
+    /// A semipartial correlation.
+    Semipartial(it) {
+        /// The correlation of y with what is left of x.
+        value["sr"]: Coefficient = it.0.semipartial,
+        /// Its square: the share of the variance in y that x accounts for beyond the given variables.
+        r2["sr2", "r2_change"]: Proportion = it.0.semipartial * it.0.semipartial,
+        /// The two-sided p-value of the test that x adds nothing in the population.
+        p["p_value", "sig"]: PValue = it.basis().error("p-value", given_n(it.0.n).map(|_| it.0.p())?)?,
+        /// The number of cases used.
+        n: Count = given_n(it.0.n)?,
+    }
+}
+
+/// The n of a result that can come from figures without one.
+pub fn given_n(n: Option<usize>) -> Result<usize, Fault> {
+    n.ok_or_else(|| Fault::undefined("These figures were given without their n.").help("Add `n=`."))
+}
+
+impl Semipartial {
+    fn basis(&self) -> Basis {
+        Basis { cases: self.0.residuals().map(|it| it.x.cases.clone()), ..Basis::figures(self.0.n, f64::NAN) }
+    }
+}
+
+impl Report for Semipartial {
+    fn report(&self, page: &mut Page) {
+        let (Controlled { semipartial, plain, n, .. }, digits, p) = (&self.0, page.digits, self.0.p());
+        let [x, y, z] = self.0.names();
+        let value = format!("semipartial r = {}", digits.coefficient(*semipartial));
+        headline_on(page, [value].into_iter().chain((!p.is_nan()).then(|| digits.p(p))), &self.basis());
+        let [added, alone] = [semipartial, plain].map(|r| digits.percent(r * r));
+        page.say(match semipartial {
+            0.0 => format!(
+                "The part of {x} that can't be predicted from {z} has no straight-line relation with {y}."
+            ),
+            _ => format!(
+                "Being higher in {x} than would be predicted from {z} goes with {} {y} in this sample.",
+                if *semipartial > 0.0 { "higher" } else { "lower" }
+            ),
+        });
+        page.say(format!(
+            "Beyond {z}, {x} accounts for {added} of the variance in {y}; by itself it accounts for {alone}."
+        ));
+        if !p.is_nan() && *semipartial != 0.0 {
+            page.say(match p < 0.05 {
+                true => "It adds more than chance would readily explain.",
+                false => "Chance could readily add as much, though that doesn't prove that it adds nothing.",
+            });
+        }
+        let consequence = "chance alone can add a large share. Collect more before you rely on this.";
+        page.caution(n.filter(|&n| n < VERY_FEW_CASES).and_then(|n| few_cases(n, consequence)));
+        self.0.cautions(Removed::FromX, page);
+    }
+
+    fn explain(&self, page: &mut Page) {
+        self.0.explain(Removed::FromX, page);
+    }
+}

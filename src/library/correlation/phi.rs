@@ -1,0 +1,145 @@
+//! The correlation of two yes-or-no variables.
+
+use super::result::{Correlation, LOPSIDED, Measure, Reading, lopsided};
+use super::scatter::two_cases;
+use super::sides::{Sides, YesNo, must_have_both, small_group};
+use crate::library::prelude::*;
+use crate::stats::correlation::{fisher_interval, unexplained};
+use crate::stats::dichotomy::Fourfold;
+
+/// A limit on phi that is nearer to 0 than this is worth a sentence.
+const NOTABLE_LIMIT: f64 = 0.8;
+
+builtins! {
+    /// The phi coefficient: how closely two yes-or-no variables go together, from -1 to 1.
+    ///
+    /// It is Pearson's r with yes scored 1 and no 0. Use it for two items, or for any 2 × 2 table. It can
+    /// reach 1 only if yes is equally common in both. Its standard error is Yule's (1912), which also gives the
+    /// interval through Fisher's z. Its p-value is that of the chi-square test, without Yates's correction.
+    #[formula("phi = (ad − bc) / √((a + b)(c + d)(a + c)(b + d)), from the four counts")]
+    #[search("phi coefficient", "fourfold point correlation", "matthews_corrcoef", "mcc")]
+    #[related(point_biserial, crosstab, r)]
+    #[example(
+        "let first = rep([true, false], times=[20, 20])",
+        "let second = rep([true, false, true, false], times=[15, 5, 8, 12])",
+        "phi(first, second)",
+    )]
+    phi {
+        fn(
+            /// Yes or no for each case, such as `sex == "female"`.
+            a: YesNo,
+            /// Another yes or no for the same cases.
+            b: YesNo,
+            level: Level,
+            rules: CorrelationRules,
+        ) -> Correlation {
+            two_cases(a.len())?;
+            [&a, &b].into_iter().try_for_each(must_have_both)?;
+            Correlation::of(Phi { table: Fourfold::of(&a, &b), a, b }, level, rules, None)
+        }
+    }
+}
+
+struct Phi {
+    a: Scores,
+    b: Scores,
+    table: Fourfold,
+}
+
+impl Phi {
+    /// With n − 3 for n, as for Pearson's r, which keeps the interval honest in small samples.
+    fn df(&self) -> f64 {
+        (unexplained(self.value()) / self.se()).powi(2) * (1.0 - 3.0 / self.table.n())
+    }
+}
+
+impl Measure for Phi {
+    fn symbol(&self) -> &'static str {
+        "phi"
+    }
+
+    fn value(&self) -> f64 {
+        self.table.phi()
+    }
+
+    fn se(&self) -> f64 {
+        self.table.se()
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        fisher_interval(self.value(), self.df(), level)
+    }
+
+    fn p(&self) -> f64 {
+        self.table.p()
+    }
+
+    fn method(&self) -> &'static str {
+        "Fisher's z transformation, with the error of Yule (1912)"
+    }
+
+    fn read(&self, reading: &Reading, page: &mut Page) {
+        let (Fourfold([a, _, c, _]), [yes, no, ..], digits) = (self.table, self.table.margins(), page.digits);
+        let [first, second] = [&self.a, &self.b].map(|flags| Sides::of(flags).high);
+        page.say(reading.direction());
+        page.say(format!(
+            "Of the {} where {first}, {second} in {}; of the other {}, in {}.",
+            counted(yes as usize, "case"),
+            digits.percent(a / yes),
+            count(no as usize),
+            digits.percent(c / no),
+        ));
+        page.say(reading.size());
+        if self.value() != 0.0 && self.table.limit().abs() < NOTABLE_LIMIT {
+            page.say(format!(
+                "Given how common each of the two is, phi could go no further than {}.",
+                digits.coefficient(self.table.limit())
+            ));
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let digits = page.digits;
+        let ([a, b, c, d], [yes, no, other_yes, other_no]) = (self.table.0, self.table.margins());
+        let [first, second] = [&self.a, &self.b].map(|flags| clipped(&flags.label, 24));
+        let mut grid = Grid::labelled(["", &format!("{second}: yes"), &format!("{second}: no"), "sum"]);
+        grid.row([format!("{first}: yes"), format!("a = {a}"), format!("b = {b}"), yes.to_string()]);
+        grid.row([format!("{first}: no"), format!("c = {c}"), format!("d = {d}"), no.to_string()]);
+        grid.row(["sum".into(), other_yes.to_string(), other_no.to_string(), self.table.n().to_string()]);
+        page.grid(grid);
+        let [top, bottom] = self.table.parts().map(|x| digits.worked(x));
+        let steps = [
+            "(ad − bc) / √((a + b)(c + d)(a + c)(b + d))".into(),
+            format!("({a} × {d} − {b} × {c}) / √({yes} × {no} × {other_yes} × {other_no})"),
+            format!("{top} / {bottom}"),
+            digits.worked(self.value()),
+        ];
+        page.equation("phi", steps);
+    }
+
+    fn explain_se(&self, page: &mut Page) {
+        let formula = "√((1 − phi² + (phi + phi³/2)·u·v − 0.75·phi²·(u² + v²)) / n)";
+        page.equation("u, v", ["(p − q) / √(pq) for each variable, where p is its share of yes".into()]);
+        page.equation("SE", [formula.into(), page.digits.worked(self.se())]);
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        page.caution(small_group(&self.a).or_else(|| small_group(&self.b)));
+    }
+
+    fn odds_cautions(&self, page: &mut Page) {
+        lopsided(self.a.len(), LOPSIDED, page);
+    }
+
+    fn variables(&self) -> Option<[&Scores; 2]> {
+        Some([&self.a, &self.b])
+    }
+
+    fn relation(&self) -> &'static str {
+        "relation"
+    }
+
+    fn fisher_df(&self, _: f64) -> Option<f64> {
+        Some(self.df())
+    }
+}

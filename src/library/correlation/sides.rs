@@ -1,0 +1,109 @@
+//! A variable with two values, worded as two groups.
+
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::order::extremes;
+use crate::stats::scatter::is_two_valued;
+
+/// A group with fewer cases than this can't carry a correlation.
+const SMALL_GROUP: usize = 5;
+
+/// A column of yes and no, given as [`Scores`] of 1 and 0.
+pub struct YesNo;
+
+impl Param for YesNo {
+    type Rust = Scores;
+    const SPEC: Spec = Flags::SPEC;
+
+    fn take(argument: Argument) -> Result<Scores, Fault> {
+        let column = argument.column();
+        let Flags { label, values, cases, .. } = Flags::take(argument)?;
+        Ok(Scores {
+            label,
+            values: Arc::new(values.iter().map(|&yes| f64::from(yes)).collect()),
+            cases,
+            column,
+        })
+    }
+}
+
+/// The cases with the higher value and those with the lower, each to follow "cases where".
+pub struct Sides {
+    pub high: String,
+    pub low: String,
+}
+
+impl Sides {
+    /// Of a variable that has two values.
+    pub fn of(scores: &Scores) -> Self {
+        let (label, (low, high)) = (&scores.label, extremes(scores).unwrap_or_default());
+        let [high, low] = match scores.column.kind() {
+            Kind::Number => [high, low].map(exact),
+            Kind::Bool => ["true", "false"].map(String::from),
+            Kind::Text => ["yes", "no"].map(String::from),
+        };
+        Self { high: format!("{label} is {high}"), low: format!("{label} is {low}") }.for_comparison(scores)
+    }
+
+    /// A comparison already says when it holds.
+    fn for_comparison(self, Scores { label, column, .. }: &Scores) -> Self {
+        match column.kind() == Kind::Bool && label.contains(['=', '<', '>', '≤', '≥', '≠']) {
+            true => Self { high: label.to_string(), ..self },
+            false => self,
+        }
+    }
+
+    /// The direction of a correlation as a clause, if a variable has only two values.
+    pub fn link([x, y]: [&Scores; 2], is_positive: bool, slightly: &str) -> Option<String> {
+        // Among a handful of cases, two values are an accident and not two groups.
+        let sides = |scores: &Scores| {
+            let names_groups = scores.column.kind() != Kind::Number || scores.len() > 3;
+            (names_groups && is_two_valued(scores)).then(|| Self::of(scores).high)
+        };
+        let (group, other) = match (sides(x), sides(y)) {
+            (None, None) => return None,
+            (Some(x), Some(y)) => {
+                let way = if is_positive { "more" } else { "less" };
+                return Some(format!(
+                    "cases where {x} are {slightly}{way} likely than the rest to be cases where {y}"
+                ));
+            }
+            (Some(group), None) => (group, &y.label),
+            (None, Some(group)) => (group, &x.label),
+        };
+        let way = if is_positive { "higher" } else { "lower" };
+        Some(format!("cases where {group} tend to be {slightly}{way} in {other} than the rest"))
+    }
+}
+
+/// Refuses a column of yes and no that has only one of them.
+pub fn must_have_both(flags: &Scores) -> Result<(), Fault> {
+    match flags.len() > 1 && flags.iter().all(|&flag| flag == flags[0]) {
+        true => Err(Fault::undefined(format!(
+            "`{}` is {} in all {} rows used, so there is no second group to compare with.",
+            flags.label,
+            flags[0] == 1.0,
+            count(flags.len())
+        ))),
+        false => Ok(()),
+    }
+}
+
+/// The caution on a group that is too small, in a sample that is otherwise large enough.
+pub fn small_group(flags: &Scores) -> Option<Caution> {
+    let (n, yes) = (flags.len(), flags.iter().filter(|&&flag| flag == 1.0).count());
+    let fewest = yes.min(n - yes);
+    (fewest < SMALL_GROUP && n >= crate::library::cautions::VERY_FEW_CASES).then(|| {
+        let Sides { high, low } = Sides::of(flags);
+        Caution {
+            code: "few_cases",
+            text: format!(
+                "There {} only {} where {}, so the correlation rests on very little, and its interval and \
+                 p-value are rough. Collect more such cases before you rely on this.",
+                agree(fewest, "is", "are"),
+                counted(fewest, "case"),
+                if fewest == yes { high } else { low },
+            ),
+        }
+    })
+}
