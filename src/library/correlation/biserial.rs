@@ -12,10 +12,10 @@ use crate::stats::moments::Comoments;
 builtins! {
     /// The point-biserial correlation: how closely scores go with belonging to one of two groups.
     ///
-    /// It is Pearson's r with the groups scored 1 and 0, and is positive if the yes group has the higher mean.
-    /// Use it for a true either-or, or for an item against a test's total. Unequal groups make it smaller. Its
-    /// standard error is Tate's (1954), which also gives the interval through Fisher's z. Its p-value is that
-    /// of the t test with equal variances.
+    /// It is Pearson's r with the groups scored 1 and 0, and is positive if the yes group has the higher
+    /// mean. Use it for a true either-or, or for an item against a test's total. Unequal groups make it
+    /// smaller. Its standard error is Tate's (1954), which also gives the interval through Fisher's z. Its
+    /// p-value is that of the t test with equal variances.
     #[formula("r = (M₁ − M₀) / SD · √(pq), where the SD divides by n and p is the share of yes")]
     #[formula("SE = (1 − r²) · √((1 − 1.5·r² + r² / (4pq)) / n)")]
     #[search("pointbiserialr", "rpb", "rpbis", "biserial.cor")]

@@ -19,7 +19,7 @@ builtins! {
     #[formula("z = (z₁ − z₂) / √(1/(n₁ − 3) + 1/(n₂ − 3)), where z₁ = atanh(r₁) and z₂ = atanh(r₂)")]
     #[formula("t = (r₁ − r₂)·√((n − 1)(1 + r₁₂)) / √(2·D·(n − 1)/(n − 3) + m²·(1 − r₁₂)³)")]
     #[search("r.test", "cocor", "paired.r", "fisher z test", "williams", "steiger", "compare correlations")]
-    #[related(r, difference)]
+    #[related(r, partial_r)]
     #[example("compare_r(r(0.6, n=80), r(0.35, n=120))")]
     #[example(
         "let result = [52, 60, 57, 71, 68, 58, 80, 62, 49, 66]",
@@ -98,7 +98,8 @@ impl Comparison {
         let [first, second] = [0, 1].map(|place| given[place].name());
         if first != second {
             return Err(Fault::undefined(format!(
-                "The first coefficient is {first} and the second is {second}, so they would differ even for the same data."
+                "The first coefficient is {first} and the second is {second}, so they would differ even \
+                 for the same data."
             ))
             .help("Work out both with the same function."));
         }
@@ -130,7 +131,8 @@ impl Comparison {
         let [top, bottom] = williams(triangle, n as f64);
         if bottom == 0.0 {
             return Err(Fault::undefined(format!(
-                "`{}` can be worked out exactly from the other two, so there is no sampling error to test against.",
+                "`{}` can be worked out exactly from the other two, so there is no sampling error to test \
+                 against.",
                 y.label
             )));
         }
@@ -194,9 +196,13 @@ impl Report for Comparison {
                 let [y, x1, x2] = &**columns;
                 headline(page, figures(format!("t({})", count(y.len() - 3))), &y.cases);
                 page.say(format!(
-                    "The correlation of {} is {first} with {} and {second} with {}, and the test allows for those two \
+                    "The correlation of {} is {first} with {} and {second} with {}, and the test allows \
+                     for those two \
                      correlating {} with each other.",
-                    y.label, x1.label, x2.label, format.show(triangle.yz),
+                    y.label,
+                    x1.label,
+                    x2.label,
+                    format.show(triangle.yz),
                 ));
                 y.len()
             }
@@ -207,7 +213,8 @@ impl Report for Comparison {
                 if self.difference() > 0.0 { "higher" } else { "lower" }
             ),
             false => format!(
-                "The data show no clear difference, but that doesn't prove that the two are equal: in the population, \
+                "The data show no clear difference, but that doesn't prove that the two are equal: in the \
+                 population, \
                  the first less the second could be anywhere from {low} to {high}."
             ),
         });
@@ -216,7 +223,8 @@ impl Report for Comparison {
         }
         if matches!(&self.samples, Samples::Separate(given) if may_overlap(given)) {
             page.say(
-                "But this test is only for separate groups of people. If both correlations come from the same people \
+                "But this test is only for separate groups of people. If both correlations come from the \
+                 same people \
                  and share a variable y, use `compare_r(y, x1, x2)`.",
             );
         }

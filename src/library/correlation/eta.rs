@@ -212,7 +212,7 @@ impl Report for Eta {
             ),
         });
         if let Some(line) = self.straight_share() {
-            let lost = match format.as_printed(line) > format.as_printed(share) {
+            let lost = match self.bins.is_some() && format.as_printed(line) > format.as_printed(share) {
                 true => ", which is more, because the bins ignore the differences within them",
                 false => "",
             };

@@ -17,9 +17,10 @@ const CASES_PER_WEIGHT: usize = 5;
 builtins! {
     /// The multiple correlation R: how closely a variable follows the best weighted sum of several others.
     ///
-    /// It is the correlation between the actual scores and those that a regression predicts, so it runs from 0
-    /// to 1. The weights are chosen to suit this sample, so R overstates how well they will do on new cases;
-    /// the adjusted R² allows for the number of predictors. Its p-value is that of the regression's F test.
+    /// It is the correlation between the actual scores and those that a regression predicts, so it runs from
+    /// 0 to 1. The weights are chosen to suit this sample, so R overstates how well they will do on new
+    /// cases; the adjusted R² allows for the number of predictors. Its p-value is that of the regression's F
+    /// test.
     #[formula("R = √(SS explained / SS total)")]
     #[formula("R = √((r_y1² + r_y2² − 2·r_y1·r_y2·r_12) / (1 − r_12²)), for two predictors")]
     #[search("multiple correlation", "multiple R", "smc")]
@@ -178,11 +179,14 @@ impl Report for Multiple {
             ));
         }
         match self.adjusted_r2() {
-            _ if self.test.df2 < 1.0 => page.say("With so few cases, the weights can fit any scores exactly."),
+            _ if self.test.df2 < 1.0 => {
+                page.say("With so few cases, the weights can fit any scores exactly.")
+            }
             ..=0.0 => page.say("Unrelated predictors would account for at least as much on average."),
             adjusted if adjusted.is_nan() || digits.percent(adjusted) == digits.percent(r2) => {}
             adjusted => page.say(format!(
-                "The weights were chosen to suit this sample, so {} (the adjusted R²) is a fairer figure for the population.",
+                "The weights were chosen to suit this sample, so {} (the adjusted R²) is a fairer figure \
+                 for the population.",
                 digits.percent(adjusted)
             )),
         }

@@ -13,10 +13,11 @@ const SLIGHT_CHANGE: f64 = 0.05;
 builtins! {
     /// The partial correlation: how two variables go together among cases that are alike in others.
     ///
-    /// It correlates what is left of both once each has been predicted from the given variables. Use it to see
-    /// whether a third variable could account for a correlation. Only straight-line relations are taken out,
-    /// and an unreliable measure takes out only part of its trait, so what is left doesn't show a cause. Its
-    /// standard error, Fisher's interval and p-value are those of r, with one case fewer for each term given.
+    /// It correlates what is left of both once each has been predicted from the given variables. Use it to
+    /// see whether a third variable could account for a correlation. Only straight-line relations are taken
+    /// out, and an unreliable measure takes out only part of its trait, so what is left doesn't show a cause.
+    /// Its standard error, Fisher's interval and p-value are those of r, with one case fewer for each term
+    /// given.
     #[formula("partial r = (r_xy − r_xz·r_yz) / √((1 − r_xz²)(1 − r_yz²))")]
     #[formula("SE = (1 − r²) / √(n − k), for k terms given")]
     #[search("pcor", "partial.r", "pcor.test", "partial corr", "partial correlation", "controlling for")]
@@ -149,7 +150,7 @@ impl Measure for Partial {
             _ => "weakens the relation",
         };
         let plain = page.digits.coefficient(*plain);
-        page.say(format!("The plain correlation is {plain}, so in this sample allowing for {z} {effect}."));
+        page.say(format!("The plain correlation is {plain}, so here allowing for {z} {effect}."));
         if self.0.n.is_none() {
             page.note("Add `n=` for an interval and a p-value.");
         }

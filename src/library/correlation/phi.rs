@@ -14,8 +14,9 @@ builtins! {
     /// The phi coefficient: how closely two yes-or-no variables go together, from -1 to 1.
     ///
     /// It is Pearson's r with yes scored 1 and no 0. Use it for two items, or for any 2 × 2 table. It can
-    /// reach 1 only if yes is equally common in both. Its standard error is Yule's (1912), which also gives the
-    /// interval through Fisher's z. Its p-value is that of the chi-square test, without Yates's correction.
+    /// reach 1 only if yes is equally common in both. Its standard error is Yule's (1912), which also gives
+    /// the interval through Fisher's z. Its p-value is that of the chi-square test, without Yates's
+    /// correction.
     #[formula("phi = (ad − bc) / √((a + b)(c + d)(a + c)(b + d)), from the four counts")]
     #[search("phi coefficient", "fourfold point correlation", "matthews_corrcoef", "mcc")]
     #[related(point_biserial, crosstab, r)]
@@ -83,11 +84,11 @@ impl Measure for Phi {
         let [first, second] = [&self.a, &self.b].map(|flags| Sides::of(flags).high);
         page.say(reading.direction());
         page.say(format!(
-            "Of the {} where {first}, {second} in {}; of the other {}, in {}.",
+            "Of the {} where {first}, {} are cases where {second}, against {} of the other {}.",
             counted(yes as usize, "case"),
             digits.percent(a / yes),
-            count(no as usize),
             digits.percent(c / no),
+            count(no as usize),
         ));
         page.say(reading.size());
         if self.value() != 0.0 && self.table.limit().abs() < NOTABLE_LIMIT {

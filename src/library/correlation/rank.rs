@@ -198,20 +198,25 @@ impl Measure for Order {
                     String::new()
                 };
                 page.say(format!(
-                    "Of all pairs of cases, {x} and {y} put {same} in the same order and {opposite} in opposite orders{ties}."
+                    "Of all pairs of cases, {x} and {y} put {same} in the same order and {opposite} in \
+                     opposite orders{ties}."
                 ));
             }
         }
         page.say(match self.pairs {
             _ if self.ranks.turn().is_some() => {
-                format!("But the relation changes direction, so {} understates how closely the two are tied.", self.symbol())
+                format!(
+                    "But the relation changes direction, so {} understates how closely the two are tied.",
+                    self.symbol()
+                )
             }
             Some(_) if value == 0.0 => return,
             Some(_) => format!(
-                "Tau has a scale of its own, so the usual bands don't apply: Spearman's rho for these cases is {}.",
+                "Tau has a scale of its own, so the usual bands don't apply: Spearman's rho for these \
+                 cases is {}.",
                 digits.coefficient(without_rounding(self.ranks.both.r()))
             ),
-            None => format!("It compares only the order of the cases, not how far apart they are in {x} or {y}."),
+            None => return,
         });
     }
 

@@ -63,7 +63,8 @@ impl Residuals {
         for (scores, left, whole) in [(&it.x, it.both.x, whole.x), (&it.model.y, it.both.y, whole.y)] {
             if left.squares <= NOTHING_LEFT * whole.squares {
                 return Err(Fault::undefined(format!(
-                    "In the {} used, `{}` can be worked out exactly from {}, so nothing of it is left to correlate.",
+                    "In the {} used, `{}` can be worked out exactly from {}, so nothing of it is left to \
+                     correlate.",
                     counted(scores.len(), "row"),
                     scores.label,
                     some_of(predictors(&it.model).into_iter().map(code), 4),
@@ -134,7 +135,8 @@ pub fn must_fit(triangle: Triangle, [xy, xz, yz]: [&str; 3]) -> Result<(), Fault
     let (low, high) = triangle.limits();
     let [low, high] = [low, high].map(|limit| Digits::default().coefficient(limit));
     Err(Fault::undefined(format!(
-        "These correlations can't all be right: with `{xz}` at {} and `{yz}` at {}, `{xy}` must lie between {low} and {high}.",
+        "These correlations can't all be right: with `{xz}` at {} and `{yz}` at {}, `{xy}` must lie \
+         between {low} and {high}.",
         exact(triangle.xz),
         exact(triangle.yz),
     ))
