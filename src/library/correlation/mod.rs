@@ -11,7 +11,6 @@ pub(super) mod result;
 mod phi;
 mod rank;
 mod residuals;
-mod result;
 pub(super) mod scatter;
 mod sides;
 
