@@ -7,10 +7,10 @@ pub(super) mod matrix;
 mod multiple;
 mod partial;
 pub(super) mod pearson;
-pub(super) mod result;
 mod phi;
 mod rank;
 mod residuals;
+pub(super) mod result;
 pub(super) mod scatter;
 mod sides;
 

@@ -181,7 +181,14 @@ impl Reading<'_> {
         let slightly =
             if self.of.rules.rank(r.abs(), self.shown.format) == 0 { "very slightly " } else { "" };
         let way = if r > 0.0 { "higher" } else { "lower" };
-        let groups = self.of.measure.variables().and_then(|both| Sides::link(both, r > 0.0, slightly));
+        // A reading that has renamed a variable has found its own words for the groups.
+        let as_named = |[first, second]: &[&Scores; 2]| [&*first.label, &*second.label] == self.names;
+        let groups = self
+            .of
+            .measure
+            .variables()
+            .filter(as_named)
+            .and_then(|both| Sides::link(both, r > 0.0, slightly));
         let link = groups.unwrap_or_else(|| match self.of.names {
             Some(_) => format!("higher {x} goes with {slightly}{way} {y}"),
             None => format!("higher scores on {x} go with {slightly}{way} scores on {y}"),
