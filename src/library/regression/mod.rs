@@ -11,7 +11,6 @@ mod groups;
 mod people;
 mod predict;
 mod predict_reading;
-mod predictors;
 pub(super) mod predictors;
 mod reading;
 mod regress;
