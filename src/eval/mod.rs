@@ -199,7 +199,7 @@ impl<'a> Evaluator<'a> {
 
     fn call(&mut self, site: &'a Site, arguments: &'a [Option<Expr>], live: Live) -> Evaluated<Outcome> {
         self.go_on(site.span)?;
-        let live = if site.form.each { live } else { Live::ALL };
+        let live = if site.form.keeps_rows_apart() { live } else { Live::ALL };
         let accepts = |place: usize| site.form.parameters[place].spec.accepts;
         let mut values = Vec::with_capacity(arguments.len());
         let (mut deferred, mut rounds) = (None, 0);

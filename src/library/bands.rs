@@ -72,6 +72,8 @@ rules! {
             [(0.05, "very small"), (0.10, "small"), (0.20, "medium"), (0.30, "large"), (0.40, "very large")];
         "gignac_szodorai", "Gignac and Szodorai, 2016", "very small",
             [(0.10, "relatively small"), (0.20, "typical"), (0.30, "relatively large")];
+    DiscriminationRules:
+        "ebel", "Ebel, 1965", "poor", [(0.20, "marginal"), (0.30, "good"), (0.40, "very good")];
     AucRules:
         "hosmer_lemeshow", "Hosmer and Lemeshow, 2000", "poor",
             [(0.7, "acceptable"), (0.8, "excellent"), (0.9, "outstanding")];

@@ -8,6 +8,7 @@ pub mod correlation_difference;
 pub mod covariance;
 pub mod dichotomy;
 pub mod difference;
+pub mod discrimination;
 pub mod distribution;
 pub mod equivalence;
 pub mod expectancy;

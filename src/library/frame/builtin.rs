@@ -55,6 +55,8 @@ pub struct Spec {
     pub named: bool,
     /// Whether the result standardises or ranks it within the rows that it is given.
     pub norms: bool,
+    /// Whether each row of the result depends on that row of it alone.
+    pub by_row: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +107,15 @@ pub enum Accepts {
 
 impl Spec {
     pub const fn of(accepts: Accepts) -> Self {
-        Self { accepts, role: Role::Data, complete: false, optional: false, named: false, norms: false }
+        Self {
+            accepts,
+            role: Role::Data,
+            complete: false,
+            optional: false,
+            named: false,
+            norms: false,
+            by_row: false,
+        }
     }
 
     pub const fn complete(self) -> Self {
@@ -196,6 +206,11 @@ impl Form {
     /// `spearman_brown(reliability, k=2)`.
     pub fn signature(&self, name: &str) -> String {
         format!("{name}({})", self.visible().map(Parameter::shown).collect::<Vec<_>>().join(", "))
+    }
+
+    /// Whether a fault in one row can't reach another, so that it counts only where a branch is taken.
+    pub fn keeps_rows_apart(&self) -> bool {
+        self.each || self.parameters.iter().any(|parameter| parameter.spec.by_row)
     }
 
     /// Whether it gives something else each time.

@@ -152,7 +152,7 @@ impl<T: Param> Param for WithMissing<T> {
     }
 }
 
-/// Data whose values the body checks itself. Inside an `if`, a fault counts only in the rows that take the branch.
+/// Data that the body checks and converts row by row. Inside an `if`, a fault counts only in the rows that take the branch.
 pub struct Guarded<T>(PhantomData<T>);
 
 pub struct InBranch<T> {
@@ -181,7 +181,7 @@ impl<T> std::ops::Deref for InBranch<T> {
 
 impl<T: Param> Param for Guarded<T> {
     type Rust = InBranch<T::Rust>;
-    const SPEC: Spec = T::SPEC;
+    const SPEC: Spec = Spec { by_row: true, ..T::SPEC };
 
     fn take(argument: Argument) -> Result<Self::Rust, Fault> {
         let rows = argument.value.rows().filter(|_| !argument.live.is_all());

@@ -18,6 +18,7 @@ pub enum Entry {
 pub struct Answer {
     pub shown: String,
     pub folded: String,
+    pub number: Option<f64>,
     /// The truth that it spells out as a word, and the one that it may stand for in a key.
     said: Option<bool>,
     truth: Option<bool>,
@@ -26,9 +27,9 @@ pub struct Answer {
 impl Answer {
     pub fn of(cell: &Cell) -> Self {
         let shown = cell.text().map_or_else(|| bare(cell), |text| text.trim().into());
-        let number = shown.parse::<f64>().ok().filter(|number| number.is_finite());
+        let number = shown.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number + 0.0);
         let folded = match number {
-            Some(number) => (number + 0.0).to_string(),
+            Some(number) => number.to_string(),
             None => shown.to_uppercase(),
         };
         let said = truth_of(&folded);
@@ -37,7 +38,7 @@ impl Answer {
             "F" | "N" | "0" => Some(false),
             _ => said,
         };
-        Self { shown, folded, said, truth }
+        Self { shown, folded, number, said, truth }
     }
 
     /// A response of true or false also answers to a key of T or F.
@@ -72,9 +73,16 @@ impl Entry {
         matches!(self, Self::Everyone) || self.answers().iter().any(|answer| answer.matches(response))
     }
 
+    pub fn shown(&self) -> String {
+        match self {
+            Self::Everyone => "*".into(),
+            Self::AnyOf(answers) => answers.iter().map(|answer| &*answer.shown).collect::<Vec<_>>().join("|"),
+        }
+    }
+
     /// Refuses a key of letters for responses that are numbers, which would mark everyone wrong.
     pub fn must_suit(&self, item: &str, responses: &Cells) -> Result<(), Fault> {
-        let letter = self.answers().iter().find(|answer| answer.folded.parse::<f64>().is_err());
+        let letter = self.answers().iter().find(|answer| answer.number.is_none());
         match letter
             .filter(|_| responses.kind() == Kind::Number && responses.missing_count() < responses.len())
         {

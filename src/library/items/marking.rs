@@ -1,12 +1,10 @@
 //! Marking responses right or wrong.
 
 use super::key::{self, Answer, Entry};
-use super::{for_items, scored_table, scored_type};
+use super::{MOST_NAMED, for_items, scored_table, scored_type};
 use crate::data::{Categories, Cells, MISSING_BYTE, MISSING_CODE, Rows, Table};
 use crate::library::prelude::*;
 use crate::value::{Value, show};
-
-const MOST_NAMED: usize = 8;
 
 builtins! {
     /// Marks each response against a key: 1 if it is right, and 0 if not.
@@ -15,7 +13,7 @@ builtins! {
     /// someone who answered nothing has no marks at all. In the key, "B|C" accepts both, and "*" credits everyone.
     /// Capital and small letters count alike.
     #[search("score.multiple.choice", "score", "grade", "answer key", "multiple choice", "key2binary", "marking")]
-    #[related(total, alpha)]
+    #[related(total, item_analysis, distractors, alpha)]
     #[example("mark([q1 = [\"A\", \"B\", \"A\"], q2 = [\"C\", \"C\", missing], q3 = [\"B\", \"D\", \"A\"]], key=\"ACD\")")]
     #[example("total(mark([q1 = [1, 2, 1], q2 = [3, 4, 2]], key=[\"1\", \"3|4\"]))")]
     mark {
@@ -37,7 +35,7 @@ builtins! {
 }
 
 fn marked_type(call: &CallTypes) -> Result<Type, Fault> {
-    key::check(call).map(|()| scored_type(call, "responses"))
+    key::check(call).map(|()| scored_type(call, "responses", |_| false))
 }
 
 /// The responses to one item, as places among its possible answers. Any other code is an omission.

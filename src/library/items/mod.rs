@@ -1,6 +1,10 @@
 //! Items: keying, marking and adding them up, and finding those that don't work.
 
 pub(super) mod advice;
+mod analysis;
+mod analysis_reading;
+mod distractors;
+mod distractors_reading;
 mod key;
 mod marking;
 mod scaling;
@@ -10,10 +14,15 @@ use rayon::prelude::*;
 
 use super::prelude::*;
 use crate::data::{Cells, NamedColumn, Rows, Table};
+use crate::stats::discrimination::{ExtremeGroups, GROUP_PERCENT};
 use crate::value::TableType;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[scaling::declared, totals::declared, marking::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] =
+    &[scaling::declared, totals::declared, marking::declared, analysis::declared, distractors::declared];
 
+/// The most items that a sentence names, and that a table shows.
+const MOST_NAMED: usize = 8;
+const MOST_SHOWN: usize = 100;
 /// From this many rows on, the items are worked on in parallel.
 const MANY_ROWS: usize = 20_000;
 
@@ -32,9 +41,33 @@ fn scored_table(names: &[Arc<str>], columns: Vec<Cells>, rows: &Rows) -> Table {
     Table::on(rows.clone(), names.iter().zip(columns).map(named).collect())
 }
 
-/// The type of [`scored_table`], from the table that is given as `parameter`.
-fn scored_type(call: &CallTypes, parameter: &str) -> Type {
+/// The type of [`scored_table`], from the table given as `parameter`. The items that are `unchanged` stay the
+/// same columns.
+fn scored_type(call: &CallTypes, parameter: &str, unchanged: impl Fn(usize) -> bool) -> Type {
     let Type::Table(table, rows) = call.ty(parameter) else { return Type::Unknown };
-    let scored = TableType::new(table.names().map(|name| (name, Content::of(Kind::Number))));
+    let scored = TableType::new(table.columns.iter().enumerate().map(|(item, (name, content))| {
+        let is_kept = content.kind == Kind::Number && unchanged(item);
+        (name.clone(), if is_kept { content.clone() } else { Content::of(Kind::Number) })
+    }));
     Type::Table(Arc::new(scored.open(table.open)), rows.clone())
+}
+
+fn note_groups(page: &mut Page, groups: ExtremeGroups) {
+    let [upper, lower] = groups.sizes.map(|size| counted(size, "person"));
+    let [from, to] = [groups.upper_from, groups.lower_to].map(|total| page.digits.plain(total));
+    let overlap =
+        if groups.upper_from <= groups.lower_to { " So many are tied that the groups overlap." } else { "" };
+    page.note(format!(
+        "The groups are the top and bottom {GROUP_PERCENT}%, with ties: {upper} with a total of {from} or more, and \
+         {lower} with {to} or less.{overlap}"
+    ));
+}
+
+fn note_shortened(page: &mut Page, k: usize, field: &str) {
+    if k > MOST_SHOWN {
+        page.note(format!(
+            "These are the first {MOST_SHOWN} of {}. {field} has them all.",
+            counted(k, "item")
+        ));
+    }
 }

@@ -179,13 +179,14 @@ fn scaled(items: &InBranch<Items>, range: AnswerScale, reverse: Option<Names>) -
 }
 
 fn scale_type(call: &CallTypes) -> Result<Type, Fault> {
-    if let (Type::Table(table, _), Some(items)) = (call.ty("items"), call.argument("items")) {
-        Names::of(call.constant("reverse")).find(table.names(), &items.label)?;
-        if let Some(range) = AnswerScale::known(call)? {
-            table.columns.iter().try_for_each(|(name, content)| range.admit_known(call, name, content))?;
-        }
+    let (Type::Table(table, _), Some(items)) = (call.ty("items"), call.argument("items")) else {
+        return Ok(Type::Unknown);
+    };
+    let reversed = Names::of(call.constant("reverse")).find(table.names(), &items.label)?;
+    if let Some(range) = AnswerScale::known(call)? {
+        table.columns.iter().try_for_each(|(name, content)| range.admit_known(call, name, content))?;
     }
-    Ok(scored_type(call, "items"))
+    Ok(scored_type(call, "items", |item| !reversed.contains(&item)))
 }
 
 fn reverse_type(call: &CallTypes) -> Result<Type, Fault> {

@@ -1,0 +1,224 @@
+//! How an item analysis reads: which items to look at, and why.
+
+use super::analysis::{Findings, Item, ItemAnalysis};
+use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened};
+use crate::library::prelude::*;
+use crate::library::reliability::alpha_reading::verdict;
+use crate::present::{Caution, Format};
+use crate::stats::alpha::Variances;
+use crate::stats::distribution::Normal;
+
+/// From this share passing, or failing, an item has little room left to discriminate.
+const NEARLY_ALL: f64 = 0.85;
+/// Below this correlation with the rest, an item's discrimination is mostly its own part in the total.
+const UNRELATED: f64 = 0.1;
+/// A margin of error that is wider than a band of the rule.
+const WIDE_MARGIN: f64 = 0.15;
+
+/// Why an item deserves a look, the gravest first.
+#[derive(Clone, Copy, PartialEq)]
+enum Concern {
+    Contrary,
+    Negative,
+    Weak,
+    Unrelated,
+    Hard,
+    Easy,
+    Constant,
+}
+
+impl Concern {
+    const ALL: [Self; 7] =
+        [Self::Contrary, Self::Negative, Self::Weak, Self::Unrelated, Self::Hard, Self::Easy, Self::Constant];
+
+    fn of(item: &Item, are_marks: bool, rules: &Rule, format: Format) -> Option<Self> {
+        let (discrimination, passed) = (item.contrast.discrimination(), item.figures.mean);
+        let is_good = rules.rank(discrimination, format) + 1 >= rules.bands.len();
+        Some(match () {
+            _ if item.is_constant() => Self::Constant,
+            _ if item.is_contrary => Self::Contrary,
+            _ if format.as_printed(discrimination) < 0.0 => Self::Negative,
+            _ if is_good && format.as_printed(item.figures.item_rest) < UNRELATED => Self::Unrelated,
+            _ if is_good => return None,
+            _ if are_marks && passed >= NEARLY_ALL => Self::Easy,
+            _ if are_marks && 1.0 - passed >= NEARLY_ALL => Self::Hard,
+            _ => Self::Weak,
+        })
+    }
+
+    /// To follow the names of `n` items.
+    fn reason(self, n: usize) -> &'static str {
+        let [one, many] = match self {
+            Self::Contrary => ["which runs against the other items", "which run against the other items"],
+            Self::Negative => ["on which the lower group scores higher than the upper"; 2],
+            Self::Weak => [
+                "which does little to tell high scorers from low ones",
+                "which do little to tell high scorers from low ones",
+            ],
+            Self::Unrelated => [
+                "which seems to discriminate only because it is part of the total (see `item_rest`)",
+                "which seem to discriminate only because they are part of the total (see `item_rest`)",
+            ],
+            Self::Hard => [
+                "which is too hard to tell many people apart",
+                "which are too hard to tell many people apart",
+            ],
+            Self::Easy => [
+                "which is too easy to tell many people apart",
+                "which are too easy to tell many people apart",
+            ],
+            Self::Constant => ["on which everyone has the same score"; 2],
+        };
+        agree(n, one, many)
+    }
+}
+
+fn named(items: &[&Item]) -> String {
+    some_of(items.iter().map(|item| &item.figures.item), MOST_NAMED)
+}
+
+impl ItemAnalysis {
+    fn grid(&self, digits: Digits, format: Format) -> Grid {
+        let Findings { items, are_marks, .. } = self.findings();
+        let (level, notation) =
+            if *are_marks { ("passed", Notation::Coefficient) } else { ("mean", Notation::Plain) };
+        let means = digits.column(notation, &items.iter().map(|item| item.figures.mean).collect::<Vec<_>>());
+        let mut grid =
+            Grid::labelled(["item", level, "item_rest", "discrimination", "alpha_without", "verdict"])
+                .left(5);
+        for item in items.iter().take(MOST_SHOWN) {
+            let own = &item.figures;
+            let figures =
+                [own.item_rest, item.contrast.discrimination(), own.alpha_without].map(|x| format.show(x));
+            let start = [clipped(&own.item, 24), means.show(own.mean)];
+            grid.row(start.into_iter().chain(figures).chain([item.verdict(self.rules, format).into()]));
+        }
+        grid
+    }
+
+    /// `15 items are very good, 3 good and 2 poor`.
+    fn tally(&self, format: Format) -> Option<String> {
+        let verdicts: Vec<&str> =
+            self.findings().items.iter().map(|item| item.verdict(self.rules, format)).collect();
+        let bands = self.rules.bands.iter().rev().map(|band| band.1).chain([self.rules.lowest]);
+        let counts = bands.map(|band| (band, verdicts.iter().filter(|verdict| **verdict == band).count()));
+        let part = |(place, (band, n)): (usize, (&str, usize))| match place {
+            0 if n == verdicts.len() => format!("{band} for every item"),
+            0 => format!("{band} for {}", counted(n, "item")),
+            _ => format!("{band} for {}", count(n)),
+        };
+        let parts: Vec<String> = counts.filter(|&(_, n)| n > 0).enumerate().map(part).collect();
+        (!parts.is_empty()).then(|| listed(parts, "and"))
+    }
+
+    fn where_to_look(&self, format: Format) -> String {
+        let Findings { items, are_marks, .. } = self.findings();
+        let part = |concern: Concern| {
+            let has = |item: &&Item| Concern::of(item, *are_marks, self.rules, format) == Some(concern);
+            let found: Vec<&Item> = items.iter().filter(has).collect();
+            (!found.is_empty()).then(|| format!("at {}, {}", named(&found), concern.reason(found.len())))
+        };
+        match &Concern::ALL.into_iter().filter_map(part).collect::<Vec<_>>()[..] {
+            [] => "No item stands out as needing revision.".into(),
+            [only] => format!("Look {only}."),
+            [first, rest @ ..] => format!("Look first {first}. Then look {}.", rest.join("; and ")),
+        }
+    }
+
+    fn miskeyed(&self, digits: Digits) -> Option<Caution> {
+        let items = &self.findings().items;
+        let places: Vec<usize> = (0..items.len()).filter(|&place| items[place].is_contrary).collect();
+        let found: Vec<&Item> = places.iter().map(|&place| &items[place]).collect();
+        let seen = match found[..] {
+            [] => return None,
+            [only] => format!(
+                "Those who pass {} do worse on the other items than those who fail it",
+                only.figures.item
+            ),
+            _ => format!(
+                "Those who pass {} do worse on the remaining items than those who fail them",
+                named(&found)
+            ),
+        };
+        let turned = digits.coefficient(Variances::of_matrix(self.alpha.matrix(), &places).alpha());
+        let text = format!(
+            "{seen}, so the key may be wrong. With right and wrong exchanged there, alpha would be {turned}. Give \
+             `distractors` the unmarked responses and the key to see which option the high scorers chose."
+        );
+        Some(Caution { code: "miskeyed_item", text })
+    }
+}
+
+impl Report for ItemAnalysis {
+    fn report(&self, page: &mut Page) {
+        let (alpha, digits, findings) = (&self.alpha, page.digits, self.findings());
+        let (k, format) = (alpha.variances.k, digits.format(Notation::Coefficient, f64::NAN));
+        let shown = estimate_headline(page, alpha, [counted(k, "item")]);
+        if findings.are_marks {
+            page.cautions.retain(|caution| caution.code != "reversed_item");
+            page.cautions.splice(..0, self.miskeyed(digits));
+        }
+        page.grid(self.grid(digits, format));
+        let [mean, sd] = [self.mean(), alpha.variances.total.sqrt()].map(|x| digits.measure(x));
+        let out_of = if findings.are_marks { format!(" out of {k}") } else { String::new() };
+        let totals = format!("The totals average {mean}{out_of}, with an SD of {sd}");
+        page.say(match alpha.value() > 0.0 {
+            true => format!(
+                "{totals} and a reliability of {}. {}",
+                shown.value,
+                verdict(alpha.value(), &shown, alpha.rules)
+            ),
+            false => format!(
+                "{totals}. The items don't agree, so their total is a poor yardstick to judge them by."
+            ),
+        });
+        if let Some(tally) = self.tally(format) {
+            page.say(format!("Discrimination is {tally} ({}).", self.rules.source));
+        }
+        page.say(self.where_to_look(format));
+        let margin = Normal.critical(alpha.basis().level) * findings.groups.largest_se();
+        if margin >= WIDE_MARGIN {
+            let reach = if margin < 1.0 {
+                format!("as much as {}", format.show(margin))
+            } else {
+                "a great deal".into()
+            };
+            page.say(format!(
+                "With groups this small, chance can move a discrimination by {reach}, so read an item before you \
+                 drop it."
+            ));
+        }
+        note_groups(page, findings.groups);
+        if !findings.are_marks {
+            page.note(
+                "The scores aren't all 0 or 1, so discrimination is the gap between the groups' means as a share of \
+                 the item's span, and the bands, made for right and wrong answers, are only a guide.",
+            );
+        }
+        note_shortened(page, k, "`.items`");
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (Findings { groups, items, are_marks }, digits) = (self.findings(), page.digits);
+        let worked = |item: &Item| {
+            let (Item { contrast, .. }, name) = (item, clipped(&item.figures.item, 24));
+            let [upper, lower] = [0, 1].map(|side| {
+                let (mean, size) = (contrast.means[side], groups.sizes[side]);
+                format!("{} / {size} = {}", digits.worked(mean * size as f64), digits.worked(mean))
+            });
+            let span = (!are_marks).then(|| digits.worked(contrast.extremes.1 - contrast.extremes.0));
+            [name, upper, lower].into_iter().chain(span).chain([digits.worked(contrast.discrimination())])
+        };
+        let (formula, mut grid) = match are_marks {
+            true => ("p_upper − p_lower", Grid::labelled(["item", "p_upper", "p_lower", "D"])),
+            false => {
+                ("(M_upper − M_lower) / span", Grid::labelled(["item", "M_upper", "M_lower", "span", "D"]))
+            }
+        };
+        items.iter().take(MOST_SHOWN).for_each(|item| grid.row(worked(item)));
+        page.equation("D", [formula.into()]);
+        page.grid(grid.left(1).left(2));
+        note_groups(page, *groups);
+        note_shortened(page, items.len(), "`.items`");
+    }
+}

@@ -1,0 +1,236 @@
+//! Who chose each option of a multiple-choice test.
+
+use super::for_items;
+use super::key::{self, Answer, Entry};
+use super::marking::{Choices, Sheets};
+use crate::data::{Cases, Cells, Table, text_order};
+use crate::library::correlation::matrix::on_columns;
+use crate::library::prelude::*;
+use crate::stats::discrimination::{Choosers, Standings};
+use crate::stats::totals::row_scores;
+
+pub const OMITTED: &str = "omitted";
+
+builtins! {
+    /// Who chose each option of a multiple-choice test, and which key looks wrong.
+    ///
+    /// Use it before you hand back marks. It compares the top 27% by total score with the bottom 27%. The key
+    /// should draw the upper group, and each wrong option (a distractor) the lower. A distractor whose choosers do
+    /// clearly well on the other items suggests a wrong key, or an item with two good answers.
+    #[search("distractor analysis", "distractorAnalysis", "distracters", "option analysis", "miskeyed", "foils")]
+    #[related(mark, item_analysis)]
+    #[example(
+        "let q1 = [\"A\", \"A\", \"A\", \"A\", \"B\", \"A\", \"C\", \"B\"]",
+        "let q2 = [\"C\", \"C\", \"C\", \"B\", \"C\", \"A\", \"A\", \"B\"]",
+        "let q3 = [\"B\", \"B\", \"A\", \"B\", \"C\", \"C\", \"A\", missing]",
+        "distractors([q1, q2, q3], key=\"ACB\")",
+    )]
+    distractors {
+        /// With the right answers in the order of the items.
+        fn(
+            /// What each person chose, such as `q1..q20`.
+            responses: Table,
+            /// The right answers, as `mark` takes them.
+            key: Named<Setting<Values>>,
+        ) -> Distractors as distractors_type {
+            Distractors::new(Sheets::in_order(&responses, &key)?, &responses.label)?
+        }
+
+        /// With the right answers in a table of one row, under the items' names.
+        fn(responses: Table, key: Named<Setting<Table>>) -> Distractors as distractors_type {
+            Distractors::new(Sheets::by_name(&responses, &key)?, &responses.label)?
+        }
+    }
+}
+
+fn distractors_type(call: &CallTypes) -> Result<Type, Fault> {
+    key::check(call).and_then(|()| Distractors::ty(call))
+}
+
+pub struct Distractors {
+    pub sheets: Sheets,
+    pub cases: Cases,
+    pub standings: Standings,
+    pub questions: Vec<Question>,
+}
+
+pub struct Question {
+    pub name: Arc<str>,
+    pub key: Entry,
+    /// The options that somebody chose, in ascending order, and then the omissions if there are any.
+    pub options: Vec<Chosen>,
+    /// Everyone who earned the mark.
+    pub right: Choosers,
+}
+
+pub struct Chosen {
+    /// `None` for an omission.
+    pub answer: Option<Answer>,
+    pub is_right: bool,
+    pub choosers: Choosers,
+    pub rest_r: f64,
+}
+
+rows! {
+    pub struct OptionRow {
+        item: Text,
+        option: Text,
+        correct: Bool,
+        n: Count,
+        chosen: Proportion,
+        upper: Proportion,
+        lower: Proportion,
+        option_rest: Coefficient,
+    }
+}
+
+rows! {
+    struct KeyRow {
+        item: Text,
+        key: Text,
+        passed: Proportion,
+        suspect: Option<Text>,
+    }
+}
+
+result! {
+    /// Who chose each option of each item.
+    Distractors(it) {
+        /// The number of people.
+        n: Count = it.cases.n(),
+        /// The number of items.
+        k["n_items"]: Count = it.questions.len(),
+        /// For each option, the share who chose it among everyone and in the upper and lower groups, and the
+        /// correlation of choosing it with the total of the other items.
+        options["table", "choices"]: TableOf<OptionRow> = it.option_rows(),
+        /// Each item's key and share passed, and any wrong option that behaves like a right one.
+        items["keys", "miskeyed"]: TableOf<KeyRow> = it.key_rows(),
+    }
+}
+
+impl Chosen {
+    pub fn shown(&self) -> &str {
+        self.answer.as_ref().map_or(OMITTED, |answer| &answer.shown)
+    }
+
+    pub fn is_distractor(&self) -> bool {
+        self.answer.is_some() && !self.is_right
+    }
+}
+
+/// Numbers by size, and then text in alphabetical order.
+pub fn option_order(a: &Answer, b: &Answer) -> std::cmp::Ordering {
+    let size = |answer: &Answer| answer.number.unwrap_or(f64::INFINITY);
+    size(a).total_cmp(&size(b)).then_with(|| text_order(&a.folded, &b.folded))
+}
+
+impl Question {
+    fn new(name: &Arc<str>, responses: &Cells, key: &Entry, standings: &Standings) -> Self {
+        let Choices { codes, answers } = Choices::of(responses);
+        let mut choosers = standings.choosers(&codes, answers.len());
+        let omitted = choosers.pop().filter(|omitted| omitted.count > 0);
+        let mut given: Vec<_> = answers.into_iter().zip(choosers).filter(|(_, who)| who.count > 0).collect();
+        given.sort_by(|(a, _), (b, _)| option_order(a, b).then_with(|| a.shown.cmp(&b.shown)));
+        given.dedup_by(|(later, more), (first, who)| {
+            (later.folded == first.folded).then(|| *who += *more).is_some()
+        });
+        let given = given.into_iter().map(|(answer, who)| (key.accepts(&answer), Some(answer), who));
+        let all: Vec<_> =
+            given.chain(omitted.map(|who| (matches!(key, Entry::Everyone), None, who))).collect();
+        let mut right = Choosers::default();
+        all.iter().filter(|(is_right, ..)| *is_right).for_each(|(.., who)| right += *who);
+        let chosen = |(is_right, answer, choosers)| Chosen {
+            answer,
+            is_right,
+            choosers,
+            rest_r: standings.rest_r(choosers, is_right, right),
+        };
+        Self { name: name.clone(), key: key.clone(), options: all.into_iter().map(chosen).collect(), right }
+    }
+
+    pub fn distractors(&self) -> impl Iterator<Item = &Chosen> {
+        self.options.iter().filter(|option| option.is_distractor())
+    }
+}
+
+impl Distractors {
+    fn new(sheets: Sheets, label: &str) -> Result<Self, Fault> {
+        let (k, rows) = (sheets.names.len(), sheets.rows.count());
+        if k < 2 {
+            return Err(Fault::undefined(format!(
+                "`distractors` judges each item by the others, so it needs at least two, but `{label}` has {k}."
+            )));
+        }
+        let total = |sum, answered| if answered == 0 { f64::NAN } else { sum };
+        let totals = on_columns(&sheets.marks(), true, |marks| row_scores(marks, rows, total));
+        let Some(standings) = Standings::of(&totals, k) else {
+            return Err(Fault::undefined(format!("Nobody answered any item of `{label}`.")));
+        };
+        if standings.moments.squares == 0.0 {
+            return Err(Fault::undefined(format!(
+                "Everyone has a total of {} on `{label}`, so there is no upper or lower group to compare.",
+                exact(standings.moments.mean)
+            )));
+        }
+        let question = |item: usize| {
+            Question::new(&sheets.names[item], &sheets.responses[item], &sheets.key[item], &standings)
+        };
+        let questions = for_items(k, rows, question);
+        let cases = Cases::complete(sheets.rows.clone(), &mut [&mut Cells::from(totals)]);
+        Ok(Self { sheets, cases, standings, questions })
+    }
+
+    /// For each item, the distractor that most behaves like a right answer, if one clearly does.
+    pub fn suspects(&self) -> Vec<Option<&Chosen>> {
+        let all = self.questions.iter().map(|question| question.distractors().count()).sum();
+        let strongest = self.questions.iter().map(|question| {
+            question
+                .distractors()
+                .filter(|option| option.rest_r > 0.0)
+                .max_by(|a, b| a.rest_r.total_cmp(&b.rest_r))
+        });
+        strongest
+            .map(|option| option.filter(|option| self.standings.looks_right(option.rest_r, all)))
+            .collect()
+    }
+
+    /// The shares of the upper and the lower group that are among `choosers`.
+    pub fn shares(&self, choosers: Choosers) -> [f64; 2] {
+        [0, 1].map(|side| choosers.in_groups[side] as f64 / self.standings.groups.sizes[side] as f64)
+    }
+
+    pub fn share(&self, choosers: Choosers) -> f64 {
+        choosers.count as f64 / self.cases.n() as f64
+    }
+
+    pub fn option_rows(&self) -> Vec<OptionRow> {
+        let row = |(question, option): (&Question, &Chosen)| {
+            let [upper, lower] = self.shares(option.choosers);
+            OptionRow {
+                item: question.name.to_string(),
+                option: option.shown().into(),
+                correct: option.is_right,
+                n: option.choosers.count,
+                chosen: self.share(option.choosers),
+                upper,
+                lower,
+                option_rest: option.rest_r,
+            }
+        };
+        let pairs = self
+            .questions
+            .iter()
+            .flat_map(|question| question.options.iter().map(move |option| (question, option)));
+        pairs.map(row).collect()
+    }
+
+    fn key_rows(&self) -> Vec<KeyRow> {
+        let row = |(question, suspect): (&Question, Option<&Chosen>)| KeyRow {
+            item: question.name.to_string(),
+            key: question.key.shown(),
+            passed: self.share(question.right),
+            suspect: suspect.map(|option| option.shown().into()),
+        };
+        self.questions.iter().zip(self.suspects()).map(row).collect()
+    }
+}

@@ -1,0 +1,182 @@
+//! How items and their options tell the highest scorers from the lowest.
+
+use rayon::prelude::*;
+
+use super::correlation::p_value;
+use super::covariance::Columns;
+use super::moments::{Comoments, Moments, mean};
+use super::order::{extremes, order_statistics};
+
+/// The percentage of people in each extreme group (Kelley, 1939).
+pub const GROUP_PERCENT: usize = 27;
+/// The least correlation with the rest of a test that makes a wrong option look right.
+const MATERIAL_R: f64 = 0.1;
+
+/// The highest and the lowest scorers. Each group takes everyone who is tied at its boundary.
+#[derive(Clone, Copy, Debug)]
+pub struct ExtremeGroups {
+    pub upper_from: f64,
+    pub lower_to: f64,
+    /// How many are in the upper group, and in the lower.
+    pub sizes: [usize; 2],
+}
+
+/// An item's mean in the upper and the lower group, and its lowest and highest score among everyone.
+#[derive(Clone, Copy, Debug)]
+pub struct Contrast {
+    pub means: [f64; 2],
+    pub extremes: (f64, f64),
+}
+
+impl Contrast {
+    /// Upper minus lower, as a share of the item's span; 0 if it has none.
+    pub fn discrimination(self) -> f64 {
+        let span = self.extremes.1 - self.extremes.0;
+        if span > 0.0 { (self.means[0] - self.means[1]) / span } else { 0.0 }
+    }
+}
+
+impl ExtremeGroups {
+    /// There is at least one total, and none is missing.
+    pub fn of(totals: &[f64]) -> Self {
+        let size = (totals.len() * GROUP_PERCENT).div_ceil(100);
+        let bounds = order_statistics(totals, &[totals.len() - size, size - 1]);
+        let groups = Self { upper_from: bounds[0], lower_to: bounds[1], sizes: [0; 2] };
+        let sizes = [0, 1].map(|side| totals.iter().filter(|&&total| groups.holds(total)[side]).count());
+        Self { sizes, ..groups }
+    }
+
+    fn holds(self, total: f64) -> [bool; 2] {
+        [total >= self.upper_from, total <= self.lower_to]
+    }
+
+    /// The largest standard error that a discrimination can have between groups of these sizes.
+    pub fn largest_se(self) -> f64 {
+        self.sizes.iter().map(|&size| 0.25 / size as f64).sum::<f64>().sqrt()
+    }
+
+    pub fn contrasts(self, items: &Columns, totals: &[f64]) -> Vec<Contrast> {
+        let members: [Vec<i8>; 2] =
+            [0, 1].map(|side| totals.iter().map(|&total| self.holds(total)[side].into()).collect());
+        let of_bytes = |item: &&[i8]| Contrast {
+            means: [0, 1].map(|side| sum_of_members(item, &members[side]) as f64 / self.sizes[side] as f64),
+            extremes: (
+                item.iter().copied().min().unwrap_or(0).into(),
+                item.iter().copied().max().unwrap_or(0).into(),
+            ),
+        };
+        let of_numbers = |item: &&[f64]| {
+            let scores = |members: &Vec<i8>| -> Vec<f64> {
+                item.iter()
+                    .zip(members)
+                    .filter(|(_, member)| **member == 1)
+                    .map(|(&score, _)| score)
+                    .collect()
+            };
+            Contrast {
+                means: members.each_ref().map(|members| mean(&scores(members))),
+                extremes: extremes(item).unwrap_or_default(),
+            }
+        };
+        match items {
+            Columns::Bytes(items) => items.par_iter().map(of_bytes).collect(),
+            Columns::Numbers(items) => items.par_iter().map(of_numbers).collect(),
+        }
+    }
+}
+
+fn sum_of_members(scores: &[i8], members: &[i8]) -> i64 {
+    // Narrow sums are faster, and a block of this length can't overflow them.
+    const BLOCK: usize = 1 << 16;
+    let block = |(scores, members): (&[i8], &[i8])| {
+        scores.iter().zip(members).map(|(&score, &member)| i32::from(score & -member)).sum::<i32>()
+    };
+    scores.chunks(BLOCK).zip(members.chunks(BLOCK)).map(block).map(i64::from).sum()
+}
+
+/// The people who chose one option.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Choosers {
+    pub count: usize,
+    /// The sum of their totals.
+    pub marks: usize,
+    /// How many of them are in the upper group, and in the lower.
+    pub in_groups: [usize; 2],
+}
+
+impl std::ops::AddAssign for Choosers {
+    fn add_assign(&mut self, other: Self) {
+        self.count += other.count;
+        self.marks += other.marks;
+        self.in_groups[0] += other.in_groups[0];
+        self.in_groups[1] += other.in_groups[1];
+    }
+}
+
+/// Everyone's total on a test of right and wrong answers.
+pub struct Standings {
+    pub groups: ExtremeGroups,
+    pub moments: Moments,
+    /// Each person's place in `by_total`.
+    totals: Vec<u32>,
+    /// What one person with each total adds to an option. The last, for someone without a total, adds nothing.
+    by_total: Vec<Choosers>,
+}
+
+impl Standings {
+    /// From whole totals of at most `k`, which are NaN for blank sheets. `None` if all are.
+    pub fn of(totals: &[f64], k: usize) -> Option<Self> {
+        let present: Vec<f64> = totals.iter().copied().filter(|total| !total.is_nan()).collect();
+        let groups = (!present.is_empty()).then(|| ExtremeGroups::of(&present))?;
+        let one = |marks: usize| Choosers {
+            count: 1,
+            marks,
+            in_groups: groups.holds(marks as f64).map(usize::from),
+        };
+        Some(Self {
+            groups,
+            moments: Moments::of(&present),
+            totals: totals
+                .iter()
+                .map(|&total| if total.is_nan() { k as u32 + 1 } else { total as u32 })
+                .collect(),
+            by_total: (0..=k).map(one).chain([Choosers::default()]).collect(),
+        })
+    }
+
+    /// Who chose each of an item's `options`, and last who gave any other code.
+    pub fn choosers(&self, codes: &[u32], options: usize) -> Vec<Choosers> {
+        let mut choosers = vec![Choosers::default(); options + 1];
+        for (&code, &total) in codes.iter().zip(&self.totals) {
+            choosers[(code as usize).min(options)] += self.by_total[total as usize];
+        }
+        choosers
+    }
+
+    /// The correlation of choosing an option with the total of the other items. `right` is all who earned the mark.
+    pub fn rest_r(&self, option: Choosers, is_right: bool, right: Choosers) -> f64 {
+        let (total, n) = (self.moments, self.moments.n as f64);
+        let indicator = |count: usize| {
+            let share = count as f64 / n;
+            Moments { n: total.n, mean: share, squares: n * share * (1.0 - share) }
+        };
+        let mark = indicator(right.count);
+        let shared = right.marks as f64 - right.count as f64 * total.mean;
+        let squares = total.squares + mark.squares - 2.0 * shared;
+        let squares = if squares > 1e-12 * total.squares { squares } else { 0.0 };
+        let rest = Moments { n: total.n, mean: total.mean - mark.mean, squares };
+        let products = rest_sum(option, is_right) - option.count as f64 * rest.mean;
+        Comoments { x: indicator(option.count), y: rest, products }.r()
+    }
+
+    /// Whether a wrong option's `rest_r` is both material and beyond what chance gives among so many `distractors`.
+    pub fn looks_right(&self, rest_r: f64, distractors: usize) -> bool {
+        rest_r >= MATERIAL_R
+            && p_value(rest_r, self.moments.n as f64 - 2.0) / 2.0 * (distractors as f64) < 0.05
+    }
+}
+
+/// The marks that an option's choosers earned on the other items.
+pub fn rest_sum(option: Choosers, is_right: bool) -> f64 {
+    (option.marks - if is_right { option.count } else { 0 }) as f64
+}
