@@ -5,13 +5,15 @@ use std::sync::OnceLock;
 use super::advice::unmarked;
 use super::totals::each_person;
 use crate::data::Cells;
-use crate::library::correlation::matrix::{must_have_pairs, on_columns};
+use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
-use crate::library::reliability::alpha::{Alpha, Deletion, ItemRow};
+use crate::library::reliability::alpha::{ALPHA, Alpha, Deletion, ItemRow, Method};
 use crate::present::Format;
 use crate::rounding::settled;
 use crate::stats::discrimination::{Contrast, ExtremeGroups};
 use crate::stats::item_structure::Structure;
+
+const METHOD: Method = Method { function: "item_analysis", ..ALPHA };
 
 builtins! {
     /// How hard each item is, how well it tells high scorers from low ones, and which items to look at.
@@ -40,8 +42,7 @@ builtins! {
             level: Level,
             rules: DiscriminationRules,
         ) -> ItemAnalysis {
-            must_have_pairs("item_analysis", &items)?;
-            let alpha = Alpha::new(items, Deletion::Listwise, level, &ReliabilityRules::RULES[0])?;
+            let alpha = Alpha::by(&METHOD, items, Deletion::Listwise, level, &ReliabilityRules::RULES[0])?;
             ItemAnalysis { alpha, rules, findings: OnceLock::new() }
         }
     }

@@ -121,7 +121,10 @@ impl ItemAnalysis {
         match &Concern::ALL.into_iter().filter_map(part).collect::<Vec<_>>()[..] {
             [] => "No item stands out as needing revision.".into(),
             [only] => format!("Look {only}."),
-            [first, rest @ ..] => format!("Look first {first}. Then look {}.", rest.join("; and ")),
+            [first, second] => format!("Look first {first}. Then look {second}."),
+            [first, rest @ .., last] => {
+                format!("Look first {first}. Then look {}; and {last}.", rest.join("; "))
+            }
         }
     }
 
