@@ -1,0 +1,81 @@
+//! A call on data for every form in the registry that takes data, and the simulated table that the calls read.
+
+use truescore::Engine;
+use truescore::library::frame::{Accepts, Form, Parameter};
+use truescore::library::{self};
+
+/// An engine whose current table has `size` simulated people, saved and loaded so that its columns are a file's.
+pub fn engine_with_table(folder: &std::path::Path, size: usize) -> Engine {
+    let script = format!(
+        r#"let size = {size}
+        let ability = normal(size)
+        fn score() = round(50 + 7 * (ability + normal(size)), 2)
+        fn passed() = if ability + normal(size) > 0 then 1 else 0
+        fn option() = if ability + normal(size) > 0 then "A" else if uniform(size) > 0.5 then "B" else "C"
+        save [
+          id = 1..size, x = score(), y = score(), w = score(), a = passed(), b = passed(),
+          g = if uniform(size) > 0.5 then "one" else "two", half = uniform(size) > 0.5, shuffle = uniform(size),
+          i1 = passed(), i2 = passed(), i3 = passed(), i4 = passed(), c1 = option(), c2 = option(), c3 = option()
+        ] to people.csv"#
+    );
+    let mut engine = Engine::in_folder(folder).interactive();
+    for script in [&script, "load people.csv"] {
+        engine.outputs("table", script).unwrap_or_else(|errors| panic!("{errors:?}"));
+    }
+    engine
+}
+
+/// Calls that the types alone don't spell out. Each stands for all the forms of its function.
+const WRITTEN: &[&str] = &[];
+
+pub fn calls() -> Vec<String> {
+    let is_written = |name: &str| WRITTEN.iter().any(|call| call.split('(').next() == Some(name));
+    let builtins = library::builtins().filter(|builtin| !is_written(builtin.name));
+    let mut calls: Vec<String> = builtins
+        .flat_map(|builtin| builtin.forms.iter().filter_map(|form| call(builtin.name, form)))
+        .collect();
+    calls.extend(WRITTEN.iter().map(|call| call.to_string()));
+    calls.dedup();
+    calls
+}
+
+fn call(name: &str, form: &Form) -> Option<String> {
+    let (mut numbers, mut flags) = (["x", "y", "w"].into_iter(), ["a", "b"].into_iter());
+    let mut has_data = false;
+    let mut argument = |parameter: &Parameter| {
+        let data = match parameter.spec.accepts {
+            Accepts::Number(domain) if form.each && !has_data => {
+                Some(if domain.contains(50.0) { "abs(x) / 10 + 3" } else { "(a + 1) / 3" })
+            }
+            Accepts::Numbers(_) => numbers.next(),
+            Accepts::Bools => flags.next(),
+            Accepts::Column | Accepts::Values if parameter.name == "group" => Some("g"),
+            Accepts::Column | Accepts::Values => flags.next(),
+            Accepts::Columns => numbers.next_back(),
+            Accepts::Table | Accepts::Items(_) => Some("i1..i4"),
+            Accepts::Resampled => Some("mean(x)"),
+            Accepts::Result(declaration) => Some(match declaration.name {
+                "Estimate" => "mean(x)",
+                "Regression" => "regress(y, on=x)",
+                "Correlation" => "r(x, y)",
+                _ => "sem(repeated=x)",
+            }),
+            _ => None,
+        };
+        has_data |= data.is_some();
+        let figure = || match parameter.spec.accepts.domain() {
+            Some(domain) => [0.7, 20.0, 3.0]
+                .into_iter()
+                .find(|&number| domain.contains(number))
+                .unwrap_or(1.0)
+                .to_string(),
+            None => "true".into(),
+        };
+        format!("{}={}", parameter.name, data.map_or_else(figure, String::from))
+    };
+    let given = form
+        .visible()
+        .filter(|parameter| parameter.is_required() || matches!(parameter.spec.accepts, Accepts::Rounds));
+    let arguments: Vec<String> = given.map(&mut argument).collect();
+    has_data.then(|| format!("{name}({})", arguments.join(", ")))
+}
