@@ -211,12 +211,12 @@ impl Checker<'_> {
         let mut by = self.typed(Node::Failed, Type::Unknown, span);
         let named = |name: &str, kind| (Arc::<str>::from(name), Content::of(kind));
         let (gather, columns) = match &value.ty {
-            Type::Column(content, _) if keeps_rows(&value, &uses) => {
+            Type::Column(content, own) if keeps_rows(&value, &uses) => {
                 if matches!(value.node, Node::Read { .. }) {
                     let (column, groups) = (&value.label, &groups.label);
                     self.found.notes.push(format!("`{column}` is the same within groups as among all rows. To compare the groups: `mean({column}) by {groups}`."));
                 }
-                by.ty = Type::Column(content.rearranged(), rows);
+                by.ty = Type::Column(content.rearranged(), if own.filtered { rows.filtered() } else { rows });
                 (Gather::Scatter, vec![])
             }
             Type::Column(content, _) => (Gather::Stack, vec![("value".into(), content.rearranged())]),
@@ -378,7 +378,10 @@ fn key_columns(
         Type::Table(table, _) => table.columns.clone(),
         other => other.content().map(|content| (groups.column_name(), content.clone())).into_iter().collect(),
     };
-    let is_own = |key: &Content| matches!(&value.ty, Type::Table(table, _) if table.columns.iter().any(|(_, own)| own.identity == key.identity));
+    let own = if let Type::Table(table, _) = &value.ty { &table.columns[..] } else { &[] };
+    let is_own = |(name, key): &(Arc<str>, Content)| {
+        own.iter().any(|(own, content)| own == name && content.origin == key.origin)
+    };
     let is_free = |name: &String| taken.iter().all(|(taken, _)| **taken != **name);
     let renamed = |(name, content): (Arc<str>, Content)| {
         let free =
@@ -387,7 +390,7 @@ fn key_columns(
     };
     keys.into_iter()
         .enumerate()
-        .filter(|(_, (_, key))| !is_own(key))
+        .filter(|(_, key)| !is_own(key))
         .map(|(place, key)| (place, renamed(key)))
         .collect()
 }

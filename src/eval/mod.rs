@@ -97,7 +97,9 @@ impl<'a> Evaluator<'a> {
             expr.ty,
             outcome.value
         );
-        self.work += NODE_WORK + outcome.value.rows().map_or(0, |rows| rows.count()) as f64;
+        // Reading a variable, or a part of one, touches none of its values.
+        let made = outcome.value.rows().filter(|_| expr.root().is_none());
+        self.work += NODE_WORK + made.map_or(0, |rows| rows.count()) as f64;
         Ok(outcome)
     }
 
@@ -215,7 +217,13 @@ impl<'a> Evaluator<'a> {
                 (Some(times), Accepts::Rounds) => {
                     rounds = site.admit(place, times, live).map(|()| number(times).round() as usize)?
                 }
-                (Some(Value::Table(table)), _) => self.work += (table.width() * table.rows().count()) as f64,
+                // A random draw costs what it gives, however much it has to draw from.
+                (Some(Value::Table(table)), _) if !site.form.is_random() => {
+                    self.work += (table.width() * table.rows().count()) as f64
+                }
+                (Some(Value::Column(column)), _) if !site.form.is_random() => {
+                    self.work += column.len() as f64
+                }
                 _ => {}
             }
         }

@@ -79,6 +79,8 @@ impl RowsType {
 pub struct Content {
     pub kind: Kind,
     pub identity: Identity,
+    /// The column that it takes its values from, which may be itself.
+    pub origin: Identity,
     pub known: Option<Arc<Known>>,
 }
 
@@ -95,7 +97,8 @@ pub struct Known {
 
 impl Content {
     pub fn of(kind: Kind) -> Self {
-        Self { kind, identity: Identity::fresh(), known: None }
+        let identity = Identity::fresh();
+        Self { kind, identity, origin: identity, known: None }
     }
 
     pub fn known(cells: Cells, loaded: bool, doubt: Option<Diagnostic>) -> Self {
@@ -107,7 +110,7 @@ impl Content {
     pub fn rearranged(&self) -> Self {
         let known =
             self.known.as_deref().map(|known| Arc::new(Known { row_for_row: false, ..known.clone() }));
-        Self { known, ..Self::of(self.kind) }
+        Self { known, origin: self.origin, ..Self::of(self.kind) }
     }
 
     /// Every text that the column can hold, if that is known.
