@@ -34,6 +34,7 @@ impl Checker<'_> {
             Type::Table(..) if groups.is_none() || numeric_fields(&value.ty).is_empty() => {
                 self.headline(value)
             }
+            Type::Column(..) if groups.is_some() => self.headline(value),
             _ => value,
         };
         let guard = if groups.is_some() { Guard::Selection } else { Guard::None };
