@@ -29,9 +29,9 @@ impl Checker<'_> {
     ) -> Expr {
         let first_own = self.found.locals;
         let value = self.guarded(Guard::Selection, |checker| checker.expr(value));
-        // A result that stands for a table is filtered as one. Under `by`, its numbers matter more.
+        // Under `by`, a result stands for its column, or for its table if it has no numbers to tabulate.
         let value = match value.ty.plain() {
-            Type::Table(..) if groups.is_none() || numeric_fields(&value.ty).is_empty() => {
+            Type::Table(..) if groups.is_some() && numeric_fields(&value.ty).is_empty() => {
                 self.headline(value)
             }
             Type::Column(..) if groups.is_some() => self.headline(value),

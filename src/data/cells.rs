@@ -189,6 +189,14 @@ impl Cells {
         }
     }
 
+    /// From the least to the greatest value, if the cells are bytes.
+    pub fn byte_range(&self) -> Option<std::ops::RangeInclusive<i8>> {
+        let Self::Bytes(values) = self else { return None };
+        // Taking 1 away turns the missing byte from the least into the greatest.
+        let least = values.iter().fold(i8::MAX, |least, byte| least.min(byte.wrapping_sub(1)));
+        Some(least.saturating_add(1)..=values.iter().fold(MISSING_BYTE, |greatest, &byte| greatest.max(byte)))
+    }
+
     /// The `count` values that `keep` marks.
     pub fn kept(&self, keep: &[bool], count: usize) -> Self {
         match self {

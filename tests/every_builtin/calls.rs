@@ -26,7 +26,27 @@ pub fn engine_with_table(folder: &std::path::Path, size: usize) -> Engine {
 }
 
 /// Calls that the types alone don't spell out. Each stands for all the forms of its function.
-const WRITTEN: &[&str] = &[];
+const WRITTEN: &[&str] = &[
+    "recode(a, from=[0, 1], to=[\"no\", \"yes\"])",
+    "recode(c1..c3, from=[\"A\", \"B\", \"C\"], to=1..3)",
+    "band(x, from=[-1e9, 50], to=[\"low\", \"high\"])",
+    "sort(data, on=[g, x])",
+    "distinct(data, on=x)",
+    "join([id, x], [id, y], on=id)",
+    "wide([person = ceil(id / 2), rater = id - 2 * floor(id / 2), x], id=person, names=rater, values=x)",
+    "scale_pairs([p = [0.5, 0.25], q = [0.75, 0.5]])",
+    "predict(regress(y, on=x), 60)",
+    "predict(regress(y, on=x), w)",
+    "predict(regress(y, on=[x, w]), [x, w])",
+    "kr21(i1..i4)",
+    "kappa(a, b)",
+    "kappa(i1..i4, weights=\"quadratic\")",
+    "convert(x, from=\"t\", to=\"percentile\")",
+    "scale(i1..i4, range=0..1, reverse=[i1])",
+    "reverse(a, range=0..1)",
+    "mark(c1..c3, key=\"AAA\")",
+    "distractors(c1..c3, key=\"AAA\")",
+];
 
 pub fn calls() -> Vec<String> {
     let is_written = |name: &str| WRITTEN.iter().any(|call| call.split('(').next() == Some(name));

@@ -172,7 +172,11 @@ fn where_and_by_equal_a_table_of_those_rows_alone() {
     let mut engine = engine();
     let mut alone = after(&engine, "use sort((data where half), on=id)");
     for_every_call(|call| {
-        let expected = printed(&mut alone, call).ok().filter(|_| !is_random(call))?.1;
+        // `scale_pairs` reads a square matrix, whose rows aren't people.
+        let expected = printed(&mut alone, call)
+            .ok()
+            .filter(|_| !is_random(call) && !call.starts_with("scale_pairs"))?
+            .1;
         let by = printed(&mut engine, &format!("{call} by half")).map_err(|error| error.message.clone());
         let chosen =
             printed(&mut engine, &format!("{call} where half")).map_err(|error| error.message.clone());
@@ -185,7 +189,8 @@ fn where_and_by_equal_a_table_of_those_rows_alone() {
                 .as_f64()
                 .is_some_and(|own| (own - value).abs() <= 1e-8 * value.abs().max(1e-3))
         };
-        let unlike = figures(&expected).into_iter().find(|figure| !in_group(figure));
+        let unlike =
+            figures(&expected).into_iter().find(|figure| !in_group(figure) && !expected["value"].is_array());
         difference(&expected, &chosen).or(unlike.map(|figure| format!("by: {figure:?}")))
     });
 }

@@ -91,7 +91,11 @@ impl Site {
         live: Live,
     ) -> Result<(), Diagnostic> {
         let column_inside = |column: &Column, label: &str| {
-            let numbers = column.cells().numbers();
+            let cells = column.cells();
+            if cells.byte_range().is_some_and(|mut range| range.all(|byte| domain.contains(byte.into()))) {
+                return Ok(());
+            }
+            let numbers = cells.numbers();
             let outside = |place: &usize| !numbers[*place].is_nan() && !domain.contains(numbers[*place]);
             let Some(first) = (0..numbers.len()).find(outside) else { return Ok(()) };
             let mask = live.mask(column.rows());
