@@ -1,10 +1,11 @@
 //! Which rows have the same values in their key columns.
 
+use std::cmp::Ordering;
 use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::{Cells, MISSING_CODE};
+use super::{Cells, MISSING_BYTE, MISSING_CODE};
 
 /// Rows numbered by their keys, in the order in which each key first appears.
 #[derive(Debug, Default)]
@@ -36,14 +37,54 @@ impl Keys {
         a.iter().zip(b).map(coded).reduce(Self::crossed).unwrap_or_default()
     }
 
-    fn of_column(cells: &Cells) -> Self {
+    pub(super) fn of_column(cells: &Cells) -> Self {
         match cells {
+            Cells::Texts(codes, texts) if texts.len() <= codes.len() => Self::among_few(
+                codes.iter().map(|&code| present(code).map(|code| code as usize)),
+                texts.len(),
+            ),
             Cells::Texts(codes, _) => Self::numbered(codes.iter().map(|&code| present(code))),
-            _ => Self::numbered(cells.numbers().iter().map(bits)),
+            Cells::Bytes(bytes) => Self::among_few(
+                bytes.iter().map(|&byte| (byte != MISSING_BYTE).then_some(byte as u8 as usize)),
+                256,
+            ),
+            Cells::Bools(truths) => Self::among_few(truths.iter().map(|truth| truth.map(usize::from)), 2),
+            Cells::Numbers(numbers) => Self::numbered(numbers.iter().map(bits)),
         }
     }
 
-    fn crossed(self, other: Self) -> Self {
+    /// As [`Keys::numbered`], without hashing, for keys that are below `bound`.
+    fn among_few(keys: impl Iterator<Item = Option<usize>>, bound: usize) -> Self {
+        let (mut seen, mut firsts) = (vec![MISSING_CODE; bound], vec![]);
+        let mut code = |place: usize, key: usize| {
+            if seen[key] == MISSING_CODE {
+                seen[key] = firsts.len() as u32;
+                firsts.push(place as u32);
+            }
+            seen[key]
+        };
+        let codes =
+            keys.enumerate().map(|(place, key)| key.map_or(MISSING_CODE, |key| code(place, key))).collect();
+        Self { codes, firsts }
+    }
+
+    /// The same keys, numbered in the order of what `sort_key` gives for the place of each one's first row.
+    pub(super) fn ascending<K>(
+        self,
+        sort_key: impl Fn(usize) -> K,
+        order: impl Fn(&K, &K) -> Ordering,
+    ) -> Self {
+        let Self { mut codes, firsts } = self;
+        let mut sorted: Vec<(K, u32)> =
+            firsts.iter().map(|&first| sort_key(first as usize)).zip(0..).collect();
+        sorted.sort_unstable_by(|a, b| order(&a.0, &b.0));
+        let mut ranks = vec![0; sorted.len()];
+        (0..).zip(&sorted).for_each(|(rank, (_, code))| ranks[*code as usize] = rank);
+        codes.iter_mut().for_each(|code| *code = ranks.get(*code as usize).copied().unwrap_or(MISSING_CODE));
+        Self { codes, firsts: sorted.iter().map(|(_, code)| firsts[*code as usize]).collect() }
+    }
+
+    pub(super) fn crossed(self, other: Self) -> Self {
         Self::numbered(self.codes.iter().zip(&other.codes).map(|(&a, &b)| present(a).zip(present(b))))
     }
 

@@ -30,7 +30,7 @@ const WRITTEN: &[&str] = &[
     "recode(a, from=[0, 1], to=[\"no\", \"yes\"])",
     "recode(c1..c3, from=[\"A\", \"B\", \"C\"], to=1..3)",
     "band(x, from=[-1e9, 50], to=[\"low\", \"high\"])",
-    "sort(data, on=[g, x])",
+    "sort([id, g, x], on=[g, x])",
     "distinct(data, on=x)",
     "join([id, x], [id, y], on=id)",
     "wide([person = ceil(id / 2), rater = id - 2 * floor(id / 2), x], id=person, names=rater, values=x)",
