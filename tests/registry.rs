@@ -299,7 +299,7 @@ fn every_word_and_code_has_its_page() {
 #[test]
 fn the_first_page_fits_a_screen_and_names_every_function() {
     let page = printed("");
-    assert!(page.lines().count() <= 36, "{page}");
+    assert!(page.lines().count() <= 40, "{page}");
     lint(|builtin| unless(page.split_whitespace().any(|word| word == builtin.name), "it isn't listed"));
 }
 

@@ -29,12 +29,12 @@ impl Checker<'_> {
     ) -> Expr {
         let first_own = self.found.locals;
         let value = self.guarded(Guard::Selection, |checker| checker.expr(value));
-        // Under `by`, a result stands for its column, or for its table if it has no numbers to tabulate.
+        // Under `by`, a result stands for its table if it has no numbers to tabulate.
         let value = match value.ty.plain() {
             Type::Table(..) if groups.is_some() && numeric_fields(&value.ty).is_empty() => {
                 self.headline(value)
             }
-            Type::Column(..) if groups.is_some() => self.headline(value),
+
             _ => value,
         };
         let guard = if groups.is_some() { Guard::Selection } else { Guard::None };

@@ -51,10 +51,10 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
     };
     vec![
         topic("Describing", describe::FILES),
-        topic("Working with columns and tables", columns::FILES),
+        topic("Columns and tables", columns::FILES),
         topic("Sampling error", sampling::FILES),
         topic("Correlation", correlation::FILES),
-        topic("Regression and group differences", regression::FILES),
+        topic("Regression and groups", regression::FILES),
         topic("Reliability", reliability::FILES),
         topic("One person's score", scores::FILES),
         topic("Validity and classification", validity::FILES),

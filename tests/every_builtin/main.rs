@@ -189,8 +189,7 @@ fn where_and_by_equal_a_table_of_those_rows_alone() {
                 .as_f64()
                 .is_some_and(|own| (own - value).abs() <= 1e-8 * value.abs().max(1e-3))
         };
-        let unlike =
-            figures(&expected).into_iter().find(|figure| !in_group(figure) && !expected["value"].is_array());
+        let unlike = figures(&expected).into_iter().find(|figure| !in_group(figure));
         difference(&expected, &chosen).or(unlike.map(|figure| format!("by: {figure:?}")))
     });
 }

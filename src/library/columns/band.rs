@@ -20,7 +20,7 @@ builtins! {
     band {
         /// For each row of a column.
         fn(
-            x: WithMissing<Scores>,
+            x: RowByRow<WithMissing<Scores>>,
             /// The lower edge of each band, from the lowest up.
             from: Named<List<Number>>,
             /// What each band is called.

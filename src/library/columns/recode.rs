@@ -28,7 +28,7 @@ builtins! {
     recode {
         /// A column.
         fn(
-            x: Column,
+            x: RowByRow<Column>,
             /// Every value that the data hold.
             from: Entries,
             /// What each becomes.
@@ -39,7 +39,7 @@ builtins! {
 
         /// Every column of a table, each under its own name.
         fn(
-            items: Table,
+            items: RowByRow<Table>,
             /// Every value that the data hold.
             from: Entries,
             /// What each becomes.

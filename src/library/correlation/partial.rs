@@ -142,6 +142,7 @@ impl Measure for Partial {
         page.say(reading.size());
         let effect = match partial.abs() - plain.abs() {
             _ if (partial - plain).abs() < SLIGHT_CHANGE => "makes little difference",
+            _ if partial * plain < 0.0 && reading.spans_zero() => "leaves no clear relation",
             _ if partial * plain < 0.0 && partial.abs().min(plain.abs()) >= SLIGHT_CHANGE => {
                 "reverses the relation"
             }

@@ -167,7 +167,7 @@ pub struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    fn spans_zero(&self) -> bool {
+    pub fn spans_zero(&self) -> bool {
         self.shown.interval.0 <= 0.0 && self.shown.interval.1 >= 0.0
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Argument, Param, Role, Site, Written};
-use crate::data::{Cases, Cell, Cells, Column, Rows};
+use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::present::words::{code, counted, listed};
 use crate::stats::random::Random;
@@ -28,6 +28,11 @@ impl Site {
     ) -> Result<Outcome, Diagnostic> {
         let placed = |fault: Fault| self.advised(fault.at(self.span));
         let rows = self.line_up_data(&mut values).map_err(placed)?;
+        for (parameter, value) in self.form.parameters.iter().zip(&mut values) {
+            if let Some(value) = value.as_mut().filter(|_| parameter.spec.by_row && !live.is_all()) {
+                *value = only_live(value, live);
+            }
+        }
         let is_admitted =
             |written: &Written| self.constants_admitted && matches!(written.constant, Some(Value::Single(_)));
         for (place, value) in
@@ -47,7 +52,7 @@ impl Site {
             };
         }
         let argument = |(place, value): (usize, Option<Value>)| {
-            Some(Argument { written: self.argument(place)?, value: value?, cells: vec![], cases: None, live })
+            Some(Argument { written: self.argument(place)?, value: value?, cells: vec![], cases: None })
         };
         let mut arguments: Vec<Option<Argument>> = values.into_iter().enumerate().map(argument).collect();
         self.keep_complete_rows(&mut arguments).map_err(placed)?;
@@ -96,6 +101,23 @@ impl Site {
             }
         }
         complete_cases(&mut data)
+    }
+}
+
+/// The value with every row that isn't `live` made missing.
+fn only_live(value: &Value, live: Live) -> Value {
+    let Some(rows) = value.rows() else { return value.clone() };
+    let places: Vec<u32> =
+        (0..).zip(live.mask(rows)).map(|(place, live)| if live { place } else { u32::MAX }).collect();
+    let blanked = |column: &Column| Column::on(rows.clone(), column.cells().gather(&places));
+    match value {
+        Value::Column(column) => Value::Column(blanked(column)),
+        Value::Table(table) => {
+            let columns =
+                table.columns().map(|named| NamedColumn { column: blanked(&named.column), ..named });
+            Value::Table(Table::on(rows.clone(), columns.collect()))
+        }
+        Value::Single(_) | Value::Record(_) => value.clone(),
     }
 }
 

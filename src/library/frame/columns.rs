@@ -152,44 +152,6 @@ impl<T: Param> Param for WithMissing<T> {
     }
 }
 
-/// Data that the body checks and converts row by row. Inside an `if`, a fault counts only in the rows that take the branch.
-pub struct Guarded<T>(PhantomData<T>);
-
-pub struct InBranch<T> {
-    value: T,
-    pub counts: Counts,
-}
-
-/// For each present row, whether a fault in it counts.
-pub struct Counts(Option<Vec<bool>>);
-
-impl Counts {
-    pub const ALL: Self = Self(None);
-
-    pub fn row(&self, place: usize) -> bool {
-        self.0.as_ref().is_none_or(|counts| counts[place])
-    }
-}
-
-impl<T> std::ops::Deref for InBranch<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.value
-    }
-}
-
-impl<T: Param> Param for Guarded<T> {
-    type Rust = InBranch<T::Rust>;
-    const SPEC: Spec = Spec { by_row: true, ..T::SPEC };
-
-    fn take(argument: Argument) -> Result<Self::Rust, Fault> {
-        let rows = argument.value.rows().filter(|_| !argument.live.is_all());
-        let counts = Counts(rows.map(|rows| argument.live.mask(rows)));
-        Ok(InBranch { value: T::take(argument)?, counts })
-    }
-}
-
 fn cases(argument: &Argument) -> Arc<Cases> {
     argument.cases.clone().unwrap_or_else(|| Arc::new(Cases::all(argument.table().rows().clone())))
 }

@@ -9,7 +9,7 @@ use crate::diagnostic::Fault;
 use crate::limits;
 use crate::stats::moments::Divisor;
 use crate::stats::random::Random;
-use crate::value::operators::Live;
+
 use crate::value::{Declaration, ESTIMATE, Estimator, Record, Value};
 
 /// A type of parameter: what the checker lets through, and what the built-in's body then receives.
@@ -44,7 +44,6 @@ pub struct Argument<'a> {
     /// The cells of each of its columns, without the rows that were left out.
     pub cells: Vec<Cells>,
     pub cases: Option<Arc<Cases>>,
-    pub live: Live<'a>,
 }
 
 impl Argument<'_> {
@@ -293,6 +292,8 @@ modifiers! {
     Separate = T::SPEC.role(Role::Sample);
     /// A list or table that isn't data, so `where`, `by` and `bootstrap` leave it alone.
     Setting = T::SPEC.role(Role::Setting);
+    /// Data whose rows don't affect each other. Inside an `if`, those that don't take the branch arrive as missing.
+    RowByRow = Spec { by_row: true, ..T::SPEC };
     /// Data that the result standardises or ranks among the rows that it is given.
     Normed = Spec { norms: true, ..T::SPEC };
 }

@@ -190,6 +190,6 @@ impl Report for Distractors {
             "a wrong key can easily go unnoticed. Read the items as well.",
         ));
         note_groups(page, self.standings.groups);
-        self.sheets.note_unchosen(page);
+        page.notes.extend(self.sheets.unchosen());
     }
 }

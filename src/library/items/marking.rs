@@ -23,12 +23,12 @@ builtins! {
             responses: Table,
             /// The right answers: a text such as `"ABDC"`, a list, or a table of one row with the items' names.
             key: Named<Setting<Values>>,
-        ) -> Told<Table> as marked_type {
+        ) -> Noted<Told<Table>> as marked_type {
             Sheets::in_order(&responses, &key)?.told()
         }
 
         /// With the right answers in a table of one row, under the items' names.
-        fn(responses: Table, key: Named<Setting<Table>>) -> Told<Table> as marked_type {
+        fn(responses: Table, key: Named<Setting<Table>>) -> Noted<Told<Table>> as marked_type {
             Sheets::by_name(&responses, &key)?.told()
         }
     }
@@ -129,8 +129,8 @@ impl Sheets {
         })
     }
 
-    /// Notes the answers in the key that nobody gave.
-    pub fn note_unchosen(&self, page: &mut Page) {
+    /// A note on the answers in the key that nobody gave.
+    pub fn unchosen(&self) -> Option<String> {
         let unchosen = for_items(self.names.len(), self.rows.count(), |item| {
             let choices = Choices::of(&self.responses[item]);
             let unchosen = self.key[item].answers().iter().filter(|answer| !choices.has(answer));
@@ -139,23 +139,25 @@ impl Sheets {
                 .collect::<Vec<_>>()
         })
         .concat();
-        if !unchosen.is_empty() && self.rows.count() > 0 {
-            page.note(format!(
+        (!unchosen.is_empty() && self.rows.count() > 0).then(|| {
+            format!(
                 "Nobody chose the key's {}. Check that the key is right, and written as the responses are.",
                 some_of(unchosen.iter(), MOST_NAMED)
-            ));
-        }
+            )
+        })
     }
 
-    fn told(self) -> (Table, Arc<dyn Report>) {
+    fn told(self) -> <Noted<Told<Table>> as Output>::Rust {
+        let notes = Vec::from_iter(self.unchosen());
         let marked = scored_table(&self.names, self.marks(), &self.rows);
-        told(marked.clone(), move |page: &mut Page| {
+        let marked = told(marked.clone(), move |page: &mut Page| {
             show::value(&Value::Table(marked.clone()), page);
-            self.note_unchosen(page);
+
             if let blank @ 1.. = self.blank().len() {
                 let have = agree(blank, "has", "have");
                 page.note(format!("{} answered nothing, and so {have} no marks.", counted(blank, "person")));
             }
-        })
+        });
+        (marked, notes)
     }
 }

@@ -26,7 +26,7 @@ builtins! {
     scale {
         fn(
             /// The items, such as `q1..q10`.
-            items: Guarded<WithMissing<Items>>,
+            items: RowByRow<WithMissing<Items>>,
             /// The answers that were offered, such as `1..5`, or the lowest and the highest, such as `[0, 100]`.
             range: Named<List<Number>>,
             /// The items that are worded the other way, such as `[q3, q7]`.
@@ -47,12 +47,12 @@ builtins! {
     reverse {
         /// For each answer to an item.
         fn(
-            x: Guarded<WithMissing<Scores>>,
+            x: RowByRow<WithMissing<Scores>>,
             /// The answers that were offered, such as `1..5`, or the lowest and the highest, such as `[0, 100]`.
             range: Named<List<Number>>,
         ) -> PerRow as reverse_type {
             let (range, rows, cells) = (AnswerScale::new(&range)?, x.column.rows(), x.column.cells());
-            range.admit(&x.label, &cells, rows, &x.counts)?;
+            range.admit(&x.label, &cells, rows)?;
             Column::on(rows.clone(), range.reversed(&cells))
         }
 
@@ -101,7 +101,7 @@ impl AnswerScale {
     }
 
     /// Refuses an answer outside the range in a row that counts.
-    fn admit(self, name: &str, cells: &Cells, rows: &Rows, counts: &Counts) -> Result<(), Fault> {
+    fn admit(self, name: &str, cells: &Cells, rows: &Rows) -> Result<(), Fault> {
         if let Cells::Bytes(bytes) = cells {
             let (low, high) = (self.low.ceil() as i8, self.high.floor() as i8);
             let strays = |any, &byte: &i8| any | (byte != MISSING_BYTE) & ((byte < low) | (byte > high));
@@ -110,8 +110,7 @@ impl AnswerScale {
             }
         }
         let answers = cells.numbers();
-        let is_stray =
-            |&place: &usize| !answers[place].is_nan() && self.excludes(answers[place]) && counts.row(place);
+        let is_stray = |&place: &usize| !answers[place].is_nan() && self.excludes(answers[place]);
         let mut strays = (0..answers.len()).filter(is_stray);
         let Some(first) = strays.next() else { return Ok(()) };
         let (answer, row) = (exact(answers[first]), rows.number(first));
@@ -128,7 +127,7 @@ impl AnswerScale {
     /// As [`Self::admit`], before the run.
     fn admit_known(self, call: &CallTypes, name: &str, content: &Content) -> Result<(), Fault> {
         let Some(cells) = call.certain_cells(content) else { return Ok(()) };
-        self.admit(name, cells, &Rows::all(cells.len()), &Counts::ALL)
+        self.admit(name, cells, &Rows::all(cells.len()))
     }
 
     fn turned(self, answer: f64) -> f64 {
@@ -162,13 +161,13 @@ impl AnswerScale {
     }
 }
 
-fn scaled(items: &InBranch<Items>, range: AnswerScale, reverse: Option<Names>) -> Result<Table, Fault> {
+fn scaled(items: &Items, range: AnswerScale, reverse: Option<Names>) -> Result<Table, Fault> {
     let names = || items.names.iter().map(|name| &**name);
     let reversed = reverse.map_or(Ok(vec![]), |reverse| reverse.find(names(), &items.label))?;
     let rows = items.cases.rows();
     let keyed = for_items(items.columns.len(), rows.count(), |item| {
         let cells = &items.columns[item];
-        range.admit(&items.names[item], cells, rows, &items.counts)?;
+        range.admit(&items.names[item], cells, rows)?;
         Ok(match cells.kind() {
             _ if reversed.contains(&item) => range.reversed(cells),
             Kind::Number => cells.clone(),
