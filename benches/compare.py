@@ -32,6 +32,7 @@ WORKLOADS = {
     "class": Workload("load class.csv; r(math, english)", in_r=True),
     "correlate": Workload("load register.csv; r(math, english)", in_r=True),
     "groups": Workload("load register.csv; mean((r(math, english) by school).value)"),
+    "spearman": Workload("load register.csv; spearman(math, english)"),
     "roc": Workload("load register.csv; roc(test, actual)"),
     # The peer sums in single precision.
     "items": Workload("load exam.csv; alpha(q1..q60)", tolerance=1e-5),

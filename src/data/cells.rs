@@ -156,7 +156,10 @@ impl Cells {
         match self {
             Self::Bools(values) => values.clone(),
             Self::Texts(codes, texts) => Arc::new(map_texts(codes, texts, None, truth_of)),
-            _ => Arc::new(self.numbers().iter().map(|&number| truth_of_number(number)).collect()),
+            Self::Bytes(values) => {
+                Arc::new(values.iter().map(|&byte| (byte == 0 || byte == 1).then_some(byte == 1)).collect())
+            }
+            Self::Numbers(values) => Arc::new(values.iter().map(|&number| truth_of_number(number)).collect()),
         }
     }
 

@@ -32,7 +32,7 @@ impl Keys {
     pub fn across(a: &[Cells], b: &[Cells]) -> Self {
         let coded = |pair| match pair {
             (a @ &Cells::Texts(..), b @ &Cells::Texts(..)) => Self::numbered(texts(a).chain(texts(b))),
-            (a, b) => Self::numbered(a.numbers().iter().chain(b.numbers().iter()).map(bits)),
+            (a, b) => Self::of_numbers(a.numbers().iter().chain(b.numbers().iter())),
         };
         a.iter().zip(b).map(coded).reduce(Self::crossed).unwrap_or_default()
     }
@@ -49,7 +49,22 @@ impl Keys {
                 256,
             ),
             Cells::Bools(truths) => Self::among_few(truths.iter().map(|truth| truth.map(usize::from)), 2),
-            Cells::Numbers(numbers) => Self::numbered(numbers.iter().map(bits)),
+            Cells::Numbers(numbers) => Self::of_numbers(numbers.iter()),
+        }
+    }
+
+    /// Ids and codes are usually whole numbers that lie close together, and so need no hashing.
+    fn of_numbers<'a>(numbers: impl Iterator<Item = &'a f64> + Clone) -> Self {
+        let present = numbers.clone().copied().filter(|number| !number.is_nan());
+        let ends = |(least, greatest): (f64, f64), number: f64| {
+            (number == number as i32 as f64).then(|| (least.min(number), greatest.max(number)))
+        };
+        match present.clone().try_fold((f64::INFINITY, f64::NEG_INFINITY), ends) {
+            Some((least, greatest)) if (0.0..4.0 * present.count() as f64).contains(&(greatest - least)) => {
+                let keys = numbers.map(|number| (!number.is_nan()).then_some((number - least) as usize));
+                Self::among_few(keys, (greatest - least) as usize + 1)
+            }
+            _ => Self::numbered(numbers.map(bits)),
         }
     }
 

@@ -37,6 +37,17 @@ impl<'a> Live<'a> {
         self.branch.is_none() && self.any
     }
 
+    /// The first faulty result that counts, where infinity marks a fault. Those that don't count become missing.
+    pub fn first_fault(self, rows: Option<&Rows>, results: &mut [f64]) -> Option<usize> {
+        if !results.iter().fold(false, |any, result| any | result.is_infinite()) {
+            return None;
+        }
+        let mask = rows.map_or(vec![true], |rows| self.mask(rows));
+        let first = (0..results.len()).find(|&place| results[place].is_infinite() && mask[place]);
+        results.iter_mut().filter(|result| result.is_infinite()).for_each(|result| *result = f64::NAN);
+        first
+    }
+
     /// For each present row, whether a fault in it counts.
     pub fn mask(self, rows: &Rows) -> Vec<bool> {
         let Some(branch) = self.branch else { return vec![self.any; rows.count()] };
@@ -180,17 +191,8 @@ pub fn arithmetic(operator: Arithmetic, left: Labelled, right: Labelled, live: L
         Arithmetic::Divide => a.zip(&b, |a, b| if a == 0.0 && b == 0.0 { f64::INFINITY } else { a / b }),
         Arithmetic::Power => a.zip(&b, power),
     };
-    if results.iter().fold(false, |any, result| any | result.is_infinite()) {
-        let mask = rows.as_ref().map_or(vec![true], |rows| live.mask(rows));
-        if let Some(place) = (0..results.len()).find(|&place| results[place].is_infinite() && mask[place]) {
-            return Err(no_result(
-                operator,
-                a.at(place),
-                (b.at(place), right.1),
-                in_row(rows.as_ref(), place),
-            ));
-        }
-        results.iter_mut().filter(|result| result.is_infinite()).for_each(|result| *result = f64::NAN);
+    if let Some(place) = live.first_fault(rows.as_ref(), &mut results) {
+        return Err(no_result(operator, a.at(place), (b.at(place), right.1), in_row(rows.as_ref(), place)));
     }
     Ok(on(rows, results))
 }
@@ -331,6 +333,9 @@ pub fn two_valued((value, label): Labelled) -> Result<(), Fault> {
         Value::Single(cell) => Cells::collect(cell.kind().unwrap_or(Kind::Bool), [cell.clone()]),
         _ => return Ok(()),
     };
+    if cells.byte_range().is_some_and(|range| *range.start() >= 0 && *range.end() <= 1) {
+        return Ok(());
+    }
     let (truths, present) = (cells.truths(), cells.present());
     let Some(place) = (0..cells.len()).find(|&place| truths[place].is_none() && present[place]) else {
         return Ok(());

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::{Argument, Param, Role, Site, Written};
 use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table};
 use crate::diagnostic::{Diagnostic, Fault};
@@ -9,6 +11,9 @@ use crate::present::words::{code, counted, listed};
 use crate::stats::random::Random;
 use crate::value::operators::{Live, line_up};
 use crate::value::{Outcome, Value, defined};
+
+/// From this many rows on, a form that works value by value does so in parallel.
+const MANY_ROWS: usize = 50_000;
 
 pub struct Call<'a> {
     arguments: std::vec::IntoIter<Option<Argument<'a>>>,
@@ -196,24 +201,25 @@ impl Call<'_> {
     }
 
     /// A column of `compute` in each row. It gives `None` where an input is missing.
-    pub fn each_row(&self, compute: impl Fn(usize) -> Result<Option<f64>, Fault>) -> Result<Outcome, Fault> {
+    pub fn each_row(
+        &self,
+        compute: impl Fn(usize) -> Result<Option<f64>, Fault> + Sync,
+    ) -> Result<Outcome, Fault> {
         let rows = self.rows.clone().unwrap_or(Rows::all(1));
-        let mut mask = None;
-        let mut numbers = Vec::with_capacity(rows.count());
-        for row in 0..rows.count() {
-            numbers.push(match compute(row) {
-                Ok(None) => f64::NAN,
-                Ok(Some(number)) if number.is_finite() => number,
-                _ if !mask.get_or_insert_with(|| self.live.mask(&rows))[row] => f64::NAN,
-                failed => {
-                    let fault = failed.and_then(|number| defined(number.unwrap_or(f64::NAN))).err();
-                    let fault = fault.unwrap_or(Fault::undefined("This is undefined."));
-                    return Err(Fault {
-                        message: format!("Row {}: {}", rows.number(row), fault.message),
-                        ..fault
-                    });
-                }
-            });
+        // A faulty row is marked as infinite, since NaN means missing. Only one that counts is asked why.
+        let number = |row: usize| match compute(row) {
+            Ok(None) => f64::NAN,
+            Ok(Some(number)) if number.is_finite() => number,
+            _ => f64::INFINITY,
+        };
+        let mut numbers: Vec<f64> = match rows.count() {
+            many @ MANY_ROWS.. => (0..many).into_par_iter().map(number).collect(),
+            few => (0..few).map(number).collect(),
+        };
+        if let Some(row) = self.live.first_fault(Some(&rows), &mut numbers) {
+            let fault = compute(row).and_then(|number| defined(number.unwrap_or(f64::NAN))).err();
+            let fault = fault.unwrap_or(Fault::undefined("This is undefined."));
+            return Err(Fault { message: format!("Row {}: {}", rows.number(row), fault.message), ..fault });
         }
         Ok(Value::Column(Column::on(rows, numbers)).into())
     }
