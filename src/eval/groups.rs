@@ -8,8 +8,13 @@ use crate::check::typed::{Expr, Gather, Over};
 use crate::data::{Cell, Cells, Column, Groups, Kind, NamedColumn, Notation, Rows, Table};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::present::words::listed;
+use crate::value::operators::Live;
 use crate::value::show::{Grouped, literal};
 use crate::value::{Field, Outcome, Record, Type, Value};
+
+/// Up to this size, each group's result is kept, so that a printed table can point to those with a caution.
+const FEW_GROUPS: usize = 12;
+const FEW_ROWS: usize = 100_000;
 
 /// What one group gives.
 enum Part {
@@ -39,13 +44,15 @@ impl<'a> Evaluator<'a> {
         let Groups { members, left_out } = Groups::of(&cells);
         self.note(Note { span: groups.span, kind: NoteKind::LeftOut(groups.label.clone()), count: left_out });
 
-        let times = self.times;
+        let (times, is_small) = (self.times, members.len() <= FEW_GROUPS && rows.count() <= FEW_ROWS);
         let parts = self.each_group(members.len(), rows.count(), whole.span, |evaluator, group| {
             evaluator.times = times * (rows.count() / members[group].len()).min(members.len()) as f64;
             let focus =
                 Focus { base: base.clone(), chosen: rows.pick(members[group].clone()), label: &groups.label };
-            match evaluator.focused(focus, |evaluator| evaluator.value(&over.value)) {
-                Ok(value) => Ok(Ok(part(value, gather))),
+            match evaluator.focused(focus, |evaluator| evaluator.outcome(&over.value, Live::ALL)) {
+                Ok(Outcome { value, report, .. }) => {
+                    Ok(Ok((part(value, gather), report.filter(|_| is_small))))
+                }
                 Err(error) if is_undefined(&error) => Ok(Err(error)),
                 Err(error) => Err(error),
             }
@@ -74,7 +81,10 @@ impl<'a> Evaluator<'a> {
                 });
             }
         }
-        let parts: Vec<Option<Part>> = parts.into_iter().map(Result::ok).collect();
+        let (parts, reports): (Vec<Option<Part>>, Vec<_>) =
+            parts.into_iter().map(|part| part.ok().unzip()).unzip();
+        let reports = reports.into_iter().enumerate().filter_map(|(group, report)| Some((report??, group)));
+        let reports = reports.map(|(report, group)| (named(group), report)).collect();
         let Type::Table(ty, _) = &whole.ty else {
             return Ok(scatter(&parts, &members, rows, kind_of(whole)).into());
         };
@@ -101,7 +111,8 @@ impl<'a> Evaluator<'a> {
         });
         let table = Table::on(Rows::all(firsts.len()), columns);
         let title = format!("{} by {}", over.value.label, groups.label);
-        let report = Grouped { title, groups: members.len(), rows: rows.clone(), table: table.clone() };
+        let report =
+            Grouped { title, groups: members.len(), rows: rows.clone(), table: table.clone(), reports };
         Ok(Outcome { report: Some(std::sync::Arc::new(report)), ..Value::Table(table).into() })
     }
 }

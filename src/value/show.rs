@@ -94,12 +94,28 @@ pub struct Grouped {
     /// The rows that were split into groups.
     pub rows: Rows,
     pub table: Table,
+    /// Each group's name and own result, if they are few.
+    pub reports: Vec<(String, std::sync::Arc<dyn Report>)>,
 }
 
 impl Report for Grouped {
     fn report(&self, page: &mut Page) {
         page.figures([self.title.clone(), counted(self.groups, "group"), condition(&self.rows)]);
         table(&self.table, page);
+        let cautioned = |(group, report): &(String, std::sync::Arc<dyn Report>)| {
+            let mut own = Page::new(page.digits);
+            report.report(&mut own);
+            let mut codes: Vec<&str> = own.cautions.iter().map(|caution| caution.code).collect();
+            codes.dedup();
+            (!codes.is_empty()).then(|| format!("{group} ({})", codes.join(", ")))
+        };
+        let cautioned: Vec<String> = self.reports.iter().filter_map(cautioned).collect();
+        if !cautioned.is_empty() {
+            page.note(format!(
+                "There is a caution for {}. To read it, choose that group with `where`.",
+                some_of(cautioned.iter(), 3)
+            ));
+        }
     }
 }
 
