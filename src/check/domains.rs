@@ -161,7 +161,8 @@ fn swapped(site: &Site, place: usize) -> Option<Diagnostic> {
         let Accepts::Number(domain) = site.form.parameters[place].spec.accepts else { return None };
         Some((place, written, written.constant.as_ref()?.as_cell()?.number(), domain))
     };
-    let (_, written, number, domain) = figure(place).filter(|(.., domain)| domain.is_fraction())?;
+    let (_, written, number, domain) =
+        figure(place).filter(|(_, _, number, domain)| domain.is_fraction() && number.abs() > 1.0)?;
     let (other, other_written, ..) = (0..site.bound.len()).filter_map(figure).find(
         |(other, other_written, other_number, other_domain)| {
             *other != place

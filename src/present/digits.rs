@@ -28,7 +28,10 @@ impl Digits {
             Notation::Percent => (0, error * 100.0),
             Notation::PValue => (3, f64::NAN),
         };
-        Format { notation, decimals: self.0.unwrap_or(usual.max(decimals_to_show(error))), noise }
+        // With fewer than two decimals a reliability of .85 would pass for .9.
+        let least = if notation == Notation::Coefficient { usual } else { 0 };
+        let decimals = self.0.map_or(usual.max(decimals_to_show(error)), |asked| asked.max(least));
+        Format { notation, decimals, noise }
     }
 
     /// A format for values on the scale of `size`, which shows at least two of its digits.
