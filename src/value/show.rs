@@ -50,9 +50,14 @@ pub fn condition(rows: &Rows) -> String {
     rows.condition().map_or(String::new(), |condition| format!("where {condition}"))
 }
 
+/// How many values a column of this length prints.
+pub fn values_shown(length: usize) -> usize {
+    if length <= ALL_VALUES { length } else { SOME_VALUES }
+}
+
 pub fn column(column: &Column, page: &mut Page) {
     let cells = column.cells();
-    let shown = if cells.len() <= ALL_VALUES { cells.len() } else { SOME_VALUES };
+    let shown = values_shown(cells.len());
     let missing = match cells.missing_count() {
         0 => String::new(),
         missing => format!(" ({} missing)", count(missing)),

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::working::{added, all_flags, interval_steps, population};
 use crate::library::cautions;
 use crate::library::prelude::*;
-use crate::library::sampling::working::explain_margin;
+use crate::library::sampling::working::{explain_margin, explain_sample_sd};
 use crate::stats::distribution::StudentT;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::order::median;
@@ -125,6 +125,7 @@ impl Estimator for Mean {
             return interval_steps(page, self, level, ["Wilson's interval for a share".into()]);
         }
         let (critical, se) = self.margin(level);
+        explain_sample_sd(page, self.moments, self.divisor);
         explain_se_of_mean(page, self.moments.sd(Divisor::NMinusOne), self.basis.size(), se);
         explain_margin(page, &format!("M ± t({}) × SE", self.moments.n - 1), critical, se, self, level);
     }

@@ -3,6 +3,7 @@
 use super::working::{interval_steps, population};
 use crate::library::prelude::*;
 use crate::present::Caution;
+use crate::rounding::round;
 use crate::stats::distribution::Normal;
 use crate::stats::proportion::{standard_error, wilson};
 
@@ -73,6 +74,24 @@ impl Share {
         Self { share, basis, source }
     }
 
+    /// Speaks if no count gives a published share, even to the decimals that it was given with.
+    fn no_such_count(&self, digits: Digits) -> Option<Caution> {
+        let n = self.basis.n.filter(|_| matches!(self.source, Source::Figures))?;
+        let decimals = (0..9).find(|&decimals| round(self.share, decimals) == self.share).unwrap_or(9);
+        let slack = 0.5 / (0..decimals).fold(1.0, |power, _| power * 10.0) + 1e-12;
+        let below = (self.share * n as f64).floor();
+        let nearest = [below, below + 1.0].map(|hits| (hits as usize, hits / n as f64));
+        nearest.iter().all(|(_, share)| (share - self.share).abs() > slack).then(|| {
+            let [low, high] = nearest.map(|(hits, share)| format!("{} gives {}", count(hits), digits.plain(share)));
+            let text = format!(
+                "No count out of {} gives a proportion of {}: {low}, and {high}. Check the proportion and `n`.",
+                count(n),
+                exact(self.share)
+            );
+            Caution { code: "impossible_value", text }
+        })
+    }
+
     /// `hits` out of `total`, shown as a percentage.
     pub fn of_counts(rate: Rate, hits: usize, total: usize, level: f64) -> Result<Self, Fault> {
         if total == 0 {
@@ -135,6 +154,10 @@ impl Estimator for Share {
         interval_steps(page, self, level, [formula.into(), filled]);
     }
 
+    fn cautions(&self, page: &mut Page) {
+        page.caution(self.no_such_count(page.digits));
+    }
+
     fn odds_cautions(&self, page: &mut Page) {
         let fewer = (self.share.min(1.0 - self.share) * self.basis.size()).round();
         page.caution((fewer < ENOUGH_ON_EACH_SIDE).then(|| Caution {
@@ -160,6 +183,9 @@ impl Report for Share {
         let [share, low, high] = [self.share, low, high].map(|share| format.show(share));
         let n = self.basis.n.unwrap_or_default();
         page.say(match &self.source {
+            Source::Figures if self.no_such_count(page.digits).is_some() => {
+                format!("Taken as given, that is {share}.")
+            }
             Source::Figures => format!("That is {share} of {}.", counted(n, "case")),
             Source::Flags(label, hits) => {
                 format!("`{label}` holds for {} of {}, or {share}.", count(*hits), counted(n, "case"))

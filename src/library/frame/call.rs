@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Argument, Param, Role, Site, Written};
+use super::row_cautions::with_row_cautions;
+use super::{Argument, Output, Param, Role, Site, Written};
 use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::present::words::{code, counted, listed};
@@ -200,11 +201,12 @@ impl Call<'_> {
         }
     }
 
-    /// A column of `compute` in each row. It gives `None` where an input is missing.
-    pub fn each_row(
+    /// A column of the headline of `result` in each row. It gives `None` where an input is missing.
+    pub fn each_row<T: Output>(
         &self,
-        compute: impl Fn(usize) -> Result<Option<f64>, Fault> + Sync,
+        result: impl Fn(usize) -> Result<Option<T::Rust>, Fault> + Send + Sync + 'static,
     ) -> Result<Outcome, Fault> {
+        let compute = |row: usize| result(row)?.map(T::headline).transpose();
         let rows = self.rows.clone().unwrap_or(Rows::all(1));
         // A faulty row is marked as infinite, since NaN means missing. Only one that counts is asked why.
         let number = |row: usize| match compute(row) {
@@ -221,6 +223,7 @@ impl Call<'_> {
             let fault = fault.unwrap_or(Fault::undefined("This is undefined."));
             return Err(Fault { message: format!("Row {}: {}", rows.number(row), fault.message), ..fault });
         }
-        Ok(Value::Column(Column::on(rows, numbers)).into())
+        let column = T::of_rows(Value::Column(Column::on(rows.clone(), numbers)).into());
+        Ok(with_row_cautions(column, rows, move |row| T::outcome(result(row).ok()??).ok()?.report))
     }
 }

@@ -62,11 +62,10 @@ macro_rules! form_body {
     (each ($call:ident, $body:ident, $output:ty, $($parameter:ident: $ty:ty),*)) => {
         if $call.has_rows() {
             $(let $parameter = $call.lane::<$ty>()?;)*
-            $call.each_row(|row| {
+            $call.each_row::<$output>(move |row| {
                 $(let Some($parameter) = $parameter.at(row) else { return Ok(None) };)*
-                <$output as Output>::headline($body($($parameter),*)?).map(Some)
+                $body($($parameter),*).map(Some)
             })
-            .map(<$output as Output>::of_rows)
         } else {
             form_body!(($call, $body, $output, $($parameter: $ty),*))
         }

@@ -8,6 +8,7 @@ mod macros;
 mod outputs;
 mod parameters;
 mod rounds;
+mod row_cautions;
 mod site;
 
 pub use builtin::{Accepts, Builtin, Form, Parameter, Role, Spec};

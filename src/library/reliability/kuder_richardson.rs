@@ -118,7 +118,7 @@ fn of_pass_rates(p: &[f64], variance: f64) -> Result<Variances, Fault> {
     match p.len() {
         ..2 => Err(Fault::new(Code::OutOfRange, "`p` needs a pass rate for each of at least two items.")
             .help("If you have only the mean score, use `kr21(k=..., mean=..., variance=...)`.")),
-        _ => possible(Variances::of_pass_rates(p, variance), "these pass rates"),
+        _ => possible(Variances::of_pass_rates(p, variance), p.iter().sum(), "these pass rates"),
     }
 }
 
@@ -128,19 +128,24 @@ fn of_mean_score(k: usize, mean: f64, variance: f64) -> Result<Variances, Fault>
         return Err(Fault::new(Code::OutOfRange, message)
             .help("Give the mean number of right answers, not a percentage."));
     }
-    possible(Variances::of_mean_score(k, mean, variance), "this mean")
+    possible(Variances::of_mean_score(k, mean, variance), mean, "this mean")
 }
 
-/// Refuses a variance that would make the reliability exceed 1.
-fn possible(variances: Variances, given: &str) -> Result<Variances, Fault> {
+/// Refuses a variance that would make the reliability exceed 1, or that no whole scores with this mean have.
+fn possible(variances: Variances, mean: f64, given: &str) -> Result<Variances, Fault> {
     let most = variances.k as f64 * variances.items;
-    if settled(variances.total) <= settled(most) {
-        return Ok(Variances { total: variances.total.min(most), ..variances });
-    }
+    // Whole scores vary least when all lie on the two numbers next to their mean.
+    let fraction = settled(mean).fract();
+    let least = fraction * (1.0 - fraction);
+    let (side, limit) = match settled(variances.total) {
+        total if total > settled(most) => ("above", most),
+        total if total < settled(least) => ("below", least),
+        _ => return Ok(Variances { total: variances.total.min(most), ..variances }),
+    };
     let message = format!(
-        "The total of {} with {given} can't have a variance above {}, but this one is {}.",
+        "The total of {} with {given} can't have a variance {side} {}, but this one is {}.",
         counted(variances.k, "right-or-wrong item"),
-        Digits::default().worked(most),
+        Digits::default().worked(limit),
         exact(variances.total)
     );
     Err(Fault::new(Code::OutOfRange, message).help("Give the variance of the number of right answers."))
@@ -206,8 +211,9 @@ impl KuderRichardson {
             Source::Items(_) => ("of equal difficulty", ""),
         };
         let [chance, total] = [self.variances.items, self.variances.total].map(|x| digits.measure(x));
+        let has = if total == chance { "no more than that".into() } else { format!("only {total}") };
         format!(
-            "Unrelated items {items} would give the total a variance of {chance}. It has only {total}, so this \
+            "Unrelated items {items} would give the total a variance of {chance}. It has {has}, so this \
              formula finds no reliability.{suspect}"
         )
     }

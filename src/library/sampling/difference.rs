@@ -84,10 +84,50 @@ impl Difference {
     fn z(&self) -> Result<f64, Fault> {
         let cause = match self.both().into_iter().find(|it| it.se().is_nan()) {
             Some(it) => format!("`{}` has no standard error", it.label),
-            None if self.se() == 0.0 => "by these figures the difference has no sampling error".into(),
+            None if self.se() == 0.0 => {
+                self.failed_error().unwrap_or("by these figures the difference has no sampling error".into())
+            }
             None => return Ok(self.value() / self.se()),
         };
         Err(Fault::undefined(format!("There is no critical ratio, because {cause}.")))
+    }
+
+    /// Why a standard error of 0 is not to be believed, if an estimate lies at an end of its scale.
+    fn failed_error(&self) -> Option<String> {
+        self.both().into_iter().find_map(|it| {
+            let ((least, most), (low, high)) = (it.bounds(), it.interval(self.basis.level));
+            (it.se() == 0.0 && low < high && [least, most].contains(&it.value())).then(|| {
+                let ends = [least, most].into_iter().filter(|end| end.is_finite()).map(exact);
+                format!(
+                    "the formula for a standard error fails at {}, where it gives 0 however few the cases",
+                    listed(ends, "and")
+                )
+            })
+        })
+    }
+
+    fn unlike_statistics(&self) -> Option<String> {
+        // A bootstrap is named for its call, and a published estimate may be any statistic.
+        let [a, b] = self.both().map(|it| it.name().split('(').next().unwrap_or_default().to_string());
+        let is_named = |name: &str| !["", "estimate"].contains(&name);
+        (a != b && is_named(&a) && is_named(&b)).then(|| {
+            format!(
+                "This compares two different statistics, {a} and {b}. Their difference means something only if \
+                 both measure the same thing on the same scale."
+            )
+        })
+    }
+
+    fn unequal_pairs(&self) -> Option<String> {
+        let (a, b) = (self.a.basis().n?, self.b.basis().n?);
+        (self.r != 0.0 && a != b).then(|| {
+            format!(
+                "An `r` other than 0 treats the cases as paired, but the first estimate has {} and the second has \
+                 {}. Use only the cases that are in both, or `r=0` if the groups are separate.",
+                counted(a, "case"),
+                count(b)
+            )
+        })
     }
 
     fn parts(&self, digits: Digits) -> Grid {
@@ -102,9 +142,7 @@ impl Difference {
     }
 
     fn verdict(&self, z: f64, shown: &Shown) -> String {
-        let (Shown { interval: (from, to), low, high, level, .. }, p) = (shown, Normal.two_sided(z));
-        let range =
-            format!("the populations' difference lies between {low} and {high}, with {level} confidence");
+        let ((from, to), p, range) = (&shown.interval, Normal.two_sided(z), range_of(shown));
         match (p < 1.0 - self.basis.level, *from > 0.0 || *to < 0.0) {
             _ if !shown.has_interval() => {
                 "One of the two has no interval, so the difference has none.".into()
@@ -118,6 +156,10 @@ impl Difference {
             ),
         }
     }
+}
+
+fn range_of(Shown { low, high, level, .. }: &Shown) -> String {
+    format!("the populations' difference lies between {low} and {high}, with {level} confidence")
 }
 
 impl Estimator for Difference {
@@ -171,6 +213,7 @@ impl Estimator for Difference {
         }
         page.cautions.dedup_by(|a, b| a.text == b.text);
         page.notes.dedup();
+        page.notes.extend(self.unlike_statistics().into_iter().chain(self.unequal_pairs()));
     }
 
     fn odds_cautions(&self, page: &mut Page) {
@@ -204,9 +247,18 @@ impl Report for Difference {
                 format!("The first is {size} {} than the second.", if gap > 0.0 { "higher" } else { "lower" })
             }
         });
+        let failed = self.failed_error();
         let z = match (z, misfit) {
             (_, Some(misfit)) => {
                 return page.say(misfit.reason + " Don't rely on the interval of this difference.");
+            }
+            (z, _) if shown.has_interval() && failed.is_some() => {
+                let cause = failed.unwrap_or_default();
+                page.say(z.map_or_else(
+                    |fault| fault.message,
+                    |_| format!("The critical ratio and p are a poor guide, because {cause}."),
+                ));
+                return page.say(format!("Go by the interval: {}.", range_of(&shown)));
             }
             (Err(fault), _) => return page.say(fault.message),
             (Ok(z), None) => z,

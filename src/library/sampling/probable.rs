@@ -146,6 +146,16 @@ fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
         format.show(value - pe),
         format.show(value + pe)
     );
+    let earlier = page.cautions.len();
+    if near.is_none() {
+        estimate.odds_cautions(page);
+        let said = page.cautions.iter().any(|caution| caution.code == "few_cases");
+        let consequence = "the P.E. is itself a rough estimate, and its odds promise too much. \
+                           Report the interval instead: write `ci` in place of `pe`.";
+        page.caution(estimate.basis().n.filter(|_| !said).and_then(|n| cautions::few_cases(n, consequence)));
+    }
+    let in_doubt = page.cautions.len() > earlier
+        || page.cautions.iter().any(|caution| ["few_cases", "skewed"].contains(&caution.code));
     page.say(match (&near, far) {
         (Some(end), _) => format!(
             "Even 1 P.E. away lies {end}, which is impossible. This close to the end of the scale, sampling \
@@ -155,6 +165,10 @@ fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
             "The odds are only roughly even that {between}. The longer odds for 2 and 3 P.E. don't hold this \
              close to the end of the scale: 3 P.E. away lies {end}, which is impossible."
         ),
+        (None, None) if in_doubt => format!(
+            "The normal curve would make the odds even that {between}, but here it is only a rough guide, and its \
+             longer odds for 2 and 3 P.E. can't be relied on."
+        ),
         (None, None) => format!(
             "In half of all random samples of this size, {article}{noun} is within {} of the population's. So the \
              odds are even that {between}; they are 4.6 to 1 for 2 P.E. either way, and 22 to 1 for 3 P.E.",
@@ -162,13 +176,6 @@ fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
         ),
     });
     interval.into_iter().for_each(|sentence| page.say(sentence));
-    if near.is_none() {
-        estimate.odds_cautions(page);
-        let said = page.cautions.iter().any(|caution| caution.code == "few_cases");
-        let consequence = "the P.E. is itself a rough estimate, and its odds promise too much. \
-                           Report the interval instead: write `ci` in place of `pe`.";
-        page.caution(estimate.basis().n.filter(|_| !said).and_then(|n| cautions::few_cases(n, consequence)));
-    }
 }
 
 /// The end of its scale that the estimate would pass by moving `distance` either way: `above 1.00`.

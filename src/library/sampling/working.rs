@@ -11,6 +11,18 @@ pub fn explain_sd(page: &mut Page, symbol: &str, x: &Scores, moments: Moments, d
     page.equation(symbol, [format!("√{variance}"), sd]);
 }
 
+/// From an SD that was divided by n to the one that an interval needs.
+pub fn explain_sample_sd(page: &mut Page, moments: Moments, divisor: Divisor) {
+    if divisor == Divisor::NMinusOne {
+        return;
+    }
+    let [given, needed] =
+        [divisor, Divisor::NMinusOne].map(|divisor| page.digits.worked(moments.sd(divisor)));
+    let filled = format!("{given} × √({} / {})", moments.n, moments.n - 1);
+    page.equation("SD", ["SD_n × √(n / (n − 1))".into(), filled, needed]);
+    page.note("SD_n is the SD with the divisor n. The interval is built on the SD with n − 1, so it is converted first.");
+}
+
 /// An interval that reaches `critical` standard errors to each side of the estimate.
 pub fn explain_margin(
     page: &mut Page,

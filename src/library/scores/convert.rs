@@ -1,7 +1,8 @@
 //! From one scale of standard scores to another.
 
 use super::phrases::{
-    people_beyond, percentile_figure, percentile_steps, scale_steps, sds_from, standard, z_steps,
+    people_beyond, percentile_figure, percentile_steps, scale_steps, sds_from, standard, tabled_stanine,
+    z_steps,
 };
 use crate::library::prelude::*;
 use crate::stats::scales::{Linear, Scale, Steps};
@@ -200,6 +201,9 @@ impl Report for Converted {
             {
                 page.say(format!("Tests usually report {}s only from {low} to {high}.", unit.name()));
             }
+        }
+        if (from, to) == (Unit::Percentile, Unit::Stanine) {
+            page.notes.extend(tabled_stanine(score, digits));
         }
         if from == Unit::Percentile && score < 1.0 {
             page.note(format!(

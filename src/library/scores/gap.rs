@@ -146,6 +146,17 @@ impl Gap {
         }
     }
 
+    fn impossible_gap(&self) -> Option<Caution> {
+        (self.r == Some(1.0) && self.gap() != 0.0).then(|| Caution {
+            code: "impossible_value",
+            text: format!(
+                "Scores on one scale that correlate 1 are equal for everyone, but these differ by {}. Check `r`, \
+                 and that both scores have the same mean and SD; until then, don't trust the base rate.",
+                as_given(self.gap().abs())
+            ),
+        })
+    }
+
     fn impossible_r(&self, digits: Digits) -> Option<Caution> {
         let most = (self.reliabilities[0] * self.reliabilities[1]).sqrt();
         let r = self.r.filter(|r| settled(r.abs()) > settled(most))?;
@@ -181,7 +192,7 @@ impl Report for Gap {
             _ if self.reliabilities.contains(&0.0) => {
                 page.say("But a score with a reliability of 0 is all error, so no decision should rest on this gap.");
             }
-            _ if self.gap() == 0.0 => {}
+            _ if self.gap() == 0.0 || self.r == Some(1.0) => {}
             Some(rate) => page.say(format!(
                 "If the scores are normal, {} of the norm group have a gap at least this large, in one direction \
                  or the other.",
@@ -193,7 +204,7 @@ impl Report for Gap {
             ),
             None => {}
         }
-        page.caution(self.impossible_r(digits));
+        page.caution(self.impossible_r(digits).or_else(|| self.impossible_gap()));
     }
 
     fn explain(&self, page: &mut Page) {

@@ -78,6 +78,8 @@ fn needs_norms(site: &Site, mut error: Diagnostic) -> Diagnostic {
 const NORMS_END: f64 = 4.0;
 /// Up to this IQ, a score's band commonly reaches the range of intellectual disability.
 const DISABILITY_IN_QUESTION: f64 = 75.0;
+/// The age in years at which mental age levels off.
+const ADULT_AGE: f64 = 16.0;
 
 struct Iq {
     z: f64,
@@ -181,19 +183,28 @@ impl Report for RatioIq {
     fn report(&self, page: &mut Page) {
         let [mental_age, age] = [self.mental_age, self.age].map(|age| page.digits.plain(age));
         page.figures([format!("ratio IQ = {}", standard(page.digits).show(self.value()))]);
+        let is_adult = self.age > ADULT_AGE;
+        if is_adult {
+            page.say(format!(
+                "If the age of {age} is in years, this ratio is meaningless: mental age levels off at about \
+                 {ADULT_AGE}, so the ratio falls with every birthday though ability stays the same."
+            ));
+        }
+        let (at, unit) = if is_adult { ("If it is in months, then at", " months") } else { ("At", "") };
         page.say(match self.mental_age == self.age {
             true => format!(
-                "At the age of {age}, this person did as well on the test as the average for that age."
+                "{at} the age of {age}{unit}, this person did as well on the test as the average for that age."
             ),
             false => format!(
-                "At the age of {age}, this person did as well on the test as the average for the \
-                 age of {mental_age}."
+                "{at} the age of {age}{unit}, this person did as well on the test as the average for the \
+                 age of {mental_age}{unit}."
             ),
         });
-        page.say(
-            "A ratio IQ has no percentile or band, since its SD differs from age to age, and it fails for adults, \
-             whose mental age levels off. `iq` gives the deviation IQ that modern tests report.",
-        );
+        let adults = if is_adult { "" } else { ", and it fails for adults, whose mental age levels off" };
+        page.say(format!(
+            "A ratio IQ has no percentile or band, since its SD differs from age to age{adults}. One score is never \
+             a diagnosis, and `iq` gives the deviation IQ that modern tests report."
+        ));
     }
 
     fn explain(&self, page: &mut Page) {

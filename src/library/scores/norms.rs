@@ -1,6 +1,7 @@
 //! Norm tables.
 
 use super::percentile::{WORKED_SCORES, explain_ranks};
+use super::phrases::tabled_stanine;
 use super::standard::spread_to_measure_in;
 use crate::library::cautions;
 use crate::library::prelude::*;
@@ -145,6 +146,7 @@ impl Report for Norms {
             ),
         ));
         page.caution(self.skewed(&rows, digits));
+        page.notes.extend(rows.iter().find_map(|row| tabled_stanine(row.percentile, digits)));
         let (shown, distinct) = (rows.len(), count(self.distinct));
         if shortened {
             page.note(format!(

@@ -3,9 +3,9 @@
 use crate::data::Cells;
 use crate::library::prelude::*;
 use crate::present::Format;
-use crate::rounding::settled;
+use crate::rounding::{round, settled};
 use crate::stats::distribution::{Distribution, Normal};
-use crate::stats::scales::Linear;
+use crate::stats::scales::{Linear, Scale, Steps};
 
 /// Beyond this share in a tail, the normal curve is a guess that no norm group could check.
 pub const RAREST: f64 = 0.001;
@@ -103,4 +103,20 @@ pub fn percentile_steps(page: &mut Page, z: f64) {
 pub fn sem_steps(page: &mut Page, sd: f64, reliability: f64, sem: f64) {
     let [sd, r, sem] = [sd, reliability, sem].map(|x| page.digits.worked(x));
     page.equation("SEM", ["SD × √(1 − r)".into(), format!("{sd} × √(1 − {r})"), sem]);
+}
+
+/// The percentiles at which stanines 2 to 9 start in the printed table of 4, 7, 12, 17, 20, 17, 12, 7 and 4%.
+const TABLED_STANINES: [f64; 8] = [4.0, 11.0, 23.0, 40.0, 60.0, 77.0, 89.0, 96.0];
+
+/// Speaks if the printed table gives this percentile another stanine than the normal curve does.
+pub fn tabled_stanine(percentile: f64, digits: Digits) -> Option<String> {
+    let stanine = Steps::STANINE.at(Scale::Percentile.z(percentile));
+    let tabled = 1.0 + TABLED_STANINES.partition_point(|&start| start <= percentile) as f64;
+    (tabled != stanine).then(|| {
+        format!(
+            "Percentile {} lies close to a boundary. The normal curve puts it in stanine {stanine}, but the \
+             printed 4-7-12-17-20 table, which rounds the boundaries to whole percentiles, puts it in {tabled}.",
+            digits.plain(round(percentile, 3))
+        )
+    })
 }

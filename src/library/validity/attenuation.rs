@@ -98,7 +98,7 @@ fn beyond_ceiling(r: f64, rxx: f64, ryy: f64, digits: Digits) -> Option<Caution>
     (settled(r.abs() / most) > 1.0).then(|| {
         let [r, most] = before_and_after(r.abs(), most, digits);
         impossible(format!(
-            "Reliability limits the size of this correlation to {most}, yet it is {r}. A reliability may be \
+            "Reliability limits the size of this correlation to {most}, yet its size is {r}. A reliability may be \
              underestimated or come from another group, the two measures may share errors, or r may be high by \
              chance. Check the figures, and report the result as it came out."
         ))

@@ -1,6 +1,6 @@
 //! The accuracy of a yes-or-no prediction.
 
-use super::decisions::{Decisions, Origin};
+use super::decisions::{Decisions, Origin, in_whole_people};
 use super::rates::*;
 use crate::library::describe::proportion::Share;
 use crate::library::prelude::*;
@@ -61,10 +61,12 @@ builtins! {
             specificity: Named<Proportion>,
             /// The share of people who have the condition.
             base_rate: Named<Probability>,
-            /// The size of the imagined group that the table shows.
-            n: Named<SampleSize> = 10000,
+            /// The size of the imagined group that the table shows. Without it, the group is 10,000, or larger if
+            /// a cell would then hold less than one person.
+            n: Option<SampleSize>,
         ) -> Expected {
-            let table = Confusion::expected(sensitivity, specificity, base_rate, n as f64);
+            let among = |n: f64| Confusion::expected(sensitivity, specificity, base_rate, n);
+            let table = n.map_or_else(|| in_whole_people(among), |n| among(n as f64));
             Expected(Decisions { table, level: f64::NAN, origin: Origin::Rates })
         }
     }

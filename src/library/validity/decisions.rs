@@ -5,7 +5,7 @@ use crate::library::describe::proportion::Share;
 use crate::library::prelude::*;
 use crate::present::digits::significant;
 use crate::present::{Align, Block, Caution};
-use crate::rounding::round;
+use crate::rounding::{round, settled};
 use crate::stats::classification::{Confusion, Rate};
 use crate::stats::distribution::{Normal, binomial_cdf};
 
@@ -21,6 +21,11 @@ const ENOUGH_CASES: f64 = 6.0;
 pub const CLEARLY_BACKWARD: f64 = -1.8;
 /// A Youden index from here down is materially worse than chance.
 const BACKWARD: f64 = -0.1;
+
+/// The sizes of an imagined group, from the usual one to more people than there are.
+const GROUPS: [f64; 7] = [1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10];
+/// From this many on, an expected number of people is shown without its fraction.
+const MANY_PEOPLE: f64 = 100.0;
 
 pub struct Decisions {
     pub table: Confusion,
@@ -139,7 +144,7 @@ impl Decisions {
         let (right, n) = table.fraction(Rate::Correct);
         let guess = if table.cases() > table.others() { "positive" } else { "negative" };
         format!(
-            "It is right about {} of the {}; calling everyone {guess} would be right about {}.",
+            "It is right for {} of the {}; calling everyone {guess} would be right for {}.",
             part_of(right, n),
             people(n),
             people(table.cases().max(table.others())),
@@ -327,9 +332,25 @@ impl Report for Decisions {
     }
 }
 
+/// The table for the usual group, unless a cell has less than one person: then for one that shows no fractions.
+pub fn in_whole_people(among: impl Fn(f64) -> Confusion) -> Confusion {
+    let all_whole = |n: f64, or_from: f64| {
+        let Confusion { hits, false_alarms, misses, rejections } = among(n);
+        [hits, false_alarms, misses, rejections]
+            .map(settled)
+            .iter()
+            .all(|&it| it >= or_from || it.fract() == 0.0)
+    };
+    let [usual, .., largest] = GROUPS;
+    among(match all_whole(usual, 1.0) {
+        true => usual,
+        false => GROUPS.into_iter().find(|&n| all_whole(n, MANY_PEOPLE)).unwrap_or(largest),
+    })
+}
+
 /// A number of people, with a fraction only if it is a small expected one.
 fn people(number: f64) -> String {
-    if number < 100.0 { significant(number, 3) } else { count(round(number, 0) as usize) }
+    if number < MANY_PEOPLE { significant(number, 3) } else { count(round(number, 0) as usize) }
 }
 
 /// A share, with two digits even if it is tiny: a base rate of 0.05% is not 0.1%.
@@ -342,6 +363,7 @@ fn part_of(part: f64, whole: f64) -> String {
     match part {
         0.0 => "none".into(),
         _ if part == whole => "all".into(),
+        _ if people(part) == people(whole) => "nearly all".into(),
         _ => people(part),
     }
 }

@@ -1,0 +1,37 @@
+//! The cautions of a column that was worked out value by value.
+
+use std::sync::Arc;
+
+use crate::data::Rows;
+use crate::present::{Caution, Page, Report};
+use crate::value::{Outcome, show};
+
+/// Prints the column with the first caution of each code, and the first note, that the rows shown would get alone.
+pub fn with_row_cautions(
+    column: Outcome,
+    rows: Rows,
+    report_of: impl Fn(usize) -> Option<Arc<dyn Report>> + Send + Sync + 'static,
+) -> Outcome {
+    let (value, own_report) = (column.value.clone(), column.report.clone());
+    let report = move |page: &mut Page| {
+        match &own_report {
+            Some(report) => report.report(page),
+            None => show::value(&value, page),
+        }
+        for row in 0..show::values_shown(rows.count()) {
+            let Some(report) = report_of(row) else { continue };
+            let mut alone = Page::new(page.digits);
+            report.report(&mut alone);
+            let placed = |text: &str| format!("Row {}: {text}", rows.number(row));
+            for Caution { code, text } in alone.cautions {
+                if page.cautions.iter().all(|said| said.code != code) {
+                    page.caution([Caution { code, text: placed(&text) }]);
+                }
+            }
+            if page.notes.is_empty() {
+                page.notes.extend(alone.notes.first().map(|note| placed(note)));
+            }
+        }
+    };
+    Outcome { report: Some(Arc::new(report)), ..column }
+}
