@@ -81,6 +81,30 @@ impl TwoWay {
         }
     }
 
+    /// The case that adds most to the residual, and the one that adds most to the differences between cases.
+    pub fn extreme_cases(&self, columns: &[&[f64]]) -> [usize; 2] {
+        let mut most = [(0, 0.0); 2];
+        for case in 0..self.n {
+            let deviations =
+                || columns.iter().zip(&self.rater_means).map(|(column, mean)| column[case] - mean);
+            let effect = deviations().sum::<f64>() / self.k() as f64;
+            let parts = [deviations().map(|own| (own - effect).powi(2)).sum(), effect.abs()];
+            most.iter_mut()
+                .zip(parts)
+                .filter(|(most, part)| *part > most.1)
+                .for_each(|(most, part)| *most = (case, part));
+        }
+        most.map(|most| most.0)
+    }
+
+    /// The chance that any case would stand as far from the rest as the one that `without` lacks, at most.
+    pub fn outlier_p(&self, without: &Self) -> f64 {
+        let p = |all: Source, rest: Source| {
+            Source { squares: (all.squares - rest.squares).max(0.0), df: all.df - rest.df }.against(rest).p()
+        };
+        2.0 * self.n as f64 * p(self.residual, without.residual).min(p(self.cases, without.cases))
+    }
+
     pub fn k(&self) -> usize {
         self.rater_means.len()
     }

@@ -19,8 +19,9 @@ pub struct Structure {
 /// Two groups of items that correlate more within than between.
 pub struct Split {
     pub groups: [Vec<usize>; 2],
-    /// The items that run against most of their own group. The mean correlations are with these reversed.
-    pub reversed: Vec<usize>,
+    /// The items that run against most of their own group, each with its correlation with the total of those. The
+    /// mean correlations are with these reversed.
+    pub reversed: Vec<(usize, f64)>,
     pub within: [f64; 2],
     pub between: f64,
 }
@@ -38,19 +39,32 @@ impl Structure {
 
     /// The items that run against the rest, each with its correlation with the total of those that don't.
     ///
+    /// Where they fall into two groups that need keying, an item has a direction only within its own group.
+    pub fn reversed(&self) -> Vec<(usize, f64)> {
+        let overall = self.against_most();
+        let within = self.split().map(|split| split.reversed);
+        within.filter(|within| !within.is_empty() && !overall.is_empty()).unwrap_or(overall)
+    }
+
+    /// Gives an item's correlation with the standardized total of `others`.
+    fn with_total<'a>(&'a self, others: &'a [usize]) -> impl Fn(usize) -> f64 + 'a {
+        let shared = move |i: usize| others.iter().map(|&j| self.r[i][j]).sum::<f64>();
+        let spread = others.iter().map(|&i| shared(i)).sum::<f64>().sqrt();
+        move |i| (shared(i) / spread).clamp(-1.0, 1.0)
+    }
+
     /// The first component picks the sides: with many reversed items, no item-rest correlation is clearly
     /// negative.
-    pub fn reversed(&self) -> Vec<(usize, f64)> {
+    fn against_most(&self) -> Vec<(usize, f64)> {
         let loadings = &self.components[0].1;
         let (with, against): (Vec<usize>, Vec<usize>) =
             (0..self.items.len()).partition(|&i| loadings[i] * loadings[0] >= 0.0);
         let (most, few) = if against.len() > with.len() { (against, with) } else { (with, against) };
-        let with_most = |i: usize| most.iter().map(|&j| self.r[i][j]).sum::<f64>();
-        let spread = most.iter().map(|&i| with_most(i)).sum::<f64>().sqrt();
+        let with_most = self.with_total(&most);
         let one_sided = |r: f64| p_value(r, self.n - 2.0) / 2.0;
         let found: Vec<(usize, f64)> = few
             .iter()
-            .map(|&i| (self.items[i], (with_most(i) / spread).clamp(-1.0, 1.0)))
+            .map(|&i| (self.items[i], with_most(i)))
             .filter(|&(_, r)| r <= -MATERIAL_R && one_sided(r) < 0.1)
             .collect();
         if found.iter().any(|&(_, r)| one_sided(r) * (few.len() as f64) < 0.05) { found } else { vec![] }
@@ -72,10 +86,19 @@ impl Structure {
             groups[side].push((i, loadings[side].signum()));
         }
         groups.sort_by_key(|group| group.first().map(|&(i, _)| i));
+        let mut reversed = vec![];
         // A component's sign is arbitrary, so most of each group stay as they are, and on a tie its first.
         for group in &mut groups {
             let lean = group.iter().map(|item| item.1).sum::<f64>() + group.first()?.1 / 2.0;
             group.iter_mut().for_each(|item| item.1 *= lean.signum());
+            let most: Vec<usize> = group.iter().filter(|item| item.1 > 0.0).map(|item| item.0).collect();
+            let with_most = self.with_total(&most);
+            for (i, key) in group.iter_mut().filter(|item| item.1 < 0.0) {
+                match with_most(*i) {
+                    r if r <= -MATERIAL_R => reversed.push((self.items[*i], r)),
+                    _ => *key = 1.0,
+                }
+            }
         }
         let mean_r = |one: usize, other: usize| {
             let pairs = groups[one].iter().flat_map(|a| groups[other].iter().map(move |b| (a, b)));
@@ -86,8 +109,7 @@ impl Structure {
         let (within, between) = ([mean_r(0, 0), mean_r(1, 1)], mean_r(0, 1));
         let gaps = within.map(|within| within - between.abs());
         let is_plain = gaps.iter().all(|&gap| gap > 0.0) && gaps[0] + gaps[1] >= 2.0 * MATERIAL_R;
-        let reversed =
-            groups.iter().flatten().filter(|item| item.1 < 0.0).map(|item| self.items[item.0]).collect();
+        reversed.sort_by_key(|item| item.0);
         let groups = groups.map(|group| group.iter().map(|&(i, _)| self.items[i]).collect());
         is_plain.then_some(Split { groups, reversed, within, between })
     }

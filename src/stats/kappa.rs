@@ -85,6 +85,20 @@ impl Ratings {
         Self { codes, positions, n, chance, shares }
     }
 
+    /// The same ratings, with the categories at `places` as equal steps from lowest to highest.
+    pub fn in_order(&self, places: &[usize]) -> Self {
+        let mut steps = vec![0; places.len()];
+        (0..).zip(places).for_each(|(step, &place)| steps[place] = step);
+        let values: Vec<f64> = (0..places.len()).map(|step| step as f64).collect();
+        Self::new(self.codes.iter().map(|&code| steps[code as usize]).collect(), self.n, &values, self.chance)
+    }
+
+    /// The other raters' ratings, if at least two are left.
+    pub fn without(&self, rater: usize) -> Option<Self> {
+        let codes = [&self.codes[..rater * self.n], &self.codes[(rater + 1) * self.n..]].concat();
+        (self.raters() > 2).then(|| Self::new(codes, self.n, &self.positions, self.chance))
+    }
+
     pub fn raters(&self) -> usize {
         self.codes.len() / self.n
     }
@@ -186,9 +200,19 @@ impl Ratings {
         self.error_of(&gaps)
     }
 
+    /// It never rules out a kappa of 0 that the test of [`Self::p`] can't.
+    pub fn interval(&self, kappa: &Kappa, se: f64, level: f64) -> (f64, f64) {
+        let (value, margin) = (kappa.value(), Normal.critical(level) * self.chance_se(kappa));
+        match self.own_interval(kappa, se, level) {
+            (low, high) if low > 0.0 && value <= margin => ((value - margin).max(-1.0), high),
+            (low, high) if high < 0.0 && -value <= margin => (low, (value + margin).min(1.0)),
+            interval => interval,
+        }
+    }
+
     /// On Fisher's z, or else Wilson's interval for the observed disagreement, at the effective sample size that
     /// gives kappa its standard error `se`. Unlike kappa ± z·SE, both lean away from 1.
-    pub fn interval(&self, kappa: &Kappa, se: f64, level: f64) -> (f64, f64) {
+    fn own_interval(&self, kappa: &Kappa, se: f64, level: f64) -> (f64, f64) {
         if kappa.suits_fishers_z() {
             // The large-sample error runs low in small samples, so n gives way to n − 3, as it does for r.
             let n = self.n as f64;
@@ -208,6 +232,11 @@ impl Ratings {
 
     /// The two-sided test of no agreement beyond chance, with the standard error that holds in that case.
     pub fn p(&self, kappa: &Kappa) -> f64 {
+        let z = kappa.value() / self.chance_se(kappa);
+        if z.is_nan() { z } else { Normal.two_sided(z) }
+    }
+
+    fn chance_se(&self, kappa: &Kappa) -> f64 {
         let [first, second] = &self.shares;
         let of_sides = |side: usize| {
             sum_pairs_by(&self.shares[side], &kappa.by_category[side], |share, mean| [share * mean * mean])[0]
@@ -221,7 +250,7 @@ impl Ratings {
             Distance::Quadratic => 4.0 * self.spread(first).1 * self.spread(second).1,
         } / kappa.expected.powi(2);
         match variance > 1e-12 {
-            true => Normal.two_sided(kappa.value() * (self.n as f64 * self.pairs() / variance).sqrt()),
+            true => (variance / (self.n as f64 * self.pairs())).sqrt(),
             false => f64::NAN,
         }
     }

@@ -5,7 +5,7 @@ mod band;
 mod join;
 mod making;
 mod recode;
-mod rows;
+pub(super) mod rows;
 mod source;
 mod translation;
 mod wide;

@@ -121,6 +121,16 @@ fn distinct_table(call: &CallTypes) -> Result<Type, Fault> {
     fewer_rows(call)
 }
 
+/// Ends the condition that `distinct` leaves on its rows, which is prose.
+const DROPPED: &str = " are dropped";
+
+/// As much of what chose these rows as can be typed after `where`.
+pub fn typed_condition(rows: &Rows) -> Option<String> {
+    let condition = rows.condition()?;
+    let parts: Vec<&str> = condition.split(" and ").filter(|part| !part.ends_with(DROPPED)).collect();
+    (!parts.is_empty()).then(|| parts.join(" and "))
+}
+
 fn without_repeats(
     source: &Source,
     on: Option<&[Arc<str>]>,
@@ -158,6 +168,7 @@ fn without_repeats(
         notes.push(format!("It kept {} in which {names} is missing.", counted(keyless, "row")));
     }
     // As a condition, it shows beside each result, and `use` says when it is lifted.
-    let condition = format!("{} is no repeat", on.map_or("the row".into(), |on| on.join(" with ")));
+    let condition =
+        format!("repeats{}{DROPPED}", on.map_or(String::new(), |on| format!(" of {}", on.join(" with "))));
     Ok((if n == 0 { table.clone() } else { table.seen_on(rows.filter(&stays, &condition.into())) }, notes))
 }

@@ -100,6 +100,8 @@ impl Param for Grouping {
 #[derive(Clone)]
 pub struct Items {
     pub label: Arc<str>,
+    /// The argument as it was typed, of which the label may be only the start.
+    pub text: Arc<str>,
     pub names: Vec<Arc<str>>,
     pub columns: Vec<Cells>,
     pub cases: Arc<Cases>,
@@ -111,7 +113,8 @@ impl Param for Items {
 
     fn take(argument: Argument) -> Result<Self, Fault> {
         let names = argument.table().names().map(Arc::from).collect();
-        Ok(Self { label: argument.label(), names, cases: cases(&argument), columns: argument.cells })
+        let (label, text) = (argument.label(), argument.written.text.clone());
+        Ok(Self { label, text, names, cases: cases(&argument), columns: argument.cells })
     }
 }
 

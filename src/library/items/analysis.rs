@@ -10,8 +10,12 @@ use crate::library::prelude::*;
 use crate::library::reliability::alpha::{ALPHA, Alpha, Deletion, ItemRow, Method};
 use crate::present::Format;
 use crate::rounding::settled;
+use crate::stats::alpha::{covariance_of_totals, keys};
 use crate::stats::discrimination::{Contrast, ExtremeGroups};
 use crate::stats::item_structure::Structure;
+
+/// Below this correlation with the rest, an item's discrimination is mostly its own part in the total.
+pub const UNRELATED: f64 = 0.1;
 
 const METHOD: Method = Method { function: "item_analysis", ..ALPHA };
 
@@ -66,6 +70,8 @@ pub struct Item {
     pub contrast: Contrast,
     /// Whether it clearly runs against the other items.
     pub is_contrary: bool,
+    /// Whether it would be judged unfairly, by a total that contrary items or a stray column spoil.
+    pub is_withheld: bool,
 }
 
 rows! {
@@ -107,6 +113,7 @@ impl Item {
         match self {
             _ if self.is_constant() => "constant",
             Self { is_contrary: true, .. } => "against the rest",
+            Self { is_withheld: true, .. } => "withheld",
             _ => rules.grade(self.contrast.discrimination(), format),
         }
     }
@@ -130,15 +137,53 @@ impl ItemAnalysis {
             let groups = ExtremeGroups::of(&totals);
             let contrasts = on_columns(&items.columns, true, |columns| groups.contrasts(columns, &totals));
             let are_marks = items.columns.iter().zip(&contrasts).all(|(cells, own)| is_marks(cells, own));
-            let contrary = Structure::of(self.alpha.matrix()).reversed();
-            let item = |(place, (figures, contrast))| Item {
-                figures,
-                contrast,
-                is_contrary: contrary.iter().any(|&(item, _)| item == place),
+            let strays = self.alpha.strays(Digits::default()).map_or(vec![], |strays| strays.places);
+            let reversed =
+                if strays.is_empty() { Structure::of(self.alpha.matrix()).reversed() } else { vec![] };
+            let contrary: Vec<usize> = reversed.iter().map(|item| item.0).collect();
+            let (faulty, key) = if strays.is_empty() { (&contrary, -1.0) } else { (&strays, 0.0) };
+            let keys = keys(contrasts.len(), faulty, key);
+            let mended = (!faulty.is_empty()).then(|| self.contrasts_by(&keys, totals));
+            let item = |(place, (figures, contrast))| {
+                let is_contrary = contrary.contains(&place);
+                let mut item = Item { figures, contrast, is_contrary, is_withheld: strays.contains(&place) };
+                if let Some(mended) = mended.as_ref().filter(|_| !is_contrary) {
+                    item.is_withheld |= self.is_wronged(&item, place, &mended[place], &keys);
+                }
+                item
             };
             let items = self.alpha.rows().into_iter().zip(contrasts).enumerate().map(item).collect();
             Findings { groups, items, are_marks }
         })
+    }
+
+    /// The items' contrasts if each counted in `totals` as often as its key says.
+    fn contrasts_by(&self, keys: &[f64], mut totals: Vec<f64>) -> Vec<Contrast> {
+        let columns = &self.alpha.items.columns;
+        for (cells, key) in columns.iter().zip(keys).filter(|(_, key)| **key != 1.0) {
+            totals.iter_mut().zip(cells.numbers().iter()).for_each(|(total, x)| *total += (key - 1.0) * x);
+        }
+        on_columns(columns, true, |columns| ExtremeGroups::of(&totals).contrasts(columns, &totals))
+    }
+
+    /// Whether an item looks weak now, and would look better beside the total that `keys` gives.
+    fn is_wronged(&self, item: &Item, place: usize, mended: &Contrast, keys: &[f64]) -> bool {
+        let (matrix, format) =
+            (self.alpha.matrix(), Digits::default().format(Notation::Coefficient, f64::NAN));
+        let [now, then] = [&item.contrast, mended].map(|own| self.rules.rank(own.discrimination(), format));
+        if now + 1 < self.rules.bands.len() {
+            return then > now;
+        }
+        let is_related = || {
+            let mut rest = keys.to_vec();
+            rest[place] = 0.0;
+            let shared: f64 =
+                rest.iter().enumerate().map(|(other, key)| key * matrix.covariance(place, other)).sum();
+            shared
+                >= UNRELATED
+                    * (matrix.covariance(place, place) * covariance_of_totals(matrix, &rest, &rest)).sqrt()
+        };
+        format.as_printed(item.figures.item_rest) < UNRELATED && is_related()
     }
 
     fn rows(&self) -> Vec<AnalysedItem> {

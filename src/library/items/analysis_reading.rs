@@ -1,6 +1,6 @@
 //! How an item analysis reads: which items to look at, and why.
 
-use super::analysis::{Findings, Item, ItemAnalysis};
+use super::analysis::{Findings, Item, ItemAnalysis, UNRELATED};
 use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened};
 use crate::library::prelude::*;
 use crate::library::reliability::alpha_reading::verdict;
@@ -10,8 +10,6 @@ use crate::stats::distribution::Normal;
 
 /// From this share passing, or failing, an item has little room left to discriminate.
 const NEARLY_ALL: f64 = 0.85;
-/// Below this correlation with the rest, an item's discrimination is mostly its own part in the total.
-const UNRELATED: f64 = 0.1;
 /// A margin of error that is wider than a band of the rule.
 const WIDE_MARGIN: f64 = 0.15;
 
@@ -37,6 +35,7 @@ impl Concern {
         Some(match () {
             _ if item.is_constant() => Self::Constant,
             _ if item.is_contrary => Self::Contrary,
+            _ if item.is_withheld => return None,
             _ if format.as_printed(discrimination) < 0.0 => Self::Negative,
             _ if is_good && format.as_printed(item.figures.item_rest) < UNRELATED => Self::Unrelated,
             _ if is_good => return None,
@@ -111,20 +110,29 @@ impl ItemAnalysis {
         (!parts.is_empty()).then(|| listed(parts, "and"))
     }
 
-    fn where_to_look(&self, format: Format) -> String {
+    fn where_to_look(&self, format: Format, withheld: &[&Item]) -> String {
         let Findings { items, are_marks, .. } = self.findings();
         let part = |concern: Concern| {
             let has = |item: &&Item| Concern::of(item, *are_marks, self.rules, format) == Some(concern);
             let found: Vec<&Item> = items.iter().filter(has).collect();
             (!found.is_empty()).then(|| format!("at {}, {}", named(&found), concern.reason(found.len())))
         };
-        match &Concern::ALL.into_iter().filter_map(part).collect::<Vec<_>>()[..] {
+        let waiting =
+            format!("The total is no fair test of {} until the caution below is settled", named(withheld));
+        let look = match &Concern::ALL.into_iter().filter_map(part).collect::<Vec<_>>()[..] {
+            [] if !withheld.is_empty() => String::new(),
             [] => "No item stands out as needing revision.".into(),
             [only] => format!("Look {only}."),
             [first, second] => format!("Look first {first}. Then look {second}."),
             [first, rest @ .., last] => {
                 format!("Look first {first}. Then look {}; and {last}.", rest.join("; "))
             }
+        };
+        let verdicts = agree(withheld.len(), "its verdict is", "their verdicts are");
+        if withheld.is_empty() {
+            look
+        } else {
+            format!("{look} {waiting}, so {verdicts} withheld.").trim().into()
         }
     }
 
@@ -178,7 +186,9 @@ impl Report for ItemAnalysis {
         if let Some(tally) = self.tally(format) {
             page.say(format!("Discrimination is {tally} ({}).", self.rules.source));
         }
-        page.say(self.where_to_look(format));
+        let withheld: Vec<&Item> =
+            findings.items.iter().filter(|item| item.is_withheld && !item.is_constant()).collect();
+        page.say(self.where_to_look(format, &withheld));
         let margin = Normal.critical(alpha.basis().level) * findings.groups.largest_se();
         if margin >= WIDE_MARGIN {
             let reach = if margin < 1.0 {

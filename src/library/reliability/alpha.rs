@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::alpha_figures::Standardized;
+use super::strays::Strays;
 use crate::data::{Cases, Cells};
 use crate::library::correlation::matrix::{must_have_pairs, on_columns};
 use crate::library::prelude::*;
@@ -206,6 +207,11 @@ impl Alpha {
 
     pub fn matrix(&self) -> &Covariances {
         self.matrix.get_or_init(|| on_columns(&self.items.columns, true, Covariances::of))
+    }
+
+    pub fn strays(&self, digits: Digits) -> Option<Strays> {
+        let sds: Vec<f64> = self.moments.iter().map(|item| item.sd(Divisor::NMinusOne)).collect();
+        Strays::among(&self.items, &sds, digits)
     }
 
     pub fn mean_r(&self) -> Result<f64, Fault> {

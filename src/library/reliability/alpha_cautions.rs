@@ -1,7 +1,8 @@
 //! The traps that alpha looks for among its items.
 
 use super::alpha::Alpha;
-use crate::data::names::plain;
+use super::strays::range_of;
+use super::suggestion::{same_rows, some_columns, source};
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
 use crate::library::prelude::*;
 use crate::present::Caution;
@@ -12,10 +13,19 @@ use crate::stats::order::extremes;
 const MOST_NAMED: usize = 8;
 
 pub fn cautions(alpha: &Alpha, page: &mut Page) {
-    let (structure, n, digits) = (Structure::of(alpha.matrix()), alpha.items.cases.n(), page.digits);
-    page.caution(reversed(alpha, &structure.reversed(), digits));
+    let (n, digits) = (alpha.items.cases.n(), page.digits);
+    // How the items hang together can't be judged with a stranger among them.
+    if let Some(strays) = alpha.strays(digits) {
+        let has_rest = alpha.variances.k - strays.places.len() > 1;
+        let without = if has_rest { rescored(alpha, &strays.places, 0.0) } else { f64::NAN };
+        page.caution([strays.caution("items", alpha.method.name, without, digits)]);
+        return page.caution(constant(alpha, digits));
+    }
+    let structure = Structure::of(alpha.matrix());
+    let split = structure.split();
+    page.caution(reversed(alpha, &structure.reversed(), split.as_ref(), digits));
     page.caution(constant(alpha, digits));
-    page.caution(structure.split().map(|split| two_things(alpha, &split, digits)));
+    page.caution(split.map(|split| two_things(alpha, &split, digits)));
     page.caution(too_few(n, alpha.method.name));
 }
 
@@ -33,43 +43,66 @@ fn named(alpha: &Alpha, items: &[usize]) -> String {
     some_of(items.iter().map(|&item| &alpha.items.names[item]), MOST_NAMED)
 }
 
-fn reversed(alpha: &Alpha, found: &[(usize, f64)], digits: Digits) -> Option<Caution> {
+/// The user's call again, on `table` with some of its items reversed.
+fn call(alpha: &Alpha, table: &str, reversed: &[usize]) -> String {
+    let items = &alpha.items;
+    let names: Vec<String> = reversed.iter().map(|&item| quoted(&items.names[item])).collect();
+    let keyed = match range_of(items, 0..alpha.variances.k).filter(|_| !names.is_empty()) {
+        Some((low, high)) => {
+            let [low, high] = [low.floor(), high.ceil()].map(exact);
+            format!("scale({table}, range={low}..{high}, reverse=[{}])", names.join(", "))
+        }
+        None => table.into(),
+    };
+    let deletion = if alpha.has_gaps { ", deletion=\"pairwise\"" } else { "" };
+    format!("{}({keyed}{deletion}){}", alpha.method.function, same_rows(items))
+}
+
+fn reversed(alpha: &Alpha, found: &[(usize, f64)], split: Option<&Split>, digits: Digits) -> Option<Caution> {
     let (items, k): (Vec<usize>, _) = (found.iter().map(|found| found.0).collect(), alpha.variances.k);
-    let (matrix, rest) = (alpha.matrix(), keys(k, &items, 0.0));
-    let rest_variance = covariance_of_totals(matrix, &rest, &rest);
+    let (matrix, groups) =
+        (alpha.matrix(), split.filter(|split| split.reversed == found).map(|split| &split.groups));
+    let all = [(0..k).collect::<Vec<_>>()];
+    let mut correlations = vec![];
+    for group in groups.map_or(&all[..], |groups| &groups[..]) {
+        let mut rest = vec![0.0; k];
+        group.iter().filter(|item| !items.contains(item)).for_each(|&item| rest[item] = 1.0);
+        let rest_variance = covariance_of_totals(matrix, &rest, &rest);
+        correlations.extend(items.iter().filter(|item| group.contains(item)).map(|&item| {
+            let shared: f64 = (0..k).map(|other| rest[other] * matrix.covariance(item, other)).sum();
+            (shared / (matrix.covariance(item, item) * rest_variance).sqrt()).clamp(-1.0, 1.0)
+        }));
+    }
     // The figure quoted is the one that a user can check, with the plain total of the other items. If one item
     // on a far wider scale swamps that total, it is the one with their standardized total.
-    let with_rest = |&(item, standardized): &(usize, f64)| {
-        let shared: f64 = (0..k).map(|other| rest[other] * matrix.covariance(item, other)).sum();
-        let r = shared / (matrix.covariance(item, item) * rest_variance).sqrt();
-        if r < 0.0 { r.max(-1.0) } else { standardized }
-    };
-    let correlations: Vec<f64> = found.iter().map(with_rest).collect();
+    let is_plain = correlations.iter().all(|&r| r < 0.0);
+    let total = if is_plain { "total" } else { "standardized total" };
+    if !is_plain {
+        correlations = found.iter().map(|found| found.1).collect();
+    }
     let (strongest, weakest) = extremes(&correlations)?;
     let mut r = vec![digits.coefficient(weakest), digits.coefficient(strongest)];
     r.dedup();
-    let answers = alpha.items.columns.iter().filter_map(|cells| {
-        extremes(&cells.numbers().iter().copied().filter(|value| !value.is_nan()).collect::<Vec<_>>())
-    });
-    let (low, high) = extremes(&answers.flat_map(|(low, high)| [low, high]).collect::<Vec<_>>())?;
-    let [it, is, them] =
-        [["it", "they"], ["is", "are"], ["it", "them"]].map(|[one, many]| agree(items.len(), one, many));
-    let next = match (low, high) {
+    let [it, is, them, its] = [["it", "they"], ["is", "are"], ["it", "them"], ["its", "their"]]
+        .map(|[one, many]| agree(items.len(), one, many));
+    let rest: Vec<usize> = (0..k).filter(|item| !items.contains(item)).collect();
+    let (others, yardstick) = match (groups, &rest[..]) {
+        (Some(_), _) => (format!("the other items of {its} own group"), format!("the {total} of those")),
+        (_, [_]) => ("the other items".into(), named(alpha, &rest)),
+        _ if items.len() == 1 => ("the other items".into(), format!("their {total}")),
+        _ => ("the other items".into(), format!("the {total} of {}", named(alpha, &rest))),
+    };
+    let next = match range_of(&alpha.items, 0..k)? {
         (0.0, 1.0) => format!("Check the scoring key for {them}."),
         _ => format!(
-            "If {it} {is} worded the other way, type `{}(scale({}, range={}..{}, reverse=[{}]))`, with \
-             the range of your answer scale.",
-            alpha.method.function,
-            alpha.items.label,
-            exact(low.floor()),
-            exact(high.ceil()),
-            items.iter().map(|&item| quoted(&alpha.items.names[item])).collect::<Vec<_>>().join(", "),
+            "If {it} {is} worded the other way, type `{}`, with the range of your answer scale.",
+            call(alpha, &source(&alpha.items), &items),
         ),
     };
     Some(Caution {
         code: "reversed_item",
         text: format!(
-            "{} {} {} against the other items (r = {}). With {them} reversed, {} would be {}. {next}",
+            "{} {} {} against {others} (r = {} with {yardstick}). With {them} reversed, {} would be {}. {next}",
             agree(items.len(), "Item", "Items"),
             named(alpha, &items),
             agree(items.len(), "runs", "run"),
@@ -101,13 +134,12 @@ fn constant(alpha: &Alpha, digits: Digits) -> Option<Caution> {
 }
 
 fn two_things(alpha: &Alpha, Split { groups, reversed, within, between }: &Split, digits: Digits) -> Caution {
-    let label = &*alpha.items.label;
-    let table = if plain(label) == label.to_lowercase() { format!("{label}.") } else { String::new() };
+    let reversed: Vec<usize> = reversed.iter().map(|item| item.0).collect();
     let smaller = if groups[1].len() < groups[0].len() { &groups[1] } else { &groups[0] };
-    let columns: Vec<String> =
-        smaller.iter().map(|&item| format!("{table}{}", plain(&alpha.items.names[item]))).collect();
-    let example = if columns.len() <= 2 * MOST_NAMED {
-        format!(", as in `{}([{}])`", alpha.method.function, columns.join(", "))
+    let example = if smaller.len() <= 2 * MOST_NAMED {
+        let (binding, table) = some_columns(&alpha.items, smaller);
+        let own: Vec<usize> = reversed.iter().copied().filter(|item| smaller.contains(item)).collect();
+        format!(", as in `{binding}{}`", call(alpha, &table, &own))
     } else {
         String::new()
     };

@@ -53,8 +53,8 @@ impl Report for Alpha {
             page.say(verdict(alpha, &shown, self.rules));
             page.say(total_error(self.variances, digits));
             let weakest = self.rows().into_iter().filter(|row| row.alpha_without >= alpha + WORTHWHILE_GAIN);
-            // The caution on a constant item already says what leaving it out would do.
-            let is_sound = !has_caution(page, "constant_item");
+            // The caution on a constant item or a stray column already says what leaving it out would do.
+            let is_sound = !has_caution(page, "constant_item") && !has_caution(page, "stray_column");
             if let Some(row) =
                 weakest.max_by(|a, b| a.alpha_without.total_cmp(&b.alpha_without)).filter(|_| is_sound)
             {

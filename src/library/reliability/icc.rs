@@ -81,7 +81,7 @@ fn icc_type(call: &CallTypes) -> Result<Type, Fault> {
 }
 
 pub struct Icc {
-    pub names: Vec<Arc<str>>,
+    pub ratings: Items,
     pub table: TwoWay,
     pub design: Design,
     pub rules: &'static Rule,
@@ -119,9 +119,9 @@ fn form_name(Design { model, average }: Design) -> String {
 
 impl Icc {
     fn new(ratings: Items, design: Design, level: f64, rules: &'static Rule) -> Result<Self, Fault> {
-        let Items { label, names, columns, cases, .. } = ratings;
+        let Items { label, columns, cases, .. } = &ratings;
         if columns.len() < 2 {
-            return Err(one_rater(Code::Undefined, "icc", &label));
+            return Err(one_rater(Code::Undefined, "icc", label));
         }
         if cases.n() < 2 {
             return Err(Fault::undefined(format!(
@@ -131,7 +131,7 @@ impl Icc {
         let numbers: Vec<_> = columns.iter().map(Cells::numbers).collect();
         let table = TwoWay::of(&numbers.iter().map(|column| &column[..]).collect::<Vec<_>>());
         if table.icc(design).is_finite() && table.total().is_normal() && table.pooled_sd() > 0.0 {
-            return Ok(Self { names, table, design, rules, basis: Basis::of(&cases, level) });
+            return Ok(Self { basis: Basis::of(cases, level), ratings, table, design, rules });
         }
         let is_constant = |column: &Arc<Vec<f64>>| column.iter().all(|&rating| rating == column[0]);
         Err(Fault::undefined(if numbers.iter().all(is_constant) {
@@ -167,7 +167,7 @@ impl Icc {
 
     fn means(&self) -> Vec<RaterMean> {
         let row = |(rater, &mean): (&Arc<str>, &f64)| RaterMean { rater: rater.to_string(), mean };
-        self.names.iter().zip(&self.table.rater_means).map(row).collect()
+        self.ratings.names.iter().zip(&self.table.rater_means).map(row).collect()
     }
 }
 
@@ -206,6 +206,10 @@ impl Estimator for Icc {
 
     fn cautions(&self, page: &mut Page) {
         page.caution(super::agreement::few_rated(self.table.n));
+        if let Some(stray) = self.stray_column(page.digits) {
+            return page.caution([stray]);
+        }
+        page.caution(self.influential_case(page.digits));
         page.caution(self.mean_shift(page.digits));
     }
 }

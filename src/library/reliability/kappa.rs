@@ -21,7 +21,8 @@ builtins! {
     /// ordered categories, weights give credit for near misses; they go by the categories' values, so a point of
     /// the scale that nobody used still counts. The standard error is that of Fleiss, Cohen and Everitt (1969), or
     /// for a table Gwet's (2008). The interval is Wilson's for the share of disagreements, at the sample size
-    /// that this error implies; with weights it comes from Fisher's z.
+    /// that this error implies; with weights it comes from Fisher's z. Where it would leave out a 0 that `.p` can't
+    /// rule out, that end is taken from the test's own standard error.
     #[formula("κ = (p_o − p_e) / (1 − p_e), the observed and the chance agreement")]
     #[formula("weighted κ = 1 − d_o / d_e, the observed and the chance mean (squared) distance between ratings")]
     #[search("cohen kappa", "cohens kappa", "kappa2", "cohen_kappa_score", "fleiss kappa", "kappam.fleiss")]
@@ -218,6 +219,6 @@ impl Estimator for Agreement {
 
     fn cautions(&self, page: &mut Page) {
         page.caution(super::agreement::few_rated(self.coded.ratings.n).or_else(|| self.few_outside()));
-        page.caution(self.ordered_categories(page.digits));
+        page.caution(self.stray_column(page.digits).or_else(|| self.ordered_categories(page.digits)));
     }
 }

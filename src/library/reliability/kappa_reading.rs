@@ -1,6 +1,9 @@
 //! How kappa reads, what it cautions against, and how it is worked by hand.
 
 use super::kappa::Agreement;
+use super::kappa_order::{by_numbers, by_words};
+use super::strays::{FAR_WIDER, Strays};
+use crate::library::cautions::VERY_FEW_CASES;
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::kappa::{Chance, Distance};
@@ -9,6 +12,8 @@ use crate::value::show::{bare, literal};
 /// What weights must add to kappa, in itself and in standard errors, to show that the categories have an order.
 const MATERIAL_GAIN: f64 = 0.1;
 const CLEAR_GAIN: f64 = 2.6;
+/// Less is enough where the categories' names show their order.
+const GAIN_BY_NAME: f64 = 0.05;
 
 /// From this share of the ratings on, one category makes the margins lopsided.
 const LOPSIDED: f64 = 0.75;
@@ -42,18 +47,64 @@ impl Agreement {
         })
     }
 
-    pub fn ordered_categories(&self, digits: Digits) -> Option<Caution> {
-        let ratings = &self.coded.ratings;
-        if self.is_weighted() || self.coded.values.as_ref()?.len() < 3 {
+    /// A column with far more categories than the others, most of whose ratings nobody else ever gives.
+    pub fn stray_column(&self, digits: Digits) -> Option<Caution> {
+        let (ratings, names) = (&self.coded.ratings, &self.coded.names);
+        let mut users = vec![0_usize; self.coded.categories.len()];
+        let mut tally = |rater: usize| {
+            let mut seen = vec![false; users.len()];
+            ratings.rater(rater).iter().for_each(|&code| seen[code as usize] = true);
+            users.iter_mut().zip(&seen).for_each(|(users, &seen)| *users += usize::from(seen));
+            seen.into_iter().filter(|&seen| seen).count()
+        };
+        let mut sizes: Vec<(usize, usize)> = (0..names.len()).map(|rater| (tally(rater), rater)).collect();
+        sizes.sort_unstable();
+        let [.., (usual, _), (size, place)] = sizes[..] else { return None };
+        let alone = ratings.rater(place).iter().filter(|&&code| users[code as usize] == 1).count();
+        if size < VERY_FEW_CASES || (size as f64) < FAR_WIDER * usual as f64 || 2 * alone <= ratings.n {
             return None;
         }
+        let seen = format!(
+            "There are {} different values of {}, and no more than {} in any other column",
+            count(size),
+            names[place],
+            count(usual)
+        );
+        let strays =
+            if size == ratings.n { Strays::id(names, place) } else { Strays { places: vec![place], seen } };
+        let without = ratings.without(place).map_or(f64::NAN, |rest| rest.kappa(self.kappa.distance).value());
+        Some(strays.caution("raters", &self.name(), without, digits))
+    }
+
+    pub fn ordered_categories(&self, digits: Digits) -> Option<Caution> {
+        let (ratings, categories) = (&self.coded.ratings, &self.coded.categories);
+        if self.is_weighted() || categories.len() < 3 {
+            return None;
+        }
+        let reordered;
+        let mut order = String::new();
+        let (ratings, material, clear) = match self.coded.values {
+            Some(_) => (ratings, MATERIAL_GAIN, CLEAR_GAIN),
+            None => {
+                let names: Vec<&str> = categories.iter().map(Cell::text).collect::<Option<_>>()?;
+                // "Type 1" and "type 2" may be mere names, so numbers still need the evidence of the ratings.
+                let (places, clear) = by_words(&names)
+                    .map(|places| (places, 0.0))
+                    .or_else(|| Some((by_numbers(&names)?, CLEAR_GAIN)))?;
+                let listed: Vec<String> = places.iter().map(|&place| literal(&categories[place])).collect();
+                order = format!(", order=[{}]", listed.join(", "));
+                reordered = ratings.in_order(&places);
+                (&reordered, GAIN_BY_NAME, clear)
+            }
+        };
         let weighted = ratings.kappa(Distance::Quadratic);
         let gain = weighted.value() - self.value();
-        (gain >= MATERIAL_GAIN && gain >= CLEAR_GAIN * ratings.se_of_difference(&weighted, &self.kappa)).then(|| Caution {
+        let error = || ratings.se_of_difference(&weighted, &ratings.kappa(Distance::Nominal));
+        (gain >= material && gain >= clear * error()).then(|| Caution {
             code: "ordered_categories",
             text: format!(
                 "When the raters disagree they tend to be close, but this kappa counts a near miss as fully wrong. \
-                 If the categories have an order, `weights=\"quadratic\"` gives credit for coming close, and a \
+                 If the categories have an order, `weights=\"quadratic\"{order}` gives credit for coming close, and a \
                  kappa of {}.",
                 digits.coefficient(weighted.value())
             ),
@@ -116,6 +167,13 @@ impl Report for Agreement {
         }
         let reach = rules.reach(kappa, shown.interval, shown.format);
         page.say(format!("That is {} ({}){reach}.", rules.grade(kappa, shown.format), rules.source));
+        let (low, high) = shown.interval;
+        if low <= 0.0 && high >= 0.0 && self.coded.ratings.p(&self.kappa) < 1.0 - self.basis().level {
+            page.say(
+                "The interval includes 0 although `.p` is significant. Both are approximations, and where they \
+                 differ, it is safer to say that chance isn't ruled out.",
+            );
+        }
         let is_paradox = 1.0 - exact.observed >= HIGH_AGREEMENT && kappa < LOW_KAPPA;
         if let Some((category, share)) = self.dominant().filter(|_| is_paradox) {
             page.say(format!(

@@ -57,6 +57,13 @@ impl InstrumentError {
         }
     }
 
+    /// Whatever casts doubt on the standard error does so on its P.E. too.
+    pub fn cautions(&self, page: &mut Page) {
+        let mut own = Page::new(page.digits);
+        self.account.report(&mut own);
+        page.caution(own.cautions);
+    }
+
     /// The line of figures that starts with `figure`.
     pub fn headline(&self, page: &mut Page, figure: String) {
         let ratio = self.ratio().ok().map(|ratio| format!("P.E. / mean = {}", page.digits.percent(ratio)));

@@ -204,6 +204,7 @@ fn of_instrument(page: &mut Page, error: &InstrumentError) {
     let format = page.digits.scaled(error.pe());
     let [one, two, three] = [1.0, 2.0, 3.0].map(|pes| format.show(pes * error.pe()));
     error.headline(page, format!("P.E. = {one} (P.E. of {of})"));
+    error.cautions(page);
     if error.value == 0.0 {
         return page.say(format!("These figures show no error: by them, all {attempts} equal {target}."));
     }

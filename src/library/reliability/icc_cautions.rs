@@ -1,0 +1,68 @@
+//! A column or a row that an intraclass correlation shouldn't rest on.
+
+use super::icc::Icc;
+use super::strays::Strays;
+use super::suggestion::column;
+use crate::data::Cells;
+use crate::library::cautions::VERY_FEW_CASES;
+use crate::library::correlation::scatter::{how_to_leave_out, influential};
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::intraclass::TwoWay;
+use crate::stats::moments::Moments;
+
+/// How far one case must move the coefficient, and how seldom chance may give so extreme a case.
+const MATERIAL_CHANGE: f64 = 0.1;
+const CLEAR_OUTLIER: f64 = 0.01;
+const MOST_QUOTED: usize = 6;
+
+impl Icc {
+    fn numbers(&self) -> Vec<Arc<Vec<f64>>> {
+        self.ratings.columns.iter().map(Cells::numbers).collect()
+    }
+
+    pub fn stray_column(&self, digits: Digits) -> Option<Caution> {
+        let numbers = self.numbers();
+        let sds: Vec<f64> = numbers.iter().map(|own| Moments::of(own).sd(Divisor::NMinusOne)).collect();
+        let strays = Strays::among(&self.ratings, &sds, digits)?;
+        let rest: Vec<&[f64]> = (0..sds.len())
+            .filter(|place| !strays.places.contains(place))
+            .map(|place| &numbers[place][..])
+            .collect();
+        let without = if rest.len() > 1 { TwoWay::of(&rest).icc(self.design) } else { f64::NAN };
+        Some(strays.caution("raters", &self.name(), without, digits))
+    }
+
+    pub fn influential_case(&self, digits: Digits) -> Option<Caution> {
+        if self.table.n < VERY_FEW_CASES {
+            return None;
+        }
+        let (numbers, Items { names, cases, .. }) = (self.numbers(), &self.ratings);
+        let columns: Vec<&[f64]> = numbers.iter().map(|own| &own[..]).collect();
+        let judged = |case: usize| {
+            let rest: Vec<Vec<f64>> =
+                columns.iter().map(|own| [&own[..case], &own[case + 1..]].concat()).collect();
+            let rest = TwoWay::of(&rest.iter().map(Vec::as_slice).collect::<Vec<_>>());
+            let without = rest.icc(self.design);
+            let is_material = (without - self.value()).abs() >= MATERIAL_CHANGE;
+            (is_material && self.table.outlier_p(&rest) < CLEAR_OUTLIER).then_some((case, without))
+        };
+        let (case, without) = self.table.extreme_cases(&columns).into_iter().find_map(judged)?;
+        let scores = |(place, values): (usize, &Arc<Vec<f64>>)| {
+            let (label, given) = (column(&self.ratings, place)?.into(), cases.spread(values.to_vec()));
+            Some(Scores { label, values: values.clone(), cases: cases.clone(), column: given })
+        };
+        let scores: Vec<Scores> = numbers.iter().enumerate().filter_map(scores).collect();
+        let ratings =
+            names.iter().zip(&columns).map(|(name, own)| format!("{name} = {}", digits.plain(own[case])));
+        Some(influential(format!(
+            "One case changes this result: without row {} ({}), {} is {} and not {}. {}",
+            cases.row_number(case),
+            some_of(ratings, MOST_QUOTED),
+            self.name(),
+            digits.coefficient(without),
+            digits.coefficient(self.value()),
+            how_to_leave_out(case, &scores),
+        )))
+    }
+}
