@@ -5,6 +5,7 @@ mod cells;
 mod column;
 mod groups;
 mod keys;
+mod labels;
 pub mod names;
 pub mod ordering;
 pub mod read;
@@ -19,5 +20,6 @@ pub use cells::{
 pub use column::Column;
 pub use groups::{Categories, Groups};
 pub use keys::Keys;
+pub use labels::Labels;
 pub use rows::Rows;
 pub use table::{NamedColumn, Notation, Table};

@@ -17,7 +17,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use super::{Cell, Cells};
+use super::{Cell, Cells, Labels};
 use crate::diagnostic::{Code, Fault, nearest};
 use crate::host::Host;
 pub use problem::Problem;
@@ -51,6 +51,7 @@ pub struct LoadedColumn {
     pub cells: Option<Cells>,
     /// Stops only a script that uses this column as numbers.
     pub doubt: Option<Problem>,
+    pub labels: Labels,
 }
 
 /// Reads the table at `path`. Given the headers, `wanted` says which columns to parse.

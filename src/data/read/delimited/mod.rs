@@ -71,7 +71,12 @@ fn read_table(
     let mut columns: Vec<LoadedColumn> = layout
         .headers
         .iter()
-        .map(|header| LoadedColumn { header: header.clone(), cells: None, doubt: None })
+        .map(|header| LoadedColumn {
+            header: header.clone(),
+            cells: None,
+            doubt: None,
+            labels: Default::default(),
+        })
         .collect();
     // A wide table needs longer chunks, or each would hold only a row or two.
     let chunk_bytes = chunk_bytes * places.len().div_ceil(500).clamp(1, 64);
