@@ -20,7 +20,7 @@ pub(super) struct Inspector<'a> {
 impl Inspector<'_> {
     /// Gives a column its doubt, if it has one, and returns any note on it.
     pub fn inspect(&self, column: &mut LoadedColumn) -> Option<String> {
-        let LoadedColumn { header, cells, doubt, labels: Default::default() } = column;
+        let LoadedColumn { header, cells, doubt, .. } = column;
         let cells = cells.as_mut()?;
         if let Cells::Texts(codes, texts) = cells {
             *doubt = self.words_among_numbers(header, codes, texts);
