@@ -95,10 +95,20 @@ pub fn long_tailed(x: &Scores, digits: Digits, consequence: &str) -> Option<Caut
 
 /// The caution of [`skewed`], for scores that are known to call for it.
 pub fn one_long_tail(x: &Scores, skew: f64, digits: Digits, consequence: &str) -> Caution {
-    let (lowest, highest) = extremes(x).unwrap_or_default();
-    let (end, farthest) = if skew > 0.0 { ("high", highest) } else { ("low", lowest) };
-    let row = x.cases.row_number(x.iter().position(|&value| value == farthest).unwrap_or(0));
-    let (label, skew, farthest) = (&x.label, digits.measure(skew), digits.plain(farthest));
+    long_tail_to(x, end_of_tail(x, skew), skew, digits, consequence)
+}
+
+/// The case that lies furthest out on the side of the skew.
+pub fn end_of_tail(values: &[f64], skew: f64) -> usize {
+    let (lowest, highest) = extremes(values).unwrap_or_default();
+    let farthest = if skew > 0.0 { highest } else { lowest };
+    values.iter().position(|&value| value == farthest).unwrap_or(0)
+}
+
+/// As [`one_long_tail`], where the tail ends at `case`.
+pub fn long_tail_to(x: &Scores, case: usize, skew: f64, digits: Digits, consequence: &str) -> Caution {
+    let (end, row) = (if skew > 0.0 { "high" } else { "low" }, x.cases.row_number(case));
+    let (label, skew, farthest) = (&x.label, digits.measure(skew), digits.plain(x[case]));
     let text = format!(
         "The values of `{label}` have a long tail at the {end} end (skew = {skew}), out to {farthest} in row {row}. \
          {consequence}"

@@ -120,8 +120,13 @@ pub fn complete_pairs(x: &[f64], y: &[f64]) -> Comoments {
     if !all.x.mean.is_nan() && !all.y.mean.is_nan() {
         return all;
     }
-    let (x, y): (Vec<f64>, Vec<f64>) = x.iter().zip(y).filter(|(x, y)| !x.is_nan() && !y.is_nan()).unzip();
+    let (x, y) = both_present(x, y);
     Comoments::of(&x, &y)
+}
+
+/// The values of the cases that have both.
+pub fn both_present(x: &[f64], y: &[f64]) -> (Vec<f64>, Vec<f64>) {
+    x.iter().zip(y).filter(|(x, y)| !x.is_nan() && !y.is_nan()).unzip()
 }
 
 /// Every pair of variables, each on the cases that have both.

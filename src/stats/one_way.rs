@@ -7,6 +7,9 @@ use super::sum::sum;
 const MATERIAL_VARIANCE_RATIO: f64 = 2.0;
 /// The chance that some pair of equal spreads is called unequal.
 const CLEAR_SPREADS: f64 = 0.03;
+/// A tiny group often has the most extreme spread and yet proves nothing, so the groups from each of these sizes on
+/// are compared too.
+const LEAST_SIZES: [usize; 5] = [2, 3, 5, 10, 30];
 
 #[derive(Clone, Debug)]
 pub struct OneWay {
@@ -80,13 +83,17 @@ pub fn split<T>(values: impl Iterator<Item = T>, codes: &[u32], groups: usize) -
 /// test that pools them.
 pub fn unequal_spreads(groups: &[Moments]) -> Option<[usize; 2]> {
     let variance = |place: usize| groups[place].variance(Divisor::NMinusOne);
-    let places = (0..groups.len()).filter(|&place| groups[place].n > 1);
-    let narrowest = places.clone().min_by(|&a, &b| variance(a).total_cmp(&variance(b)))?;
-    let widest = places.max_by(|&a, &b| variance(a).total_cmp(&variance(b)))?;
-    let (ratio, k) = (variance(widest) / variance(narrowest), groups.len() as f64);
-    let [df1, df2] = [widest, narrowest].map(|place| groups[place].n as f64 - 1.0);
-    let is_clear = || FisherF { df1, df2 }.upper(ratio) * k * (k - 1.0) < CLEAR_SPREADS;
-    (ratio >= MATERIAL_VARIANCE_RATIO && is_clear()).then_some([narrowest, widest])
+    let ends = |least: usize| {
+        let places = (0..groups.len()).filter(|&place| groups[place].n >= least);
+        let order = |a: &usize, b: &usize| variance(*a).total_cmp(&variance(*b));
+        Some([places.clone().min_by(order)?, places.max_by(order)?])
+    };
+    let differ = |[narrowest, widest]: [usize; 2]| {
+        let (ratio, k) = (variance(widest) / variance(narrowest), groups.len() as f64);
+        let [df1, df2] = [widest, narrowest].map(|place| groups[place].n as f64 - 1.0);
+        ratio >= MATERIAL_VARIANCE_RATIO && FisherF { df1, df2 }.upper(ratio) * k * (k - 1.0) < CLEAR_SPREADS
+    };
+    ends(LEAST_SIZES[0]).filter(|_| LEAST_SIZES.into_iter().filter_map(ends).any(differ))
 }
 
 /// The test of an explained sum of squares against a residual one.

@@ -5,7 +5,7 @@
 
 use super::correlation::unexplained;
 use super::distribution::{Distribution, FisherF};
-use super::moments::{Comoments, Divisor};
+use super::moments::{Comoments, Divisor, Moments};
 use super::order::{extremes, tally};
 use super::sum::sum_pairs_by;
 
@@ -23,6 +23,15 @@ const HARMLESS_SHARE: f64 = 0.04;
 /// Below this many cases, any one of them decides r.
 pub const FEWEST_TO_INSPECT: usize = 6;
 const MATERIAL_PILE: f64 = 0.2;
+/// A value stands alone if it lies beyond the others by this share of their range.
+const MATERIAL_GAP: f64 = 0.5;
+
+/// Which variable a curve may predict.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Predicted {
+    Either,
+    Y,
+}
 
 /// The findings in one scatterplot.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +44,10 @@ pub struct Scatter {
 
 impl Scatter {
     pub fn of(x: &[f64], y: &[f64], both: &Comoments) -> Self {
+        Self::predicting(Predicted::Either, x, y, both)
+    }
+
+    pub fn predicting(target: Predicted, x: &[f64], y: &[f64], both: &Comoments) -> Self {
         if x.len() < FEWEST_TO_INSPECT {
             return Self::default();
         }
@@ -46,25 +59,26 @@ impl Scatter {
         // A curve can bend to reach one stray case, so it must hold without it.
         if let Some(Influence { case, rest, .. }) = &influence {
             let (x, y) = (without(x, *case), without(y, *case));
-            return Self { influence, ..Self::bent(&x, &y, Powers::both_ways(&x, &y, rest)) };
+            return Self { influence, ..Self::bent(target, &x, &y, Powers::both_ways(&x, &y, rest)) };
         }
-        let found = Self::bent(x, y, powers);
+        let found = Self::bent(target, x, y, powers);
         if found.curve.is_none() {
             return found;
         }
         let (predictor, predicted) = if found.curve_is_turned { (y, x) } else { (x, y) };
-        let Some(case) = sole_support(predictor, predicted) else { return found };
+        let Some(case) = sole_support(predictor, predicted, 0.0) else { return found };
         // A stray case that fakes a curve is worth naming for a smaller change in r.
         let matters = |stray: &Influence| stray.change(both) >= MATERIAL_CHANGE / 2.0;
         Self { influence: Influence::at(case, x, y, both).filter(matters), ..Self::default() }
     }
 
-    fn bent(x: &[f64], y: &[f64], [forward, turned]: [Powers; 2]) -> Self {
+    fn bent(target: Predicted, x: &[f64], y: &[f64], [forward, turned]: [Powers; 2]) -> Self {
         let clear = |powers: Powers, predicted: &[f64]| {
             Some(powers.curve()).filter(|curve| curve.is_clear(1.0) && !is_two_valued(predicted))
         };
         // A straight relation with a skewed x bends a little when it is turned round, so that way takes more.
-        let turned = clear(turned, x).filter(|curve| curve.gain > curve.line / 3.0);
+        let turned =
+            clear(turned, x).filter(|curve| target == Predicted::Either && curve.gain > curve.line / 3.0);
         match (clear(forward, y), turned) {
             (forward, Some(turned)) if forward.is_none_or(|forward| forward.gain < turned.gain) => {
                 Self { influence: None, curve: Some(turned), curve_is_turned: true }
@@ -75,16 +89,34 @@ impl Scatter {
 }
 
 /// The case without which the curve of y on x is gone. Only one at an end of x has the leverage for that.
-fn sole_support(x: &[f64], y: &[f64]) -> Option<usize> {
+/// If y holds the residuals of a fit, `r2` is the share that the fit took out.
+pub fn sole_support(x: &[f64], y: &[f64], r2: f64) -> Option<usize> {
     let ((low, high), both) = (extremes(x)?, Comoments::of(x, y));
     let miss = |case: usize| (y[case] - both.y.mean - both.slope() * (x[case] - both.x.mean)).abs();
     let furthest_at =
         |end: f64| (0..x.len()).filter(|&case| x[case] == end).max_by(|&a, &b| miss(a).total_cmp(&miss(b)));
     [low, high].into_iter().filter_map(furthest_at).find(|&case| {
         let (x, y) = (without(x, case), without(y, case));
-        let curve = Powers::both_ways(&x, &y, &Comoments::of(&x, &y))[0].curve();
+        let curve = Curve::in_residuals(&x, &y, r2);
         !(curve.gain >= MATERIAL_GAIN && curve.p < STEADY_CURVE)
     })
+}
+
+/// The case whose value lies alone, far beyond all the others. Missing values are passed over.
+pub fn lone_extreme(values: &[f64]) -> Option<usize> {
+    let present: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+    let (low, high) = extremes(&present).filter(|_| present.len() >= FEWEST_TO_INSPECT)?;
+    let middle = Moments::of(&present).mean;
+    let far = if middle - low > high - middle { low } else { high };
+    let rest = without(&present, present.iter().position(|&value| value == far)?);
+    let (low, high) = extremes(&rest)?;
+    if low == high || (low - far).max(far - high) < MATERIAL_GAP * (high - low) {
+        return None;
+    }
+    let (m, rest) = (rest.len() as f64, Moments::of(&rest));
+    let f = (far - rest.mean).powi(2) / rest.variance(Divisor::NMinusOne) * m / (m + 1.0);
+    let is_clear = FisherF { df1: 1.0, df2: m - 1.0 }.upper(f) * (m + 1.0) < CLEAR_OUTLIER;
+    values.iter().position(|&value| value == far).filter(|_| is_clear)
 }
 
 /// The values of all cases but one.

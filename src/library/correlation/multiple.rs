@@ -2,14 +2,16 @@
 
 use super::partial::given_n;
 use super::residuals::{must_fit, predictors};
-use super::scatter::{how_to_leave_out, influential, must_vary};
+use super::scatter::must_vary;
 use crate::library::prelude::*;
+use crate::library::regression::cautions::{curved, stray_case};
 use crate::library::regression::predictors::{Model, Predictors, check_size};
 use crate::present::Caution;
 use crate::stats::correlation::{Triangle, unexplained};
 use crate::stats::least_squares::Fit;
-use crate::stats::moments::Moments;
+use crate::stats::moments::{Comoments, Moments};
 use crate::stats::one_way::FTest;
+use crate::stats::scatter::MATERIAL_CHANGE;
 
 /// With fewer cases than this for each weight, chance alone makes R large.
 const CASES_PER_WEIGHT: usize = 5;
@@ -143,19 +145,38 @@ impl Multiple {
             ),
         }));
         let Source::Scores(fitted) = &self.source else { return };
-        let (Model { y, design, numeric, .. }, fit) = &**fitted;
-        page.caution(design.influence(fit).map(|(case, rest)| {
-            influential(format!(
-                "Row {} ({} = {}) lies far from the rest. With it R is {}, and without it {}. {}",
-                y.cases.row_number(case),
-                y.label,
-                digits.plain(y[case]),
-                digits.coefficient(self.r2().sqrt()),
-                digits.coefficient(rest.map_or(f64::NAN, |rest| rest.r2().sqrt())),
-                how_to_leave_out(case, [y].into_iter().chain(numeric)),
-            ))
-        }));
+        let (model, fit) = &**fitted;
+        let influence = model.design.influence(fit);
+        page.caution(
+            influence.as_ref().and_then(|(case, rest)| one_case(model, fit, *case, rest.as_ref(), digits)),
+        );
+        page.caution(curved(model, fit, influence.as_ref(), digits));
     }
+}
+
+/// Speaks if the case changes R, or if R keeps its size only through weights that don't suit the other cases.
+fn one_case(model: &Model, fit: &Fit, case: usize, rest: Option<&Fit>, digits: Digits) -> Option<Caution> {
+    let Some(rest) = rest else { return Some(stray_case(model, case, None, digits)) };
+    let others = model.design.without(case);
+    let among_others = Comoments::of(&fit.predicted(&others.terms, rest.n), &others.y).r();
+    let [with, without] = [fit, rest].map(|fit| fit.r2().sqrt());
+    let differs = |r: f64| (with - r).abs() >= MATERIAL_CHANGE;
+    let weights = match (differs(without), differs(among_others)) {
+        (true, _) => String::new(),
+        (false, true) => format!(
+            ", but by other weights: among the rest, the present predictions correlate {} with {}",
+            digits.coefficient(among_others),
+            model.y.label
+        ),
+        (false, false) => return None,
+    };
+    let [with, without] = [with, without].map(|r| digits.coefficient(r));
+    Some(stray_case(
+        model,
+        case,
+        Some(format!("With it R is {with}, and without it {without}{weights}.")),
+        digits,
+    ))
 }
 
 impl Report for Multiple {

@@ -8,7 +8,7 @@ use crate::library::describe::working::{by_case, divisor_symbol};
 use crate::library::prelude::*;
 use crate::stats::correlation::{classic_se, fisher_interval, p_value, unexplained, without_rounding};
 use crate::stats::moments::Comoments;
-use crate::stats::scatter::MATERIAL_CHANGE;
+use crate::stats::scatter::{MATERIAL_CHANGE, Predicted};
 
 builtins! {
     /// Pearson's correlation: how closely two variables follow a straight line, from -1 to 1.
@@ -33,7 +33,7 @@ builtins! {
     r {
         /// From two columns of scores.
         fn(x: Scores, y: Scores, level: Level, rules: CorrelationRules) -> Correlation {
-            Pearson::of_scores(x, y)?.result(level, rules)
+            Pearson::of_scores(x, y, Predicted::Either)?.result(level, rules)
         }
 
         /// From a published correlation and its n.
@@ -175,8 +175,8 @@ impl Pearson {
         Ok(Self { r: without_rounding(r), n, source })
     }
 
-    pub fn of_scores(x: Scores, y: Scores) -> Result<Self, Fault> {
-        let pair = Pair::correlated(x, y)?;
+    pub fn of_scores(x: Scores, y: Scores, predicted: Predicted) -> Result<Self, Fault> {
+        let pair = Pair { predicted, ..Pair::correlated(x, y)? };
         Self::new(pair.both.r(), pair.x.len(), Source::Scores(Box::new(pair)))
     }
 
@@ -233,7 +233,7 @@ impl Measure for Pearson {
             Some(pair)
                 if pair.scatter().influence.is_some_and(|one| one.change(&pair.both) >= MATERIAL_CHANGE) =>
             {
-                "But one case has so much weight that r describes the rest poorly.".into()
+                "But one case pulls r so far that it describes the rest poorly.".into()
             }
             Some(pair) if pair.scatter().curve.is_some() => {
                 "But the relation is curved, so r understates how closely the two are tied.".into()

@@ -7,7 +7,7 @@ use crate::present::Caution;
 use crate::stats::correlation::{Triangle, alienation, p_value, unexplained, without_rounding};
 use crate::stats::least_squares::Design;
 use crate::stats::moments::Comoments;
-use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, Influence, Scatter, is_two_valued};
+use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, Influence, Scatter, is_two_valued, sole_support};
 
 /// A variable of which less than this share of the variance is left has only rounding left.
 const NOTHING_LEFT: f64 = 1e-20;
@@ -100,8 +100,10 @@ impl Residuals {
             [(&self.x, both.x.squares / whole.x.squares), (&self.model.y, both.y.squares / whole.y.squares)];
         sides.into_iter().zip(&self.left).filter(|((scores, _), _)| !is_two_valued(scores)).find_map(
             |((scores, share), left)| {
-                let mut curves = given.iter().map(|z| (Curve::in_residuals(z, left, 1.0 - share), &z.label));
-                let (curve, z) = curves.find(|(curve, _)| curve.is_clear(given.len() as f64))?;
+                let mut curves = given.iter().map(|z| (Curve::in_residuals(z, left, 1.0 - share), z));
+                let (curve, Scores { label: z, .. }) = curves.find(|(curve, z)| {
+                    curve.is_clear(given.len() as f64) && sole_support(z, left, 1.0 - share).is_none()
+                })?;
                 let next = format!(
                     "Only the line is taken out. To take out the curve, put `{}` in `given=[...]`.",
                     powers(z, &curve)

@@ -4,21 +4,24 @@ use std::sync::OnceLock;
 
 use crate::library::prelude::*;
 use crate::present::Caution;
-use crate::stats::covariance::complete_pairs;
+use crate::stats::covariance::{both_present, complete_pairs};
 use crate::stats::distribution::{ChiSquare, Distribution};
 use crate::stats::moments::{Comoments, Moments};
 use crate::stats::one_way::{OneWay, equal_bins};
 use crate::stats::order::tally;
-use crate::stats::scatter::{Curve, Influence, Pile, Scatter};
+use crate::stats::scatter::{Curve, Influence, Pile, Predicted, Scatter, lone_extreme, without};
 
 /// A selection that leaves less than this share of the SD changes a correlation noticeably.
 const MATERIAL_CUT: f64 = 0.85;
+
+const WEAKENS: &str = "A narrower range usually weakens a correlation, so this one holds only for a group selected in this way.";
 
 /// Two variables on the same cases.
 pub struct Pair {
     pub x: Scores,
     pub y: Scores,
     pub both: Comoments,
+    pub predicted: Predicted,
     pub scatter: OnceLock<Scatter>,
 }
 
@@ -27,11 +30,11 @@ impl Pair {
     pub fn correlated(x: Scores, y: Scores) -> Result<Self, Fault> {
         let both = Comoments::of(&x, &y);
         must_correlate(&x, &y, &both)?;
-        Ok(Self { x, y, both, scatter: OnceLock::new() })
+        Ok(Self { x, y, both, predicted: Predicted::Either, scatter: OnceLock::new() })
     }
 
     pub fn scatter(&self) -> &Scatter {
-        self.scatter.get_or_init(|| Scatter::of(&self.x, &self.y, &self.both))
+        self.scatter.get_or_init(|| Scatter::predicting(self.predicted, &self.x, &self.y, &self.both))
     }
 
     pub fn cautions(&self, page: &mut Page) {
@@ -45,11 +48,32 @@ impl Pair {
             nonlinear(&curve, [&x.label, &y.label], &(aside + &how_to_follow(&curve, x, y)), digits)
         }));
         page.caution([&self.x, &self.y].into_iter().filter_map(|scores| piled(scores, "weakens r", digits)));
-        page.caution(narrowed([&self.x, &self.y], digits).map(|seen| {
-            let [x, y] = [&self.x, &self.y].map(|scores| scores.column.unfiltered().cells().numbers());
-            let whole = digits.coefficient(complete_pairs(&x, &y).r());
-            restricted(format!("{seen} In all rows, r = {whole}."))
-        }));
+        let seen = narrowed([&self.x, &self.y], digits);
+        page.caution(seen.map(|seen| restricted(format!("{seen} {}", self.against_all_rows(digits)))));
+    }
+
+    /// What the choice of rows has done to r. A stray case that it left out is no part of that.
+    fn against_all_rows(&self, digits: Digits) -> String {
+        let [all_x, all_y] = [&self.x, &self.y].map(|scores| scores.column.unfiltered().cells().numbers());
+        let (x, y) = both_present(&all_x, &all_y);
+        let all = Comoments::of(&x, &y);
+        let stray = Scatter::of(&x, &y, &all).influence.and_then(|Influence { case, rest, .. }| {
+            let place = |xs: &[f64], ys: &[f64]| xs.iter().zip(ys).position(|at| at == (&x[case], &y[case]));
+            let is_left_out = place(&self.x, &self.y).is_none() && !rest.r().is_nan();
+            Some((place(&all_x, &all_y).filter(|_| is_left_out)? + 1, rest.r()))
+        });
+        let (rows, whole) = match stray {
+            Some((row, r)) => (format!("all rows but the stray row {row}"), r),
+            None => ("all rows".into(), all.r()),
+        };
+        let (own, shown) = (self.both.r(), digits.coefficient(whole));
+        if shown == digits.coefficient(own) {
+            format!("That can change a correlation, though here it hasn't: in {rows}, r is {shown} too.")
+        } else if own * whole >= 0.0 && own.abs() < whole.abs() {
+            format!("{WEAKENS} In {rows}, r = {shown}.")
+        } else {
+            format!("This correlation holds only for a group selected in this way. In {rows}, r = {shown}.")
+        }
     }
 
     /// The caution on one case that decides r, which the user knows by this `name`.
@@ -126,19 +150,16 @@ fn how_to_follow(curve: &Curve, x: &Scores, y: &Scores) -> String {
     }
 }
 
-/// What the choice of rows has done to the variable whose spread it cuts most, and so to a correlation.
-pub fn narrowed<'a>(variables: impl IntoIterator<Item = &'a Scores>, digits: Digits) -> Option<String> {
+/// What the choice of rows has done to the variable whose spread it cuts most.
+fn narrowed<'a>(variables: impl IntoIterator<Item = &'a Scores>, digits: Digits) -> Option<String> {
     let cuts = variables.into_iter().filter_map(|scores| cut(scores, digits));
-    let (_, seen) = cuts.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(format!(
-        "{seen} A narrower range usually weakens a correlation, so this one holds only for a group selected \
-         in this way."
-    ))
+    cuts.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, seen)| seen)
 }
 
-/// As [`narrowed`], for a coefficient that isn't worked out again on all rows.
+/// The caution on a narrowed range, for a coefficient that isn't worked out again on all rows.
 pub fn selected<'a>(variables: impl IntoIterator<Item = &'a Scores>, digits: Digits) -> Option<Caution> {
-    narrowed(variables, digits).map(|seen| restricted(format!("{seen} Leave out the condition to compare.")))
+    narrowed(variables, digits)
+        .map(|seen| restricted(format!("{seen} {WEAKENS} Leave out the condition to compare.")))
 }
 
 /// Refuses a column that is constant, `so` that something follows, or whose squares can't be held.
@@ -226,6 +247,10 @@ pub fn cut(Scores { label, values, column, .. }: &Scores, digits: Digits) -> Opt
         return None;
     }
     let all = column.unfiltered().cells().numbers();
+    let (all, aside) = match lone_extreme(&all).filter(|&row| !values.contains(&all[row])) {
+        Some(row) => (Arc::new(without(&all, row)), format!(" (without the stray row {})", row + 1)),
+        None => (all, String::new()),
+    };
     let [chosen, whole] =
         [Moments::of(values), complete_pairs(&all, &all).x].map(|of| of.sd(Divisor::NMinusOne));
     let (left, df) = (chosen / whole, values.len() as f64 - 1.0);
@@ -236,7 +261,7 @@ pub fn cut(Scores { label, values, column, .. }: &Scores, digits: Digits) -> Opt
         let [chosen, whole] = [chosen, whole].map(|sd| digits.measure(sd));
         (
             left,
-            format!("Choosing the rows where `{condition}` cuts the SD of {label} from {whole} to {chosen}."),
+            format!("Choosing the rows where `{condition}` cuts the SD of {label} from {whole}{aside} to {chosen}."),
         )
     })
 }

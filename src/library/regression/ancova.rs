@@ -8,7 +8,7 @@ use super::predictors::{Model, Predictors, check_size, dummies};
 use super::regress::{Coefficients, Regression, slope_only_for_one};
 use super::weight::Weight;
 use crate::library::prelude::*;
-use crate::stats::least_squares::{Design, SeparateLines};
+use crate::stats::least_squares::{Design, Fit, SeparateLines};
 use crate::stats::one_way::FTest;
 
 builtins! {
@@ -140,11 +140,15 @@ impl Ancova {
         Some(self.test.share()).filter(|share| !share.is_nan()).ok_or_else(|| Fault::undefined(message))
     }
 
-    pub fn row(&self, place: usize) -> AdjustedMeans {
-        let (fit, own) = (&self.regression.fit, self.data.sums.groups[place]);
+    /// A group's adjusted mean by `fit`, and its standard error.
+    pub fn adjusted(&self, fit: &Fit, place: usize) -> (f64, f64) {
         let in_group = (1..self.data.count()).map(|code| f64::from(code == place));
-        let (adjusted, se) =
-            fit.at(&in_group.chain(fit.means[self.covariates()].iter().copied()).collect::<Vec<_>>());
+        fit.at(&in_group.chain(fit.means[self.covariates()].iter().copied()).collect::<Vec<_>>())
+    }
+
+    pub fn row(&self, place: usize) -> AdjustedMeans {
+        let (own, (adjusted, se)) =
+            (self.data.sums.groups[place], self.adjusted(&self.regression.fit, place));
         AdjustedMeans { group: self.data.name(place), n: own.n, mean: own.mean, adjusted, se }
     }
 

@@ -1,12 +1,15 @@
 //! How an analysis of covariance reads, what it cautions against, and how its means are adjusted by hand.
 
 use super::ancova::{AdjustedMeans, Ancova};
+use super::cautions::stray_case;
 use super::groups::{Variation, explain_f, f_figures, graded_share};
 use super::reading::as_percent;
+use super::regress::Source;
 use crate::library::prelude::*;
 use crate::present::{Caution, Format};
-use crate::stats::least_squares::Term;
+use crate::stats::least_squares::{Fit, SeparateLines, Term};
 use crate::stats::one_way::{FTest, OneWay};
+use crate::stats::scatter::without;
 
 /// The chance of each caution when the groups are alike.
 const CLEAR: f64 = 0.015;
@@ -80,6 +83,41 @@ impl Ancova {
             as_percent(test.share(), digits),
             graded_share(test.share(), digits)
         ));
+    }
+
+    /// The case that decides the fit, and the fit without it. One that is alone in its group is no stray.
+    fn stray(&self) -> Option<(usize, Option<Fit>)> {
+        let (groups, codes) = (&self.data.sums.groups, &self.data.group.categories.codes);
+        self.design.influence(&self.regression.fit).filter(|(case, _)| groups[codes[*case] as usize].n > 1)
+    }
+
+    fn one_case(&self, case: usize, rest: Option<&Fit>, format: Format, digits: Digits) -> Option<Caution> {
+        let Source::Scores(model) = &self.regression.source else { return None };
+        let [low, high] = self.data.ends(|place| self.row(place).adjusted);
+        let change = rest.map(|rest| {
+            let [with, without] = [&self.regression.fit, rest].map(|fit| {
+                let gap = format.show(self.adjusted(fit, high).0 - self.adjusted(fit, low).0);
+                match fit.test_of(0..self.covariates().start) {
+                    test if test.f().is_finite() => {
+                        format!(
+                            "{gap} (partial eta² = {}, {})",
+                            digits.coefficient(test.share()),
+                            digits.p(test.p())
+                        )
+                    }
+                    _ => gap,
+                }
+            });
+            let [low, high] = [low, high].map(|place| self.data.name(place));
+            format!("With it the adjusted difference, {high} minus {low}, is {with}; without it, {without}.")
+        });
+        Some(stray_case(model, case, change, digits))
+    }
+
+    /// Whether the slopes still differ in `rest`, the fit without `case`.
+    fn slopes_differ_without(&self, case: usize, rest: &Fit) -> bool {
+        let codes = without(&self.data.group.categories.codes, case);
+        matters(&SeparateLines::of(&self.design.without(case), rest, &codes, self.data.count()).test, 1)
     }
 
     fn unequal_slopes(&self, digits: Digits) -> Option<Caution> {
@@ -156,7 +194,13 @@ impl Report for Ancova {
         page.grid(Variation::grid(self.sources(), digits));
         self.read(format, page);
         page.caution(self.data.few_cases(&self.test, digits));
-        page.caution(self.unequal_slopes(digits));
+        let mut slopes = self.unequal_slopes(digits);
+        if let Some((case, rest)) = self.stray() {
+            page.say("But these figures lean heavily on one case.");
+            page.caution(self.one_case(case, rest.as_ref(), format, digits));
+            slopes = slopes.filter(|_| rest.is_some_and(|rest| self.slopes_differ_without(case, &rest)));
+        }
+        page.caution(slopes);
         page.caution(self.baseline_difference(digits));
     }
 

@@ -84,7 +84,17 @@ impl Anova {
     fn welch(&self) -> Result<FTest, Fault> {
         let test = self.data.sums.welch().filter(|test| test.f().is_finite());
         test.ok_or_else(|| {
-            Fault::undefined("Welch's test needs several cases, with some spread, in every group.")
+            let groups = &self.data.sums.groups;
+            let cause = match groups.iter().position(|group| group.n == 1 || group.squares == 0.0) {
+                Some(place) if groups[place].n == 1 => {
+                    format!(", but {} has only 1 case", self.data.name(place))
+                }
+                Some(place) => format!(", but the scores in {} don't vary", self.data.name(place)),
+                None => String::new(),
+            };
+            Fault::undefined(format!(
+                "Welch's test needs several cases, with some spread, in every group{cause}."
+            ))
         })
     }
 
@@ -164,7 +174,7 @@ impl Anova {
             Ok(welch) => {
                 format!("Report Welch's test, which doesn't: {}.", f_figures(&welch, digits).join(", "))
             }
-            Err(_) => "Take its p-value as rough.".into(),
+            Err(fault) => format!("Take its p-value as rough. {}", fault.message),
         };
         Some(format!(
             "The SDs run from {narrow} to {wide}, but the usual F test assumes equal spreads. {next}"

@@ -8,7 +8,8 @@ use crate::library::correlation::scatter::{
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::least_squares::Fit;
-use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, is_two_valued, without};
+use crate::stats::moments::Moments;
+use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, is_two_valued, sole_support, without};
 
 /// With fewer cases than this for each weight, an equation fits its sample far better than it will fit
 /// others.
@@ -30,10 +31,7 @@ pub fn cautions(regression: &Regression, page: &mut Page) {
     let Source::Scores(model) = &regression.source else { return };
     let influence = model.design.influence(fit);
     page.caution(influence.as_ref().map(|(case, rest)| one_case(model, fit, *case, rest.as_ref(), digits)));
-    page.caution(match &influence {
-        None => curved(model, fit, None, digits),
-        Some((case, rest)) => rest.as_ref().and_then(|rest| curved(model, rest, Some(*case), digits)),
-    });
+    page.caution(curved(model, fit, influence.as_ref(), digits));
     page.caution(piled(&model.y, "flattens the slopes", digits));
     let cuts =
         model.numeric.iter().chain([&model.y]).filter_map(|scores| Some((cut(scores, digits)?, scores)));
@@ -52,34 +50,64 @@ pub fn cautions(regression: &Regression, page: &mut Page) {
     }));
 }
 
-fn one_case(model: &Model, fit: &Fit, case: usize, rest: Option<&Fit>, digits: Digits) -> Caution {
-    let seen = format!(
-        "Row {} ({} = {}) lies far from the rest.",
-        model.y.cases.row_number(case),
-        model.y.label,
-        digits.plain(model.y[case])
-    );
-    let Some(rest) = rest else {
-        return influential(format!(
-            "{seen} Without it the equation couldn't be fitted, so a slope rests on that one case. Check \
-             that it was entered correctly."
-        ));
-    };
-    let shift = |term: usize| (fit.slopes()[term] - rest.slopes()[term]).abs() * fit.squares(term).sqrt();
-    let term = (0..model.names.len()).max_by(|&a, &b| shift(a).total_cmp(&shift(b))).unwrap_or(0);
-    let [with, without] = [fit, rest].map(|fit| {
-        format!("{} and R² is {}", digits.measure(fit.slopes()[term]), digits.coefficient(fit.r2()))
-    });
-    let next = how_to_leave_out(case, [&model.y].into_iter().chain(&model.numeric));
-    influential(format!(
-        "{seen} With it the slope of {} is {with}; without it the slope is {without}. {next}",
-        model.names[term]
-    ))
+/// Names the case by its outcome, and by the predictor in which it lies furthest out.
+fn far_from_the_rest(model: &Model, case: usize, digits: Digits) -> String {
+    let values =
+        standing_out(model, case).map(|scores| format!("{} = {}", scores.label, digits.plain(scores[case])));
+    let values = values.collect::<Vec<_>>().join(", ");
+    format!("Row {} ({values}) lies far from the rest.", model.y.cases.row_number(case))
 }
 
-/// A curve in the residuals of `fit`, which was made without the case `stray`: a curve can bend to reach one
-/// case.
-fn curved(model: &Model, fit: &Fit, stray: Option<usize>, digits: Digits) -> Option<Caution> {
+/// The outcome, and the numeric predictor in which `case` is the most SDs from the mean.
+fn standing_out(model: &Model, case: usize) -> impl Iterator<Item = &Scores> {
+    let distances = model.numeric.iter().map(|x| {
+        let Moments { mean, squares, .. } = Moments::of(x);
+        ((x[case] - mean).abs() / squares.sqrt(), x)
+    });
+    [&model.y].into_iter().chain(distances.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, x)| x))
+}
+
+/// The caution on a stray case. `change` says what it does to the result, if there is a result without it.
+pub fn stray_case(model: &Model, case: usize, change: Option<String>, digits: Digits) -> Caution {
+    let seen = far_from_the_rest(model, case, digits);
+    influential(match change {
+        Some(change) => {
+            format!(
+                "{seen} {change} {}",
+                how_to_leave_out(case, [&model.y].into_iter().chain(&model.numeric))
+            )
+        }
+        None => format!(
+            "{seen} Without it the equation couldn't be fitted, so a slope rests on that one case. Check \
+             that it was entered correctly."
+        ),
+    })
+}
+
+fn one_case(model: &Model, fit: &Fit, case: usize, rest: Option<&Fit>, digits: Digits) -> Caution {
+    let change = rest.map(|rest| {
+        let shift = |term: usize| (fit.slopes()[term] - rest.slopes()[term]).abs() * fit.squares(term).sqrt();
+        let term = (0..model.names.len()).max_by(|&a, &b| shift(a).total_cmp(&shift(b))).unwrap_or(0);
+        let [with, without] = [fit, rest].map(|fit| {
+            format!("{} and R² is {}", digits.measure(fit.slopes()[term]), digits.coefficient(fit.r2()))
+        });
+        format!("With it the slope of {} is {with}; without it the slope is {without}.", model.names[term])
+    });
+    stray_case(model, case, change, digits)
+}
+
+/// A curve in the residuals. A curve can bend to reach one case, so it must hold without the one of `influence`,
+/// or else without the one that helps it most.
+pub fn curved(
+    model: &Model,
+    fit: &Fit,
+    influence: Option<&(usize, Option<Fit>)>,
+    digits: Digits,
+) -> Option<Caution> {
+    let (fit, stray) = match influence {
+        Some((case, rest)) => (rest.as_ref()?, Some(*case)),
+        None => (fit, None),
+    };
     if fit.n < FEWEST_TO_INSPECT || model.numeric.is_empty() || is_two_valued(&model.y) {
         return None;
     }
@@ -87,13 +115,12 @@ fn curved(model: &Model, fit: &Fit, stray: Option<usize>, digits: Digits) -> Opt
         stray.map_or_else(|| model.design.residuals(fit), |case| model.design.without(case).residuals(fit));
     let curve = |x: &Scores| {
         let values = stray.map_or_else(|| x.values.clone(), |case| Arc::new(without(x, case)));
-        Curve::in_residuals(&values, &residuals, fit.r2())
+        let curve = Curve::in_residuals(&values, &residuals, fit.r2());
+        let holds = curve.is_clear(model.numeric.len() as f64)
+            && (stray.is_some() || sole_support(&values, &residuals, fit.r2()).is_none());
+        holds.then_some(curve)
     };
-    let clear = model
-        .numeric
-        .iter()
-        .map(|x| (curve(x), &x.label))
-        .filter(|(curve, _)| curve.is_clear(model.numeric.len() as f64));
+    let clear = model.numeric.iter().filter_map(|x| Some((curve(x)?, &x.label)));
     // A power of a variable curves whenever the variable does, and the variable is the one to name.
     let (curve, x) =
         clear.max_by(|a, b| b.1.contains('^').cmp(&a.1.contains('^')).then(a.0.gain.total_cmp(&b.0.gain)))?;

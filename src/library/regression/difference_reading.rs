@@ -2,16 +2,21 @@
 
 use super::difference::{Comparison, Difference, Source};
 use super::groups::{degrees, long_tail};
-use crate::library::cautions::missing_rows;
+use crate::library::cautions::{VERY_FEW_CASES, missing_rows};
 use crate::library::describe::working::{by_case, deviation};
 use crate::library::prelude::*;
 use crate::library::sampling::working::{explain_margin, explain_sd};
 use crate::present::{CasesUsed, Caution};
+use crate::stats::correlation::p_value;
+use crate::stats::covariance::complete_pairs;
 use crate::stats::moments::Moments;
 use crate::stats::one_way::unequal_spreads;
-use crate::stats::order::extremes;
 use crate::stats::t_test::TTest;
 use crate::value::show::condition;
+
+/// Two columns look paired if their rows correlate this much, with a p-value below the second figure.
+const MATERIAL_PAIRING: f64 = 0.2;
+const CLEAR_PAIRING: f64 = 0.01;
 
 fn t_figures(test: &TTest, digits: Digits) -> [String; 2] {
     [format!("t({}) = {}", degrees(test.df, digits), digits.measure(test.t())), digits.p(test.p())]
@@ -103,28 +108,44 @@ impl Difference {
     }
 
     fn long_tail(&self, digits: Digits) -> Option<Caution> {
+        let name = |side: usize| self.names()[side].clone();
         match (&self.source, &self.comparison) {
             (Source::Groups(data), _) => data.long_tail(digits),
             (Source::Sample(x), Comparison::WithValue { sample, .. })
             | (Source::Pairs { differences: x, .. }, Comparison::Paired { differences: sample, .. }) => {
-                long_tail(x, x, &[*sample], &format!("`median({})`", x.label), digits)
+                long_tail(x, &[*sample], |case| (x, case, 0), name, &format!("`median({})`", x.label), digits)
             }
             (Source::Columns(scores), Comparison::Separate { samples, .. }) => {
                 let deviations = [0, 1]
                     .map(|side| scores[side].iter().map(|x| x - samples[side].mean).collect::<Vec<_>>());
-                let [first, second] =
-                    deviations.each_ref().map(|own| extremes(own).map_or(0.0, |(low, high)| high.max(-low)));
+                let locate = |at: usize| match at.checked_sub(scores[0].len()) {
+                    None => (&scores[0], at, 0),
+                    Some(case) => (&scores[1], case, 1),
+                };
                 let medians = self.names().map(|name| format!("`median({name})`")).join(" with ");
-                long_tail(
-                    &scores[usize::from(second > first)],
-                    &deviations.concat(),
-                    samples,
-                    &medians,
-                    digits,
-                )
+                long_tail(&deviations.concat(), samples, locate, name, &medians, digits)
             }
             _ => None,
         }
+    }
+
+    /// For separate samples that stand on the same rows and go together from row to row.
+    fn pairs_note(&self, digits: Digits) -> Option<String> {
+        let Source::Columns(scores @ [a, b]) = &self.source else { return None };
+        let [first, second] =
+            [a, b].map(|x| x.column.rows()).map(|rows| (rows.total(), rows.count(), rows.condition()));
+        let [x, y] = (first == second).then(|| scores.each_ref().map(|x| x.column.cells().numbers()))?;
+        let both = complete_pairs(&x, &y);
+        let (r, n) = (both.r(), both.x.n);
+        (n >= VERY_FEW_CASES && r.abs() >= MATERIAL_PAIRING && p_value(r, n as f64 - 2.0) < CLEAR_PAIRING).then(|| {
+            format!(
+                "These columns look paired: in the {} rows that have both, they correlate {}. This test counts \
+                 them as {} different people. If each row is one person, write `paired=true`.",
+                count(n),
+                digits.coefficient(r),
+                count(a.len() + b.len()),
+            )
+        })
     }
 
     fn spreads_note(&self, digits: Digits) -> Option<String> {
@@ -267,6 +288,7 @@ impl Report for Difference {
         page.say(self.evidence(&shown));
         page.say(d.verdict(&effect, &format!(" (d = {}, {})", effect.value, effect.ci())));
         self.cautions(page);
+        page.notes.extend(self.pairs_note(page.digits));
         page.notes.extend(self.spreads_note(digits));
     }
 

@@ -1,7 +1,7 @@
 //! What the comparisons of groups share.
 
 use super::reading::as_percent;
-use crate::library::cautions::{is_skewed, one_long_tail, upsets_a_mean};
+use crate::library::cautions::{end_of_tail, is_skewed, long_tail_to, upsets_a_mean};
 use crate::library::describe::working::all_flags;
 use crate::library::prelude::*;
 use crate::present::Caution;
@@ -85,26 +85,37 @@ impl Grouped {
         let deviations: Vec<f64> =
             self.y.iter().zip(codes).map(|(y, &code)| y - groups[code as usize].mean).collect();
         let medians = format!("`median({}) by {}`", self.y.label, self.group.label);
-        long_tail(&self.y, &deviations, groups, &medians, digits)
+        let locate = |case: usize| (&self.y, case, codes[case] as usize);
+        long_tail(&deviations, groups, locate, |place| self.name(place), &medians, digits)
     }
 }
 
-/// Speaks if `deviations` from the means of `samples` are too skewed for samples so small. `x` holds the tail.
-pub fn long_tail(
-    x: &Scores,
+/// Speaks if `deviations` from the means of `samples` are too skewed for samples so small. For a deviation,
+/// `locate` gives its scores, its case among them and the place of its sample.
+pub fn long_tail<'a>(
     deviations: &[f64],
     samples: &[Moments],
+    locate: impl Fn(usize) -> (&'a Scores, usize, usize),
+    name: impl Fn(usize) -> String,
     medians: &str,
     digits: Digits,
 ) -> Option<Caution> {
-    let (shape, n) = (Shape::of(deviations), samples.iter().map(|sample| sample.n).min()?);
-    (upsets_a_mean(n, shape.skew) && is_skewed(deviations, &shape) && !all_flags(x)).then(|| {
-        let advice = format!(
-            "With {} behind a mean, that makes the p-value rough. Check that value, and compare {medians}.",
-            counted(n, "case")
-        );
-        one_long_tail(x, shape.skew, digits, &advice)
-    })
+    let (shape, smallest) =
+        (Shape::of(deviations), (0..samples.len()).min_by_key(|&place| samples[place].n)?);
+    let is_upset = |place: usize| upsets_a_mean(samples[place].n, shape.skew);
+    if !is_upset(smallest) || !is_skewed(deviations, &shape) {
+        return None;
+    }
+    let (x, case, own) = locate(end_of_tail(deviations, shape.skew));
+    let size = |place: usize| counted(samples[place].n, "case");
+    let cases = match samples {
+        [_] => format!("{} behind a mean", size(own)),
+        _ if is_upset(own) => format!("{} in its group ({})", size(own), name(own)),
+        _ => format!("only {} in the smallest group ({})", size(smallest), name(smallest)),
+    };
+    let advice =
+        format!("With {cases}, that makes the p-value rough. Check that value, and compare {medians}.");
+    (!all_flags(x)).then(|| long_tail_to(x, case, shape.skew, digits, &advice))
 }
 
 /// `F(2, 117) = 3.17` and its p-value, if there are any.

@@ -3,7 +3,7 @@
 mod ancova;
 mod ancova_reading;
 mod anova;
-mod cautions;
+pub(super) mod cautions;
 mod difference;
 mod difference_reading;
 mod effect;

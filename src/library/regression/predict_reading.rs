@@ -1,12 +1,15 @@
 //! How a prediction reads, when it leaves the data behind, and how it is worked by hand.
 
+use super::cautions::cautions;
 use super::predict::Prediction;
 use super::reading::as_percent;
 use super::regress::Source;
+use crate::library::cautions::missing_rows;
 use crate::library::prelude::*;
 use crate::present::{Caution, Format};
 use crate::stats::least_squares::Term;
 use crate::stats::order::extremes;
+use crate::stats::scatter::{lone_extreme, without};
 use crate::value::show::{bare, condition};
 
 const ALL_PEOPLE: usize = 20;
@@ -27,6 +30,8 @@ struct Outside {
     case: usize,
     value: f64,
     ends: (f64, f64),
+    /// The row and the value of a fitted case that lies too far from the rest to stretch the ends.
+    stray: Option<(usize, f64)>,
     /// How far, as a share of the range.
     excess: f64,
     /// How many cases lie more than just outside.
@@ -161,13 +166,19 @@ impl Prediction {
 
     fn outside(&self, term: usize) -> Option<Outside> {
         let Term::Numbers(values) = &self.people.terms[term] else { return None };
-        let ends = match &self.regression.source {
+        let (ends, stray) = match &self.regression.source {
             Source::Figures(both, divisor) => {
                 let reach = LIKELY_REACH * both.x.sd(*divisor);
-                (both.x.mean - reach, both.x.mean + reach)
+                ((both.x.mean - reach, both.x.mean + reach), None)
             }
             Source::Scores(model) => match &model.design.terms[term] {
-                Term::Numbers(fitted) => extremes(fitted)?,
+                Term::Numbers(fitted) => match lone_extreme(fitted) {
+                    Some(case) => (
+                        extremes(&without(fitted, case))?,
+                        Some((model.y.cases.row_number(case), fitted[case])),
+                    ),
+                    None => (extremes(fitted)?, None),
+                },
                 Term::Dummy(..) => return None,
             },
         };
@@ -175,12 +186,31 @@ impl Prediction {
         let (case, &value) =
             values.iter().enumerate().max_by(|a, b| excess(*a.1).total_cmp(&excess(*b.1)))?;
         let clearly = values.iter().filter(|&&value| excess(value) > JUST_OUTSIDE).count();
-        (excess(value) > 0.0).then(|| Outside { term, case, value, ends, excess: excess(value), clearly })
+        (excess(value) > 0.0).then(|| Outside {
+            term,
+            case,
+            value,
+            ends,
+            stray,
+            excess: excess(value),
+            clearly,
+        })
+    }
+
+    /// The equation's own cautions, worded so that its rows aren't taken for those that are predicted.
+    fn inherited(&self, digits: Digits) -> impl Iterator<Item = Caution> {
+        let mut own = Page::new(digits);
+        own.caution(self.regression.basis.cases.as_ref().and_then(|cases| missing_rows(cases, digits)));
+        cautions(&self.regression, &mut own);
+        own.cautions.into_iter().map(|Caution { code, text }| Caution {
+            code,
+            text: format!("This concerns the data behind the equation. {text}"),
+        })
     }
 
     fn extrapolation(&self, page: &mut Page) {
         let all = (0..self.people.terms.len()).filter_map(|term| self.outside(term));
-        let Some(Outside { term, case, value, ends, excess, clearly }) =
+        let Some(Outside { term, case, value, ends, stray, excess, clearly }) =
             all.max_by(|a, b| a.excess.total_cmp(&b.excess))
         else {
             return;
@@ -194,7 +224,10 @@ impl Prediction {
         let seen = format!("The value {} of {x}{row} lies", digits.plain(value));
         let data = match self.regression.source {
             Source::Scores(_) => {
-                format!("which run from {} to {}", digits.plain(ends.0), digits.plain(ends.1))
+                let aside = stray.map_or(String::new(), |(row, value)| {
+                    format!(" apart from one stray value ({} in row {row})", digits.plain(value))
+                });
+                format!("which run from {} to {}{aside}", digits.plain(ends.0), digits.plain(ends.1))
             }
             Source::Figures(..) => format!(
                 "if nearly all of them are within {LIKELY_REACH} SDs of their mean ({} to {})",
@@ -236,6 +269,7 @@ impl Report for Prediction {
             _ => self.regression_to_the_mean(page.digits),
         });
         self.extrapolation(page);
+        page.caution(self.inherited(page.digits));
     }
 
     fn explain(&self, page: &mut Page) {

@@ -1,5 +1,6 @@
 //! The standard error of estimate.
 
+use super::cautions::cautions;
 use super::regress::Regression;
 use crate::library::prelude::*;
 use crate::library::sampling::instrument::{ErrorKind, InstrumentError};
@@ -97,6 +98,7 @@ impl Report for FromFit {
             self.value,
             fit.moments(names.len()).sd(self.divisor),
         );
+        cautions(&self.regression, page);
     }
 
     fn explain(&self, page: &mut Page) {

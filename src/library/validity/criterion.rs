@@ -5,6 +5,7 @@ use crate::library::correlation::result::Reading;
 use crate::library::describe::working::all_flags;
 use crate::library::prelude::*;
 use crate::stats::expectancy::{Band, bands, lower_edges};
+use crate::stats::scatter::Predicted;
 
 /// A band holds about this many cases or more, so that its share means something.
 const CASES_PER_BAND: usize = 10;
@@ -112,6 +113,8 @@ impl Validity {
 }
 
 impl Purpose for Criterion {
+    const PREDICTED: Predicted = Predicted::Y;
+
     fn name(&self) -> &'static str {
         "validity"
     }

@@ -3,8 +3,12 @@
 use crate::library::correlation::pearson::Pearson;
 use crate::library::correlation::result::Correlation;
 use crate::library::prelude::*;
+use crate::stats::scatter::Predicted;
 
 pub trait Purpose: Send + Sync + Sized {
+    /// Which of the two variables the other is meant to predict.
+    const PREDICTED: Predicted = Predicted::Either;
+
     /// The headline's name.
     fn name(&self) -> &'static str;
 
@@ -21,10 +25,14 @@ pub struct ReadAs<P> {
     pub purpose: P,
 }
 
-impl<P> ReadAs<P> {
+impl<P: Purpose> ReadAs<P> {
     pub fn new(scores: [Scores; 2], purpose: P, level: f64, rules: &'static Rule) -> Result<Self, Fault> {
         let [x, y] = scores.clone();
-        Ok(Self { correlation: Pearson::of_scores(x, y)?.result(level, rules), scores, purpose })
+        Ok(Self {
+            correlation: Pearson::of_scores(x, y, P::PREDICTED)?.result(level, rules),
+            scores,
+            purpose,
+        })
     }
 }
 
