@@ -9,7 +9,7 @@ use crate::stats::distribution::{ChiSquare, Distribution};
 use crate::stats::moments::{Comoments, Moments};
 use crate::stats::one_way::{OneWay, equal_bins};
 use crate::stats::order::tally;
-use crate::stats::scatter::{Curve, Influence, Pile, Predicted, Scatter, lone_extreme, without};
+use crate::stats::scatter::{Curve, Influence, Pile, Predicted, Scatter, lone_extreme};
 
 /// A selection that leaves less than this share of the SD changes a correlation noticeably.
 const MATERIAL_CUT: f64 = 0.85;
@@ -247,12 +247,15 @@ pub fn cut(Scores { label, values, column, .. }: &Scores, digits: Digits) -> Opt
         return None;
     }
     let all = column.unfiltered().cells().numbers();
-    let (all, aside) = match lone_extreme(&all).filter(|&row| !values.contains(&all[row])) {
-        Some(row) => (Arc::new(without(&all, row)), format!(" (without the stray row {})", row + 1)),
-        None => (all, String::new()),
+    // One stray case can fake a cut from outside the chosen rows, and hide one from inside them.
+    let stray = lone_extreme(&all);
+    let aside = stray.map_or(String::new(), |row| format!(" (without the stray row {})", row + 1));
+    let kept = |values: &[f64]| -> Vec<f64> {
+        values.iter().copied().filter(|&value| stray.is_none_or(|row| value != all[row])).collect()
     };
+    let (values, all) = (kept(values), kept(&all));
     let [chosen, whole] =
-        [Moments::of(values), complete_pairs(&all, &all).x].map(|of| of.sd(Divisor::NMinusOne));
+        [Moments::of(&values), complete_pairs(&all, &all).x].map(|of| of.sd(Divisor::NMinusOne));
     let (left, df) = (chosen / whole, values.len() as f64 - 1.0);
     // A condition on the variable itself makes a cut likely, so less evidence will do.
     let is_named = condition.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == &**label);
@@ -261,7 +264,7 @@ pub fn cut(Scores { label, values, column, .. }: &Scores, digits: Digits) -> Opt
         let [chosen, whole] = [chosen, whole].map(|sd| digits.measure(sd));
         (
             left,
-            format!("Choosing the rows where `{condition}` cuts the SD of {label} from {whole}{aside} to {chosen}."),
+            format!("Choosing the rows where `{condition}` cuts the SD of {label} from {whole} to {chosen}{aside}."),
         )
     })
 }
