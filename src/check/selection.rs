@@ -97,6 +97,10 @@ impl Checker<'_> {
             let error = Diagnostic::new(Code::WrongType, test.span, message).label("not a column");
             test = self.fail(error.help("Compare a column, as in `where math > 60`. To choose groups by a statistic, filter the table that `by` gives: `(mean(math) by school) where value > 60`."));
         }
+        // Cautions repeat the condition in the code that they suggest, so it is kept whole.
+        if test.label.ends_with('…') && test.span.range().len() <= 1000 {
+            test.label = self.text(test.span).split_whitespace().collect::<Vec<_>>().join(" ").into();
+        }
         Condition { test, slot: slot.filter(|_| used) }
     }
 

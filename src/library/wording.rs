@@ -73,7 +73,10 @@ pub fn estimate_headline(
     more: impl IntoIterator<Item = String>,
 ) -> Shown {
     let shown = Shown::of(estimate, page.digits);
-    let figures = [format!("{} = {}", estimate.name(), shown.value), shown.ci()];
+    // An interval that lacks only its n isn't undefined, just not asked for.
+    let interval =
+        if shown.has_interval() || estimate.basis().n.is_some() { shown.ci() } else { String::new() };
+    let figures = [format!("{} = {}", estimate.name(), shown.value), interval];
     headline_on(page, figures.into_iter().chain(more), estimate.basis());
     estimate.cautions(page);
     shown

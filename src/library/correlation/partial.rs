@@ -146,6 +146,7 @@ impl Measure for Partial {
             _ if partial * plain < 0.0 && partial.abs().min(plain.abs()) >= SLIGHT_CHANGE => {
                 "reverses the relation"
             }
+            _ if plain.abs() < SLIGHT_CHANGE => "brings out a relation that was hidden",
             0.0.. => "strengthens the relation",
             _ if partial.abs() < plain.abs() / 2.0 => "removes most of the relation",
             _ => "weakens the relation",

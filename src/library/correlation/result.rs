@@ -205,6 +205,10 @@ impl Reading<'_> {
                 "In this sample {link}, but the interval includes 0, so in the population it could go \
                  either way."
             ),
+            _ if self.of.measure.p() > 1.0 - self.of.basis.level => format!(
+                "In this sample {link}, but the evidence is borderline: the interval just misses 0, while p just \
+                 falls short of significance."
+            ),
             _ => capitalized(&link) + ".",
         }
     }

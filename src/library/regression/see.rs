@@ -98,6 +98,12 @@ impl Report for FromFit {
             self.value,
             fit.moments(names.len()).sd(self.divisor),
         );
+        if self.divisor == Divisor::N {
+            let usual = page.digits.measure(fit.see());
+            page.note(format!(
+                "These divide by n. The SEE that `regress` prints, {usual}, allows for the fitted equation."
+            ));
+        }
         cautions(&self.regression, page);
     }
 
