@@ -10,6 +10,7 @@ pub mod host;
 pub mod library;
 pub mod limits;
 pub mod present;
+pub mod progress;
 pub mod rounding;
 pub mod source;
 pub mod stats;

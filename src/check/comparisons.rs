@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Checker;
+use super::labels::Shared;
 use super::reads::exempt;
 use super::typed::{Expr, Node};
 use crate::data::{Cell, Kind, truth_of};
@@ -14,6 +15,21 @@ use crate::value::operators::same_text;
 use crate::value::{Type, Value};
 
 impl Checker<'_> {
+    /// The sides of an operator. Beside `==` and `!=`, a label has become its number.
+    pub(super) fn sides(
+        &mut self,
+        operator: Operator,
+        left: &tree::Expr,
+        right: &tree::Expr,
+    ) -> (Expr, Expr) {
+        let (left, right) = (self.plain(left), self.plain(right));
+        if !matches!(operator, Operator::Comparison(Comparison::Equal | Comparison::NotEqual)) {
+            return (left, right);
+        }
+        let right = self.unlabelled(right, &left, Shared::Nothing);
+        (self.unlabelled(left, &right, Shared::Nothing), right)
+    }
+
     pub(super) fn is_comparable(
         &mut self,
         comparison: Comparison,
@@ -95,7 +111,7 @@ impl Checker<'_> {
         }
     }
 
-    fn never_holds(&self, column: &Expr, held: &[Arc<str>], text: &str, span: Span) -> Diagnostic {
+    pub(super) fn never_holds(&self, column: &Expr, held: &[Arc<str>], text: &str, span: Span) -> Diagnostic {
         // In a list, the mistake is the one entry.
         let spelling =
             ["\"", "'"].iter().find_map(|quote| self.text(span).find(&format!("{quote}{text}{quote}")));
@@ -128,7 +144,8 @@ impl Checker<'_> {
 
     pub(super) fn is_in(&mut self, value: &tree::Expr, list: &tree::Expr, span: Span) -> Expr {
         let is_range = matches!(list.bare().kind, ExprKind::Range(..));
-        let (value, list) = (self.plain(value), exempt(self.plain(list)));
+        let (value, list) = (self.plain(value), self.plain(list));
+        let list = exempt(self.unlabelled(list, &value, Shared::AllOfThem));
         let sides = [&value, &list];
         if sides.iter().any(|side| side.is_failed()) {
             return self.failed(span);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::statements::Session;
 use crate::data::read::{Options, Problem, read};
-use crate::data::{Cell, NamedColumn, Rows, Table};
+use crate::data::{Cell, NamedColumn, Table};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::present::words::{code, counted, listed};
 use crate::source::Span;
@@ -40,7 +40,7 @@ impl Session<'_> {
         let placed = |problem: Problem| with_option(problem, path, options, span);
         let wanted = |headers: &[String]| self.mentions.wanted(name, headers);
         let loaded =
-            read(self.host, &path.text, &settings(options)?, &wanted, self.interrupt).map_err(placed)?;
+            read(self.host, &path.text, &settings(options)?, &wanted, self.progress).map_err(placed)?;
         self.scope.protected.push((file, "was loaded by this script"));
         let mut notes = vec![format!(
             "Loaded {}: {}, {}.",
@@ -55,13 +55,14 @@ impl Session<'_> {
                 unread.push(column.header);
                 continue;
             };
-            contents
-                .push((column.header.clone(), Content::known(cells.clone(), true, column.doubt.map(placed))));
-            columns.push(NamedColumn::new(column.header, cells));
+            let labels = column.labels.shared();
+            let content = Content::known(cells.clone(), true, column.doubt.map(placed));
+            contents.push((column.header.clone(), Content { labels: labels.clone(), ..content }));
+            columns.push(NamedColumn::new(column.header, cells).labelled(labels));
         }
         let rows = RowsType::own(if name == "data" { &path.text } else { name }, Some(loaded.rows));
         let ty = Type::Table(Arc::new(TableType::new(contents).with_unread(unread)), rows);
-        Ok(LoadedTable { table: Table::on(Rows::all(loaded.rows), columns), ty, notes })
+        Ok(LoadedTable { table: Table::loaded(loaded.rows, columns), ty, notes })
     }
 }
 

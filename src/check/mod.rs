@@ -9,6 +9,7 @@ mod comparisons;
 mod domains;
 mod expect;
 mod functions;
+mod labels;
 mod lists;
 mod load;
 mod mentions;

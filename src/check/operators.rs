@@ -39,7 +39,7 @@ impl Checker<'_> {
         right: &tree::Expr,
         span: Span,
     ) -> Expr {
-        let (left, right, user) = (self.plain(left), self.plain(right), format!("`{}`", operator.symbol()));
+        let ((left, right), user) = (self.sides(operator, left, right), format!("`{}`", operator.symbol()));
         // `&` and not `&&`, so that a mistake on each side is reported.
         let (fits, kind) = match operator {
             Operator::Arithmetic(_) => {

@@ -1,7 +1,6 @@
 //! Checks statements one after another, each in the scope that the earlier ones have made.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use super::functions::variable;
 use super::scope::{Closure, LAST_RESULT, Scope};
@@ -12,6 +11,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::host::Host;
 use crate::library;
 use crate::present::words::{agree, code, listed};
+use crate::progress::Progress;
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{self, Binding, Meant, Name, Statement, StatementKind, Words};
 use crate::value::{RowsType, Type, Value};
@@ -30,7 +30,7 @@ pub struct Session<'a> {
     pub sources: &'a Sources,
     pub host: &'a dyn Host,
     pub mentions: &'a Mentions,
-    pub interrupt: &'a AtomicBool,
+    pub progress: &'a Progress,
     /// What is left of [`crate::limits::CHECKING_STEPS`].
     pub steps: &'a mut usize,
 }

@@ -25,6 +25,11 @@ pub(super) struct Console {
     broken: Option<io::Error>,
 }
 
+/// Whether the terminal can only print plain lines.
+pub(super) fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
 impl Console {
     pub fn new(format: Format, brief: bool, echo: bool, color: ColorChoice) -> Self {
         Self {
@@ -53,8 +58,7 @@ impl Console {
     }
 
     fn terminal_for(&self, is_terminal: bool) -> Terminal {
-        let unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) || is_dumb();
         let color = self.color == ColorChoice::Always
             || (self.color == ColorChoice::Auto && is_terminal && !unwanted);
         let window = is_terminal.then(terminal_size::terminal_size).flatten();

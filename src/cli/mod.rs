@@ -1,8 +1,10 @@
 //! The command and the REPL. It knows nothing of statistics.
 
+mod bar;
 mod console;
 mod repl;
 mod scripts;
+mod stopping;
 mod testing;
 
 use std::io::IsTerminal;

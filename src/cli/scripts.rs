@@ -2,12 +2,16 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::bar::Bar;
+use super::stopping::Guarded;
 use super::{Console, Status, repl};
 use crate::Engine;
 use crate::diagnostic::nearest;
 use crate::host::{Folder, Host};
 use crate::limits::SCRIPT_BYTES;
+use crate::progress::Progress;
 
 const DATA_FILES: [&str; 6] = ["csv", "tsv", "xlsx", "xls", "ods", "sav"];
 
@@ -103,12 +107,29 @@ impl Unread {
 }
 
 pub(super) fn run(script: Result<Script, Unread>, interactive: bool, console: &mut Console) -> Status {
-    let Script { name, text, mut engine } = match script {
+    let Script { name, text, engine } = match script {
         Ok(script) if interactive => return repl::run(script, console),
         Ok(script) => script,
         Err(unread) => return unread.report(console),
     };
-    match engine.run(&name, &text, &mut |output, sources| console.show(&output, sources)) {
+    let progress = Arc::<Progress>::default();
+    let (host, bar) =
+        (Guarded::new(engine.host().clone(), progress.clone()), Bar::following(progress.clone()));
+    let mut engine = engine.reporting_to(progress.clone());
+    engine.set_host(host.clone());
+    let end = {
+        let bar = bar.clone();
+        move || host.end_program(&bar)
+    };
+    // This fails where Ctrl-C is meant to be ignored, as in a background job.
+    let _ = ctrlc::try_set_handler(end.clone());
+    let ending =
+        engine.run(&name, &text, &mut |output, sources| bar.making_way(|| console.show(&output, sources)));
+    bar.clear();
+    if progress.is_stopped() {
+        end();
+    }
+    match ending {
         Ok(()) => Status::Success,
         Err(errors) => {
             console.errors(&errors, engine.sources());
@@ -120,8 +141,11 @@ pub(super) fn run(script: Result<Script, Unread>, interactive: bool, console: &m
 pub(super) fn check(files: &[PathBuf], console: &mut Console) -> Status {
     let mut check = |file: &PathBuf| match Script::read(file) {
         Err(unread) => unread.report(console),
-        Ok(Script { name, text, mut engine }) => {
+        Ok(Script { name, text, engine }) => {
+            let progress = Arc::<Progress>::default();
+            let (mut engine, bar) = (engine.reporting_to(progress.clone()), Bar::following(progress));
             let errors = engine.check(&name, &text);
+            bar.clear();
             console.errors(&errors, engine.sources());
             if errors.is_empty() { Status::Success } else { Status::Fault }
         }

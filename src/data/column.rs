@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::rows::{Picks, places_in};
-use super::{Cell, Cells, Kind, Rows};
+use super::{Cell, Cells, Kind, Labels, Rows};
 
 /// Choosing rows copies no values. They are gathered only when [`Column::cells`] is asked for.
 #[derive(Clone, Debug)]
@@ -12,19 +12,28 @@ pub struct Column {
     /// The rows that `cells` stands for, if not all.
     stored: Option<Picks>,
     rows: Rows,
+    labels: Option<Arc<Labels>>,
 }
 
 impl Column {
     pub fn new(cells: impl Into<Cells>) -> Self {
         let cells = cells.into();
-        Self { rows: Rows::all(cells.len()), stored: None, cells }
+        Self { rows: Rows::all(cells.len()), stored: None, cells, labels: None }
     }
 
     /// A column with one cell for each present row.
     pub fn on(rows: Rows, cells: impl Into<Cells>) -> Self {
         let cells = cells.into();
         debug_assert_eq!(cells.len(), rows.count());
-        Self { cells, stored: rows.picks.clone(), rows }
+        Self { cells, stored: rows.picks.clone(), rows, labels: None }
+    }
+
+    pub fn labelled(self, labels: Option<Arc<Labels>>) -> Self {
+        Self { labels, ..self }
+    }
+
+    pub fn labels(&self) -> Option<Arc<Labels>> {
+        self.labels.clone()
     }
 
     pub fn kind(&self) -> Kind {
@@ -69,7 +78,7 @@ impl Column {
 
     /// The same column seen through other rows of its table. A row that it never had is missing.
     pub fn seen_on(&self, rows: Rows) -> Self {
-        Self { cells: self.cells.clone(), stored: self.stored.clone(), rows }
+        Self { cells: self.cells.clone(), stored: self.stored.clone(), rows, labels: self.labels() }
     }
 
     /// The column with every selection lifted.
@@ -79,6 +88,11 @@ impl Column {
 
     /// A loose column's values, laid in order on the present `rows` of another table.
     pub fn paired_with(&self, rows: &Rows) -> Self {
-        Self::on(rows.clone(), self.cells())
+        Self::on(rows.clone(), self.cells()).labelled(self.labels())
+    }
+
+    /// A column with rows of its own: the present rows at `places`, in that order.
+    pub fn gather(&self, places: &[u32]) -> Self {
+        Self::new(self.cells().gather(places)).labelled(self.labels())
     }
 }

@@ -9,3 +9,14 @@ pub struct Labels {
     /// What some of its numbers stand for.
     pub values: Vec<(f64, Arc<str>)>,
 }
+
+impl Labels {
+    /// `None` if they say nothing, as for most columns.
+    pub fn shared(self) -> Option<Arc<Self>> {
+        (self != Self::default()).then(|| Arc::new(self))
+    }
+
+    pub fn of_value(&self, number: f64) -> Option<&str> {
+        self.values.iter().find(|(value, _)| *value == number).map(|(_, label)| &**label)
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cells, Column, Rows};
+use super::{Cells, Column, Labels, Rows};
 
 /// What a column's numbers are, which decides how they print.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +27,10 @@ impl NamedColumn {
         Self { name: name.into(), column: Column::new(cells), notation: Notation::Plain }
     }
 
+    pub fn labelled(self, labels: Option<Arc<Labels>>) -> Self {
+        Self { column: self.column.labelled(labels), ..self }
+    }
+
     pub fn notation(self, notation: Notation) -> Self {
         Self { notation, ..self }
     }
@@ -37,6 +41,7 @@ impl NamedColumn {
 pub struct Table {
     rows: Rows,
     columns: Arc<Vec<NamedColumn>>,
+    is_loaded: bool,
 }
 
 impl Table {
@@ -48,7 +53,26 @@ impl Table {
     /// A table of columns that all belong to the table of `rows`.
     pub fn on(rows: Rows, columns: Vec<NamedColumn>) -> Self {
         debug_assert!(columns.iter().all(|named| named.column.rows().total() == rows.total()));
-        Self { rows, columns: Arc::new(columns) }
+        Self { rows, columns: Arc::new(columns), is_loaded: false }
+    }
+
+    /// The table of a file.
+    pub fn loaded(rows: usize, columns: Vec<NamedColumn>) -> Self {
+        Self { is_loaded: true, ..Self::on(Rows::all(rows), columns) }
+    }
+
+    /// Whether it is the table of a file, or a choice of its rows and columns.
+    pub fn is_loaded(&self) -> bool {
+        self.is_loaded
+    }
+
+    /// The columns at `places`, in that order.
+    pub fn select(&self, places: &[usize]) -> Self {
+        Self { columns: Arc::new(places.iter().map(|&place| self.column(place)).collect()), ..self.clone() }
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = Option<Arc<Labels>>> {
+        self.columns.iter().map(|named| named.column.labels())
     }
 
     pub fn rows(&self) -> &Rows {
@@ -73,7 +97,7 @@ impl Table {
     }
 
     pub fn seen_on(&self, rows: Rows) -> Self {
-        Self { rows, columns: self.columns.clone() }
+        Self { rows, columns: self.columns.clone(), is_loaded: self.is_loaded }
     }
 
     /// As [`Column::paired_with`].
@@ -84,10 +108,7 @@ impl Table {
 
     /// A table with rows of its own: the present rows at `places`, in that order.
     pub fn gather(&self, places: &[u32]) -> Self {
-        let gathered = |named: NamedColumn| NamedColumn {
-            column: Column::new(named.column.cells().gather(places)),
-            ..named
-        };
+        let gathered = |named: NamedColumn| NamedColumn { column: named.column.gather(places), ..named };
         Self::on(Rows::all(places.len()), self.columns().map(gathered).collect())
     }
 }

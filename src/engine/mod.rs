@@ -7,7 +7,6 @@ mod output;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 pub use crate::eval::Effect;
 pub use json::error_json;
@@ -20,6 +19,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::State;
 use crate::host::{Folder, Host};
 use crate::limits::{CHECKING_STEPS, ERRORS_SHOWN};
+use crate::progress::Progress;
 use crate::source::{Sources, Span};
 use crate::syntax::parse;
 use crate::syntax::tree::{Statement, StatementKind};
@@ -41,7 +41,7 @@ pub struct Engine {
     sources: Sources,
     scope: Scope,
     state: State,
-    interrupt: Arc<AtomicBool>,
+    progress: Arc<Progress>,
     interactive: bool,
 }
 
@@ -56,7 +56,7 @@ pub enum Ending {
 impl Engine {
     pub fn new(host: Arc<dyn Host>) -> Self {
         let (sources, scope, state) = Default::default();
-        Self { host, sources, scope, state, interrupt: Arc::default(), interactive: false }
+        Self { host, sources, scope, state, progress: Arc::default(), interactive: false }
     }
 
     /// An engine whose paths are relative to `folder`.
@@ -85,9 +85,9 @@ impl Engine {
         self.host = host;
     }
 
-    /// Once `flag` is set, the run stops with an error. Whoever sets it also clears it.
-    pub fn stopped_by(self, flag: Arc<AtomicBool>) -> Self {
-        Self { interrupt: flag, ..self }
+    /// Runs tell `progress` how far they are, and end with an error once it is stopped.
+    pub fn reporting_to(self, progress: Arc<Progress>) -> Self {
+        Self { progress, ..self }
     }
 
     /// The texts that spans point into.
@@ -198,7 +198,7 @@ impl Engine {
             sources: &self.sources,
             host: &*self.host,
             mentions,
-            interrupt: &self.interrupt,
+            progress: &self.progress,
             steps,
         }
     }
@@ -233,8 +233,8 @@ impl Engine {
     }
 
     fn execute(&self, statement: &Statement, step: &Step, state: &mut State) -> Result<Output, Diagnostic> {
-        let effect = state.run(step, &statement.fingerprint, &*self.host, &self.interrupt)?;
-        match self.interrupt.load(std::sync::atomic::Ordering::Relaxed) {
+        let effect = state.run(step, &statement.fingerprint, &*self.host, &self.progress)?;
+        match self.progress.is_stopped() {
             true => Err(Diagnostic::new(Code::Interrupted, statement.span, "Stopped.")),
             false => Ok(Output { span: statement.span, effect }),
         }

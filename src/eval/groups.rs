@@ -101,7 +101,10 @@ impl<'a> Evaluator<'a> {
         let mut columns: Vec<NamedColumn> = key_names
             .iter()
             .zip(keys)
-            .map(|((name, _), &key)| NamedColumn::new(name.clone(), cells[key].gather(&firsts)))
+            .map(|((name, _), &key)| {
+                NamedColumn::new(name.clone(), cells[key].gather(&firsts))
+                    .labelled(table.column(key).column.labels())
+            })
             .collect();
         let own = own.iter().map(|(name, content)| (name.clone(), content.kind));
         columns.extend(if matches!(gather, Gather::Stack) {

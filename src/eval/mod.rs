@@ -8,8 +8,6 @@ mod rounds;
 mod statements;
 mod tables;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 pub use statements::{Effect, State};
 
 use crate::check::typed::{Expr, Node, Slot};
@@ -17,6 +15,7 @@ use crate::data::{Cell, Column, Kind};
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::library::frame::{Accepts, Site};
 use crate::limits::with_stack;
+use crate::progress::Progress;
 use crate::stats::random::Random;
 use crate::syntax::tree::Operator;
 use crate::value::operators::{self, Live};
@@ -33,7 +32,9 @@ const NODE_WORK: f64 = 20.0;
 #[derive(Clone)]
 struct Evaluator<'a> {
     state: &'a State,
-    interrupt: &'a AtomicBool,
+    progress: &'a Progress,
+    /// Whether it evaluates one round or group of many. Only the outermost count as progress.
+    is_in_round: bool,
     locals: Vec<Option<Local>>,
     /// The rows chosen by each `where`, `by` and `bootstrap` around the expression, outermost first.
     foci: Vec<Focus<'a>>,
@@ -244,7 +245,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn go_on(&self, span: crate::source::Span) -> Evaluated<()> {
-        match self.interrupt.load(Ordering::Relaxed) {
+        match self.progress.is_stopped() {
             true => Err(Diagnostic::new(Code::Interrupted, span, "Stopped.")),
             false => Ok(()),
         }
@@ -281,5 +282,5 @@ fn index(column: &Value, label: &str, index: &Value) -> Result<Value, Fault> {
     let gathered =
         |&index: &f64| if index.is_nan() { Ok(u32::MAX) } else { place(index).map(|place| place as u32) };
     let places = indexes.cells().numbers().iter().map(gathered).collect::<Result<Vec<_>, _>>()?;
-    Ok(Value::Column(Column::new(column.cells().gather(&places))))
+    Ok(Value::Column(column.gather(&places)))
 }

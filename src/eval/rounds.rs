@@ -16,17 +16,21 @@ use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::library::frame::{Resampled, headline_of};
 use crate::limits::REPEATED_WORK;
 use crate::present::digits::count;
+use crate::progress::Task;
 use crate::source::Span;
 use crate::stats::random::Streams;
 use crate::value::Value;
 
 /// About how much work a thread takes on at once. Less than this in all isn't worth waking the threads for.
 const BATCH_WORK: f64 = 100_000.0;
+/// Rounds are counted in at most about this many steps, so that threads seldom meet at the counter.
+const PROGRESS_STEPS: usize = 500;
 /// The share of resamples that may be undefined.
 const MOST_UNDEFINED: f64 = 0.05;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn repeat(&mut self, value: &'a Expr, rounds: usize, span: Span) -> Evaluated {
+        let _task = self.task("Repeating", rounds);
         let cells = match kind_of(value) {
             Kind::Number => {
                 self.each_round(rounds, span, |evaluator| Ok(number(&evaluator.value(value)?)))?.into()
@@ -55,6 +59,7 @@ impl<'a> Evaluator<'a> {
         if cases.n() < 2 {
             return Err(Fault::undefined("With fewer than two rows every resample is the same, so `bootstrap` can't find a sampling error.").at(span));
         }
+        let _task = self.task("Resampling", rounds);
         let drawn = self.each_round(rounds, span, |evaluator| {
             let chosen = base.pick(evaluator.random.resample(base.count() as u32));
             evaluator.work += base.count() as f64;
@@ -90,6 +95,10 @@ impl<'a> Evaluator<'a> {
         Ok(Value::Record(Arc::new(Resampled { original, values, cases, notation })))
     }
 
+    fn task(&self, name: &str, rounds: usize) -> Option<Task<'a>> {
+        (!self.is_in_round).then(|| self.progress.begin(name, rounds as u64))
+    }
+
     /// The first round shows what the rest will cost, so a job past the limit is refused at once.
     fn each_round<T: Send>(
         &mut self,
@@ -122,7 +131,7 @@ impl<'a> Evaluator<'a> {
         span: Span,
         group: impl Fn(&mut Self, usize) -> Evaluated<T> + Sync,
     ) -> Evaluated<Vec<T>> {
-        let streams = self.random.streams();
+        let (streams, _task) = (self.random.streams(), self.task("Going through the groups", groups));
         self.batches(
             0..groups,
             (rows / groups.max(1)) as f64 + 10.0 * super::NODE_WORK,
@@ -143,12 +152,17 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated<Vec<T>> {
         let size = (BATCH_WORK / each.max(1.0)).ceil() as usize;
         let first_failure = AtomicUsize::new(usize::MAX);
+        let stride = (numbers.len() / PROGRESS_STEPS).next_power_of_two();
         let batch = |start: usize| {
-            let mut worker = Self { notes: vec![], work: 0.0, ..self.clone() };
+            let mut worker = Self { notes: vec![], work: 0.0, is_in_round: true, ..self.clone() };
             let mut one = |number: usize| {
                 worker.go_on(span)?;
                 worker.random = streams.stream(number);
-                evaluate(&mut worker, number)
+                let result = evaluate(&mut worker, number);
+                if !self.is_in_round && (number + 1) & (stride - 1) == 0 {
+                    self.progress.advance(stride as u64);
+                }
+                result
             };
             let end = if start > first_failure.load(Ordering::Relaxed) {
                 start

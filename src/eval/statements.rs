@@ -1,7 +1,5 @@
 //! Runs checked statements, and keeps what they leave behind.
 
-use std::sync::atomic::AtomicBool;
-
 use foldhash::HashMap;
 
 use super::Evaluator;
@@ -12,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::host::Host;
 use crate::present::words::counted;
 use crate::present::{Block, Digits, Page};
+use crate::progress::Progress;
 use crate::stats::random::Random;
 use crate::value::operators::Live;
 use crate::value::{Outcome, Value, show};
@@ -77,14 +76,15 @@ impl State {
         step: &Step,
         text: &str,
         host: &dyn Host,
-        interrupt: &AtomicBool,
+        progress: &Progress,
     ) -> Result<Effect, Diagnostic> {
         let runs = *self.runs.entry(text.into()).and_modify(|runs| *runs += 1).or_default();
         let random = Random::seeded(&[self.seed.as_bytes(), text.as_bytes(), &runs.to_le_bytes()]);
         let locals = vec![None; step.locals];
         let mut evaluator = Evaluator {
             state: self,
-            interrupt,
+            progress,
+            is_in_round: false,
             locals,
             foci: vec![],
             random,

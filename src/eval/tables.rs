@@ -44,7 +44,7 @@ pub(super) fn assemble(
 }
 
 pub(super) fn columns(table: &Table, places: &[usize]) -> Value {
-    Value::Table(Table::on(table.rows().clone(), places.iter().map(|&place| table.column(place)).collect()))
+    Value::Table(table.select(places))
 }
 
 pub(super) fn open_column(table: &Table, name: &str, label: &str) -> Result<Value, Fault> {

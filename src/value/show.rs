@@ -1,7 +1,7 @@
 //! Plain values, columns and tables as documents.
 
 use super::Value;
-use crate::data::{Cell, Cells, Column, Kind, Notation, Rows, Table};
+use crate::data::{Cell, Cells, Column, Kind, Labels, Notation, Rows, Table};
 use crate::present::digits::{count, exact};
 use crate::present::words::{clipped, counted, quoted, some_of};
 use crate::present::{Align, Block, Digits, Grid, Page, Report};
@@ -13,6 +13,7 @@ const ALL_ROWS: usize = 60;
 const SOME_ROWS: usize = 10;
 const MOST_COLUMNS: usize = 40;
 const LONGEST_CELL: usize = 40;
+const LONGEST_LABEL: usize = 50;
 
 /// A value as it is typed in a script.
 pub fn literal(cell: &Cell) -> String {
@@ -29,6 +30,20 @@ pub fn bare(cell: &Cell) -> String {
     cell.text().map_or_else(|| literal(cell), |text| clipped(text, LONGEST_CELL))
 }
 
+/// What a column holds, if its file says, on one short line.
+pub fn column_label(labels: Option<&Labels>) -> Option<String> {
+    let words: Vec<&str> = labels?.column.as_deref()?.split_whitespace().collect();
+    Some(clipped(&words.join(" "), LONGEST_LABEL))
+}
+
+/// `0 (failed)`, where `shown` is `0`. A value with no label stays as it is shown.
+pub fn with_label(shown: String, cell: &Cell, labels: Option<&Labels>) -> String {
+    match labels.and_then(|labels| labels.of_value(cell.number())) {
+        Some(label) => format!("{shown} ({})", clipped(label, LONGEST_CELL)),
+        None => shown,
+    }
+}
+
 pub fn value(value: &Value, page: &mut Page) {
     match value {
         Value::Single(Cell::Number(number)) => page.figures([page.digits.plain(*number)]),
@@ -39,6 +54,9 @@ pub fn value(value: &Value, page: &mut Page) {
             let size =
                 format!("{}, {}", counted(shown.rows().count(), "row"), counted(shown.width(), "column"));
             page.figures([size, condition(shown.rows())]);
+            if shown.is_loaded() || shown.rows().count() > ALL_ROWS {
+                page.grid(overview(shown));
+            }
             table(shown, page);
         }
         Value::Record(record) => record.report(page),
@@ -67,16 +85,47 @@ pub fn column(column: &Column, page: &mut Page) {
     page.blocks.push(Block::Values(texts(&cells.gather(&first(shown)), Notation::Plain, page.digits)));
 }
 
+/// A line for each column that is printed, to say what a few rows can't.
+fn overview(table: &Table) -> Grid {
+    let is_labelled =
+        table.labels().take(MOST_COLUMNS).any(|labels| column_label(labels.as_deref()).is_some());
+    let mut grid = Grid::labelled(["column", "type", "missing"]).left(1);
+    grid.columns.extend(is_labelled.then(|| ("label".into(), Align::Left)));
+    for named in table.columns().take(MOST_COLUMNS) {
+        let kind = match named.column.kind() {
+            Kind::Number => "numbers",
+            Kind::Bool => "true or false",
+            Kind::Text => "text",
+        };
+        let missing = count(named.column.cells().missing_count());
+        let label = column_label(named.column.labels().as_deref()).unwrap_or_default();
+        grid.row([clipped(&named.name, LONGEST_CELL), kind.into(), missing, label]);
+    }
+    grid
+}
+
 /// The table's grid, with a note on what was left out of it.
 pub fn table(table: &Table, page: &mut Page) {
+    first_rows(table, |_| None, page);
+}
+
+/// As [`table`], with each labelled number followed by its label.
+pub fn table_of_groups(table: &Table, page: &mut Page) {
+    first_rows(table, |column| column.labels().filter(|labels| !labels.values.is_empty()), page);
+}
+
+fn first_rows(table: &Table, labels_of: fn(&Column) -> Option<std::sync::Arc<Labels>>, page: &mut Page) {
     let rows = table.rows().count();
     let shown = if rows <= ALL_ROWS { rows } else { SOME_ROWS };
     let top = table.seen_on(table.rows().pick(first(shown)));
     let mut grid = Grid { columns: vec![], rows: vec![vec![]; shown] };
     for named in top.columns().take(MOST_COLUMNS) {
-        let align = if named.column.kind() == Kind::Number { Align::Number } else { Align::Left };
+        let (values, labels) = (named.column.cells(), labels_of(&named.column));
+        let align =
+            if values.kind() == Kind::Number && labels.is_none() { Align::Number } else { Align::Left };
         grid.columns.push((clipped(&named.name, LONGEST_CELL), align));
-        let cells = texts(&named.column.cells(), named.notation, page.digits);
+        let cells = texts(&values, named.notation, page.digits).into_iter().zip(values.iter());
+        let cells = cells.map(|(shown, cell)| with_label(shown, &cell, labels.as_deref()));
         grid.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
     }
     page.grid(grid);
@@ -106,7 +155,7 @@ pub struct Grouped {
 impl Report for Grouped {
     fn report(&self, page: &mut Page) {
         page.figures([self.title.clone(), counted(self.groups, "group"), condition(&self.rows)]);
-        table(&self.table, page);
+        table_of_groups(&self.table, page);
         let cautioned = |(group, report): &(String, std::sync::Arc<dyn Report>)| {
             let mut own = Page::new(page.digits);
             report.report(&mut own);

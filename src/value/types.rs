@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Declaration, Field, Value};
 use crate::data::names::NameIndex;
-use crate::data::{Cells, Kind, truth_of};
+use crate::data::{Cells, Kind, Labels, truth_of};
 use crate::diagnostic::{Diagnostic, Fault};
 
 #[derive(Clone, Debug)]
@@ -82,6 +82,7 @@ pub struct Content {
     /// The column that it takes its values from, which may be itself.
     pub origin: Identity,
     pub known: Option<Arc<Known>>,
+    pub labels: Option<Arc<Labels>>,
 }
 
 /// The values of a loaded or written-out column.
@@ -98,7 +99,7 @@ pub struct Known {
 impl Content {
     pub fn of(kind: Kind) -> Self {
         let identity = Identity::fresh();
-        Self { kind, identity, origin: identity, known: None }
+        Self { kind, identity, origin: identity, known: None, labels: None }
     }
 
     pub fn known(cells: Cells, loaded: bool, doubt: Option<Diagnostic>) -> Self {
@@ -110,7 +111,7 @@ impl Content {
     pub fn rearranged(&self) -> Self {
         let known =
             self.known.as_deref().map(|known| Arc::new(Known { row_for_row: false, ..known.clone() }));
-        Self { known, origin: self.origin, ..Self::of(self.kind) }
+        Self { known, origin: self.origin, labels: self.labels.clone(), ..Self::of(self.kind) }
     }
 
     /// Every text that the column can hold, if that is known.

@@ -81,9 +81,11 @@ impl Completer for Assistant {
             return Ok((cursor - typed.len(), pairs.collect()));
         }
         let found = self.engine.complete(&self.code(line), self.earlier.len() + cursor);
-        let pair = |Candidate { text, kind }| {
+        let pair = |Candidate { text, kind, label }| {
             let last_part = text.trim_end_matches('/').rfind('/').filter(|_| kind == Offered::Path);
-            Pair { display: harmless(text[last_part.map_or(0, |at| at + 1)..].trim_end()), replacement: text }
+            let name = text[last_part.map_or(0, |at| at + 1)..].trim_end();
+            let label = label.map_or(String::new(), |label| format!(" ({label})"));
+            Pair { display: harmless(&format!("{name}{label}")), replacement: text }
         };
         Ok((found.start.saturating_sub(self.earlier.len()), found.candidates.into_iter().map(pair).collect()))
     }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use crate::Engine;
 use crate::check::spelled;
 use crate::present::Block;
-use crate::present::digits::count;
+use crate::present::digits::{count, exact};
 use crate::present::words::{clipped, counted, quoted, some_of};
-use crate::value::show::literal;
+use crate::value::show::{column_label, literal};
 use crate::value::{Content, TableType, Type};
 
 const MOST_COLUMNS: usize = 100;
@@ -86,7 +86,16 @@ fn holding(content: &Content) -> String {
     let texts = content.texts().filter(|texts| !texts.is_empty()).map_or(String::new(), |texts| {
         format!(": {}", some_of(texts.iter().map(|text| quoted(&clipped(text, 20))), 4))
     });
-    format!("{:?}s{texts}", content.kind)
+    let labels = content.labels.as_deref();
+    let values = labels.filter(|labels| !labels.values.is_empty()).map_or(String::new(), |labels| {
+        let named = labels
+            .values
+            .iter()
+            .map(|(number, label)| format!("{} = {}", exact(*number), quoted(&clipped(label, 20))));
+        format!(": {}", some_of(named, 4))
+    });
+    let label = column_label(labels).map_or(String::new(), |label| format!(" ({label})"));
+    format!("{:?}s{texts}{values}{label}", content.kind)
 }
 
 fn size(table: &TableType, rows: Option<usize>) -> String {

@@ -15,11 +15,11 @@ mod typing;
 
 use std::io::ErrorKind;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use super::{Cell, Cells, Labels};
 use crate::diagnostic::{Code, Fault, nearest};
 use crate::host::Host;
+use crate::progress::Progress;
 pub use problem::Problem;
 
 /// The options of a `load` line. Whatever is left out is worked out from the file.
@@ -60,7 +60,7 @@ pub fn read(
     path: &str,
     options: &Options,
     wanted: &dyn Fn(&[String]) -> Vec<bool>,
-    interrupt: &AtomicBool,
+    interrupt: &Progress,
 ) -> Result<Loaded, Problem> {
     let place = host.locate(path);
     let file = host.open(&place).map_err(|error| match error.kind() {
@@ -78,7 +78,7 @@ struct Request<'a> {
     /// As the user typed it.
     path: &'a str,
     options: &'a Options,
-    interrupt: &'a AtomicBool,
+    interrupt: &'a Progress,
 }
 
 fn no_such_file(host: &dyn Host, path: &str, place: &Path) -> Problem {

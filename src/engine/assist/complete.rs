@@ -76,7 +76,9 @@ impl Engine {
             let own = place.selected().and_then(|table| self.peek(&format!("({table}).{compared}")));
             let ty = own.or_else(|| self.peek(compared));
             let texts = ty.as_ref().and_then(|ty| ty.content()?.texts()).unwrap_or_default();
-            offers.texts(texts.iter().map(|text| &**text));
+            let labels = ty.as_ref().and_then(|ty| ty.content()?.labels.as_ref());
+            let labels = labels.into_iter().flat_map(|labels| &labels.values).map(|(_, label)| label);
+            offers.texts(texts.iter().chain(labels).map(|text| &**text));
         }
         let is_settled = !offers.candidates.is_empty();
         if let Some(call) = call.filter(|call| call.label.is_none()) {

@@ -6,6 +6,7 @@ use crate::check::spelled;
 use crate::host::Host;
 use crate::syntax::is_plain_name;
 use crate::value::TableType;
+use crate::value::show::column_label;
 
 /// Nobody reads a longer list, and a column can hold a million texts.
 const MOST: usize = 500;
@@ -24,6 +25,8 @@ pub struct Candidate {
     /// With its `(`, `=`, quotes or backticks.
     pub text: String,
     pub kind: Offered,
+    /// What a column holds, if its file says.
+    pub label: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +90,7 @@ impl<'a> Offers<'a> {
                 self.common.chars().zip(name.chars()).map_while(|(a, b)| (a == b).then_some(a)).collect()
             }
         };
-        let candidate = Candidate { text: spell(self), kind };
+        let candidate = Candidate { text: spell(self), kind, label: None };
         if !self.candidates.iter().any(|earlier| earlier.text == candidate.text) {
             self.candidates.push(candidate);
         }
@@ -114,11 +117,15 @@ impl<'a> Offers<'a> {
     }
 
     pub fn columns(&mut self, table: &TableType) {
-        for (place, header) in table.names().enumerate() {
+        for (place, (header, content)) in table.columns.iter().enumerate() {
             let short = spelled(header);
             // Two headers can share a plain form, which then means neither.
             let is_clear = self.opener.is_none() && table.index().exactly(&short) == [place];
+            let before = self.candidates.len();
             self.name(if is_clear { &short } else { header }, Offered::Column);
+            if let Some(added) = self.candidates.get_mut(before) {
+                added.label = column_label(content.labels.as_deref());
+            }
         }
     }
 

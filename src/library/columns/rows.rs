@@ -63,7 +63,7 @@ builtins! {
             descending: Bool = false,
         ) -> Column as sorted_column {
             let cells = [x.cells()];
-            Column::new(cells[0].gather(&sorted(&cells, descending)))
+            Column::new(cells[0].gather(&sorted(&cells, descending))).labelled(x.labels())
         }
     }
 

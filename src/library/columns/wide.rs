@@ -199,8 +199,10 @@ fn widened(
     let NamedColumn { column, notation, .. } = table.column(source.places(from_ref(values))?[0]);
     let is_kept_as_it_is = known.is_some() || column.kind() == Kind::Number;
     let cells = if is_kept_as_it_is { column.cells() } else { Cells::Numbers(column.cells().numbers()) };
-    let id_column =
-        |(id, cells): (NamedColumn, &Cells)| NamedColumn { column: Column::new(cells.gather(&firsts)), ..id };
+    let id_column = |(id, cells): (NamedColumn, &Cells)| NamedColumn {
+        column: Column::new(cells.gather(&firsts)).labelled(id.column.labels()),
+        ..id
+    };
     let new_column = |(at, name): (usize, Arc<str>)| {
         NamedColumn::new(name, cells.gather(&filled_by[at * height..][..height])).notation(notation)
     };

@@ -96,12 +96,20 @@ impl Tally {
             .iter()
             .zip(figures)
             .map(|(&name, cells)| NamedColumn::new(name, cells));
-        Table::new([NamedColumn::new("value", values)].into_iter().chain(figures).collect())
+        Table::new(
+            [NamedColumn::new("value", values).labelled(self.x.value_labels.clone())]
+                .into_iter()
+                .chain(figures)
+                .collect(),
+        )
     }
 
     fn commonest(&self, digits: Digits) -> String {
         let (label, n, modes) = (&self.x.label, self.x.cases.n(), self.modes());
-        let values = some_of(modes.iter().map(|mode| literal(mode)), 5);
+        let values = some_of(
+            modes.iter().map(|mode| show::with_label(literal(mode), mode, self.x.value_labels.as_deref())),
+            5,
+        );
         let (cases, share) = (counted(self.most, "case"), digits.percent(self.most as f64 / n as f64));
         match modes.len() {
             _ if n == 1 => format!("The only value of {label} is {values}."),
@@ -120,7 +128,7 @@ impl Tally {
             [format!("{} of {}", counted(self.counts.len(), "distinct value"), self.x.label)],
             &self.x.cases,
         );
-        show::table(table, page);
+        show::table_of_groups(table, page);
         page.say(self.commonest(page.digits));
     }
 }

@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use super::working::all_flags;
-use crate::data::{Cases, Categories, Cells, Rows};
+use crate::data::{Cases, Categories, Cells, Labels, Rows};
 use crate::library::cautions::is_skewed;
 use crate::library::prelude::*;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::order::quantiles;
-use crate::value::show::{bare, condition};
+use crate::value::show::{bare, column_label, condition};
 
 builtins! {
     /// A summary of a column, or of each column of a table.
@@ -22,7 +22,7 @@ builtins! {
     #[example("describe([12, 15, 11, 18, 14, missing])")]
     #[example("let score = [12, 15, 11, 18]", "let group = [\"a\", \"b\", \"a\", \"a\"]", "describe([score, group])")]
     describe {
-        fn(x: WithMissing<Variables>, divisor: Divisor) -> Told<TableOf<Line>> {
+        fn(x: WithLabels<WithMissing<Variables>>, divisor: Divisor) -> Told<TableOf<Line>> {
             let description = Description::of(x, divisor);
             told(description.columns.iter().map(Summary::line).collect(), description)
         }
@@ -172,17 +172,18 @@ impl Summary {
 struct Description {
     rows: Rows,
     columns: Vec<Summary>,
+    labels: Vec<Option<Arc<Labels>>>,
 }
 
 impl Description {
-    fn of(x: Items, divisor: Divisor) -> Self {
+    fn of((x, labels): (Items, Vec<Option<Arc<Labels>>>), divisor: Divisor) -> Self {
         let rows = x.cases.rows().clone();
         let summary = |(name, cells)| Summary::of(name, cells, divisor);
         let columns = match rows.count() * x.columns.len() >= MANY_CELLS {
             true => x.names.into_par_iter().zip(x.columns).map(summary).collect(),
             false => x.names.into_iter().zip(x.columns).map(summary).collect(),
         };
-        Self { rows, columns }
+        Self { rows, columns, labels }
     }
 
     /// The number of columns that pass `test`, and their names, if there are any.
@@ -227,6 +228,17 @@ impl Report for Description {
                 let more = counted(columns.len() - MOST_SHOWN, "more variable");
                 page.note(format!("Not shown: {more}. `save` writes them all to a file."));
             }
+        }
+        let mut labelled = Grid::labelled(["variable", "label"]).left(1);
+        let labels = self.columns.iter().zip(&self.labels);
+        labels
+            .filter_map(|(column, labels)| {
+                Some([clipped(&column.name, 40), column_label(labels.as_deref())?])
+            })
+            .take(MOST_SHOWN)
+            .for_each(|row| labelled.row(row));
+        if !labelled.rows.is_empty() {
+            page.grid(labelled);
         }
         if let [only] = &self.columns[..]
             && let Some(Figures { five, .. }) =

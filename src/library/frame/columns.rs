@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{Accepts, Argument, Figure, Number, Param, Role, Spec};
 use crate::data::names::NameIndex;
-use crate::data::{Cases, Categories, Cells, Column, Table};
+use crate::data::{Cases, Categories, Cells, Column, Labels, Table};
 use crate::diagnostic::{Code, Fault, nearest};
 use crate::present::words::{code, some_of};
 use crate::value::Value;
@@ -83,6 +83,7 @@ impl Param for Flags {
 pub struct Grouping {
     pub label: Arc<str>,
     pub categories: Arc<Categories>,
+    pub value_labels: Option<Arc<Labels>>,
     pub cases: Arc<Cases>,
 }
 
@@ -92,7 +93,12 @@ impl Param for Grouping {
 
     fn take(argument: Argument) -> Result<Self, Fault> {
         let categories = Arc::new(Categories::of(&argument.cells[0]));
-        Ok(Self { label: argument.label(), categories, cases: cases(&argument) })
+        Ok(Self {
+            label: argument.label(),
+            categories,
+            value_labels: argument.column().labels(),
+            cases: cases(&argument),
+        })
     }
 }
 
@@ -139,6 +145,19 @@ impl Param for Variables {
 
     fn take(argument: Argument) -> Result<Items, Fault> {
         Items::take(argument)
+    }
+}
+
+/// What `T` gives, and the labels of each of its columns.
+pub struct WithLabels<T>(PhantomData<T>);
+
+impl<T: Param> Param for WithLabels<T> {
+    type Rust = (T::Rust, Vec<Option<Arc<Labels>>>);
+    const SPEC: Spec = T::SPEC;
+
+    fn take(argument: Argument) -> Result<Self::Rust, Fault> {
+        let labels = argument.table().labels().collect();
+        Ok((T::take(argument)?, labels))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::atomic::Ordering;
 
 use super::layout::Layout;
 use super::scan::Index;
@@ -91,7 +90,7 @@ impl Flaw {
 impl Chunk {
     /// Reads `range`, taking it that a row starts there.
     pub fn read(job: &Job, range: Range<u64>, scratch: &mut Scratch) -> Result<Self, Stop> {
-        if job.request.interrupt.load(Ordering::Relaxed) {
+        if job.request.interrupt.is_stopped() {
             return Err(Problem::new(
                 Code::Interrupted,
                 format!("Stopped while reading `{}`.", job.request.path),

@@ -20,11 +20,11 @@ fn folder_with(content: impl AsRef<[u8]>) -> (TempDir, Folder) {
 }
 
 fn load_from(host: &Folder, path: &str) -> Result<Loaded, Problem> {
-    read(host, path, &Options::default(), &all, &false.into())
+    read(host, path, &Options::default(), &all, &Default::default())
 }
 
 fn load_with(content: impl AsRef<[u8]>, options: Options) -> Result<Loaded, Problem> {
-    read(&folder_with(content).1, "marks.csv", &options, &all, &false.into())
+    read(&folder_with(content).1, "marks.csv", &options, &all, &Default::default())
 }
 
 fn load(content: impl AsRef<[u8]>) -> Loaded {

@@ -137,13 +137,15 @@ fn a_file_that_changes_while_it_is_read_is_an_error() {
             std::fs::write(folder.path().join("marks.csv"), changed).unwrap();
             all(headers)
         };
-        let outcome = read(&host, "marks.csv", &Options::default(), &change, &false.into());
+        let outcome = read(&host, "marks.csv", &Options::default(), &change, &Default::default());
         assert_says(&outcome.unwrap_err(), "changed while it was being read");
     }
 }
 
 #[test]
 fn an_interrupt_stops_the_load() {
-    let outcome = read(&folder_with("a\n1\n").1, "marks.csv", &Options::default(), &all, &true.into());
+    let stopped = crate::progress::Progress::default();
+    stopped.stop();
+    let outcome = read(&folder_with("a\n1\n").1, "marks.csv", &Options::default(), &all, &stopped);
     assert_eq!(outcome.unwrap_err().fault.code, Code::Interrupted);
 }

@@ -164,7 +164,7 @@ fn options_overrule_what_the_file_seems_to_be() {
 fn only_wanted_columns_are_parsed() {
     let second = |_: &[String]| vec![false, true];
     let loaded =
-        read(&folder_with(CLEAN).1, "marks.csv", &Options::default(), &second, &false.into()).unwrap();
+        read(&folder_with(CLEAN).1, "marks.csv", &Options::default(), &second, &Default::default()).unwrap();
     assert!(loaded.columns[0].cells.is_none());
     assert_eq!(values(&loaded.columns[1]), [4.5.into(), 6.0.into()]);
 }

@@ -1,0 +1,67 @@
+//! The progress bar and Ctrl-C, through a pseudo-terminal. Each step waits for an event, never for a time.
+#![cfg(unix)]
+
+#[expect(dead_code, reason = "other tests use the rest")]
+mod support;
+
+use std::process::Command;
+
+use rexpect::process::{Signal, WaitStatus};
+use rexpect::session::{PtySession, spawn_command};
+use support::Folder;
+
+const ENDLESS: &str = "repeat(100000, median(normal(10000)))";
+const ERASE_LINE: &str = "\x1b[2K";
+
+fn spawn(command: Command) -> PtySession {
+    spawn_command(command, Some(60_000)).unwrap()
+}
+
+/// Presses Ctrl-C, and gives what is printed from then until the program has ended by it.
+fn interrupt(mut terminal: PtySession) -> String {
+    terminal.send_control('c').unwrap();
+    let printed = terminal.exp_eof().unwrap();
+    assert!(matches!(terminal.process().wait().unwrap(), WaitStatus::Signaled(_, Signal::SIGINT, _)));
+    printed
+}
+
+#[test]
+fn a_long_script_shows_its_share_and_ctrl_c_erases_it() {
+    let folder = Folder::new();
+    let mut terminal = spawn(folder.command(&["-e", ENDLESS]));
+    terminal.exp_regex(r"Repeating \[[=> ]{24}\] [1-9]\d?%").unwrap();
+    let printed = interrupt(terminal);
+    assert!(!printed.rsplit_once(ERASE_LINE).unwrap().1.contains("Repeating"), "{printed:?}");
+}
+
+#[test]
+fn the_repl_shows_the_outermost_task_and_erases_it_before_it_speaks() {
+    let folder = Folder::new();
+    let code = format!("load scores.csv; mean(math) + mean({ENDLESS}) by school");
+    let mut terminal = spawn(folder.command(&["--color", "never", "-i", "-e", &code]));
+    terminal.exp_string("Going through the groups [").unwrap();
+    terminal.send_control('c').unwrap();
+    let printed = terminal.exp_string("Stopped.").unwrap();
+    assert!(!printed.contains("Repeating"), "{printed:?}");
+    assert!(!printed.rsplit_once(ERASE_LINE).unwrap().1.contains("groups"), "{printed:?}");
+}
+
+#[test]
+fn a_short_script_prints_only_its_result() {
+    let folder = Folder::new();
+    assert_eq!(spawn(folder.command(&["--color", "never", "-e", "6 * 7"])).exp_eof().unwrap(), "42\r\n");
+}
+
+#[test]
+fn ctrl_c_in_a_save_leaves_only_the_old_file() {
+    let folder = Folder::new().with("out/big.csv", "old");
+    let files = || folder.path("out").read_dir().unwrap().count();
+    let code = "let x = normal(1000000); save [x, a = x, b = x, c = x, d = x, e = x] to out/big.csv";
+    let terminal = spawn(folder.command(&["-e", code]));
+    while files() == 1 {
+        assert_eq!(terminal.process().status(), Some(WaitStatus::StillAlive));
+        std::thread::yield_now();
+    }
+    interrupt(terminal);
+    assert_eq!((files(), folder.read("out/big.csv").as_str()), (1, "old"));
+}
