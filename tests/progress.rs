@@ -1,7 +1,6 @@
 //! The progress bar and Ctrl-C, through a pseudo-terminal. Each step waits for an event, never for a time.
 #![cfg(unix)]
 
-#[expect(dead_code, reason = "other tests use the rest")]
 mod support;
 
 use std::process::Command;
