@@ -4,19 +4,21 @@ use std::sync::Arc;
 
 use super::statements::Session;
 use crate::data::read::{Options, Problem, read};
-use crate::data::{Cell, NamedColumn, Table};
+use crate::data::{Cell, Cells, NamedColumn, Rows, Table};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::present::words::{code, counted, listed};
 use crate::source::Span;
 use crate::syntax::tree::{Binding, Expr, ExprKind, Words};
 use crate::value::{Content, RowsType, TableType, Type};
 
-pub const OPTIONS: [&str; 6] = ["missing", "separator", "decimal", "encoding", "skip", "header"];
+pub const OPTIONS: [&str; 7] = ["missing", "separator", "decimal", "encoding", "skip", "header", "numbers"];
 
 pub(super) struct LoadedTable {
     pub table: Table,
     pub ty: Type,
     pub notes: Vec<String>,
+    /// The one-row table of a scanner's key, and its name.
+    pub key: Option<(&'static str, Table, Type)>,
 }
 
 impl Session<'_> {
@@ -39,8 +41,29 @@ impl Session<'_> {
         }
         let placed = |problem: Problem| with_option(problem, path, options, span);
         let wanted = |headers: &[String]| self.mentions.wanted(name, headers);
-        let loaded =
-            read(self.host, &path.text, &settings(options)?, &wanted, self.progress).map_err(placed)?;
+        let settings = settings(options)?;
+        let loaded = read(self.host, &path.text, &settings, &wanted, self.progress).map_err(placed)?;
+        let headers = || loaded.columns.iter().map(|column| column.header.as_str());
+        if let Some(unknown) = settings.numbers.iter().find(|name| headers().all(|header| header != *name)) {
+            let given = options.iter().find(|given| &*given.name.text == "numbers");
+            let message = format!("`{}` has no column with the header {}.", path.text, code(unknown));
+            let help = nearest(unknown, headers())
+                .map_or("Write the header as the file has it.".into(), |near| {
+                    format!("Did you mean {}?", code(near))
+                });
+            return Err(Diagnostic::new(
+                Code::UnknownName,
+                given.map_or(span, |given| given.value.span),
+                message,
+            )
+            .help(help));
+        }
+        let key_name = if headers().any(|header| header.eq_ignore_ascii_case("key")) || name == "key" {
+            "answer_key"
+        } else {
+            "key"
+        };
+        let key = loaded.key.map(|answers| key_table(key_name, answers));
         self.scope.protected.push((file, "was loaded by this script"));
         let mut notes = vec![format!(
             "Loaded {}: {}, {}.",
@@ -49,6 +72,9 @@ impl Session<'_> {
             counted(loaded.columns.len(), "column")
         )];
         notes.extend(loaded.notes);
+        notes.extend(key.is_some().then(|| {
+            format!("The row of right answers is not a person, so it is the table `{key_name}`. Give it to `mark` as `key={key_name}`.")
+        }));
         let (mut columns, mut contents, mut unread) = (vec![], vec![], vec![]);
         for column in loaded.columns {
             let Some(cells) = column.cells else {
@@ -62,8 +88,18 @@ impl Session<'_> {
         }
         let rows = RowsType::own(if name == "data" { &path.text } else { name }, Some(loaded.rows));
         let ty = Type::Table(Arc::new(TableType::new(contents).with_unread(unread)), rows);
-        Ok(LoadedTable { table: Table::loaded(loaded.rows, columns), ty, notes })
+        Ok(LoadedTable { table: Table::loaded(loaded.rows, columns), ty, notes, key })
     }
+}
+
+fn key_table(name: &'static str, answers: Vec<(String, Cells)>) -> (&'static str, Table, Type) {
+    let contents =
+        answers.iter().map(|(header, cells)| (header.clone(), Content::known(cells.clone(), true, None)));
+    let ty =
+        Type::Table(Arc::new(TableType::new(contents.collect::<Vec<_>>())), RowsType::own(name, Some(1)));
+    let columns: Vec<_> =
+        answers.into_iter().map(|(header, cells)| NamedColumn::new(header, cells)).collect();
+    (name, Table::on(Rows::all(1), columns), ty)
 }
 
 /// The problem, with the `load` line that settles it.
@@ -96,13 +132,16 @@ fn settings(given: &[Binding]) -> Result<Options, Diagnostic> {
         let text = cell.as_ref().and_then(Cell::text);
         match &*name.text {
             "missing" => {
-                let cells = match &value.kind {
-                    ExprKind::List(entries) => entries.iter().map(|entry| literal(&entry.value)).collect(),
-                    _ => cell.map(|cell| vec![cell]),
-                };
-                options.missing = Some(cells.ok_or_else(|| {
+                options.missing = Some(literals(value).ok_or_else(|| {
                     wrong("a list of numbers and of texts in quotes, such as `[-99, \"absent\"]`")
                 })?);
+            }
+            "numbers" => {
+                let texts =
+                    |cells: Vec<Cell>| cells.iter().map(|cell| cell.text().map(String::from)).collect();
+                options.numbers = literals(value)
+                    .and_then(texts)
+                    .ok_or_else(|| wrong("a list of headers in quotes, such as `[\"mark\"]`"))?;
             }
             "separator" => {
                 options.separator = Some(match text.map(str::as_bytes) {
@@ -151,6 +190,13 @@ fn settings(given: &[Binding]) -> Result<Options, Diagnostic> {
         }
     }
     Ok(options)
+}
+
+fn literals(expr: &Expr) -> Option<Vec<Cell>> {
+    match &expr.kind {
+        ExprKind::List(entries) => entries.iter().map(|entry| literal(&entry.value)).collect(),
+        _ => literal(expr).map(|cell| vec![cell]),
+    }
 }
 
 fn literal(expr: &Expr) -> Option<Cell> {

@@ -181,6 +181,10 @@ impl Session<'_> {
         let loaded = loaded.and_then(|loaded| loaded.map_err(|error| found.errors.push(error)).ok());
         let (table, ty) = loaded.map_or((None, Type::Unknown), |loaded| {
             found.notes = loaded.notes;
+            if let Some((name, key, ty)) = loaded.key {
+                let node = Node::Constant(crate::value::Value::Table(key));
+                self.define(name, name, &Expr { node, ty, span: path.span, label: name.into() }, true);
+            }
             (Some(loaded.table), loaded.ty)
         });
         let slot = match name {

@@ -56,11 +56,15 @@ fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)
             match cells.get(row) {
                 // A row with nothing in it would be skipped as blank.
                 Cell::Missing if label.is_none() && place == 0 => field.push_str("NA"),
+                // A last row with only some words in it could pass for a footer.
+                Cell::Missing if place == 1 && row + 1 == rows && ends_in_words(columns) => {
+                    field.push_str("NA")
+                }
                 Cell::Text(text) => {
-                    let is_left_out =
-                        ends_like_summary && row + 1 == rows || row < 2 && is_description(&text);
+                    let is_left_out = ends_like_summary && row + 1 == rows;
                     let misleads = like_numbers[place]
                         || text.contains(',') && is_numeric(&text)
+                        || row < 2 && is_description(&text)
                         || label == Some(place) && is_left_out;
                     field.push_str(&guarded(&text, misleads));
                 }
@@ -96,6 +100,12 @@ fn ends_like_summary(columns: &[(&str, Cells)], rows: usize) -> bool {
     let row = |row| columns.iter().map(|(_, cells)| spelt(cells, row)).collect();
     let last: Vec<Vec<String>> = (rows.saturating_sub(12)..rows).map(row).collect();
     summary_rows(&last.iter().map(Vec::as_slice).collect::<Vec<_>>()) > 0
+}
+
+fn ends_in_words(columns: &[(&str, Cells)]) -> bool {
+    let mut last = columns.iter().filter_map(|(_, cells)| Some(cells.get(cells.len().checked_sub(1)?)));
+    last.next().is_some_and(|cell| cell.text().is_some_and(|text| text.contains(' ')))
+        && last.all(|cell| cell == Cell::Missing)
 }
 
 fn would_load_as_numbers(cells: &Cells) -> bool {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::notation::{Notation, is_id, is_missing};
 use super::problem::{Problem, counted, listed, shown};
+use super::typing::Rules;
 use super::{LoadedColumn, Request, spelling};
 use crate::data::{Cell, Cells, MISSING_BYTE};
 
@@ -22,6 +23,9 @@ impl Inspector<'_> {
     pub fn inspect(&self, column: &mut LoadedColumn) -> Option<String> {
         let LoadedColumn { header, cells, doubt, .. } = column;
         let cells = cells.as_mut()?;
+        if self.request.options.numbers.contains(header) {
+            self.read_padded_numbers(cells);
+        }
         if let Cells::Texts(codes, texts) = cells {
             *doubt = self.words_among_numbers(header, codes, texts);
             return spelling::unify(header, cells);
@@ -42,32 +46,53 @@ impl Inspector<'_> {
         None
     }
 
+    /// Makes numbers of a column that only digits such as `085` kept as text.
+    fn read_padded_numbers(&self, cells: &mut Cells) {
+        let Cells::Texts(codes, texts) = &*cells else { return };
+        let rules = Rules::new(self.notation, self.request.options.missing.as_deref().unwrap_or_default());
+        let number = |text: &Arc<str>| match is_missing(text) {
+            true => Some(f64::NAN),
+            false => self.notation.padded_number(text).map(|number| rules.unless_code(number)),
+        };
+        if let Some(numbers) = texts.iter().map(number).collect::<Option<Vec<f64>>>() {
+            let of_code = |&code: &u32| numbers.get(code as usize).copied().unwrap_or(f64::NAN);
+            *cells = codes.iter().map(of_code).collect::<Vec<f64>>().into();
+        }
+    }
+
     fn words_among_numbers(&self, header: &str, codes: &[u32], texts: &[Arc<str>]) -> Option<Problem> {
-        let (header, path) = (shown(header), self.request.path);
+        let (name, header, path) = (header, shown(header), self.request.path);
         let is_word = |text: &str| self.notation.number(text).is_none() && !is_missing(text);
-        let has_digit = |text: &Arc<str>| text.ends_with(|last: char| last.is_ascii_digit());
+        let has_digit = |text: &Arc<str>| text.ends_with(|last: char| last.is_ascii_digit() || last == '%');
         if !texts.iter().any(has_digit) {
             return None;
         }
-        let words: Vec<usize> = (0..texts.len()).filter(|&code| is_word(&texts[code])).collect();
-        let located = |&code: &usize| {
-            let row = codes.iter().position(|&other| other as usize == code).unwrap_or(0);
-            format!("{} on line {}", shown(&texts[code]), (self.line_of)(row))
-        };
-        let first = words.first()?;
+        let mut words: Vec<usize> = (0..texts.len()).filter(|&code| is_word(&texts[code])).collect();
+        let line =
+            |code: usize| (self.line_of)(codes.iter().position(|&other| other as usize == code).unwrap_or(0));
+        let located = |&code: &usize| format!("{} on line {}", shown(&texts[code]), line(code));
         if words.iter().all(|&code| is_id(&texts[code])) {
+            let first = words.first()?;
             let message = format!(
                 "{header} in `{path}` is kept as text, since it holds ids such as {}, which a number would change.",
                 located(first)
             );
+            let problem = Problem::bad_data(message).on_line(line(*first));
+            if words.iter().any(|&code| self.notation.padded_number(&texts[code]).is_none()) {
+                return Some(problem.help("If they are amounts, round them to 15 digits in the file."));
+            }
+            let names = self.request.options.numbers.iter().map(String::as_str).chain([name]);
+            let names: Vec<String> = names.filter_map(|name| literal(&Cell::Text(name.into()))).collect();
+            let option = format!("numbers=[{}]", names.join(", "));
             return Some(
-                Problem::bad_data(message)
-                    .help("If they are amounts, save the file with them as plain numbers."),
+                problem.help(format!("If they are amounts, load the file with `{option}`.")).option(option),
             );
         }
+        words.retain(|&code| !is_id(&texts[code]));
+        let first = words.first()?;
         let other = self.notation.other();
         if words.iter().all(|&code| other.number(&texts[code]).is_some()) {
-            return Some(self.other_notation(&header, &located(first)));
+            return Some(self.other_notation(&header, &located(first)).on_line(line(*first)));
         }
         let counts = spelling::counts(codes, texts.len());
         let strays: usize = words.iter().map(|&code| counts[code]).sum();
@@ -78,7 +103,8 @@ impl Inspector<'_> {
             "{header} in `{path}` holds numbers, except in {}: {}.",
             counted(strays, "cell"),
             listed(words.iter().map(located))
-        ));
+        ))
+        .on_line(line(*first));
         let literals = words.iter().map(|&code| literal(&Cell::Text(texts[code].clone())));
         Some(match literals.collect::<Option<Vec<_>>>().filter(|words| words.len() <= MOST_WORDS) {
             Some(words) => {
@@ -143,7 +169,13 @@ impl Inspector<'_> {
         } else {
             ""
         };
-        Some(Problem::bad_data(message).help(format!("Load the file with `{option}`{keep}.")).option(option))
+        let line = (self.line_of)(codes.first()?.1);
+        Some(
+            Problem::bad_data(message)
+                .on_line(line)
+                .help(format!("Load the file with `{option}`{keep}."))
+                .option(option),
+        )
     }
 
     /// The `missing=` that lists `more` after what it lists already.

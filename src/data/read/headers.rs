@@ -54,26 +54,85 @@ pub(super) fn title_rows(rows: &[&Row]) -> usize {
     }
 }
 
-pub fn is_description(label: &str) -> bool {
-    label.starts_with("{\"ImportId\"")
-        || ["KEY", "Answer Key", "ANSWER KEY", "Points Possible"].contains(&label)
+const KEY_LABELS: [&str; 4] = ["KEY", "Answer Key", "Answer key", "ANSWER KEY"];
+
+/// How Qualtrics' row of questions starts.
+const QUESTION_LABELS: [&str; 4] = ["ResponseID", "Response ID", "StartDate", "Start Date"];
+
+fn is_import_id(label: &str) -> bool {
+    label.starts_with("{\"ImportId\"") || label.starts_with("{'ImportId'")
 }
 
-/// How many rows below the header describe the columns: Qualtrics' questions, a key or the points possible.
+pub fn is_description(label: &str) -> bool {
+    is_import_id(label)
+        || KEY_LABELS.contains(&label)
+        || QUESTION_LABELS.contains(&label)
+        || label == "Points Possible"
+}
+
+/// Where a row says that it is the key. A scanner may number that sheet like any other.
+pub(super) fn key_place(row: &Row) -> Option<usize> {
+    let place = row.iter().position(|cell| !cell.is_empty() && !is_numeric(cell))?;
+    KEY_LABELS.contains(&row[place].as_str()).then_some(place)
+}
+
+/// A row of units in which no column has one, or a rule below the header.
+fn is_dashes(row: &Row) -> bool {
+    row.len() > 1 && filled(row).all(|cell| cell.bytes().all(|byte| byte == b'-'))
+}
+
+/// Whether a row has a different sentence above each of several columns of numbers.
+fn asks_questions(row: &Row, below: &[&Row]) -> bool {
+    let below = &below[..below.len().min(30)];
+    let holds_numbers = |place: usize| {
+        let cells = || column(below, place).filter(|cell| !is_missing(cell));
+        cells().count() > 1 && cells().all(is_numeric)
+    };
+    if row.iter().any(|cell| is_missing(cell) || is_numeric(cell)) {
+        return false;
+    }
+    let texts: Vec<&String> =
+        (0..row.len()).filter(|&place| holds_numbers(place)).map(|place| &row[place]).collect();
+    texts.len() > 1
+        && texts.iter().collect::<HashSet<_>>().len() == texts.len()
+        && texts
+            .iter()
+            .any(|text| text.ends_with('?') || text.split_whitespace().count() > 2 && text.len() > 12)
+}
+
+/// How many rows below the header describe the columns: Qualtrics' questions, units, a key or the points possible.
 pub(super) fn describing_rows(rows: &[&Row]) -> usize {
-    let describes = |row: &&Row| is_description(label(row));
+    let describes = |row: &&Row| is_description(label(row)) || key_place(row).is_some();
     let last = rows.iter().take(2).rposition(describes).filter(|_| !rows.iter().skip(2).any(describes));
     // Only Qualtrics and Canvas put another row first. Above a key, a row is a person.
-    let is_key = |last: usize| label(rows[last]).to_lowercase().ends_with("key");
-    last.filter(|&last| last == 0 || !is_key(last)).map_or(0, |last| last + 1)
+    let labelled = last.filter(|&last| last == 0 || key_place(rows[last]).is_none());
+    labelled.map(|last| last + 1).unwrap_or_else(|| {
+        usize::from(
+            rows.split_first().is_some_and(|(row, below)| is_dashes(row) || asks_questions(row, below)),
+        )
+    })
 }
 
-fn is_one_of(labels: &[&str], label: &str) -> bool {
+/// Which of the rows that describe the columns holds the text of the questions.
+pub(super) fn questions<'a>(describing: &[&'a Row]) -> Option<&'a Row> {
+    let is_other = |row: &Row| {
+        is_dashes(row)
+            || key_place(row).is_some()
+            || is_description(label(row)) && !QUESTION_LABELS.contains(&label(row))
+    };
+    match *describing {
+        [row, ids] if is_import_id(label(ids)) => Some(row),
+        [row] if !is_other(row) => Some(row),
+        _ => None,
+    }
+}
+
+pub(super) fn is_one_of(labels: &[&str], label: &str) -> bool {
     let label = label.trim_end_matches([':', '.', ' ']);
     labels.iter().any(|known| known.eq_ignore_ascii_case(label))
 }
 
-fn is_summary_label(label: &str) -> bool {
+pub(super) fn is_summary_label(label: &str) -> bool {
     #[rustfmt::skip]
     const LABELS: [&str; 27] = [
         "total", "totals", "grand total", "sum", "mean", "means", "average", "averages", "avg", "median",
@@ -95,7 +154,7 @@ pub(super) fn label(row: &Row) -> &str {
     filled(row).next().unwrap_or_default()
 }
 
-/// How many of the last rows sum up the others, as `Total` does.
+/// How many of the last rows are labelled as summing up the others, as `Total` is.
 pub fn summary_rows(rows: &[&Row]) -> usize {
     let sums_up = |&place: &usize| {
         let (own, mut figures) = (label(rows[place]), filled(rows[place]).skip(1).peekable());

@@ -6,6 +6,7 @@
 mod delimited;
 mod doubt;
 pub(super) mod headers;
+mod margins;
 pub(super) mod notation;
 mod problem;
 mod spelling;
@@ -33,6 +34,8 @@ pub struct Options {
     /// Lines to pass over at the top.
     pub skip: Option<usize>,
     pub header: Option<bool>,
+    /// The headers of columns in which digits such as `085` are numbers, not ids.
+    pub numbers: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -42,6 +45,8 @@ pub struct Loaded {
     pub columns: Vec<LoadedColumn>,
     /// Sentences on whatever was skipped, filled in or renamed.
     pub notes: Vec<String>,
+    /// A scanner's answer key: one cell under each header.
+    pub key: Option<Vec<(String, Cells)>>,
 }
 
 #[derive(Debug)]

@@ -17,6 +17,14 @@ pub struct Notation {
     pub certain: bool,
 }
 
+/// What a cell says after its number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Unit {
+    Percent,
+    /// The points possible, as in `1.00 / 1`.
+    OutOf(f64),
+}
+
 impl Notation {
     pub const POINT: Self = Self { decimal: b'.', certain: true };
     pub const COMMA: Self = Self { decimal: b',', certain: true };
@@ -52,8 +60,27 @@ impl Notation {
         if self.decimal == b'.' { Self::COMMA } else { Self::POINT }
     }
 
-    /// The finite number that trimmed text stands for, correctly rounded.
+    /// The finite number that trimmed text stands for, correctly rounded, with or without a [`Unit`].
     pub fn number(self, text: &str) -> Option<f64> {
+        self.bare_number(text).or_else(|| self.bare_number(self.split_unit(text)?.0))
+    }
+
+    /// The text before a unit, and the unit. A slash without spaces around it is a date's or a fraction's.
+    pub(super) fn split_unit(self, text: &str) -> Option<(&str, Unit)> {
+        if let Some(amount) = text.strip_suffix('%') {
+            return Some((amount.trim_end(), Unit::Percent));
+        }
+        let (earned, possible) = text.split_once('/')?;
+        Some((earned.strip_suffix(' ')?, Unit::OutOf(self.bare_number(possible.strip_prefix(' ')?)?)))
+    }
+
+    /// The number that digits such as `085` stand for, if they are no id.
+    pub(super) fn padded_number(self, text: &str) -> Option<f64> {
+        let zeros = if is_digits(text) { text.len() - text.trim_start_matches('0').len() } else { 0 };
+        self.bare_number(&text[zeros.min(text.len().saturating_sub(1))..])
+    }
+
+    pub(super) fn bare_number(self, text: &str) -> Option<f64> {
         if !text.ends_with(|last: char| last.is_ascii_digit() || last == '.') || is_id(text) {
             return None;
         }
@@ -87,7 +114,7 @@ impl Notation {
         .then(|| [sign, &digits, ".", fraction].concat())
     }
 
-    /// [`Self::number`] for the commonest cells, without a branch on their length: up to eight digits and a
+    /// [`Self::bare_number`] for the commonest cells, without a branch on their length: up to eight digits and a
     /// decimal mark, in the first `length` bytes of `bytes`. It leaves anything else alone.
     #[inline(always)]
     pub(super) fn short_number(self, bytes: &[u8], length: usize) -> Option<f64> {
@@ -122,11 +149,10 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Digits that a number wouldn't keep: `007`, or a whole number too long to be held exactly.
+/// Digits that a number wouldn't keep: `007`, or a whole number of more than 15 digits.
 pub(super) fn is_id(text: &str) -> bool {
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let too_long = || digits.len() > 15 && !digits.parse::<u64>().is_ok_and(|whole| whole <= 1 << 53);
-    (text.len() > 2 && text.starts_with('0') || too_long()) && is_digits(digits)
+    (text.len() > 2 && text.starts_with('0') || digits.len() > 15) && is_digits(digits)
 }
 
 /// Case counts here, since `Na`, `Nan` and `Null` are also names.

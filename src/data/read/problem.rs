@@ -9,11 +9,13 @@ pub struct Problem {
     /// Text for the `load` line that settles it, such as `missing=["absent"]`. It takes the place of an
     /// option of the same name.
     pub option: Option<String>,
+    /// The line of a text file that the message should go on to quote.
+    pub(super) line: Option<usize>,
 }
 
 impl From<Fault> for Problem {
     fn from(fault: Fault) -> Self {
-        Self { fault, option: None }
+        Self { fault, option: None, line: None }
     }
 }
 
@@ -32,6 +34,10 @@ impl Problem {
 
     pub(super) fn help(self, help: impl Into<String>) -> Self {
         Self { fault: self.fault.help(help), ..self }
+    }
+
+    pub(super) fn on_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
     }
 
     pub(super) fn option(self, option: impl Into<String>) -> Self {

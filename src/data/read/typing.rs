@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::notation::{Notation, is_missing, is_missing_text, unguarded};
+use super::notation::{Notation, Unit, is_missing, is_missing_text, unguarded};
+use super::problem::{listed, shown};
 use crate::data::cells::number_of_byte;
 use crate::data::{Cell, Cells, MISSING_BYTE, MISSING_CODE, TextsBuilder};
 
@@ -59,15 +60,27 @@ impl Rules {
     #[inline(always)]
     fn number(&self, cell: impl RawCell) -> Option<f64> {
         let number = cell.quick_number(self.notation).or_else(|| self.number_from_text(cell))?;
+        Some(self.unless_code(number))
+    }
+
+    #[inline(always)]
+    pub fn unless_code(&self, number: f64) -> f64 {
         let is_code = !self.missing_numbers.is_empty() && self.missing_numbers.contains(&number);
-        Some(if is_code { f64::NAN } else { number })
+        if is_code { f64::NAN } else { number }
+    }
+
+    /// The number before a unit. Google Forms writes `-- / 1` for an answer that isn't marked.
+    fn measure(&self, text: &str) -> Option<(f64, Unit)> {
+        let (amount, unit) = self.notation.split_unit(text)?;
+        let number = if amount == "--" { f64::NAN } else { self.notation.bare_number(amount)? };
+        Some((self.unless_code(number), unit))
     }
 
     #[inline(never)]
     fn number_from_text(&self, cell: impl RawCell) -> Option<f64> {
         let text = cell.text();
         self.notation
-            .number(&text)
+            .bare_number(&text)
             .or_else(|| (is_missing(&text) || self.declares(&text)).then_some(f64::NAN))
     }
 
@@ -83,6 +96,8 @@ impl Rules {
 pub(super) enum Piece {
     Bytes(Vec<i8>),
     Numbers(Vec<f64>),
+    /// Numbers, some or all of which were written with this one unit.
+    Measures(Vec<f64>, Unit),
     /// Codes for texts that stand end to end in `joined`.
     Texts {
         codes: Vec<u32>,
@@ -99,7 +114,20 @@ impl Piece {
         };
         (every(cells.clone(), byte).map(Self::Bytes))
             .or_else(|| every(cells.clone(), |cell| rules.number(cell)).map(Self::Numbers))
+            .or_else(|| Self::measures(cells.clone(), rules))
             .unwrap_or_else(|| Self::texts(cells, rules))
+    }
+
+    #[inline(never)]
+    fn measures(cells: impl Iterator<Item: RawCell>, rules: &Rules) -> Option<Self> {
+        let (mut numbers, mut shared) = (vec![], None);
+        for cell in cells {
+            numbers.push(rules.number(cell).or_else(|| {
+                let (number, unit) = rules.measure(&cell.text())?;
+                (*shared.get_or_insert(unit) == unit).then_some(number)
+            })?);
+        }
+        Some(Self::Measures(numbers, shared?))
     }
 
     pub fn texts(cells: impl Iterator<Item: RawCell>, rules: &Rules) -> Self {
@@ -147,6 +175,7 @@ pub(super) enum ColumnBuilder {
     Empty,
     Bytes(Vec<i8>),
     Numbers(Vec<f64>),
+    Measures(Vec<f64>, Unit),
     Texts(TextsBuilder),
     /// Some pieces were numbers and some were text.
     Mixed,
@@ -159,12 +188,24 @@ impl ColumnBuilder {
             (Self::Empty, Piece::Bytes(_)) => *self = Self::Bytes(vec![]),
             (Self::Empty, Piece::Numbers(_)) => *self = Self::Numbers(vec![]),
             (Self::Bytes(bytes), Piece::Numbers(_)) => *self = Self::Numbers(widened(bytes).collect()),
+            (Self::Empty, &Piece::Measures(_, unit)) => *self = Self::Measures(vec![], unit),
+            (Self::Bytes(bytes), &Piece::Measures(_, unit)) => {
+                *self = Self::Measures(widened(bytes).collect(), unit)
+            }
+            (Self::Numbers(numbers), &Piece::Measures(_, unit)) => {
+                *self = Self::Measures(numbers.clone(), unit)
+            }
             _ => {}
         }
         match (&mut *self, piece) {
             (Self::Bytes(all), Piece::Bytes(bytes)) => all.extend_from_slice(bytes),
-            (Self::Numbers(all), Piece::Bytes(bytes)) => all.extend(widened(bytes)),
-            (Self::Numbers(all), Piece::Numbers(numbers)) => all.extend_from_slice(numbers),
+            (Self::Numbers(all) | Self::Measures(all, _), Piece::Bytes(bytes)) => all.extend(widened(bytes)),
+            (Self::Numbers(all) | Self::Measures(all, _), Piece::Numbers(numbers)) => {
+                all.extend_from_slice(numbers)
+            }
+            (Self::Measures(all, own), Piece::Measures(numbers, unit)) if own == unit => {
+                all.extend_from_slice(numbers)
+            }
             (Self::Texts(all), Piece::Texts { codes, joined, ends }) => {
                 let texts =
                     ends.iter().scan(0, |start, &end| Some(&joined[std::mem::replace(start, end)..end]));
@@ -174,16 +215,31 @@ impl ColumnBuilder {
         }
     }
 
+    pub fn unit(&self) -> Option<Unit> {
+        if let Self::Measures(_, unit) = self { Some(*unit) } else { None }
+    }
+
     /// `None` if the column has to be read again with [`Piece::texts`], since a number forgets its spelling.
     pub fn finish(self) -> Option<Cells> {
         match self {
             Self::Empty => Some(Cells::Bytes(Arc::default())),
             Self::Bytes(bytes) => Some(Cells::Bytes(Arc::new(bytes))),
-            Self::Numbers(numbers) => Some(numbers.into()),
+            Self::Numbers(numbers) | Self::Measures(numbers, _) => Some(numbers.into()),
             Self::Texts(texts) => Some(texts.finish()),
             Self::Mixed => None,
         }
     }
+}
+
+/// Notes on the columns whose units were dropped.
+pub(super) fn unit_notes(units: &[(&str, Unit)]) -> impl Iterator<Item = String> {
+    let readings =
+        [(true, "percentages as numbers, so `85%` is 85"), (false, "the points earned, so `3 / 5` is 3")];
+    readings.into_iter().filter_map(|(percent, reading)| {
+        let alike = units.iter().filter(|(_, unit)| (*unit == Unit::Percent) == percent);
+        let headers: Vec<String> = alike.map(|(header, _)| shown(header)).collect();
+        (!headers.is_empty()).then(|| format!("In {}, read {reading}.", listed(headers.into_iter())))
+    })
 }
 
 fn widened(bytes: &[i8]) -> impl Iterator<Item = f64> {

@@ -8,8 +8,9 @@ use super::source::{Source, line_breaks, line_length};
 use super::{Stop, unclosed_quote};
 use crate::data::read::Request;
 use crate::data::read::headers::{self, Likeness, Row};
+use crate::data::read::margins::{Description, Ending};
 use crate::data::read::notation::Notation;
-use crate::data::read::problem::{Problem, counted, listed, shown};
+use crate::data::read::problem::{Problem, counted, shown};
 use crate::diagnostic::Code;
 use crate::limits;
 
@@ -17,10 +18,14 @@ use crate::limits;
 const SAMPLE_LINES: usize = 12;
 const SAMPLE_ROWS: usize = 1_000;
 
+/// In a longer file, a last row's label alone says whether it is a summary.
+const CHECKED_BYTES: u64 = 4 << 20;
+
 pub(super) struct Layout {
     pub separator: u8,
     pub notation: Notation,
     pub headers: Vec<String>,
+    pub description: Description,
     /// The cells that a row may have, if those beyond the headers are empty.
     pub padded_width: usize,
     /// The bytes of the rows of data.
@@ -65,14 +70,6 @@ impl Layout {
             ));
         }
         let describing = if has_header { headers::describing_rows(below) } else { 0 };
-        if describing > 0 {
-            let labels = below[..describing].iter().map(|row| label(row));
-            notes.push(format!(
-                "Left out {} below the header: {}.",
-                counted(describing, "row"),
-                listed(labels)
-            ));
-        }
         let (start, data) = match has_header {
             true => (records[titles + describing].span.end, &below[describing..]),
             false => (records[0].span.start, rows.as_slice()),
@@ -96,13 +93,22 @@ impl Layout {
             false => (0..width).map(headers::unnamed).collect(),
         };
         let notation = top.notation(data, width, notes);
+        let description = Description::of(&below[..describing], &headers, notation, notes);
         let rest = (top.offset + start) as u64..source.len();
         let reach = (4 << 10).max(2 * SAMPLE_LINES * records.last().map_or(0, |record| record.span.len()));
-        let body = rest.start..end_of_data(source, rest, reach.min(limits::ROW_BYTES), top.separator, notes)?;
+        let body = rest.start
+            ..end_of_data(
+                source,
+                rest,
+                reach.min(limits::ROW_BYTES) as u64,
+                (top.separator, notation),
+                notes,
+            )?;
         Ok(Self {
             separator: top.separator,
             notation,
             headers,
+            description,
             padded_width,
             body,
             first_line: top.line_at(start),
@@ -160,6 +166,7 @@ impl<'a> Top<'a> {
             return Err(Problem::bad_data(format!(
                 "On line {line} of `{path}`, a space stands before the quote that opens a cell."
             ))
+            .on_line(line)
             .help("Remove the space, so that the quotes hold the cell together."));
         }
         if self.request.options.header.is_none() && headers::likeness(&header.cells, below) == Likeness::Data
@@ -192,28 +199,24 @@ impl<'a> Top<'a> {
 fn end_of_data(
     source: &Source,
     rest: Range<u64>,
-    reach: usize,
-    separator: u8,
+    reach: u64,
+    (separator, notation): (u8, Notation),
     notes: &mut Vec<String>,
 ) -> Result<u64, Stop> {
-    let (start, text) = sample::tail(source, rest, reach as u64)?;
+    let (start, text) = sample::tail(source, rest.clone(), reach)?;
     let records: Vec<Record> = sample::records(&text, separator).collect();
-    let rows = sample::rows(&records);
-    let kept = rows.len() - headers::summary_rows(&rows);
-    let mut end = text.len();
+    let is_whole = start == rest.start;
+    let ending = Ending::of(&sample::rows(&records), notation, is_whole);
+    if ending.has_summary_label && !is_whole && rest.end - rest.start <= CHECKED_BYTES {
+        return end_of_data(source, rest, CHECKED_BYTES, (separator, notation), notes);
+    }
+    let mut end = records.get(ending.kept).map_or(text.len(), |first| first.span.start);
     // With an odd number of quotes, those lines are the end of a cell.
-    if let Some(first) =
-        records.get(kept).filter(|first| text[first.span.start..].matches('"').count() % 2 == 0)
-    {
-        let labels = listed(rows[kept..].iter().map(|row| label(row)));
-        notes.push(format!("Left out the summary at the end of the file: {labels}."));
-        end = first.span.start;
+    match text[end..].matches('"').count() % 2 {
+        0 => notes.extend(ending.notes),
+        _ => end = text.len(),
     }
     Ok(start + text[..end].trim_end_matches(['\r', '\n']).len() as u64)
-}
-
-fn label(row: &Row) -> String {
-    shown(headers::label(row))
 }
 
 fn is_separator(byte: u8) -> bool {

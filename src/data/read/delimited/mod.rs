@@ -3,6 +3,7 @@
 mod body;
 mod chunk;
 mod layout;
+mod quote;
 mod sample;
 mod scan;
 mod source;
@@ -13,7 +14,7 @@ use rayon::prelude::*;
 
 use super::doubt::Inspector;
 use super::problem::{Problem, counted};
-use super::typing::Rules;
+use super::typing::{Rules, unit_notes};
 use super::{Loaded, LoadedColumn, Request};
 use crate::diagnostic::Code;
 use crate::limits;
@@ -49,8 +50,14 @@ pub(super) fn read(
         let outcome = read_table(&source, request, wanted, chunk_bytes, notes.clone());
         source.check_unchanged()?;
         match outcome {
-            Ok(loaded) => return Ok(loaded),
-            Err(Stop::Problem(problem)) => return Err(problem),
+            Ok(mut loaded) => {
+                quote::lines(&source, loaded.columns.iter_mut().filter_map(|column| column.doubt.as_mut()))?;
+                return Ok(loaded);
+            }
+            Err(Stop::Problem(mut problem)) => {
+                quote::lines(&source, [&mut problem])?;
+                return Err(problem);
+            }
             Err(Stop::NotUtf8) => notes.extend(source.decode(None)?),
         }
     }
@@ -71,21 +78,26 @@ fn read_table(
     let mut columns: Vec<LoadedColumn> = layout
         .headers
         .iter()
-        .map(|header| LoadedColumn {
+        .enumerate()
+        .map(|(place, header)| LoadedColumn {
             header: header.clone(),
             cells: None,
             doubt: None,
-            labels: Default::default(),
+            labels: layout.description.labels(place),
         })
         .collect();
     // A wide table needs longer chunks, or each would hold only a row or two.
     let chunk_bytes = chunk_bytes * places.len().div_ceil(500).clamp(1, 64);
     let parallel = layout.body.end - layout.body.start > 2 * chunk_bytes as u64;
 
+    let mut units = vec![];
     let mut read_columns = |as_text| {
         let job = Job { source, request, layout: &layout, rules: &rules, places: &places, as_text };
         let (body, builders) = Body::read(&job, chunk_bytes, parallel)?;
-        places.iter().zip(builders).for_each(|(&place, builder)| columns[place].cells = builder.finish());
+        for (&place, builder) in places.iter().zip(builders) {
+            units.extend(builder.unit().map(|unit| (layout.headers[place].as_str(), unit)));
+            columns[place].cells = builder.finish();
+        }
         places.retain(|&place| columns[place].cells.is_none());
         Ok::<_, Stop>((body, places.is_empty()))
     };
@@ -94,6 +106,7 @@ fn read_table(
         return Err(source.changed().into());
     }
 
+    notes.extend(unit_notes(&units));
     if body.blank_rows > 0 {
         notes.push(format!("Skipped {}.", counted(body.blank_rows, "blank row")));
     }
@@ -108,11 +121,12 @@ fn read_table(
         true => notes.par_extend(columns.par_iter_mut().filter_map(inspect)),
         false => notes.extend(columns.iter_mut().filter_map(inspect)),
     }
-    Ok(Loaded { rows: body.rows, columns, notes })
+    Ok(Loaded { rows: body.rows, columns, notes, key: layout.description.key })
 }
 
 fn unclosed_quote(path: &str, line: usize) -> Problem {
     Problem::bad_data(format!("The quote that opens a cell on line {line} of `{path}` is never closed."))
+        .on_line(line)
         .help("Add the closing `\"` at the end of that cell, or remove the opening one.")
 }
 

@@ -54,8 +54,14 @@ impl<'a> Source<'a> {
         let known = known.or(self.declared_utf8.then_some(UTF_8));
         let (text, encoding, malformed) = known.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
         if malformed || self.decoded.is_some() {
-            let line = 1 + line_breaks(&text.as_bytes()[..text.find('\u{fffd}').unwrap_or(0)]);
-            let message = format!("Line {line} of `{}` isn't text in {}.", self.path, encoding.name());
+            let before = &text[..text.find('\u{fffd}').unwrap_or(0)];
+            let from_line = &text[before.rfind(['\r', '\n']).map_or(0, |end| end + 1)..];
+            let (line, own) = (
+                1 + line_breaks(before.as_bytes()),
+                from_line.split(['\r', '\n']).next().unwrap_or_default(),
+            );
+            let message =
+                format!("Line {line} of `{}` isn't text in {}: {}.", self.path, encoding.name(), shown(own));
             return Err(Problem::bad_data(message).help(
                 "Save the file again as UTF-8, or name its encoding, as in `encoding=\"windows-1252\"`.",
             ));

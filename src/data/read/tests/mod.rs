@@ -1,3 +1,4 @@
+mod exports;
 mod problems;
 mod properties;
 mod rules;

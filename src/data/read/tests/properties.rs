@@ -40,6 +40,48 @@ fn well_formed_rows() -> impl Strategy<Value = String> {
     vec(row.prop_map(|(a, b, c, end)| format!("{a},{b},{c}{end}")), 1..40).prop_map(|rows| rows.concat())
 }
 
+/// A name, an amount in hundredths and a percentage.
+type Person = (String, Option<i32>, u8);
+
+/// The people as some program writes them. `marks` are the decimal mark and the mark between thousands.
+fn written(
+    people: &[Person],
+    separator: &str,
+    marks: (&str, &str),
+    line_end: &str,
+    quote_all: bool,
+) -> String {
+    let amount = |hundredths: i32| {
+        let (sign, size) = (if hundredths < 0 { "-" } else { "" }, hundredths.abs());
+        let whole = match size / 100 {
+            whole @ 1000.. => format!("{}{}{:03}", whole / 1000, marks.1, whole % 1000),
+            whole => whole.to_string(),
+        };
+        format!("{sign}{whole}{}{:02}", marks.0, size % 100)
+    };
+    let quoted = |cell: String| match quote_all || cell.contains(separator) || cell.contains(['"', '\n']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell,
+    };
+    let rows = people
+        .iter()
+        .map(|(name, pay, share)| [name.clone(), pay.map_or("NA".into(), amount), format!("{share}%")]);
+    let header = ["name", "pay", "share"].map(String::from);
+    [header].into_iter().chain(rows).map(|row| row.map(quoted).join(separator) + line_end).collect()
+}
+
+fn people() -> impl Strategy<Value = Vec<Person>> {
+    vec(("é[a-c ,;|\"\n]{0,5}z", proptest::option::of(-9_999_999..9_999_999), 0..=100_u8), 1..20)
+}
+
+fn encoded(text: &str, encoding: &str) -> Vec<u8> {
+    match encoding {
+        "utf-16" => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        "marked" => format!("\u{feff}{text}").into(),
+        _ => text.into(),
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -60,6 +102,37 @@ proptest! {
         for ((header, cells), column) in columns.iter().zip(&loaded.columns) {
             prop_assert_eq!((*header, cells.iter().collect()), (column.header.as_str(), values(column)));
         }
+    }
+
+    #[test]
+    fn any_dialect_gives_the_same_table(
+        people in people(),
+        separator in select(&[",", ";", "\t", "|"]),
+        marks in select(&[(".", ""), (".", ","), (",", ""), (",", "."), (",", "\u{a0}"), (".", "'")]),
+        line_end in select(&["\n", "\r\n", "\r"]),
+        quote_all: bool,
+        title in select(&["", "Results\n\n"]),
+        encoding in select(&["utf-8", "marked", "utf-16"]),
+    ) {
+        let loaded = load(encoded(&(title.to_owned() + &written(&people, separator, marks, line_end, quote_all)), encoding));
+        prop_assert_eq!((loaded.rows, loaded.columns.len()), (people.len(), 3));
+        for (row, (name, pay, share)) in people.into_iter().enumerate() {
+            let pay = pay.map_or(Cell::Missing, |hundredths| (f64::from(hundredths) / 100.0).into());
+            let cells: Vec<Cell> = loaded.columns.iter().map(|column| values(column).remove(row)).collect();
+            prop_assert_eq!(cells, [Cell::Text(name.into()), pay, f64::from(share).into()]);
+        }
+    }
+
+    #[test]
+    fn a_damaged_file_gives_one_outcome_and_no_panic(
+        people in people(),
+        encoding in select(&["utf-8", "marked", "utf-16"]),
+        (cut, place, byte) in any::<(prop::sample::Index, prop::sample::Index, u8)>(),
+    ) {
+        let mut content = encoded(&(written(&people, ";", (",", "."), "\r\n", false) + "Total;1;2\r\nSource: x"), encoding);
+        *place.get_mut(&mut content) = byte;
+        content.truncate(cut.index(content.len() + 1));
+        prop_assert_eq!(outcome(&content, &Options::default(), 7), outcome(&content, &Options::default(), 1 << 20));
     }
 
     #[test]

@@ -132,7 +132,9 @@ fn rows_that_are_not_people_are_left_out_with_a_note() {
         format!("Autumn results\n\n{CLEAN}"),
         format!("{CLEAN}Total,10.5\n"),
         format!("{CLEAN}\nMean,5.25\nSD,1.06\n"),
-        below_header("KEY,3"),
+        below_header("-,-"),
+        format!("{CLEAN}Exported on 3 March\n"),
+        format!("{CLEAN}\nSource: the school office,\n"),
         below_header("Points Possible,10"),
         below_header("Your name,Your mark\n\"{\"\"ImportId\"\":\"\"QID1\"\"}\",x"),
     ] {

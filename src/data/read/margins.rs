@@ -1,0 +1,138 @@
+//! The rows above and below the data: what they say about the columns, and which of them aren't people.
+
+use super::headers::{self, Row, column, filled, is_one_of, is_statistic, is_summary_label, label};
+use super::notation::{Notation, is_missing, is_numeric};
+use super::problem::{counted, listed, shown};
+use crate::data::{Cell, Cells, Kind, Labels};
+
+/// What the rows between the header and the data say.
+#[derive(Default)]
+pub(super) struct Description {
+    questions: Vec<String>,
+    /// An answer key, with a cell for each header.
+    pub key: Option<Vec<(String, Cells)>>,
+}
+
+impl Description {
+    pub fn of(rows: &[&Row], names: &[String], notation: Notation, notes: &mut Vec<String>) -> Self {
+        let answer = |text: &str| match notation.bare_number(text) {
+            _ if is_missing(text) => Cells::from(vec![f64::NAN]),
+            Some(number) => Cells::from(vec![number]),
+            None => Cells::collect(Kind::Text, [Cell::Text(text.into())]),
+        };
+        let key = rows.iter().find_map(|row| {
+            let answers = names.iter().zip(*row).skip(headers::key_place(row)? + 1);
+            Some(answers.map(|(name, text)| (name.clone(), answer(text))).collect::<Vec<_>>())
+        });
+        let key = key.filter(|answers| !answers.is_empty());
+        let questions = headers::questions(rows).unwrap_or_default().to_vec();
+        if !questions.is_empty() {
+            notes.push("Read the questions below the header as the labels of the columns.".into());
+        } else if rows.len() > usize::from(key.is_some()) {
+            notes.push(format!(
+                "Left out {} below the header: {}.",
+                counted(rows.len(), "row"),
+                labels(rows)
+            ));
+        }
+        Self { questions, key }
+    }
+
+    pub fn labels(&self, place: usize) -> Labels {
+        let question = self.questions.get(place).filter(|question| !question.is_empty());
+        let on_one_line = |text: &String| text.split_whitespace().collect::<Vec<_>>().join(" ").into();
+        Labels { column: question.map(on_one_line), ..Labels::default() }
+    }
+}
+
+fn labels(rows: &[&Row]) -> String {
+    listed(rows.iter().map(|row| shown(label(row))))
+}
+
+/// The last rows of a table: its data, then any summary, then any footer.
+pub(super) struct Ending {
+    /// How many of the rows are data.
+    pub kept: usize,
+    pub has_summary_label: bool,
+    pub notes: Vec<String>,
+}
+
+impl Ending {
+    /// Figures can be checked only if `rows` are all the rows of the table.
+    pub fn of(rows: &[&Row], notation: Notation, is_whole: bool) -> Self {
+        let (rows, footer) = rows.split_at(rows.len() - footer_rows(rows));
+        let labelled = rows.len() - headers::summary_rows(rows);
+        // `Max` above `Mean` may be a person or a statistic.
+        let people = rows.iter().rposition(|row| !is_statistic(label(row))).map_or(0, |last| last + 1);
+        let is_summary = |&place: &usize| {
+            let own = label(rows[place]);
+            let agrees = |end: usize| sums_up(rows[place], &rows[..end], notation);
+            is_summary_label(own) && (!is_whole || !is_doubtful(own) || agrees(place) || agrees(people))
+        };
+        let kept = (labelled..rows.len()).find(is_summary).unwrap_or(rows.len());
+        let note =
+            |rows: &[&Row], words: &str| (!rows.is_empty()).then(|| format!("{words}: {}.", labels(rows)));
+        let notes = [
+            note(
+                &rows[labelled..kept],
+                "Kept as data, since the figures are no sums or means of the rows above",
+            ),
+            note(&rows[kept..], "Left out the summary at the end of the file"),
+            note(footer, "Left out the text below the table"),
+        ];
+        Self { kept, has_summary_label: labelled < rows.len(), notes: notes.into_iter().flatten().collect() }
+    }
+}
+
+/// Whether a label could also be the name of a person or a category.
+fn is_doubtful(label: &str) -> bool {
+    !label.contains(' ') && !is_one_of(&["median", "stdev", "gesamtergebnis"], label)
+}
+
+/// Whether most of a row's figures are the sums or the means of their columns, as far as their digits show.
+fn sums_up(row: &Row, above: &[&Row], notation: Notation) -> bool {
+    let agrees = |(place, text): (usize, &String)| {
+        let figure = notation.number(text)?;
+        let numbers: Vec<f64> = column(above, place).filter_map(|cell| notation.number(cell)).collect();
+        let (sum, largest) = (numbers.iter().sum::<f64>(), numbers.iter().copied().reduce(f64::max)?);
+        let fraction = text.split_once(char::from(notation.decimal)).map_or("", |(_, fraction)| fraction);
+        let decimals = fraction.bytes().take_while(u8::is_ascii_digit).count().min(12);
+        // On a short scale, one person's answer is often the rounded mean.
+        let rounding =
+            if decimals == 0 && largest <= 10.0 { 0.0 } else { 0.5 / 10_f64.powi(decimals as i32) };
+        let is_near = |exact: f64| (figure - exact).abs() <= rounding + 1e-3 * exact.abs();
+        Some(is_near(sum) || is_near(sum / numbers.len() as f64))
+    };
+    let verdicts: Vec<bool> = row.iter().enumerate().filter_map(agrees).collect();
+    verdicts.is_empty() || 2 * verdicts.iter().filter(|&&agrees| agrees).count() > verdicts.len()
+}
+
+/// How many of the last rows are a remark in one cell, and not someone who has only a name.
+fn footer_rows(rows: &[&Row]) -> usize {
+    let is_lone = |row: &Row| filled(row).count() == 1 && !row[0].is_empty();
+    let Some(last) = rows.iter().rposition(|row| filled(row).count() > 1) else { return 0 };
+    let firsts = || column(&rows[..=last], 0);
+    let are_numbers = firsts().all(|cell| is_numeric(cell) || is_missing(cell));
+    let marks_remark = |text: &str| {
+        #[rustfmt::skip]
+        const OPENINGS: [&str; 12] = [
+            "end", "source", "note", "notes", "exported", "generated", "printed", "created", "downloaded",
+            "report", "data", "confidential",
+        ];
+        [
+            text.contains([':', '=', '©']) || text.starts_with(['*', '#']),
+            text.contains(|letter: char| letter.is_ascii_digit()),
+            text.split_whitespace().count() > 5,
+            is_one_of(&OPENINGS, text.split(' ').next().unwrap_or_default()),
+        ]
+    };
+    let usual = firsts().map(marks_remark).fold([false; 4], |a, b| std::array::from_fn(|at| a[at] || b[at]));
+    let is_remark = |row: &Row| {
+        let is_unusual = marks_remark(&row[0]).into_iter().zip(usual).any(|(own, usual)| own && !usual);
+        (row.len() == 1 || row[0].contains(' '))
+            && !is_numeric(&row[0])
+            && !is_missing(&row[0])
+            && (are_numbers || is_unusual)
+    };
+    rows.iter().rev().take_while(|row| is_lone(row) && is_remark(row)).count()
+}
