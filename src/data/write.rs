@@ -64,7 +64,7 @@ fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)
                     let is_left_out = ends_like_summary && row + 1 == rows;
                     let misleads = like_numbers[place]
                         || text.contains(',') && is_numeric(&text)
-                        || row < 2 && is_description(&text)
+                        || (row < 2 || row + 1 == rows) && is_description(&text)
                         || label == Some(place) && is_left_out;
                     field.push_str(&guarded(&text, misleads));
                 }

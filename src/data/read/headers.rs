@@ -48,10 +48,34 @@ pub(super) fn title_rows(rows: &[&Row]) -> usize {
     let widest = rows.iter().take(30).map(|row| width(row)).max().unwrap_or(0);
     let titles =
         rows.iter().take_while(|row| width(row) < widest && width(row) <= (widest / 2).max(1)).count();
+    let titles = titles + usize::from(names_groups(&rows[titles..]));
     match rows[titles..].split_first() {
         Some((header, below)) if titles > 0 && likeness(header, below) == Likeness::Header => titles,
         _ => 0,
     }
+}
+
+/// Whether the first row names groups of columns, with gaps, and the second names the columns themselves.
+fn names_groups(rows: &[&Row]) -> bool {
+    let [groups, names, below @ ..] = rows else { return false };
+    groups.iter().skip(1).any(String::is_empty)
+        && groups.len() == names.len()
+        && names.iter().collect::<HashSet<_>>().len() == names.len()
+        && key_place(names).is_none()
+        && words_above_numbers(names, below).len() > 1
+}
+
+/// The cells that stand above columns of numbers, if the row holds nothing but words.
+fn words_above_numbers<'a>(row: &'a Row, below: &[&Row]) -> Vec<&'a String> {
+    let below = &below[..below.len().min(30)];
+    let holds_numbers = |&place: &usize| {
+        let cells = || column(below, place).filter(|cell| !is_missing(cell));
+        cells().count() > 1 && cells().all(is_numeric)
+    };
+    if row.iter().any(|cell| is_missing(cell) || is_numeric(cell)) {
+        return vec![];
+    }
+    (0..row.len()).filter(holds_numbers).map(|place| &row[place]).collect()
 }
 
 const KEY_LABELS: [&str; 4] = ["KEY", "Answer Key", "Answer key", "ANSWER KEY"];
@@ -83,16 +107,7 @@ fn is_dashes(row: &Row) -> bool {
 
 /// Whether a row has a different sentence above each of several columns of numbers.
 fn asks_questions(row: &Row, below: &[&Row]) -> bool {
-    let below = &below[..below.len().min(30)];
-    let holds_numbers = |place: usize| {
-        let cells = || column(below, place).filter(|cell| !is_missing(cell));
-        cells().count() > 1 && cells().all(is_numeric)
-    };
-    if row.iter().any(|cell| is_missing(cell) || is_numeric(cell)) {
-        return false;
-    }
-    let texts: Vec<&String> =
-        (0..row.len()).filter(|&place| holds_numbers(place)).map(|place| &row[place]).collect();
+    let texts = words_above_numbers(row, below);
     texts.len() > 1
         && texts.iter().collect::<HashSet<_>>().len() == texts.len()
         && texts

@@ -15,16 +15,7 @@ pub(super) struct Description {
 
 impl Description {
     pub fn of(rows: &[&Row], names: &[String], notation: Notation, notes: &mut Vec<String>) -> Self {
-        let answer = |text: &str| match notation.bare_number(text) {
-            _ if is_missing(text) => Cells::from(vec![f64::NAN]),
-            Some(number) => Cells::from(vec![number]),
-            None => Cells::collect(Kind::Text, [Cell::Text(text.into())]),
-        };
-        let key = rows.iter().find_map(|row| {
-            let answers = names.iter().zip(*row).skip(headers::key_place(row)? + 1);
-            Some(answers.map(|(name, text)| (name.clone(), answer(text))).collect::<Vec<_>>())
-        });
-        let key = key.filter(|answers| !answers.is_empty());
+        let key = rows.iter().find_map(|row| key_in(row, names, notation));
         let questions = headers::questions(rows).unwrap_or_default().to_vec();
         if !questions.is_empty() {
             notes.push("Read the questions below the header as the labels of the columns.".into());
@@ -45,15 +36,28 @@ impl Description {
     }
 }
 
+/// The right answers under their headers, if the row is a key.
+pub(super) fn key_in(row: &Row, names: &[String], notation: Notation) -> Option<Vec<(String, Cells)>> {
+    let answer = |text: &str| match notation.bare_number(text) {
+        _ if is_missing(text) => Cells::from(vec![f64::NAN]),
+        Some(number) => Cells::from(vec![number]),
+        None => Cells::collect(Kind::Text, [Cell::Text(text.into())]),
+    };
+    let answers = names.iter().zip(row).skip(headers::key_place(row)? + 1);
+    let answers: Vec<_> = answers.map(|(name, text)| (name.clone(), answer(text))).collect();
+    (!answers.is_empty()).then_some(answers)
+}
+
 fn labels(rows: &[&Row]) -> String {
     listed(rows.iter().map(|row| shown(label(row))))
 }
 
-/// The last rows of a table: its data, then any summary, then any footer.
+/// The last rows of a table: its data, then any summary, key and footer.
 pub(super) struct Ending {
     /// How many of the rows are data.
     pub kept: usize,
     pub has_summary_label: bool,
+    pub key: Option<Vec<String>>,
     pub notes: Vec<String>,
 }
 
@@ -61,6 +65,13 @@ impl Ending {
     /// Figures can be checked only if `rows` are all the rows of the table.
     pub fn of(rows: &[&Row], notation: Notation, is_whole: bool) -> Self {
         let (rows, footer) = rows.split_at(rows.len() - footer_rows(rows));
+        let is_key = |row: &Row| headers::key_place(row).is_some_and(|place| place + 1 < row.len());
+        let (rows, key) = match rows.split_last() {
+            Some((last, above)) if is_key(last) && !above.iter().any(|row| is_key(row)) => {
+                (above, Some(last.to_vec()))
+            }
+            _ => (rows, None),
+        };
         let labelled = rows.len() - headers::summary_rows(rows);
         // `Max` above `Mean` may be a person or a statistic.
         let people = rows.iter().rposition(|row| !is_statistic(label(row))).map_or(0, |last| last + 1);
@@ -80,7 +91,12 @@ impl Ending {
             note(&rows[kept..], "Left out the summary at the end of the file"),
             note(footer, "Left out the text below the table"),
         ];
-        Self { kept, has_summary_label: labelled < rows.len(), notes: notes.into_iter().flatten().collect() }
+        Self {
+            kept,
+            has_summary_label: labelled < rows.len(),
+            key,
+            notes: notes.into_iter().flatten().collect(),
+        }
     }
 }
 
@@ -120,7 +136,7 @@ fn footer_rows(rows: &[&Row]) -> usize {
             "report", "data", "confidential",
         ];
         [
-            text.contains([':', '=', '©']) || text.starts_with(['*', '#']),
+            text.contains([':', '=', '©']) || text.starts_with(['*', '#', '`']),
             text.contains(|letter: char| letter.is_ascii_digit()),
             text.split_whitespace().count() > 5,
             is_one_of(&OPENINGS, text.split(' ').next().unwrap_or_default()),

@@ -8,7 +8,7 @@ use super::source::{Source, line_breaks, line_length};
 use super::{Stop, unclosed_quote};
 use crate::data::read::Request;
 use crate::data::read::headers::{self, Likeness, Row};
-use crate::data::read::margins::{Description, Ending};
+use crate::data::read::margins::{Description, Ending, key_in};
 use crate::data::read::notation::Notation;
 use crate::data::read::problem::{Problem, counted, shown};
 use crate::diagnostic::Code;
@@ -93,17 +93,13 @@ impl Layout {
             false => (0..width).map(headers::unnamed).collect(),
         };
         let notation = top.notation(data, width, notes);
-        let description = Description::of(&below[..describing], &headers, notation, notes);
+        let mut description = Description::of(&below[..describing], &headers, notation, notes);
         let rest = (top.offset + start) as u64..source.len();
         let reach = (4 << 10).max(2 * SAMPLE_LINES * records.last().map_or(0, |record| record.span.len()));
-        let body = rest.start
-            ..end_of_data(
-                source,
-                rest,
-                reach.min(limits::ROW_BYTES) as u64,
-                (top.separator, notation),
-                notes,
-            )?;
+        let reach = reach.min(limits::ROW_BYTES) as u64;
+        let (end, last_key) = end_of_data(source, rest.clone(), reach, (top.separator, notation), notes)?;
+        description.key = description.key.or_else(|| key_in(&last_key?, &headers, notation));
+        let body = rest.start..end;
         Ok(Self {
             separator: top.separator,
             notation,
@@ -195,18 +191,18 @@ impl<'a> Top<'a> {
     }
 }
 
-/// Where the last row of data ends: before any blank lines, and any rows such as `Total`.
+/// Where the last row of data ends: before any blank lines, and any rows such as `Total`. Also any key there.
 fn end_of_data(
     source: &Source,
     rest: Range<u64>,
     reach: u64,
     (separator, notation): (u8, Notation),
     notes: &mut Vec<String>,
-) -> Result<u64, Stop> {
+) -> Result<(u64, Option<Vec<String>>), Stop> {
     let (start, text) = sample::tail(source, rest.clone(), reach)?;
     let records: Vec<Record> = sample::records(&text, separator).collect();
     let is_whole = start == rest.start;
-    let ending = Ending::of(&sample::rows(&records), notation, is_whole);
+    let mut ending = Ending::of(&sample::rows(&records), notation, is_whole);
     if ending.has_summary_label && !is_whole && rest.end - rest.start <= CHECKED_BYTES {
         return end_of_data(source, rest, CHECKED_BYTES, (separator, notation), notes);
     }
@@ -214,9 +210,9 @@ fn end_of_data(
     // With an odd number of quotes, those lines are the end of a cell.
     match text[end..].matches('"').count() % 2 {
         0 => notes.extend(ending.notes),
-        _ => end = text.len(),
+        _ => (end, ending.key) = (text.len(), None),
     }
-    Ok(start + text[..end].trim_end_matches(['\r', '\n']).len() as u64)
+    Ok((start + text[..end].trim_end_matches(['\r', '\n']).len() as u64, ending.key))
 }
 
 fn is_separator(byte: u8) -> bool {

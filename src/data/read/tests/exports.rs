@@ -35,7 +35,14 @@ fn questions_become_labels() {
 }
 
 #[test]
+fn names_of_groups_above_the_header_are_a_title() {
+    assert_reads("Who,Marks,\nname,a,b\nAnn,1,2\nLee,3,4\n", "name: <Ann> <Lee> | a: 1 3 | b: 2 4");
+}
+
+#[test]
 fn a_key_is_set_apart() {
+    let last = load("name,q1\nAnn,B\nLee,A\nKEY,A\n");
+    assert_eq!((last.rows, last.key.unwrap()[0].1.get(0)), (2, Cell::Text("A".into())));
     let loaded = load("name,q1,q2\nKEY,A,3\nAnn,B,3\n");
     assert_eq!(outline(&loaded), "name: <Ann> | q1: <B> | q2: 3");
     let key: Vec<_> = loaded.key.unwrap().into_iter().map(|(name, cells)| (name, cells.get(0))).collect();

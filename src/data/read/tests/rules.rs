@@ -133,6 +133,7 @@ fn rows_that_are_not_people_are_left_out_with_a_note() {
         format!("{CLEAN}Total,10.5\n"),
         format!("{CLEAN}\nMean,5.25\nSD,1.06\n"),
         below_header("-,-"),
+        format!("{CLEAN}```\n"),
         format!("{CLEAN}Exported on 3 March\n"),
         format!("{CLEAN}\nSource: the school office,\n"),
         below_header("Points Possible,10"),
