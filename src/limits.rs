@@ -30,6 +30,10 @@ pub const ROW_BYTES: usize = 16_000_000;
 pub const COLUMNS: usize = 200_000;
 /// Cells loaded for each byte of a data file. Only rows far shorter than their header come near it.
 pub const CELLS_PER_BYTE: usize = 50;
+/// Bytes of a workbook or an SPSS file, once unpacked.
+pub const UNPACKED_BYTES: usize = 500_000_000;
+/// Cells in the rectangle that the data of one sheet spans.
+pub const SHEET_CELLS: usize = 20_000_000;
 
 /// Columns whose every pair is correlated, as in `r(table)` and `alpha`.
 pub const CORRELATED_COLUMNS: usize = 2_000;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::statements::Session;
-use crate::data::read::{Options, Problem, read};
+use crate::data::read::{Options, Problem, Sheet, read};
 use crate::data::{Cell, Cells, NamedColumn, Rows, Table};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::present::words::{code, counted, listed};
@@ -11,7 +11,8 @@ use crate::source::Span;
 use crate::syntax::tree::{Binding, Expr, ExprKind, Words};
 use crate::value::{Content, RowsType, TableType, Type};
 
-pub const OPTIONS: [&str; 7] = ["missing", "separator", "decimal", "encoding", "skip", "header", "numbers"];
+pub const OPTIONS: [&str; 8] =
+    ["missing", "separator", "decimal", "encoding", "skip", "header", "numbers", "sheet"];
 
 pub(super) struct LoadedTable {
     pub table: Table,
@@ -170,6 +171,13 @@ fn settings(given: &[Binding]) -> Result<Options, Diagnostic> {
             "header" => match cell {
                 Some(Cell::Bool(header)) => options.header = Some(header),
                 _ => return Err(wrong("`true` or `false`")),
+            },
+            "sheet" => match cell {
+                Some(Cell::Text(name)) => options.sheet = Some(Sheet::Named(name.to_string())),
+                Some(Cell::Number(number)) if number >= 1.0 && number.fract() == 0.0 => {
+                    options.sheet = Some(Sheet::Numbered(number as usize))
+                }
+                _ => return Err(wrong("a sheet's name in quotes, or its number counted from 1")),
             },
             other => {
                 let error = Diagnostic::new(

@@ -1,6 +1,7 @@
-//! Saves a table as CSV or TSV, so that it loads back equal and no text in it can become a formula.
+//! Saves a table as CSV, TSV or XLSX, so that it loads back equal and no text in it can become a formula.
 
-use std::borrow::Cow;
+mod workbook;
+
 use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::Path;
@@ -11,14 +12,23 @@ use super::{Cell, Cells};
 use crate::diagnostic::{Code, Fault};
 use crate::host::Host;
 
-/// The separator of the format that the extension of `path` names.
-pub fn format_of(path: &str) -> Result<u8, Fault> {
+pub use workbook::GUARDED_FORMAT;
+
+pub enum Format {
+    Delimited(u8),
+    Workbook,
+}
+
+/// The format that the extension of `path` names.
+pub fn format_of(path: &str) -> Result<Format, Fault> {
     let extension = Path::new(path).extension().and_then(|extension| extension.to_str());
     match extension.map(str::to_ascii_lowercase).as_deref() {
-        Some("csv") => Ok(b','),
-        Some("tsv") => Ok(b'\t'),
+        Some("csv") => Ok(Format::Delimited(b',')),
+        Some("tsv") => Ok(Format::Delimited(b'\t')),
+        Some("xlsx") => Ok(Format::Workbook),
         _ => {
-            let message = format!("A table is saved as `.csv` or `.tsv`, and `{path}` ends in neither.");
+            let message =
+                format!("A table is saved as `.csv`, `.tsv` or `.xlsx`, and `{path}` is none of these.");
             let help = format!("Save it to `{}`.", Path::new(path).with_extension("csv").display());
             Err(Fault::new(Code::File, message).help(help))
         }
@@ -27,8 +37,12 @@ pub fn format_of(path: &str) -> Result<u8, Fault> {
 
 /// Writes the columns, each under its header.
 pub fn write(host: &dyn Host, path: &str, columns: &[(&str, Cells)]) -> Result<(), Fault> {
-    let separator = format_of(path)?;
-    host.replace(&host.locate(path), &mut |file| write_delimited(file, separator, columns)).map_err(|error| {
+    let format = format_of(path)?;
+    let mut write = |file: &mut dyn Write| match format {
+        Format::Delimited(separator) => write_delimited(file, separator, columns),
+        Format::Workbook => workbook::write(file, columns),
+    };
+    host.replace(&host.locate(path), &mut write).map_err(|error| {
         let reason = match error.kind() {
             io::ErrorKind::NotFound => "its folder doesn't exist".into(),
             io::ErrorKind::PermissionDenied => "you aren't allowed to write there".into(),
@@ -42,59 +56,101 @@ fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)
     // With one column no separator shows, so a bare `;` in a text would pass for it.
     let quoting = if columns.len() == 1 { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
     let mut writer = csv::WriterBuilder::new().delimiter(separator).quote_style(quoting).from_writer(file);
-    writer
-        .write_record(columns.iter().map(|(header, _)| guarded(header, is_numeric(header)).into_owned()))?;
+    let mut spelt = String::new();
+    each_field(columns, |_, place, field| {
+        spelt.clear();
+        field.spell(&mut spelt);
+        writer.write_field(&spelt)?;
+        if place + 1 == columns.len() {
+            writer.write_record(None::<&str>)?;
+        }
+        Ok(())
+    })?;
+    writer.flush()
+}
 
+/// A cell as it is saved.
+enum Field<'a> {
+    /// With whether it needs a guard.
+    Text(&'a str, bool),
+    Other(&'a Cell),
+}
+
+/// Hands `save` the line, the place and the content of each field, from the headers on.
+fn each_field(
+    columns: &[(&str, Cells)],
+    mut save: impl FnMut(usize, usize, Field) -> io::Result<()>,
+) -> io::Result<()> {
+    for (place, (header, _)) in columns.iter().enumerate() {
+        save(0, place, Field::text(header, is_numeric(header)))?;
+    }
     let rows = columns.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
     let like_numbers: Vec<bool> = columns.iter().map(|(_, cells)| would_load_as_numbers(cells)).collect();
     let ends_like_summary = ends_like_summary(columns, rows);
-    let mut field = String::new();
     for row in 0..rows {
         let label = columns.iter().position(|(_, cells)| cells.get(row) != Cell::Missing);
         for (place, (_, cells)) in columns.iter().enumerate() {
-            field.clear();
-            match cells.get(row) {
+            let cell = cells.get(row);
+            let field = match &cell {
                 // A row with nothing in it would be skipped as blank.
-                Cell::Missing if label.is_none() && place == 0 => field.push_str("NA"),
+                Cell::Missing if label.is_none() && place == 0 => Field::Text("NA", false),
                 // A last row with only some words in it could pass for a footer.
                 Cell::Missing if place == 1 && row + 1 == rows && ends_in_words(columns) => {
-                    field.push_str("NA")
+                    Field::Text("NA", false)
                 }
                 Cell::Text(text) => {
                     let is_left_out = ends_like_summary && row + 1 == rows;
                     let misleads = like_numbers[place]
-                        || text.contains(',') && is_numeric(&text)
-                        || (row < 2 || row + 1 == rows) && is_description(&text)
+                        || text.contains(',') && is_numeric(text)
+                        || (row < 2 || row + 1 == rows) && is_description(text)
                         || label == Some(place) && is_left_out;
-                    field.push_str(&guarded(&text, misleads));
+                    Field::text(text, misleads)
                 }
-                other => spell(&other, &mut field),
-            }
-            writer.write_field(&field)?;
+                other => Field::of(other),
+            };
+            save(row + 1, place, field)?;
         }
-        writer.write_record(None::<&str>)?;
     }
-    writer.flush()
+    Ok(())
+}
+
+impl<'a> Field<'a> {
+    fn of(cell: &'a Cell) -> Self {
+        cell.text().map_or(Self::Other(cell), |text| Self::text(text, false))
+    }
+
+    /// Text is guarded if it `misleads` where it stands, or would do so anywhere.
+    fn text(text: &'a str, misleads: bool) -> Self {
+        let looks_guarded = text.starts_with(GUARD) && is_mistakable(text);
+        Self::Text(text, misleads || looks_guarded || is_formula(text) || is_missing(text))
+    }
+
+    fn spell(&self, spelt: &mut String) {
+        match *self {
+            Self::Text(text, guarded) => {
+                spelt.extend(guarded.then_some(GUARD));
+                spelt.push_str(text);
+            }
+            Self::Other(&Cell::Number(number)) => spell_number(number, spelt),
+            Self::Other(&Cell::Bool(truth)) => spelt.push_str(if truth { "true" } else { "false" }),
+            Self::Other(_) => {}
+        }
+    }
 }
 
 /// A number gets the fewest digits that read back as the same number.
-fn spell(cell: &Cell, field: &mut String) {
+pub(super) fn spell_number(number: f64, spelt: &mut String) {
     // Writing to a string can't fail.
-    _ = match *cell {
-        Cell::Missing => Ok(()),
-        Cell::Bool(truth) => write!(field, "{truth}"),
-        Cell::Number(number) if number == 0.0 || (1e-5..1e15).contains(&number.abs()) => {
-            write!(field, "{number}")
-        }
-        Cell::Number(number) => write!(field, "{number:e}"),
-        Cell::Text(ref text) => field.write_str(&guarded(text, false)),
+    _ = match number == 0.0 || (1e-5..1e15).contains(&number.abs()) {
+        true => write!(spelt, "{number}"),
+        false => write!(spelt, "{number:e}"),
     };
 }
 
 fn ends_like_summary(columns: &[(&str, Cells)], rows: usize) -> bool {
     let spelt = |cells: &Cells, row| {
         let mut field = String::new();
-        spell(&cells.get(row), &mut field);
+        Field::of(&cells.get(row)).spell(&mut field);
         field
     };
     let row = |row| columns.iter().map(|(_, cells)| spelt(cells, row)).collect();
@@ -110,13 +166,4 @@ fn ends_in_words(columns: &[(&str, Cells)]) -> bool {
 
 fn would_load_as_numbers(cells: &Cells) -> bool {
     !cells.test_texts(|text| Notation::POINT.number(text).is_some()).contains(&Some(false))
-}
-
-/// The text with a guard before it, if it `misleads` where it stands or would do so anywhere.
-fn guarded(text: &str, misleads: bool) -> Cow<'_, str> {
-    let looks_guarded = text.starts_with(GUARD) && is_mistakable(text);
-    match misleads || looks_guarded || is_formula(text) || is_missing(text) {
-        true => format!("{GUARD}{text}").into(),
-        false => text.into(),
-    }
 }

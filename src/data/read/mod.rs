@@ -3,6 +3,7 @@
 //! A format finds the headers and the raw cells. What they mean is the same for every format: [`notation`]
 //! reads one cell, [`typing`] makes columns of them, and [`doubt`] looks the columns over.
 
+mod binary;
 mod delimited;
 mod doubt;
 pub(super) mod headers;
@@ -10,9 +11,11 @@ mod margins;
 pub(super) mod notation;
 mod problem;
 mod spelling;
+mod spss;
 #[cfg(test)]
 mod tests;
 mod typing;
+mod workbook;
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -21,7 +24,9 @@ use super::{Cell, Cells, Labels};
 use crate::diagnostic::{Code, Fault, nearest};
 use crate::host::Host;
 use crate::progress::Progress;
+use binary::{Format, Known};
 pub use problem::Problem;
+pub use workbook::Sheet;
 
 /// The options of a `load` line. Whatever is left out is worked out from the file.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +41,7 @@ pub struct Options {
     pub header: Option<bool>,
     /// The headers of columns in which digits such as `085` are numbers, not ids.
     pub numbers: Vec<String>,
+    pub sheet: Option<Sheet>,
 }
 
 #[derive(Debug)]
@@ -74,7 +80,16 @@ pub fn read(
             .help("Name one of the files in it."),
         _ => Problem::unreadable(path, &error),
     })?;
-    delimited::read(&file, Request { path, options, interrupt }, wanted, delimited::CHUNK_BYTES)
+    let request = Request { path, options, interrupt, known: None };
+    match Format::of(&file, path)? {
+        None | Some((Format::Spss, _)) if options.sheet.is_some() => {
+            Err(Problem::new(Code::File, format!("`{path}` isn't a workbook, so it has no sheets."))
+                .help("Leave out `sheet=`."))
+        }
+        None => delimited::read(&file, request, wanted, delimited::CHUNK_BYTES),
+        Some((Format::Spss, bytes)) => spss::read(&file, &bytes, request, wanted),
+        Some((format, bytes)) => workbook::read(&file, format, &bytes, request, wanted),
+    }
 }
 
 /// What every stage of one `load` needs to know.
@@ -84,6 +99,14 @@ struct Request<'a> {
     path: &'a str,
     options: &'a Options,
     interrupt: &'a Progress,
+    /// Only for the cells of a workbook or an SPSS file.
+    known: Option<Known>,
+}
+
+impl Request<'_> {
+    fn first_line(self) -> usize {
+        self.known.map_or(1, |known| known.first_line)
+    }
 }
 
 fn no_such_file(host: &dyn Host, path: &str, place: &Path) -> Problem {

@@ -131,7 +131,13 @@ impl<'a> Top<'a> {
         let text = text.trim_start_matches('\u{feff}');
         let separator = request.options.separator.or(announced).unwrap_or_else(|| sample::separator(text));
         let offset = head.len() - text.len();
-        Self { request, text, separator, offset, line: 1 + line_breaks(&head.as_bytes()[..offset]) }
+        Self {
+            request,
+            text,
+            separator,
+            offset,
+            line: request.first_line() + line_breaks(&head.as_bytes()[..offset]),
+        }
     }
 
     fn line_at(&self, byte: usize) -> usize {
@@ -179,6 +185,9 @@ impl<'a> Top<'a> {
     }
 
     fn notation(&self, data: &[&Row], width: usize, notes: &mut Vec<String>) -> Notation {
+        if let Some(known) = self.request.known {
+            return known.notation;
+        }
         if let Some(decimal) = self.request.options.decimal {
             return Notation { decimal, certain: true };
         }

@@ -44,18 +44,40 @@ pub(super) fn read(
     wanted: &dyn Fn(&[String]) -> Vec<bool>,
     chunk_bytes: usize,
 ) -> Result<Loaded, Problem> {
-    let mut source = Source::new(file, request)?;
+    read_source(Source::new(file, request)?, request, wanted, chunk_bytes)
+}
+
+/// Reads `text`, which holds the cells of a `file` in another format.
+pub(super) fn read_transcript(
+    file: &File,
+    text: String,
+    request: Request,
+    wanted: &dyn Fn(&[String]) -> Vec<bool>,
+) -> Result<Loaded, Problem> {
+    read_source(Source::transcribed(file, request.path, text)?, request, wanted, CHUNK_BYTES)
+}
+
+fn read_source(
+    mut source: Source,
+    request: Request,
+    wanted: &dyn Fn(&[String]) -> Vec<bool>,
+    chunk_bytes: usize,
+) -> Result<Loaded, Problem> {
     let mut notes = vec![];
     loop {
         let outcome = read_table(&source, request, wanted, chunk_bytes, notes.clone());
         source.check_unchanged()?;
         match outcome {
             Ok(mut loaded) => {
-                quote::lines(&source, loaded.columns.iter_mut().filter_map(|column| column.doubt.as_mut()))?;
+                quote::lines(
+                    &source,
+                    request.first_line(),
+                    loaded.columns.iter_mut().filter_map(|column| column.doubt.as_mut()),
+                )?;
                 return Ok(loaded);
             }
             Err(Stop::Problem(mut problem)) => {
-                quote::lines(&source, [&mut problem])?;
+                quote::lines(&source, request.first_line(), [&mut problem])?;
                 return Err(problem);
             }
             Err(Stop::NotUtf8) => notes.extend(source.decode(None)?),

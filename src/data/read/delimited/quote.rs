@@ -7,12 +7,13 @@ use crate::data::read::problem::{Problem, shown};
 /// Ends each problem's message with the text of its line, in one pass over the file.
 pub(super) fn lines<'a>(
     source: &Source,
+    first_line: usize,
     problems: impl IntoIterator<Item = &'a mut Problem>,
 ) -> Result<(), Problem> {
     let mut waiting: Vec<(usize, &mut Problem)> =
         problems.into_iter().filter_map(|problem| Some((problem.line?, problem))).collect();
     waiting.sort_by_key(|&(line, _)| std::cmp::Reverse(line));
-    let (mut start, mut line) = (0, 1);
+    let (mut start, mut line) = (0, first_line);
     while !waiting.is_empty() && start < source.len() {
         // A line too long to read goes unquoted.
         let Ok(end) = source.next_line(start + CHUNK_BYTES as u64, source.len()) else { break };

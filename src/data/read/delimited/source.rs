@@ -48,6 +48,10 @@ impl<'a> Source<'a> {
         Ok(source)
     }
 
+    pub fn transcribed(file: &'a File, path: &'a str, text: String) -> Result<Self, Problem> {
+        Ok(Self { file, path, stamp: stamp(file, path)?, declared_utf8: true, decoded: Some(text) })
+    }
+
     /// Decodes the whole file. Returns a note if the encoding had to be guessed.
     pub fn decode(&mut self, known: Option<&'static Encoding>) -> Result<Option<String>, Problem> {
         let bytes = self.bytes(0..self.len())?;
@@ -144,11 +148,7 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
 }
 
 fn other_kind(start: &[u8], zero_is_binary: bool) -> Option<&'static str> {
-    const SIGNATURES: [(&[u8], &str); 12] = [
-        (b"PK\x03\x04", "a workbook or a zip archive"),
-        (b"\xd0\xcf\x11\xe0", "an Excel or Word file"),
-        (b"$FL2", "an SPSS file"),
-        (b"$FL3", "an SPSS file"),
+    const SIGNATURES: [(&[u8], &str); 8] = [
         (b"%PDF-", "a PDF document"),
         (b"\x1f\x8b", "a compressed file"),
         (b"{\\rtf", "a rich text document"),

@@ -1,4 +1,5 @@
 mod exports;
+mod formats;
 mod problems;
 mod properties;
 mod rules;

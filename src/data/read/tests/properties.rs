@@ -14,7 +14,7 @@ use crate::data::write::write;
 fn outcome(content: &[u8], options: &Options, chunk_bytes: usize) -> String {
     let (folder, _) = folder_with(content);
     let file = std::fs::File::open(folder.path().join("marks.csv")).unwrap();
-    let request = Request { path: "marks.csv", options, interrupt: &Default::default() };
+    let request = Request { path: "marks.csv", options, interrupt: &Default::default(), known: None };
     format!("{:?}", delimited::read(&file, request, &all, chunk_bytes))
 }
 
@@ -92,7 +92,7 @@ proptest! {
     #[test]
     fn a_saved_table_loads_back_equal(
         table in (0..12_usize).prop_flat_map(|rows| vec(column(rows), 1..5)),
-        path in select(&["out.csv", "out.tsv"]),
+        path in select(&["out.csv", "out.tsv", "out.xlsx"]),
     ) {
         let columns: Vec<(&str, Cells)> = ["2019", "=mark", "two\nlines", "x, \"y\""].into_iter().zip(table).collect();
         let (_folder, host) = folder_with("");

@@ -1,0 +1,145 @@
+//! Workbooks: chooses a sheet, and writes out its cells.
+
+mod book;
+
+use std::fs::File;
+
+use super::binary::{Format, Known, Transcript, check_progress, contained};
+use super::notation::Notation;
+use super::problem::{listed, shown};
+use super::{Loaded, Problem, Request};
+use crate::diagnostic::{Code, nearest};
+use crate::limits;
+use book::{Book, Entry, Value};
+
+/// The value of `sheet=`.
+#[derive(Clone, Debug)]
+pub enum Sheet {
+    Named(String),
+    /// Counted from 1.
+    Numbered(usize),
+}
+
+pub(super) fn read(
+    file: &File,
+    format: Format,
+    bytes: &[u8],
+    request: Request,
+    wanted: &dyn Fn(&[String]) -> Vec<bool>,
+) -> Result<Loaded, Problem> {
+    let mut notes = vec![];
+    let entries = contained(|| chosen_sheet(Book::open(format, bytes, request)?, request, &mut notes));
+    let entries = entries.unwrap_or_else(|| Err(format.damaged(request.path)))?;
+    if let Some(first) = entries.iter().find(|entry| matches!(entry.value, Value::Percent(_))) {
+        let cell = first.address();
+        notes.push(format!("Read the cells shown as percentages, such as {cell}, as shown: 85% is 85."));
+    }
+    transcribe(entries, request, &mut notes)?.load(file, request, wanted, notes)
+}
+
+fn chosen_sheet(mut book: Book, request: Request, notes: &mut Vec<String>) -> Result<Vec<Entry>, Problem> {
+    let path = request.path;
+    let mut filled = book.filled_sheets()?;
+    let name = match &request.options.sheet {
+        Some(sheet) => find(sheet, &book.names(), path)?,
+        None if filled.is_empty() => {
+            return Err(Problem::bad_data(format!("Every sheet of `{path}` is empty."))
+                .help("Check that the table was saved to this file."));
+        }
+        None => filled.remove(0),
+    };
+    if let (None, Some(next)) = (&request.options.sheet, filled.first()) {
+        notes.push(format!(
+            "Read the sheet {}. There is also data in {}; choose with `sheet={next:?}`.",
+            shown(&name),
+            listed(filled.iter().map(|other| shown(other))),
+        ));
+    }
+    let entries = book.entries(&name, usize::MAX)?;
+    if entries.is_empty() {
+        return Err(Problem::bad_data(format!("The sheet {} of `{path}` is empty.", shown(&name)))
+            .help("Choose another, or leave out `sheet=` to read the first sheet with data."));
+    }
+    Ok(entries)
+}
+
+fn find(sheet: &Sheet, names: &[String], path: &str) -> Result<String, Problem> {
+    const MOST_LISTED: usize = 30;
+    let (found, asked, near) = match sheet {
+        Sheet::Numbered(number) => (names.get(number.wrapping_sub(1)), number.to_string(), None),
+        Sheet::Named(name) => (
+            names.iter().find(|other| other.trim().to_lowercase() == name.trim().to_lowercase()),
+            format!("called {}", shown(name)),
+            nearest(name, names.iter().map(String::as_str)),
+        ),
+    };
+    found.cloned().ok_or_else(|| {
+        let all = crate::present::words::some_of(names.iter().map(|name| shown(name)), MOST_LISTED);
+        let problem = Problem::new(Code::File, format!("`{path}` has no sheet {asked}."));
+        let option = near.map(|near| format!("sheet={near:?}"));
+        Problem { option, ..problem.help(format!("Its sheets, in order: {all}.")) }
+    })
+}
+
+/// Empty columns on the left are dropped. Empty rows stay, so that lines have the sheet's row numbers.
+fn transcribe(
+    mut entries: Vec<Entry>,
+    request: Request,
+    notes: &mut Vec<String>,
+) -> Result<Transcript, Problem> {
+    entries.sort_by_key(|entry| (entry.row, entry.column));
+    entries.dedup_by_key(|entry| (entry.row, entry.column));
+    let columns = || entries.iter().map(|entry| entry.column);
+    let (left, right) = (columns().min().unwrap_or(0), columns().max().unwrap_or(0));
+    let height = entries.last().map_or(0, |last| last.row + 1);
+    if height.saturating_mul(right - left + 1) > limits::SHEET_CELLS {
+        return Err(enormous_sheet(request.path));
+    }
+    let notation = notation(&entries, request, notes);
+    let mut transcript = Transcript::new(Known { notation, first_line: 1 });
+    let mut line = 0;
+    for row in entries.chunk_by(|one, next| one.row == next.row) {
+        transcript.text.extend((line..row[0].row).map(|_| '\n'));
+        let mut column = left;
+        for entry in row {
+            transcript.text.extend((column..entry.column).map(|_| '\t'));
+            match &entry.value {
+                Value::Number(number) | Value::Percent(number) => transcript.number(*number),
+                Value::Text(text) => transcript.words(text),
+            }
+            column = entry.column;
+        }
+        transcript.text.extend((column..right).map(|_| '\t').chain(['\n']));
+        line = row[0].row + 1;
+        check_progress(transcript.text.len(), request)?;
+    }
+    Ok(transcript)
+}
+
+/// How numbers are written in cells that hold text. Number cells have no say, and are spelt to match.
+fn notation(entries: &[Entry], request: Request, notes: &mut Vec<String>) -> Notation {
+    const SAMPLE: usize = 50_000;
+    if let Some(decimal) = request.options.decimal {
+        return Notation { decimal, certain: true };
+    }
+    let texts = entries.iter().filter_map(|entry| match &entry.value {
+        Value::Text(text) => Some((entry.column, text.trim())),
+        _ => None,
+    });
+    let mut texts: Vec<(usize, &str)> = texts.take(SAMPLE).collect();
+    texts.sort_by_key(|&(column, _)| column);
+    let columns = texts.chunk_by(|one, next| one.0 == next.0);
+    let notation = Notation::shown_by(columns.map(|cells| cells.iter().map(|cell| cell.1)), Notation::POINT);
+    if notation == Notation::COMMA {
+        notes.push("Read the commas in numbers that are stored as text as decimal marks.".into());
+    }
+    notation
+}
+
+fn enormous_sheet(path: &str) -> Problem {
+    let millions = limits::SHEET_CELLS / 1_000_000;
+    let message =
+        format!("A sheet of `{path}` spans more than {millions} million cells, which is the limit.");
+    Problem::new(Code::Limit, message)
+        .help("Delete any stray cell far below or beside the table, or save the table as CSV.")
+}
