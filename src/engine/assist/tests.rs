@@ -40,7 +40,7 @@ fn words_and_names() {
         ("1; expla", &["explain "]),
         ("mean(expla", &[]),
         ("gai", &["gain("]),
-        ("2 * tota", &["total"]),
+        ("2 * tota", &["total", "total("]),
         ("mean(math) wh", &["where "]),
         ("save data t", &["to "]),
         ("let zeta = 1\nzet", &["zeta"]),
@@ -79,8 +79,8 @@ fn fields_follow_the_type() {
 #[test]
 fn arguments_and_their_choices() {
     assert_offers(&[
-        ("sem(sd=15, reliab", &["reliability="]),
-        ("sem(reliability=0.9, reliabi", &[]),
+        ("sem(sd=15, reliabi", &["reliability=", "reliability(", "reliability_index("]),
+        ("sem(reliability=0.9, reliabi", &["reliability(", "reliability_index("]),
         ("gain(1,\naft", &["after="]),
         ("sd(math, divisor=", &["\"n-1\"", "\"n\""]),
         ("sd(math, divisor='n-", &["'n-1'"]),
