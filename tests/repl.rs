@@ -334,3 +334,11 @@ fn json_and_brief_hold_here_too() {
     assert_eq!(object(":type 1")["value"], "Number\n");
     assert_eq!(object(":nope")["error"]["code"], "syntax");
 }
+
+#[test]
+fn labels_are_listed_and_shown_in_completion() {
+    let folder = Folder::new().with("coded.sav", include_bytes!("files/coded.sav"));
+    let mut repl = Repl::plain(&folder, &["-i", "-e", "load coded.sav"]);
+    repl.says(":list", &["agree Numbers: 1 = \"yes\" and 2 = \"no\" (Do you agree?)"]);
+    repl.press("data.\t\t").wait_for("agree (Do you agree?)");
+}

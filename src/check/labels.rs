@@ -64,3 +64,18 @@ fn numbers_called(text: &str, labels: &Labels) -> Vec<f64> {
         .filter(|found| !found.is_empty())
         .unwrap_or_else(|| called(same_text))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_finds_every_number_that_has_it_and_its_own_spelling_comes_first() {
+        let values = [(1.0, "Yes"), (2.0, "yes"), (8.0, "other"), (9.0, "other")];
+        let labels =
+            Labels { column: None, values: values.map(|(number, name)| (number, name.into())).into() };
+        assert_eq!(numbers_called("other", &labels), [8.0, 9.0]);
+        assert_eq!(numbers_called("yes", &labels), [2.0]);
+        assert!(numbers_called("no", &labels).is_empty());
+    }
+}

@@ -153,3 +153,11 @@ fn any_cursor_in_any_text_gives_a_range_that_can_be_replaced() {
         }
     }
 }
+
+#[test]
+fn labels_are_shown_and_offered() {
+    let mut engine = Engine::in_folder("tests/files").interactive();
+    assert!(engine.outputs("test", "load coded.sav").is_ok());
+    assert_eq!(offered(&engine, "agree == "), ["\"yes\"", "\"no\""]);
+    assert_eq!(engine.complete("data.agr", 8).candidates[0].label.as_deref(), Some("Do you agree?"));
+}
