@@ -10,7 +10,13 @@ fn truescore(arguments: &[&str]) -> (bool, String) {
 
 #[test]
 fn text_files_load_as_they_are() {
-    let (passed, output) = truescore(&["test", "tests/files/read.stat", "tests/files/combined.stat"]);
+    let (passed, output) = truescore(&[
+        "test",
+        "tests/files/read.stat",
+        "tests/files/combined.stat",
+        "tests/files/formats.stat",
+        "tests/files/labels.stat",
+    ]);
     assert!(passed, "{output}");
 }
 
