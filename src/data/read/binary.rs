@@ -64,7 +64,7 @@ pub(super) fn check_size(bytes: u64, path: &str) -> Result<(), Problem> {
 
 /// Whether reading may go on, now that the cells so far take up so many bytes.
 pub(super) fn check_progress(bytes: usize, request: Request) -> Result<(), Problem> {
-    if request.interrupt.is_stopped() {
+    if request.progress.is_stopped() {
         return Err(Problem::new(Code::Interrupted, format!("Stopped while reading `{}`.", request.path)));
     }
     check_size(bytes as u64, request.path)

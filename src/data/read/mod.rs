@@ -71,7 +71,7 @@ pub fn read(
     path: &str,
     options: &Options,
     wanted: &dyn Fn(&[String]) -> Vec<bool>,
-    interrupt: &Progress,
+    progress: &Progress,
 ) -> Result<Loaded, Problem> {
     let place = host.locate(path);
     let file = host.open(&place).map_err(|error| match error.kind() {
@@ -80,7 +80,7 @@ pub fn read(
             .help("Name one of the files in it."),
         _ => Problem::unreadable(path, &error),
     })?;
-    let request = Request { path, options, interrupt, known: None };
+    let request = Request { path, options, progress, known: None };
     match Format::of(&file, path)? {
         None | Some((Format::Spss, _)) if options.sheet.is_some() => {
             Err(Problem::new(Code::File, format!("`{path}` isn't a workbook, so it has no sheets."))
@@ -98,7 +98,7 @@ struct Request<'a> {
     /// As the user typed it.
     path: &'a str,
     options: &'a Options,
-    interrupt: &'a Progress,
+    progress: &'a Progress,
     /// Only for the cells of a workbook or an SPSS file.
     known: Option<Known>,
 }

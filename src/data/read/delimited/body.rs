@@ -34,7 +34,7 @@ impl Body {
         let mut body = Self { at: job.layout.body.start, line: job.layout.first_line, ..Self::default() };
         let mut columns: Vec<ColumnBuilder> = job.places.iter().map(|_| ColumnBuilder::default()).collect();
         let bytes = job.layout.body.end.saturating_sub(body.at);
-        let _task = job.request.interrupt.begin(format!("Loading {}", job.request.path), bytes);
+        let _task = job.request.progress.begin(format!("Loading {}", job.request.path), bytes);
         if parallel {
             rayon::scope(|_| body.read_in_waves(job, chunk_bytes as u64, &mut columns))?;
         } else if !job.layout.body.is_empty() {
@@ -111,7 +111,7 @@ impl Body {
         self.rows += chunk.rows;
         self.line += chunk.lines;
         self.at += chunk.bytes as u64;
-        job.request.interrupt.advance(chunk.bytes as u64);
+        job.request.progress.advance(chunk.bytes as u64);
         Ok(chunk.pieces)
     }
 }

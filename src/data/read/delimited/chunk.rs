@@ -90,7 +90,7 @@ impl Flaw {
 impl Chunk {
     /// Reads `range`, taking it that a row starts there.
     pub fn read(job: &Job, range: Range<u64>, scratch: &mut Scratch) -> Result<Self, Stop> {
-        if job.request.interrupt.is_stopped() {
+        if job.request.progress.is_stopped() {
             return Err(Problem::new(
                 Code::Interrupted,
                 format!("Stopped while reading `{}`.", job.request.path),

@@ -14,7 +14,7 @@ use crate::data::write::write;
 fn outcome(content: &[u8], options: &Options, chunk_bytes: usize) -> String {
     let (folder, _) = folder_with(content);
     let file = std::fs::File::open(folder.path().join("marks.csv")).unwrap();
-    let request = Request { path: "marks.csv", options, interrupt: &Default::default(), known: None };
+    let request = Request { path: "marks.csv", options, progress: &Default::default(), known: None };
     format!("{:?}", delimited::read(&file, request, &all, chunk_bytes))
 }
 
