@@ -6,7 +6,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::read::headers::{is_description, summary_rows};
+use super::read::headers::{SUMMARY_ROWS, is_description, is_summary_label, summary_places, unlabelled_rows};
 use super::read::notation::{GUARD, Notation, is_formula, is_missing, is_mistakable, is_numeric};
 use super::{Cell, Cells};
 use crate::diagnostic::{Code, Fault};
@@ -86,7 +86,7 @@ fn each_field(
     }
     let rows = columns.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
     let like_numbers: Vec<bool> = columns.iter().map(|(_, cells)| would_load_as_numbers(cells)).collect();
-    let ends_like_summary = ends_like_summary(columns, rows);
+    let (summaries, ends_unlabelled) = like_summaries(columns, rows);
     for row in 0..rows {
         let label = columns.iter().position(|(_, cells)| cells.get(row) != Cell::Missing);
         for (place, (_, cells)) in columns.iter().enumerate() {
@@ -98,12 +98,13 @@ fn each_field(
                 Cell::Missing if place == 1 && row + 1 == rows && ends_in_words(columns) => {
                     Field::Text("NA", false)
                 }
+                // One without a label could pass for a total.
+                Cell::Missing if place == 0 && row + 1 == rows && ends_unlabelled => Field::Text("NA", false),
                 Cell::Text(text) => {
-                    let is_left_out = ends_like_summary && row + 1 == rows;
                     let misleads = like_numbers[place]
                         || text.contains(',') && is_numeric(text)
                         || (row < 2 || row + 1 == rows) && is_description(text)
-                        || label == Some(place) && is_left_out;
+                        || summaries.contains(&row) && is_summary_label(text);
                     Field::text(text, misleads)
                 }
                 other => Field::of(other),
@@ -147,15 +148,20 @@ pub(super) fn spell_number(number: f64, spelt: &mut String) {
     };
 }
 
-fn ends_like_summary(columns: &[(&str, Cells)], rows: usize) -> bool {
+/// The rows that `load` could take for a summary by their labels, and whether the last could be an unlabelled one.
+fn like_summaries(columns: &[(&str, Cells)], rows: usize) -> (Vec<usize>, bool) {
     let spelt = |cells: &Cells, row| {
         let mut field = String::new();
         Field::of(&cells.get(row)).spell(&mut field);
         field
     };
     let row = |row| columns.iter().map(|(_, cells)| spelt(cells, row)).collect();
-    let last: Vec<Vec<String>> = (rows.saturating_sub(12)..rows).map(row).collect();
-    summary_rows(&last.iter().map(Vec::as_slice).collect::<Vec<_>>()) > 0
+    let first = rows.saturating_sub(2 * SUMMARY_ROWS);
+    let last: Vec<Vec<String>> = (first..rows).map(row).collect();
+    let last: Vec<_> = last.iter().map(Vec::as_slice).collect();
+    let is_unlabelled =
+        unlabelled_rows(&last) > 0 && last.last().is_some_and(|row| row.iter().any(|cell| !cell.is_empty()));
+    (summary_places(&last).iter().map(|place| first + place).collect(), is_unlabelled)
 }
 
 fn ends_in_words(columns: &[(&str, Cells)]) -> bool {

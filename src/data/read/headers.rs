@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::notation::{is_missing, is_numeric, unguarded};
+use super::notation::{Notation, is_missing, is_numeric, unguarded};
 use super::problem::{listed, shown};
 
 /// A row near the top or the bottom of a table, with its cells trimmed.
@@ -42,13 +42,24 @@ pub(super) fn likeness(row: &Row, below: &[&Row]) -> Likeness {
     if numbers > 0 || 2 * repeated > present { Likeness::Data } else { Likeness::Unclear }
 }
 
+/// Whether the numbers in a first row are likelier to name the columns, as years and the numbers of items do.
+pub(super) fn numbers_name_columns(row: &Row, below: &[&Row]) -> bool {
+    let numbers = |row: &Row| filled(row).filter_map(|cell| Notation::POINT.number(cell)).collect::<Vec<_>>();
+    let are_names = |numbers: &[f64]| {
+        let is_year = |year: &f64| year.fract() == 0.0 && (1900.0..2100.0).contains(year);
+        numbers.len() > 2 && numbers.is_sorted_by(|one, next| one + 1.0 == *next)
+            || !numbers.is_empty() && numbers.iter().all(is_year)
+    };
+    are_names(&numbers(row)) && !below.first().is_some_and(|next| are_names(&numbers(next)))
+}
+
 /// How many rows stand above the header as titles.
 pub(super) fn title_rows(rows: &[&Row]) -> usize {
     let width = |row: &Row| row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
     let widest = rows.iter().take(30).map(|row| width(row)).max().unwrap_or(0);
     let titles =
         rows.iter().take_while(|row| width(row) < widest && width(row) <= (widest / 2).max(1)).count();
-    let titles = titles + usize::from(names_groups(&rows[titles..]));
+    let titles = titles + usize::from(names_groups(&rows[titles..]) || is_wide_title(&rows[titles..]));
     match rows[titles..].split_first() {
         Some((header, below)) if titles > 0 && likeness(header, below) == Likeness::Header => titles,
         _ => 0,
@@ -63,6 +74,46 @@ fn names_groups(rows: &[&Row]) -> bool {
         && names.iter().collect::<HashSet<_>>().len() == names.len()
         && key_place(names).is_none()
         && words_above_numbers(names, below).len() > 1
+}
+
+/// Whether the second row has the usual words of a header, and the first has none of them.
+fn is_wide_title(rows: &[&Row]) -> bool {
+    const PEOPLE: [&str; 8] =
+        ["name", "id", "student", "pupil", "surname", "candidate", "participant", "first name"];
+    const MARKS: [&str; 7] = ["mark", "marks", "score", "grade", "points", "result", "total"];
+    let [title, names, below @ ..] = rows else { return false };
+    let words = words_above_numbers(names, below);
+    is_one_of(&PEOPLE, label(names))
+        && (words.len() > 1 || words.iter().any(|word| is_one_of(&MARKS, word)))
+        && !filled(title).any(|cell| is_one_of(&PEOPLE, cell) || is_one_of(&MARKS, cell))
+        && !asks_questions(names, below)
+}
+
+/// Names such as `Maths T1`, if the header has merged cells and the row below tells their columns apart.
+pub(super) fn joined(groups: &Row, below: &[&Row]) -> Option<Vec<String>> {
+    let (parts, below) = below.split_first()?;
+    let below = &below[..below.len().min(30)];
+    let is_merged = |&place: &usize| groups[place].is_empty() && !parts[place].is_empty();
+    let heads_numbers = |place: usize| {
+        let cells = || column(below, place).filter(|cell| !is_missing(cell));
+        !is_missing(&parts[place]) && cells().next().is_some() && cells().all(is_numeric)
+    };
+    let divides =
+        |place: usize| parts[place - 1] != parts[place] && heads_numbers(place - 1) && heads_numbers(place);
+    let mut merged = (1..groups.len().min(parts.len())).filter(is_merged).peekable();
+    let is_header = merged.peek().is_some()
+        && merged.all(divides)
+        && groups.len() == parts.len()
+        && !filled(parts).any(is_numeric)
+        && key_place(parts).is_none();
+    let mut group = "";
+    let name = |place: usize| {
+        if !is_merged(&place) {
+            group = &groups[place];
+        }
+        format!("{group} {}", parts[place]).trim().to_string()
+    };
+    is_header.then(|| (0..groups.len()).map(name).collect())
 }
 
 /// The cells that stand above columns of numbers, if the row holds nothing but words.
@@ -88,6 +139,30 @@ fn is_import_id(label: &str) -> bool {
 }
 
 pub fn is_description(label: &str) -> bool {
+    is_export_label(label) || is_maximum_label(label)
+}
+
+fn is_maximum_label(label: &str) -> bool {
+    #[rustfmt::skip]
+    const LABELS: [&str; 15] = [
+        "out of", "marks out of", "maximum", "max mark", "max marks", "max. marks", "max score", "max points",
+        "maximum mark", "maximum marks", "maximum score", "maximum points", "marks available",
+        "possible points", "points possible",
+    ];
+    is_one_of(&LABELS, label)
+}
+
+/// Whether the first row gives the marks that were available. In a table of statistics, a maximum is data.
+fn starts_with_maximum(rows: &[&Row]) -> bool {
+    let [row, below @ ..] = rows else { return false };
+    let is_alike = |other: &&Row| is_maximum_label(label(other)) || names_statistic(label(other));
+    is_maximum_label(label(row))
+        && has_only_figures(row)
+        && below.first().is_some_and(|next| !is_alike(next))
+        && !below.iter().any(|other| label(other) == label(row))
+}
+
+fn is_export_label(label: &str) -> bool {
     is_import_id(label)
         || KEY_LABELS.contains(&label)
         || QUESTION_LABELS.contains(&label)
@@ -117,7 +192,15 @@ fn asks_questions(row: &Row, below: &[&Row]) -> bool {
 
 /// How many rows below the header describe the columns: Qualtrics' questions, units, a key or the points possible.
 pub(super) fn describing_rows(rows: &[&Row]) -> usize {
-    let describes = |row: &&Row| is_description(label(row)) || key_place(row).is_some();
+    if starts_with_maximum(rows) {
+        return 1 + usize::from(rows.get(1).is_some_and(|row| key_place(row).is_some()));
+    }
+    let exported = exported_rows(rows);
+    exported + usize::from(starts_with_maximum(&rows[exported..]))
+}
+
+fn exported_rows(rows: &[&Row]) -> usize {
+    let describes = |row: &&Row| is_export_label(label(row)) || key_place(row).is_some();
     let last = rows.iter().take(2).rposition(describes).filter(|_| !rows.iter().skip(2).any(describes));
     // Only Qualtrics and Canvas put another row first. Above a key, a row is a person.
     let labelled = last.filter(|&last| last == 0 || key_place(rows[last]).is_none());
@@ -147,15 +230,21 @@ pub(super) fn is_one_of(labels: &[&str], label: &str) -> bool {
     labels.iter().any(|known| known.eq_ignore_ascii_case(label))
 }
 
-pub(super) fn is_summary_label(label: &str) -> bool {
+/// A label without a remark in brackets, as in `Total (n=4)`.
+pub(super) fn stem(label: &str) -> &str {
+    label.split_once('(').map_or(label, |(stem, _)| stem.trim_end())
+}
+
+pub fn is_summary_label(label: &str) -> bool {
     #[rustfmt::skip]
-    const LABELS: [&str; 27] = [
+    const LABELS: [&str; 38] = [
         "total", "totals", "grand total", "sum", "mean", "means", "average", "averages", "avg", "median",
         "overall average", "group average", "class average", "class mean", "standard deviation", "std dev",
         "stdev", "summe", "gesamt", "gesamtergebnis", "mittelwert", "durchschnitt", "moyenne", "promedio",
-        "totale", "totaal", "gemiddelde",
+        "totale", "totaal", "gemiddelde", "media", "média", "suma", "soma", "somme", "total général",
+        "grand average", "grand mean", "grand count", "grand max", "grand min",
     ];
-    is_one_of(&LABELS, label)
+    is_one_of(&LABELS, stem(label))
 }
 
 /// Some of these are also names and codes, so they mark a summary only beside a label that is beyond doubt.
@@ -164,29 +253,53 @@ pub(super) fn is_statistic(label: &str) -> bool {
         || is_one_of(&["sd", "min", "max", "minimum", "maximum", "n", "count", "variance"], label)
 }
 
+/// Whether any word of a label speaks of the whole group, as in `Pass rate`.
+pub(super) fn names_statistic(label: &str) -> bool {
+    const WORDS: [&str; 10] =
+        ["highest", "lowest", "top", "range", "mode", "rate", "std", "dev", "deviation", "ergebnis"];
+    is_statistic(label) || label.split(' ').any(|word| is_statistic(word) || is_one_of(&WORDS, word))
+}
+
 /// A row's first cell that isn't empty.
 pub(super) fn label(row: &Row) -> &str {
     filled(row).next().unwrap_or_default()
 }
 
-/// How many of the last rows are labelled as summing up the others, as `Total` is.
-pub fn summary_rows(rows: &[&Row]) -> usize {
-    let sums_up = |&place: &usize| {
-        let (own, mut figures) = (label(rows[place]), filled(rows[place]).skip(1).peekable());
-        is_statistic(own)
-            && figures.peek().is_some()
-            && figures.all(|cell| is_missing(cell) || !cell.contains(char::is_alphabetic) || cell == own)
-            && !rows[..place].iter().any(|row| label(row) == own)
-    };
+/// Whether a row has something after its label, and no words there.
+pub(super) fn has_only_figures(row: &Row) -> bool {
+    let mut figures = filled(row).skip(1).peekable();
+    figures.peek().is_some()
+        && figures.all(|cell| is_missing(cell) || !cell.contains(char::is_alphabetic) || cell == label(row))
+}
+
+/// The longest summary that is looked for.
+pub const SUMMARY_ROWS: usize = 12;
+
+/// The places of the last rows that are labelled as summing up the others, as `Total` is.
+pub fn summary_places(rows: &[&Row]) -> Vec<usize> {
     // In a table of nothing but statistics, they are the data.
-    let candidates = (0..rows.len()).rev().take_while(sums_up);
-    if candidates.clone().count() == rows.len() {
-        return 0;
+    if rows.iter().all(|row| is_statistic(label(row))) {
+        return vec![];
     }
-    candidates
-        .filter(|&place| is_summary_label(label(rows[place])))
-        .last()
-        .map_or(0, |first| rows.len() - first)
+    let sums_up = |&place: &usize| {
+        let own = label(rows[place]);
+        is_summary_label(own)
+            && has_only_figures(rows[place])
+            && !rows.iter().enumerate().any(|(other, row)| other != place && label(row) == own)
+    };
+    (rows.len().saturating_sub(SUMMARY_ROWS)..rows.len()).filter(sums_up).collect()
+}
+
+/// How many of the last rows hold only figures, with nothing in the first column, which all the others fill.
+pub fn unlabelled_rows(rows: &[&Row]) -> usize {
+    let is_unlabelled = |row: &Row| row.first().is_some_and(String::is_empty);
+    let bare = rows.iter().rev().take_while(|row| is_unlabelled(row) && filled(row).all(is_numeric)).count();
+    let above = &rows[..rows.len() - bare];
+    if bare > SUMMARY_ROWS || above.is_empty() || above.iter().any(|row| is_unlabelled(row)) {
+        0
+    } else {
+        bare
+    }
 }
 
 /// The name of a column that has no header.

@@ -1,6 +1,6 @@
 //! The rows above and below the data: what they say about the columns, and which of them aren't people.
 
-use super::headers::{self, Row, column, filled, is_one_of, is_statistic, is_summary_label, label};
+use super::headers::{self, Row, column, filled, is_one_of, is_statistic, label, names_statistic};
 use super::notation::{Notation, is_missing, is_numeric};
 use super::problem::{counted, listed, shown};
 use crate::data::{Cell, Cells, Kind, Labels};
@@ -56,14 +56,21 @@ fn labels(rows: &[&Row]) -> String {
 pub(super) struct Ending {
     /// How many of the rows are data.
     pub kept: usize,
-    pub has_summary_label: bool,
+    pub may_have_summary: bool,
+    /// The last of the subtotals that stand among the data.
+    pub subtotal: Option<usize>,
     pub key: Option<Vec<String>>,
     pub notes: Vec<String>,
 }
 
 impl Ending {
     /// Figures can be checked only if `rows` are all the rows of the table.
-    pub fn of(rows: &[&Row], notation: Notation, is_whole: bool) -> Self {
+    pub fn of(
+        rows: &[&Row],
+        notation: Notation,
+        is_whole: bool,
+        follows_gap: &dyn Fn(usize) -> bool,
+    ) -> Self {
         let (rows, footer) = rows.split_at(rows.len() - footer_rows(rows));
         let is_key = |row: &Row| headers::key_place(row).is_some_and(|place| place + 1 < row.len());
         let (rows, key) = match rows.split_last() {
@@ -72,28 +79,53 @@ impl Ending {
             }
             _ => (rows, None),
         };
-        let labelled = rows.len() - headers::summary_rows(rows);
+        let (places, unlabelled) = (headers::summary_places(rows), headers::unlabelled_rows(rows));
+        let evidence = |place: usize, end: usize| match sums_up(rows[place], &rows[..end], notation) {
+            _ if !is_whole => Evidence::None,
+            Evidence::Weak if follows_gap(place) => Evidence::Strong,
+            evidence => evidence,
+        };
         // `Max` above `Mean` may be a person or a statistic.
-        let people = rows.iter().rposition(|row| !is_statistic(label(row))).map_or(0, |last| last + 1);
+        let is_figures = |row: &Row| is_statistic(label(row)) && headers::has_only_figures(row);
+        let people = rows.iter().rposition(|row| !is_figures(row)).map_or(0, |last| last + 1);
         let is_summary = |&place: &usize| {
             let own = label(rows[place]);
-            let agrees = |end: usize| sums_up(rows[place], &rows[..end], notation);
-            is_summary_label(own) && (!is_whole || !is_doubtful(own) || agrees(place) || agrees(people))
+            if place >= people {
+                let has_no_number = !filled(rows[place]).any(|cell| notation.number(cell).is_some());
+                let agrees = |end| evidence(place, end) != Evidence::None;
+                return !is_whole || !is_doubtful(own) || has_no_number || agrees(place) || agrees(people);
+            }
+            let below = &rows[place + 1..];
+            match evidence(place, place) {
+                Evidence::Strong => {
+                    below.iter().all(|row| names_statistic(label(row)) || headers::has_only_figures(row))
+                }
+                Evidence::None if is_whole && is_doubtful(own) => false,
+                _ => below.iter().all(|row| names_statistic(label(row))),
+            }
         };
-        let kept = (labelled..rows.len()).find(is_summary).unwrap_or(rows.len());
+        let bare = Some(rows.len() - unlabelled).filter(|_| unlabelled > 0);
+        let kept = places.iter().copied().find(is_summary);
+        let kept =
+            kept.or(bare.filter(|&place| evidence(place, place) == Evidence::Strong)).unwrap_or(rows.len());
+        let (alike, unlike): (Vec<usize>, Vec<usize>) = (places.iter().copied().chain(bare))
+            .filter(|&place| place < kept)
+            .partition(|&place| evidence(place, place) != Evidence::None);
+        let alike: Vec<&Row> = alike.into_iter().map(|place| rows[place]).collect();
+        let unlike = unlike.into_iter().filter(|&place| place >= people && Some(place) != bare);
+        let unlike: Vec<&Row> = unlike.map(|place| rows[place]).collect();
         let note =
             |rows: &[&Row], words: &str| (!rows.is_empty()).then(|| format!("{words}: {}.", labels(rows)));
         let notes = [
-            note(
-                &rows[labelled..kept],
-                "Kept as data, since the figures are no sums or means of the rows above",
-            ),
+            note(&unlike, "Kept as data, since the figures are no sums or means of the rows above"),
+            note(&alike, "Kept as data, though the figures could be sums or means of the rows above"),
             note(&rows[kept..], "Left out the summary at the end of the file"),
             note(footer, "Left out the text below the table"),
         ];
         Self {
             kept,
-            has_summary_label: labelled < rows.len(),
+            may_have_summary: !places.is_empty() || unlabelled > 0,
+            subtotal: (kept < rows.len() && ends_in_subtotal(&rows[..kept])).then(|| kept - 1),
             key,
             notes: notes.into_iter().flatten().collect(),
         }
@@ -102,11 +134,32 @@ impl Ending {
 
 /// Whether a label could also be the name of a person or a category.
 fn is_doubtful(label: &str) -> bool {
+    let label = headers::stem(label);
     !label.contains(' ') && !is_one_of(&["median", "stdev", "gesamtergebnis"], label)
 }
 
+/// Whether the last row is labelled as spreadsheets label a subtotal: `A Total` below a row of group `A`.
+fn ends_in_subtotal(rows: &[&Row]) -> bool {
+    let [.., member, last] = rows else { return false };
+    let closes = |(group, cell): (&String, &String)| {
+        let rest = cell.strip_prefix(group.as_str()).and_then(|rest| rest.strip_prefix(' '));
+        rest.is_some_and(names_statistic)
+    };
+    member.iter().zip(last.iter()).any(closes)
+}
+
+/// How well a row's figures show that it sums up the rows above.
+#[derive(Clone, Copy, PartialEq)]
+enum Evidence {
+    None,
+    /// They agree, but one person's marks might.
+    Weak,
+    /// They agree, and are too large or too finely divided to be one person's.
+    Strong,
+}
+
 /// Whether most of a row's figures are the sums or the means of their columns, as far as their digits show.
-fn sums_up(row: &Row, above: &[&Row], notation: Notation) -> bool {
+fn sums_up(row: &Row, above: &[&Row], notation: Notation) -> Evidence {
     let agrees = |(place, text): (usize, &String)| {
         let figure = notation.number(text)?;
         let numbers: Vec<f64> = column(above, place).filter_map(|cell| notation.number(cell)).collect();
@@ -117,10 +170,20 @@ fn sums_up(row: &Row, above: &[&Row], notation: Notation) -> bool {
         let rounding =
             if decimals == 0 && largest <= 10.0 { 0.0 } else { 0.5 / 10_f64.powi(decimals as i32) };
         let is_near = |exact: f64| (figure - exact).abs() <= rounding + 1e-3 * exact.abs();
-        Some(is_near(sum) || is_near(sum / numbers.len() as f64))
+        let (is_sum, is_mean) = (is_near(sum), is_near(sum / numbers.len() as f64));
+        let is_finer = figure.fract() != 0.0 && numbers.iter().all(|number| number.fract() == 0.0);
+        Some(match is_sum && figure > 2.0 * largest || is_mean && is_finer {
+            true if numbers.len() > 2 => Evidence::Strong,
+            _ if is_sum || is_mean => Evidence::Weak,
+            _ => Evidence::None,
+        })
     };
-    let verdicts: Vec<bool> = row.iter().enumerate().filter_map(agrees).collect();
-    verdicts.is_empty() || 2 * verdicts.iter().filter(|&&agrees| agrees).count() > verdicts.len()
+    let verdicts: Vec<Evidence> = row.iter().enumerate().filter_map(agrees).collect();
+    match verdicts.iter().filter(|&&verdict| verdict != Evidence::None).count() {
+        agreeing if 2 * agreeing <= verdicts.len() => Evidence::None,
+        _ if verdicts.contains(&Evidence::Strong) => Evidence::Strong,
+        _ => Evidence::Weak,
+    }
 }
 
 /// How many of the last rows are a remark in one cell, and not someone who has only a name.

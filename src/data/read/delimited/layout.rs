@@ -69,9 +69,17 @@ impl Layout {
                 top.line_at(records[titles].span.start)
             ));
         }
+        let joined = headers::joined(first, below).filter(|_| has_header);
+        notes.extend(
+            joined
+                .as_ref()
+                .map(|_| "Joined the two rows of the header into one name for each column.".into()),
+        );
+        let second = usize::from(joined.is_some());
+        let (first, below) = (joined.as_deref().unwrap_or(first), &below[second..]);
         let describing = if has_header { headers::describing_rows(below) } else { 0 };
         let (start, data) = match has_header {
-            true => (records[titles + describing].span.end, &below[describing..]),
+            true => (records[titles + second + describing].span.end, &below[describing..]),
             false => (records[0].span.start, rows.as_slice()),
         };
         top.check_quotes(start)?;
@@ -97,7 +105,8 @@ impl Layout {
         let rest = (top.offset + start) as u64..source.len();
         let reach = (4 << 10).max(2 * SAMPLE_LINES * records.last().map_or(0, |record| record.span.len()));
         let reach = reach.min(limits::ROW_BYTES) as u64;
-        let (end, last_key) = end_of_data(source, rest.clone(), reach, (top.separator, notation), notes)?;
+        let (end, last_key) =
+            end_of_data(source, request, rest.clone(), reach, (top.separator, notation), notes)?;
         description.key = description.key.or_else(|| key_in(&last_key?, &headers, notation));
         let body = rest.start..end;
         Ok(Self {
@@ -177,9 +186,10 @@ impl<'a> Top<'a> {
                 "Line {line} of `{path}` looks like data, not like the names of columns: {}.",
                 shown(text.trim_end())
             );
+            let are_names = headers::numbers_name_columns(&header.cells, below);
             return Err(Problem::bad_data(message)
                 .help("Load it with `header=false` to call the columns `c1`, `c2` and so on, or with `header=true` if these are their names.")
-                .option("header=false"));
+                .option(format!("header={are_names}")));
         }
         Ok(())
     }
@@ -203,6 +213,7 @@ impl<'a> Top<'a> {
 /// Where the last row of data ends: before any blank lines, and any rows such as `Total`. Also any key there.
 fn end_of_data(
     source: &Source,
+    request: Request,
     rest: Range<u64>,
     reach: u64,
     (separator, notation): (u8, Notation),
@@ -211,9 +222,14 @@ fn end_of_data(
     let (start, text) = sample::tail(source, rest.clone(), reach)?;
     let records: Vec<Record> = sample::records(&text, separator).collect();
     let is_whole = start == rest.start;
-    let mut ending = Ending::of(&sample::rows(&records), notation, is_whole);
-    if ending.has_summary_label && !is_whole && rest.end - rest.start <= CHECKED_BYTES {
-        return end_of_data(source, rest, CHECKED_BYTES, (separator, notation), notes);
+    let follows_gap = |place: usize| place > 0 && records[place - 1].span.end < records[place].span.start;
+    let mut ending = Ending::of(&sample::rows(&records), notation, is_whole, &follows_gap);
+    if ending.may_have_summary && !is_whole && rest.end - rest.start <= CHECKED_BYTES {
+        return end_of_data(source, request, rest, CHECKED_BYTES, (separator, notation), notes);
+    }
+    if let Some(place) = ending.subtotal {
+        let above = source.bytes(0..start + records[place].span.start as u64)?;
+        return Err(subtotals(request.path, request.first_line() + line_breaks(&above)).into());
     }
     let mut end = records.get(ending.kept).map_or(text.len(), |first| first.span.start);
     // With an odd number of quotes, those lines are the end of a cell.
@@ -222,6 +238,12 @@ fn end_of_data(
         _ => (end, ending.key) = (text.len(), None),
     }
     Ok((start + text[..end].trim_end_matches(['\r', '\n']).len() as u64, ending.key))
+}
+
+fn subtotals(path: &str, line: usize) -> Problem {
+    Problem::bad_data(format!("`{path}` has subtotals among its rows, which would count as people."))
+        .on_line(line)
+        .help("Delete those rows and save the file again. In Excel, choose Data > Subtotal > Remove All.")
 }
 
 fn is_separator(byte: u8) -> bool {

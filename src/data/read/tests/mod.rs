@@ -1,5 +1,6 @@
 mod exports;
 mod formats;
+mod margins;
 mod problems;
 mod properties;
 mod rules;
