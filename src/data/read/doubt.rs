@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::notation::{Notation, is_id, is_missing};
+use super::notation::{Notation, could_be_share, is_id, is_missing};
 use super::problem::{Problem, counted, listed, shown};
 use super::typing::Rules;
 use super::{LoadedColumn, Request, spelling};
@@ -71,6 +71,18 @@ impl Inspector<'_> {
         let line =
             |code: usize| (self.line_of)(codes.iter().position(|&other| other as usize == code).unwrap_or(0));
         let located = |&code: &usize| format!("{} on line {}", shown(&texts[code]), line(code));
+        if words.is_empty() {
+            let percent = texts.iter().position(|text| text.ends_with('%'))?;
+            let is_share = |text: &Arc<str>| self.notation.bare_number(text).is_some_and(could_be_share);
+            let share = texts.iter().position(is_share)?;
+            let message = format!(
+                "{header} in `{path}` holds percentages, such as {}, but {} has no `%`, so it may be on another scale.",
+                located(&percent),
+                located(&share)
+            );
+            let help = "Write every number of that column as a percentage, such as `90%` for 0.9. In a workbook, give them all the same format.";
+            return Some(Problem::bad_data(message).on_line(line(share)).help(help));
+        }
         if words.iter().all(|&code| is_id(&texts[code])) {
             let first = words.first()?;
             let message = format!(

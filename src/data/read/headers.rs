@@ -134,6 +134,10 @@ const KEY_LABELS: [&str; 4] = ["KEY", "Answer Key", "Answer key", "ANSWER KEY"];
 /// How Qualtrics' row of questions starts.
 const QUESTION_LABELS: [&str; 4] = ["ResponseID", "Response ID", "StartDate", "Start Date"];
 
+pub(super) fn is_from_qualtrics(label: &str) -> bool {
+    is_import_id(label) || QUESTION_LABELS.contains(&label)
+}
+
 fn is_import_id(label: &str) -> bool {
     label.starts_with("{\"ImportId\"") || label.starts_with("{'ImportId'")
 }

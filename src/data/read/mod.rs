@@ -4,6 +4,7 @@
 //! reads one cell, [`typing`] makes columns of them, and [`doubt`] looks the columns over.
 
 mod binary;
+mod codes;
 mod delimited;
 mod doubt;
 pub(super) mod headers;

@@ -28,6 +28,8 @@ pub(super) enum Unit {
 impl Notation {
     pub const POINT: Self = Self { decimal: b'.', certain: true };
     pub const COMMA: Self = Self { decimal: b',', certain: true };
+    /// A comma is no part of a number, as in Qualtrics, where `1,2` lists the choices that were ticked.
+    pub(super) const LISTS: Self = Self { decimal: b'.', certain: false };
 
     /// The notation that cells show: one that reads numbers which the other can't.
     pub(super) fn shown_by<'a, Column: Iterator<Item = &'a str>>(
@@ -74,10 +76,13 @@ impl Notation {
         Some((earned.strip_suffix(' ')?, Unit::OutOf(self.bare_number(possible.strip_prefix(' ')?)?)))
     }
 
-    /// The number that digits such as `085` stand for, if they are no id.
+    /// The number that text such as `085` or `12E3` stands for, if it is no id.
     pub(super) fn padded_number(self, text: &str) -> Option<f64> {
-        let zeros = if is_digits(text) { text.len() - text.trim_start_matches('0').len() } else { 0 };
-        self.bare_number(&text[zeros.min(text.len().saturating_sub(1))..])
+        if !is_id(text) {
+            return self.bare_number(text);
+        }
+        let fits = text.trim_start_matches(['+', '-', '0']).len() <= 15;
+        text.parse().ok().filter(|number: &f64| fits && number.is_finite())
     }
 
     pub(super) fn bare_number(self, text: &str) -> Option<f64> {
@@ -145,14 +150,27 @@ impl Notation {
     }
 }
 
-fn is_digits(text: &str) -> bool {
+pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Digits that a number wouldn't keep: `007`, or a whole number of more than 15 digits.
+/// Whether a bare number among percentages could be a share of 1, as 0.9 is for 90% and 1.2 for 120%.
+pub(super) fn could_be_share(number: f64) -> bool {
+    number != 0.0 && number.abs() < 2.0
+}
+
+/// What a number wouldn't keep: `007`, `12E3`, a phone number with its `+`, or more than 15 digits.
 pub(super) fn is_id(text: &str) -> bool {
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    (text.len() > 2 && text.starts_with('0') || digits.len() > 15) && is_digits(digits)
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let digits = unsigned.bytes().take_while(u8::is_ascii_digit).count();
+    match unsigned.as_bytes().get(digits) {
+        None => digits > 2 && text.starts_with('0') || digits > 8 && text.starts_with('+') || digits > 15,
+        // Programs write a power of ten with a point or a sign, or as `1e3`.
+        Some(&letter @ (b'E' | b'e')) => {
+            digits > usize::from(letter == b'e') && unsigned == text && is_digits(&text[digits + 1..])
+        }
+        Some(_) => false,
+    }
 }
 
 /// Case counts here, since `Na`, `Nan` and `Null` are also names.

@@ -18,7 +18,16 @@ pub(super) fn counts(codes: &[u32], texts: usize) -> Vec<usize> {
     counts
 }
 
-/// Gives texts that differ only in case their commonest spelling. Returns a note if there were any.
+/// Words as short as codes, whose case means nothing.
+const SHORT_WORDS: [&str; 8] = ["no", "ok", "ja", "si", "sí", "sì", "da", "ne"];
+
+/// Whether case may be all that tells this lower-case text from another: `a`, `mg`, or a genotype such as `aabb`.
+fn is_code(text: &str) -> bool {
+    let letters: Vec<char> = text.chars().filter(|letter| letter.is_alphabetic()).collect();
+    letters.len() < 3 && !SHORT_WORDS.contains(&text) || letters.chunk_by(char::eq).all(|run| run.len() > 1)
+}
+
+/// Gives words that differ only in case their commonest spelling, and leaves codes alone. Returns a note on both.
 pub(super) fn unify(header: &str, cells: &mut Cells) -> Option<String> {
     let Cells::Texts(codes, texts) = &*cells else { return None };
     if texts.len() > MOST_CATEGORIES {
@@ -34,15 +43,27 @@ pub(super) fn unify(header: &str, cells: &mut Cells) -> Option<String> {
     }
     let counts = counts(codes, texts.len());
     let mut chosen: Vec<Arc<str>> = texts.to_vec();
-    for alike in spellings.values() {
+    let mut apart = vec![];
+    for (lower, alike) in spellings.iter().filter(|(_, alike)| alike.len() > 1) {
+        if is_code(lower) {
+            apart.push(alike);
+            continue;
+        }
         let commonest = alike.iter().rev().max_by_key(|&&code| counts[code])?;
         alike.iter().for_each(|&code| chosen[code] = texts[*commonest].clone());
     }
     let changed = texts.iter().zip(&chosen).filter(|(old, new)| old != new);
     let changes: Vec<String> =
         changed.map(|(old, new)| format!("{} as {}", shown(old), shown(new))).collect();
-    let mut unified = TextsBuilder::default();
-    unified.extend(codes, chosen.iter().map(|text| &**text));
-    *cells = unified.finish();
-    Some(format!("In {}, read {}.", shown(header), listed(changes.into_iter())))
+    let kept = apart.into_iter().min().map(|alike| {
+        let examples = listed(alike.iter().map(|&code| shown(&texts[code])));
+        format!("kept codes that differ only in case apart, such as {examples}")
+    });
+    let read = (!changes.is_empty()).then(|| format!("read {}", listed(changes.into_iter())));
+    if read.is_some() {
+        let mut unified = TextsBuilder::default();
+        unified.extend(codes, chosen.iter().map(|text| &**text));
+        *cells = unified.finish();
+    }
+    Some(format!("In {}, {}.", shown(header), Vec::from_iter(read.into_iter().chain(kept)).join(", and ")))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::notation::{Notation, Unit, is_missing, is_missing_text, unguarded};
+use super::notation::{Notation, Unit, could_be_share, is_missing, is_missing_text, unguarded};
 use super::problem::{listed, shown};
 use crate::data::cells::number_of_byte;
 use crate::data::{Cell, Cells, MISSING_BYTE, MISSING_CODE, TextsBuilder};
@@ -120,14 +120,16 @@ impl Piece {
 
     #[inline(never)]
     fn measures(cells: impl Iterator<Item: RawCell>, rules: &Rules) -> Option<Self> {
-        let (mut numbers, mut shared) = (vec![], None);
+        let (mut numbers, mut shared, mut has_share) = (vec![], None, false);
         for cell in cells {
-            numbers.push(rules.number(cell).or_else(|| {
+            let bare = rules.number(cell);
+            has_share |= bare.is_some_and(could_be_share);
+            numbers.push(bare.or_else(|| {
                 let (number, unit) = rules.measure(&cell.text())?;
                 (*shared.get_or_insert(unit) == unit).then_some(number)
             })?);
         }
-        Some(Self::Measures(numbers, shared?))
+        shared.filter(|&unit| !(has_share && unit == Unit::Percent)).map(|unit| Self::Measures(numbers, unit))
     }
 
     pub fn texts(cells: impl Iterator<Item: RawCell>, rules: &Rules) -> Self {
@@ -177,13 +179,25 @@ pub(super) enum ColumnBuilder {
     Numbers(Vec<f64>),
     Measures(Vec<f64>, Unit),
     Texts(TextsBuilder),
-    /// Some pieces were numbers and some were text.
+    /// Some pieces were numbers and some were text, or their scales may differ.
     Mixed,
 }
 
 impl ColumnBuilder {
     pub fn push(&mut self, piece: &Piece) {
         match (&*self, piece) {
+            (Self::Bytes(bytes), Piece::Measures(_, Unit::Percent))
+            | (Self::Measures(_, Unit::Percent), Piece::Bytes(bytes))
+                if widened(bytes).any(could_be_share) =>
+            {
+                *self = Self::Mixed
+            }
+            (Self::Numbers(numbers), Piece::Measures(_, Unit::Percent))
+            | (Self::Measures(_, Unit::Percent), Piece::Numbers(numbers))
+                if numbers.iter().copied().any(could_be_share) =>
+            {
+                *self = Self::Mixed
+            }
             (Self::Empty, Piece::Texts { .. }) => *self = Self::Texts(TextsBuilder::default()),
             (Self::Empty, Piece::Bytes(_)) => *self = Self::Bytes(vec![]),
             (Self::Empty, Piece::Numbers(_)) => *self = Self::Numbers(vec![]),

@@ -122,7 +122,11 @@ impl Chunk {
             let starts = index.starts.as_slice();
             let piece = |&place: &usize| {
                 let cells = rows.iter().map(move |row| row.field(text, starts, place));
-                if job.as_text { Piece::texts(cells, job.rules) } else { Piece::of(cells, job.rules) }
+                if job.as_text || job.layout.codes[place] {
+                    Piece::texts(cells, job.rules)
+                } else {
+                    Piece::of(cells, job.rules)
+                }
             };
             chunk.pieces = job.places.iter().map(piece).collect();
         }

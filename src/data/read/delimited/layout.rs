@@ -6,11 +6,11 @@ use super::sample::{self, Record};
 use super::scan::Index;
 use super::source::{Source, line_breaks, line_length};
 use super::{Stop, unclosed_quote};
-use crate::data::read::Request;
 use crate::data::read::headers::{self, Likeness, Row};
 use crate::data::read::margins::{Description, Ending, key_in};
 use crate::data::read::notation::Notation;
 use crate::data::read::problem::{Problem, counted, shown};
+use crate::data::read::{Request, codes};
 use crate::diagnostic::Code;
 use crate::limits;
 
@@ -25,6 +25,8 @@ pub(super) struct Layout {
     pub separator: u8,
     pub notation: Notation,
     pub headers: Vec<String>,
+    /// Whether each column holds codes that only look like numbers.
+    pub codes: Vec<bool>,
     pub description: Description,
     /// The cells that a row may have, if those beyond the headers are empty.
     pub padded_width: usize,
@@ -100,7 +102,8 @@ impl Layout {
             true => headers::unique(&first[..width], notes),
             false => (0..width).map(headers::unnamed).collect(),
         };
-        let notation = top.notation(data, width, notes);
+        let notation = top.notation(&below[..describing], data, &headers, notes);
+        let codes = codes::columns(data, &headers, options, notes);
         let mut description = Description::of(&below[..describing], &headers, notation, notes);
         let rest = (top.offset + start) as u64..source.len();
         let reach = (4 << 10).max(2 * SAMPLE_LINES * records.last().map_or(0, |record| record.span.len()));
@@ -113,6 +116,7 @@ impl Layout {
             separator: top.separator,
             notation,
             headers,
+            codes,
             description,
             padded_width,
             body,
@@ -194,17 +198,32 @@ impl<'a> Top<'a> {
         Ok(())
     }
 
-    fn notation(&self, data: &[&Row], width: usize, notes: &mut Vec<String>) -> Notation {
+    fn notation(
+        &self,
+        describing: &[&Row],
+        data: &[&Row],
+        names: &[String],
+        notes: &mut Vec<String>,
+    ) -> Notation {
         if let Some(known) = self.request.known {
             return known.notation;
         }
         if let Some(decimal) = self.request.options.decimal {
             return Notation { decimal, certain: true };
         }
+        // With semicolons, a spreadsheet has saved the export again, perhaps with decimal commas.
+        if self.separator != b';'
+            && describing.iter().any(|row| headers::is_from_qualtrics(headers::label(row)))
+        {
+            return Notation::LISTS;
+        }
         let usual = if self.separator == b';' { Notation::COMMA } else { Notation::POINT };
-        let notation = Notation::shown_by((0..width).map(|place| headers::column(data, place)), usual);
+        let notation = Notation::shown_by((0..names.len()).map(|place| headers::column(data, place)), usual);
         if notation == Notation::COMMA {
-            notes.push("Read the commas in numbers as decimal marks.".into());
+            notes.push(match self.separator {
+                b',' => codes::comma_note(data, names),
+                _ => "Read the commas in numbers as decimal marks.".into(),
+            });
         }
         notation
     }

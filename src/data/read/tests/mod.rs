@@ -1,3 +1,4 @@
+mod cells;
 mod exports;
 mod formats;
 mod margins;

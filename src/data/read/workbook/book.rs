@@ -135,7 +135,7 @@ fn value(data: Data, format: &str) -> Option<Value> {
     let number = |number: f64| match is_percent(format) {
         // Multiplying by 100 would turn 7% into 7.000000000000001.
         true => Value::Percent(format!("{number}e2").parse().unwrap_or(number)),
-        false => Value::Number(number),
+        false => padded(number, format).map_or(Value::Number(number), Value::Text),
     };
     Some(match data {
         Data::Empty => return None,
@@ -148,6 +148,14 @@ fn value(data: Data, format: &str) -> Option<Value> {
         Data::DateTime(moment) => Value::Text(iso(moment)),
         Data::Error(_) => Value::Text("NA".into()),
     })
+}
+
+/// The id that a format such as `000` shows: `007` for 7.
+fn padded(number: f64, format: &str) -> Option<String> {
+    let width = format.len();
+    let pads = (3..=255).contains(&width) && format.bytes().all(|byte| byte == b'0');
+    let shown = (pads && number >= 0.0 && number.fract() == 0.0).then(|| format!("{number:0width$}"));
+    shown.filter(|shown| shown.starts_with('0'))
 }
 
 /// A `%` in quotes or after a backslash is only printed, and doesn't scale the number.

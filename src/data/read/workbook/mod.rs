@@ -4,8 +4,11 @@ mod book;
 
 use std::fs::File;
 
+use foldhash::HashSet;
+
 use super::binary::{Format, Known, Transcript, check_progress, contained};
-use super::notation::Notation;
+use super::headers::is_from_qualtrics;
+use super::notation::{Notation, could_be_share};
 use super::problem::{listed, shown};
 use super::{Loaded, Problem, Request};
 use crate::diagnostic::{Code, nearest};
@@ -97,6 +100,11 @@ fn transcribe(
     }
     let notation = notation(&entries, request, notes);
     let mut transcript = Transcript::new(Known { notation, first_line: 1 });
+    let with_shares: HashSet<usize> = entries
+        .iter()
+        .filter(|entry| matches!(entry.value, Value::Number(number) if could_be_share(number)))
+        .map(|entry| entry.column)
+        .collect();
     let mut line = 0;
     for row in entries.chunk_by(|one, next| one.row == next.row) {
         transcript.text.extend((line..row[0].row).map(|_| '\n'));
@@ -104,6 +112,11 @@ fn transcribe(
         for entry in row {
             transcript.text.extend((column..entry.column).map(|_| '\t'));
             match &entry.value {
+                // The sign lets the reader of text see that the column may have two scales.
+                Value::Percent(number) if with_shares.contains(&entry.column) => {
+                    transcript.number(*number);
+                    transcript.text.push('%');
+                }
                 Value::Number(number) | Value::Percent(number) => transcript.number(*number),
                 Value::Text(text) => transcript.words(text),
             }
@@ -121,6 +134,10 @@ fn notation(entries: &[Entry], request: Request, notes: &mut Vec<String>) -> Not
     const SAMPLE: usize = 50_000;
     if let Some(decimal) = request.options.decimal {
         return Notation { decimal, certain: true };
+    }
+    let mut labels = entries.chunk_by(|one, next| one.row == next.row).skip(1).take(2);
+    if labels.any(|row| matches!(&row[0].value, Value::Text(label) if is_from_qualtrics(label))) {
+        return Notation::LISTS;
     }
     let texts = entries.iter().filter_map(|entry| match &entry.value {
         Value::Text(text) => Some((entry.column, text.trim())),
