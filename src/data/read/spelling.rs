@@ -21,10 +21,12 @@ pub(super) fn counts(codes: &[u32], texts: usize) -> Vec<usize> {
 /// Words as short as codes, whose case means nothing.
 const SHORT_WORDS: [&str; 8] = ["no", "ok", "ja", "si", "sí", "sì", "da", "ne"];
 
-/// Whether case may be all that tells this lower-case text from another: `a`, `mg`, or a genotype such as `aabb`.
+/// Whether case may be all that tells this lower-case text from another: `mg`, or a genotype such as `aabb`.
+/// A lone letter is an answer or an initial, such as `m` for `M`.
 fn is_code(text: &str) -> bool {
     let letters: Vec<char> = text.chars().filter(|letter| letter.is_alphabetic()).collect();
-    letters.len() < 3 && !SHORT_WORDS.contains(&text) || letters.chunk_by(char::eq).all(|run| run.len() > 1)
+    let is_word = text.chars().count() == 1 || SHORT_WORDS.contains(&text);
+    !is_word && (letters.len() < 3 || letters.chunk_by(char::eq).all(|run| run.len() > 1))
 }
 
 /// Gives words that differ only in case their commonest spelling, and leaves codes alone. Returns a note on both.

@@ -36,9 +36,12 @@ fn case_tells_codes_apart_but_not_words() {
     let loaded = load("g,h,l,w\nAA,AaBb,A,No\nAa,aabb,a,no\naa,AABB,A,No\n");
     assert_eq!(
         outline(&loaded),
-        "g: <AA> <Aa> <aa> | h: <AaBb> <aabb> <AABB> | l: <A> <a> <A> | w: <No> <No> <No>"
+        "g: <AA> <Aa> <aa> | h: <AaBb> <aabb> <AABB> | l: <A> <A> <A> | w: <No> <No> <No>"
     );
-    assert_eq!(loaded.notes[2], "In `l`, kept codes that differ only in case apart, such as `A` and `a`.");
+    assert_eq!(
+        loaded.notes[0],
+        "In `g`, kept codes that differ only in case apart, such as `AA`, `Aa` and `aa`."
+    );
     assert_reads("id,w\n1,Yes\n2,YES\n3,Yes\n", "id: 1 2 3 | w: <Yes> <Yes> <Yes>");
 }
 
