@@ -86,7 +86,7 @@ fn arguments_and_their_choices() {
         ("sd(math, divisor='n-", &["'n-1'"]),
         ("set divi", &["divisor = "]),
         ("set divisor = \"n-", &["\"n-1\""]),
-        ("load pupils.csv, skip=1, s", &["separator="]),
+        ("load pupils.csv, skip=1, s", &["separator=", "sheet="]),
         ("load pupils.csv, header=f", &["false"]),
         ("load pupils.csv, missing=[1, ", &[]),
     ]);
