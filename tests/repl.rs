@@ -15,7 +15,7 @@ const READ: &str = "\x1b[?2004l";
 const CTRL_C: &str = "\x03";
 const CTRL_D: &str = "\x04";
 const UP: &str = "\x1b[A";
-const ENDLESS: &str = "repeat(1000000, median(normal(10000)))";
+const ENDLESS: &str = "repeat(500000, median(normal(10000)))";
 
 struct Repl {
     terminal: PtySession,
