@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::binding::{Binding, Misfit};
-use super::reads::{Uses, exempt, expands};
+use super::mismatch::unquoted_choice;
+use super::reads::{exempt, expands, written_out};
 use super::typed::{Expr, Node};
 use super::{Checker, Guard};
 use crate::data::{Cell, Cells, Column, Kind};
@@ -116,12 +117,7 @@ impl Checker<'_> {
                         Ok(Some(Expr { ty: Type::Single(Kind::Text), .. }))
                     ) =>
             {
-                let error = Diagnostic::new(
-                    Code::WrongType,
-                    name.span,
-                    "A choice like this one is text, so it goes in quotes.",
-                );
-                self.fail(error.label("needs quotes").fix(name.span, format!("\"{}\"", name.text)))
+                self.fail(unquoted_choice(&name.text, name.span))
             }
             _ => self.expr(argument),
         }
@@ -256,21 +252,5 @@ impl Checker<'_> {
         }
         call.node = Node::Call(Arc::new(site), arguments);
         Ok(if expands(&call) { written_out(call) } else { call })
-    }
-}
-
-/// A column that is spelt out from constants, as `rep([1, 2], times=[3, 4])` is, counts as data written inline.
-fn written_out(call: Expr) -> Expr {
-    let uses = Uses::of(&call, usize::MAX);
-    match call.node {
-        Node::Call(site, arguments)
-            if uses.sources.iter().all(|source| source.constant().is_some())
-                && !uses.draws
-                && !uses.has_locals =>
-        {
-            let node = Node::Call(site, arguments.into_iter().map(|argument| argument.map(exempt)).collect());
-            super::read(Expr { node, ..call }, false)
-        }
-        _ => call,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Checker;
-use super::reads::{Uses, exempt};
+use super::reads::{exempt, written_out};
 use super::typed::{Expr, Node};
 use crate::data::names::{NameIndex, plain};
 use crate::data::{Column, Kind};
@@ -217,16 +217,6 @@ impl Checker<'_> {
         }
         let ty = Type::Table(Arc::new(chosen), rows.clone());
         self.part(table, ty, span, |table| Node::Columns(table, places))
-    }
-}
-
-/// A list that reads no data and draws nothing at random is itself data, written inline.
-pub(super) fn written_out(column: Expr) -> Expr {
-    let uses = Uses::of(&column, usize::MAX);
-    if uses.sources.is_empty() && !uses.draws && !uses.has_locals {
-        super::read(column, false)
-    } else {
-        column
     }
 }
 

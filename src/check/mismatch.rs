@@ -7,6 +7,7 @@ use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::library::frame::{Accepts, Form, Parameter, Site};
 use crate::present::words::{code, counted, listed, quoted, some_of};
+use crate::source::Span;
 use crate::syntax::tree::{Entry, Name};
 use crate::value::{Content, Type};
 
@@ -22,6 +23,12 @@ pub(super) fn holds_text(label: &str, content: &Content) -> String {
         ),
         None => format!("`{label}` holds text"),
     }
+}
+
+pub(super) fn unquoted_choice(choice: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::WrongType, span, "A choice like this one is text, so it goes in quotes.")
+        .label("needs quotes")
+        .fix(span, quoted(choice))
 }
 
 fn usage(site: &Site) -> String {

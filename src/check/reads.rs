@@ -79,6 +79,23 @@ pub(super) fn expands(expr: &Expr) -> bool {
         && columns.all(|(parameter, _)| parameter.spec.role != Role::Data)
 }
 
+/// A column that is spelt out in the script is itself data, written inline. That is a list that reads no data, or a
+/// call such as `rep([1, 2], times=[3, 4])` on constants, with nothing drawn at random in either.
+pub(super) fn written_out(column: Expr) -> Expr {
+    let uses = Uses::of(&column, usize::MAX);
+    if uses.draws || uses.has_locals {
+        return column;
+    }
+    match column.node {
+        Node::Call(site, arguments) if uses.sources.iter().all(|source| source.constant().is_some()) => {
+            let node = Node::Call(site, arguments.into_iter().map(|argument| argument.map(exempt)).collect());
+            super::read(Expr { node, ..column }, false)
+        }
+        _ if uses.sources.is_empty() => super::read(column, false),
+        _ => column,
+    }
+}
+
 /// A list that is a setting, and so is never restricted to chosen rows. Data that a statistic inside it reads still is.
 pub(super) fn exempt(expr: Expr) -> Expr {
     if expr.ty.rows().is_none() {

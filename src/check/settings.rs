@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::binding::fits;
+use super::mismatch::unquoted_choice;
 use super::typed::{Action, Expr};
 use crate::data::Cell;
 use crate::diagnostic::{Code, Diagnostic, nearest};
@@ -91,12 +92,7 @@ impl Checker<'_> {
             });
         let typed = self.text(value.span).replace(' ', "");
         if choices.contains(&typed.as_str()) {
-            let error = Diagnostic::new(
-                Code::WrongType,
-                value.span,
-                "A choice like this one is text, so it goes in quotes.",
-            );
-            return Err(Some(error.label("needs quotes").fix(value.span, quoted(&typed))));
+            return Err(Some(unquoted_choice(&typed, value.span)));
         }
         let value = self.plain(value);
         let cell = match value.constant().and_then(Value::as_cell).filter(|cell| **cell != Cell::Missing) {

@@ -75,6 +75,11 @@ impl Table {
         self.columns.iter().map(|named| named.column.labels())
     }
 
+    /// A table of one column, on that column's rows.
+    pub fn of_column(name: Arc<str>, column: Column) -> Self {
+        Self::on(column.rows().clone(), vec![NamedColumn { name, column, notation: Notation::Plain }])
+    }
+
     pub fn rows(&self) -> &Rows {
         &self.rows
     }

@@ -36,7 +36,7 @@ impl<'a> Evaluator<'a> {
         let (base, value) = self.choose_from(over, groups, value)?;
         let table = match value {
             Value::Table(table) => table,
-            Value::Column(column) => one_column(groups.column_name(), column),
+            Value::Column(column) => Table::of_column(groups.column_name(), column),
             _ => unreachable!("groups are a column or a table"),
         };
         let (rows, cells): (_, Vec<Cells>) =
@@ -122,10 +122,6 @@ impl<'a> Evaluator<'a> {
 
 type Heading = (std::sync::Arc<str>, Kind);
 
-fn one_column(name: std::sync::Arc<str>, column: Column) -> Table {
-    Table::on(column.rows().clone(), vec![NamedColumn { name, column, notation: Notation::Plain }])
-}
-
 fn no_groups(rows: &Rows, groups: &Expr) -> Diagnostic {
     let cause = match rows.condition() {
         _ if rows.count() > 0 => format!("`{}` is missing in every row", groups.label),
@@ -142,7 +138,7 @@ fn part(value: Value, gather: &Gather) -> Part {
             Part::Row(fields.iter().map(|field| field_cell(&*record, field)).collect())
         }
         (Value::Column(column), Gather::Scatter) => Part::Column(column),
-        (Value::Column(column), _) => Part::Table(one_column("value".into(), column)),
+        (Value::Column(column), _) => Part::Table(Table::of_column("value".into(), column)),
         (Value::Table(table), _) => Part::Table(table),
         (single, _) => Part::Row(vec![(single.as_cell().cloned().unwrap_or(Cell::Missing), Notation::Plain)]),
     }

@@ -75,13 +75,7 @@ impl Argument<'_> {
         if let Value::Table(table) = &self.value {
             return table.clone();
         }
-        let column = self.column();
-        let named = crate::data::NamedColumn {
-            name: self.label(),
-            column: column.clone(),
-            notation: Default::default(),
-        };
-        Table::on(column.rows().clone(), vec![named])
+        Table::of_column(self.label(), self.column())
     }
 }
 
