@@ -67,6 +67,10 @@ codes! {
     ExpectFailed = "expect_failed",
     /// `explain` has no worked solution for this.
     NoWorking = "no_working",
+    /// A `???` is still to be filled in.
+    Hole = "hole",
+    /// A `task`, `hint` or `mistake` can't be marked as it stands.
+    Exercise = "exercise",
     /// A file can't be found, read or written.
     File = "file",
     /// A data file's content can't be read as a table.

@@ -41,6 +41,19 @@ pub const CORRELATED_COLUMNS: usize = 2_000;
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
 
+/// Bytes in one student's submission.
+pub const SUBMISSION_BYTES: usize = 500_000;
+/// `load` lines in a submission, beyond those of its exercise.
+pub const SUBMISSION_LOADS: usize = 10;
+/// Values handled by one statement of a submission, beyond ten times what its whole exercise handles.
+pub const SUBMISSION_WORK: usize = 50_000_000;
+/// Values made by a submission, beyond ten times what its exercise makes.
+pub const SUBMISSION_VALUES: usize = 10_000_000;
+/// Seconds that a submission runs, beyond ten times what its exercise takes.
+pub const SUBMISSION_SECONDS: usize = 10;
+/// Variants of an exercise made at once, and students on a roster.
+pub const VARIANTS: usize = 100_000;
+
 /// Runs one level of a recursion over a tree, on a new piece of stack if this one is running out.
 pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, level)

@@ -3,10 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 #[derive(Debug, Default)]
 pub struct Progress {
     stopped: AtomicBool,
+    deadline: Option<Instant>,
     done: AtomicU64,
     /// The name and the size of the task in hand.
     task: Mutex<Option<(String, u64)>>,
@@ -24,13 +26,18 @@ pub struct Share {
 pub struct Task<'a>(&'a Progress);
 
 impl Progress {
+    /// For a run that stops by itself at `deadline`.
+    pub fn until(deadline: Instant) -> Self {
+        Self { deadline: Some(deadline), ..Self::default() }
+    }
+
     /// Asks the run to end with an error as soon as it can.
     pub fn stop(&self) {
         self.stopped.store(true, Relaxed);
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Relaxed)
+        self.stopped.load(Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
     }
 
     /// Tasks don't nest: work inside one begins no other.

@@ -127,7 +127,7 @@ impl Checker<'_> {
 
     /// Counts one step of checking a function's body against the limits.
     pub(super) fn may_go_on(&mut self, span: Span) -> bool {
-        *self.steps = self.steps.saturating_sub(1);
+        self.effort.steps = self.effort.steps.saturating_sub(1);
         let problem = if self.calls.len() > CALL_DEPTH {
             format!("These functions call each other more than {CALL_DEPTH} deep, which is the limit.")
         } else if self.depth > 2 * EXPRESSION_DEPTH {
@@ -135,7 +135,7 @@ impl Checker<'_> {
                 "With its functions written out, this is more than {} levels deep, which is the limit.",
                 2 * EXPRESSION_DEPTH
             )
-        } else if *self.steps == 0 {
+        } else if self.effort.steps == 0 {
             format!(
                 "With its functions written out, this script has more than {} pieces, which is the limit.",
                 count(CHECKING_STEPS)

@@ -60,6 +60,7 @@ impl Checker<'_> {
         };
         if let Some(values) =
             parts.iter().map(|part| part.constant().cloned()).collect::<Option<Vec<Value>>>()
+            && self.may_fold(parts.iter().map(|part| part.length().saturating_sub(1)).sum())
         {
             let cells = list(kind, &values).map_err(|fault| fault.at(span))?;
             return Ok(self.constant(Value::Column(Column::new(cells)), span));
@@ -123,7 +124,10 @@ impl Checker<'_> {
         let end = |end: &Expr| Some(end.constant()?.as_cell()?.number());
         match end(&ends[0]).zip(end(&ends[1])) {
             // A long range is made when it is needed, so that checking stays quick.
-            Some((from, to)) if !(1e5..crate::limits::GENERATED_VALUES as f64).contains(&(to - from)) => {
+            Some((from, to))
+                if !(0.0..crate::limits::GENERATED_VALUES as f64).contains(&(to - from))
+                    || (to - from < 1e5 && self.may_fold((to - from) as usize)) =>
+            {
                 Ok(self.constant(range(from, to).map_err(|fault| fault.at(span))?, span))
             }
             known => {

@@ -43,7 +43,11 @@ impl Session<'_> {
         let placed = |problem: Problem| with_option(problem, path, options, span);
         let wanted = |headers: &[String]| self.mentions.wanted(name, headers);
         let settings = settings(options)?;
-        let loaded = read(self.host, &path.text, &settings, &wanted, self.progress).map_err(placed)?;
+        let loaded = match self.shelf {
+            Some(shelf) => shelf.read(self.host, &path.text, &settings, self.progress),
+            None => read(self.host, &path.text, &settings, &wanted, self.progress),
+        };
+        let loaded = loaded.map_err(placed)?;
         let headers = || loaded.columns.iter().map(|column| column.header.as_str());
         if let Some(unknown) = settings.numbers.iter().find(|name| headers().all(|header| header != *name)) {
             let given = options.iter().find(|given| &*given.name.text == "numbers");

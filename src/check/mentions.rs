@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::data::names::NameIndex;
 use crate::library;
 use crate::library::frame::Accepts;
-use crate::syntax::tree::{Binding, Expr, ExprKind, Statement, StatementKind};
+use crate::syntax::tree::{Expr, ExprKind, Statement, StatementKind};
 
 #[derive(Debug, Default)]
 pub struct Mentions {
@@ -26,7 +26,7 @@ impl Mentions {
         Self { open_ended: true, ..Self::default() }
     }
 
-    pub fn of(statements: &[Statement]) -> Self {
+    pub fn of<'a>(statements: impl IntoIterator<Item = &'a Statement>) -> Self {
         let mut mentions = Self::default();
         let mut pending: Vec<&Expr> = vec![];
         for statement in statements {
@@ -40,14 +40,9 @@ impl Mentions {
                 },
                 other => pending.extend(other.expressions()),
             }
-            match &statement.kind {
-                StatementKind::Let(Binding { name, .. }) | StatementKind::Load { name: Some(name), .. } => {
-                    mentions.names.insert(name.text.clone());
-                }
-                StatementKind::Fn(function) => {
-                    mentions.locals.extend(function.parameters.iter().map(|name| name.text.clone()))
-                }
-                _ => {}
+            mentions.names.extend(statement.kind.value_name().map(|name| name.text.clone()));
+            if let StatementKind::Fn(function) = &statement.kind {
+                mentions.locals.extend(function.parameters.iter().map(|name| name.text.clone()))
             }
         }
         while let Some(expr) = pending.pop() {

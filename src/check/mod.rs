@@ -22,6 +22,7 @@ mod selection;
 mod settings;
 mod statements;
 mod suggest;
+mod tasks;
 pub mod typed;
 
 use std::sync::Arc;
@@ -34,9 +35,10 @@ pub use names::spelled;
 pub use scope::Scope;
 pub use settings::SETTINGS;
 pub use statements::{Session, Stop};
+pub use tasks::{MISTAKE_OPTIONS, TASK_OPTIONS};
 
 use crate::data::Cell;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::present::Caution;
 use crate::present::words::clipped;
@@ -47,6 +49,7 @@ use scope::View;
 use typed::{Expr, Node};
 
 const LONGEST_LABEL: usize = 60;
+const FOLDED_VALUES: usize = 5_000_000;
 
 /// Checks the expressions of one statement.
 struct Checker<'a> {
@@ -61,9 +64,21 @@ struct Checker<'a> {
     /// The function whose definition is being looked over, with its parameters still unknown.
     defining: Option<Arc<str>>,
     depth: usize,
-    /// What is left of the script's [`limits::CHECKING_STEPS`].
-    steps: &'a mut usize,
+    effort: &'a mut Effort,
     found: Findings,
+}
+
+/// What is left for checking one script.
+pub struct Effort {
+    steps: usize,
+    /// Values of constant columns that may still be worked out. Further ones are made when they are needed.
+    folded: usize,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self { steps: limits::CHECKING_STEPS, folded: FOLDED_VALUES }
+    }
 }
 
 /// What names mean in the statement itself, or in one call of a function.
@@ -103,7 +118,7 @@ impl Frame {
 }
 
 impl<'a> Checker<'a> {
-    fn new(scope: &'a Scope, sources: &'a Sources, steps: &'a mut usize) -> Self {
+    fn new(scope: &'a Scope, sources: &'a Sources, effort: &'a mut Effort) -> Self {
         let (frame, filtered, found) =
             (Frame::new(scope.now.clone()), scope.filtered.as_ref(), Findings::default());
         Self {
@@ -115,7 +130,7 @@ impl<'a> Checker<'a> {
             calls: vec![],
             defining: None,
             depth: 0,
-            steps,
+            effort,
             found,
         }
     }
@@ -137,6 +152,10 @@ impl<'a> Checker<'a> {
             ExprKind::Text(text) => self.constant(Value::Single(Cell::Text(text.clone())), span),
             ExprKind::Bool(truth) => self.constant(Value::Single(Cell::Bool(*truth)), span),
             ExprKind::Missing => self.constant(Value::MISSING, span),
+            ExprKind::Hole => self.fail(
+                Diagnostic::new(Code::Hole, span, "This is still to be filled in.")
+                    .label("your answer goes here"),
+            ),
             ExprKind::Name(name) => self.name(name),
             ExprKind::Group(inner) => Expr { span, ..self.expr(inner) },
             ExprKind::List(entries) => self.list(entries, span),
@@ -223,6 +242,11 @@ impl<'a> Checker<'a> {
     /// Whether errors are still worth the search for a suggestion.
     fn is_reporting(&self) -> bool {
         self.found.errors.len() < limits::ERRORS_SHOWN
+    }
+
+    /// Whether a constant with so many values may be worked out now.
+    fn may_fold(&mut self, values: usize) -> bool {
+        self.effort.folded.checked_sub(values).map(|left| self.effort.folded = left).is_some() || values <= 1
     }
 
     fn new_local(&mut self) -> usize {

@@ -18,8 +18,11 @@ impl Checker<'_> {
         if !self.is_numeric(&value, "A minus sign") {
             return self.failed(span);
         }
-        let (rows, folded) =
-            (value.ty.rows().cloned(), value.constant().map(|value| Ok(operators::negate(value))));
+        let rows = value.ty.rows().cloned();
+        let folded = value
+            .constant()
+            .filter(|_| self.may_fold(value.length()))
+            .map(|value| Ok(operators::negate(value)));
         self.fold(Node::Negate(Box::new(value)), Type::spread(Kind::Number, rows), folded, span)
     }
 
@@ -65,7 +68,9 @@ impl Checker<'_> {
             Err(error) => return self.fail(error),
         };
         let folded = match (operator, left.constant(), right.constant()) {
-            (Operator::Arithmetic(operator), Some(a), Some(b)) => {
+            (Operator::Arithmetic(operator), Some(a), Some(b))
+                if self.may_fold(left.length().max(right.length())) =>
+            {
                 Some(operators::arithmetic(operator, (a, &left.label), (b, &right.label), Live::ALL))
             }
             _ => None,

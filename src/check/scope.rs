@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::typed::Expr;
+use super::typed::{Expr, Terms};
 use crate::data::Cell;
 use crate::syntax::tree::Function;
 use crate::value::{RowsType, Type};
@@ -28,6 +28,8 @@ pub struct Scope {
     pub(super) protected: Vec<(PathBuf, &'static str)>,
     /// Files that checked statements will write, and that don't hold that content yet.
     pub(super) unsaved: Vec<PathBuf>,
+    /// The latest task, which a `hint` or `mistake` belongs to. It has no terms if it failed.
+    pub(super) task: Option<Option<Terms>>,
     slots: usize,
 }
 

@@ -6,7 +6,8 @@ use super::functions::variable;
 use super::scope::{Closure, LAST_RESULT, Scope};
 use super::suggest::free_name;
 use super::typed::{Action, Expr, Node, Slot, Step};
-use super::{Checker, Findings, Mentions};
+use super::{Checker, Effort, Findings, Mentions};
+use crate::data::read::Shelf;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::Host;
 use crate::library;
@@ -31,8 +32,9 @@ pub struct Session<'a> {
     pub host: &'a dyn Host,
     pub mentions: &'a Mentions,
     pub progress: &'a Progress,
-    /// What is left of [`crate::limits::CHECKING_STEPS`].
-    pub steps: &'a mut usize,
+    pub effort: &'a mut Effort,
+    /// Remembers files from one script to the next.
+    pub shelf: Option<&'a Shelf>,
 }
 
 impl Session<'_> {
@@ -56,7 +58,7 @@ impl Session<'_> {
     }
 
     fn check<T>(&mut self, check: impl FnOnce(&mut Checker) -> T) -> (T, Findings) {
-        let mut checker = Checker::new(self.scope, self.sources, self.steps);
+        let mut checker = Checker::new(self.scope, self.sources, self.effort);
         (check(&mut checker), checker.found)
     }
 
@@ -77,6 +79,19 @@ impl Session<'_> {
                 found.errors.extend(self.name_taken(name, Some((statement.span, value.span))));
                 let slot = self.define(&name.text, &name.text, &value, is_sound(&found));
                 (Some(Action::Let { slot, value }), found)
+            }
+            StatementKind::Task { answer: Binding { name, value }, options } => {
+                let ((value, terms), mut found) = self.check(|checker| checker.task(value, options));
+                found.errors.extend(self.name_taken(name, None));
+                let slot = self.define(&name.text, &name.text, &value, is_sound(&found));
+                self.scope.task = Some(is_sound(&found).then(|| terms.clone()));
+                (Some(Action::Task { slot, value, terms }), found)
+            }
+            StatementKind::Hint(_) => {
+                self.check(|checker| checker.latest_task("hint", statement.span).map(|_| Action::Nothing))
+            }
+            StatementKind::Mistake { value, options, .. } => {
+                self.check(|checker| checker.mistake(value, options, statement.span))
             }
             StatementKind::Load { path, name, options } => {
                 let name = name.as_ref().filter(|name| &*name.text != "data");
@@ -140,6 +155,10 @@ impl Session<'_> {
                 match meant {
                     Meant::Nothing => {}
                     Meant::Value(name) => self.define_failed(&name.text, name.span),
+                    Meant::Task(name) => {
+                        self.define_failed(&name.text, name.span);
+                        self.scope.task = Some(None);
+                    }
                     Meant::Function(name) => {
                         self.scope.functions.define(&name.text, None, &mut self.scope.now)
                     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::data::Table;
+use crate::data::{Cell, Table};
 use crate::library::frame::Site;
 use crate::present::{Block, Caution};
 use crate::source::Span;
@@ -46,6 +46,15 @@ pub enum Action {
         path: String,
         span: Span,
     },
+    Task {
+        slot: usize,
+        value: Expr,
+        terms: Terms,
+    },
+    Mistake {
+        value: Expr,
+        points: f64,
+    },
     Seed(String),
     Digits(usize),
     Expect(Expr),
@@ -53,6 +62,15 @@ pub enum Action {
     Help(Vec<Block>),
     /// The checker has done all that there is to do.
     Nothing,
+}
+
+/// How a task is marked.
+#[derive(Clone, Debug)]
+pub struct Terms {
+    pub points: f64,
+    pub within: Option<Expr>,
+    /// What there is to choose from, if it is a choice.
+    pub options: Vec<Cell>,
 }
 
 #[derive(Clone, Debug)]
@@ -167,6 +185,22 @@ impl Expr {
             Node::Read { source, ambient: false } => source.constant(),
             _ => None,
         }
+    }
+
+    /// The number of its rows where that is known, else 1.
+    pub fn length(&self) -> usize {
+        self.ty.rows().and_then(|rows| rows.total).unwrap_or(1)
+    }
+
+    /// It and every expression inside it.
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|expr| pending.extend(expr.children())))
+    }
+
+    /// Whether it draws random numbers.
+    pub fn is_random(&self) -> bool {
+        self.descendants().any(|expr| matches!(&expr.node, Node::Call(site, _) if site.form.is_random()))
     }
 
     /// The variable that it is, or is a part of.

@@ -11,6 +11,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::RangedU64ValueParser;
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 
 use console::Console;
@@ -68,6 +69,9 @@ enum Command {
         /// Write the `#>` lines
         #[arg(long)]
         update: bool,
+        /// Also try each exercise with this many other seeds
+        #[arg(long, value_name = "N", value_parser = variants())]
+        variants: Option<usize>,
     },
 }
 
@@ -87,6 +91,10 @@ enum Status {
     WrongCall = 2,
 }
 
+fn variants() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=crate::limits::VARIANTS as u64)
+}
+
 pub fn main() -> ExitCode {
     let Arguments { file, code, interactive, format, brief, echo, color, command } = Arguments::parse();
     let mut console = Console::new(format, brief, echo, color);
@@ -98,7 +106,9 @@ pub fn main() -> ExitCode {
             console.wrong_call("`-i` goes with a script or `-e`. See `truescore --help`.")
         }
         (Some(Command::Check { files }), _) => scripts::check(&files, &mut console),
-        (Some(Command::Test { paths, update }), _) => testing::test(&paths, update, &mut console),
+        (Some(Command::Test { paths, update, variants }), _) => {
+            testing::test(&paths, update, variants.unwrap_or(0), &mut console)
+        }
         (Some(Command::Run { file }), _) | (None, Some(file)) => {
             scripts::run(Script::read(&file), interactive, &mut console)
         }

@@ -11,9 +11,9 @@ use crate::present::errors;
 use crate::present::terminal::{Terminal, Tone, harmless};
 use crate::present::words::{clipped, counted};
 use crate::source::{Sources, Span};
-use crate::teach::{self, Failure};
+use crate::teach::{self, Exercise, Failure};
 
-pub(super) fn test(paths: &[PathBuf], update: bool, console: &mut Console) -> Status {
+pub(super) fn test(paths: &[PathBuf], update: bool, variants: usize, console: &mut Console) -> Status {
     let mut files = vec![];
     let here = [PathBuf::from(".")];
     for path in if paths.is_empty() { &here } else { paths } {
@@ -24,7 +24,7 @@ pub(super) fn test(paths: &[PathBuf], update: bool, console: &mut Console) -> St
     }
     let (mut passed, mut failed) = (0, 0);
     for file in files {
-        let (report, own_passed, own_failed) = test_file(&file, update, console.terminal())
+        let (report, own_passed, own_failed) = test_file(&file, update, variants, console.terminal())
             .unwrap_or_else(|Unread(_, message)| (harmless(&message) + "\n", 0, 1));
         let _ = console.print(&report);
         (passed, failed) = (passed + own_passed, failed + own_failed);
@@ -50,8 +50,14 @@ fn find_scripts(path: &Path, files: &mut Vec<PathBuf>) {
 }
 
 /// What there is to say about one file, and how many of its tests passed and failed.
-fn test_file(file: &Path, update: bool, terminal: Terminal) -> Result<(String, usize, usize), Unread> {
+fn test_file(
+    file: &Path,
+    update: bool,
+    variants: usize,
+    terminal: Terminal,
+) -> Result<(String, usize, usize), Unread> {
     let Script { name, text, mut engine } = Script::read(file)?;
+    let unused = engine.clone();
     let mut tested = teach::test(&mut engine, &name, &text);
     let mut report = String::new();
     if update && tested.updated != text {
@@ -65,7 +71,17 @@ fn test_file(file: &Path, update: bool, terminal: Terminal) -> Result<(String, u
     report.extend(
         tested.failures.iter().map(|(failure, _)| described(failure, engine.sources(), terminal) + "\n"),
     );
-    Ok((report, tested.passed, tested.failures.len()))
+    let mut failed = tested.failures.len();
+    // A statement that fails has been reported, and would only fail again.
+    if tested.has_tasks
+        && tested.failures.iter().all(|(failure, _)| matches!(failure, Failure::Differs { .. }))
+    {
+        let exercise = Exercise::read(unused, &name, &text);
+        let flaws = exercise.flaws(variants);
+        report.extend(flaws.iter().map(|flaw| errors::full(flaw, exercise.sources(), terminal) + "\n"));
+        (tested.passed, failed) = (tested.passed.saturating_sub(flaws.len()), failed + flaws.len());
+    }
+    Ok((report, tested.passed, failed))
 }
 
 fn described(failure: &Failure, sources: &Sources, terminal: Terminal) -> String {

@@ -8,17 +8,19 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use crate::eval::Effect;
+pub use crate::eval::{Cost, Defined, Effect};
 pub use json::error_json;
 pub use output::Output;
 
 use crate::check::typed::Step;
-use crate::check::{Mentions, Scope, Session, Stop};
+use crate::check::{Effort, Mentions, Scope, Session, Stop};
 use crate::data::Rows;
+use crate::data::read::Shelf;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::State;
 use crate::host::{Folder, Host};
-use crate::limits::{CHECKING_STEPS, ERRORS_SHOWN};
+use crate::limits::ERRORS_SHOWN;
+use crate::present::words::{clipped, code};
 use crate::progress::Progress;
 use crate::source::{Sources, Span};
 use crate::syntax::parse;
@@ -43,6 +45,7 @@ pub struct Engine {
     state: State,
     progress: Arc<Progress>,
     interactive: bool,
+    shelf: Option<Arc<Shelf>>,
 }
 
 /// How one statement ended.
@@ -56,7 +59,7 @@ pub enum Ending {
 impl Engine {
     pub fn new(host: Arc<dyn Host>) -> Self {
         let (sources, scope, state) = Default::default();
-        Self { host, sources, scope, state, progress: Arc::default(), interactive: false }
+        Self { host, sources, scope, state, progress: Arc::default(), interactive: false, shelf: None }
     }
 
     /// An engine whose paths are relative to `folder`.
@@ -74,6 +77,31 @@ impl Engine {
     /// Says that more input will follow. `load` then parses every column, and not only those that one script mentions.
     pub fn interactive(self) -> Self {
         Self { interactive: true, ..self }
+    }
+
+    /// It and its copies read a file once, and again only when the file has changed.
+    pub fn remembering_files(self) -> Self {
+        Self { shelf: Some(Arc::default()), ..self }
+    }
+
+    /// Gives the random numbers that belong to `name`, such as a student's id.
+    pub fn variant(mut self, name: &str) -> Self {
+        self.state.vary(name);
+        self
+    }
+
+    /// A statement fails that does more work than `allowed`, or takes the values made by all past it.
+    pub fn allow(&mut self, allowed: Cost) {
+        self.state.allowed = allowed;
+    }
+
+    /// By the statements that have run.
+    pub fn spent(&self) -> Cost {
+        self.state.spent
+    }
+
+    pub fn seed(&self) -> &str {
+        self.state.seed()
     }
 
     pub fn host(&self) -> &Arc<dyn Host> {
@@ -111,6 +139,7 @@ impl Engine {
     }
 
     /// Checks a script as a whole, then runs it and hands each output to `emit`, which may stop the run.
+    /// A statement that holds a `???`, or depends on one, is passed over with a notice.
     /// It is a transaction: after an error, nothing that the script defined remains.
     pub fn run(
         &mut self,
@@ -122,7 +151,10 @@ impl Engine {
         let (mut scope, mut state) = (self.scope.clone(), self.state.clone());
         let steps = self.check_all(&statements, &mut scope)?;
         for (statement, step) in statements.iter().zip(steps) {
-            let output = self.execute(statement, &step, &mut state).map_err(|error| vec![error])?;
+            let output = match step {
+                Ok(step) => self.execute(statement, &step, &mut state).map_err(|error| vec![error])?,
+                Err(stop) => self.passed_over(statement, &stop),
+            };
             if emit(output, &self.sources).is_break() {
                 return Ok(());
             }
@@ -145,22 +177,33 @@ impl Engine {
     /// Checks and runs each statement in turn, and goes on past those that fail.
     pub fn run_each(&mut self, name: &str, text: &str) -> Vec<(Statement, Ending)> {
         let statements = self.parse(name, text);
-        let (mentions, mut steps) = (self.mentions(&statements), CHECKING_STEPS);
-        let (mut scope, mut state) = (std::mem::take(&mut self.scope), std::mem::take(&mut self.state));
-        let mut end = |statement: Statement| {
-            let ending = match self.session(&mut scope, &mentions, &mut steps).statement(&statement) {
+        let endings = self.run_parsed(&statements, &mut |_, _| {});
+        statements.into_iter().zip(endings).collect()
+    }
+
+    /// As [`Engine::run_each`], for statements from [`Engine::parse`]. `after` hears how each has ended.
+    pub fn run_parsed<'a>(
+        &mut self,
+        statements: impl IntoIterator<Item = &'a Statement, IntoIter: Clone>,
+        after: &mut dyn FnMut(&mut Self, &Ending),
+    ) -> Vec<Ending> {
+        let statements = statements.into_iter();
+        let (mentions, mut effort) = (self.mentions(statements.clone()), Effort::default());
+        let end = |statement: &Statement| {
+            let (mut scope, mut state) = (std::mem::take(&mut self.scope), std::mem::take(&mut self.state));
+            let ending = match self.session(&mut scope, &mentions, &mut effort).statement(statement) {
                 Ok(step) if state.can_run(&step) => self
-                    .execute(&statement, &step, &mut state)
+                    .execute(statement, &step, &mut state)
                     .map_or_else(|error| Ending::Failed(vec![error]), Ending::Done),
                 Ok(_) | Err(Stop::Blocked) => Ending::Blocked,
                 Err(Stop::Failed(errors)) => Ending::Failed(errors),
             };
             scope.settle();
-            (statement, ending)
+            (self.scope, self.state) = (scope, state);
+            after(self, &ending);
+            ending
         };
-        let endings = statements.into_iter().map(&mut end).collect();
-        (self.scope, self.state) = (scope, state);
-        endings
+        statements.map(end).collect()
     }
 
     /// The type of one expression, which isn't run.
@@ -169,7 +212,7 @@ impl Engine {
         match parse(source, text).as_slice() {
             [statement, ..] if !statement.errors.is_empty() => Err(statement.errors.clone()),
             [Statement { kind: StatementKind::Print(expr), .. }] => self
-                .session(&mut self.scope.clone(), &Mentions::everything(), &mut { CHECKING_STEPS })
+                .session(&mut self.scope.clone(), &Mentions::everything(), &mut Effort::default())
                 .type_of(expr),
             _ => Err(vec![Diagnostic::new(
                 Code::Syntax,
@@ -179,11 +222,11 @@ impl Engine {
         }
     }
 
-    fn parse(&mut self, name: &str, text: &str) -> Vec<Statement> {
+    pub fn parse(&mut self, name: &str, text: &str) -> Vec<Statement> {
         parse(self.sources.add(name, text), text)
     }
 
-    fn mentions(&self, statements: &[Statement]) -> Mentions {
+    fn mentions<'a>(&self, statements: impl IntoIterator<Item = &'a Statement>) -> Mentions {
         if self.interactive { Mentions::everything() } else { Mentions::of(statements) }
     }
 
@@ -191,7 +234,7 @@ impl Engine {
         &'a self,
         scope: &'a mut Scope,
         mentions: &'a Mentions,
-        steps: &'a mut usize,
+        effort: &'a mut Effort,
     ) -> Session<'a> {
         Session {
             scope,
@@ -199,26 +242,29 @@ impl Engine {
             host: &*self.host,
             mentions,
             progress: &self.progress,
-            steps,
+            effort,
+            shelf: self.shelf.as_deref(),
         }
     }
 
-    fn check_all(&self, statements: &[Statement], scope: &mut Scope) -> Result<Vec<Step>, Vec<Diagnostic>> {
-        let (mentions, mut steps) = (self.mentions(statements), CHECKING_STEPS);
-        let mut session = self.session(scope, &mentions, &mut steps);
+    /// A step for each statement, unless a `???` stops it.
+    fn check_all(
+        &self,
+        statements: &[Statement],
+        scope: &mut Scope,
+    ) -> Result<Vec<Result<Step, Stop>>, Vec<Diagnostic>> {
+        let (mentions, mut effort) = (self.mentions(statements), Effort::default());
+        let mut session = self.session(scope, &mentions, &mut effort);
         let (mut checked, mut errors) = (vec![], Vec::<Diagnostic>::new());
         for statement in statements {
-            match session.statement(statement) {
-                Ok(step) => checked.push(step),
-                Err(Stop::Blocked) => {}
-                Err(Stop::Failed(found)) => {
-                    let new: Vec<_> = found
-                        .into_iter()
-                        .filter(|error| !errors.iter().any(|earlier| error.repeats(earlier)))
-                        .collect();
-                    errors.extend(new);
-                }
+            let step = session.statement(statement);
+            if let Err(Stop::Failed(found)) = &step {
+                let is_new = |error: &&Diagnostic| {
+                    error.code != Code::Hole && !errors.iter().any(|earlier| error.repeats(earlier))
+                };
+                errors.append(&mut found.iter().filter(is_new).cloned().collect());
             }
+            checked.push(step);
             if errors.len() > ERRORS_SHOWN {
                 let message = format!("These are the first {ERRORS_SHOWN} errors. Checking stopped here.");
                 errors.truncate(ERRORS_SHOWN);
@@ -232,11 +278,27 @@ impl Engine {
         if errors.is_empty() { Ok(checked) } else { Err(errors) }
     }
 
+    fn passed_over(&self, statement: &Statement, stop: &Stop) -> Output {
+        let span = statement.span;
+        let subject = match statement.kind.value_name() {
+            Some(name) => code(&name.text),
+            None => code(clipped(self.sources.text(span), 60)),
+        };
+        let place = format!("Line {}: {subject}", self.sources.get(span.source).line(span.start));
+        let notice = match stop {
+            Stop::Failed(_) => {
+                format!("{place} is still to be filled in. Put your answer in place of `???`.")
+            }
+            Stop::Blocked => format!("{place} waits for a `???` that it depends on."),
+        };
+        Output { span, effect: Effect::Notices(vec![notice]), defined: None }
+    }
+
     fn execute(&self, statement: &Statement, step: &Step, state: &mut State) -> Result<Output, Diagnostic> {
-        let effect = state.run(step, &statement.fingerprint, &*self.host, &self.progress)?;
+        let (effect, defined) = state.run(step, &statement.fingerprint, &*self.host, &self.progress)?;
         match self.progress.is_stopped() {
             true => Err(Diagnostic::new(Code::Interrupted, statement.span, "Stopped.")),
-            false => Ok(Output { span: statement.span, effect }),
+            false => Ok(Output { span: statement.span, effect, defined }),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a statement shows.
 
-use super::Effect;
+use super::{Defined, Effect};
 use crate::present::Block;
 use crate::source::Span;
 
@@ -8,6 +8,7 @@ pub struct Output {
     /// The statement.
     pub span: Span,
     pub effect: Effect,
+    pub defined: Option<Defined>,
 }
 
 impl Output {

@@ -1,6 +1,8 @@
 //! Runs the typed tree over a selection of rows. It knows nothing of any one built-in.
 
+mod budget;
 mod choice;
+mod defined;
 mod expect;
 mod focus;
 mod groups;
@@ -8,6 +10,8 @@ mod rounds;
 mod statements;
 mod tables;
 
+pub use budget::Cost;
+pub use defined::Defined;
 pub use statements::{Effect, State};
 
 use crate::check::typed::{Expr, Node, Slot};
@@ -41,7 +45,9 @@ struct Evaluator<'a> {
     random: Random,
     notes: Vec<Note>,
     witnesses: Vec<Witness<'a>>,
-    work: f64,
+    cost: Cost,
+    /// What `cost` may come to.
+    allowed: Cost,
     /// About how often the expression is evaluated, because of the rounds and groups around it.
     times: f64,
 }
@@ -99,8 +105,8 @@ impl<'a> Evaluator<'a> {
             outcome.value
         );
         // Reading a variable, or a part of one, touches none of its values.
-        let made = outcome.value.rows().filter(|_| expr.root().is_none());
-        self.work += NODE_WORK + made.map_or(0, |rows| rows.count()) as f64;
+        let made = Some(&outcome.value).filter(|_| expr.root().is_none());
+        self.spend(made, expr.span)?;
         Ok(outcome)
     }
 
@@ -220,10 +226,10 @@ impl<'a> Evaluator<'a> {
                 }
                 // A random draw costs what it gives, however much it has to draw from.
                 (Some(Value::Table(table)), _) if !site.form.is_random() => {
-                    self.work += (table.width() * table.rows().count()) as f64
+                    self.cost.work += (table.width() * table.rows().count()) as f64
                 }
                 (Some(Value::Column(column)), _) if !site.form.is_random() => {
-                    self.work += column.len() as f64
+                    self.cost.work += column.len() as f64
                 }
                 _ => {}
             }

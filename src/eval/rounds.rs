@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
         let _task = self.task("Resampling", rounds);
         let drawn = self.each_round(rounds, span, |evaluator| {
             let chosen = base.pick(evaluator.random.resample(base.count() as u32));
-            evaluator.work += base.count() as f64;
+            evaluator.cost.work += base.count() as f64;
             let focus = Focus { base: base.clone(), chosen, label: &over.sources[0].label };
             match evaluator
                 .focused(focus, |evaluator| evaluator.value(value))
@@ -106,15 +106,20 @@ impl<'a> Evaluator<'a> {
         span: Span,
         round: impl Fn(&mut Self) -> Evaluated<T> + Sync,
     ) -> Evaluated<Vec<T>> {
-        let (streams, notes, before) = (self.random.streams(), self.notes.clone(), self.work);
+        let (streams, notes, before) = (self.random.streams(), self.notes.clone(), self.cost.work);
         let outer = self.times;
         self.times *= rounds as f64;
         let round = |evaluator: &mut Self, _| round(evaluator);
         let all = self.batches(0..1, 0.0, streams, span, &round).and_then(|mut all| {
-            let each = (self.work - before).max(super::NODE_WORK);
-            if each * self.times > REPEATED_WORK {
-                let message = format!("This would handle about {:.1e} values over all its rounds, and the limit is {REPEATED_WORK:e}.", each * self.times);
-                return Err(Diagnostic::new(Code::Limit, span, message).help("Ask for fewer rounds, or for less in each."));
+            let each = (self.cost.work - before).max(super::NODE_WORK);
+            let most = self.allowed.work.min(REPEATED_WORK);
+            if each * self.times > most {
+                let message = format!(
+                    "This would handle about {:.1e} values over all its rounds, and the limit is {most:.0e}.",
+                    each * self.times
+                );
+                return Err(Diagnostic::new(Code::Limit, span, message)
+                    .help("Ask for fewer rounds, or for less in each."));
             }
             all.extend(self.batches(1..rounds, each, streams, span, &round)?);
             Ok(all)
@@ -152,9 +157,12 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated<Vec<T>> {
         let size = (BATCH_WORK / each.max(1.0)).ceil() as usize;
         let first_failure = AtomicUsize::new(usize::MAX);
+        let spent = AtomicUsize::new(0);
         let stride = (numbers.len() / PROGRESS_STEPS).next_power_of_two();
         let batch = |start: usize| {
-            let mut worker = Self { notes: vec![], work: 0.0, is_in_round: true, ..self.clone() };
+            let mut worker = Self { notes: vec![], is_in_round: true, ..self.clone() };
+            worker.cost.work += spent.load(Ordering::Relaxed) as f64;
+            let before = worker.cost.work;
             let mut one = |number: usize| {
                 worker.go_on(span)?;
                 worker.random = streams.stream(number);
@@ -173,17 +181,18 @@ impl<'a> Evaluator<'a> {
             if results.is_err() {
                 first_failure.fetch_min(start, Ordering::Relaxed);
             }
-            (results, worker.notes, worker.work)
+            spent.fetch_add((worker.cost.work - before) as usize, Ordering::Relaxed);
+            (results, worker.notes)
         };
         let batches: Vec<_> = match numbers.len() > size {
             true => numbers.clone().into_par_iter().step_by(size).map(batch).collect(),
             false => vec![batch(numbers.start)],
         };
         let mut all = Vec::with_capacity(numbers.len());
-        for (results, notes, work) in batches {
+        self.cost.work += spent.into_inner() as f64;
+        for (results, notes) in batches {
             all.extend(results?);
             notes.into_iter().for_each(|note| self.note(note));
-            self.work += work;
         }
         Ok(all)
     }

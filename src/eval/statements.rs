@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::Evaluator;
 use super::focus::{Note, NoteKind};
+use super::{Cost, Defined, Evaluator};
 use crate::check::typed::{Action, Step};
 use crate::data::{Cells, Rows};
 use crate::diagnostic::{Code, Diagnostic};
@@ -24,6 +24,12 @@ pub struct State {
     digits: Digits,
     /// How often each statement has run since the seed was set.
     runs: HashMap<String, u64>,
+    /// Whose own random numbers these are. It changes every seed.
+    variant: Option<String>,
+    /// By the statements that have run.
+    pub spent: Cost,
+    /// The work of each statement, and the values of all together.
+    pub allowed: Cost,
 }
 
 impl Default for State {
@@ -34,6 +40,9 @@ impl Default for State {
             seed: "1".into(),
             digits: Digits::default(),
             runs: HashMap::default(),
+            variant: None,
+            spent: Cost::default(),
+            allowed: Cost::UNLIMITED,
         }
     }
 }
@@ -60,6 +69,23 @@ impl State {
         self.filter.as_ref()
     }
 
+    pub fn seed(&self) -> &str {
+        &self.seed
+    }
+
+    pub fn vary(&mut self, variant: &str) {
+        self.variant = Some(variant.into());
+        self.set_seed(&self.seed.clone());
+    }
+
+    /// A variant's seed is a number too, so that a plain `set seed` gives the same random numbers.
+    fn set_seed(&mut self, seed: &str) {
+        let varied =
+            |variant: &String| Random::seeded(&[variant.as_bytes(), seed.as_bytes()]).below(u32::MAX);
+        self.seed = self.variant.as_ref().map_or(seed.into(), |variant| varied(variant).to_string());
+        self.runs.clear();
+    }
+
     /// Whether every statement that `step` depends on has run.
     pub fn can_run(&self, step: &Step) -> bool {
         step.needs.iter().all(|&slot| self.global(slot).is_some())
@@ -77,7 +103,7 @@ impl State {
         text: &str,
         host: &dyn Host,
         progress: &Progress,
-    ) -> Result<Effect, Diagnostic> {
+    ) -> Result<(Effect, Option<Defined>), Diagnostic> {
         let runs = *self.runs.entry(text.into()).and_modify(|runs| *runs += 1).or_default();
         let random = Random::seeded(&[self.seed.as_bytes(), text.as_bytes(), &runs.to_le_bytes()]);
         let locals = vec![None; step.locals];
@@ -90,21 +116,38 @@ impl State {
             random,
             notes: vec![],
             witnesses: vec![],
-            work: 0.0,
+            cost: Cost { work: 0.0, ..self.spent },
+            allowed: self.allowed,
             times: 1.0,
         };
         let outcome = match &step.action {
-            Action::Print { value, .. } | Action::Let { value, .. } | Action::Explain(value) => {
-                evaluator.outcome(value, Live::ALL)?
-            }
+            Action::Print { value, .. }
+            | Action::Let { value, .. }
+            | Action::Explain(value)
+            | Action::Task { value, .. }
+            | Action::Mistake { value, .. } => evaluator.outcome(value, Live::ALL)?,
             Action::Use { table, .. } | Action::Save { table, .. } => evaluator.outcome(table, Live::ALL)?,
             Action::Expect(claim) => evaluator.expect(claim).map(|()| Value::MISSING.into())?,
             Action::Load { table, .. } => Value::Table(table.clone()).into(),
             Action::Help(_) | Action::Seed(_) | Action::Digits(_) | Action::Nothing => Value::MISSING.into(),
         };
+        let defined = evaluator.defined(&step.action, &outcome, self.digits)?;
+        let Evaluator { cost, notes, .. } = evaluator;
+        self.spent = Cost { work: self.spent.work + cost.work, ..cost };
+        Ok((self.apply(step, outcome, notes, host)?, defined))
+    }
+
+    /// Keeps, writes or shows what a statement has computed.
+    fn apply(
+        &mut self,
+        step: &Step,
+        outcome: Outcome,
+        noted: Vec<Note>,
+        host: &dyn Host,
+    ) -> Result<Effect, Diagnostic> {
         let mut notes = step.notes.clone();
         let (incomplete, others): (Vec<_>, Vec<_>) =
-            evaluator.notes.into_iter().partition(|note| matches!(note.kind, NoteKind::Incomplete(_)));
+            noted.into_iter().partition(|note| matches!(note.kind, NoteKind::Incomplete(_)));
         notes.extend(others.iter().map(Note::text));
         match (&step.action, &outcome.value) {
             (Action::Print { value, .. } | Action::Explain(value), _) => {
@@ -160,7 +203,9 @@ impl State {
                 }
                 self.fill(*slot, Value::Table(table.seen_on(Rows::all(rows.total()))).into());
             }
-            (Action::Let { slot, .. } | Action::Load { slot, .. }, _) => self.fill(*slot, outcome),
+            (Action::Let { slot, .. } | Action::Task { slot, .. } | Action::Load { slot, .. }, _) => {
+                self.fill(*slot, outcome)
+            }
             (Action::Save { path, span, .. }, Value::Table(table)) => {
                 let columns: Vec<(&str, Cells)> =
                     table.names().zip(table.columns().map(|named| named.column.cells())).collect();
@@ -171,9 +216,9 @@ impl State {
                     counted(table.width(), "column")
                 ));
             }
-            (Action::Seed(seed), _) => (self.seed, self.runs) = (seed.clone(), HashMap::default()),
+            (Action::Seed(seed), _) => self.set_seed(seed),
             (Action::Digits(digits), _) => self.digits = Digits(Some(*digits)),
-            (Action::Expect(_), _) => return Ok(Effect::Notices(vec![])),
+            (Action::Expect(_) | Action::Mistake { .. }, _) => return Ok(Effect::Notices(vec![])),
             _ => {}
         }
         notes.extend(

@@ -118,6 +118,7 @@ fn atom<'a>(script: Script<'a>, expression: Rule<'a, Expr>) -> Rule<'a, Expr> {
             }),
             Kind::Text => ExprKind::Text(script.content(token).into()),
             Kind::Missing => ExprKind::Missing,
+            Kind::Hole => ExprKind::Hole,
             truth => ExprKind::Bool(truth == Kind::True),
         };
         node(kind, script.span(token))

@@ -65,6 +65,7 @@ fn classify(previous: Kind, token: Token, typed: &str, next: Kind) -> Highlight 
             _ => Highlight::Name,
         },
         PrefixWord => Highlight::Function,
+        Hole => Highlight::Keyword,
         Number => Highlight::Number,
         Text => Highlight::Text,
         BarePath | QuotedPath => Highlight::Path,

@@ -48,18 +48,26 @@ pub fn parse(source: SourceId, text: &str) -> Vec<Statement> {
                     reader.explain(kind.flatten(), slips)
                 }
             };
-            Statement {
-                kind: kind.unwrap_or_else(|| StatementKind::Unreadable(reader.meant())),
-                span: reader.between(0, reader.end()),
-                fingerprint: fingerprint(script, &tokens[..reader.end()]),
-                errors,
-            }
+            let kind = kind.unwrap_or_else(|| StatementKind::Unreadable(reader.meant()));
+            let counted = match &kind {
+                StatementKind::Task { answer, .. } => {
+                    tokens.partition_point(|token| token.start < answer.value.span.end)
+                }
+                _ => reader.end(),
+            };
+            let fingerprint = fingerprint(script, &tokens[..counted]);
+            Statement { kind, span: reader.between(0, reader.end()), fingerprint, errors }
         })
         .collect()
 }
 
 fn fingerprint(script: Script, tokens: &[Token]) -> String {
-    let spelling = |&token: &Token| if token.kind == Kind::Semicolon { ";" } else { script.slice(token) };
+    let spelling = |&token: &Token| match token.kind {
+        Kind::Semicolon => ";",
+        // A task draws the same random numbers as the `let` that a student answers it with.
+        Kind::Task => "let",
+        _ => script.slice(token),
+    };
     // Where a table is saved has no bearing on its random numbers.
     tokens
         .iter()

@@ -4,6 +4,9 @@ use super::token::{
     Kind, LINE_BREAKS, PREFIX_WORDS, Token, is_blank, joining_word, keyword, line_length, statement_word,
 };
 
+/// The most tokens that are read to settle one word, so that scanning stays linear.
+const LOOK_AHEAD: usize = 500;
+
 /// Every token of `text`, comments and line breaks included.
 pub fn scan(text: &str) -> Vec<Token> {
     let mut scanner =
@@ -132,7 +135,9 @@ impl Scanner<'_> {
                 };
                 value_follows || (spaced && is_path)
             }
-            Kind::Let | Kind::Set | Kind::Fn => {
+            Kind::Hint => next.kind.only_starts_value(),
+            Kind::Mistake => next.kind.only_starts_value() || self.is_before_value_and_comma(word),
+            Kind::Let | Kind::Set | Kind::Fn | Kind::Task => {
                 let then = self.after(next);
                 let defines = then.kind == Kind::Assign
                     || (statement == Kind::Fn && then.kind == Kind::OpenRound && next.touches(then));
@@ -145,6 +150,20 @@ impl Scanner<'_> {
             Kind::Expect | Kind::Explain => value_follows || list_follows || next.kind == Kind::Minus,
             _ => value_follows || list_follows,
         }
+    }
+
+    /// Only its comma tells `mistake -r, "..."` from a subtraction, and `mistake (a + b) / 2, "..."` from a call.
+    fn is_before_value_and_comma(&self, word: Token) -> bool {
+        let first = self.after(word);
+        let mut tokens =
+            std::iter::successors(Some(first), |&token| Some(self.after(token))).take(LOOK_AHEAD);
+        let mut depth = 0;
+        let ends_value = |token: &Token| {
+            depth += i32::from(token.kind.is_opener()) - i32::from(token.kind.is_closer());
+            depth < 0 || (depth == 0 && (token.kind == Kind::Comma || token.kind.ends_line()))
+        };
+        matches!(first.kind, Kind::Minus | Kind::OpenRound | Kind::OpenSquare)
+            && tokens.find(ends_value).is_some_and(|end| end.kind == Kind::Comma)
     }
 
     fn joins(&self, kind: Kind, word: Token) -> bool {

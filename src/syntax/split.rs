@@ -59,7 +59,7 @@ fn code(text: &str) -> Vec<Placed> {
                     .take()
                     .map(|start| text[start..token.start].trim_start_matches('\u{feff}').len());
                 let next = tokens.get(at + 1).map_or(Kind::End, |next| next.kind);
-                let is_clear = matches!(kind, Kind::Let | Kind::Set | Kind::Fn)
+                let is_clear = matches!(kind, Kind::Let | Kind::Set | Kind::Fn | Kind::Task)
                     || next.only_starts_value()
                     || next.is_path()
                     || next == Kind::Topic;

@@ -12,13 +12,15 @@ use super::tree::{Function, StatementKind};
 pub fn parser<'a>(script: Script<'a>) -> Rule<'a, Option<StatementKind>> {
     let expression = expression::parser(script);
     let binding = binding(script, expression.clone());
-    let path = token_if(Kind::is_path).map(move |token| script.path(token));
+    let options = token(Kind::Comma).ignore_then(binding.clone()).repeated().collect::<Vec<_>>();
+    let words = token(Kind::Text).map(move |token| script.words(token));
+    let path = token_if(Kind::is_path).map(move |token| script.words(token));
     let after = |word| token(word).ignore_then(expression.clone());
 
     let load = group((
         token(Kind::Load).ignore_then(path),
         token(Kind::As).ignore_then(name(script)).or_not(),
-        token(Kind::Comma).ignore_then(binding.clone()).repeated().collect(),
+        options.clone(),
     ))
     .map(|(path, name, options)| StatementKind::Load { path, name, options });
 
@@ -42,6 +44,14 @@ pub fn parser<'a>(script: Script<'a>) -> Rule<'a, Option<StatementKind>> {
         .ignore_then(token(Kind::Topic).or_not())
         .map(move |topic| StatementKind::Help(topic.and_then(|topic| script.topic(topic))));
 
+    let task = token(Kind::Task)
+        .ignore_then(binding.clone())
+        .then(options.clone())
+        .map(|(answer, options)| StatementKind::Task { answer, options });
+
+    let mistake = group((after(Kind::Mistake), token(Kind::Comma).ignore_then(words), options))
+        .map(|(value, words, options)| StatementKind::Mistake { value, words, options });
+
     let print = token_if(|kind| !kind.is_statement_word()).rewind().ignore_then(expression.clone());
 
     choice([
@@ -55,6 +65,9 @@ pub fn parser<'a>(script: Script<'a>) -> Rule<'a, Option<StatementKind>> {
         function.boxed(),
         expect.boxed(),
         help.boxed(),
+        task.boxed(),
+        token(Kind::Hint).ignore_then(words).map(StatementKind::Hint).boxed(),
+        mistake.boxed(),
     ])
     .then(rest(Kind::End))
     .then_ignore(token(Kind::End))

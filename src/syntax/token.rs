@@ -25,7 +25,8 @@ words! {
 words! {
     /// The words that start a statement. Anywhere else they are names.
     STATEMENT_WORDS, statement_word: "load" => Load, "use" => Use, "save" => Save, "let" => Let, "fn" => Fn,
-    "set" => Set, "expect" => Expect, "explain" => Explain, "help" => Help
+    "set" => Set, "expect" => Expect, "explain" => Explain, "help" => Help,
+    "task" => Task, "hint" => Hint, "mistake" => Mistake
 }
 words! {
     /// The words that join the parts of `load`, `save` and `expect`. Anywhere else they are names.
@@ -47,6 +48,8 @@ pub enum Kind {
     #[regex(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+−–]?[0-9]+)?")] Number,
     #[regex(r#"["“”„]"#, |lexer| quoted(lexer, DOUBLE_QUOTES, Kind::Text))]
     #[regex(r"['‘’‚]", |lexer| quoted(lexer, SINGLE_QUOTES, Kind::Text))] Text,
+
+    #[regex(r"\?\?\?+")] Hole,
 
     #[token("(")] OpenRound,
     #[token(")")] CloseRound,
@@ -91,7 +94,7 @@ pub enum Kind {
     If, Then, Else, Where, By, True, False, Missing,
 
     // Only `scan` makes these, since they depend on their neighbours.
-    Load, Use, Save, Let, Fn, Set, Expect, Explain, Help,
+    Load, Use, Save, Let, Fn, Set, Expect, Explain, Help, Task, Hint, Mistake,
     As, To, Within, PrefixWord, BarePath, QuotedPath, Topic,
 
     /// The end of the text or of a statement. It is empty.
@@ -158,7 +161,7 @@ impl Kind {
     }
 
     pub fn is_literal(self) -> bool {
-        matches!(self, Self::Number | Self::Text | Self::True | Self::False | Self::Missing)
+        matches!(self, Self::Number | Self::Text | Self::True | Self::False | Self::Missing | Self::Hole)
     }
 
     pub fn is_opener(self) -> bool {
@@ -175,7 +178,7 @@ impl Kind {
 
     pub fn is_statement_word(self) -> bool {
         use Kind::*;
-        matches!(self, Load | Use | Save | Let | Fn | Set | Expect | Explain | Help)
+        matches!(self, Load | Use | Save | Let | Fn | Set | Expect | Explain | Help | Task | Hint | Mistake)
     }
 
     pub fn is_arithmetic(self) -> bool {
@@ -285,7 +288,7 @@ impl<'a> Script<'a> {
         Name { text: self.content(token).into(), backticked, span: self.span(token) }
     }
 
-    pub fn path(self, token: Token) -> Words {
+    pub fn words(self, token: Token) -> Words {
         Words { text: self.content(token).into(), span: self.span(token) }
     }
 

@@ -38,6 +38,17 @@ pub enum StatementKind {
     },
     Explain(Expr),
     Help(Option<Words>),
+    /// A `let` whose right side is the model answer.
+    Task {
+        answer: Binding,
+        options: Vec<Binding>,
+    },
+    Hint(Words),
+    Mistake {
+        value: Expr,
+        words: Words,
+        options: Vec<Binding>,
+    },
     /// Too broken to read. What it was meant to define is still known, so that later uses stay quiet.
     Unreadable(Meant),
 }
@@ -46,11 +57,12 @@ pub enum StatementKind {
 pub enum Meant {
     Nothing,
     Value(Name),
+    Task(Name),
     Function(Name),
     CurrentTable,
 }
 
-/// A path or a help topic, without its quotes.
+/// A path, a help topic or words for a student, without its quotes.
 #[derive(Clone, Debug)]
 pub struct Words {
     pub text: String,
@@ -99,6 +111,8 @@ pub enum ExprKind {
     Text(Arc<str>),
     Bool(bool),
     Missing,
+    /// `???`, which is still to be filled in.
+    Hole,
     Name(Name),
     /// `(e)`. The span includes the parentheses.
     Group(Box<Expr>),
@@ -194,7 +208,7 @@ impl Expr {
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match &self.kind {
-            Number(_) | Text(_) | Bool(_) | Missing | Name(_) | Unreadable => vec![],
+            Number(_) | Text(_) | Bool(_) | Missing | Hole | Name(_) | Unreadable => vec![],
             Group(inner) | Field(inner, _) | Negate(inner) | Not(inner) => vec![inner],
             List(entries) | Call { arguments: entries, .. } => {
                 entries.iter().map(|entry| &entry.value).collect()
@@ -219,7 +233,32 @@ impl StatementKind {
             Self::Load { options, .. } => options.iter().map(|option| &option.value).collect(),
             Self::Fn(function) => vec![&function.body],
             Self::Expect { claim, within } => std::iter::once(claim).chain(within).collect(),
-            Self::Help(_) | Self::Unreadable(_) => vec![],
+            Self::Task { answer: Binding { value, .. }, options } | Self::Mistake { value, options, .. } => {
+                std::iter::once(value).chain(options.iter().map(|option| &option.value)).collect()
+            }
+            Self::Help(_) | Self::Hint(_) | Self::Unreadable(_) => vec![],
         }
+    }
+
+    /// The name that it gives to a value, or was meant to.
+    pub fn value_name(&self) -> Option<&Name> {
+        match self {
+            Self::Let(binding) | Self::Task { answer: binding, .. } => Some(&binding.name),
+            Self::Load { name, .. } => name.as_ref(),
+            Self::Unreadable(Meant::Value(name) | Meant::Task(name)) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The names of the values and functions that it mentions.
+    pub fn names_used(&self) -> Vec<&Name> {
+        let (mut pending, mut names) = (self.expressions(), vec![]);
+        while let Some(expr) = pending.pop() {
+            if let ExprKind::Name(name) | ExprKind::Call { function: name, .. } = &expr.kind {
+                names.push(name);
+            }
+            pending.extend(expr.children());
+        }
+        names
     }
 }

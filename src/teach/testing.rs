@@ -21,6 +21,7 @@ pub struct Tested {
     pub updated: String,
     /// How many snapshots that writes.
     pub updates: usize,
+    pub has_tasks: bool,
 }
 
 pub enum Failure {
@@ -43,7 +44,8 @@ pub fn test(engine: &mut Engine, name: &str, text: &str) -> Tested {
         .map_or("\n", |at| if text[at..].starts_with("\r\n") { "\r\n" } else { &text[at..=at] });
     let line = |span: Span| sources.get(span.source).line(span.start);
     let last_line = |span: Span| line(Span { start: span.end, ..span });
-    let mut tested = Tested::default();
+    let has_tasks = endings.iter().any(|(statement, _)| matches!(statement.kind, StatementKind::Task { .. }));
+    let mut tested = Tested { has_tasks, ..Tested::default() };
     let (mut copied, mut snapshots) = (0, vec![]);
     for group in endings.chunk_by(|(a, _), (b, _)| last_line(a.span) == line(b.span)) {
         let statement = group[0].0.span.to(group[group.len() - 1].0.span);

@@ -94,7 +94,9 @@ impl Repl<'_> {
         };
         match page {
             Ok(page) if page.is_empty() => ControlFlow::Continue(()),
-            Ok(page) => self.console.show(&Output { span: whole, effect: Effect::Help(page) }, &sources),
+            Ok(page) => self
+                .console
+                .show(&Output { span: whole, effect: Effect::Help(page), defined: None }, &sources),
             Err(errors) => {
                 self.has_failed = true;
                 self.console.errors(&errors, &sources);

@@ -11,6 +11,7 @@ pub(super) mod headers;
 mod margins;
 pub(super) mod notation;
 mod problem;
+mod shelf;
 mod spelling;
 mod spss;
 #[cfg(test)]
@@ -27,10 +28,11 @@ use crate::host::Host;
 use crate::progress::Progress;
 use binary::{Format, Known};
 pub use problem::Problem;
+pub use shelf::Shelf;
 pub use workbook::Sheet;
 
 /// The options of a `load` line. Whatever is left out is worked out from the file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     /// Values that are missing besides the usual ones.
     pub missing: Option<Vec<Cell>>,
@@ -45,7 +47,7 @@ pub struct Options {
     pub sheet: Option<Sheet>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loaded {
     pub rows: usize,
     /// Every column, in file order.
@@ -56,7 +58,7 @@ pub struct Loaded {
     pub key: Option<Vec<(String, Cells)>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LoadedColumn {
     pub header: String,
     /// `None` if the column wasn't wanted.

@@ -16,7 +16,7 @@ use crate::limits;
 use book::{Book, Entry, Value};
 
 /// The value of `sheet=`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Sheet {
     Named(String),
     /// Counted from 1.

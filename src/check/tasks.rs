@@ -1,0 +1,138 @@
+//! `task`, `hint` and `mistake`.
+
+use super::Checker;
+use super::typed::{Action, Expr, Terms};
+use crate::data::{Cell, Kind};
+use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::present::digits::exact;
+use crate::present::words::{code, listed, quoted};
+use crate::source::Span;
+use crate::syntax::tree::{self, Binding};
+use crate::value::show::literal;
+use crate::value::{Type, Value};
+
+pub const TASK_OPTIONS: [&str; 3] = ["points", "within", "options"];
+pub const MISTAKE_OPTIONS: [&str; 1] = ["points"];
+/// Each option has a letter.
+const MOST_OPTIONS: usize = 26;
+const MOST_POINTS: f64 = 1e6;
+
+impl<'a> Checker<'a> {
+    pub(super) fn task(&mut self, answer: &tree::Expr, given: &[Binding]) -> (Expr, Terms) {
+        let [points, within, options] = self.options_of("task", TASK_OPTIONS, given);
+        let value = if options.is_some() { self.plain(answer) } else { self.expr(answer) };
+        if let Some(within) =
+            within.as_ref().filter(|within| !matches!(within.ty, Type::Single(Kind::Number)))
+        {
+            let message = "A tolerance is a number, such as `0.005`.";
+            self.report(Diagnostic::new(Code::WrongType, within.span, message));
+        }
+        let options = options.map_or(vec![], |options| self.choices(&options));
+        self.is_among(&value, &options);
+        (value, Terms { points: points.map_or(1.0, |points| self.points(&points)), within, options })
+    }
+
+    pub(super) fn mistake(&mut self, value: &tree::Expr, given: &[Binding], span: Span) -> Option<Action> {
+        let (value, [points]) = (self.expr(value), self.options_of("mistake", MISTAKE_OPTIONS, given));
+        let terms = self.latest_task("mistake", span)?;
+        self.is_among(&value, &terms.options);
+        let earned = points.as_ref().map_or(0.0, |points| self.points(points));
+        if let Some(points) = points.filter(|_| earned > 0.0 && earned >= terms.points) {
+            let message =
+                format!("A mistake earns less than its task, which is worth {}.", exact(terms.points));
+            self.report(Diagnostic::new(Code::OutOfRange, points.span, message));
+        }
+        Some(Action::Mistake { value, points: earned })
+    }
+
+    /// The terms of the task that a statement belongs to.
+    pub(super) fn latest_task(&mut self, word: &str, span: Span) -> Option<&'a Terms> {
+        if self.scope.task.is_none() {
+            let message = format!("A `{word}` belongs to the `task` above it, and there is none.");
+            self.report(Diagnostic::new(Code::Exercise, span, message).help("Move it below its task."));
+        }
+        self.scope.task.as_ref()?.as_ref()
+    }
+
+    fn options_of<const N: usize>(
+        &mut self,
+        word: &str,
+        known: [&str; N],
+        given: &[Binding],
+    ) -> [Option<Expr>; N] {
+        let mut values = [const { None }; N];
+        for Binding { name, value } in given {
+            let value = self.plain(value);
+            match known.iter().position(|known| **known == *name.text) {
+                Some(place) if values[place].is_some() => {
+                    let message = format!("`{}` is given twice.", name.text);
+                    self.report(Diagnostic::new(Code::WrongArguments, name.span, message));
+                }
+                Some(place) => values[place] = Some(value).filter(|value| !value.is_failed()),
+                None => {
+                    let message = format!("`{word}` has no option called `{}`.", name.text);
+                    let error = Diagnostic::new(Code::UnknownArgument, name.span, message)
+                        .label("not known")
+                        .help(format!("It takes {}.", listed(known.map(code), "and")));
+                    let elsewhere = match &*name.text {
+                        "marks" | "credit" | "weight" | "score" => Some("points"),
+                        "tolerance" | "tol" => Some("within"),
+                        "choices" | "choice" | "among" | "from" => Some("options"),
+                        typed => nearest(typed, known),
+                    };
+                    let ours = elsewhere.into_iter().filter(|ours| known.contains(ours));
+                    self.report(ours.fold(error, |error, ours| error.fix(name.span, ours)));
+                }
+            }
+        }
+        values
+    }
+
+    fn points(&mut self, points: &Expr) -> f64 {
+        match points.constant() {
+            Some(&Value::Single(Cell::Number(number))) if (0.0..=MOST_POINTS).contains(&number) => number,
+            _ => {
+                let message = "`points` is a fixed number from 0 to a million, such as `2`.";
+                self.report(Diagnostic::new(Code::OutOfRange, points.span, message));
+                0.0
+            }
+        }
+    }
+
+    fn choices(&mut self, options: &Expr) -> Vec<Cell> {
+        let cells: Vec<Cell> = match options.constant() {
+            Some(Value::Column(column)) => column.cells().iter().take(MOST_OPTIONS + 1).collect(),
+            _ => vec![],
+        };
+        // An answer may be typed in any case.
+        let spellings: Vec<String> =
+            cells.iter().map(|cell| cell.text().map_or(literal(cell), str::to_lowercase)).collect();
+        let problem = if !(2..=MOST_OPTIONS).contains(&cells.len()) || cells.contains(&Cell::Missing) {
+            format!("`options` is a list of 2 to {MOST_OPTIONS} values, such as `[\"rises\", \"falls\"]`.")
+        } else if let Some(place) =
+            (1..cells.len()).find(|&place| spellings[..place].contains(&spellings[place]))
+        {
+            format!("{} is among the options twice.", literal(&cells[place]))
+        } else {
+            return cells;
+        };
+        self.report(Diagnostic::new(Code::Exercise, options.span, problem));
+        vec![]
+    }
+
+    /// Reports a value that can't be one of the `options`, if there are any.
+    fn is_among(&mut self, value: &Expr, options: &[Cell]) {
+        let Some(first) = options.first().filter(|_| !value.is_failed()) else { return };
+        let cell = value.constant().and_then(Value::as_cell);
+        let fits = matches!(value.ty.plain(), Type::Single(kind) if Some(*kind) == first.kind());
+        if !fits || cell.is_some_and(|cell| !options.contains(cell)) {
+            let error = Diagnostic::new(Code::Exercise, value.span, "This isn't one of the task's options.")
+                .help(format!("They are {}.", listed(options.iter().map(literal), "and")));
+            let near = cell
+                .and_then(Cell::text)
+                .and_then(|text| nearest(text, options.iter().filter_map(Cell::text)));
+            let whole = near.into_iter().filter(|near| quoted(near).contains(near));
+            self.report(whole.fold(error, |error, near| error.fix(value.span, quoted(near))));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The value that a statement has computed, as marking needs it.
+
+use super::{Evaluated, Evaluator, number};
+use crate::check::typed::{Action, Expr, Terms};
+use crate::data::Cell;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::present::Digits;
+use crate::value::show::literal;
+use crate::value::{Outcome, Type, Value};
+
+/// Of a statement that prints or names a value, and of a `mistake`.
+#[derive(Clone)]
+pub struct Defined {
+    pub outcome: Outcome,
+    pub ty: Type,
+    pub digits: Digits,
+    /// Whether the statement drew random numbers of its own.
+    pub is_random: bool,
+    /// The lengths of the columns that it was computed from.
+    pub lengths: Vec<usize>,
+    /// What a task is worth, or a mistake still earns.
+    pub points: f64,
+    pub within: Option<f64>,
+    pub options: Vec<Cell>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn defined(
+        &mut self,
+        action: &'a Action,
+        outcome: &Outcome,
+        digits: Digits,
+    ) -> Evaluated<Option<Defined>> {
+        let plain = |value: &Expr| Defined {
+            outcome: outcome.clone(),
+            ty: value.ty.clone(),
+            digits,
+            is_random: value.is_random(),
+            lengths: vec![],
+            points: 0.0,
+            within: None,
+            options: vec![],
+        };
+        Ok(Some(match action {
+            Action::Print { value, .. } | Action::Let { value, .. } | Action::Explain(value) => plain(value),
+            Action::Mistake { value, points } => Defined { points: *points, ..plain(value) },
+            Action::Task { value, terms: Terms { points, within, options }, .. } => {
+                can_be_answered(&outcome.value, options, value)?;
+                let within = within.as_ref().map(|within| self.tolerance(within)).transpose()?;
+                let lengths = value.descendants().map(Expr::length).filter(|&length| length > 1).collect();
+                Defined { lengths, points: *points, within, options: options.clone(), ..plain(value) }
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn tolerance(&mut self, within: &'a Expr) -> Evaluated<f64> {
+        Some(number(&self.value(within)?))
+            .filter(|tolerance| *tolerance >= 0.0)
+            .ok_or_else(|| Diagnostic::new(Code::OutOfRange, within.span, "A tolerance is 0 or more."))
+    }
+}
+
+fn can_be_answered(answer: &Value, options: &[Cell], value: &Expr) -> Evaluated<()> {
+    let problem = match answer {
+        Value::Single(Cell::Missing) => "This model answer is a missing value.".into(),
+        Value::Single(cell) if !options.is_empty() && !options.contains(cell) => {
+            format!("This model answer is {}, which isn't one of the task's options.", literal(cell))
+        }
+        _ if answer.rows().is_some_and(|rows| rows.count() == 0) => "This model answer has no rows.".into(),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::new(Code::Exercise, value.span, problem))
+}

@@ -1,0 +1,173 @@
+//! A teacher's file, taken apart into prose, givens and tasks.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use crate::Engine;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{Sources, Span};
+use crate::syntax::tree::{Statement, StatementKind};
+use crate::syntax::{Highlight, highlight};
+
+const PROSE: &str = "##";
+const DISCUSSION: &str = "#:";
+
+pub struct Exercise {
+    /// It has read the text and run nothing.
+    pub(super) engine: Engine,
+    pub statements: Vec<Statement>,
+    pub tasks: Vec<Task>,
+    /// What a student is shown, in order.
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    /// Markdown, from a run of `##` lines.
+    Prose(String),
+    /// A place in `statements`.
+    Statement(usize),
+    /// A place in `tasks`.
+    Task(usize),
+}
+
+pub struct Task {
+    pub name: Arc<str>,
+    /// Its place in the exercise's statements.
+    pub statement: usize,
+    /// The model answer.
+    pub model: Span,
+    pub hints: Vec<String>,
+    pub mistakes: Vec<Mistake>,
+    /// What the answer means: Markdown, from the `#:` lines.
+    pub discussion: String,
+    /// Every name that the model answer rests on, directly or through other names.
+    pub(super) rests_on: BTreeSet<Arc<str>>,
+}
+
+pub struct Mistake {
+    /// Its place in the exercise's statements.
+    pub statement: usize,
+    pub words: String,
+}
+
+impl Exercise {
+    /// `engine` supplies the exercise's files. Mistakes in the text come to light with [`Exercise::key`].
+    pub fn read(engine: Engine, name: &str, text: &str) -> Self {
+        let mut engine = engine.remembering_files();
+        let statements = engine.parse(name, text);
+        let mut exercise = Self { engine, statements: vec![], tasks: vec![], parts: vec![] };
+        let is_comment = |kind: &Highlight| matches!(kind, Highlight::Prose | Highlight::Comment);
+        let mut comments = highlight(text).into_iter().filter(|(_, kind)| is_comment(kind)).peekable();
+        let mut prose_end = 0;
+        let mut rests_on = HashMap::new();
+        for statement in statements.into_iter().map(Some).chain([None]) {
+            let end = statement.as_ref().map_or(text.len(), |statement| statement.span.end);
+            while let Some((piece, kind)) = comments.next_if(|(piece, _)| piece.start < end) {
+                let comment = &text[piece.clone()];
+                if kind == Highlight::Prose {
+                    let is_apart =
+                        text[prose_end..piece.start].replace("\r\n", "\n").matches(['\n', '\r']).count() > 1;
+                    exercise.add_prose(after_mark(comment, PROSE), is_apart);
+                    prose_end = piece.end;
+                } else if let Some(task) =
+                    exercise.tasks.last_mut().filter(|_| comment.starts_with(DISCUSSION))
+                {
+                    task.discussion += &format!("{}\n", after_mark(comment, DISCUSSION));
+                }
+            }
+            statement.into_iter().for_each(|statement| exercise.add(statement, &mut rests_on));
+        }
+        exercise
+    }
+
+    fn add_prose(&mut self, line: &str, is_apart: bool) {
+        match self.parts.last_mut() {
+            Some(Part::Prose(prose)) if !is_apart => *prose += &format!("{line}\n"),
+            _ => self.parts.push(Part::Prose(format!("{line}\n"))),
+        }
+    }
+
+    fn add(&mut self, statement: Statement, rests_on: &mut HashMap<Arc<str>, BTreeSet<Arc<str>>>) {
+        let place = self.statements.len();
+        // The current table stands for its columns, whose names aren't known before the run.
+        let direct =
+            statement.kind.names_used().into_iter().map(|name| name.text.clone()).chain(["data".into()]);
+        let through = |name: Arc<str>| rests_on.get(&name).into_iter().flatten().cloned().chain([name]);
+        let used: BTreeSet<Arc<str>> = direct.flat_map(through).collect();
+        match (&statement.kind, self.tasks.last_mut()) {
+            (StatementKind::Task { answer, .. }, _) => {
+                self.parts.push(Part::Task(self.tasks.len()));
+                self.tasks.push(Task {
+                    name: answer.name.text.clone(),
+                    statement: place,
+                    model: answer.value.span,
+                    hints: vec![],
+                    mistakes: vec![],
+                    discussion: String::new(),
+                    rests_on: used.clone(),
+                });
+            }
+            (StatementKind::Hint(words), Some(task)) => task.hints.push(words.text.clone()),
+            (StatementKind::Mistake { words, .. }, Some(task)) => {
+                task.mistakes.push(Mistake { statement: place, words: words.text.clone() })
+            }
+            (StatementKind::Expect { .. } | StatementKind::Save { .. }, _) => {}
+            _ => self.parts.push(Part::Statement(place)),
+        }
+        let defined = match &statement.kind {
+            StatementKind::Fn(function) => Some(function.name.text.clone()),
+            StatementKind::Use(_) => Some("data".into()),
+            other => other.value_name().map(|name| name.text.clone()),
+        };
+        rests_on.extend(defined.map(|name| (name, used)));
+        self.statements.push(statement);
+    }
+
+    pub fn sources(&self) -> &Sources {
+        self.engine.sources()
+    }
+
+    /// The heading that the prose starts with, if it does.
+    pub fn title(&self) -> Option<&str> {
+        let Part::Prose(prose) = self.parts.first()? else { return None };
+        Some(prose.lines().next()?.strip_prefix("# ")?.trim())
+    }
+
+    /// A student's answer is found by its name, so a task's name can mean nothing else.
+    pub(super) fn clashes(&self) -> Vec<Diagnostic> {
+        let tasks: HashMap<&str, &Task> = self.tasks.iter().rev().map(|task| (&*task.name, task)).collect();
+        let clash = |(place, statement): (usize, &Statement)| {
+            let name = statement.kind.value_name()?;
+            let task = tasks.get(&*name.text).filter(|task| task.statement != place)?;
+            let message = format!(
+                "`{}` is the name of a task, so nothing else in the exercise can have it.",
+                name.text
+            );
+            let error = Diagnostic::new(Code::NameTaken, name.span, message).label("choose another name");
+            Some(error.also(self.statements[task.statement].span, "the task"))
+        };
+        self.statements.iter().enumerate().filter_map(clash).collect()
+    }
+}
+
+fn after_mark<'a>(comment: &'a str, mark: &str) -> &'a str {
+    let rest = &comment[mark.len()..];
+    rest.strip_prefix(' ').unwrap_or(rest).trim_end()
+}
+
+/// The statements that an answer can depend on. The others only show or write something.
+pub(super) fn bearing_on_answers(statements: &[Statement]) -> Vec<usize> {
+    let uses_last_result = statements
+        .iter()
+        .any(|statement| statement.kind.names_used().iter().any(|name| &*name.text == "ans"));
+    let bears = |&place: &usize| match statements[place].kind {
+        StatementKind::Print(_) => uses_last_result,
+        StatementKind::Save { .. }
+        | StatementKind::Expect { .. }
+        | StatementKind::Explain(_)
+        | StatementKind::Help(_) => false,
+        _ => true,
+    };
+    (0..statements.len()).filter(bears).collect()
+}

@@ -1,0 +1,71 @@
+//! One answer, held against its task.
+
+use super::compare::{Target, number_in, plain};
+use super::exercise::Task;
+use super::key::Key;
+use super::pointers::pointer;
+use crate::data::Cell;
+use crate::engine::Defined;
+use crate::value::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Right,
+    /// The place of the `mistake` among those of its task.
+    Mistake(usize),
+    /// With a pointer, if there is one to give.
+    Wrong(Option<String>),
+}
+
+/// The letter that stands for the option at `place`.
+pub fn letter(place: usize) -> char {
+    char::from(b'a' + place as u8)
+}
+
+impl Key {
+    pub fn judge(&self, task: &Task, given: &Value) -> Verdict {
+        let answer = self.answer(task);
+        if !answer.options.is_empty() {
+            return self.judge_choice(task, given);
+        }
+        if Target::answer(answer).matches(given) {
+            return Verdict::Right;
+        }
+        let distance = |mistake: &Defined| {
+            number_in(&mistake.outcome.value).zip(number_in(given)).map_or(0.0, |(a, b)| (a - b).abs())
+        };
+        let fitting = (task.mistakes.iter().map(|mistake| self.mistake(mistake)).enumerate())
+            .filter(|(_, defined)| Target { defined, within: answer.within }.matches(given));
+        match fitting.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))) {
+            Some((place, _)) => Verdict::Mistake(place),
+            None => Verdict::Wrong(pointer(Target::answer(answer), given)),
+        }
+    }
+
+    fn judge_choice(&self, task: &Task, given: &Value) -> Verdict {
+        let answer = self.answer(task);
+        let Some(chosen) = plain(given).as_cell().and_then(|given| chosen(answer, given)) else {
+            let last = letter(answer.options.len() - 1);
+            return Verdict::Wrong(Some(format!(
+                "This isn't one of the options, which go from `\"a\"` to `\"{last}\"`."
+            )));
+        };
+        let is_chosen = |defined: &Defined| plain(&defined.outcome.value).as_cell() == Some(chosen);
+        match task.mistakes.iter().position(|mistake| is_chosen(self.mistake(mistake))) {
+            _ if is_chosen(answer) => Verdict::Right,
+            Some(place) => Verdict::Mistake(place),
+            None => Verdict::Wrong(None),
+        }
+    }
+}
+
+/// The option that `given` is, or whose letter it is.
+fn chosen<'a>(answer: &'a Defined, given: &Cell) -> Option<&'a Cell> {
+    let options = &answer.options;
+    let distance = |option: &&Cell| (option.number() - given.number()).abs();
+    let fitting = options.iter().filter(|option| Target::answer(answer).same_cell(option, given));
+    fitting.min_by(|a, b| distance(a).total_cmp(&distance(b))).or_else(|| {
+        let typed = given.text()?.trim().trim_matches(['(', ')', '.']).to_lowercase();
+        (0..options.len()).find(|&place| typed == letter(place).to_string()).map(|place| &options[place])
+    })
+}
