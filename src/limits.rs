@@ -54,6 +54,9 @@ pub const SUBMISSION_SECONDS: usize = 10;
 /// Variants of an exercise made at once, and students on a roster.
 pub const VARIANTS: usize = 100_000;
 
+/// As much stack as a script has on the main thread.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
+
 /// Runs one level of a recursion over a tree, on a new piece of stack if this one is running out.
 pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, level)

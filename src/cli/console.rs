@@ -70,7 +70,7 @@ impl Console {
         self.write(|out| out.write_all(text.as_bytes()))
     }
 
-    fn write(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> ControlFlow<()> {
+    pub fn write(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> ControlFlow<()> {
         if self.broken.is_none() {
             self.broken = write(&mut self.out).and_then(|()| self.out.flush()).err();
         }
@@ -153,7 +153,7 @@ impl Console {
                 self.errors(&[Diagnostic::new(Code::Interrupted, start, message)], &sources);
             }
             // The terminal has echoed `^C` on this line.
-            Format::Text => self.notify(&[Block::Gap, Block::Paragraph(message.into())]),
+            _ => self.notify(&[Block::Gap, Block::Paragraph(message.into())]),
         }
     }
 

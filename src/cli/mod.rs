@@ -2,6 +2,9 @@
 
 mod bar;
 mod console;
+mod exercise;
+mod grading;
+mod handout;
 mod repl;
 mod scripts;
 mod stopping;
@@ -73,6 +76,10 @@ enum Command {
         #[arg(long, value_name = "N", value_parser = variants())]
         variants: Option<usize>,
     },
+    /// Write the students' copies of an exercise, with its data and without its answers
+    Handout(handout::Arguments),
+    /// Mark submissions against an exercise
+    Grade(grading::Arguments),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -80,6 +87,10 @@ enum Format {
     Text,
     /// One object a line
     Json,
+    /// A gradebook (only for `grade`)
+    Csv,
+    /// Gradescope's results.json (only for `grade`)
+    Gradescope,
 }
 
 /// How the command ends. The numbers are its exit status.
@@ -104,6 +115,15 @@ pub fn main() -> ExitCode {
         }
         (Some(command), _) if interactive && !matches!(command, Command::Run { .. }) => {
             console.wrong_call("`-i` goes with a script or `-e`. See `truescore --help`.")
+        }
+        (Some(Command::Grade(arguments)), _) => {
+            grading::grade(&arguments, format, &mut console).err().unwrap_or(Status::Success)
+        }
+        _ if matches!(format, Format::Csv | Format::Gradescope) => console.wrong_call(
+            "That format goes with `grade`. To write a table as CSV, use `save TABLE to FILE.csv`.",
+        ),
+        (Some(Command::Handout(arguments)), _) => {
+            handout::handout(&arguments, &mut console).err().unwrap_or(Status::Success)
         }
         (Some(Command::Check { files }), _) => scripts::check(&files, &mut console),
         (Some(Command::Test { paths, update, variants }), _) => {

@@ -54,6 +54,16 @@ pub(super) fn is_data_file(file: &Path) -> bool {
         .is_some_and(|extension| DATA_FILES.iter().any(|data| extension.eq_ignore_ascii_case(data)))
 }
 
+/// In order of name. Hidden files are passed over, and so are links to folders, which could lead in a circle.
+pub(super) fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let names = Folder(".".into()).list(folder).into_iter().filter(|name| !name.starts_with('.'));
+    let files = |inner: PathBuf| match inner.is_dir() && !inner.is_symlink() {
+        true => files_under(&inner),
+        false => Vec::from_iter(inner.is_file().then_some(inner)),
+    };
+    names.map(|name| folder.strip_prefix(".").unwrap_or(folder).join(name)).flat_map(files).collect()
+}
+
 fn text_of(reader: impl Read, name: &str) -> Result<String, Unread> {
     let mut bytes = vec![];
     // One byte more than the limit is enough for the parser to refuse it.
@@ -82,7 +92,9 @@ pub(super) fn unreadable(file: &Path, error: &io::Error) -> Unread {
         io::ErrorKind::NotFound => {
             let folder = Path::new(".").join(file.parent().unwrap_or(file));
             let names = Folder(".".into()).list(&folder);
-            let commands = ["run", "check", "test"].into_iter().filter(|_| file.extension().is_none());
+            let commands = ["run", "check", "test", "handout", "grade", "learn"]
+                .into_iter()
+                .filter(|_| file.extension().is_none());
             let near = file
                 .file_name()
                 .and_then(|typed| nearest(typed.to_str()?, commands.chain(names.iter().map(String::as_str))));

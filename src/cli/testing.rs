@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
-use super::scripts::{Script, Unread, unreadable};
+use super::scripts::{Script, Unread, files_under, unreadable};
 use super::{Console, Status};
 use crate::host::{Folder, Host};
 use crate::present::errors;
@@ -20,7 +20,14 @@ pub(super) fn test(paths: &[PathBuf], update: bool, variants: usize, console: &m
         if let Err(error) = path.metadata() {
             return unreadable(path, &error).report(console);
         }
-        find_scripts(path, &mut files);
+        match path.is_dir() {
+            true => files.extend(
+                files_under(path)
+                    .into_iter()
+                    .filter(|file| file.extension().is_some_and(|ending| ending == "stat")),
+            ),
+            false => files.push(path.clone()),
+        }
     }
     let (mut passed, mut failed) = (0, 0);
     for file in files {
@@ -34,19 +41,6 @@ pub(super) fn test(paths: &[PathBuf], update: bool, variants: usize, console: &m
     }
     let _ = console.print(&format!("{passed} passed, {failed} failed\n"));
     if failed == 0 && passed > 0 { Status::Success } else { Status::Fault }
-}
-
-/// Hidden folders are passed over, and so are links to folders, which could lead in a circle.
-fn find_scripts(path: &Path, files: &mut Vec<PathBuf>) {
-    if !path.is_dir() {
-        return files.push(path.into());
-    }
-    for name in Folder(".".into()).list(path).into_iter().filter(|name| !name.starts_with('.')) {
-        let inner = path.strip_prefix(".").unwrap_or(path).join(&name);
-        if if inner.is_dir() { !inner.is_symlink() } else { name.ends_with(".stat") && inner.is_file() } {
-            find_scripts(&inner, files);
-        }
-    }
 }
 
 /// What there is to say about one file, and how many of its tests passed and failed.

@@ -52,7 +52,7 @@ pub fn write(host: &dyn Host, path: &str, columns: &[(&str, Cells)]) -> Result<(
     })
 }
 
-fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)]) -> io::Result<()> {
+pub fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)]) -> io::Result<()> {
     // With one column no separator shows, so a bare `;` in a text would pass for it.
     let quoting = if columns.len() == 1 { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
     let mut writer = csv::WriterBuilder::new().delimiter(separator).quote_style(quoting).from_writer(file);

@@ -298,7 +298,7 @@ impl Engine {
         let (effect, defined) = state.run(step, &statement.fingerprint, &*self.host, &self.progress)?;
         match self.progress.is_stopped() {
             true => Err(Diagnostic::new(Code::Interrupted, statement.span, "Stopped.")),
-            false => Ok(Output { span: statement.span, effect, defined }),
+            false => Ok(Output { span: statement.span, effect, defined: defined.map(Box::new) }),
         }
     }
 }

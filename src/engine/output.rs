@@ -8,7 +8,7 @@ pub struct Output {
     /// The statement.
     pub span: Span,
     pub effect: Effect,
-    pub defined: Option<Defined>,
+    pub defined: Option<Box<Defined>>,
 }
 
 impl Output {

@@ -250,6 +250,25 @@ impl StatementKind {
         }
     }
 
+    /// The name that it gives to a value or a function, or was meant to.
+    pub fn defined_name(&self) -> Option<&Name> {
+        match self {
+            Self::Fn(function) => Some(&function.name),
+            Self::Unreadable(Meant::Function(name)) => Some(name),
+            other => other.value_name(),
+        }
+    }
+
+    /// Whether it makes a table the current one, or was meant to.
+    pub fn changes_table(&self) -> bool {
+        matches!(self, Self::Use(_) | Self::Load { name: None, .. } | Self::Unreadable(Meant::CurrentTable))
+    }
+
+    /// Whether it mentions a value or a function called `name`.
+    pub fn uses(&self, name: &str) -> bool {
+        self.names_used().iter().any(|used| &*used.text == name)
+    }
+
     /// The names of the values and functions that it mentions.
     pub fn names_used(&self) -> Vec<&Name> {
         let (mut pending, mut names) = (self.expressions(), vec![]);

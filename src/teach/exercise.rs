@@ -115,11 +115,11 @@ impl Exercise {
             (StatementKind::Expect { .. } | StatementKind::Save { .. }, _) => {}
             _ => self.parts.push(Part::Statement(place)),
         }
-        let defined = match &statement.kind {
-            StatementKind::Fn(function) => Some(function.name.text.clone()),
-            StatementKind::Use(_) => Some("data".into()),
-            other => other.value_name().map(|name| name.text.clone()),
-        };
+        let defined = statement
+            .kind
+            .defined_name()
+            .map(|name| name.text.clone())
+            .or(statement.kind.changes_table().then(|| "data".into()));
         rests_on.extend(defined.map(|name| (name, used)));
         self.statements.push(statement);
     }
@@ -158,9 +158,7 @@ fn after_mark<'a>(comment: &'a str, mark: &str) -> &'a str {
 
 /// The statements that an answer can depend on. The others only show or write something.
 pub(super) fn bearing_on_answers(statements: &[Statement]) -> Vec<usize> {
-    let uses_last_result = statements
-        .iter()
-        .any(|statement| statement.kind.names_used().iter().any(|name| &*name.text == "ans"));
+    let uses_last_result = statements.iter().any(|statement| statement.kind.uses("ans"));
     let bears = |&place: &usize| match statements[place].kind {
         StatementKind::Print(_) => uses_last_result,
         StatementKind::Save { .. }

@@ -11,6 +11,7 @@ use crate::syntax::tree::{ExprKind, Statement, StatementKind};
 pub struct Key {
     /// What each statement computed, by its place.
     defined: Vec<Option<Defined>>,
+    pub(super) is_variant: bool,
     /// The seed at the start, and after each statement.
     pub(super) first_seed: String,
     pub(super) seeds: Vec<String>,
@@ -62,16 +63,21 @@ impl Exercise {
             let only_shows =
                 matches!(self.statements[place].kind, StatementKind::Print(_) | StatementKind::Explain(_));
             match ending {
-                Ending::Done(output) => defined[place] = output.defined,
+                Ending::Done(output) => defined[place] = output.defined.map(|defined| *defined),
                 Ending::Failed(found) if only_shows => shown_errors.extend(found),
                 Ending::Failed(found) => errors.extend(found),
                 Ending::Blocked => is_whole &= only_shows,
             }
         }
         match (errors.is_empty(), is_whole) {
-            (true, true) => {
-                Ok(Key { defined, first_seed, seeds, cost: engine.spent(), time: start.elapsed() })
-            }
+            (true, true) => Ok(Key {
+                defined,
+                is_variant: variant.is_some(),
+                first_seed,
+                seeds,
+                cost: engine.spent(),
+                time: start.elapsed(),
+            }),
             (true, false) => Err(shown_errors),
             (false, _) => Err(errors),
         }
@@ -105,7 +111,7 @@ impl Exercise {
             .map(with_student_value)
             .collect();
         match self.engine_for(variant).run_parsed(&statements, &mut |_, _| {}).pop()? {
-            Ending::Done(output) => output.defined,
+            Ending::Done(output) => output.defined.map(|defined| *defined),
             Ending::Failed(_) | Ending::Blocked => None,
         }
     }

@@ -11,13 +11,12 @@ use crate::cli::bar::Bar;
 use crate::cli::stopping::Guarded;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Output;
+use crate::limits::STACK_BYTES;
 use crate::progress::Progress;
 use crate::source::Sources;
 
 /// The longest that Ctrl-C goes unnoticed.
 const PATIENCE: Duration = Duration::from_millis(10);
-/// As much as a script has on the main thread.
-const STACK_BYTES: usize = 8 << 20;
 
 /// The engine after an input, and the input's errors.
 type Finished = (Engine, Result<(), Vec<Diagnostic>>);

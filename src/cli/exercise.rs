@@ -1,0 +1,35 @@
+//! Opens what `handout` and `grade` start from, and reports what stops that.
+
+use std::path::Path;
+
+use super::scripts::Script;
+use super::{Console, Status};
+use crate::host::Folder;
+use crate::teach::{Exercise, Key, Roster};
+
+pub(super) fn open_exercise(file: &Path, console: &mut Console) -> Result<(Exercise, Key), Status> {
+    let Script { name, text, engine } = Script::read(file).map_err(|unread| unread.report(console))?;
+    let exercise = Exercise::read(engine, &name, &text);
+    let key = exercise.key(None);
+    // A task that can't be parsed has an error of its own to show.
+    if exercise.tasks.is_empty() && (key.is_ok() || crate::teach::is_handout(&text)) {
+        console.complain(&format!(
+            "`{name}` has no `task`, so it isn't an exercise. Name the teacher's file first, the one with the model answers."
+        ));
+        return Err(Status::Fault);
+    }
+    match key {
+        Ok(key) => Ok((exercise, key)),
+        Err(errors) => {
+            console.errors(&errors, exercise.sources());
+            Err(Status::Fault)
+        }
+    }
+}
+
+pub(super) fn open_roster(path: &str, console: &Console) -> Result<Roster, Status> {
+    Roster::read(&Folder(".".into()), path).map_err(|fault| {
+        console.complain(&[fault.message].into_iter().chain(fault.help).collect::<Vec<_>>().join(" "));
+        Status::Fault
+    })
+}

@@ -1,0 +1,154 @@
+//! `truescore handout`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::exercise::{open_exercise, open_roster};
+use super::{Console, Status};
+use crate::diagnostic::Diagnostic;
+use crate::host::{Folder, Host};
+use crate::present::Block;
+use crate::present::words::{code, counted, listed};
+use crate::teach::{Exercise, Student, StudentCopy, is_unanswered_handout};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The exercise, with its model answers
+    file: PathBuf,
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// A table with an `id` or a `name` column; each student gets their own random numbers
+    #[arg(long, value_name = "CSV")]
+    roster: Option<String>,
+    /// Replace files in the folder that may hold someone's work
+    #[arg(long)]
+    force: bool,
+}
+
+/// A file to write, by its name in the folder.
+struct Draft {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+pub(super) fn handout(arguments: &Arguments, console: &mut Console) -> Result<(), Status> {
+    let (exercise, _) = open_exercise(&arguments.file, console)?;
+    let roster = arguments.roster.as_deref().map(|path| open_roster(path, console)).transpose()?;
+    let students: Vec<Option<&Student>> =
+        roster.as_ref().map_or(vec![None], |roster| roster.students.iter().map(Some).collect());
+    let stem = arguments.file.file_stem().unwrap_or_default().to_string_lossy();
+    let draft = |student: &Option<&Student>| {
+        let copy = checked_copy(&exercise, student.map(|student| &*student.id))?;
+        let name = format!("{}.stat", student.map_or(&*stem, |student| &student.id));
+        Ok((Draft { bytes: exercise.handout(&copy, *student, &name).into_bytes(), name }, copy.warnings))
+    };
+    let drafted: Vec<Result<_, Vec<Diagnostic>>> = students.par_iter().map(draft).collect();
+    let (mut drafts, mut warnings) = (vec![], BTreeSet::new());
+    for (student, drafted) in students.iter().zip(drafted) {
+        let (draft, own) = drafted.map_err(|errors| {
+            console.errors(&errors, exercise.sources());
+            let whose =
+                student.map_or(String::new(), |student| format!(" with the numbers for {}", student.name));
+            console.complain(&format!("The exercise fails{whose}, so nothing was written."));
+            Status::Fault
+        })?;
+        drafts.push(draft);
+        warnings.extend(own);
+    }
+    let copies = match &drafts[..] {
+        [only] => code(&only.name),
+        all => counted(all.len(), "copy"),
+    };
+    let data = data_of(&exercise).and_then(|data| {
+        let names: Vec<String> = data.iter().map(|file| code(&file.name)).collect();
+        write(arguments, &exercise, drafts, data).map(|()| names)
+    });
+    let names = data.map_err(|message| {
+        console.complain(&message);
+        Status::Fault
+    })?;
+    let written = format!(
+        "Wrote {} to `{}`.",
+        listed([copies].into_iter().chain(names), "and"),
+        arguments.output.display()
+    );
+    console.notify(
+        &[Block::Paragraph(written)]
+            .into_iter()
+            .chain(warnings.into_iter().map(Block::Note))
+            .collect::<Vec<_>>(),
+    );
+    Ok(())
+}
+
+/// A copy that also warns of what can't be marked fairly in it.
+fn checked_copy(exercise: &Exercise, variant: Option<&str>) -> Result<StudentCopy, Vec<Diagnostic>> {
+    let mut copy = exercise.copy(variant)?;
+    let whose = variant.map_or(String::new(), |variant| format!(" in the copy `{variant}`"));
+    let flaws = exercise.flaws_in(&copy.key, false);
+    let line = |flaw: &Diagnostic| exercise.sources().get(flaw.span.source).line(flaw.span.start);
+    copy.warnings.extend(flaws.iter().map(|flaw| format!("Line {}{whose}: {}", line(flaw), flaw.message)));
+    Ok(copy)
+}
+
+fn data_of(exercise: &Exercise) -> Result<Vec<Draft>, String> {
+    let mut drafts: Vec<Draft> = vec![];
+    for file in exercise.data_files() {
+        if drafts.iter().all(|draft| draft.name != file.name) {
+            let bytes = std::fs::read(&file.source)
+                .map_err(|error| format!("`{}` can't be read: {error}.", file.path))?;
+            drafts.push(Draft { name: file.name, bytes });
+        }
+    }
+    Ok(drafts)
+}
+
+/// Writes nothing if any file would replace an original, or what may be someone's work.
+fn write(
+    arguments: &Arguments,
+    exercise: &Exercise,
+    copies: Vec<Draft>,
+    data: Vec<Draft>,
+) -> Result<(), String> {
+    let folder = Folder(arguments.output.clone());
+    let shown = |draft: &Draft| code(arguments.output.join(&draft.name).display());
+    let old = |draft: &Draft| std::fs::read(folder.locate(&draft.name)).ok();
+    let is_handout = |bytes: &[u8]| str::from_utf8(bytes).is_ok_and(is_unanswered_handout);
+    let was_written_before = copies.iter().any(|copy| old(copy).is_some_and(|old| is_handout(&old)));
+    let originals: Vec<PathBuf> = exercise
+        .data_files()
+        .into_iter()
+        .map(|file| file.source)
+        .chain(arguments.file.canonicalize())
+        .collect();
+    let mut changed = vec![];
+    for (draft, is_data) in
+        copies.iter().map(|copy| (copy, false)).chain(data.iter().map(|file| (file, true)))
+    {
+        match old(draft) {
+            Some(old) if old == draft.bytes => continue,
+            Some(_) if originals.contains(&folder.locate(&draft.name)) => {
+                return Err(format!(
+                    "{} is your original, so it won't be replaced. Choose another folder with `-o`.",
+                    shown(draft)
+                ));
+            }
+            Some(old) if !(arguments.force || is_handout(&old) || (is_data && was_written_before)) => {
+                return Err(format!(
+                    "{} is already there, and may hold someone's work. Choose another folder, or replace it with `--force`.",
+                    shown(draft)
+                ));
+            }
+            _ => changed.push(draft),
+        }
+    }
+    let unwritten = |what: &Path, error| format!("`{}` can't be written: {error}.", what.display());
+    std::fs::create_dir_all(&arguments.output).map_err(|error| unwritten(&arguments.output, error))?;
+    changed.par_iter().try_for_each(|draft| {
+        (folder.replace(&folder.locate(&draft.name), &mut |file| file.write_all(&draft.bytes)))
+            .map_err(|error| unwritten(&arguments.output.join(&draft.name), error))
+    })
+}

@@ -1,0 +1,111 @@
+//! A student's copy as a script, and what marking reads back from its first lines.
+
+use super::compare::{number_in, tolerance};
+use super::copy::{Piece, StudentCopy};
+use super::exercise::{Exercise, Task};
+use super::pointers::in_words;
+use super::roster::Student;
+use super::verdict::letter;
+use crate::engine::Defined;
+use crate::present::digits::exact;
+use crate::present::terminal::harmless;
+use crate::present::words::counted;
+use crate::syntax::tree::{ExprKind, StatementKind};
+use crate::value::show::literal;
+
+const STUDENT: &str = "# Student: ";
+const INSTRUCTION: &str = "Put each answer in place of the question marks.";
+const HOLE: &str = "= ???\n";
+
+/// `1 point`, `2.5 points`.
+pub fn points(points: f64) -> String {
+    format!("{} {}", exact(points), if points == 1.0 { "point" } else { "points" })
+}
+
+impl Exercise {
+    /// `file` is the name that it will have.
+    pub fn handout(&self, copy: &StudentCopy, student: Option<&Student>, file: &str) -> String {
+        let mut text = student.map_or(String::new(), |student| {
+            format!("{STUDENT}{} ({})\n", harmless(&student.name), student.id)
+        });
+        let total = self.tasks.iter().map(|task| copy.key.answer(task).points).sum();
+        text += &format!("# {}, {}. {INSTRUCTION}\n", counted(self.tasks.len(), "question"), points(total));
+        text +=
+            "# Write the calculation, or its result with at least two decimals and two significant digits.\n";
+        text += &format!("# To try your answers, run: truescore {}\n", harmless(file));
+        if student.is_some() {
+            text += &format!(
+                "# Leave these lines as they are: they make the numbers your own.\nset seed = {}\n",
+                copy.key.first_seed
+            );
+        }
+        let mut previous: Option<&Piece> = None;
+        for piece in &copy.pieces {
+            let stands_apart = !matches!(
+                (previous, piece),
+                (Some(Piece::Prose(_) | Piece::Code { .. }), Piece::Code { .. } | Piece::Task(_))
+            );
+            text += if stands_apart { "\n" } else { "" };
+            match piece {
+                Piece::Prose(prose) => {
+                    text.extend(prose.lines().map(|line| format!("## {line}").trim_end().to_string() + "\n"))
+                }
+                Piece::Code { text: code, .. } => text += &format!("{code}\n"),
+                Piece::Task(task) => {
+                    text += &self.question(&self.tasks[*task], copy.key.answer(&self.tasks[*task]))
+                }
+            }
+            previous = Some(piece);
+        }
+        text
+    }
+
+    fn question(&self, task: &Task, answer: &Defined) -> String {
+        let StatementKind::Task { answer: binding, .. } = &self.statements[task.statement].kind else {
+            unreachable!("a task stands at its own place")
+        };
+        let options = answer.options.iter().enumerate().map(|(place, option)| {
+            format!("#   {}) {}\n", letter(place), option.text().map_or(literal(option), str::to_string))
+        });
+        let kind = match answer.options.is_empty() {
+            true => in_words(&answer.outcome.value).replace('`', ""),
+            false => "the letter of one option, in quotes".into(),
+        };
+        let precision = self
+            .stated_tolerance(task, answer)
+            .map_or(String::new(), |within| format!(", to within {}", exact(within)));
+        let hints = task.hints.iter().map(|hint| format!("# Hint: {hint}\n"));
+        let asked = format!("# {}. Give {kind}{precision}.\n", points(answer.points));
+        let hole = format!("let {} {HOLE}", self.sources().text(binding.name.span));
+        options.chain([asked]).chain(hints).chain([hole]).collect()
+    }
+
+    /// A tolerance that asks for more than the usual. One that is computed could betray the answer.
+    pub(super) fn stated_tolerance(&self, task: &Task, answer: &Defined) -> Option<f64> {
+        let StatementKind::Task { options, .. } = &self.statements[task.statement].kind else { return None };
+        let within = options.iter().find(|option| &*option.name.text == "within")?;
+        let ExprKind::Number(within) = within.value.kind else { return None };
+        (within > 0.0 && within < tolerance(1.0, None) && number_in(&answer.outcome.value).is_some())
+            .then_some(within)
+    }
+}
+
+/// The student whom a copy was made for.
+pub(super) fn addressee(text: &str) -> Option<Student> {
+    let line = text.split(['\n', '\r']).find_map(|line| line.trim().strip_prefix(STUDENT))?;
+    let (name, id) = line.strip_suffix(')')?.rsplit_once(" (")?;
+    Student::new(id, name)
+}
+
+/// Whether `text` is a copy in which nobody has answered anything.
+pub fn is_unanswered_handout(text: &str) -> bool {
+    let stated = text
+        .lines()
+        .find(|line| line.ends_with(INSTRUCTION))
+        .and_then(|line| line.split(' ').nth(1)?.parse().ok());
+    stated == Some(text.matches(HOLE).count())
+}
+
+pub fn is_handout(text: &str) -> bool {
+    text.contains(INSTRUCTION)
+}

@@ -1,0 +1,191 @@
+//! One submission's marks, with feedback on each task.
+
+use super::compare::{Target, number_in, plain};
+use super::exercise::{Exercise, Task};
+use super::key::Key;
+use super::sandbox::{Answer, Attempt};
+use super::verdict::Verdict;
+use crate::data::Cell;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::engine::Defined;
+use crate::present::digits::significant;
+use crate::present::errors::corrected;
+use crate::present::words::{clipped, code, listed};
+use crate::source::Sources;
+use crate::syntax::tree::{Statement, StatementKind};
+use crate::value::Value;
+use crate::value::show::literal;
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Mark {
+    pub task: String,
+    pub points: f64,
+    pub possible: f64,
+    pub standing: Standing,
+    /// The student's value, if it is a single one.
+    pub given: Option<String>,
+    pub feedback: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    Right,
+    /// One of the task's own `mistake`s.
+    Mistake,
+    Wrong,
+    Error,
+    Unanswered,
+}
+
+/// The marking of one submission.
+struct Marker<'a> {
+    exercise: &'a Exercise,
+    variant: Option<&'a str>,
+    key: &'a Key,
+    attempt: Attempt,
+    /// The student's numbers so far that aren't exactly the model's, and whether each was accepted.
+    inexact: Vec<(&'a Task, f64, bool)>,
+}
+
+impl Exercise {
+    /// A mark for each task, and notes on the whole. `key` is that of `variant`.
+    pub fn mark(&self, text: &str, variant: Option<&str>, key: &Key) -> (Vec<Mark>, Vec<String>) {
+        let attempt = self.attempt(text, key);
+        let notes =
+            attempt.tries_to_save.then(|| "A submission can't write files, so its `save` wasn't run.".into());
+        let mut marker = Marker { exercise: self, variant, key, attempt, inexact: vec![] };
+        (self.tasks.iter().map(|task| marker.mark(task)).collect(), notes.into_iter().collect())
+    }
+
+    /// No points for any task.
+    pub fn blank_marks(&self, key: &Key) -> Vec<Mark> {
+        self.tasks
+            .iter()
+            .map(|task| nothing(task, key, Standing::Unanswered, "Not answered.".into()))
+            .collect()
+    }
+}
+
+fn nothing(task: &Task, key: &Key, standing: Standing, feedback: String) -> Mark {
+    Mark {
+        task: task.name.to_string(),
+        points: 0.0,
+        possible: key.answer(task).points,
+        standing,
+        given: None,
+        feedback,
+    }
+}
+
+impl<'a> Marker<'a> {
+    fn mark(&mut self, task: &'a Task) -> Mark {
+        let (standing, feedback) = match self.attempt.answer(&task.name) {
+            Answer::Given(given) => return self.judged(task, &given.outcome.value.clone()),
+            Answer::Unfilled => (Standing::Unanswered, "Not answered.".into()),
+            Answer::Absent => {
+                (Standing::Unanswered, format!("Not answered: no line starts with `let {} =`.", task.name))
+            }
+            Answer::Broken { error, line, is_own } => {
+                let standing = if error.code == Code::Hole { Standing::Unanswered } else { Standing::Error };
+                (standing, broken(error, line, is_own, self.attempt.sources()))
+            }
+        };
+        nothing(task, self.key, standing, feedback)
+    }
+
+    fn judged(&mut self, task: &'a Task, given: &Value) -> Mark {
+        let answer = self.key.answer(task);
+        let follows = |accepted_only: bool| self.follows_from_own(task, given, accepted_only);
+        let (standing, points, feedback) = match self.key.judge(task, given) {
+            Verdict::Right => (Standing::Right, answer.points, "Right.".into()),
+            _ if follows(true).is_some() => {
+                (Standing::Right, answer.points, "Right, from your rounded answers above.".into())
+            }
+            Verdict::Mistake(place) => {
+                let mistake = &task.mistakes[place];
+                (Standing::Mistake, self.key.mistake(mistake).points, mistake.words.clone())
+            }
+            Verdict::Wrong(pointer) => {
+                let carried = follows(false).map(|names| {
+                    format!("The method fits, but it starts from your {names}, which isn't right.")
+                });
+                let said = carried.or_else(|| self.edited_givens(task)).or(pointer);
+                let hint = || task.hints.first().map_or(String::new(), |hint| format!(" Hint: {hint}"));
+                (
+                    Standing::Wrong,
+                    0.0,
+                    said.unwrap_or_else(|| format!("This isn't the right answer.{}", hint())),
+                )
+            }
+        };
+        let is_exact = Target { defined: answer, within: Some(0.0) }.matches(given);
+        if let Some(number) = number_in(given).filter(|_| !is_exact && answer.options.is_empty()) {
+            self.inexact.push((task, number, standing == Standing::Right));
+        }
+        let given = plain(given).as_cell().map(|cell| match cell {
+            Cell::Number(number) => significant(*number, 7),
+            other => literal(other),
+        });
+        Mark { points, given, ..nothing(task, self.key, standing, feedback) }
+    }
+
+    /// The earlier answers, in words, from which the model's method gives the student's value.
+    fn follows_from_own(&self, task: &Task, given: &Value, accepted_only: bool) -> Option<String> {
+        let used = self.inexact.iter().filter(|(earlier, _, accepted)| {
+            task.rests_on.contains(&earlier.name) && (*accepted || !accepted_only)
+        });
+        let wrong: Vec<String> = used
+            .clone()
+            .filter(|(.., accepted)| !accepted)
+            .map(|(earlier, ..)| code(&earlier.name))
+            .collect();
+        let earlier: Vec<(&Task, f64)> = used.map(|&(earlier, number, _)| (earlier, number)).collect();
+        if earlier.is_empty()
+            || (wrong.is_empty() && !accepted_only)
+            || !self.key.answer(task).options.is_empty()
+        {
+            return None;
+        }
+        let answer = self.exercise.answer_after(self.variant, &earlier, task)?;
+        Target::answer(&answer).matches(given).then(|| listed(wrong, "and"))
+    }
+
+    fn edited_givens(&self, task: &Task) -> Option<String> {
+        let statements = &self.exercise.statements;
+        let is_own = |name: &str| self.exercise.tasks.iter().any(|earlier| *earlier.name == *name);
+        let edited = |(place, statement): (usize, &'a Statement)| {
+            let StatementKind::Let(given) = &statement.kind else { return None };
+            let name = &*given.name.text;
+            let is_given = task.rests_on.contains(name)
+                && statements
+                    .iter()
+                    .filter(|other| other.kind.value_name().is_some_and(|other| *other.text == *name))
+                    .count()
+                    == 1
+                && statement.kind.names_used().iter().all(|used| !is_own(&used.text));
+            let defined: &Defined = self.key.of_statement(place).filter(|_| is_given)?;
+            let Answer::Given(own) = self.attempt.answer(name) else { return None };
+            (!Target { defined, within: Some(0.0) }.matches(&own.outcome.value)).then_some(name)
+        };
+        let name = statements.iter().enumerate().find_map(edited)?;
+        Some(format!(
+            "Your `{name}` isn't the one that you were given. The answer is worked out from the original."
+        ))
+    }
+}
+
+fn broken(error: &Diagnostic, line: usize, is_own: bool, sources: &Sources) -> String {
+    let message = clipped(&error.message, 400);
+    let fix =
+        corrected(error, sources).map_or(String::new(), |line| format!(" Try: {}", clipped(&line, 200)));
+    match (error.code, is_own) {
+        (Code::Hole, true) => "Not answered: it still holds `???`.".into(),
+        (Code::Hole, false) => format!("This needs line {line}, which isn't filled in."),
+        (Code::Interrupted, _) => {
+            format!("Marking ran out of time by line {line}. Ask for less work above it.")
+        }
+        (_, true) => format!("Line {line} has an error. {message}{fix}"),
+        (_, false) => format!("This needs line {line}, which has an error. {message}{fix}"),
+    }
+}
