@@ -200,7 +200,7 @@ fn examples_run_and_give_the_types_that_were_checked() {
         };
         let mut words = example.split(|c: char| !c.is_alphanumeric() && c != '_');
         let mut problems = unless(words.any(|word| word == name), &format!("`{example}` doesn't call it"));
-        for Output { span, effect } in outputs {
+        for Output { span, effect, .. } in outputs {
             let Effect::Result { value, .. } = effect else { continue };
             let text = engine.sources().text(span).trim_start_matches("explain ").to_string();
             problems.extend(misfits(&text, &engine.type_of("result", &text).unwrap(), &value));

@@ -3,7 +3,7 @@
 use super::offers::{Completions, Offered, Offers};
 use super::place::{Call, Piece, Place};
 use crate::Engine;
-use crate::check::{LOAD_OPTIONS, SETTINGS};
+use crate::check::{LOAD_OPTIONS, MISTAKE_OPTIONS, SETTINGS, TASK_OPTIONS};
 use crate::library;
 use crate::library::frame::{Accepts, Parameter};
 use crate::syntax::{Highlight, STATEMENT_WORDS};
@@ -19,8 +19,13 @@ impl Engine {
             (Highlight::Path, _) => offers.paths(&*self.host),
             (Highlight::Topic, _) => self.topics(&mut offers),
             (Highlight::Field, _) => self.fields(&place, &mut offers),
-            (_, [.., last]) if last.is(&["let", "fn", "as"]) => {}
+            (_, [.., last]) if last.is(&["let", "fn", "as", "task", "hint"]) => {}
             (_, [first, rest @ ..]) if first.is(&["load"]) => load_options(rest, &mut offers),
+            (_, [first, .., last])
+                if first.is(&["task", "mistake"]) && last.is(&[","]) && !place.is_in_brackets() =>
+            {
+                exercise_options(place.statement(), &mut offers)
+            }
             (_, [first]) if first.is(&["set"]) => offers.words(SETTINGS, " = ", Offered::Argument),
             (_, [first, name, _]) if first.is(&["set"]) => {
                 let forms = library::builtins().flat_map(|builtin| &builtin.forms);
@@ -130,7 +135,8 @@ impl Engine {
             parameters.iter().filter(|piece| piece.kind == Highlight::Name).map(|piece| piece.text);
         let defined = self.scope.values().into_iter().map(|(name, _)| name);
         let standing = ["data", "ans"].into_iter().filter(|name| self.peek(name).is_some());
-        for name in parameters.chain(introduced(&place.pieces, &["let", "as"])).chain(defined).chain(standing)
+        for name in
+            parameters.chain(introduced(&place.pieces, &["let", "task", "as"])).chain(defined).chain(standing)
         {
             offers.name(name.trim_matches('`'), Offered::Name);
         }
@@ -152,16 +158,31 @@ fn choices<'a>(parameters: impl Iterator<Item = &'a Parameter>, offers: &mut Off
     }
 }
 
+/// Offers the `options` that aren't among `pieces` yet.
+fn unused(options: &[&str], pieces: &[Piece], offers: &mut Offers) {
+    let is_given =
+        |option: &str| pieces.iter().any(|piece| piece.kind == Highlight::Label && piece.text == option);
+    offers.words(options.iter().copied().filter(|option| !is_given(option)), "=", Offered::Argument);
+}
+
+/// `statement` is a `task` or `mistake` that ends in a comma of its own.
+fn exercise_options(statement: &[Piece], offers: &mut Offers) {
+    match statement {
+        [first, ..] if first.is(&["task"]) => unused(&TASK_OPTIONS, statement, offers),
+        // A mistake's words come before its options.
+        [.., comma, words, _] if comma.is(&[","]) && words.kind == Highlight::Text => {
+            unused(&MISTAKE_OPTIONS, statement, offers)
+        }
+        _ => {}
+    }
+}
+
 /// `pieces` follow the word `load`.
 fn load_options(pieces: &[Piece], offers: &mut Offers) {
-    let is_given =
-        |option: &&str| pieces.iter().any(|piece| piece.kind == Highlight::Label && piece.text == *option);
     let is_in_list = pieces.iter().rfind(|piece| piece.is(&["[", "]"])).is_some_and(|last| last.is(&["["]));
     match pieces {
         [_] => offers.words(["as"], " ", Offered::Keyword),
-        [.., last] if last.is(&[","]) && !is_in_list => {
-            offers.words(LOAD_OPTIONS.into_iter().filter(|option| !is_given(option)), "=", Offered::Argument)
-        }
+        [.., last] if last.is(&[","]) && !is_in_list => unused(&LOAD_OPTIONS, pieces, offers),
         [.., option, last] if last.is(&["="]) => match option.text {
             "header" => offers.words(["true", "false"], "", Offered::Value),
             "separator" => offers.texts([",", ";", "|", "tab"]),

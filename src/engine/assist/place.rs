@@ -21,7 +21,7 @@ impl Piece<'_> {
     pub fn ends_value(&self) -> bool {
         use Highlight::*;
         matches!(self.kind, Name | Field | Number | Text | Path | Topic)
-            || self.is(&[")", "]", "}", "true", "false", "missing"])
+            || self.is(&[")", "]", "}", "true", "false", "missing", "???"])
     }
 }
 
@@ -96,6 +96,10 @@ impl<'a> Place<'a> {
 
     fn innermost(&self) -> Option<&Piece<'a>> {
         self.open.last().map(|open| &self.pieces[open.at])
+    }
+
+    pub fn is_in_brackets(&self) -> bool {
+        !self.open.is_empty()
     }
 
     /// The word's statement, up to the word.

@@ -106,6 +106,24 @@ fn values_of_a_column() {
 }
 
 #[test]
+fn the_options_of_tasks_and_mistakes() {
+    assert_offers(&[
+        ("mista", &["mistake "]),
+        ("task ", &[]),
+        ("hint ", &[]),
+        ("task a = mean(math), ", &["points=", "within=", "options="]),
+        ("task a = 1, options=[1, 2],\n  points=2, ", &["within="]),
+        ("task a = gain(1, af", &["after="]),
+        ("task answer = 1\nmistake answ", &["answer"]),
+        ("mistake 2, ", &[]),
+        ("mistake \"b\", ", &[]),
+        ("mistake 2, \"No.\", ", &["points="]),
+        ("mistake 2, \"No.\", points=1, ", &[]),
+        ("let a = ???\nloa", &["load "]),
+    ]);
+}
+
+#[test]
 fn paths() {
     assert_offers(&[
         ("load ", &["\"old waves/", "pupils.csv"]),

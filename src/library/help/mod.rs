@@ -62,7 +62,7 @@ fn start() -> Vec<Block> {
         Block::Gap,
         Block::Paragraph(format!(
             "Ask about a function (`help sem`), an idea (`help true score`) or any words (`help test length`). \
-             For lists, type {}.",
+             For lists, type {}. For a course in measurement, run `truescore learn` in the shell.",
             listed(SHELVES.iter().map(|shelf| code(format!("help {}", shelf.name))), "or")
         )),
     ]

@@ -39,6 +39,14 @@ fn statement(kind: &StatementKind) -> String {
         StatementKind::Expect { .. } => form("expect", operands()),
         StatementKind::Explain(_) => form("explain", operands()),
         StatementKind::Help(topic) => form("help", topic.iter().map(|topic| format!("<{}>", topic.text))),
+        StatementKind::Task { answer, options } => {
+            form("task", [answer].into_iter().chain(options).map(binding))
+        }
+        StatementKind::Hint(words) => format!("(hint <{}>)", words.text),
+        StatementKind::Mistake { value, words, options } => {
+            form(&format!("mistake {} <{}>", expression(value), words.text), options.iter().map(binding))
+        }
+        StatementKind::Unreadable(Meant::Task(name)) => format!("task {}", name.text),
         StatementKind::Unreadable(Meant::Nothing) => "nothing".into(),
         StatementKind::Unreadable(Meant::CurrentTable) => "table".into(),
         StatementKind::Unreadable(Meant::Value(name)) => format!("value {}", name.text),
@@ -61,6 +69,7 @@ fn expression(expr: &Expr) -> String {
         ExprKind::Text(text) => format!("<{text}>"),
         ExprKind::Bool(truth) => format!("#{truth}"),
         ExprKind::Missing => "#missing".into(),
+        ExprKind::Hole => "???".into(),
         ExprKind::Name(name) if name.backticked => format!("`{}`", name.text),
         ExprKind::Name(name) => name.text.to_string(),
         ExprKind::Group(_) => over_children("group"),
