@@ -9,7 +9,7 @@ use super::scripts::{files_under, is_data_file, unreadable};
 use super::{Console, Format, Status};
 use crate::host::Folder;
 use crate::present::Block;
-use crate::present::words::{code, counted, some_of};
+use crate::present::words::{code, some_of};
 use crate::progress::Progress;
 use crate::teach::{Authors, Class, Marked, Student, summary, write_csv};
 
@@ -40,25 +40,26 @@ pub(super) fn grade(arguments: &Arguments, format: Format, console: &mut Console
         (None, None) => Authors::AsStated,
     };
     let (files, status) = submissions(arguments, console);
-    match files.len() {
-        0 => {
-            return Err(console
-                .wrong_call("There is no submission to mark. In a folder, one ends in `.stat` or `.txt`."));
+let class = Class { exercise: &exercise, key: &key, authors, host: &Folder(".".into()) };
+    match (format, files.len()) {
+        (Format::Gradescope, _) if arguments.submissions.len() > 1 => {
+            return Err(console.wrong_call("Gradescope's results are for one submission, so name one file or folder."));
         }
-        several @ 2.. if format == Format::Gradescope => {
-            let found = counted(several, "submission");
-            return Err(console
-                .wrong_call(&format!("Gradescope's results are for one submission, and here are {found}.")));
+        // Without results, Gradescope would tell the student only that the marking failed.
+        (Format::Gradescope, found @ (0 | 2..)) if status.is_none() => {
+            let note = format!("Hand in exactly one `.stat` file. This submission has {found}.");
+            print(&[class.unmarked(note)], format, console);
+            return Ok(());
         }
+        (_, 0) => return Err(console.wrong_call("There is no submission to mark. In a folder, one ends in `.stat` or `.txt`.")),
         _ => {}
     }
     let progress = Arc::<Progress>::default();
     let bar = Bar::following(progress.clone());
-    let class =
-        Class { exercise: &exercise, key: &key, authors, host: &Folder(".".into()) }.mark(&files, &progress);
+    let marked = class.mark(&files, &progress);
     bar.clear();
-    print(&class, format, console);
-    status.map_or(Ok(()), Err)
+    print(&marked, format, console);
+ status.map_or(Ok(()), Err)
 }
 
 /// A path that doesn't exist is reported, and the rest are marked all the same.

@@ -31,7 +31,8 @@ impl Mark {
 impl Marked {
     pub fn document(&self) -> Vec<Block> {
         let file = self.file.as_ref().map_or(String::new(), |file| format!(" ({file})"));
-        let heading = format!("{}{file}: {} of {}", self.name, exact(self.total()), points(self.possible()));
+        let total = self.file.as_ref().map_or("no marks".into(), |_| format!("{} of {}", exact(self.total()), points(self.possible())));
+ let heading = format!("{}{file}: {total}", self.name);
         let widest = self.marks.iter().map(|mark| mark.task.chars().count()).max().unwrap_or(0);
         let line = |mark: &Mark| {
             (
