@@ -40,10 +40,11 @@ pub(super) fn grade(arguments: &Arguments, format: Format, console: &mut Console
         (None, None) => Authors::AsStated,
     };
     let (files, status) = submissions(arguments, console);
-let class = Class { exercise: &exercise, key: &key, authors, host: &Folder(".".into()) };
+    let class = Class { exercise: &exercise, key: &key, authors, host: &Folder(".".into()) };
     match (format, files.len()) {
         (Format::Gradescope, _) if arguments.submissions.len() > 1 => {
-            return Err(console.wrong_call("Gradescope's results are for one submission, so name one file or folder."));
+            return Err(console
+                .wrong_call("Gradescope's results are for one submission, so name one file or folder."));
         }
         // Without results, Gradescope would tell the student only that the marking failed.
         (Format::Gradescope, found @ (0 | 2..)) if status.is_none() => {
@@ -51,7 +52,10 @@ let class = Class { exercise: &exercise, key: &key, authors, host: &Folder(".".i
             print(&[class.unmarked(note)], format, console);
             return Ok(());
         }
-        (_, 0) => return Err(console.wrong_call("There is no submission to mark. In a folder, one ends in `.stat` or `.txt`.")),
+        (_, 0) => {
+            return Err(console
+                .wrong_call("There is no submission to mark. In a folder, one ends in `.stat` or `.txt`."));
+        }
         _ => {}
     }
     let progress = Arc::<Progress>::default();
@@ -59,7 +63,7 @@ let class = Class { exercise: &exercise, key: &key, authors, host: &Folder(".".i
     let marked = class.mark(&files, &progress);
     bar.clear();
     print(&marked, format, console);
- status.map_or(Ok(()), Err)
+    status.map_or(Ok(()), Err)
 }
 
 /// A path that doesn't exist is reported, and the rest are marked all the same.

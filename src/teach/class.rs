@@ -81,11 +81,17 @@ impl Class<'_> {
     }
 
     /// No marks and no file, with the reason.
- pub fn unmarked(&self, note: String) -> Marked {
- Marked { student: String::new(), name: String::new(), file: None, marks: self.exercise.blank_marks(self.key), notes: vec![note] }
- }
+    pub fn unmarked(&self, note: String) -> Marked {
+        Marked {
+            student: String::new(),
+            name: String::new(),
+            file: None,
+            marks: self.exercise.blank_marks(self.key),
+            notes: vec![note],
+        }
+    }
 
- /// Each file's name, or its folder's where the name doesn't tell it from the others.
+    /// Each file's name, or its folder's where the name doesn't tell it from the others.
     fn labels(&self, files: &[PathBuf]) -> Vec<String> {
         let mut uses: HashMap<String, usize> = HashMap::new();
         files.iter().for_each(|file| *uses.entry(stem(file)).or_default() += 1);

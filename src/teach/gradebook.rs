@@ -31,8 +31,11 @@ impl Mark {
 impl Marked {
     pub fn document(&self) -> Vec<Block> {
         let file = self.file.as_ref().map_or(String::new(), |file| format!(" ({file})"));
-        let total = self.file.as_ref().map_or("no marks".into(), |_| format!("{} of {}", exact(self.total()), points(self.possible())));
- let heading = format!("{}{file}: {total}", self.name);
+        let total = self
+            .file
+            .as_ref()
+            .map_or("no marks".into(), |_| format!("{} of {}", exact(self.total()), points(self.possible())));
+        let heading = format!("{}{file}: {total}", self.name);
         let widest = self.marks.iter().map(|mark| mark.task.chars().count()).max().unwrap_or(0);
         let line = |mark: &Mark| {
             (

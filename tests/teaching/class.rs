@@ -1,0 +1,136 @@
+//! `truescore grade` on a class's files.
+
+use serde_json::{Value, json};
+
+use super::support::Folder;
+
+const HOMEWORK: &str = "let base = round(uniform(1, min=10, max=9000)[1], 2)\ntask twice = 2 * base, points=2\ntask total = 'no', options=['yes', 'no']\n";
+const ROSTER: &str = "id,name\ns1,Student A\ns2,=cmd|' /C calc'!A0\ns3,Student C\n";
+
+struct Class(Folder);
+
+impl Class {
+    fn new() -> Self {
+        let class = Self(Folder::new().with("hw.stat", HOMEWORK).with("roster.csv", ROSTER));
+        class.run(&["handout", "hw.stat", "-o", "out", "--roster", "roster.csv"]);
+        class
+    }
+
+    fn run(&self, arguments: &[&str]) -> String {
+        let ran = self.0.command(arguments).output().unwrap();
+        assert!(ran.status.success(), "{ran:?}");
+        String::from_utf8(ran.stdout).unwrap()
+    }
+
+    fn answered(&self, id: &str) -> String {
+        self.0.read(&format!("out/{id}.stat")).replacen("???", "base + base", 1).replace("???", "\"b\"")
+    }
+
+    fn hand_in(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let file = self.0.path("in").join(name);
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+        std::fs::write(file, bytes).unwrap();
+    }
+
+    fn grade(&self, more: &[&str]) -> Vec<Value> {
+        let lines = self.run(&[&["grade", "hw.stat", "in", "--format", "json"], more].concat());
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn totals(marked: &[Value]) -> Vec<(&str, f64)> {
+    marked.iter().map(|one| (one["student"].as_str().unwrap(), one["total"].as_f64().unwrap())).collect()
+}
+
+#[test]
+fn files_saved_on_windows_are_marked_like_any_other() {
+    let class = Class::new();
+    let windows =
+        |id| format!("\u{feff}{}", class.answered(id).replace('\n', "\r\n").replace("\"b\"", "“b”"));
+    class.hand_in("s1.stat.txt", windows("s1"));
+    class.hand_in("s2.stat", windows("s2").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    class.hand_in("s3.stat", [class.answered("s3").as_bytes(), b"# caf\xe9"].concat());
+    assert_eq!(totals(&class.grade(&[])), [("s1", 3.0), ("s2", 3.0), ("s3", 3.0)]);
+}
+
+#[test]
+fn a_bad_file_stops_nobody_else() {
+    let class = Class::new();
+    class.hand_in("a.stat", "");
+    class.hand_in("b.stat", b"PK\x03\x04\0\0\xff");
+    class.hand_in("c.stat", "1\n".repeat(300_000));
+    class.hand_in("d.stat", "(".repeat(200_000));
+    class.hand_in("s1.stat", class.answered("s1"));
+    let marked = class.grade(&[]);
+    assert_eq!(totals(&marked), [("a", 0.0), ("b", 0.0), ("c", 0.0), ("d", 0.0), ("s1", 3.0)]);
+    for (one, note) in marked.iter().zip(["is empty", "isn't plain text", "longer than the limit"]) {
+        assert!(one["notes"][0].as_str().unwrap().contains(note), "{one}");
+    }
+}
+
+#[test]
+fn a_copied_file_earns_nothing_by_its_numbers() {
+    let class = Class::new();
+    class.hand_in("Student C_77_assignsubmission_file/s1.stat", class.answered("s1"));
+    class.hand_in("s1.stat", class.answered("s1"));
+    let marked = class.grade(&["--roster", "roster.csv"]);
+    assert_eq!(totals(&marked), [("s3", 1.0), ("s1", 3.0), ("s2", 0.0)]);
+    assert!(marked[0]["notes"][0].as_str().unwrap().starts_with("This file was made for Student A."));
+    assert_eq!(marked[2]["file"], Value::Null);
+    let without_roster = class.grade(&[]);
+    assert_eq!(totals(&without_roster), [("s1", 3.0), ("s1", 3.0)]);
+    assert!(without_roster[0]["notes"][0].as_str().unwrap().starts_with("There is more than one file"));
+}
+
+#[test]
+fn a_copy_is_known_without_its_comments_or_its_name() {
+    let class = Class::new();
+    class.hand_in(
+        "s1.stat",
+        class.answered("s1").lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n"),
+    );
+    class.hand_in("final version.stat", class.answered("s3"));
+    assert_eq!(totals(&class.grade(&[])), [("s3", 3.0), ("s1", 3.0)]);
+}
+
+#[test]
+fn names_and_answers_stay_text_in_the_gradebook() {
+    let class = Class::new();
+    class.hand_in("s2.stat", class.answered("s2").replace("\"b\"", "\"=1+1\u{1b}[2J\""));
+    class.hand_in("@x.stat", "let total = 'no'");
+    let book = class.run(&["grade", "hw.stat", "in", "--roster", "roster.csv", "--format", "csv"]);
+    let rows: Vec<csv::StringRecord> = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_reader(book.as_bytes())
+        .records()
+        .flatten()
+        .collect();
+    let start = |row: usize| rows[row].iter().take(8).collect::<Vec<_>>();
+    assert_eq!(start(0), ["student", "name", "file", "twice", "task total", "total", "possible", "percent"]);
+    assert_eq!(start(2)[3..], ["2", "0", "2", "3", "66.7"]);
+    assert_eq!(start(3), ["s1", "Student A", "", "", "", "", "", ""]);
+    assert!(rows.iter().flatten().all(|cell| !cell.starts_with(['=', '@', '+', '-'])), "{book}");
+    assert!(!book.contains('\u{1b}') && !class.run(&["grade", "hw.stat", "in"]).contains('\u{1b}'));
+}
+
+#[test]
+fn gradescope_always_gets_results() {
+    let class = Class::new();
+    let results = |more: &[&str]| -> Value {
+        serde_json::from_str(
+            &class.run(&[&["grade", "hw.stat", "in", "--format", "gradescope"], more].concat()),
+        )
+        .unwrap()
+    };
+    class.hand_in("essay.docx", "PK");
+    assert_eq!(results(&[])["output"], "Hand in exactly one `.stat` file. This submission has 0.");
+    class.hand_in("s1.stat", class.answered("s1").replace("\"b\"", "\"a\""));
+    let first = json!({"name": "twice", "number": "1", "score": 2.0, "max_score": 2.0, "status": "passed", "output": "Right."});
+    let own = results(&[]);
+    assert_eq!(
+        (&own["score"], &own["tests"][0], &own["tests"][1]["status"]),
+        (&json!(2.0), &first, &json!("failed"))
+    );
+    assert_eq!(own["output_format"], "text");
+    assert_eq!(results(&["--student", "s3"])["score"], 0.0);
+}

@@ -1,0 +1,101 @@
+//! What a student's copy holds, and what it never does.
+
+use super::support::Folder;
+use super::{exercise, handout, marks, points};
+
+#[test]
+fn nothing_gives_an_answer_away() {
+    let exercise = exercise(
+        "## The reliability is `base`.
+let base = 0.7 # so SECRET
+let unrelated = [1, # SECRET
+  2]
+fn secret_method(r) = 2 * r / (1 + r)
+let secret_value = spearman_brown(base, k=2)
+let secret_slip = 2 * base
+task doubled = secret_value  ## SECRET
+mistake secret_slip, \"SECRET\"
+#: SECRET
+expect doubled == 0.8235 within 0.001
+explain spearman_brown(base, k=2)
+1.4 / 1.7
+#> 0.8235294
+doubled
+task again = secret_method(doubled)
+",
+    );
+    let copy = handout(&exercise);
+    for secret in ["SECRET", "secret", "spearman", "0.82", "1.7", "#>"] {
+        assert!(!copy.contains(secret), "{secret} in\n{copy}");
+    }
+    for given in ["let base = 0.7\n", "let unrelated = [1,\n  2]\n", "let doubled = ???\n", "\ndoubled\n"] {
+        assert!(copy.contains(given), "{given} not in\n{copy}");
+    }
+}
+
+#[test]
+fn a_function_that_the_prose_names_is_handed_out() {
+    assert!(
+        handout(&exercise("## Use `half(x)`.\nfn half(x) = x / 2\ntask a = half(3)")).contains("fn half")
+    );
+}
+
+#[test]
+fn the_teacher_hears_of_an_answer_in_the_prose() {
+    let warnings = exercise("## It is about .67.\ntask a = 2 / 3").copy(None).unwrap().warnings;
+    assert_eq!(warnings, ["The prose or a hint holds .67, which would be marked right for `a`."]);
+}
+
+#[test]
+fn a_copy_has_the_numbers_that_it_is_marked_against() {
+    const MODELS: [&str; 3] = ["sum(few) * one", "mean(many) + mean(later)", "mean(normal(50))"];
+    let [a, b, c] = MODELS;
+    let exercise = exercise(&format!(
+        "let one = uniform(1)[1]\nlet few = round(normal(20, mean=50, sd=9))\nlet many = normal(500, sd=90)
+set seed = 7\nlet later = normal(500, sd=90)\ntask a = {a}\ntask b = {b}\ntask c = {c}, within=0"
+    ));
+    let student = truescore::teach::Student::new("s1", "Student A").unwrap();
+    let copy = exercise.copy(Some("s1")).unwrap();
+    let text = exercise.handout(&copy, Some(&student), "s1.stat");
+    assert!(!text.contains("mean=50"), "{text}");
+    let text = MODELS.iter().fold(text, |text, model| text.replacen("???", model, 1));
+    assert_eq!(points(&exercise.mark(&text, Some("s1"), &copy.key).0), [1.0; 3]);
+    assert_eq!(points(&marks(&exercise, &text)), [0.0; 3]);
+}
+
+#[test]
+fn no_original_and_no_work_is_replaced() {
+    let folder = Folder::new().with("hw.stat", "load scores.csv\ntask a = mean(math)\n");
+    let write = |more: &[&str]| {
+        folder.command(&[&["handout", "hw.stat", "-o"], more].concat()).output().unwrap().status.success()
+    };
+    assert!(!write(&[".", "--force"]));
+    assert!(folder.read("hw.stat").contains("task a"));
+    assert!(write(&["out"]));
+    assert_eq!(folder.read("out/scores.csv"), folder.read("scores.csv"));
+    let folder = folder.with("hw.stat", "task b = 3\n");
+    let write = |more: &[&str]| {
+        folder.command(&[&["handout", "hw.stat", "-o"], more].concat()).output().unwrap().status.success()
+    };
+    assert!(write(&["out"]));
+    let work = folder.read("out/hw.stat").replace("???", "41");
+    std::fs::write(folder.path("out/hw.stat"), &work).unwrap();
+    assert!(!write(&["out"]));
+    assert_eq!(folder.read("out/hw.stat"), work);
+    assert!(write(&["out", "--force"]));
+}
+
+#[test]
+fn a_roster_that_cannot_tell_students_apart_is_refused() {
+    for (roster, cause) in [
+        ("name\nA B\na-b\n", "both get the copy `a-b`"),
+        ("s1\ns2\ns3\n", "headed `id` or `name`"),
+        ("id,name\n..,A\n", "no id"),
+    ] {
+        let folder = Folder::new().with("hw.stat", "task a = 1\n").with("roster.csv", roster);
+        let ran =
+            folder.command(&["handout", "hw.stat", "-o", "out", "--roster", "roster.csv"]).output().unwrap();
+        assert!(String::from_utf8_lossy(&ran.stderr).contains(cause), "{ran:?}");
+        assert!(!ran.status.success() && !folder.path("out").exists());
+    }
+}
