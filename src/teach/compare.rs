@@ -96,7 +96,9 @@ impl<'a> Target<'a> {
 
     /// Columns pair off by name, else by place. Further columns do no harm.
     fn same_table(self, wanted: &Table, given: &Table) -> bool {
-        wanted.columns().enumerate().all(|(place, wanted)| {
+        // A table from `by` goes on after its headlines with fields that another route needn't give.
+        let counted = wanted.names().position(|name| name == "value").map_or(usize::MAX, |last| last + 1);
+        wanted.columns().take(counted).enumerate().all(|(place, wanted)| {
             let own = given.names().position(|name| *name == *wanted.name).unwrap_or(place);
             own < given.width() && self.same_column(&wanted.column, &given.column(own).column)
         })

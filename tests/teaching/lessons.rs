@@ -43,9 +43,8 @@ fn each_mistake_draws_its_own_feedback() {
         for (place, task) in lesson.tasks.iter().enumerate() {
             assert!(!task.hints.is_empty() && !task.mistakes.is_empty(), "{name}: {}", task.name);
             // A mistake may be written in terms of the answer, so the answer comes first.
-            let right = answered(lesson, &handout, &lesson.tasks[..=place]);
-            let right =
-                &right[..right.find("???").map_or(right.len(), |at| right[..at].rfind('\n').unwrap())];
+            let end = handout.match_indices("???").nth(place).unwrap().0 + "???".len();
+            let right = answered(lesson, &handout[..end], &lesson.tasks[..=place]);
             for mistake in &task.mistakes {
                 assert!(!handout.contains(&mistake.words), "{name}: {}", mistake.words);
                 let wrong =
