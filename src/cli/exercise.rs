@@ -5,6 +5,7 @@ use std::path::Path;
 use super::scripts::Script;
 use super::{Console, Status};
 use crate::host::Folder;
+use crate::present::Block;
 use crate::teach::{Exercise, Key, Roster};
 
 pub(super) fn open_exercise(file: &Path, console: &mut Console) -> Result<(Exercise, Key), Status> {
@@ -28,7 +29,12 @@ pub(super) fn open_exercise(file: &Path, console: &mut Console) -> Result<(Exerc
 }
 
 pub(super) fn open_roster(path: &str, console: &Console) -> Result<Roster, Status> {
-    Roster::read(&Folder(".".into()), path).map_err(|fault| {
+    let noted = |roster: &Roster| {
+        console.notify(
+            &roster.notes.iter().map(|note| Block::Paragraph(format!("{path}: {note}"))).collect::<Vec<_>>(),
+        )
+    };
+    Roster::read(&Folder(".".into()), path).inspect(noted).map_err(|fault| {
         console.complain(&[fault.message].into_iter().chain(fault.help).collect::<Vec<_>>().join(" "));
         Status::Fault
     })

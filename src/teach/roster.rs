@@ -58,6 +58,8 @@ pub(super) fn slug(text: &str) -> String {
 
 pub struct Roster {
     pub students: Vec<Student>,
+    /// What the reader skipped or changed in the file.
+    pub notes: Vec<String>,
     /// By id and by name. A name that two share stands for neither.
     places: HashMap<String, Option<usize>>,
 }
@@ -65,9 +67,10 @@ pub struct Roster {
 impl Roster {
     pub fn read(host: &dyn Host, path: &str) -> Result<Self, Fault> {
         let bad = |message: String| Fault::new(Code::BadData, message);
-        let options = Options { header: Some(true), ..Options::default() };
-        let loaded = read(host, path, &options, &|headers| vec![true; headers.len()], &Progress::default())
-            .map_err(|problem| problem.fault)?;
+
+        let loaded =
+            read(host, path, &Options::default(), &|headers| vec![true; headers.len()], &Progress::default())
+                .map_err(|problem| problem.fault)?;
         let column = |headers: &[&str]| {
             let called =
                 |header: &&str| loaded.columns.iter().find(|column| slug(&column.header) == **header);
@@ -78,7 +81,7 @@ impl Roster {
         if ids.or(names).or(last).or(first).is_none() {
             let headers = some_of(loaded.columns.iter().map(|column| code(&column.header)), 5);
             return Err(bad(format!(
-                "The roster `{path}` needs a column headed `id` or `name`, and its first line has {headers}."
+                "The roster `{path}` needs a column headed `id` or `name`, and its columns are {headers}."
             )));
         }
         if !(1..=VARIANTS).contains(&loaded.rows) {
@@ -88,7 +91,7 @@ impl Roster {
                 count(loaded.rows)
             )));
         }
-        let mut roster = Self { students: vec![], places: HashMap::new() };
+        let mut roster = Self { students: vec![], notes: loaded.notes.clone(), places: HashMap::new() };
         for row in 0..loaded.rows {
             let text = |cells: Option<&Cells>| match cells?.get(row) {
                 Cell::Text(text) => Some(text.to_string()),
