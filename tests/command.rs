@@ -268,3 +268,57 @@ fn an_error_is_drawn_beside_its_own_line_number() {
     let ran = Folder::new().pipe(&[], "1\n\n\n\nmean(nothing)\n");
     assert!(ran.err.contains(":5:6") && ran.err.contains(" 5 │ mean(nothing)"), "{}", ran.err);
 }
+
+const HANDOUT: &str = "let given = 3\nlet answer = ???\nanswer + 1\ngiven * 2\n";
+
+#[test]
+fn a_script_with_a_hole_runs_what_does_not_depend_on_it() {
+    let folder = Folder::new().with("a.stat", HANDOUT);
+    for ran in [folder.run(&["run", "a.stat"]), folder.run(&["-e", HANDOUT]), folder.pipe(&[], HANDOUT)] {
+        assert_eq!((ran.status, ran.out.trim()), (0, "6"), "{ran:?}");
+        assert!(ran.err.contains("Line 2: `answer` is still to be filled in."), "{ran:?}");
+        assert!(ran.err.contains("Line 3: `answer + 1` waits for a `???`"), "{ran:?}");
+    }
+    let checked = folder.run(&["check", "a.stat"]);
+    assert_eq!((checked.status, checked.out.as_str()), (0, ""));
+    assert_eq!(folder.run(&["test", "a.stat"]).status, 1);
+}
+
+#[test]
+fn a_hole_leaves_json_to_the_results() {
+    let ran = Folder::new().run(&["--format", "json", "-e", HANDOUT]);
+    let [result] = &ran.objects()[..] else { panic!("{ran:?}") };
+    assert_eq!((ran.status, &result["line"], result["value"].as_f64()), (0, &json!(4), Some(6.0)));
+    assert!(ran.err.contains("`answer` is still to be filled in"), "{ran:?}");
+}
+
+#[test]
+fn a_real_error_stops_a_script_with_holes() {
+    for wrong in ["givne", "let other = givne + ???"] {
+        let folder = Folder::new().with("a.stat", format!("{HANDOUT}{wrong}"));
+        for ran in [folder.run(&["a.stat"]), folder.run(&["check", "a.stat"])] {
+            assert_eq!(
+                (ran.status, ran.out.as_str(), ran.err.matches("error[").count()),
+                (1, "", 1),
+                "{ran:?}"
+            );
+            assert!(ran.err.contains("givne"), "{ran:?}");
+        }
+    }
+}
+
+#[test]
+fn nothing_stale_stands_in_for_a_hole() {
+    let scripts = [
+        "let a = 1; let a = ???; a",
+        "fn f(x) = x * ???; f(2)",
+        "load scores.csv; use data where ???; sum(math)",
+        "load scores.csv; save [math, more = ???] to out.csv",
+    ];
+    for script in scripts {
+        let folder = Folder::new();
+        let ran = folder.run(&["-e", script]);
+        assert!(ran.status == 0 && ran.err.contains("still to be filled in"), "{script}: {ran:?}");
+        assert!(ran.out.is_empty() && !folder.path("out.csv").exists(), "{script}: {ran:?}");
+    }
+}

@@ -342,3 +342,17 @@ fn labels_are_listed_and_shown_in_completion() {
     repl.says(":list", &["agree Numbers: 1 = \"yes\" and 2 = \"no\" (Do you agree?)"]);
     repl.press("data.\t\t").wait_for("agree (Do you agree?)");
 }
+
+#[test]
+fn a_hole_can_be_filled_in_later_and_the_session_saved() {
+    let folder = Folder::new();
+    let mut repl = Repl::plain(&folder, &[]);
+    repl.says("let a = ???", &["`a` is still to be filled in"]);
+    repl.says("a + 1", &["waits for a `???`"]);
+    repl.enter("let a = 2");
+    assert_eq!(repl.enter("a + 1"), "3");
+    repl.says(":save a.stat", &["Saved 4 statements"]);
+    let rerun = folder.command(&["a.stat"]).output().unwrap();
+    assert!(rerun.status.success());
+    assert_eq!(String::from_utf8(rerun.stdout).unwrap().trim(), "3");
+}

@@ -29,7 +29,9 @@ impl Checker<'_> {
             Some(Some(closure)) => return self.own_call(closure, arguments, span),
             Some(None) => self.found.blocked = true,
             None if self.is_reporting() => {
-                let error = self.unknown_function(function);
+                let error = self
+                    .statement_as_call(function, arguments, span)
+                    .unwrap_or_else(|| self.unknown_function(function));
                 self.report(error);
             }
             None => {}

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::present::digits::exact;
 use crate::present::words::{code, listed, quoted};
 use crate::source::Span;
-use crate::syntax::tree::{self, Binding};
+use crate::syntax::tree::{self, Binding, Entry, ExprKind, Name};
 use crate::value::show::literal;
 use crate::value::{Type, Value};
 
@@ -52,6 +52,28 @@ impl<'a> Checker<'a> {
             self.report(Diagnostic::new(Code::Exercise, span, message).help("Move it below its task."));
         }
         self.scope.task.as_ref()?.as_ref()
+    }
+
+    /// The error for `hint("...")` and the like, where no function has that name.
+    pub(super) fn statement_as_call(
+        &self,
+        name: &Name,
+        arguments: &[Entry],
+        span: Span,
+    ) -> Option<Diagnostic> {
+        let word = &*name.text;
+        let (first, last) = (arguments.first()?, arguments.last()?);
+        let fits = match word {
+            "task" => first.label.is_some(),
+            "hint" | "mistake" => arguments.iter().any(|entry| matches!(entry.value.kind, ExprKind::Text(_))),
+            _ => false,
+        };
+        let inside = first.label.as_ref().map_or(first.value.span, |label| label.span).to(last.value.span);
+        (fits && self.defining.is_none()).then(|| {
+            Diagnostic::new(Code::ForeignSyntax, span, format!("`{word}` is written without parentheses."))
+                .label("leave out the parentheses")
+                .fix(span, format!("{word} {}", self.sources.text(inside)))
+        })
     }
 
     fn options_of<const N: usize>(

@@ -42,7 +42,7 @@ pub fn parse(source: SourceId, text: &str) -> Vec<Statement> {
         .map(|tokens| {
             let reader = Reader { script, tokens };
             let (kind, errors) = match guard::check(script, tokens) {
-                Err(error) => (None, vec![error]),
+                Err(error) => (None, vec![reader.unquoted_words().unwrap_or(error)]),
                 Ok(()) => {
                     let (kind, slips) = parser.parse(tokens).into_output_errors();
                     reader.explain(kind.flatten(), slips)

@@ -135,6 +135,12 @@ impl Scanner<'_> {
                 };
                 value_follows || (spaced && is_path)
             }
+            // On a line that carries on an `expect` or a `save`, as in `task within 0.1`, the word is a column.
+            Kind::Task | Kind::Hint | Kind::Mistake
+                if self.last_code.wants_more() && matches!(self.slice(next), "within" | "to") =>
+            {
+                false
+            }
             Kind::Hint => next.kind.only_starts_value(),
             Kind::Mistake => next.kind.only_starts_value() || self.is_before_value_and_comma(word),
             Kind::Let | Kind::Set | Kind::Fn | Kind::Task => {

@@ -250,6 +250,11 @@ pub fn program(seed: u64) -> String {
         "expect N == N within 1",
         "let w = X; w",
         "use data where B",
+        "task a1 = N, points=2, within=N; hint \"a\"; mistake N, \"b\", points=1; a1",
+        "task a2 = X; mistake X, \"b\"",
+        "task a3 = R; mistake -N, \"b\"",
+        "task a4 = (if N > N then \"a\" else \"b\"), options=[\"a\", \"b\"]",
+        "let open = N + ???; open * X",
     ];
     let mut statement = |_| {
         let (shape, depth) = (writer.pick(&statements), writer.0.below(4));

@@ -12,7 +12,9 @@ impl Reader<'_> {
         let is_name = |at| self.kind(at).is_name();
         match self.kind(0) {
             Kind::Let if is_name(1) => Meant::Value(name(1)),
-            Kind::Task if is_name(1) => Meant::Task(name(1)),
+            // Even a task without a proper name keeps its hints and mistakes from the task before it.
+            Kind::Task => Meant::Task(name(1)),
+            Kind::Word if self.text(0) == "task" && self.kind(1) == Kind::Assign => Meant::Task(name(0)),
             Kind::Fn if is_name(1) => Meant::Function(name(1)),
             Kind::Load => (2..self.end())
                 .find(|&at| self.text(at) == "as" && is_name(at + 1))
@@ -34,8 +36,7 @@ impl Reader<'_> {
     pub(super) fn bad_head(self, at: usize) -> Diagnostic {
         match self.kind(0) {
             Kind::Let | Kind::Set | Kind::Task => self.bad_binding(0),
-            Kind::Hint => self.needs_quotes(1, self.end(), "A hint is text in quotes."),
-            Kind::Mistake => self.bad_mistake(at),
+            Kind::Hint | Kind::Mistake => self.error(at, "The words for the student belong here, in quotes."),
             Kind::Fn => self.bad_function(at),
             Kind::Save => self.bad_save(at),
             _ => self
@@ -117,19 +118,6 @@ impl Reader<'_> {
                 .error(at, "A function's parameters are names alone, with commas between them.")
                 .label("not expected here")
                 .help(EXAMPLE),
-        }
-    }
-
-    fn bad_mistake(self, at: usize) -> Diagnostic {
-        match (self.kind_before(at, 1), self.kind(at)) {
-            (_, Kind::Text) => self.missing_comma(at),
-            (Kind::Comma, Kind::Word) if self.kind(at + 1) != Kind::Assign => {
-                self.needs_quotes(at, self.end(), "What a `mistake` tells the student is text in quotes.")
-            }
-            _ => self
-                .error(at, "`mistake` needs the wrong answer, a comma, and what to tell the student.")
-                .label("the words for the student belong here")
-                .help("For example: `mistake var(x), \"That is the variance.\"`"),
         }
     }
 

@@ -1,7 +1,9 @@
 //! Puts the parser's slips into words, with the corrected text where there is one.
 
+mod exercises;
 mod foreign;
 mod heads;
+mod holes;
 mod neighbours;
 mod side_by_side;
 mod structure;
@@ -29,8 +31,11 @@ impl<'a> Reader<'a> {
     ) -> (Option<StatementKind>, Vec<Diagnostic>) {
         let misspelled = (0..self.end()).filter(|&at| self.token(at).misspelled);
         slips.splice(0..0, misspelled.map(|at| SlipKind::Misspelled.at(at)));
-        let whole = self
-            .assignment(0)
+        let first = slips.iter().map(|slip| slip.at).min();
+        let whole = first
+            .filter(|&at| at > 0)
+            .and_then(|at| self.exercise_slip(at))
+            .or_else(|| self.assignment(0))
             .or_else(|| self.assignment_to_field())
             .or_else(|| slips.first().and_then(|_| self.foreign_statement()));
         if let Some(error) = whole {
@@ -172,7 +177,8 @@ impl<'a> Reader<'a> {
     }
 
     fn needs_quotes(self, start: usize, end: usize, message: &str) -> Diagnostic {
-        let quoted = format!("\"{}\"", self.text_between(start, end));
+        let words = self.text_between(start, end);
+        let quoted = if words.contains('"') { format!("'{words}'") } else { format!("\"{words}\"") };
         self.error_over(start, end, message).label("needs quotes").fix(self.between(start, end), quoted)
     }
 

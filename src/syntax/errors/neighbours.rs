@@ -72,6 +72,9 @@ impl Reader<'_> {
                     Some(_) => {
                         error.help(format!("If `{typed}` is the name of a column, put it in backticks."))
                     }
+                    None if at == 3 && self.kind(0) == Kind::Let && found == Kind::End => error
+                        .help("Write the value on this line. If it is still to come, `???` keeps its place.")
+                        .fix(self.span(at), " ???"),
                     None => error,
                 }
             }

@@ -208,3 +208,48 @@ fn independent_slips_are_all_reported() {
     let places: Vec<_> = errors(text).iter().map(|error| &text[error.span.range()]).collect();
     assert_eq!(places, ["x", "&&", "90%", "+", "="]);
 }
+
+#[test]
+fn slips_in_exercises() {
+    check_fixes(
+        Code::Syntax,
+        &[
+            ("task x 5", "task x = 5"),
+            ("task x: 5", "task x = 5"),
+            ("task = 5", "task answer = 5"),
+            ("task: x = 5", "task x = 5"),
+            ("task 1 = 5", "task answer_1 = 5"),
+            ("task mean(x), points=2", "task answer = mean(x), points=2"),
+            ("task x = a points=2", "task x = a, points=2"),
+            ("task x = 1 within 0.01", "task x = 1, within=0.01"),
+            ("task x = 1, within 0.01", "task x = 1, within=0.01"),
+            ("task x = 1, points: 2", "task x = 1, points=2"),
+            ("task x = 1, 2", "task x = 1, points=2"),
+            ("task x = 1, points=2, 0.01", "task x = 1, points=2, within=0.01"),
+            ("task x = 1, 2, 3, points=2", "task x = [1, 2, 3], points=2"),
+            ("task x = 1, options=1, 2", "task x = 1, options=[1, 2]"),
+            ("hint It's k (not n).", "hint \"It's k (not n).\""),
+            ("hint: 'a'", "hint 'a'"),
+            ("hint 'a', 'b'", "hint 'a'; hint 'b'"),
+            ("hint \"say \"k\" now\"", "hint 'say \"k\" now'"),
+            ("mistake 'Too high.'", "mistake ???, 'Too high.'"),
+            ("mistake 2", "mistake 2, \"...\""),
+            ("mistake 2, points=1", "mistake 2, \"...\", points=1"),
+            ("mistake -2 'a'", "mistake -2, 'a'"),
+            ("mistake 2: 'a'", "mistake 2, 'a'"),
+            ("mistake 'a', 2", "mistake 2, 'a'"),
+            ("mistake 2, points=1, 'a'", "mistake 2, 'a', points=1"),
+            ("mistake 2, too high, points=1", "mistake 2, \"too high\", points=1"),
+            ("mistake 2, 'a', 0.5", "mistake 2, 'a', points=0.5"),
+            ("let x =", "let x = ???"),
+            ("let x = ??", "let x = ???"),
+            ("let x = ??? 5", "let x = 5"),
+            ("let x = ??? = 5", "let x = 5"),
+            ("let x = ?0.82", "let x = 0.82"),
+            ("let x = ???0.82???", "let x = 0.82"),
+            ("let x = ??? [1, 2]", "let x = [1, 2]"),
+            ("let x = a ???", "let x = a"),
+            ("let x = f(??? 1)", "let x = f(1)"),
+        ],
+    );
+}

@@ -170,3 +170,43 @@ fn span_and_fingerprint_ignore_layout() {
     assert_eq!(statements[0].fingerprint, "let a = { let b = 1 ; b }");
     assert_eq!(statements[1].fingerprint, statements[0].fingerprint);
 }
+
+#[test]
+fn exercises() {
+    check(&[
+        ("task a = f(1), points=2,\n  within=b", "(task a=(f: 1) points=2 within=b)"),
+        ("hint 'a \"b\"'; let a = ???? + 1", "(hint <a \"b\">); (let a=(+ ??? 1))"),
+        ("mistake -r,\n  \"a\", points=1", "(mistake (- r) <a> points=1)"),
+        ("mistake (a + b) / 2, \"a\"", "(mistake (/ (group (+ a b)) 2) <a>)"),
+        ("mistake [1, 2], \"a\"", "(mistake (list 1 2) <a>)"),
+    ]);
+}
+
+#[test]
+fn an_empty_answer_takes_no_code_from_the_next_paragraph() {
+    check(&[
+        ("let a =\n\nf(b)", "(let a=?)!; (f: b)"),
+        ("let a =\r\n## Next\r\nf(b)", "(let a=?)!; (f: b)"),
+        ("let a =\nlet b = 1", "(let a=?)!; (let b=1)"),
+        ("let a =\nf(b)", "(let a=(f: b))"),
+        ("let a = ## why\n# how\nf(b)", "(let a=(f: b))"),
+        ("let a =\n\n  f(b)", "(let a=(f: b))"),
+    ]);
+}
+
+#[test]
+fn a_broken_answer_spares_the_next() {
+    let pieces = [
+        "", "(", "[", "{", ")", "]", "}", "\"", "`", "1", "a", "+", ",", ".", "=", "if", "then", "where",
+        "not", "???", "?", "#", ";", "let", "fn", "load", "save", "to", "help", "task", "mistake", "\n",
+    ];
+    for answer in pieces
+        .iter()
+        .flat_map(|a| pieces.iter().flat_map(move |b| ["", "(", "+", "a"].map(|c| format!("{a} {b} {c}"))))
+    {
+        for gap in ["\n", "\n\n## It's (the next) one.\n"] {
+            let shown = shown(&format!("let x = {answer}{gap}let y = f(1)\nlet z = {{ 2 }}"));
+            assert!(shown.ends_with("; (let y=(f: 1)); (let z=(block 2))"), "{answer}: {shown}");
+        }
+    }
+}
