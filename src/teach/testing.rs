@@ -21,6 +21,7 @@ pub struct Tested {
     pub updated: String,
     /// How many snapshots that writes.
     pub updates: usize,
+    /// It has tasks, and none is there to show an error.
     pub has_tasks: bool,
 }
 
@@ -44,7 +45,11 @@ pub fn test(engine: &mut Engine, name: &str, text: &str) -> Tested {
         .map_or("\n", |at| if text[at..].starts_with("\r\n") { "\r\n" } else { &text[at..=at] });
     let line = |span: Span| sources.get(span.source).line(span.start);
     let last_line = |span: Span| line(Span { start: span.end, ..span });
-    let has_tasks = endings.iter().any(|(statement, _)| matches!(statement.kind, StatementKind::Task { .. }));
+    let mut tasks = endings
+        .iter()
+        .filter(|(statement, _)| matches!(statement.kind, StatementKind::Task { .. }))
+        .peekable();
+    let has_tasks = tasks.peek().is_some() && tasks.all(|(_, ending)| matches!(ending, Ending::Done(_)));
     let mut tested = Tested { has_tasks, ..Tested::default() };
     let (mut copied, mut snapshots) = (0, vec![]);
     for group in endings.chunk_by(|(a, _), (b, _)| last_line(a.span) == line(b.span)) {

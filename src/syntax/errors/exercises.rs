@@ -173,7 +173,7 @@ impl Reader<'_> {
         })
     }
 
-    fn incomplete_mistake(self, at: usize) -> Diagnostic {
+    pub(super) fn incomplete_mistake(self, at: usize) -> Diagnostic {
         self.error(at, "`mistake` needs the wrong answer, a comma, and what to tell the student.")
             .help("For example: `mistake var(x), \"That is the variance.\"`")
     }

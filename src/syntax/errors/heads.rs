@@ -36,7 +36,8 @@ impl Reader<'_> {
     pub(super) fn bad_head(self, at: usize) -> Diagnostic {
         match self.kind(0) {
             Kind::Let | Kind::Set | Kind::Task => self.bad_binding(0),
-            Kind::Hint | Kind::Mistake => self.error(at, "The words for the student belong here, in quotes."),
+            Kind::Hint => self.error(at, "A hint is text in quotes.").label("needs quotes"),
+            Kind::Mistake => self.incomplete_mistake(at).label("the words for the student must follow"),
             Kind::Fn => self.bad_function(at),
             Kind::Save => self.bad_save(at),
             _ => self

@@ -94,7 +94,8 @@ fn check_spans(text: &str) {
 }
 
 const PIECES: &str = "a é Ab f( ( ) [ ] { } , , ; \n \r 1 0 .5 5. 1e999 \"t\" “ ' `n` + - − * / ^ = = == < <- . .. : $ % ! && ~ ? // # |> \
-    \u{0} \u{feff} if then else not and in where by AND true pe load use save let fn set expect explain help as to within for function";
+    \u{0} \u{feff} if then else not and in where by AND true pe load use save let fn set expect explain help as to within for function \
+    task hint mistake points options ???";
 
 /// Pieces in any order, in brackets that mostly match so that the parser is reached.
 fn soup() -> impl Strategy<Value = String> {
@@ -126,5 +127,12 @@ proptest! {
     #[test]
     fn any_tokens_give_valid_spans(text in soup()) {
         check_spans(&text);
+    }
+
+    #[test]
+    fn any_tokens_in_an_exercise_give_valid_spans(text in soup()) {
+        for head in ["task ", "task a = 1", "task a = 1, ", "hint ", "hint 't'", "mistake ", "mistake 1, ", "mistake 1, 't'", "let a = ???"] {
+            check_spans(&format!("{head}{text}"));
+        }
     }
 }
