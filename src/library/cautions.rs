@@ -1,10 +1,12 @@
 //! The cautions that results of several topics raise. Each says what was seen and what to type next.
 
+use std::sync::Arc;
+
 use super::frame::Scores;
 use crate::data::Cases;
 use crate::present::digits::count;
 use crate::present::words::counted;
-use crate::present::{Caution, Digits};
+use crate::present::{Caution, Digits, Page, Report};
 use crate::stats::moments::Shape;
 use crate::stats::order::{extremes, l_skew_ratio};
 
@@ -124,5 +126,23 @@ pub fn subgroup_norms(call: &str) -> Caution {
             "`{call}` was worked out within the chosen rows, so they are compared only with themselves. To compare \
              them with everyone, name it first, `let standing = {call}`, and use `standing` in its place."
         ),
+    }
+}
+
+/// The result that an estimate is a field of, if it is one.
+#[derive(Clone, Default)]
+pub struct Whole(Option<Arc<dyn Report>>);
+
+impl Whole {
+    pub fn of(result: &(impl Report + Clone + 'static)) -> Self {
+        Self(Some(Arc::new(result.clone())))
+    }
+
+    /// Its cautions, which hold for its parts too. The part's own headline speaks of missing rows.
+    pub fn cautions(&self, page: &mut Page) {
+        let mut own = Page::new(page.digits);
+        self.0.iter().for_each(|whole| whole.report(&mut own));
+        own.cautions.retain(|caution| caution.code != "missing_rows" && !page.cautions.contains(caution));
+        page.caution(own.cautions);
     }
 }

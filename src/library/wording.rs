@@ -3,7 +3,7 @@
 use super::cautions;
 use crate::data::Cases;
 use crate::present::digits::{count, exact};
-use crate::present::words::counted;
+use crate::present::words::{code, counted};
 use crate::present::{CasesUsed, Digits, Format, Page};
 use crate::value::show::condition;
 use crate::value::{Basis, Estimator};
@@ -80,4 +80,33 @@ pub fn estimate_headline(
     headline_on(page, figures.into_iter().chain(more), estimate.basis());
     estimate.cautions(page);
     shown
+}
+
+/// Below this size, a correlation has no direction worth naming.
+const NEXT_TO_NONE: f64 = 0.05;
+
+pub fn is_next_to_none(r: f64, format: Format) -> bool {
+    format.as_printed(r).abs() < NEXT_TO_NONE
+}
+
+/// Names of columns that a reader would take for part of the sentence.
+const ORDINARY_WORDS: &str = "\
+    about above absent actual after again all alive also an another any as asleep at awake bad before below best \
+    better between big both by correct down during each early earlier easy either even every false few final first \
+    for fourth from full good half hard he here high higher ill inside is it large last late later least left less \
+    long low lower many me more most much near neither new next no none now observed odd of off old on once one only \
+    other out outside over own post pre present rest right same second she short sick small so some than that the \
+    then there these they third this those three to together top true twice two under up upper very we well what \
+    when which who whole wide with within without worse wrong yes you young";
+
+/// A variable's name as it stands in a sentence: bare if it reads as a noun, like `math`, and otherwise in backticks.
+pub fn spoken(name: impl AsRef<str>) -> String {
+    let (name, word) = (name.as_ref(), name.as_ref().to_lowercase());
+    let is_expression = name.contains("..")
+        || name.contains(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter));
+    let is_letter = name.chars().count() == 1 && !["x", "y"].contains(&&*word);
+    let is_participle =
+        word.ends_with("ed") && !word.ends_with("eed") && word.chars().all(char::is_alphabetic);
+    let is_ordinary = is_participle || ORDINARY_WORDS.split(' ').any(|ordinary| ordinary == word);
+    if is_expression || is_letter || is_ordinary { code(name) } else { name.into() }
 }

@@ -9,7 +9,7 @@ kind <- sample(c("anxiety", "mood", "other"), n, replace = TRUE)
 diagnose <- function() ifelse(runif(n) < 0.75, kind, sample(unique(kind), n, replace = TRUE))
 d <- data.frame(
   march = score(50, 10), april = score(50, 10), coached = score(56, 10), wide = score(50, 16),
-  ana = grade(), ben = grade(), chi = grade(), strict = grade(-0.8), dx1 = diagnose(), dx2 = diagnose(), dx3 = diagnose(),
+  rater1 = grade(), rater2 = grade(), rater3 = grade(), strict = grade(-0.8), dx1 = diagnose(), dx2 = diagnose(), dx3 = diagnose(),
   mark = round(60 + 6 * trait + 8 * rnorm(n)), passed = ifelse(trait + rnorm(n) > -0.3, "yes", "no"))
 write.csv(d, "tests/data/raters.csv", row.names = FALSE, quote = FALSE)
 
@@ -26,40 +26,40 @@ for (call in list(c("retest", "coached"), c("parallel_forms", "wide"))) {
     sem = sqrt((var(a) + var(b)) / 2 * (1 - r)))
 }
 
-x <- d[c("ana", "ben", "strict")]; k <- 3
+x <- d[c("rater1", "rater2", "strict")]; k <- 3
 fit <- psych::ICC(x, lmer = FALSE, alpha = 0.1); forms <- fit$results
 ms <- fit$stats["MS", ]; df <- fit$stats["df", ]
-for (i in 1:6) expect("icc([ana, ben, strict], level=0.9).forms", setNames(
+for (i in 1:6) expect("icc([rater1, rater2, strict], level=0.9).forms", setNames(
   unlist(forms[i, c("ICC", "lower bound", "upper bound")]), sprintf("%s[%d]", c("icc", "low", "high"), i)))
 r <- forms$ICC[1]
-expect("icc([ana, ben, strict], same_raters=false)", p = pf(forms$F[1], n - 1, n * (k - 1), lower.tail = FALSE),
+expect("icc([rater1, rater2, strict], same_raters=false)", p = pf(forms$F[1], n - 1, n * (k - 1), lower.tail = FALSE),
   se = sqrt(2 * (n * k - 1) * (1 - r)^2 * (1 + (k - 1) * r)^2 / (k^2 * (n * k - n) * (n - 1))))
 delta <- function(f) sqrt(sum(numDeriv::grad(f, ms)^2 * 2 * ms^2 / df))
-expect("icc([ana, ben, strict])", sem = sqrt(ms[[3]] + (ms[[2]] - ms[[3]]) / n),
+expect("icc([rater1, rater2, strict])", sem = sqrt(ms[[3]] + (ms[[2]] - ms[[3]]) / n),
   se = delta(function(m) (m[1] - m[3]) / (m[1] + (k - 1) * m[3] + k * (m[2] - m[3]) / n)))
-expect("icc([ana, ben, strict], average=true)", se = delta(function(m) (m[1] - m[3]) / (m[1] + (m[2] - m[3]) / n)))
-expect("icc([ana, ben, strict], agreement=false)", sem = sqrt(ms[[3]]))
+expect("icc([rater1, rater2, strict], average=true)", se = delta(function(m) (m[1] - m[3]) / (m[1] + (m[2] - m[3]) / n)))
+expect("icc([rater1, rater2, strict], agreement=false)", sem = sqrt(ms[[3]]))
 
 for (power in 0:2) {
   name <- c("none", "linear", "quadratic")[power + 1]
   w <- if (power == 0) diag(5) else 1 - (abs(outer(1:5, 1:5, "-")) / 4)^power
-  cohen <- psych::cohen.kappa(table(d$ana, d$ben), w = w)
-  test <- irr::kappa2(d[c("ana", "ben")], c("unweighted", "equal", "squared")[power + 1])
+  cohen <- psych::cohen.kappa(table(d$rater1, d$rater2), w = w)
+  test <- irr::kappa2(d[c("rater1", "rater2")], c("unweighted", "equal", "squared")[power + 1])
   value <- test$value; se <- sqrt(if (power == 0) cohen$var.kappa else cohen$var.weighted)
   ends <- tanh(atanh(value) + c(-1, 1) * qt(0.975, n - 1) * se * sqrt(n / (n - 3)) / (1 - value^2))
   if (power == 0) {
-    unlike <- mean(d$ana != d$ben); by_chance <- unlike / (1 - value); size <- unlike * (1 - unlike) / (se * by_chance)^2
+    unlike <- mean(d$rater1 != d$rater2); by_chance <- unlike / (1 - value); size <- unlike * (1 - unlike) / (se * by_chance)^2
     ends <- 1 - rev(prop.test(unlike * size, size, correct = FALSE)$conf.int) / by_chance
   }
-  expect(sprintf('kappa(ana, ben, weights="%s")', name), value = value, se = se, low = ends[1], high = ends[2],
-    p = 2 * pnorm(-abs(test$statistic)), agreement = mean(d$ana == d$ben))
+  expect(sprintf('kappa(rater1, rater2, weights="%s")', name), value = value, se = se, low = ends[1], high = ends[2],
+    p = 2 * pnorm(-abs(test$statistic)), agreement = mean(d$rater1 == d$rater2))
 
   # Gwet's linearisation of Fleiss's kappa.
-  counts <- t(apply(d[c("ana", "ben", "chi", "strict")], 1, tabulate, 5)); shares <- colMeans(counts) / 4
+  counts <- t(apply(d[c("rater1", "rater2", "rater3", "strict")], 1, tabulate, 5)); shares <- colMeans(counts) / 4
   agree <- rowSums(counts * (counts %*% w - 1)) / 12; chance <- c(shares %*% w %*% shares)
   value <- (mean(agree) - chance) / (1 - chance)
   each <- (agree - chance - 2 * (1 - value) * (counts %*% w %*% shares / 4 - chance)) / (1 - chance)
-  expect(sprintf('kappa([ana, ben, chi, strict], weights="%s")', name), value = value, se = sd(each) / sqrt(n))
+  expect(sprintf('kappa([rater1, rater2, rater3, strict], weights="%s")', name), value = value, se = sd(each) / sqrt(n))
 }
 expect("kappa(dx1, dx2)", value = irr::kappa2(d[c("dx1", "dx2")])$value, chance = sum(table(d$dx1) * table(d$dx2)) / n^2)
 fleiss <- irr::kappam.fleiss(d[c("dx1", "dx2", "dx3")])

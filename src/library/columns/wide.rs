@@ -17,12 +17,12 @@ builtins! {
     /// The result has a row for each `id`, and a rating that was never given is missing. Text in `names` gives
     /// columns in the order in which it first appears; numbers give `wave_1`, `wave_2` and so on. The table's
     /// other columns are dropped, unless `id` lists them. The `id` column is no rater, so give a statistic only
-    /// the others, as `ana..chi`. If the table is filtered or `names` is computed, the new columns are known only
-    /// when the script runs: name the result, and list them as `[w.ana, w.ben]`.
+    /// the others, as `rater1..rater3`. If the table is filtered or `names` is computed, the new columns are known only
+    /// when the script runs: name the result, and list them as `[w.rater1, w.rater2]`.
     #[search("pivot_wider", "pivot", "reshape", "casestovars", "spread", "dcast", "unstack", "long to wide")]
     #[related(join, distinct)]
     #[example(
-        "use [essay = [1, 1, 2, 2], rater = [\"ana\", \"ben\", \"ana\", \"ben\"], mark = [3, 4, 5, 5]]",
+        "use [essay = [1, 1, 2, 2], rater = [\"rater1\", \"rater2\", \"rater1\", \"rater2\"], mark = [3, 4, 5, 5]]",
         "wide(data, id=essay, names=rater, values=mark)",
     )]
     wide {

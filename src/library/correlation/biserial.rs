@@ -128,11 +128,12 @@ impl Split {
 
     fn impossible(&self, digits: Digits) -> Option<Caution> {
         let (x, b) = (&self.pair.x.label, &self.pair.y.label);
+        let name = spoken(x);
         self.is_impossible().then(|| Caution {
             code: "impossible_value",
             text: format!(
-                "No correlation can be {}. The two groups lie further apart in {x} than the biserial formula \
-                 allows for, as happens in small samples or when {x} isn't normally distributed. Report \
+                "No correlation can be {}. The two groups lie further apart in {name} than the biserial formula \
+                 allows for, as happens in small samples or when {name} isn't normally distributed. Report \
                  `point_biserial({x}, {b}){}`, which is {}.",
                 digits.coefficient(self.value()),
                 same_rows(&self.pair.x),
@@ -203,7 +204,8 @@ impl Measure for Split {
     }
 
     fn explain(&self, page: &mut Page) {
-        let (digits, x, Sides { high, low }) = (page.digits, &self.pair.x.label, Sides::of(&self.pair.y));
+        let (digits, x, Sides { high, low }) =
+            (page.digits, spoken(&self.pair.x.label), Sides::of(&self.pair.y));
         let ([yes, no], share) = (self.means(), self.share());
         let [sd, p, q, h] =
             [self.pair.both.x.sd(Divisor::N), share, 1.0 - share, ordinate(share)].map(|x| digits.worked(x));
@@ -242,7 +244,7 @@ impl Measure for Split {
         page.caution(self.impossible(digits));
         page.caution(small_group(y).or_else(|| self.pair.stray("the point-biserial r", digits)));
         page.caution(piled(x, "weakens the correlation", digits));
-        page.caution(selected([x], digits));
+        page.caution(selected([x, &self.pair.y], &[x], digits));
     }
 
     fn odds_cautions(&self, page: &mut Page) {

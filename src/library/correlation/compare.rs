@@ -199,9 +199,9 @@ impl Report for Comparison {
                     "The correlation of {} is {first} with {} and {second} with {}, and the test allows \
                      for those two \
                      correlating {} with each other.",
-                    y.label,
-                    x1.label,
-                    x2.label,
+                    spoken(&y.label),
+                    spoken(&x1.label),
+                    spoken(&x2.label),
                     format.show(triangle.yz),
                 ));
                 y.len()
@@ -249,7 +249,10 @@ impl Report for Comparison {
         for (name, a, b, r) in [("r₁", y, x1, xy), ("r₂", y, x2, xz), ("r₁₂", x1, x2, yz)] {
             page.equation(
                 name,
-                [format!("the correlation of {} with {}", a.label, b.label), digits.worked(r)],
+                [
+                    format!("the correlation of {} with {}", spoken(&a.label), spoken(&b.label)),
+                    digits.worked(r),
+                ],
             );
         }
         page.equation("m", ["(r₁ + r₂) / 2".into(), digits.worked((xy + xz) / 2.0)]);

@@ -178,7 +178,8 @@ impl Eta {
 
 impl Report for Eta {
     fn report(&self, page: &mut Page) {
-        let (sums, digits, y, group) = (&self.sums, page.digits, &self.y.label, &self.group.label);
+        let (sums, digits, y, group) =
+            (&self.sums, page.digits, spoken(&self.y.label), spoken(&self.group.label));
         let (share, test, k) = (sums.eta_squared(), sums.test(), sums.groups.len());
         let figures = [
             format!("eta = {}", digits.coefficient(share.sqrt())),
@@ -242,7 +243,10 @@ impl Report for Eta {
 
     fn explain(&self, page: &mut Page) {
         let (sums, digits) = (&self.sums, page.digits);
-        page.equation("M", [format!("the mean of {} in all groups", self.y.label), digits.worked(sums.mean)]);
+        page.equation(
+            "M",
+            [format!("the mean of {} in all groups", spoken(&self.y.label)), digits.worked(sums.mean)],
+        );
         let mut grid = self.grid(["mean", "n·(mean − M)²", "Σ(Y − mean)²"], |group| {
             let gap = group.mean - sums.mean;
             [group.mean, group.n as f64 * gap * gap, group.squares].map(|x| digits.worked(x))

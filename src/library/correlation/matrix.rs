@@ -121,8 +121,8 @@ impl Matrix {
             page.say(format!(
                 "The {}correlation is that of {} with {}: {}, which is {} ({}).",
                 if defined.len() > 1 { "strongest " } else { "only " },
-                names[i],
-                names[j],
+                spoken(&names[i]),
+                spoken(&names[j]),
                 format.show(pairs.r(i, j)),
                 self.rules.grade(size(&(i, j)), format),
                 self.rules.source,
@@ -157,15 +157,23 @@ impl Matrix {
                 ..2 => "fewer than two rows have both".into(),
                 _ => format!(
                     "{} doesn't vary in the rows that have both",
-                    names[if pair.x.squares == 0.0 { i } else { j }]
+                    spoken(&names[if pair.x.squares == 0.0 { i } else { j }])
                 ),
             };
             page.say(format!(
                 "There is no correlation to compute for {} and {}, because {cause}.",
-                names[i], names[j]
+                spoken(&names[i]),
+                spoken(&names[j])
             ));
         }
     }
+}
+
+/// Alone, a tiny r takes more decimals. In a table that would make the least of the entries look the largest.
+fn in_line(r: f64, digits: Digits) -> String {
+    let zero = digits.coefficient(0.0);
+    let decimals = zero.trim_start_matches('.').len();
+    if crate::rounding::round(r, decimals as i32) == 0.0 { zero } else { digits.coefficient(r) }
 }
 
 impl Report for Matrix {
@@ -183,7 +191,7 @@ impl Report for Matrix {
         ]);
         page.grid(self.triangle("r", |i, j| {
             let mark = MARKS.iter().find(|(edge, _)| self.p(i, j) < *edge).map_or("", |(_, mark)| mark);
-            digits.coefficient(pairs.r(i, j)) + mark
+            in_line(pairs.r(i, j), digits) + mark
         }));
         if fewest < most {
             page.grid(self.triangle("n", |i, j| count(pairs.pair(i, j).x.n)));

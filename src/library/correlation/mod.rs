@@ -9,10 +9,11 @@ mod partial;
 pub(super) mod pearson;
 mod phi;
 mod rank;
-mod residuals;
+pub mod residuals;
 pub(super) mod result;
 pub(super) mod scatter;
 mod sides;
+pub(super) mod third;
 
 use super::frame::Builtin;
 

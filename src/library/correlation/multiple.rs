@@ -166,7 +166,7 @@ fn one_case(model: &Model, fit: &Fit, case: usize, rest: Option<&Fit>, digits: D
         (false, true) => format!(
             ", but by other weights: among the rest, the present predictions correlate {} with {}",
             digits.coefficient(among_others),
-            model.y.label
+            spoken(&model.y.label)
         ),
         (false, false) => return None,
     };
@@ -186,8 +186,10 @@ impl Report for Multiple {
             [format!("R = {}", digits.coefficient(r2.sqrt())), format!("R² = {}", digits.coefficient(r2))];
         headline_on(page, figures.into_iter().chain((!p.is_nan()).then(|| digits.p(p))), &self.basis());
         let (y, on) = match &self.source {
-            Source::Scores(fitted) => (&*fitted.0.y.label, some_of(predictors(&fitted.0).into_iter(), 4)),
-            Source::Figures(_) => ("y", "the two predictors".into()),
+            Source::Scores(fitted) => {
+                (spoken(&fitted.0.y.label), some_of(predictors(&fitted.0).into_iter().map(spoken), 4))
+            }
+            Source::Figures(_) => ("y".into(), "the two predictors".into()),
         };
         page.say(format!(
             "The best prediction from {on} accounts for {} of the variance in {y}.",

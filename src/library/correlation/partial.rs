@@ -225,8 +225,10 @@ impl Report for Semipartial {
             0.0 => format!(
                 "The part of {x} that can't be predicted from {z} has no straight-line relation with {y}."
             ),
-            _ => format!(
-                "Being higher in {x} than would be predicted from {z} goes with {} {y} in this sample.",
+            &r if is_next_to_none(r, digits.format(Notation::Coefficient, f64::NAN)) => format!(
+                "The part of {x} that can't be predicted from {z} has next to no straight-line relation with {y}."
+            ),
+            _ => format!( "Being higher in {x} than would be predicted from {z} goes with {} {y} in this sample.",
                 if *semipartial > 0.0 { "higher" } else { "lower" }
             ),
         });

@@ -85,8 +85,10 @@ impl Order {
         Caution {
             code: "nonlinear",
             text: format!(
-                "As {x} goes up, {y} first {}, and {} measures only a steady rise or fall. \
+                "As {} goes up, {} first {}, and {} measures only a steady rise or fall. \
                  `eta({y}, group={x}, bins={bins}){rows}` measures a relation of any shape.",
+                spoken(x),
+                spoken(y),
                 if rises_first { "rises and then falls" } else { "falls and then rises" },
                 self.symbol(),
             ),
@@ -139,8 +141,8 @@ impl Order {
                 ["(C − D) / P".into(), format!("({concordant} − {discordant}) / {all}"), tau],
             );
         }
-        page.equation("Tx", [format!("the pairs tied in {}", self.x.label), x.to_string()]);
-        page.equation("Ty", [format!("the pairs tied in {}", self.y.label), y.to_string()]);
+        page.equation("Tx", [format!("the pairs tied in {}", spoken(&self.x.label)), x.to_string()]);
+        page.equation("Ty", [format!("the pairs tied in {}", spoken(&self.y.label)), y.to_string()]);
         let filled = format!("({concordant} − {discordant}) / √(({all} − {x}) × ({all} − {y}))");
         page.equation("tau", ["(C − D) / √((P − Tx)·(P − Ty))".into(), filled, tau]);
     }
@@ -244,7 +246,7 @@ impl Measure for Order {
 
     fn cautions(&self, page: &mut Page) {
         page.caution(self.ranks.turn().map(|turn| self.turning(turn)));
-        page.caution(selected([&self.x, &self.y], page.digits));
+        page.caution(selected([&self.x, &self.y], &[&self.x, &self.y], page.digits));
     }
 
     fn odds_cautions(&self, page: &mut Page) {

@@ -188,9 +188,9 @@ impl Controlled {
     pub fn names(&self) -> [String; 3] {
         self.residuals().map_or(["x", "y", "z"].map(String::from), |it| {
             [
-                it.x.label.to_string(),
-                it.model.y.label.to_string(),
-                some_of(predictors(&it.model).into_iter(), 4),
+                spoken(&it.x.label),
+                spoken(&it.model.y.label),
+                some_of(predictors(&it.model).into_iter().map(spoken), 4),
             ]
         })
     }

@@ -150,7 +150,8 @@ impl Report for Correlation {
     fn report(&self, page: &mut Page) {
         let p = Some(self.measure.p()).filter(|p| !p.is_nan()).map(|p| page.digits.p(p));
         let shown = estimate_headline(page, self, p);
-        let names = self.names.as_ref().map_or(["one variable", "the other"], |[x, y]| [&**x, &**y]);
+        let names = self.names.as_ref().map(|both| both.each_ref().map(spoken));
+        let names = names.as_ref().map_or(["one variable", "the other"], |[x, y]| [&**x, &**y]);
         self.measure.read(&Reading { of: self, names, shown }, page);
     }
 
@@ -162,6 +163,7 @@ impl Report for Correlation {
 /// The sentences that coefficients share.
 pub struct Reading<'a> {
     pub of: &'a Correlation,
+    /// The two variables, as they stand in a sentence.
     pub names: [&'a str; 2],
     pub shown: Shown,
 }
@@ -182,7 +184,8 @@ impl Reading<'_> {
             if self.of.rules.rank(r.abs(), self.shown.format) == 0 { "very slightly " } else { "" };
         let way = if r > 0.0 { "higher" } else { "lower" };
         // A reading that has renamed a variable has found its own words for the groups.
-        let as_named = |[first, second]: &[&Scores; 2]| [&*first.label, &*second.label] == self.names;
+        let as_named =
+            |[first, second]: &[&Scores; 2]| [spoken(&first.label), spoken(&second.label)] == self.names;
         let groups = self
             .of
             .measure
@@ -194,11 +197,13 @@ impl Reading<'_> {
             None => format!("higher scores on {x} go with {slightly}{way} scores on {y}"),
         });
         let relation = self.of.measure.relation();
+        let between =
+            if self.of.names.is_some() { format!("{x} and {y}") } else { "the two variables".into() };
         match r {
-            0.0 if self.of.names.is_none() => {
-                format!("This sample shows no {relation} between the two variables.")
+            0.0 => format!("This sample shows no {relation} between {between}."),
+            _ if is_next_to_none(r, self.shown.format) => {
+                format!("This sample shows next to no {relation} between {between}.")
             }
-            0.0 => format!("This sample shows no {relation} between {x} and {y}."),
             _ if !self.shown.has_interval() && self.is_tiny() => format!("In these few cases {link}."),
             _ if !self.shown.has_interval() => format!("In this sample {link}."),
             _ if self.spans_zero() => format!(

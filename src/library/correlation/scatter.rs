@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::third::{NO_TRUER, Third, is_chosen_on};
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::covariance::{both_present, complete_pairs};
@@ -69,6 +70,10 @@ impl Pair {
         let (own, shown) = (self.both.r(), digits.coefficient(whole));
         if shown == digits.coefficient(own) {
             format!("That can change a correlation, though here it hasn't: in {rows}, r is {shown} too.")
+        } else if let Some(third) = Third::of(&self.x, &[&self.y.label]) {
+            let (x, y) = (&self.x.label, &self.y.label);
+            let next = third.holding(|given| format!("partial_r({x}, {y}, given={given})"));
+            format!("In {rows}, r = {shown}, but that need not be the truer figure. {next}")
         } else if own * whole >= 0.0 && own.abs() < whole.abs() {
             format!("{WEAKENS} In {rows}, r = {shown}.")
         } else {
@@ -94,7 +99,7 @@ impl Pair {
             true => format!(
                 "{seen} Without it {} doesn't vary, so r rests on that one case. Check that it was entered \
                  correctly.",
-                if rest.x.squares == 0.0 { &self.x.label } else { &self.y.label },
+                spoken(if rest.x.squares == 0.0 { &self.x.label } else { &self.y.label }),
             ),
             false => format!(
                 "{seen} With it {name} = {}, and without it r = {}. {}",
@@ -156,10 +161,17 @@ fn narrowed<'a>(variables: impl IntoIterator<Item = &'a Scores>, digits: Digits)
     cuts.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, seen)| seen)
 }
 
-/// The caution on a narrowed range, for a coefficient that isn't worked out again on all rows.
-pub fn selected<'a>(variables: impl IntoIterator<Item = &'a Scores>, digits: Digits) -> Option<Caution> {
-    narrowed(variables, digits)
-        .map(|seen| restricted(format!("{seen} {WEAKENS} Leave out the condition to compare.")))
+/// The caution on a narrowed range, for a coefficient that isn't worked out again on all rows. Only those of
+/// its two variables that have a `spread` are looked at.
+pub fn selected([x, y]: [&Scores; 2], spread: &[&Scores], digits: Digits) -> Option<Caution> {
+    let seen = narrowed(spread.iter().copied(), digits)?;
+    Some(restricted(match Third::of(x, &[&y.label]) {
+        Some(third) => {
+            let next = third.holding(|given| format!("partial_r({}, {}, given={given})", x.label, y.label));
+            format!("{seen} {NO_TRUER} {next}")
+        }
+        None => format!("{seen} {WEAKENS} Leave out the condition to compare."),
+    }))
 }
 
 /// Refuses a column that is constant, `so` that something follows, or whose squares can't be held.
@@ -211,6 +223,7 @@ pub fn how_to_leave_out<'a>(case: usize, variables: impl IntoIterator<Item = &'a
 }
 
 pub fn nonlinear(curve: &Curve, [x, y]: [&str; 2], next: &str, digits: Digits) -> Caution {
+    let [x, y] = [x, y].map(spoken);
     // Whole percentages are as fine as the comparison is.
     let [line, bent] =
         [curve.line, curve.line + curve.gain].map(|share| digits.percent((share * 100.0).round() / 100.0));
@@ -228,13 +241,14 @@ pub fn piled(scores: &Scores, effect: &str, digits: Digits) -> Option<Caution> {
     let Pile { value, count: piled, at_ceiling } = Pile::find(scores)?;
     let (end, limit) = if at_ceiling { ("highest", "ceiling") } else { ("lowest", "floor") };
     Some(restricted(format!(
-        "{} of the {} cases ({}) share the {end} value of {label}, {}. A {limit} like this hides the \
+        "{} of the {} cases ({}) share the {end} value of {name}, {}. A {limit} like this hides the \
          differences among them, which usually {effect}. `freq({label})` shows the pile.",
         count(piled),
         count(scores.len()),
         digits.percent(piled as f64 / scores.len() as f64),
         digits.plain(value),
         label = scores.label,
+        name = spoken(&scores.label),
     )))
 }
 
@@ -258,13 +272,16 @@ pub fn cut(Scores { label, values, column, .. }: &Scores, digits: Digits) -> Opt
         [Moments::of(&values), complete_pairs(&all, &all).x].map(|of| of.sd(Divisor::NMinusOne));
     let (left, df) = (chosen / whole, values.len() as f64 - 1.0);
     // A condition on the variable itself makes a cut likely, so less evidence will do.
-    let is_named = condition.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == &**label);
+    let is_named = is_chosen_on(&condition, label);
     let is_clear = ChiSquare { df }.cdf(df * left * left) < if is_named { 0.1 } else { 0.005 };
     (left < MATERIAL_CUT && is_clear).then(|| {
         let [chosen, whole] = [chosen, whole].map(|sd| digits.measure(sd));
         (
             left,
-            format!("Choosing the rows where `{condition}` cuts the SD of {label} from {whole} to {chosen}{aside}."),
+            format!(
+                "Choosing the rows where `{condition}` cuts the SD of {} from {whole} to {chosen}{aside}.",
+                spoken(label)
+            ),
         )
     })
 }

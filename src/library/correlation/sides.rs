@@ -36,7 +36,7 @@ pub struct Sides {
 impl Sides {
     /// Of a variable that has two values.
     pub fn of(scores: &Scores) -> Self {
-        let (label, (low, high)) = (&scores.label, extremes(scores).unwrap_or_default());
+        let (label, (low, high)) = (spoken(&scores.label), extremes(scores).unwrap_or_default());
         let [high, low] = match scores.column.kind() {
             Kind::Number => [high, low].map(exact),
             Kind::Bool => ["true", "false"].map(String::from),
@@ -48,7 +48,7 @@ impl Sides {
     /// A comparison already says when it holds.
     fn for_comparison(self, Scores { label, column, .. }: &Scores) -> Self {
         match column.kind() == Kind::Bool && label.contains(['=', '<', '>', '≤', '≥', '≠']) {
-            true => Self { high: label.to_string(), ..self },
+            true => Self { high: spoken(label), ..self },
             false => self,
         }
     }
@@ -68,8 +68,8 @@ impl Sides {
                     "cases where {x} are {slightly}{way} likely than the rest to be cases where {y}"
                 ));
             }
-            (Some(group), None) => (group, &y.label),
-            (None, Some(group)) => (group, &x.label),
+            (Some(group), None) => (group, spoken(&y.label)),
+            (None, Some(group)) => (group, spoken(&x.label)),
         };
         let way = if is_positive { "higher" } else { "lower" };
         Some(format!("cases where {group} tend to be {slightly}{way} in {other} than the rest"))

@@ -55,7 +55,7 @@ fn report_values(page: &mut Page, x: &Labelled<Column>, missing: usize) {
         page.say(format!(
             "Of {rows}, {} {isnt} counted, because {} is missing there.",
             count(missing),
-            x.label
+            spoken(&x.label)
         ));
     }
     if x.kind() == Kind::Bool {

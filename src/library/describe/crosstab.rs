@@ -141,7 +141,7 @@ impl Crosstab {
         let format = digits.format(Notation::Percent, shares[0] - shares[1]);
         let [own, others] = shares.map(|share| format.show(share));
         let [a, b] = [(&self.a, row), (&self.b, column)]
-            .map(|(x, place)| format!("{} is {}", x.label, literal(&x.categories.values[place])));
+            .map(|(x, place)| format!("{} is {}", spoken(&x.label), literal(&x.categories.values[place])));
         Some(format!("Where {a}, {b} in {own} of the cases, against {others} elsewhere."))
     }
 
@@ -166,7 +166,7 @@ impl Crosstab {
 
 impl Report for Crosstab {
     fn report(&self, page: &mut Page) {
-        let (digits, a, b) = (page.digits, &self.a.label, &self.b.label);
+        let (digits, a, b) = (page.digits, spoken(&self.a.label), spoken(&self.b.label));
         let figures = self.test.map(|Independence { chi2, df, p, cramers_v, .. }| {
             let v = digits.coefficient(cramers_v);
             [format!("χ²({df}) = {}", digits.measure(chi2)), digits.p(p), format!("Cramér's V = {v}")]

@@ -66,8 +66,12 @@ fn report_end(page: &mut Page, name: &str, end: &str, x: &Scores, value: f64) {
     headline(page, [format!("{name} = {}", page.digits.plain(value))], &x.cases);
     let first = x.cases.row_number(x.iter().position(|&other| other == value).unwrap_or(0));
     page.say(match x.iter().filter(|&&other| other == value).count() {
-        1 => format!("The {end} value of {} is in row {first}.", x.label),
-        ties => format!("The {end} value of {} occurs {} times, first in row {first}.", x.label, count(ties)),
+        1 => format!("The {end} value of {} is in row {first}.", spoken(&x.label)),
+        ties => format!(
+            "The {end} value of {} occurs {} times, first in row {first}.",
+            spoken(&x.label),
+            count(ties)
+        ),
     });
 }
 
@@ -84,7 +88,7 @@ impl Report for Range {
         headline(page, [format!("range = {range}")], &x.cases);
         page.say(match lowest == highest {
             true => no_spread(x),
-            false => format!("The values of {} run from {from} to {to}.", x.label),
+            false => format!("The values of {} run from {from} to {to}.", spoken(&x.label)),
         });
     }
 

@@ -105,7 +105,7 @@ impl Tally {
     }
 
     fn commonest(&self, digits: Digits) -> String {
-        let (label, n, modes) = (&self.x.label, self.x.cases.n(), self.modes());
+        let (label, n, modes) = (spoken(&self.x.label), self.x.cases.n(), self.modes());
         let values = some_of(
             modes.iter().map(|mode| show::with_label(literal(mode), mode, self.x.value_labels.as_deref())),
             5,

@@ -167,8 +167,10 @@ impl Report for Mean {
     fn report(&self, page: &mut Page) {
         let shown = estimate_headline(page, self, []);
         let value = &shown.value;
-        let subject =
-            self.scores.as_ref().map_or("The scores".into(), |x| format!("The values of {}", x.label));
+        let subject = self
+            .scores
+            .as_ref()
+            .map_or("The scores".into(), |x| format!("The values of {}", spoken(&x.label)));
         match self.moments {
             Moments { n: 1, .. } => page.say(
                 "With one case, the mean is that case's value, and nothing shows how far off it may be.",

@@ -86,16 +86,16 @@ impl Median {
         match 1.0 - below - above {
             1.0 => no_spread(x),
             0.0 if below == above => {
-                format!("Half of the values of {} lie below {value} and half above.", x.label)
+                format!("Half of the values of {} lie below {value} and half above.", spoken(&x.label))
             }
             tied if tied < MANY_TIES => {
-                format!("About half of the values of {} lie below {value} and half above.", x.label)
+                format!("About half of the values of {} lie below {value} and half above.", spoken(&x.label))
             }
             tied => {
                 let [below, tied, above] = [below, tied, above].map(|share| digits.percent(share));
                 format!(
                     "The middle value of {} is {value}: {below} lie below it, {tied} on it and {above} above.",
-                    x.label
+                    spoken(&x.label)
                 )
             }
         }

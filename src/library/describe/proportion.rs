@@ -1,6 +1,7 @@
 //! The share of cases that have something.
 
 use super::working::{interval_steps, population};
+use crate::library::cautions::Whole;
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::rounding::round;
@@ -45,6 +46,7 @@ pub struct Share {
     share: f64,
     basis: Basis,
     source: Source,
+    pub whole: Whole,
 }
 
 #[derive(Clone)]
@@ -71,7 +73,7 @@ result! {
 
 impl Share {
     fn new(share: f64, basis: Basis, source: Source) -> Self {
-        Self { share, basis, source }
+        Self { share, basis, source, whole: Whole::default() }
     }
 
     /// Speaks if no count gives a published share, even to the decimals that it was given with.
@@ -156,6 +158,7 @@ impl Estimator for Share {
 
     fn cautions(&self, page: &mut Page) {
         page.caution(self.no_such_count(page.digits));
+        self.whole.cautions(page);
     }
 
     fn odds_cautions(&self, page: &mut Page) {

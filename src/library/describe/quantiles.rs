@@ -92,8 +92,10 @@ impl Report for Quantiles {
             headline(page, [format!("{} = {shown}", percentile_name(*share))], &x.cases);
             let (below, on) = (digits.percent(share_of(x, |x| x < value)), share_of(x, |x| x == value));
             let on = if on > 0.0 { format!(", and {} on it", digits.percent(on)) } else { String::new() };
-            return page
-                .say(format!("In this sample, {below} of the values of {} lie below {shown}{on}.", x.label));
+            return page.say(format!(
+                "In this sample, {below} of the values of {} lie below {shown}{on}.",
+                spoken(&x.label)
+            ));
         }
         headline(page, [format!("quantiles of {}", x.label)], &x.cases);
         let (mut grid, format) =
@@ -148,7 +150,7 @@ impl Span {
     }
 
     pub fn meaning(&self, digits: Digits) -> String {
-        let (Middle { part, ends: [lower, upper], .. }, label) = (self.middle, &self.x.label);
+        let (Middle { part, ends: [lower, upper], .. }, label) = (self.middle, spoken(&self.x.label));
         let [from, to] = self.ends.map(|end| digits.plain(end));
         match self.width() {
             0.0 => format!(

@@ -100,7 +100,7 @@ struct Skew {
 
 impl Report for Skew {
     fn report(&self, page: &mut Page) {
-        let (Shape { skew, skew_se, .. }, label) = (self.shape, &self.x.label);
+        let (Shape { skew, skew_se, .. }, label) = (self.shape, spoken(&self.x.label));
         let size = figures(page, "skew", skew, skew_se, &self.x).abs();
         let (rule, end) = (&SkewRules::RULES[0], if skew > 0.0 { "high" } else { "low" });
         let format = page.digits.format(Notation::Plain, skew_se);
@@ -124,7 +124,7 @@ struct Kurtosis {
 
 impl Report for Kurtosis {
     fn report(&self, page: &mut Page) {
-        let (Shape { kurtosis, kurtosis_se, .. }, label) = (self.shape, &self.x.label);
+        let (Shape { kurtosis, kurtosis_se, .. }, label) = (self.shape, spoken(&self.x.label));
         let printed = figures(page, "kurtosis", kurtosis, kurtosis_se, &self.x);
         let tails = match printed {
             0.5.. => "heavier than those of a normal distribution: extreme values are more common",

@@ -146,7 +146,7 @@ impl Spread {
     }
 
     fn meaning(&self, x: &Scores, shown: &Shown, digits: Digits) -> String {
-        let (label, value, centre) = (&x.label, &shown.value, self.moments().mean);
+        let (label, value, centre) = (spoken(&x.label), &shown.value, self.moments().mean);
         let [mean, from, to, shortcut] =
             [centre, centre - self.value, centre + self.value, self.measure.theory().size * self.sd()]
                 .map(|x| shown.format.show(x));
@@ -165,7 +165,14 @@ impl Spread {
                     "At least half of the values of {label} lie within {value} of the mean of {mean}. {normal}"
                 )
             }
-            Measure::Quartile(quartiles) => format!("{} {normal}", quartiles.meaning(digits)),
+            Measure::Quartile(quartiles) if self.value == 0.0 => {
+                format!("{} {normal}", quartiles.meaning(digits))
+            }
+            Measure::Quartile(quartiles) => format!(
+                "{} That is a width of {}, and the quartile deviation is half of it. {normal}",
+                quartiles.meaning(digits),
+                digits.plain(quartiles.width())
+            ),
         }
     }
 }

@@ -190,12 +190,12 @@ impl Description {
     fn those(&self, test: impl Fn(&Summary) -> bool) -> Option<(usize, String)> {
         let names: Vec<&str> =
             self.columns.iter().filter(|column| test(column)).map(|column| &*column.name).collect();
-        (!names.is_empty()).then(|| (names.len(), some_of(names.iter(), 4)))
+        (!names.is_empty()).then(|| (names.len(), some_of(names.iter().map(spoken), 4)))
     }
 
     fn gaps(&self, digits: Digits) -> Option<String> {
         let worst = self.columns.iter().rev().max_by_key(|column| column.missing)?;
-        let (name, rows) = (&worst.name, counted(worst.missing, "row"));
+        let (name, rows) = (spoken(&worst.name), counted(worst.missing, "row"));
         let share = digits.percent(worst.missing as f64 / self.rows.count() as f64);
         Some(match self.those(|column| column.missing > 0) {
             None if self.rows.count() == 0 => "There are no rows to describe.".into(),
@@ -247,7 +247,7 @@ impl Report for Description {
             let [min, q1, _, q3, max] = five.map(|x| digits.plain(x));
             page.say(format!(
                 "The values of {} run from {min} to {max}, and their middle half from {q1} to {q3}.",
-                only.name
+                spoken(&only.name)
             ));
         }
         page.sentences.extend(self.gaps(digits));

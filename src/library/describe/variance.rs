@@ -57,7 +57,7 @@ impl Report for Variance {
             _ => format!(
                 "This is the spread of {} around its mean of {mean}, in squared units. Its square root, the SD \
                  of {sd}, is in the units of the scores.",
-                x.label
+                spoken(&x.label)
             ),
         });
     }
@@ -83,10 +83,10 @@ impl Report for Covariance {
         {
             return page.say(format!(
                 "In these rows {} doesn't vary, so it can't vary with anything.",
-                constant.label
+                spoken(&constant.label)
             ));
         }
-        let (x, y, r) = (&x.label, &y.label, moments.r());
+        let (x, y, r) = (spoken(&x.label), spoken(&y.label), moments.r());
         page.say(match r {
             _ if r.abs() < 0.1 => {
                 format!("In this sample, {x} and {y} show little or no straight-line relation.")

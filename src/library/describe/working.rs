@@ -20,8 +20,8 @@ pub fn population(page: &mut Page, what: &str, shown: &Shown, proviso: &str) {
 /// The reading of a column that doesn't vary.
 pub fn no_spread(x: &Scores) -> String {
     match x.len() {
-        1 => format!("There is only one value of {}, so it shows no spread.", x.label),
-        _ => format!("Every value of {} is {}, so there is no spread.", x.label, exact(x[0])),
+        1 => format!("There is only one value of {}, so it shows no spread.", spoken(&x.label)),
+        _ => format!("Every value of {} is {}, so there is no spread.", spoken(&x.label), exact(x[0])),
     }
 }
 

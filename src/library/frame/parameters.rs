@@ -309,6 +309,13 @@ impl<T: ?Sized> Given<T> {
     }
 }
 
+impl Given<Estimate> {
+    /// The estimate as a result of the type `T`, if it is one.
+    pub fn as_a<T: Record>(&self) -> Option<&T> {
+        (&*self.record as &dyn std::any::Any).downcast_ref()
+    }
+}
+
 impl<T: ?Sized> Clone for Given<T> {
     fn clone(&self) -> Self {
         Self { label: self.label.clone(), record: self.record.clone(), as_type: PhantomData }

@@ -73,7 +73,7 @@ impl Concern {
 }
 
 fn named(items: &[&Item]) -> String {
-    some_of(items.iter().map(|item| &item.figures.item), MOST_NAMED)
+    some_of(items.iter().map(|item| spoken(&item.figures.item)), MOST_NAMED)
 }
 
 impl ItemAnalysis {
@@ -144,7 +144,7 @@ impl ItemAnalysis {
             [] => return None,
             [only] => format!(
                 "Those who pass {} do worse on the other items than those who fail it",
-                only.figures.item
+                spoken(&only.figures.item)
             ),
             _ => format!(
                 "Those who pass {} do worse on the remaining items than those who fail them",

@@ -24,7 +24,7 @@ fn percent(share: f64) -> f64 {
 }
 
 fn option_of(question: &Question, option: &Chosen) -> String {
-    format!("{} in {}", clipped(option.shown(), 24), question.name)
+    format!("{} in {}", clipped(option.shown(), 24), spoken(&question.name))
 }
 
 impl Distractors {
@@ -61,7 +61,7 @@ impl Distractors {
     }
 
     fn miskeyed(&self, question: &Question, option: &Chosen, digits: Digits) -> Caution {
-        let (name, rival, key) = (&question.name, clipped(option.shown(), 40), question.key.shown());
+        let (name, rival, key) = (spoken(&question.name), clipped(option.shown(), 40), question.key.shown());
         let rest = |choosers: Choosers, is_right| {
             digits.measure(rest_sum(choosers, is_right) / choosers.count as f64)
         };
@@ -112,7 +112,7 @@ impl Distractors {
         let keyed = || self.questions.iter().filter(|question| !matches!(question.key, Entry::Everyone));
         let failing = keyed()
             .filter(|question| self.lead(question.right) <= 0.0 && question.right.count < self.cases.n());
-        let failing: Vec<_> = failing.map(|question| &question.name).collect();
+        let failing: Vec<_> = failing.map(|question| spoken(&question.name)).collect();
         let are_all_led = keyed().all(|question| self.lead(question.right) > 0.0);
         let which = if keyed().count() < self.questions.len() { "item that has a key" } else { "item" };
         match failing.len() {

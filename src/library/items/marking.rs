@@ -135,7 +135,7 @@ impl Sheets {
             let choices = Choices::of(&self.responses[item]);
             let unchosen = self.key[item].answers().iter().filter(|answer| !choices.has(answer));
             unchosen
-                .map(|answer| format!("{} for {}", quoted(&answer.shown), self.names[item]))
+                .map(|answer| format!("{} for {}", quoted(&answer.shown), spoken(&self.names[item])))
                 .collect::<Vec<_>>()
         })
         .concat();

@@ -7,9 +7,10 @@ use super::groups::{Grouped, Variation, name_the_groups, of_test};
 use super::predictors::{Model, Predictors, check_size, dummies};
 use super::regress::{Coefficients, Regression, slope_only_for_one};
 use super::weight::Weight;
+
 use crate::library::prelude::*;
-use crate::stats::least_squares::{Design, Fit, SeparateLines};
-use crate::stats::one_way::FTest;
+use crate::stats::least_squares::{Design, Fit, SeparateLines, Term};
+use crate::stats::one_way::{FTest, OneWay};
 
 builtins! {
     /// The analysis of covariance: whether groups differ once a pretest or other covariates are held
@@ -49,6 +50,7 @@ fn ancova_type(call: &CallTypes) -> Result<Type, Fault> {
     Ok(slope_only_for_one(Ancova::ty(call)?, call.ty("covariate")))
 }
 
+#[derive(Clone)]
 pub struct Ancova {
     pub data: Grouped,
     /// Its terms are the dummies of the groups, and then the covariates.
@@ -57,10 +59,11 @@ pub struct Ancova {
     /// Of the groups, after the covariates.
     pub test: FTest,
     lines: OnceLock<SeparateLines>,
+    by_group: OnceLock<Vec<OneWay>>,
 }
 
 rows! {
-    pub struct AdjustedMeans { group: Text, n: Count, mean: Number, adjusted: Number, se: Number }
+    pub struct AdjustedMeans { group: Text, n: Count, mean: Number, adjusted: Number, se: Number, covariate: Number }
 }
 
 result! {
@@ -77,12 +80,13 @@ result! {
         /// The groups' share of the variance that the covariates leave.
         partial_eta2["eta2", "partial_eta_squared"]: Proportion = it.partial_eta2()?,
         /// With one covariate: the slope that the groups' lines share.
-        slope["b"]: Weight = it.regression.only_slope(it.covariates().start)?,
+        slope["b"]: Weight = it.regression.only_slope(it.covariates().start)?.field_of(it),
         /// The p-value of the test that the groups have the same slopes.
         slopes_p["homogeneity", "interaction"]: PValue = it.slopes_p()?,
         /// The number of cases used.
         n: Count = it.data.sums.n,
-        /// Each group's size and mean, and its adjusted mean with a standard error.
+        /// Each group's size and mean, its adjusted mean with a standard error and, if there is one
+        /// covariate and it holds numbers, its mean on that.
         means["adjusted", "emmeans"]: TableOf<AdjustedMeans> =
             (0..it.data.count()).map(|place| it.row(place)).collect(),
         /// The slope of each covariate, and each group's adjusted difference from the first.
@@ -111,7 +115,14 @@ impl Ancova {
         model.design.terms.splice(..0, terms);
         model.names.splice(..0, names);
         let (design, regression) = (model.design.clone(), Regression::of(model, level)?);
-        Ok(Self { test: regression.fit.test_of(0..k - 1), data, regression, design, lines: OnceLock::new() })
+        Ok(Self {
+            test: regression.fit.test_of(0..k - 1),
+            data,
+            regression,
+            design,
+            lines: OnceLock::new(),
+            by_group: OnceLock::new(),
+        })
     }
 
     /// The places of the covariates' terms.
@@ -122,6 +133,25 @@ impl Ancova {
     pub fn lines(&self) -> &SeparateLines {
         let (fit, codes) = (&self.regression.fit, &self.data.group.categories.codes);
         self.lines.get_or_init(|| SeparateLines::of(&self.design, fit, codes, self.data.count()))
+    }
+
+    /// A covariate's term in each group.
+    pub fn by_group(&self, term: usize) -> &OneWay {
+        let of = |values: &[f64]| OneWay::of(values, &self.data.group.categories.codes, self.data.count());
+        let sums = |term: &Term| match term {
+            Term::Numbers(values) => of(values),
+            Term::Dummy(codes, own) => {
+                of(&codes.iter().map(|code| f64::from(code == own)).collect::<Vec<_>>())
+            }
+        };
+        let all =
+            self.by_group.get_or_init(|| self.design.terms[self.covariates()].iter().map(sums).collect());
+        &all[term - self.covariates().start]
+    }
+
+    /// The places of the covariates that hold numbers.
+    pub fn measured(&self) -> impl Iterator<Item = usize> {
+        self.covariates().filter(|&term| self.regression.names[term].contrast.is_none())
     }
 
     pub fn slopes_p(&self) -> Result<f64, Fault> {
@@ -149,7 +179,9 @@ impl Ancova {
     pub fn row(&self, place: usize) -> AdjustedMeans {
         let (own, (adjusted, se)) =
             (self.data.sums.groups[place], self.adjusted(&self.regression.fit, place));
-        AdjustedMeans { group: self.data.name(place), n: own.n, mean: own.mean, adjusted, se }
+        let only = self.measured().next().filter(|_| self.covariates().len() == 1);
+        let covariate = only.map_or(f64::NAN, |term| self.by_group(term).groups[place].mean);
+        AdjustedMeans { group: self.data.name(place), n: own.n, mean: own.mean, adjusted, se, covariate }
     }
 
     pub fn sources(&self) -> Vec<Variation> {

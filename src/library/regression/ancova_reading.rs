@@ -7,7 +7,7 @@ use super::reading::as_percent;
 use super::regress::Source;
 use crate::library::prelude::*;
 use crate::present::{Caution, Format};
-use crate::stats::least_squares::{Fit, SeparateLines, Term};
+use crate::stats::least_squares::{Fit, SeparateLines};
 use crate::stats::one_way::{FTest, OneWay};
 use crate::stats::scatter::without;
 
@@ -16,20 +16,32 @@ const CLEAR: f64 = 0.015;
 /// The share of variance from which a difference between groups matters.
 const MATERIAL: f64 = 0.01;
 
+/// The table has room for the means of this many covariates.
+const MOST_COVARIATES: usize = 3;
+
+fn scale_of(sums: &OneWay, digits: Digits) -> Format {
+    digits.scaled((sums.total() / sums.n as f64).sqrt())
+}
+
 fn matters(test: &FTest, tries: usize) -> bool {
     test.share() >= MATERIAL && test.p() * (tries as f64) < CLEAR
 }
 
 impl Ancova {
-    /// A covariate's term in each group.
-    fn by_group(&self, term: usize) -> OneWay {
-        let of = |values: &[f64]| OneWay::of(values, &self.data.group.categories.codes, self.data.count());
-        match &self.design.terms[term] {
-            Term::Numbers(values) => of(values),
-            Term::Dummy(codes, own) => {
-                of(&codes.iter().map(|code| f64::from(code == own)).collect::<Vec<_>>())
-            }
-        }
+    /// The means before and after the adjustment, and the means of the covariates, which show why they moved.
+    fn means(&self, format: Format, digits: Digits) -> Grid {
+        let terms: Vec<usize> = self.measured().take(MOST_COVARIATES).collect();
+        let names =
+            terms.iter().map(|&term| format!("mean {}", clipped(&self.regression.names[term].predictor, 20)));
+        let names: Vec<String> = names.collect();
+        let headers: Vec<&str> =
+            ["mean", "adjusted", "SE"].into_iter().chain(names.iter().map(String::as_str)).collect();
+        self.data.grid(&headers, |place| {
+            let AdjustedMeans { mean, adjusted, se, .. } = self.row(place);
+            let covariates = terms.iter().map(|&term| self.by_group(term));
+            let covariates = covariates.map(|sums| scale_of(sums, digits).show(sums.groups[place].mean));
+            [mean, adjusted, se].map(|x| format.show(x)).into_iter().chain(covariates).collect()
+        })
     }
 
     fn covariate_names(&self) -> Vec<&str> {
@@ -47,20 +59,20 @@ impl Ancova {
     }
 
     fn read(&self, format: Format, page: &mut Page) {
-        let (digits, y, test) = (page.digits, &self.data.y.label, &self.test);
-        let held = some_of(self.covariate_names().iter(), 4);
+        let (digits, y, test) = (page.digits, spoken(&self.data.y.label), &self.test);
+        let held = some_of(self.covariate_names().iter().map(spoken), 4);
         if test.explained == 0.0 {
             let mean = format.show(self.row(0).adjusted);
             return page
                 .say(format!("With {held} held constant, every group has the same mean of {y}, {mean}."));
         }
-        let [low, high] = self.data.ends(|place| self.row(place).adjusted).map(|place| self.row(place));
+        let ends = self.data.ends(|place| self.row(place).adjusted);
+        let [low, high] = ends.map(|place| self.row(place));
         page.say(format!(
-            "With {held} held constant, the mean of {y} is highest where {} is {} and lowest where it is {}. \
+            "With {held} held constant, the mean of {y} is highest in {} and lowest in {}. \
              They are {} apart, against {} before the adjustment.",
-            self.data.group.label,
-            high.group,
-            low.group,
+            self.data.in_words(ends[1]),
+            self.data.in_words(ends[0]),
             format.show(high.adjusted - low.adjusted),
             match high.mean - low.mean {
                 gap if gap < 0.0 => format!("{} the other way round", format.show(-gap)),
@@ -79,7 +91,7 @@ impl Ancova {
             }
         });
         page.say(format!(
-            "The groups account for {} of the variance that is left after {held}, {}.",
+            "The groups account for {} of the variance that is left with {held} held constant, {}.",
             as_percent(test.share(), digits),
             graded_share(test.share(), digits)
         ));
@@ -144,12 +156,13 @@ impl Ancova {
             format!("regress({y}, on={x}) by {group}")
         };
         let text = format!(
-            "The groups' lines aren't parallel ({}): the slope of {x} runs {}. So the gap between the \
+            "The groups' lines aren't parallel ({}): the slope of {} runs {}. So the gap between the \
              groups depends on {}, and no single adjusted difference describes it. `{own}` shows each \
              group by itself.",
             digits.p(p),
+            x.spoken(),
             self.span(|place| slope(term, place), |x| digits.measure(x)),
-            x.predictor,
+            spoken(&x.predictor),
         );
         Some(Caution { code: "unequal_slopes", text })
     }
@@ -158,8 +171,7 @@ impl Ancova {
         let all = self.covariates().map(|term| (&self.regression.names[term], self.by_group(term)));
         let clear = all.filter(|(_, sums)| matters(&sums.test(), self.covariates().len()));
         let (x, sums) = clear.max_by(|a, b| a.1.eta_squared().total_cmp(&b.1.eta_squared()))?;
-        let (mean, format) =
-            (|place: usize| sums.groups[place].mean, digits.scaled((sums.total() / sums.n as f64).sqrt()));
+        let (mean, format) = (|place: usize| sums.groups[place].mean, scale_of(sums, digits));
         let seen = match &x.contrast {
             None => format!("its mean runs {}", self.span(mean, |x| format.show(x))),
             Some([level, _]) => format!(
@@ -173,7 +185,7 @@ impl Ancova {
              only part of such a difference, and the rest can pass for an effect. Unless the groups were \
              formed at random, don't read the adjusted difference as one. `help baseline_difference` shows \
              how this happens.",
-            x.predictor,
+            spoken(&x.predictor),
             digits.p(sums.test().p()),
         );
         Some(Caution { code: "baseline_difference", text })
@@ -187,10 +199,7 @@ impl Report for Ancova {
         headline(page, f_figures(&self.test, digits).into_iter().chain(share), &self.data.y.cases);
         let format =
             digits.format(Notation::Plain, self.row(0).se.min((sums.total() / sums.n as f64).sqrt() / 10.0));
-        page.grid(self.data.grid(&["mean", "adjusted", "SE"], |place| {
-            let AdjustedMeans { mean, adjusted, se, .. } = self.row(place);
-            [mean, adjusted, se].map(|x| format.show(x)).into()
-        }));
+        page.grid(self.means(format, digits));
         page.grid(Variation::grid(self.sources(), digits));
         self.read(format, page);
         page.caution(self.data.few_cases(&self.test, digits));
@@ -206,7 +215,7 @@ impl Report for Ancova {
 
     fn explain(&self, page: &mut Page) {
         let (fit, digits) = (&self.regression.fit, page.digits);
-        let covariates: Vec<(usize, OneWay)> =
+        let covariates: Vec<(usize, &OneWay)> =
             self.covariates().map(|term| (term, self.by_group(term))).collect();
         for (term, sums) in &covariates {
             let (x, slope) = (&self.regression.names[*term], fit.slopes()[*term]);
@@ -225,7 +234,7 @@ impl Report for Ancova {
             self.data
                 .grid(&["working", "adjusted"], |place| {
                     let AdjustedMeans { mean, adjusted, .. } = self.row(place);
-                    let correction = |(term, sums): &(usize, OneWay)| {
+                    let correction = |(term, sums): &(usize, &OneWay)| {
                         let [b, overall] = [fit.slopes()[*term], sums.mean].map(|x| digits.operand(x));
                         format!(" − {b} × ({} − {overall})", digits.worked(sums.groups[place].mean))
                     };

@@ -114,7 +114,7 @@ impl Anova {
 
     fn read(&self, show: impl Fn(f64) -> String, page: &mut Page) {
         let (Grouped { y, group, sums }, digits) = (&self.data, page.digits);
-        let (y, group, k) = (&y.label, &group.label, count(self.data.count()));
+        let (y, group, k) = (spoken(&y.label), spoken(&group.label), count(self.data.count()));
         if sums.between == 0.0 {
             return page.say(format!(
                 "The {k} groups of {group} have the same mean of {y}, {}. That doesn't prove that their \
@@ -204,7 +204,7 @@ impl Report for Anova {
         let (sums, digits) = (&self.data.sums, page.digits);
         page.equation(
             "M",
-            [format!("the mean of {} in all groups", self.data.y.label), digits.worked(sums.mean)],
+            [format!("the mean of {} in all groups", spoken(&self.data.y.label)), digits.worked(sums.mean)],
         );
         let mut grid =
             self.data.grid(&["mean", "between: n·(mean − M)²", "within: Σ(Y − mean)²"], |place| {

@@ -2,9 +2,11 @@
 
 use super::predictors::Model;
 use super::regress::{Regression, Source};
+use crate::library::correlation::residuals::predictors;
 use crate::library::correlation::scatter::{
     cut, how_to_leave_out, influential, nonlinear, piled, restricted,
 };
+use crate::library::correlation::third::{NO_TRUER, Third};
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::least_squares::Fit;
@@ -36,6 +38,13 @@ pub fn cautions(regression: &Regression, page: &mut Page) {
     let cuts =
         model.numeric.iter().chain([&model.y]).filter_map(|scores| Some((cut(scores, digits)?, scores)));
     page.caution(cuts.min_by(|a, b| a.0.0.total_cmp(&b.0.0)).map(|((_, seen), scores)| {
+        if let Some(third) = Third::of(&model.y, &predictors(model)) {
+            let on = predictors(model).join(", ");
+            let next = third.holding(|given| {
+                format!("regress({}, on=[{on}, {}])", model.y.label, given.trim_matches(['[', ']']))
+            });
+            return restricted(format!("{seen} {NO_TRUER} {next}"));
+        }
         let effect = match scores.label == model.y.label {
             true => {
                 "Selecting on the predicted variable flattens the slopes and lowers R², so neither holds for \
@@ -91,7 +100,10 @@ fn one_case(model: &Model, fit: &Fit, case: usize, rest: Option<&Fit>, digits: D
         let [with, without] = [fit, rest].map(|fit| {
             format!("{} and R² is {}", digits.measure(fit.slopes()[term]), digits.coefficient(fit.r2()))
         });
-        format!("With it the slope of {} is {with}; without it the slope is {without}.", model.names[term])
+        format!(
+            "With it the slope of {} is {with}; without it the slope is {without}.",
+            model.names[term].spoken()
+        )
     });
     stray_case(model, case, change, digits)
 }

@@ -3,6 +3,7 @@
 use super::effect::CohensD;
 use super::groups::Grouped;
 use crate::data::Cases;
+use crate::library::cautions::Whole;
 use crate::library::prelude::*;
 use crate::stats::moments::Moments;
 use crate::stats::t_test::TTest;
@@ -10,6 +11,7 @@ use crate::value::Value;
 use crate::value::operators::line_up;
 use crate::value::show::literal;
 
+#[derive(Clone)]
 pub struct Difference {
     pub test: TTest,
     pub comparison: Comparison,
@@ -17,12 +19,14 @@ pub struct Difference {
     pub basis: Basis,
 }
 
+#[derive(Clone)]
 pub enum Comparison {
     WithValue { sample: Moments, mu: f64 },
     Separate { samples: [Moments; 2], pooled: bool },
     Paired { samples: [Moments; 2], differences: Moments },
 }
 
+#[derive(Clone)]
 pub enum Source {
     Figures,
     Sample(Scores),
@@ -192,7 +196,7 @@ impl Difference {
             Comparison::Separate { .. } => "the pooled SD",
             Comparison::Paired { .. } => "the SD of the differences",
         };
-        CohensD { test: self.test, unit, basis: self.basis.clone() }
+        CohensD { test: self.test, unit, basis: self.basis.clone(), whole: Whole::of(self) }
     }
 }
 

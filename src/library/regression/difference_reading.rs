@@ -73,20 +73,23 @@ impl Difference {
             ),
         };
         match (&self.source, &self.comparison) {
-            (_, Comparison::WithValue { .. }) => {
+            (source, Comparison::WithValue { .. }) => {
+                let first = if matches!(source, Source::Figures) { first } else { spoken(first) };
                 format!("The mean of {first} is {gap} {second} (the difference is the mean minus {second}).")
             }
             (Source::Groups(data), _) => format!(
-                "The mean of {} where {} is {first} is {gap} where it is {second} (the difference is \
-                 {first} minus {second}).",
-                data.y.label, data.group.label
+                "The mean of {} in {} is {gap} in {} (the difference is the first minus the second).",
+                spoken(&data.y.label),
+                data.in_words(0),
+                data.in_words(1)
             ),
             (Source::Figures, _) => {
                 format!("The first mean is {gap} the second (the difference is the first minus the second).")
             }
             _ => format!(
-                "The mean of {first} is {gap} that of {second} (the difference is the first minus the \
-                 second)."
+                "The mean of {} is {gap} that of {} (the difference is the first minus the second).",
+                spoken(first),
+                spoken(second)
             ),
         }
     }

@@ -1,5 +1,6 @@
 //! Cohen's d, as an estimate.
 
+use crate::library::cautions::Whole;
 use crate::library::prelude::*;
 use crate::stats::t_test::TTest;
 
@@ -8,6 +9,7 @@ pub struct CohensD {
     /// The SD that it is measured in: `the pooled SD`.
     pub unit: &'static str,
     pub basis: Basis,
+    pub whole: Whole,
 }
 
 result! {
@@ -54,6 +56,10 @@ impl Estimator for CohensD {
 
     fn method(&self) -> &'static str {
         "the noncentral t distribution"
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        self.whole.cautions(page);
     }
 }
 

@@ -15,6 +15,7 @@ const SOME_GROUPS: usize = 5;
 const SMALL_GROUP: usize = 5;
 
 /// Scores in two or more groups.
+#[derive(Clone)]
 pub struct Grouped {
     pub y: Scores,
     pub group: Grouping,
@@ -40,6 +41,14 @@ impl Grouped {
 
     pub fn count(&self) -> usize {
         self.sums.groups.len()
+    }
+
+    /// A group as a sentence names it. A bare number or truth says nothing without the name of its column.
+    pub fn in_words(&self, place: usize) -> String {
+        match &self.group.categories.values[place] {
+            text @ Cell::Text(_) => format!("the group {}", literal(text)),
+            _ => format!("the group where {} is {}", spoken(&self.group.label), self.name(place)),
+        }
     }
 
     pub fn name(&self, place: usize) -> String {

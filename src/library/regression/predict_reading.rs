@@ -70,6 +70,7 @@ impl Prediction {
         let interval =
             if see > 0.0 { format!("{level} prediction interval {low} to {high}") } else { String::new() };
         page.figures([format!("predicted {y} = {value}"), interval]);
+        let y = spoken(y);
         let names = self.predictor_names();
         let given = names
             .iter()
@@ -114,8 +115,9 @@ impl Prediction {
         }
         page.grid(grid);
         if self.regression.fit.see() > 0.0 {
+            let name = spoken(y);
             page.say(format!(
-                "Each interval holds that person's own value of {y} with {level} confidence. Predictions \
+                "Each interval holds that person's own value of {name} with {level} confidence. Predictions \
                  typically miss by {} (the standard error of estimate).",
                 format.show(self.regression.fit.see())
             ));
@@ -124,7 +126,7 @@ impl Prediction {
 
     /// How much nearer to the mean a prediction is than what it was made from.
     fn regression_to_the_mean(&self, digits: Digits) -> String {
-        let (fit, y) = (&self.regression.fit, &self.regression.outcome);
+        let (fit, y) = (&self.regression.fit, spoken(&self.regression.outcome));
         let (r, format) = (fit.r2().sqrt(), self.format(digits));
         let outcome = fit.moments(self.people.terms.len());
         let mean = format.show(outcome.mean);
@@ -140,14 +142,14 @@ impl Prediction {
             [Term::Numbers(_)] if self.people.is_one && z.abs() < 1e-9 => {
                 format!(
                     "A person at the mean of {} is predicted to be at the mean of {y}.",
-                    self.regression.names[0]
+                    self.regression.names[0].spoken()
                 )
             }
             [Term::Numbers(_)] if self.people.is_one => format!(
                 "This person is {} the mean of {}, and is predicted to be {} the mean of {y} ({mean}): \
                  with r = {}, a prediction regresses {} of the way to the mean.",
                 standing(z / fit.beta(0)),
-                self.regression.names[0],
+                self.regression.names[0].spoken(),
                 standing(z),
                 digits.coefficient(fit.beta(0)),
                 as_percent(1.0 - digits.format(Notation::Coefficient, f64::NAN).as_printed(r), digits),
@@ -221,7 +223,7 @@ impl Prediction {
         } else {
             format!(" in row {}", self.people.cases.row_number(case))
         };
-        let seen = format!("The value {} of {x}{row} lies", digits.plain(value));
+        let seen = format!("The value {} of {}{row} lies", digits.plain(value), x.spoken());
         let data = match self.regression.source {
             Source::Scores(_) => {
                 let aside = stray.map_or(String::new(), |(row, value)| {

@@ -33,6 +33,11 @@ pub struct TermName {
 }
 
 impl TermName {
+    /// As it stands in a sentence.
+    pub fn spoken(&self) -> String {
+        Self { predictor: spoken(&self.predictor).into(), ..self.clone() }.to_string()
+    }
+
     pub fn of_numbers(predictor: Arc<str>) -> Self {
         Self { predictor, contrast: None, starts_predictor: true }
     }
@@ -59,6 +64,7 @@ impl std::fmt::Display for TermName {
 }
 
 /// An outcome with its predictors, ready to be fitted.
+#[derive(Clone)]
 pub struct Model {
     pub y: Scores,
     pub design: Design,

@@ -51,12 +51,12 @@ impl Regression {
     }
 
     fn read_fit(&self, page: &mut Page) {
-        let (fit, y, digits) = (&self.fit, &self.outcome, page.digits);
+        let (fit, y, digits) = (&self.fit, spoken(&self.outcome), page.digits);
         let mut predictors: Vec<&str> = self.names.iter().map(|name| &*name.predictor).collect();
         predictors.dedup();
         let subject = match (&predictors[..], &self.names[0].contrast) {
             ([_], None) => "The line accounts".into(),
-            ([only], Some(_)) => format!("The groups of {only} account"),
+            ([only], Some(_)) => format!("The groups of {} account", spoken(only)),
             _ => format!("Together the {} predictors account", predictors.len()),
         };
         let sd = fit.moments(self.names.len()).sd(Divisor::NMinusOne);
@@ -101,7 +101,7 @@ impl Regression {
             );
         }
         let names: Vec<String> =
-            unclear.iter().filter_map(|weight| Some(weight.term.as_ref()?.to_string())).collect();
+            unclear.iter().filter_map(|weight| Some(weight.term.as_ref()?.spoken())).collect();
         if !names.is_empty() {
             page.say(format!(
                 "The {} for {} {} 0, so these data leave the direction of {} open.",

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::predictors::{Model, Predictors, TermName, check_size};
 use super::weight::Weight;
 use crate::data::{Cells, NamedColumn, Table};
+use crate::library::cautions::Whole;
 use crate::library::correlation::scatter::must_vary;
 use crate::library::prelude::*;
 use crate::stats::least_squares::Fit;
@@ -113,6 +114,7 @@ fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
         )
 }
 
+#[derive(Clone)]
 pub struct Regression {
     pub fit: Fit,
     pub outcome: Arc<str>,
@@ -121,6 +123,7 @@ pub struct Regression {
     pub source: Source,
 }
 
+#[derive(Clone)]
 pub enum Source {
     Scores(Model),
     Figures(Comoments, Divisor),
@@ -134,9 +137,9 @@ result! {
     /// A regression equation, with how well it fits.
     Regression(it) {
         /// The predicted value where every predictor is 0.
-        intercept["a", "constant", "b0"]: Weight = it.weight(None),
+        intercept["a", "constant", "b0"]: Weight = it.weight(None).field_of(it),
         /// With one predictor: how much the predicted value rises for each unit of it.
-        slope["b", "b1"]: Weight = it.only_slope(0)?,
+        slope["b", "b1"]: Weight = it.only_slope(0)?.field_of(it),
         /// The share of the variance that the predictors account for.
         r2["r_squared", "rsq", "rsquared"]: Proportion = it.fit.r2(),
         /// That share, less what so many predictors would account for by chance.
@@ -199,6 +202,7 @@ impl Regression {
             term: term.map(|term| self.names[term].clone()),
             outcome,
             basis,
+            whole: Whole::default(),
         }
     }
 

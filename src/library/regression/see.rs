@@ -94,7 +94,7 @@ impl Report for FromFit {
         let Regression { fit, outcome, names, .. } = &*self.regression;
         read(
             page,
-            &format!("the values of {outcome}"),
+            &format!("the values of {}", spoken(outcome)),
             self.value,
             fit.moments(names.len()).sd(self.divisor),
         );

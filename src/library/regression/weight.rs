@@ -1,6 +1,7 @@
 //! One weight of a regression equation, as an estimate.
 
 use super::predictors::TermName;
+use crate::library::cautions::Whole;
 use crate::library::prelude::*;
 use crate::stats::distribution::StudentT;
 use crate::value::show::bare;
@@ -13,6 +14,7 @@ pub struct Weight {
     pub term: Option<TermName>,
     pub outcome: Arc<str>,
     pub basis: Basis,
+    pub whole: Whole,
 }
 
 result! {
@@ -26,6 +28,11 @@ result! {
 }
 
 impl Weight {
+    /// As a field of `result`, whose cautions it shows.
+    pub fn field_of(self, result: &(impl Report + Clone + 'static)) -> Self {
+        Self { whole: Whole::of(result), ..self }
+    }
+
     /// NaN if the fit leaves no error.
     pub fn t(&self) -> f64 {
         if self.se > 0.0 { self.value / self.se } else { f64::NAN }
@@ -37,17 +44,17 @@ impl Weight {
 
     /// What it says of the cases, as a clause that begins in lower case.
     pub fn meaning(&self, digits: Digits) -> String {
-        let (y, format) = (&self.outcome, Shown::of(self, digits).format);
+        let (y, format) = (spoken(&self.outcome), Shown::of(self, digits).format);
         let (size, way) = (format.show(self.value.abs()), if self.value < 0.0 { "lower" } else { "higher" });
-        match &self.term {
+        match self.term.as_ref().map(|term| (spoken(&term.predictor), &term.contrast)) {
             None => format!("where every predictor is 0, the predicted {y} is {}", format.show(self.value)),
-            Some(TermName { predictor, .. }) if self.value == 0.0 => {
+            Some((predictor, _)) if self.value == 0.0 => {
                 format!("the predicted {y} doesn't change with {predictor}")
             }
-            Some(TermName { predictor, contrast: None, .. }) => {
+            Some((predictor, None)) => {
                 format!("cases one unit higher in {predictor} are on average {size} {way} in {y}")
             }
-            Some(TermName { predictor, contrast: Some([group, first]), .. }) => {
+            Some((predictor, Some([group, first]))) => {
                 let [group, first] = [group, first].map(bare);
                 format!(
                     "cases whose {predictor} is {group} are on average {size} {way} in {y} than those whose \
@@ -99,6 +106,10 @@ impl Estimator for Weight {
 
     fn method(&self) -> &'static str {
         "Student's t distribution"
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        self.whole.cautions(page);
     }
 }
 

@@ -40,7 +40,7 @@ fn rescored(alpha: &Alpha, items: &[usize], key: f64) -> f64 {
 }
 
 fn named(alpha: &Alpha, items: &[usize]) -> String {
-    some_of(items.iter().map(|&item| &alpha.items.names[item]), MOST_NAMED)
+    some_of(items.iter().map(|&item| spoken(&alpha.items.names[item])), MOST_NAMED)
 }
 
 /// The user's call again, on `table` with some of its items reversed.
@@ -145,7 +145,7 @@ fn two_things(alpha: &Alpha, Split { groups, reversed, within, between }: &Split
     };
     let [first, second, between] = [within[0], within[1], *between].map(|r| digits.coefficient(r));
     // All are named, so that the figures can be checked.
-    let opening = match listed(reversed.iter().map(|&item| &alpha.items.names[item]), "and") {
+    let opening = match listed(reversed.iter().map(|&item| spoken(&alpha.items.names[item])), "and") {
         _ if reversed.is_empty() => "On average".into(),
         names => format!("Once {names} {} reversed, on average", agree(reversed.len(), "is", "are")),
     };

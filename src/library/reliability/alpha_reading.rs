@@ -60,7 +60,7 @@ impl Report for Alpha {
             {
                 page.say(format!(
                     "Without {}, {name} would be {} in this sample.",
-                    row.item,
+                    spoken(&row.item),
                     shown.format.show(row.alpha_without)
                 ));
             }

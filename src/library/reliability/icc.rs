@@ -20,16 +20,16 @@ builtins! {
     #[search("shrout fleiss", "absolute agreement", "raters", "judges")]
     #[related(kappa, retest, alpha)]
     #[example(
-        "let ana = [4, 7, 5, 9, 2, 6, 8, 3, 5, 7]",
-        "let ben = [5, 7, 4, 8, 3, 7, 9, 3, 6, 6]",
-        "let chi = [4, 6, 5, 9, 1, 5, 8, 4, 4, 8]",
-        "icc([ana, ben, chi])",
-        "icc([ana, ben, chi]).forms",
+        "let rater1 = [4, 7, 5, 9, 2, 6, 8, 3, 5, 7]",
+        "let rater2 = [5, 7, 4, 8, 3, 7, 9, 3, 6, 6]",
+        "let rater3 = [4, 6, 5, 9, 1, 5, 8, 4, 4, 8]",
+        "icc([rater1, rater2, rater3])",
+        "icc([rater1, rater2, rater3]).forms",
     )]
     #[advice(as_one_table)]
     icc {
         fn(
-            /// One column for each rater and one row for each case, such as `[ana, ben, chi]`.
+            /// One column for each rater and one row for each case, such as `[rater1, rater2, rater3]`.
             ratings: Items,
             /// Must the raters give the same scores? With `false`, a rater who is always higher by the same
             /// amount counts as consistent.

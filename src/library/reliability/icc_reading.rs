@@ -38,7 +38,7 @@ impl Icc {
         let format = digits.scaled(table.typical_gap());
         let [(strict, low), (lenient, high)] = self
             .extreme_raters()
-            .map(|rater| (&self.ratings.names[rater], format.show(table.rater_means[rater])));
+            .map(|rater| (spoken(&self.ratings.names[rater]), format.show(table.rater_means[rater])));
         let figure = match table.icc(Design { model: other, ..self.design }) {
             icc if icc.is_nan() => String::new(),
             icc => format!(" and gives {}", digits.coefficient(icc)),

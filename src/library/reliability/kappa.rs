@@ -55,7 +55,7 @@ builtins! {
 
         /// Fleiss's kappa, for any number of raters.
         fn(
-            /// One column for each rater and one row for each case, such as `[ana, ben, chi]`.
+            /// One column for each rater and one row for each case, such as `[rater1, rater2, rater3]`.
             ratings: Variables,
             /// How a disagreement counts: always in full, by the distance between the categories, or by its square.
             weights: Weights = "none",

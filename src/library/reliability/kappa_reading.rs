@@ -67,7 +67,7 @@ impl Agreement {
         let seen = format!(
             "There are {} different values of {}, and no more than {} in any other column",
             count(size),
-            names[place],
+            spoken(&names[place]),
             count(usual)
         );
         let strays =
@@ -122,8 +122,10 @@ impl Agreement {
                 count(n)
             ),
             [a, b] => format!(
-                "The ratings of {a} and {b} agree{how} on {} of the {} cases ({agreement}), where chance alone would \
+                "The ratings of {} and {} agree{how} on {} of the {} cases ({agreement}), where chance alone would \
                  give {chance}.",
+                spoken(a),
+                spoken(b),
                 count(((1.0 - exact.observed) * n as f64).round() as usize),
                 count(n)
             ),
@@ -153,7 +155,7 @@ impl Report for Agreement {
         let shown =
             estimate_headline(page, self, [format!("agreement = {}", digits.percent(1.0 - exact.observed))]);
         page.say(self.observed(digits));
-        if let Some(rater) = self.constant_rater() {
+        if let Some(rater) = self.constant_rater().map(spoken) {
             return page.say(format!(
                 "But {rater} puts every case in the same category, so kappa is 0 whatever the other rater does."
             ));
@@ -169,16 +171,12 @@ impl Report for Agreement {
         page.say(format!("That is {} ({}){reach}.", rules.grade(kappa, shown.format), rules.source));
         let (low, high) = shown.interval;
         if low <= 0.0 && high >= 0.0 && self.coded.ratings.p(&self.kappa) < 1.0 - self.basis().level {
-            page.say(
-                "The interval includes 0 although `.p` is significant. Both are approximations, and where they \
-                 differ, it is safer to say that chance isn't ruled out.",
-            );
+            page.note("The interval includes 0, though `.p` is significant. Both are rough here; go by the interval.");
         }
         let is_paradox = 1.0 - exact.observed >= HIGH_AGREEMENT && kappa < LOW_KAPPA;
         if let Some((category, share)) = self.dominant().filter(|_| is_paradox) {
             page.say(format!(
-                "Kappa is far below the agreement because {} of all ratings are {category}, which makes agreeing \
-                 easy; on the rarer cases the raters often differ. Report both figures.",
+                "Agreeing is easy when {} of all ratings are {category}, so report both figures.",
                 digits.percent(share)
             ));
         }

@@ -74,12 +74,16 @@ impl Report for Lengthened {
             // Rounded up, so that the length named does reach the edge.
             let factor = length_factor(reliability, edge);
             let scale = if factor < 1.0 { 100.0 } else { 10.0 };
-            let factor = exact(settled(factor * scale).ceil() / scale);
-            let edge = page.digits.coefficient(edge);
-            page.say(match factor.as_str() {
-                "1" => format!("To stay at {edge}, which is {band}, the test must keep its present length."),
+            let (factor, edge) = (settled(factor * scale).ceil() / scale, page.digits.coefficient(edge));
+            page.say(match factor {
+                1.0 => format!("To stay at {edge}, which is {band}, the test must keep its present length."),
+                ..1.0 => format!(
+                    "To stay at {edge} or above, which is {band}, keep at least {}% of the test.",
+                    exact((factor * 100.0).round())
+                ),
                 _ => format!(
-                    "To reach {edge}, which is {band}, the test must be {factor} times its present length."
+                    "To reach {edge}, which is {band}, the test must be {} times its present length.",
+                    exact(factor)
                 ),
             });
         }

@@ -118,7 +118,7 @@ impl Remeasured {
     }
 
     fn mean_shift(&self, digits: Digits) -> Option<Caution> {
-        let (it, [a, b]) = (self.equivalence(), self.scores.each_ref().map(|scores| &scores.label));
+        let (it, [a, b]) = (self.equivalence(), self.scores.each_ref().map(|scores| spoken(&scores.label)));
         let mut seen = vec![];
         if is_shifted(it.shift, it.pooled_sd(), it.shift_p) {
             seen.push(format!(
@@ -138,8 +138,10 @@ impl Remeasured {
         };
         (!seen.is_empty()).then(|| {
             mean_shift(format!(
-                "{} A correlation ignores this, but {so}. `icc([{a}, {b}])` counts the difference as error.",
-                seen.join(" ")
+                "{} A correlation ignores this, but {so}. `icc([{}, {}])` counts the difference as error.",
+                seen.join(" "),
+                self.scores[0].label,
+                self.scores[1].label
             ))
         })
     }
@@ -154,13 +156,18 @@ impl Purpose for Twice {
     }
 
     fn read(it: &Remeasured, shown: Shown, page: &mut Page) {
-        let (r, digits, [a, b]) = (it.value(), page.digits, it.scores.each_ref().map(|scores| &scores.label));
+        let (r, digits, [a, b]) =
+            (it.value(), page.digits, it.scores.each_ref().map(|scores| spoken(&scores.label)));
         let (holds, error) = match it.purpose.design {
             Design::Retest => ("holds from one sitting to the next", "error or real change"),
             Design::Forms => ("is common to the two forms", "error or particular to one form"),
         };
         match r {
-            ..0.0 => {
+..0.0 if is_next_to_none(r, shown.format) => {
+return page.say(format!("In this sample {a} and {b} have next to no relation, so the scores show no reliability. \
+                     Check that each row is one person."));
+}
+..0.0 => {
                 return page.say(format!(
                     "In this sample higher {a} goes with lower {b}, so the scores show no reliability. \
                      Check that both are scored the same way round, and that each \

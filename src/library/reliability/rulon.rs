@@ -123,7 +123,7 @@ impl Report for Rulon {
         let halves = if let Some((a, b, _)) = self.data.as_deref() {
             headline(page, figures, &a.cases);
             page.caution(too_few(a.len(), "Rulon's coefficient"));
-            format!("{} and {}", a.label, b.label)
+            format!("{} and {}", spoken(&a.label), spoken(&b.label))
         } else {
             page.figures(figures);
             "the halves".into()

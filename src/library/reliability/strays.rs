@@ -45,7 +45,8 @@ impl Strays {
     }
 
     pub fn id(names: &[Arc<str>], place: usize) -> Self {
-        let seen = format!("Every row has a different value of {}, so it looks like an id", names[place]);
+        let seen =
+            format!("Every row has a different value of {}, so it looks like an id", spoken(&names[place]));
         Self { places: vec![place], seen }
     }
 
@@ -67,8 +68,8 @@ impl Strays {
         let [from, to, low, high] = [from, to, low, high].map(|end| digits.plain(end));
         let seen = format!(
             "The values of {} run from {from} to {to}, on another scale than the {low} to {high} of {}",
-            some_of(places.iter().map(|&place| &items.names[place]), MOST_NAMED),
-            if let [only] = rest { &items.names[*only] } else { "the rest" },
+            some_of(places.iter().map(|&place| spoken(&items.names[place])), MOST_NAMED),
+            if let [only] = rest { spoken(&items.names[*only]) } else { "the rest".into() },
         );
         Some(Self { places, seen })
     }

@@ -1,5 +1,6 @@
 //! The difference between two estimates.
 
+use super::published::Published;
 use crate::library::cautions;
 use crate::library::prelude::*;
 use crate::stats::difference::{Bracketed, combined_error, interval};
@@ -81,6 +82,20 @@ impl Difference {
         [&self.a, &self.b]
     }
 
+    /// The P.E. of each estimate that was given with one.
+    fn given_pes(&self) -> [Option<f64>; 2] {
+        self.both().map(|it| it.as_a::<Published>()?.pe)
+    }
+
+    /// Combines the two errors, which are called `symbol`, into that of the difference.
+    fn explain_error(&self, symbol: &str, errors: [f64; 2], page: &mut Page) {
+        let [a, b, both] = [errors[0], errors[1], combined_error(errors[0], errors[1], self.r)]
+            .map(|x| page.digits.worked(x));
+        let formula = format!("√({symbol}₁² + {symbol}₂² − 2·r·{symbol}₁·{symbol}₂)");
+        let filled = format!("√({a}² + {b}² − 2 × {} × {a} × {b})", page.digits.operand(self.r));
+        page.equation(symbol, [formula, filled, both]);
+    }
+
     fn z(&self) -> Result<f64, Fault> {
         let cause = match self.both().into_iter().find(|it| it.se().is_nan()) {
             Some(it) => format!("`{}` has no standard error", it.label),
@@ -159,7 +174,9 @@ impl Difference {
 }
 
 fn range_of(Shown { low, high, level, .. }: &Shown) -> String {
-    format!("the populations' difference lies between {low} and {high}, with {level} confidence")
+    format!(
+        "if the samples are random, the populations' difference lies between {low} and {high}, with {level} confidence"
+    )
 }
 
 impl Estimator for Difference {
@@ -199,9 +216,15 @@ impl Estimator for Difference {
     }
 
     fn explain_se(&self, page: &mut Page) {
-        let [a, b, se] = [self.a.se(), self.b.se(), self.se()].map(|x| page.digits.worked(x));
-        let filled = format!("√({a}² + {b}² − 2 × {} × {a} × {b})", page.digits.operand(self.r));
-        page.equation("SE", ["√(SE₁² + SE₂² − 2·r·SE₁·SE₂)".into(), filled, se]);
+        for ((pe, it), place) in self.given_pes().into_iter().zip(self.both()).zip(['₁', '₂']) {
+            let Some(pe) = pe else { continue };
+            let [pe, se] = [pe, it.se()].map(|x| page.digits.worked(x));
+            page.equation(
+                format!("SE{place}"),
+                [format!("P.E.{place} / 0.6745"), format!("{pe} / 0.6745"), se],
+            );
+        }
+        self.explain_error("SE", self.both().map(|it| it.se()), page);
     }
 
     fn cautions(&self, page: &mut Page) {
@@ -278,8 +301,12 @@ impl Report for Difference {
         let [a, gap, se, shown_pe, ratio] =
             [self.a.value(), self.value(), self.se(), pe, self.value() / pe].map(|x| digits.worked(x));
         page.equation("difference", [format!("{a} − {}", digits.operand(self.b.value())), gap.clone()]);
-        self.explain_se(page);
-        page.equation("P.E.", ["0.6745 × SE".into(), format!("0.6745 × {se}"), shown_pe.clone()]);
+        if let [Some(first), Some(second)] = self.given_pes() {
+            self.explain_error("P.E.", [first, second], page);
+        } else {
+            self.explain_se(page);
+            page.equation("P.E.", ["0.6745 × SE".into(), format!("0.6745 × {se}"), shown_pe.clone()]);
+        }
         page.equation("critical ratio", ["difference / P.E.".into(), format!("{gap} / {shown_pe}"), ratio]);
     }
 }

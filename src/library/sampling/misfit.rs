@@ -18,6 +18,7 @@ pub fn heavy_ties(
     are: impl Fn(String) -> String,
     label: &str,
 ) -> Option<Misfit> {
+    let name = spoken(label);
     let n = values.len();
     let places = shares.iter().map(|&share| position(n, share)).flat_map(|at| [at.floor(), at.ceil()]);
     let mut places: Vec<usize> = places.map(|at| at as usize).collect();
@@ -28,7 +29,7 @@ pub fn heavy_ties(
     // With √n ties, one step of the scale is as wide as two standard errors.
     (tied >= FEWEST_TIES.max(n.isqrt() + 1)).then(|| Misfit {
         reason: format!(
-            "Of the {} values of {label}, {} {}. With so many ties, the {statistic} stays put or jumps from one \
+            "Of the {} values of {name}, {} {}. With so many ties, the {statistic} stays put or jumps from one \
              sample to the next, so the {} apply. `freq({label})` describes such scores better.",
             count(n),
             if tied == n { "all".into() } else { count(tied) },

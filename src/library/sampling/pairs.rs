@@ -149,9 +149,9 @@ impl Report for MeritScale {
             merit => format!(
                 "The judges put {} highest, {} P.E. above {}; 1 P.E. is a difference that 75% of them see. The 0 \
                  marks the poorest specimen, not a lack of all merit.",
-                self.names[best],
+                spoken(&self.names[best]),
                 page.digits.measure(merit),
-                self.names[poorest]
+                spoken(&self.names[poorest])
             ),
         });
         // With fewer pairs than specimens, any shares fit perfectly.

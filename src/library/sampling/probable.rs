@@ -162,16 +162,16 @@ fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
              errors are lopsided, and the usual odds for a P.E. don't hold."
         ),
         (None, Some(end)) => format!(
-            "The odds are only roughly even that {between}. The longer odds for 2 and 3 P.E. don't hold this \
+            "If this is a random sample, the odds are roughly even that {between}. The longer odds for 2 and 3 P.E. don't hold this \
              close to the end of the scale: 3 P.E. away lies {end}, which is impossible."
         ),
         (None, None) if in_doubt => format!(
-            "The normal curve would make the odds even that {between}, but here it is only a rough guide, and its \
+            "For a random sample, the normal curve would make the odds even that {between}, but here it is only a rough guide, and its \
              longer odds for 2 and 3 P.E. can't be relied on."
         ),
         (None, None) => format!(
-            "In half of all random samples of this size, {article}{noun} is within {} of the population's. So the \
-             odds are even that {between}; they are 4.6 to 1 for 2 P.E. either way, and 22 to 1 for 3 P.E.",
+            "In half of all random samples of this size, {article}{noun} is within {} of the population's. So if \
+             this is a random sample, the odds are even that {between}; they are 4.6 to 1 for 2 P.E. either way, and 22 to 1 for 3 P.E.",
             format.show(pe).replace('%', " percentage points")
         ),
     });
@@ -229,9 +229,10 @@ fn of_spread(page: &mut Page, x: &Scores, mean: f64, pe: f64) {
     }
     let inside = x.iter().filter(|&&score| (score - mean).abs() <= pe).count();
     page.say(format!(
-        "If the values of {label} followed the normal curve, half would lie within {distance} of their mean, \
+        "If the values of {} followed the normal curve, half would lie within {distance} of their mean, \
          between {low} and {high}. In fact {} of the {} {} ({}). This P.E. is a median deviation, not an \
          error: for the error of the mean, write `pe mean({label})`.",
+        spoken(label),
         count(inside),
         count(x.len()),
         agree(inside, "does", "do"),

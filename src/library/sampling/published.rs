@@ -42,11 +42,11 @@ builtins! {
     }
 }
 
-struct Published {
+pub struct Published {
     value: f64,
     se: f64,
     /// The probable error, if that is what was given.
-    pe: Option<f64>,
+    pub pe: Option<f64>,
     basis: Basis,
 }
 

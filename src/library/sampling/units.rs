@@ -109,8 +109,8 @@ impl ItemScale {
             0.0 => format!("Every item with a value is passed by {most}, so none is harder than another."),
             gap => format!(
                 "From {}, which {most} pass, to {}, which {fewest} pass, difficulty rises by {} P.E.",
-                easiest.item,
-                hardest.item,
+                code(&easiest.item),
+                code(&hardest.item),
                 digits.measure(gap)
             ),
         }

@@ -37,7 +37,7 @@ impl Report for PercentileRanks {
     fn report(&self, page: &mut Page) {
         let Self { x, column } = self;
         show::column(column, page);
-        let (label, (lowest, highest)) = (&x.label, extremes(x).unwrap_or_default());
+        let (label, (lowest, highest)) = (spoken(&x.label), extremes(x).unwrap_or_default());
         if lowest == highest {
             return page
                 .say(format!("No value of {label} is above or below another, so the rank is 50 for all."));

@@ -186,7 +186,7 @@ impl Report for Standardized {
              {symbol} scores run from {lowest} to {highest}. They compare each person with these {} cases, \
              not with a wider norm group.",
             scale.line.mean,
-            x.label,
+            spoken(&x.label),
             scale.line.sd,
             count(x.len()),
             symbol = scale.symbol,

@@ -2,6 +2,7 @@
 
 use super::decisions::{Decisions, Origin, in_whole_people};
 use super::rates::*;
+use crate::library::cautions::Whole;
 use crate::library::describe::proportion::Share;
 use crate::library::prelude::*;
 use crate::stats::classification::Confusion;
@@ -182,7 +183,9 @@ impl Counted {
     }
 
     fn rate(&self, rate: &Described) -> Result<Share, Fault> {
-        self.0.share(rate)
+        let mut share = self.0.share(rate)?;
+        share.whole = Whole::of(&self.0);
+        Ok(share)
     }
 }
 

@@ -105,10 +105,13 @@ impl Validity {
         page.grid(grid);
         let [bottom, top] = [&bands[0], &bands[bands.len() - 1]].map(|band| digits.percent(band.success));
         let outcome = match is_yes_no {
-            true => format!("a yes on {}", criterion.label),
-            false => format!("{} or more on {}", digits.plain(cutoff), criterion.label),
+            true => format!("a yes on {}", spoken(&criterion.label)),
+            false => format!("{} or more on {}", digits.plain(cutoff), spoken(&criterion.label)),
         };
-        format!("In the top band of {}, {top} have {outcome}; in the bottom band, {bottom} do.", test.label)
+        format!(
+            "In the top band of {}, {top} have {outcome}; in the bottom band, {bottom} do.",
+            spoken(&test.label)
+        )
     }
 }
 
@@ -121,7 +124,8 @@ impl Purpose for Criterion {
 
     fn read(it: &Validity, shown: Shown, page: &mut Page) {
         let table = it.expectancy(page);
-        let names = it.scores.each_ref().map(|scores| &*scores.label);
+        let names = it.scores.each_ref().map(|scores| spoken(&scores.label));
+        let names = names.each_ref().map(String::as_str);
         let reading = Reading { of: &it.correlation, names, shown };
         match all_flags(&it.scores[1]) {
             true => {
@@ -133,6 +137,7 @@ impl Purpose for Criterion {
                 );
                 page.say(reading.size());
                 page.say(table);
+                let [test, criterion] = it.scores.each_ref().map(|scores| &scores.label);
                 page.say(format!("To choose a cut-off, see `roc({test}, {criterion})`."));
             }
             false => {

@@ -27,12 +27,14 @@ const GROUPS: [f64; 7] = [1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10];
 /// From this many on, an expected number of people is shown without its fraction.
 const MANY_PEOPLE: f64 = 100.0;
 
+#[derive(Clone)]
 pub struct Decisions {
     pub table: Confusion,
     pub level: f64,
     pub origin: Origin,
 }
 
+#[derive(Clone)]
 pub enum Origin {
     Data {
         predicted: Flags,

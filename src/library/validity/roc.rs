@@ -236,7 +236,7 @@ impl Estimator for Roc {
 impl Report for Roc {
     fn report(&self, page: &mut Page) {
         let shown = estimate_headline(page, self, [counted(self.curve.cases, "true case")]);
-        let (score, Pairs { all, won, tied }) = (&self.score, self.pairs);
+        let (score, Pairs { all, won, tied }) = (spoken(&self.score), self.pairs);
         if tied == all {
             return page.say(format!(
                 "Everyone has the same value of {score}, so it can't tell cases from non-cases."

@@ -20,6 +20,7 @@ impl Fit {
 }
 
 /// A fit of its own in each group.
+#[derive(Clone)]
 pub struct SeparateLines {
     /// For each group, the slope of each covariate. It is NaN where the group's cases can't show it.
     pub slopes: Vec<Vec<f64>>,
