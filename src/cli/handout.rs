@@ -11,7 +11,11 @@ use crate::diagnostic::Diagnostic;
 use crate::host::{Folder, Host};
 use crate::present::Block;
 use crate::present::words::{code, counted, listed};
-use crate::teach::{Exercise, Student, StudentCopy, is_unanswered_handout};
+use crate::teach::{Exercise, Student, StudentCopy, is_question_bank, is_unanswered_handout};
+
+const MOST_VARIANTS: i64 = 1000;
+/// Many Moodle sites refuse an upload of more megabytes than this.
+const LARGE_UPLOAD: usize = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -23,6 +27,13 @@ pub(super) struct Arguments {
     /// A table with an `id` or a `name` column; each student gets their own random numbers
     #[arg(long, value_name = "CSV")]
     roster: Option<String>,
+    /// Write the tasks as Moodle XML, to import into a question bank
+    #[arg(long)]
+    moodle: bool,
+    /// With --moodle: this many versions of each question, each with its own random numbers
+    #[arg(long, value_name = "N", requires = "moodle", conflicts_with = "roster")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MOST_VARIANTS))]
+    variants: Option<u16>,
     /// Replace files in the folder that may hold someone's work
     #[arg(long)]
     force: bool,
@@ -40,6 +51,9 @@ pub(super) fn handout(arguments: &Arguments, console: &mut Console) -> Result<()
     let students: Vec<Option<&Student>> =
         roster.as_ref().map_or(vec![None], |roster| roster.students.iter().map(Some).collect());
     let stem = arguments.file.file_stem().unwrap_or_default().to_string_lossy();
+    if arguments.moodle {
+        return moodle(arguments, &exercise, &students, &stem, console);
+    }
     let draft = |student: &Option<&Student>| {
         let copy = checked_copy(&exercise, student.map(|student| &*student.id))?;
         let name = format!("{}.stat", student.map_or(&*stem, |student| &student.id));
@@ -48,13 +62,8 @@ pub(super) fn handout(arguments: &Arguments, console: &mut Console) -> Result<()
     let drafted: Vec<Result<_, Vec<Diagnostic>>> = students.par_iter().map(draft).collect();
     let (mut drafts, mut warnings) = (vec![], BTreeSet::new());
     for (student, drafted) in students.iter().zip(drafted) {
-        let (draft, own) = drafted.map_err(|errors| {
-            console.errors(&errors, exercise.sources());
-            let whose =
-                student.map_or(String::new(), |student| format!(" with the numbers for {}", student.name));
-            console.complain(&format!("The exercise fails{whose}, so nothing was written."));
-            Status::Fault
-        })?;
+        let (draft, own) = drafted
+            .map_err(|errors| failed(&exercise, &errors, student.map(|student| &*student.name), console))?;
         drafts.push(draft);
         warnings.extend(own);
     }
@@ -66,22 +75,77 @@ pub(super) fn handout(arguments: &Arguments, console: &mut Console) -> Result<()
         let names: Vec<String> = data.iter().map(|file| code(&file.name)).collect();
         write(arguments, &exercise, drafts, data).map(|()| names)
     });
-    let names = data.map_err(|message| {
-        console.complain(&message);
-        Status::Fault
-    })?;
+    let names = data.map_err(|message| refused(&message, console))?;
     let written = format!(
         "Wrote {} to `{}`.",
         listed([copies].into_iter().chain(names), "and"),
         arguments.output.display()
     );
+    report(written, warnings, console);
+    Ok(())
+}
+
+fn moodle(
+    arguments: &Arguments,
+    exercise: &Exercise,
+    students: &[Option<&Student>],
+    stem: &str,
+    console: &mut Console,
+) -> Result<(), Status> {
+    let numbers: Vec<String> =
+        (1..=arguments.variants.unwrap_or(0)).map(|number| number.to_string()).collect();
+    let variants: Vec<Option<&str>> = match numbers.is_empty() {
+        true => students.iter().map(|student| student.map(|student| &*student.id)).collect(),
+        false => numbers.iter().map(|number| Some(&**number)).collect(),
+    };
+    let mut bank = exercise.question_bank(&variants).map_err(|(place, errors)| {
+        let whose = match numbers.get(place) {
+            Some(number) => Some(format!("variant {number}")),
+            None => students[place].map(|student| student.name.to_string()),
+        };
+        failed(exercise, &errors, whose.as_deref(), console)
+    })?;
+    if bank.questions() == 0 {
+        let message = "Moodle can ask none of these tasks, so nothing was written. It needs an answer that is one number, text, true or false, or one of `options`.";
+        return Err(refused(message, console));
+    }
+    let bytes = (bank.xml(exercise, stem))
+        .map_err(|error| refused(&format!("A data file can't be read: {error}."), console))?;
+    let megabytes = bytes.len() / 1_000_000;
+    bank.warnings.extend((megabytes >= LARGE_UPLOAD).then(|| {
+        format!("The file has {megabytes} MB, which may be more than your site lets you upload. Each question carries its own data, so use less data or fewer versions.")
+    }));
+    let name = format!("{stem}.xml");
+    let written = format!(
+        "Wrote {} for {} to {}. It holds the answers: import it into a question bank as Moodle XML.",
+        counted(bank.questions(), "question"),
+        counted(bank.tasks(), "task"),
+        code(arguments.output.join(&name).display())
+    );
+    write(arguments, exercise, vec![Draft { name, bytes }], vec![])
+        .map_err(|message| refused(&message, console))?;
+    report(written, bank.warnings, console);
+    Ok(())
+}
+
+fn failed(exercise: &Exercise, errors: &[Diagnostic], whose: Option<&str>, console: &mut Console) -> Status {
+    console.errors(errors, exercise.sources());
+    let whose = whose.map_or(String::new(), |whose| format!(" with the numbers for {whose}"));
+    refused(&format!("The exercise fails{whose}, so nothing was written."), console)
+}
+
+fn refused(message: &str, console: &Console) -> Status {
+    console.complain(message);
+    Status::Fault
+}
+
+fn report(written: String, warnings: BTreeSet<String>, console: &mut Console) {
     console.notify(
         &[Block::Paragraph(written)]
             .into_iter()
             .chain(warnings.into_iter().map(Block::Note))
             .collect::<Vec<_>>(),
     );
-    Ok(())
 }
 
 /// A copy that also warns of what can't be marked fairly in it.
@@ -116,7 +180,8 @@ fn write(
     let folder = Folder(arguments.output.clone());
     let shown = |draft: &Draft| code(arguments.output.join(&draft.name).display());
     let old = |draft: &Draft| std::fs::read(folder.locate(&draft.name)).ok();
-    let is_handout = |bytes: &[u8]| str::from_utf8(bytes).is_ok_and(is_unanswered_handout);
+    let is_ours = if arguments.moodle { is_question_bank } else { is_unanswered_handout };
+    let is_handout = |bytes: &[u8]| str::from_utf8(bytes).is_ok_and(is_ours);
     let was_written_before = copies.iter().any(|copy| old(copy).is_some_and(|old| is_handout(&old)));
     let originals: Vec<PathBuf> = exercise
         .data_files()

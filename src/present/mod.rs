@@ -4,6 +4,7 @@ pub mod digits;
 mod document;
 pub mod errors;
 mod grid;
+pub mod html;
 pub mod markdown;
 mod page;
 pub mod terminal;

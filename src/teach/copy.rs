@@ -213,7 +213,7 @@ fn defined_name(statement: &Statement) -> Option<&str> {
 }
 
 /// The words between backticks.
-fn names_in_code(prose: &str) -> impl Iterator<Item = &str> {
+pub(super) fn names_in_code(prose: &str) -> impl Iterator<Item = &str> {
     prose
         .split('`')
         .skip(1)
@@ -222,7 +222,7 @@ fn names_in_code(prose: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A drawn value as it would be typed, which also hides what it was drawn from.
-fn written_out(defined: &Defined) -> Option<String> {
+pub(super) fn written_out(defined: &Defined) -> Option<String> {
     let typed = |cell: &Cell| match cell {
         Cell::Number(number) => Some(number.to_string()),
         Cell::Bool(truth) => Some(truth.to_string()),

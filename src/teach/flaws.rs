@@ -45,7 +45,7 @@ impl Exercise {
         self.tasks.iter().flat_map(of_task).collect()
     }
 
-    fn luck(&self, task: &Task, key: &Key) -> Option<Diagnostic> {
+    pub(super) fn luck(&self, task: &Task, key: &Key) -> Option<Diagnostic> {
         let answer = key.answer(task);
         (answer.is_random && answer.within.is_none() && answer.options.is_empty()).then(|| {
             let message = "This model answer draws random numbers, so a student who writes it another way gets another value.";

@@ -104,11 +104,31 @@ impl Exercise {
             }
             statement
         };
-        let places =
-            bearing_on_answers(&self.statements).into_iter().take_while(|&place| place <= task.statement);
+        self.value_at(variant, task.statement, with_student_value)
+    }
+
+    /// The table that the `use` at `last` makes current.
+    pub(super) fn table_used(&self, variant: Option<&str>, last: usize) -> Option<Defined> {
+        self.value_at(variant, last, |place| {
+            let mut statement: Statement = self.statements[place].clone();
+            if let (StatementKind::Use(table), true) = (&statement.kind, place == last) {
+                statement.kind = StatementKind::Print(table.clone());
+            }
+            statement
+        })
+    }
+
+    /// The value of the statement at `last`, when each statement is as `changed` gives it.
+    fn value_at(
+        &self,
+        variant: Option<&str>,
+        last: usize,
+        changed: impl Fn(usize) -> Statement,
+    ) -> Option<Defined> {
+        let places = bearing_on_answers(&self.statements).into_iter().take_while(|&place| place <= last);
         let statements: Vec<Statement> = places
             .filter(|&place| !matches!(self.statements[place].kind, StatementKind::Mistake { .. }))
-            .map(with_student_value)
+            .map(changed)
             .collect();
         match self.engine_for(variant).run_parsed(&statements, &mut |_, _| {}).pop()? {
             Ending::Done(output) => output.defined.map(|defined| *defined),
