@@ -197,6 +197,16 @@ fn data_and_output_are_shown_but_no_answer() {
 }
 
 #[test]
+fn only_the_answer_itself_is_hidden_in_a_result() {
+    // The SD of `math` is sqrt(500 / 3) = 12.9099.
+    for (answer, is_shown) in [("sd(math)", false), ("round(sd(math), 2)", false), ("12.912", true)] {
+        let (quiz, _) =
+            export(&format!("load \"scores.csv\"\n## Look.\ndescribe(math)\ntask a = {answer}\n"), &[]);
+        assert_eq!(quiz.question("a").wording().contains("12.91"), is_shown, "{answer}");
+    }
+}
+
+#[test]
 fn simulated_data_are_attached_and_their_code_reproduces_them() {
     for given in ["let x = normal(100, mean=50)", "use [x = normal(100, mean=50)]"] {
         let (quiz, _) = export(&format!("{given}\n## The sum?\ntask total = sum(x)\n"), &["--variants", "2"]);

@@ -1,6 +1,7 @@
 //! An exercise as a bank of Moodle questions: a category for each task, and a question for each version.
 
 mod answers;
+mod output;
 mod selection;
 mod wording;
 mod xml;

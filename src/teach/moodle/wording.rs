@@ -9,14 +9,12 @@ use crate::data::write::write_delimited;
 use crate::data::{Cell, Cells};
 use crate::engine::Defined;
 use crate::present::digits::{exact, significant};
-use crate::present::terminal::Terminal;
-use crate::present::{Page, html};
-use crate::rounding::round;
+use crate::present::html;
 use crate::syntax::tree::StatementKind;
 use crate::teach::compare::{Target, number_in, plain};
 use crate::teach::copy::written_out;
 use crate::teach::{DataFile, Exercise, Part, Piece, StudentCopy, Task};
-use crate::value::{Value, show};
+use crate::value::Value;
 
 /// Moodle's own page takes the first two levels of heading.
 pub(super) const TOP_HEADING: usize = 3;
@@ -183,7 +181,7 @@ impl<'a> Writer<'a> {
                 code.replacen(&file.name, &name, 1) + "\n"
             }
             (StatementKind::Print(_), Some(defined)) => {
-                let output = self.output(code, defined, warnings);
+                let output = self.exercise.output(&self.copy.key, code, defined, warnings);
                 output.lines().fold(format!("{code}\n"), |shown, line| format!("{shown}#> {line}\n"))
             }
             (StatementKind::Let(_), Some(defined)) if !self.is_spelled_out(place, defined) => {
@@ -192,29 +190,6 @@ impl<'a> Writer<'a> {
             }
             _ => format!("{code}{}\n", remark.unwrap_or_default()),
         }
-    }
-
-    /// Without the reading, which says what many a task asks. A result's figure that answers a task is hidden.
-    fn output(&self, code: &str, defined: &Defined, warnings: &mut Vec<String>) -> String {
-        let mut page = Page::new(defined.digits);
-        match &defined.outcome.report {
-            Some(report) => report.report(&mut page),
-            None => show::value(&defined.outcome.value, &mut page),
-        }
-        let output = Terminal::PLAIN.render(&page.document(true));
-        if defined.outcome.report.is_none() && !matches!(defined.outcome.value, Value::Record(_)) {
-            return output;
-        }
-        let hide = |word: &str| {
-            let figure = word.trim_start_matches('(').trim_end_matches([' ', '\n', ',', '.', ')', ';', ':']);
-            let is_answered =
-                |task: &&Task| !code.contains(figure) && states(figure, self.copy.key.answer(task));
-            let Some(task) = self.exercise.tasks.iter().find(is_answered) else { return word.to_string() };
-            warnings
-                .push(format!("A figure in some output is shown as `?`, since it answers `{}`.", task.name));
-            word.replacen(figure, &format!("{:>1$}", "?", figure.len()), 1)
-        };
-        output.split_inclusive([' ', '\n']).map(hide).collect()
     }
 
     fn restated(&self, task: &Task) -> String {
@@ -241,23 +216,6 @@ impl<'a> Writer<'a> {
         };
         lead.unwrap_or_default() + &precision
     }
-}
-
-/// Whether a printed figure is a task's answer. A small whole number is too common to tell anything.
-fn states(figure: &str, answer: &Defined) -> bool {
-    let digits = figure.trim_end_matches('%');
-    let Some((printed, wanted)) =
-        digits.replace(',', "").parse::<f64>().ok().zip(number_in(&answer.outcome.value))
-    else {
-        return false;
-    };
-    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i32);
-    let is = |scale: f64| {
-        round(wanted * scale, decimals) == printed
-            && Target::answer(answer).matches(&Value::number(printed / scale))
-    };
-    let is_telling = (decimals > 0 || printed.abs() >= 10.0) && figure != "95%";
-    answer.options.is_empty() && is_telling && (is(1.0) || (digits != figure && is(100.0)))
 }
 
 fn single_value(defined: &Defined) -> Option<String> {
