@@ -200,9 +200,10 @@ fn data_and_output_are_shown_but_no_answer() {
 fn only_the_answer_itself_is_hidden_in_a_result() {
     // The SD of `math` is sqrt(500 / 3) = 12.9099.
     for (answer, is_shown) in [("sd(math)", false), ("round(sd(math), 2)", false), ("12.912", true)] {
-        let (quiz, _) =
+        let (quiz, said) =
             export(&format!("load \"scores.csv\"\n## Look.\ndescribe(math)\ntask a = {answer}\n"), &[]);
         assert_eq!(quiz.question("a").wording().contains("12.91"), is_shown, "{answer}");
+        assert_eq!(said.contains("holds 12.91"), is_shown, "{said}");
     }
 }
 

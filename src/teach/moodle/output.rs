@@ -27,14 +27,18 @@ impl Exercise {
         let closely = printed(defined, Digits(Some(CLOSE_DECIMALS)));
         let hide = |word: &str| {
             let figure = figure_in(word);
-            let is_answered = |task: &&Task| {
-                let answer = key.answer(task);
-                !code.contains(figure)
-                    && states(figure, answer)
-                    && (figure.parse().ok() == number_in(&answer.outcome.value)
-                        || closely.split_whitespace().any(|word| states(figure_in(word), answer)))
+            let is_stated = |task: &&Task| !code.contains(figure) && states(figure, key.answer(task));
+            let is_answer = |task: &&Task| {
+                figure.parse().ok() == number_in(&key.answer(task).outcome.value)
+                    || closely.split_whitespace().any(|word| states(figure_in(word), key.answer(task)))
             };
-            let Some(task) = self.tasks.iter().find(is_answered) else { return word.to_string() };
+            let stated = self.tasks.iter().filter(is_stated);
+            let Some(task) = stated.clone().find(is_answer) else {
+                warnings.extend(stated.map(|task| {
+                    format!("Some output holds {figure}, which would be marked right for `{}`.", task.name)
+                }));
+                return word.to_string();
+            };
             warnings
                 .push(format!("A figure in some output is shown as `?`, since it answers `{}`.", task.name));
             word.replacen(figure, &format!("{:>1$}", "?", figure.len()), 1)
