@@ -84,6 +84,7 @@ pub(super) fn fits(accepts: Accepts, ty: &Type, each: bool) -> bool {
     match (accepts, ty.plain()) {
         (_, Type::Unknown) | (Accepts::Names | Accepts::Pattern, _) => true,
         (Accepts::Result(wanted), _) => matches!(ty, Type::Record(record) if record.declaration.is(wanted)),
+        (Accepts::Pictured, _) => matches!(ty, Type::Record(record) if record.declaration.plot.is_some()),
         (Accepts::Number(_), Type::Missing) => each,
         (Accepts::Number(_), Type::Column(content, _)) => each && content.is_numeric(),
         (Accepts::Number(_) | Accepts::List(..) | Accepts::Resampled, Type::Single(kind)) => {

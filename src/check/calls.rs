@@ -204,7 +204,7 @@ impl Checker<'_> {
             arguments.push(
                 match (site.bound[place].and_then(|at| values[at].take()), parameter.spec.accepts) {
                     (None, _) => self.default(&mut site, place),
-                    (Some(value), Accepts::Result(_)) => Some(value),
+                    (Some(value), Accepts::Result(_) | Accepts::Pictured) => Some(value),
                     (Some(value), Accepts::Resampled) => Some(self.resample(value, first_own)?),
                     (Some(value), _) if parameter.spec.role == Role::Setting => {
                         Some(exempt(self.headline(value)))

@@ -167,7 +167,7 @@ impl Checker<'_> {
             None => {
                 let place =
                     if site.written.len() > 1 { format!(" for `{}`", parameter.name) } else { String::new() };
-                let shown = if matches!(accepts, Accepts::Result(_)) { &value.ty } else { ty };
+                let shown = if matches!(accepts, Accepts::Result(_) | Accepts::Pictured) { &value.ty } else { ty };
                 let message = format!(
                     "`{function}` needs {}{place}, but `{}` is {}.",
                     wanted(site, accepts),
@@ -180,7 +180,7 @@ impl Checker<'_> {
                 match (accepts, ty) {
                     (Accepts::Repeated, Type::Column(..)) => error
                         .help(format!("Each round must end in one value, such as `mean({})`.", value.label)),
-                    (Accepts::Result(_), _) => error,
+                    (Accepts::Result(_) | Accepts::Pictured, _) => error,
                     _ => self.with_ways_out(error, value),
                 }
             }

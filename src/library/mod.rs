@@ -8,6 +8,7 @@ mod describe;
 pub mod frame;
 pub mod help;
 mod items;
+mod plots;
 mod regression;
 mod reliability;
 mod sampling;
@@ -32,6 +33,7 @@ mod prelude {
     pub(super) use crate::data::{Cell, Column, Kind, Notation};
     pub(super) use crate::diagnostic::{Code, Diagnostic, Fault};
     pub(super) use crate::present::digits::{count, exact};
+    pub(super) use crate::present::plot::{Axis, Density, Ink, Mark, Panel, Plot, Point, Rectangle};
     pub(super) use crate::present::words::*;
     pub(super) use crate::present::{Digits, Grid, Page, Report};
     pub(super) use crate::stats::moments::Divisor;
@@ -60,6 +62,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("Validity and classification", validity::FILES),
         topic("Items", items::FILES),
         topic("Distributions and simulation", simulation::FILES),
+        topic("Pictures", plots::FILES),
     ]
 });
 

@@ -21,6 +21,7 @@ pub enum Block {
     /// Terms, each with its description.
     Terms(Vec<(String, String)>),
     Code(String),
+    Plot(std::sync::Arc<super::plot::Plot>),
     Gap,
 }
 

@@ -19,9 +19,11 @@ pub fn render(document: &[Block], level: usize) -> String {
                 terms.iter().map(item).collect::<Vec<_>>().join("\n")
             }
             Block::Code(code) => fenced("stat", code),
-            Block::Figures(_) | Block::Values(_) | Block::Grid(_) | Block::Equation { .. } => {
-                fenced("text", &Terminal::PLAIN.render(run))
-            }
+            Block::Figures(_)
+            | Block::Values(_)
+            | Block::Grid(_)
+            | Block::Equation { .. }
+            | Block::Plot(_) => fenced("text", &Terminal::PLAIN.render(run)),
             Block::Gap => continue,
         });
     }
@@ -30,7 +32,10 @@ pub fn render(document: &[Block], level: usize) -> String {
 
 /// Whether its alignment matters, so that it keeps the terminal's layout.
 fn is_laid_out(block: &Block) -> bool {
-    matches!(block, Block::Figures(_) | Block::Values(_) | Block::Grid(_) | Block::Equation { .. })
+    matches!(
+        block,
+        Block::Figures(_) | Block::Values(_) | Block::Grid(_) | Block::Equation { .. } | Block::Plot(_)
+    )
 }
 
 fn fenced(language: &str, text: &str) -> String {

@@ -7,6 +7,7 @@ mod grid;
 pub mod html;
 pub mod markdown;
 mod page;
+pub mod plot;
 pub mod terminal;
 pub mod words;
 

@@ -48,7 +48,7 @@ impl Page {
     }
 
     pub fn grid(&mut self, grid: Grid) {
-        if matches!(self.blocks.last(), Some(Block::Grid(_) | Block::Equation { .. })) {
+        if matches!(self.blocks.last(), Some(Block::Grid(_) | Block::Equation { .. } | Block::Plot(_))) {
             self.blocks.push(Block::Gap);
         }
         self.blocks.push(Block::Grid(grid));
@@ -85,7 +85,7 @@ impl Page {
     pub fn document(&self, brief: bool) -> Vec<Block> {
         let mut blocks = self.blocks.clone();
         if !brief && !self.sentences.is_empty() {
-            if matches!(blocks.last(), Some(Block::Grid(_) | Block::Equation { .. })) {
+            if matches!(blocks.last(), Some(Block::Grid(_) | Block::Equation { .. } | Block::Plot(_))) {
                 blocks.push(Block::Gap);
             }
             blocks.push(Block::Reading(self.reading()));

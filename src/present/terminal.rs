@@ -82,6 +82,7 @@ impl Terminal {
             Block::Code(code) => {
                 painted(Tone::Cyan, code.lines().flat_map(|line| self.wrap(line, INDENT, "      ")).collect())
             }
+            Block::Plot(plot) => self.wrap(&plot.title, "", ""),
             Block::Gap => vec![String::new()],
         }
     }

@@ -1,6 +1,7 @@
 //! The mathematics: slices in, plain structs out. It knows nothing of the language, wording or files.
 
 pub mod alpha;
+pub mod binning;
 pub mod classification;
 pub mod corrections;
 pub mod correlation;

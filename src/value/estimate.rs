@@ -100,6 +100,7 @@ pub static ESTIMATE: Declaration = Declaration {
     name: "Estimate",
     about: "A result whose headline has a sampling error.",
     base: None,
+    plot: None,
     fields: &[
         field("value", "The estimate itself.", &["estimate"], |e| defined(e.estimate().value())),
         field("se", "Its standard error.", &["stderr", "error"], |e| {

@@ -4,6 +4,7 @@ mod estimate;
 pub mod json;
 pub mod lists;
 pub mod operators;
+mod picture;
 mod record;
 pub mod show;
 mod types;
@@ -11,6 +12,7 @@ mod types;
 use std::sync::Arc;
 
 pub use estimate::{Basis, ESTIMATE, Estimator, Misfit};
+pub use picture::{PLOT, Picture};
 pub use record::{Declaration, Field, Record, defined};
 pub use types::{ArgumentType, CallTypes, Content, Identity, Known, RecordType, RowsType, TableType, Type};
 

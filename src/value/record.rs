@@ -6,6 +6,7 @@ use super::{CallTypes, Estimator, Type, Value};
 use crate::data::Notation;
 use crate::diagnostic::Fault;
 use crate::present::Report;
+use crate::present::plot::Plot;
 
 /// Implemented by the library's `result!` macro.
 pub trait Record: Report + Any {
@@ -33,8 +34,12 @@ pub struct Declaration {
     pub about: &'static str,
     /// [`super::ESTIMATE`], if the result has its fields too.
     pub base: Option<&'static Declaration>,
+    /// Draws the picture that belongs to it, if one does.
+    pub plot: Option<Draw>,
     pub fields: &'static [Field],
 }
+
+type Draw = fn(&dyn Record) -> Result<Plot, Fault>;
 
 /// A field's one declaration, for the checker, the evaluator and `help` alike. It is computed when asked for.
 #[derive(Debug)]

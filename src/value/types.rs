@@ -239,6 +239,7 @@ impl Type {
             Self::Column(Content { kind: Kind::Bool, .. }, _) => "a column of true and false".into(),
             Self::Column(Content { kind: Kind::Text, .. }, _) => "a column of text".into(),
             Self::Table(..) => "a table".into(),
+            _ if self.is_plot() => "a plot".into(),
             Self::Record(record) => format!("a result of the type {}", record.declaration.name),
         }
     }

@@ -91,6 +91,8 @@ pub enum Accepts {
     /// A column or a table.
     Columns,
     Result(&'static Declaration),
+    /// Any result that has a picture.
+    Pictured,
     /// One or more names of columns, bare or as text.
     Names,
     /// Text with `*`, which stands for the current table's columns whose names fit it.
@@ -169,6 +171,7 @@ impl Accepts {
                 let (first, rest) = declaration.about.trim_end_matches('.').split_at(1);
                 first.to_lowercase() + rest
             }
+            Self::Pictured => "a result that has a picture".into(),
             Self::Names => "the name of a column, or a list of names".into(),
             Self::Pattern => "a pattern in quotes, such as \"q*\"".into(),
             Self::Repeated => "an expression that gives a single value".into(),

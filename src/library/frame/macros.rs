@@ -82,10 +82,12 @@ macro_rules! first {
 /// Makes a struct that implements `Report` a result, with fields that are computed when they are asked for.
 ///
 /// `Name(it): Estimate` adds the fields of an estimate, and needs `Estimator`. `as "Shown"` is the name that users
-/// see. `field["other name"]: Type as f = expression` is a field; `value` is the headline.
+/// see. `field["other name"]: Type as f = expression` is a field; `value` is the headline. `#[pictured]` after
+/// the doc comment lets `plot` take it, and needs `Pictured`.
 macro_rules! result {
     (
         $(#[doc = $about:literal])+
+        $(#[$pictured:ident])?
         $name:ident $(($it:ident))? $(as $shown:literal)? $(: $estimate:ident)? $({$(
             $(#[doc = $doc:literal])+
             $field:ident $([$($search:literal),+])?: $ty:ty $(as $typer:path)? = $get:expr
@@ -101,6 +103,7 @@ macro_rules! result {
                 name: <$name as Output>::NAME,
                 about: concat!($($about),+).trim_ascii(),
                 base: first!($(Some($estimate::DECLARATION),)? None),
+                plot: first!($(result!(@$pictured $name),)? None),
                 fields: result!(@fields $name ($($it)?) $($(
                     [$($doc)+] $field [$($($search)+)?] $ty, [$($typer)?] $get;
                 )*)?),
@@ -144,6 +147,7 @@ macro_rules! result {
             }
         };
     };
+    (@pictured $name:ident) => { Some(|record| Pictured::plot(record.downcast::<$name>())) };
     (@fields $name:ident ()) => { &[] };
     (@fields $name:ident ($it:ident) $(
         [$($doc:literal)+] $field:ident [$($search:literal)*] $ty:ty, [$($typer:path)?] $get:expr;

@@ -54,7 +54,7 @@ impl Param for Resampled {
 // It travels to its built-in as a result, though no script ever holds or prints one.
 impl Record for Resampled {
     fn declaration(&self) -> &'static Declaration {
-        &Declaration { name: "Resampled", about: "", base: None, fields: &[] }
+        &Declaration { name: "Resampled", about: "", base: None, plot: None, fields: &[] }
     }
 
     fn as_estimate(&self) -> Option<&(dyn Estimator + 'static)> {

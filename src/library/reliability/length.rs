@@ -37,6 +37,7 @@ struct Lengthened {
 
 result! {
     /// The reliability of a test at another length.
+    #[pictured]
     Lengthened(it) as "Reliability" {
         /// The reliability at the new length.
         value["reliability"]: Reliability = it.formula.value(),
@@ -96,5 +97,21 @@ impl Report for Lengthened {
                 .map(|x| page.digits.worked(x));
         let filled = format!("{k} × {r} / (1 + ({k} − 1) × {r})");
         page.equation("r_kk", ["k·r / (1 + (k − 1)·r)".into(), filled, format!("{top} / {bottom}"), value]);
+    }
+}
+
+impl Pictured for Lengthened {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let at = |k: f64| [k, SpearmanBrown::new(self.reliability, k).value()];
+        let longest = (1.5 * self.k).max(4.0);
+        let curve = (1..=200).map(|step| at(longest * f64::from(step) / 200.0)).collect();
+        let point = |k| Mark::Points(vec![Point { at: at(k), count: 1 }]);
+        let x = Axis::numbers("length, in times the present one").including([0.0]);
+        let panel = Panel::new(x, Axis::written("reliability", Notation::Coefficient).including([0.0, 1.0]))
+            .with(Mark::Line(curve), Ink::Series(0))
+            .with_named("now", point(1.0), Ink::Series(0))
+            .with_named(format!("k = {}", significant(self.k, 4)), point(self.k), Ink::Series(1));
+        let caption = "The curve gives the reliability at each length, if all the items are as good as the present ones.";
+        Ok(Plot::single("Reliability against length", caption, panel))
     }
 }

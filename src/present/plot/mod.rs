@@ -1,0 +1,158 @@
+//! One description of a plot, which every renderer draws. It is small however many cases it shows.
+
+pub mod scales;
+
+use crate::data::Notation;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plot {
+    pub title: String,
+    /// One or two sentences on what is drawn, which also stand in for it where it can't be seen.
+    pub caption: String,
+    pub panels: Vec<Panel>,
+    /// Whether the panels are alike, and so share their scales.
+    pub shares_scales: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panel {
+    /// Empty if it is the only one.
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    /// Later ones lie on top.
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    pub label: String,
+    pub scale: Scale,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scale {
+    /// It spans what is drawn, and at least `includes`. Ticks are written in `notation`.
+    Numbers { includes: Vec<f64>, notation: Notation, is_whole: bool },
+    /// Each stands at its place, counted from 0: from the left, or from the top.
+    Categories(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub mark: Mark,
+    pub ink: Ink,
+    /// Its entry in the legend, if it has one. Layers with one name share an entry.
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    /// Each series has its own colour, and also its own symbol and dashes for where there is no colour.
+    Series(usize),
+    /// One series from its lightest (0) to its full strength (255), for bands that lie inside each other.
+    Shade(usize, u8),
+    /// For what only guides the eye, such as a diagonal.
+    Guide,
+}
+
+/// Every coordinate is finite, and in the units of its axis.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    Points(Vec<Point>),
+    /// Too many points to draw, counted in cells.
+    Density(Density),
+    Line(Vec<[f64; 2]>),
+    /// The area between two curves, as `[x, low, high]` from left to right.
+    Band(Vec<[f64; 3]>),
+    /// Bars, boxes and the like.
+    Boxes(Vec<Rectangle>),
+    /// Each from one point to another, with caps: an interval or a whisker.
+    Segments(Vec<[[f64; 2]; 2]>),
+    /// A line across the whole panel at this x.
+    Vertical(f64),
+    Horizontal(f64),
+    /// Words beside points. A renderer moves them apart, and leaves out those that still don't fit, last first.
+    Labels(Vec<Label>),
+    /// A heat map on two axes of categories: for each row, each column's value from -1 to 1, or NaN.
+    Tiles(Vec<Vec<f64>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub at: [f64; 2],
+    /// How many cases coincide here.
+    pub count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Density {
+    /// The lower left corner of the first cell.
+    pub origin: [f64; 2],
+    pub cell: [f64; 2],
+    pub columns: usize,
+    /// Row by row, from the bottom.
+    pub counts: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rectangle {
+    pub x: [f64; 2],
+    pub y: [f64; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub at: [f64; 2],
+    pub text: String,
+}
+
+impl Plot {
+    pub fn single(title: impl Into<String>, caption: impl Into<String>, panel: Panel) -> Self {
+        Self { title: title.into(), caption: caption.into(), panels: vec![panel], shares_scales: false }
+    }
+}
+
+impl Panel {
+    pub fn new(x: Axis, y: Axis) -> Self {
+        Self { title: String::new(), x, y, layers: vec![] }
+    }
+
+    pub fn with(mut self, mark: Mark, ink: Ink) -> Self {
+        self.layers.push(Layer { mark, ink, name: None });
+        self
+    }
+
+    /// With a layer that the legend explains.
+    pub fn with_named(mut self, name: impl Into<String>, mark: Mark, ink: Ink) -> Self {
+        self.layers.push(Layer { mark, ink, name: Some(name.into()) });
+        self
+    }
+}
+
+impl Axis {
+    pub fn numbers(label: impl Into<String>) -> Self {
+        Self::written(label, Notation::Plain)
+    }
+
+    pub fn written(label: impl Into<String>, notation: Notation) -> Self {
+        Self { label: label.into(), scale: Scale::Numbers { includes: vec![], notation, is_whole: false } }
+    }
+
+    /// From 0, with ticks at whole numbers.
+    pub fn counts(label: impl Into<String>) -> Self {
+        let scale = Scale::Numbers { includes: vec![0.0], notation: Notation::Plain, is_whole: true };
+        Self { label: label.into(), scale }
+    }
+
+    pub fn categories(label: impl Into<String>, names: Vec<String>) -> Self {
+        Self { label: label.into(), scale: Scale::Categories(names) }
+    }
+
+    pub fn including(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+        if let Scale::Numbers { includes, .. } = &mut self.scale {
+            includes.extend(values);
+        }
+        self
+    }
+}
