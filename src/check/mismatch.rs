@@ -167,7 +167,8 @@ impl Checker<'_> {
             None => {
                 let place =
                     if site.written.len() > 1 { format!(" for `{}`", parameter.name) } else { String::new() };
-                let shown = if matches!(accepts, Accepts::Result(_) | Accepts::Pictured) { &value.ty } else { ty };
+                let shown =
+                    if matches!(accepts, Accepts::Result(_) | Accepts::Pictured) { &value.ty } else { ty };
                 let message = format!(
                     "`{function}` needs {}{place}, but `{}` is {}.",
                     wanted(site, accepts),

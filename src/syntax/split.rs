@@ -31,8 +31,6 @@ struct Placed {
     token: Token,
     /// The indentation, if it is the first on its line.
     indent: Option<usize>,
-    /// An empty line or prose stands between it and the code before it.
-    is_set_apart: bool,
     /// It is a statement word, and what follows rules out that it is a name.
     surely_starts: bool,
     /// It is an opening bracket that is closed later.
@@ -51,15 +49,11 @@ impl Placed {
 fn code(text: &str) -> Vec<Placed> {
     let tokens = scan(text);
     let mut line_start = Some(0);
-    let mut is_set_apart = false;
     let mut code = Vec::with_capacity(tokens.len());
     for (at, &token) in tokens.iter().enumerate() {
         match token.kind {
-            Kind::LineBreak => {
-                is_set_apart |= at > 0 && tokens[at - 1].kind == Kind::LineBreak;
-                line_start = Some(token.end);
-            }
-            Kind::Comment => is_set_apart |= line_start.is_some() && text[token.start..].starts_with("##"),
+            Kind::LineBreak => line_start = Some(token.end),
+            Kind::Comment => {}
             kind => {
                 let indent = line_start
                     .take()
@@ -72,7 +66,6 @@ fn code(text: &str) -> Vec<Placed> {
                 code.push(Placed {
                     token,
                     indent,
-                    is_set_apart: std::mem::take(&mut is_set_apart),
                     surely_starts: kind.is_statement_word() && is_clear,
                     closes: false,
                 });
@@ -177,10 +170,6 @@ impl Splitter {
         let goes_on =
             (last.wants_more() || matches!(next.token.kind, Kind::Then | Kind::Else)) && !next.surely_starts;
         match self.open.innermost(code) {
-            // An answer that is left empty doesn't take the next paragraph's code for its own.
-            None if last == Kind::Assign && next.is_set_apart && next.indent <= Some(self.indent) => {
-                Break::EndsStatement
-            }
             None if goes_on => Break::Nothing,
             None => Break::EndsStatement,
             // A bracket that never closes keeps only the lines that are laid out as its own.

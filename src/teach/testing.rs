@@ -61,9 +61,12 @@ pub fn test(engine: &mut Engine, name: &str, text: &str) -> Tested {
         let is_current = snapshot.matches(&printed);
         let holds_error =
             snapshot.lines.iter().any(|line| line.starts_with("error") || *line == BLOCKED.trim_end());
-        // Only a person can say that an `expect` should fail, by starting its snapshot with `error`.
+        // Only a person can say that an `expect` or a task should fail, by starting its snapshot with `error`.
         let must_hold = group.iter().any(|(statement, ending)| {
-            matches!(statement.kind, StatementKind::Expect { .. }) && !matches!(ending, Ending::Done(_))
+            matches!(
+                statement.kind,
+                StatementKind::Expect { .. } | StatementKind::Task { .. } | StatementKind::Mistake { .. }
+            ) && !matches!(ending, Ending::Done(_))
         });
         let failure = match unexpected(group) {
             failure if snapshot.lines.is_empty() => failure,
