@@ -1,6 +1,6 @@
 //! `truescore grade`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::bar::Bar;
@@ -9,7 +9,7 @@ use super::scripts::{files_under, is_data_file, unreadable};
 use super::{Console, Format, Status};
 use crate::host::Folder;
 use crate::present::Block;
-use crate::present::words::{code, some_of};
+use crate::present::words::{code, counted, some_of};
 use crate::progress::Progress;
 use crate::teach::{Authors, Class, Marked, Student, summary, write_csv};
 
@@ -41,58 +41,50 @@ pub(super) fn grade(arguments: &Arguments, format: Format, console: &mut Console
     };
     let (files, status) = submissions(arguments, console);
     let class = Class { exercise: &exercise, key: &key, authors, host: &Folder(".".into()) };
-    match (format, files.len()) {
-        (Format::Gradescope, _) if arguments.submissions.len() > 1 => {
-            return Err(console
-                .wrong_call("Gradescope's results are for one submission, so name one file or folder."));
-        }
-        // Without results, Gradescope would tell the student only that the marking failed.
-        (Format::Gradescope, found @ (0 | 2..)) if status.is_none() => {
-            let note = format!("Hand in exactly one `.stat` file. This submission has {found}.");
-            print(&[class.unmarked(note)], format, console);
-            return Ok(());
-        }
-        (_, 0) => {
-            return Err(console
-                .wrong_call("There is no submission to mark. In a folder, one ends in `.stat` or `.txt`."));
-        }
-        _ => {}
+    if format == Format::Gradescope && arguments.submissions.len() > 1 {
+        return Err(
+            console.wrong_call("Gradescope's results are for one submission, so name one file or folder.")
+        );
     }
     let progress = Arc::<Progress>::default();
     let bar = Bar::following(progress.clone());
-    let marked = class.mark(&files, &progress);
+    let (mut marked, passed_over) = class.mark(&files, &progress);
     bar.clear();
+    if !passed_over.is_empty() {
+        let names = some_of(passed_over.iter().map(code), 10);
+        console.notify(&[Block::Paragraph(format!("These aren't scripts, and were passed over: {names}."))]);
+    }
+    let handed_in = || marked.iter().filter(|marked| marked.file.is_some());
+    let (found, unmarked) = (handed_in().count(), handed_in().filter(|marked| !marked.is_marked).count());
+    match (format, found) {
+        // Without results, Gradescope would tell the student only that the marking failed.
+        (Format::Gradescope, 0 | 2..) if status.is_none() => {
+            marked = vec![
+                class.unmarked(format!("Hand in exactly one `.stat` file. This submission has {found}.")),
+            ]
+        }
+        (_, 0) => return Err(console.wrong_call("There is no submission to mark.")),
+        _ => {}
+    }
     print(&marked, format, console);
-    status.map_or(Ok(()), Err)
+    if unmarked > 0 {
+        console
+            .complain(&format!("{} couldn't be marked. The notes say why.", counted(unmarked, "submission")));
+    }
+    status.or((unmarked > 0).then_some(Status::Fault)).map_or(Ok(()), Err)
 }
 
 /// A path that doesn't exist is reported, and the rest are marked all the same.
 fn submissions(arguments: &Arguments, console: &Console) -> (Vec<PathBuf>, Option<Status>) {
-    let (mut files, mut others, mut status) = (vec![], vec![], None);
+    let (mut files, mut status) = (vec![], None);
     let exercise = arguments.file.canonicalize().ok();
-    let is_script = |file: &Path| {
-        file.extension()
-            .is_some_and(|ending| ["stat", "txt"].iter().any(|own| ending.eq_ignore_ascii_case(own)))
-    };
+    let is_handed_in = |file: &PathBuf| !is_data_file(file) && file.canonicalize().ok() != exercise;
     for path in &arguments.submissions {
         match path.metadata() {
             Err(error) => status = Some(unreadable(path, &error).report(console)),
-            Ok(found) if found.is_dir() => {
-                for file in files_under(path)
-                    .into_iter()
-                    .filter(|file| !is_data_file(file) && file.canonicalize().ok() != exercise)
-                {
-                    if is_script(&file) { &mut files } else { &mut others }.push(file);
-                }
-            }
+            Ok(found) if found.is_dir() => files.extend(files_under(path).into_iter().filter(is_handed_in)),
             Ok(_) => files.push(path.clone()),
         }
-    }
-    if !others.is_empty() {
-        let names = some_of(others.iter().map(|file| code(file.display())), 10);
-        console.notify(&[Block::Paragraph(format!(
-            "Not marked, since only `.stat` and `.txt` files are: {names}."
-        ))]);
     }
     (files, status)
 }

@@ -1,7 +1,7 @@
 //! The value that a statement has computed, as marking needs it.
 
 use super::{Evaluated, Evaluator, number};
-use crate::check::typed::{Action, Expr, Terms};
+use crate::check::typed::{Action, Expr, Gather, Node, Terms};
 use crate::data::Cell;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::present::Digits;
@@ -16,6 +16,8 @@ pub struct Defined {
     pub digits: Digits,
     /// Whether the statement drew random numbers of its own.
     pub is_random: bool,
+    /// Whether it is a table from `by`, with a column for each field of the groups' results.
+    pub has_fields_by_group: bool,
     /// The lengths of the columns that it was computed from.
     pub lengths: Vec<usize>,
     /// What a task is worth, or a mistake still earns.
@@ -36,6 +38,7 @@ impl<'a> Evaluator<'a> {
             ty: value.ty.clone(),
             digits,
             is_random: value.is_random(),
+            has_fields_by_group: matches!(value.node, Node::By { gather: Gather::Fields(_), .. }),
             lengths: vec![],
             points: 0.0,
             within: None,

@@ -1,17 +1,19 @@
 //! Marks a class: whose each file is, and that no one file stops the rest.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+use super::authors::{Authors, Origin};
 use super::exercise::Exercise;
-use super::handout::addressee;
 use super::key::Key;
-use super::marking::Mark;
-use super::roster::{Roster, Student, is_named_for, slug, stem};
+use super::marking::{Mark, Standing};
+use super::roster::{Student, stem};
 use crate::host::Host;
 use crate::limits::{STACK_BYTES, SUBMISSION_BYTES};
 use crate::present::words::{code, some_of};
@@ -24,6 +26,8 @@ pub struct Marked {
     pub name: String,
     /// `None` for a student on the roster who handed in nothing.
     pub file: Option<String>,
+    /// False if there was nothing to mark, or the marks couldn't be trusted.
+    pub is_marked: bool,
     pub marks: Vec<Mark>,
     pub notes: Vec<String>,
 }
@@ -38,14 +42,6 @@ impl Marked {
     }
 }
 
-/// What the teacher knows of who wrote the submissions.
-pub enum Authors {
-    /// Each copy says whom it was made for.
-    AsStated,
-    Among(Roster),
-    Only(Student),
-}
-
 pub struct Class<'a> {
     pub exercise: &'a Exercise,
     /// For a copy that was made for nobody in particular.
@@ -56,8 +52,9 @@ pub struct Class<'a> {
 }
 
 impl Class<'_> {
-    /// In the order of `files`, and then the students who handed in nothing.
-    pub fn mark(&self, files: &[PathBuf], progress: &Progress) -> Vec<Marked> {
+    /// In the order of `files`, and then the students who handed in nothing. It also gives the files that
+    /// are no submissions.
+    pub fn mark(&self, files: &[PathBuf], progress: &Progress) -> (Vec<Marked>, Vec<String>) {
         let (_task, labels) = (progress.begin("Marking", files.len() as u64), self.labels(files));
         let (next, results) =
             (AtomicUsize::new(0), files.iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
@@ -75,9 +72,10 @@ impl Class<'_> {
             }
             work();
         });
-        let mut class: Vec<Marked> = results.into_iter().filter_map(OnceLock::into_inner).collect();
+        let (mut class, passed_over) =
+            without_extras(results.into_iter().filter_map(OnceLock::into_inner).collect());
         self.account_for_all(&mut class);
-        class
+        (class, passed_over)
     }
 
     /// No marks and no file, with the reason.
@@ -86,6 +84,7 @@ impl Class<'_> {
             student: String::new(),
             name: String::new(),
             file: None,
+            is_marked: false,
             marks: self.exercise.blank_marks(self.key),
             notes: vec![note],
         }
@@ -102,27 +101,35 @@ impl Class<'_> {
         files.iter().map(label).collect()
     }
 
-    fn mark_one(&self, file: &Path, label: &str) -> Marked {
+    /// With whether it is known whose it is.
+    fn mark_one(&self, file: &Path, label: &str) -> (Marked, bool) {
         let text = self.text_of(file);
-        let (student, mut notes) = self.author(file, label, text.as_deref().unwrap_or_default());
-        let variant = student.as_ref().map(|student| student.id.as_str());
-        let mark = |text: String| {
+        let Origin { student, is_personal, doubt, note } =
+            self.authors.origin(self.exercise, file, label, text.as_deref().unwrap_or_default());
+        let variant = student.as_ref().filter(|_| is_personal).map(|student| student.id.as_str());
+        let mark = || {
+            let text = match &text {
+                Ok(text) => text,
+                Err(fault) => return Ok((self.exercise.blank_marks(self.key), vec![fault.clone()])),
+            };
             let own =
-                variant.map(|variant| self.exercise.key(Some(variant))).transpose().map_err(|errors| {
-                    format!(
-                        "This wasn't marked, since the exercise fails with this student's numbers: {}",
-                        errors[0].message
-                    )
+                (variant.map(|variant| self.exercise.key(Some(variant))).transpose()).map_err(|errors| {
+                    format!("The exercise fails with this student's numbers: {}", errors[0].message)
                 })?;
-            Ok(self.exercise.mark(&text, variant, own.as_ref().unwrap_or(self.key)))
+            let (marks, notes) = self.exercise.mark(text, variant, own.as_ref().unwrap_or(self.key));
+            let is_wrong = |mark: &Mark| matches!(mark.standing, Standing::Wrong | Standing::Mistake);
+            doubt
+                .filter(|_| marks.iter().any(is_wrong))
+                .map_or(Ok((marks, notes)), |doubt| Err(doubt.to_string()))
         };
-        let marked = catch_unwind(AssertUnwindSafe(|| text.and_then(mark))).unwrap_or_else(|_| {
-            Err("This wasn't marked, through a fault in Truescore. Mark it by hand.".into())
-        });
-        let (marks, more) = marked.unwrap_or_else(|note| (self.exercise.blank_marks(self.key), vec![note]));
-        notes.extend(more);
+        let marked = catch_unwind(AssertUnwindSafe(mark))
+            .unwrap_or_else(|_| Err("Truescore has a fault. Mark this one by hand.".into()));
+        let is_marked = marked.is_ok();
+        let (marks, notes) = marked.unwrap_or_else(|note| (self.exercise.blank_marks(self.key), vec![note]));
+        let is_known = student.is_some();
         let Student { id, name } = student.unwrap_or(Student { id: label.into(), name: label.into() });
-        Marked { student: id, name, file: Some(file.display().to_string()), marks, notes }
+        let (file, notes) = (Some(file.display().to_string()), note.into_iter().chain(notes).collect());
+        (Marked { student: id, name, file, is_marked, marks, notes }, is_known)
     }
 
     fn text_of(&self, file: &Path) -> Result<String, String> {
@@ -132,7 +139,9 @@ impl Class<'_> {
             .open(file)
             .and_then(|opened| opened.take(SUBMISSION_BYTES as u64 + 1).read_to_end(&mut bytes)))
         .map_err(|error| format!("The file can't be read: {error}."))?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes, true);
+        let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
         match () {
             _ if text.contains('\0') || text.starts_with("%PDF") || text.starts_with("{\\rtf") => {
                 Err("The file isn't plain text. Hand in the `.stat` file itself, not a document or a picture of it.".into())
@@ -141,37 +150,6 @@ impl Class<'_> {
             _ if text.trim().is_empty() => Err("The file is empty.".into()),
             _ => Ok(text.into_owned()),
         }
-    }
-
-    /// The student whose numbers the file is marked against, if it is a personal copy.
-    fn author(&self, file: &Path, label: &str, text: &str) -> (Option<Student>, Vec<String>) {
-        let stated = addressee(text);
-        let known = match &self.authors {
-            Authors::Only(student) => Some(student),
-            Authors::Among(roster) => roster.owner_of(file).or_else(|| roster.called(&stated.as_ref()?.id)),
-            Authors::AsStated => None,
-        };
-        let note = match (known, &stated, &self.authors) {
-            (Some(known), Some(stated), _) if known.id != stated.id => Some(format!(
-                "This file was made for {}. It is marked against the numbers that {} was given.",
-                stated.name, known.name
-            )),
-            (None, _, Authors::Among(_)) => {
-                Some("Neither the file's name nor its first line matches anyone on the roster.".into())
-            }
-            (None, Some(stated), _) if !is_named_for(file, stated) => Some(format!(
-                "This is the copy that was made for {}, though the file's name doesn't say so.",
-                stated.name
-            )),
-            _ => None,
-        };
-        // A student may delete the comments, and keep the file's name and its seed.
-        let by_seed = || {
-            let student = Student::new(&slug(label), label)?;
-            let seed = self.exercise.engine.clone().variant(&student.id).seed().to_string();
-            text.contains(&seed).then_some(student)
-        };
-        (known.cloned().or(stated).or_else(by_seed), note.into_iter().collect())
     }
 
     fn account_for_all(&self, class: &mut Vec<Marked>) {
@@ -192,4 +170,26 @@ impl Class<'_> {
             },
         ));
     }
+}
+
+/// Sets aside each file that isn't a script and answers nothing, unless it is all that a known student handed in.
+fn without_extras(class: Vec<(Marked, bool)>) -> (Vec<Marked>, Vec<String>) {
+    let is_submission = |marked: &Marked| {
+        marked.file.as_ref().is_some_and(|file| file.to_lowercase().ends_with(".stat"))
+            || marked.marks.iter().any(|mark| mark.standing != Standing::Unanswered)
+            || !marked.is_marked
+    };
+    let mut seen: HashSet<String> = class
+        .iter()
+        .filter(|(marked, _)| is_submission(marked))
+        .map(|(marked, _)| marked.student.clone())
+        .collect();
+    let is_alone = class.len() == 1;
+    let (kept, extras): (Vec<_>, Vec<_>) = (class.into_iter()).partition(|(marked, is_known)| {
+        is_alone || is_submission(marked) || (*is_known && seen.insert(marked.student.clone()))
+    });
+    (
+        kept.into_iter().map(|(marked, _)| marked).collect(),
+        extras.into_iter().filter_map(|(marked, _)| marked.file).collect(),
+    )
 }

@@ -1,5 +1,7 @@
 //! Whether two values are the same answer.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::data::{Cell, Column, Table};
 use crate::engine::Defined;
 use crate::present::{Block, Page};
@@ -68,6 +70,12 @@ impl<'a> Target<'a> {
             (Value::Column(wanted), Value::Single(given)) => {
                 wanted.len() == 1 && self.same_cell(&wanted.get(0), given)
             }
+            (Value::Record(wanted), Value::Column(given)) => {
+                let ends =
+                    wanted.declaration().all_fields().filter(|field| ["low", "high"].contains(&field.name));
+                let ends: Vec<f64> = ends.filter_map(|end| number_in(&(end.get)(&**wanted).ok()?)).collect();
+                ends.len() == 2 && self.same_column(&Column::new(ends), given)
+            }
             (Value::Table(wanted), Value::Table(given)) => self.same_table(wanted, given),
             (Value::Record(wanted), Value::Record(given)) => self.same_fields(&**wanted, &**given),
             _ => false,
@@ -75,7 +83,6 @@ impl<'a> Target<'a> {
     }
 
     pub fn same_cell(self, wanted: &Cell, given: &Cell) -> bool {
-        let spelling = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         match (wanted, given) {
             (Cell::Number(wanted), Cell::Number(given)) => self.is_near(*wanted, *given),
             (Cell::Text(wanted), Cell::Text(given)) => spelling(wanted) == spelling(given),
@@ -97,7 +104,10 @@ impl<'a> Target<'a> {
     /// Columns pair off by name, else by place. Further columns do no harm.
     fn same_table(self, wanted: &Table, given: &Table) -> bool {
         // A table from `by` goes on after its headlines with fields that another route needn't give.
-        let counted = wanted.names().position(|name| name == "value").map_or(usize::MAX, |last| last + 1);
+        let counted = wanted
+            .names()
+            .position(|name| name == "value" && self.defined.has_fields_by_group)
+            .map_or(usize::MAX, |last| last + 1);
         wanted.columns().take(counted).enumerate().all(|(place, wanted)| {
             let own = given.names().position(|name| *name == *wanted.name).unwrap_or(place);
             own < given.width() && self.same_column(&wanted.column, &given.column(own).column)
@@ -140,4 +150,10 @@ impl<'a> Target<'a> {
         let mut printed = figures.iter().take(1).flat_map(|figure| figure.split([' ', '(', ')']));
         printed.any(|word| word.replace(',', "").parse() == Ok(given))
     }
+}
+
+/// Text without what differs from one keyboard or editor to the next.
+fn spelling(text: &str) -> String {
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    words.replace(['‘', '’'], "'").replace(['–', '−'], "-").nfc().collect()
 }

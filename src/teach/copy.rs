@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::compare::{Target, number_in, plain, tolerance};
-use super::exercise::{Exercise, Part, Task};
+use super::exercise::{Exercise, Part};
 use super::key::Key;
 use crate::data::Cell;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Defined;
-use crate::present::words::{clipped, quoted};
-use crate::rounding::round;
+use crate::present::words::{clipped, code, quoted};
+
 use crate::source::Span;
-use crate::syntax::tree::{ExprKind, Statement, StatementKind};
+use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::{Highlight, highlight};
 use crate::value::{Type, Value};
 
@@ -47,10 +46,14 @@ pub struct DataFile {
 }
 
 impl Exercise {
+    /// Those that the students get.
     pub fn data_files(&self) -> Vec<DataFile> {
         let mut files: Vec<DataFile> = vec![];
         for statement in &self.statements {
             let StatementKind::Load { path, .. } = &statement.kind else { continue };
+            if self.is_only_for_marking(statement) {
+                continue;
+            }
             let source = self.engine.host().locate(&path.text);
             let own = Path::new(&path.text).file_name().unwrap_or_default().to_string_lossy();
             let is_free = |name: &String| {
@@ -63,103 +66,80 @@ impl Exercise {
         files
     }
 
+    /// Whether only lines that students never see use the table that `load` names.
+    fn is_only_for_marking(&self, load: &Statement) -> bool {
+        let Some(name) = load.kind.value_name().map(|name| &*name.text) else { return false };
+        let is_shown =
+            |part: &Part| matches!(part, Part::Statement(place) if self.statements[*place].kind.uses(name));
+        self.statements.iter().any(|statement| statement.kind.uses(name))
+            && !self.parts.iter().any(is_shown)
+            && self.tasks.iter().all(|task| !task.rests_on.contains(name))
+            && self.words_for_students().flat_map(names_in_code).all(|named| named != name)
+    }
+
     pub fn copy(&self, variant: Option<&str>) -> Result<StudentCopy, Vec<Diagnostic>> {
-        let key = self.key_with_results(variant)?;
-        let (mut pieces, mut warnings) = (vec![], self.stated_answers(&key));
+        let (key, files) = (self.key_with_results(variant)?, self.data_files());
+        let words = self.words_for_students().collect::<Vec<_>>().join("\n");
+        let (mut pieces, mut warnings) = (vec![], self.answers_in(&words, "The prose or a hint", &key));
+        // The names that a student sees used, and those that the model answers need.
         let mut wanted: HashSet<&str> = self.words_for_students().flat_map(names_in_code).collect();
-        let files = self.data_files();
+        let mut needed: HashSet<&str> = HashSet::new();
+        let used =
+            |place: usize| self.statements[place].kind.names_used().into_iter().map(|name| &*name.text);
         // From the end, since a statement stays if one that stays uses it.
         for part in self.parts.iter().rev() {
-            pieces.push(match *part {
-                Part::Prose(ref prose) => Piece::Prose(prose.clone()),
-                Part::Task(task) => Piece::Task(task),
+            match *part {
+                Part::Prose(ref prose) => pieces.push(Piece::Prose(prose.clone())),
+                Part::Task(task) => {
+                    needed.extend(used(self.tasks[task].statement));
+                    pieces.push(Piece::Task(task));
+                }
                 Part::Statement(place) => {
                     let statement = &self.statements[place];
-                    let is_wanted = defined_name(statement).is_some_and(|name| wanted.contains(name));
-                    let shown = clipped(&self.code(statement.span), 60).replace('`', "");
-                    match self.reason_to_hide(place, &key) {
+                    let is_among = |names: &HashSet<&str>| {
+                        statement.kind.defined_name().is_some_and(|name| names.contains(&*name.text))
+                    };
+                    let (is_wanted, is_needed) = (is_among(&wanted), is_among(&needed));
+                    let shown = code(clipped(&self.code(statement.span), 60).replace('`', ""));
+                    match self.reason_to_hide(place, is_needed, &key) {
                         Some(reason) if !is_wanted => {
-                            warnings.push(format!("`{shown}` is left out, since {reason}."));
+                            warnings.push(format!("{shown} is left out, since {reason}."));
+                            needed.extend(used(place).filter(|_| is_needed));
                             continue;
                         }
                         Some(Reason::Answers(task)) => warnings.push(format!(
-                            "`{shown}` is the answer to `{task}`. It stays in, since the prose or another line uses it."
+                            "{shown} gives the answer to `{task}`. It stays in, since the prose or another line uses it."
                         )),
                         _ => {}
                     }
-                    wanted.extend(statement.kind.names_used().iter().map(|name| &*name.text));
-                    Piece::Code { text: self.as_given(place, &key, &files), statement: place }
+                    let text = self.as_given(place, &key, &files);
+                    if drawn_value(statement, key.of_statement(place)).is_none() {
+                        wanted.extend(used(place));
+                        warnings.extend(self.answers_in(&text, &shown, &key));
+                    }
+                    let printed = self.printed_by(place, &key).unwrap_or_default();
+                    warnings.extend(self.answers_in(&printed, &format!("The output of {shown}"), &key));
+                    pieces.push(Piece::Code { text, statement: place });
                 }
-            });
+            }
         }
         pieces.reverse();
         Ok(StudentCopy { key, pieces, warnings })
     }
 
-    fn words_for_students(&self) -> impl Iterator<Item = &str> {
-        let prose = self
-            .parts
-            .iter()
-            .filter_map(|part| if let Part::Prose(prose) = part { Some(prose) } else { None });
-        prose.chain(self.tasks.iter().flat_map(|task| &task.hints)).map(String::as_str)
-    }
-
-    /// Warns of prose or a hint that holds the very number that a task asks for.
-    fn stated_answers(&self, key: &Key) -> Vec<String> {
-        let figures =
-            self.words_for_students().flat_map(|text| text.split(|c: char| !c.is_ascii_digit() && c != '.'));
-        let figures: Vec<(&str, f64)> = figures
-            .map(|figure| figure.trim_end_matches('.'))
-            .filter(|figure| figure.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 1))
-            .filter_map(|figure| Some((figure, figure.parse().ok()?)))
-            .collect();
-        let warning = |task: &Task| {
-            let answer =
-                number_in(&key.answer(task).outcome.value).filter(|_| key.answer(task).options.is_empty())?;
-            let (figure, _) =
-                figures.iter().find(|(_, number)| (number - answer).abs() <= tolerance(answer, None))?;
-            Some(format!(
-                "The prose or a hint holds {figure}, which would be marked right for `{}`.",
-                task.name
-            ))
-        };
-        self.tasks.iter().filter_map(warning).collect()
-    }
-
-    fn reason_to_hide(&self, place: usize, key: &Key) -> Option<Reason<'_>> {
-        let statement = &self.statements[place];
-        let answered = key.of_statement(place).and_then(|defined| {
-            self.tasks.iter().find(|task| self.gives_away(statement, defined, task, key.answer(task)))
-        });
-        if let Some(task) = answered {
+    fn reason_to_hide(&self, place: usize, is_needed: bool, key: &Key) -> Option<Reason<'_>> {
+        if let Some(task) = self.answered_by(place, is_needed, key) {
             return Some(Reason::Answers(&task.name));
         }
-        let name = defined_name(statement)?;
-        let is_given = matches!(statement.kind, StatementKind::Let(_))
-            && self.tasks.iter().any(|task| task.rests_on.contains(name));
-        let is_used = |other: &Statement| other.kind.uses(name);
-        (!is_given && self.statements[place + 1..].iter().any(is_used)).then_some(Reason::OnlyForMarking)
-    }
-
-    fn gives_away(&self, statement: &Statement, defined: &Defined, task: &Task, answer: &Defined) -> bool {
-        let name = defined_name(statement);
-        let model = self.statements[task.statement].kind.expressions()[0].bare();
-        if matches!(&model.kind, ExprKind::Name(model) if Some(&*model.text) == name) {
-            return true;
-        }
-        let exact = Target { defined: answer, within: Some(0.0) };
-        let value = &defined.outcome.value;
-        let is_telling =
-            !matches!(plain(value), Value::Single(Cell::Bool(_))) && !statement.kind.uses(&task.name);
-        match name.filter(|name| task.rests_on.contains(*name)) {
-            // A given such as 2 or 0.75 may equal the answer by chance, and the task can't be done without it.
-            Some(_) => {
-                exact.matches(value) && number_in(value).is_some_and(|number| round(number, 4) != number)
-            }
-            None => {
-                is_telling && Target { within: None, ..exact }.matches(value) && answer.options.is_empty()
-            }
-        }
+        let statement = &self.statements[place];
+        let name = statement.kind.defined_name()?;
+        let is_used = || self.statements[place + 1..].iter().any(|other| other.kind.uses(&name.text));
+        let is_hidden = match statement.kind {
+            StatementKind::Load { .. } => self.is_only_for_marking(statement),
+            StatementKind::Let(_) => !is_needed && is_used(),
+            _ => is_used(),
+        };
+        is_hidden.then_some(Reason::OnlyForMarking)
     }
 
     fn as_given(&self, place: usize, key: &Key, files: &[DataFile]) -> String {
@@ -175,8 +155,7 @@ impl Exercise {
             StatementKind::Set(setting) if &*setting.name.text == "seed" && key.is_variant => {
                 Some(with(setting.value.span, &key.seeds[place]))
             }
-            StatementKind::Let(given) => (key.of_statement(place).filter(|defined| defined.is_random))
-                .and_then(written_out)
+            StatementKind::Let(given) => drawn_value(&self.statements[place], key.of_statement(place))
                 .map(|value| with(given.value.span, &value)),
             _ => None,
         };
@@ -205,11 +184,11 @@ impl std::fmt::Display for Reason<'_> {
     }
 }
 
-/// Of a `let` or a `fn`. Data are always handed out.
-fn defined_name(statement: &Statement) -> Option<&str> {
-    let name =
-        statement.kind.defined_name().filter(|_| !matches!(statement.kind, StatementKind::Load { .. }))?;
-    Some(&name.text)
+/// What stands in place of the right side of a `let` that draws random numbers.
+fn drawn_value(statement: &Statement, defined: Option<&Defined>) -> Option<String> {
+    defined
+        .filter(|defined| defined.is_random && matches!(statement.kind, StatementKind::Let(_)))
+        .and_then(written_out)
 }
 
 /// The words between backticks.

@@ -31,10 +31,11 @@ impl Mark {
 impl Marked {
     pub fn document(&self) -> Vec<Block> {
         let file = self.file.as_ref().map_or(String::new(), |file| format!(" ({file})"));
-        let total = self
-            .file
-            .as_ref()
-            .map_or("no marks".into(), |_| format!("{} of {}", exact(self.total()), points(self.possible())));
+        let total = if self.is_marked {
+            format!("{} of {}", exact(self.total()), points(self.possible()))
+        } else {
+            "not marked".into()
+        };
         let heading = format!("{}{file}: {total}", self.name);
         let widest = self.marks.iter().map(|mark| mark.task.chars().count()).max().unwrap_or(0);
         let line = |mark: &Mark| {
@@ -43,7 +44,7 @@ impl Marked {
                 mark.in_words(),
             )
         };
-        let marks = self.file.is_some().then(|| Block::Terms(self.marks.iter().map(line).collect()));
+        let marks = self.is_marked.then(|| Block::Terms(self.marks.iter().map(line).collect()));
         [Block::Heading(heading)]
             .into_iter()
             .chain(self.notes.iter().cloned().map(Block::Note))
@@ -82,7 +83,7 @@ impl Marked {
 
 /// How the class did on each task, and the mistakes worth taking up in the next lesson.
 pub fn summary(class: &[Marked]) -> Vec<Block> {
-    let handed_in: Vec<&Marked> = class.iter().filter(|marked| marked.file.is_some()).collect();
+    let handed_in: Vec<&Marked> = class.iter().filter(|marked| marked.is_marked).collect();
     let [first, _, ..] = handed_in[..] else { return vec![] };
     let mean = handed_in.iter().map(|marked| marked.total()).sum::<f64>() / handed_in.len() as f64;
     let mut grid =
@@ -113,7 +114,7 @@ pub fn summary(class: &[Marked]) -> Vec<Block> {
     [Block::Heading(heading), Block::Grid(grid)].into_iter().chain(common).collect()
 }
 
-/// One row for each submission. A student who handed in nothing has empty marks, not zeros.
+/// One row for each submission. One that wasn't marked has empty marks, not zeros.
 pub fn write_csv(class: &[Marked], file: &mut dyn Write) -> io::Result<()> {
     let texts = |text: &dyn Fn(&Marked) -> String| {
         let cell =
@@ -124,7 +125,7 @@ pub fn write_csv(class: &[Marked], file: &mut dyn Write) -> io::Result<()> {
         Cells::from(
             class
                 .iter()
-                .map(|marked| marked.file.as_ref().map_or(f64::NAN, |_| number(marked)))
+                .map(|marked| if marked.is_marked { number(marked) } else { f64::NAN })
                 .collect::<Vec<_>>(),
         )
     };
@@ -134,8 +135,7 @@ pub fn write_csv(class: &[Marked], file: &mut dyn Write) -> io::Result<()> {
     };
     let ids = class.iter().map(|marked| Some(as_number(marked)? as f64)).collect::<Option<Vec<f64>>>();
     let feedback = |marked: &Marked| {
-        let lost =
-            marked.marks.iter().filter(|mark| mark.standing != Standing::Right && marked.file.is_some());
+        let lost = marked.marks.iter().filter(|mark| mark.standing != Standing::Right && marked.is_marked);
         lost.map(|mark| format!("{}: {}", mark.task, mark.in_words())).collect::<Vec<_>>().join(" | ")
     };
     let own = [

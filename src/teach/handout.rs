@@ -5,16 +5,18 @@ use super::copy::{Piece, StudentCopy};
 use super::exercise::{Exercise, Task};
 use super::pointers::in_words;
 use super::roster::Student;
-use super::verdict::letter;
+use super::verdict::{has_letters, letter};
 use crate::engine::Defined;
 use crate::present::digits::exact;
 use crate::present::terminal::harmless;
 use crate::present::words::counted;
+use crate::stats::random::Random;
 use crate::syntax::tree::{ExprKind, StatementKind};
 use crate::value::show::literal;
 
 const STUDENT: &str = "# Student: ";
 const INSTRUCTION: &str = "Put each answer in place of the question marks.";
+const VERSION: &str = ", version ";
 const HOLE: &str = "= ???\n";
 
 /// `1 point`, `2.5 points`.
@@ -25,20 +27,17 @@ pub fn points(points: f64) -> String {
 impl Exercise {
     /// `file` is the name that it will have.
     pub fn handout(&self, copy: &StudentCopy, student: Option<&Student>, file: &str) -> String {
-        let mut text = student.map_or(String::new(), |student| {
-            format!("{STUDENT}{} ({})\n", harmless(&student.name), student.id)
+        let mut text = student.map_or(String::new(), |Student { id, name }| {
+            let (name, seed) = (harmless(name), &copy.key.first_seed);
+            format!("{STUDENT}{name} ({id})\n# Leave these first lines as they are: they make the numbers your own.\nset seed = {seed}\n")
         });
-        let total = self.tasks.iter().map(|task| copy.key.answer(task).points).sum();
-        text += &format!("# {}, {}. {INSTRUCTION}\n", counted(self.tasks.len(), "question"), points(total));
+        let total = points(self.tasks.iter().map(|task| copy.key.answer(task).points).sum());
+        let (questions, version) =
+            (counted(self.tasks.len(), "question"), self.version_code(student.is_some()));
+        text += &format!("# {questions}, {total}{VERSION}{version}. {INSTRUCTION}\n");
         text +=
             "# Write the calculation, or its result with at least two decimals and two significant digits.\n";
         text += &format!("# To try your answers, run: truescore {}\n", harmless(file));
-        if student.is_some() {
-            text += &format!(
-                "# Leave these lines as they are: they make the numbers your own.\nset seed = {}\n",
-                copy.key.first_seed
-            );
-        }
         let mut previous: Option<&Piece> = None;
         for piece in &copy.pieces {
             let stands_apart = !matches!(
@@ -60,16 +59,45 @@ impl Exercise {
         text
     }
 
+    /// A code for the givens as they are written. Even `0.6` for `.6` changes the random numbers.
+    pub(super) fn version_code(&self, is_personal: bool) -> String {
+        let is_given = |kind: &StatementKind| {
+            matches!(
+                kind,
+                StatementKind::Let(_) | StatementKind::Use(_) | StatementKind::Set(_) | StatementKind::Fn(_)
+            )
+        };
+        let givens = self
+            .statements
+            .iter()
+            .filter(|statement| is_given(&statement.kind))
+            .map(|given| given.fingerprint.as_bytes());
+        let kind = [u8::from(is_personal)];
+        let mut random = Random::seeded(&givens.chain([&kind[..]]).collect::<Vec<_>>());
+        // Letters, so that it can't be taken for a number in the exercise.
+        (0..5).map(|_| char::from(b"BCDFGHJKLMNPQRSTVWXZ"[random.below(20) as usize])).collect()
+    }
+
+    /// The seed that a student's copy starts with.
+    pub(super) fn seed_for(&self, id: &str) -> String {
+        self.engine.clone().variant(id).seed().into()
+    }
+
     fn question(&self, task: &Task, answer: &Defined) -> String {
         let StatementKind::Task { answer: binding, .. } = &self.statements[task.statement].kind else {
             unreachable!("a task stands at its own place")
         };
-        let options = answer.options.iter().enumerate().map(|(place, option)| {
-            format!("#   {}) {}\n", letter(place), option.text().map_or(literal(option), str::to_string))
+        let has_letters = has_letters(&answer.options);
+        let options = answer.options.iter().enumerate().map(|(place, option)| match has_letters {
+            true => {
+                format!("#   {}) {}\n", letter(place), option.text().map_or(literal(option), str::to_string))
+            }
+            false => format!("#   {}\n", literal(option)),
         });
-        let kind = match answer.options.is_empty() {
-            true => in_words(&answer.outcome.value).replace('`', ""),
-            false => "the letter of one option, in quotes".into(),
+        let kind = match has_letters {
+            _ if answer.options.is_empty() => in_words(&answer.outcome.value).replace('`', ""),
+            true => "the letter of one option, in quotes".into(),
+            false => "one of these".into(),
         };
         let precision = self
             .stated_tolerance(task, answer)
@@ -93,8 +121,13 @@ impl Exercise {
 /// The student whom a copy was made for.
 pub(super) fn addressee(text: &str) -> Option<Student> {
     let line = text.split(['\n', '\r']).find_map(|line| line.trim().strip_prefix(STUDENT))?;
-    let (name, id) = line.strip_suffix(')')?.rsplit_once(" (")?;
+    let (name, id) = line.rsplit_once(')')?.0.rsplit_once(" (")?;
     Student::new(id, name)
+}
+
+pub(super) fn stated_version(text: &str) -> Option<&str> {
+    let line = text.split(['\n', '\r']).find(|line| line.contains(INSTRUCTION))?;
+    line.split_once(VERSION)?.1.split('.').next()
 }
 
 /// Whether `text` is a copy in which nobody has answered anything.

@@ -74,6 +74,7 @@ impl Exercise {
                 defined,
                 is_variant: variant.is_some(),
                 first_seed,
+
                 seeds,
                 cost: engine.spent(),
                 time: start.elapsed(),

@@ -1,6 +1,6 @@
 //! One submission's marks, with feedback on each task.
 
-use super::compare::{Target, number_in, plain};
+use super::compare::{Target, decimals_needed, number_in, plain};
 use super::exercise::{Exercise, Task};
 use super::key::Key;
 use super::sandbox::{Answer, Attempt};
@@ -11,6 +11,7 @@ use crate::engine::Defined;
 use crate::present::digits::significant;
 use crate::present::errors::corrected;
 use crate::present::words::{clipped, code, listed};
+use crate::rounding::round;
 use crate::source::Sources;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::value::Value;
@@ -44,8 +45,8 @@ struct Marker<'a> {
     variant: Option<&'a str>,
     key: &'a Key,
     attempt: Attempt,
-    /// The student's numbers so far that aren't exactly the model's, and whether each was accepted.
-    inexact: Vec<(&'a Task, f64, bool)>,
+    /// The student's numbers so far, and whether each was accepted.
+    numbers: Vec<(&'a Task, f64, bool)>,
 }
 
 impl Exercise {
@@ -54,7 +55,7 @@ impl Exercise {
         let attempt = self.attempt(text, key);
         let notes =
             attempt.tries_to_save.then(|| "A submission can't write files, so its `save` wasn't run.".into());
-        let mut marker = Marker { exercise: self, variant, key, attempt, inexact: vec![] };
+        let mut marker = Marker { exercise: self, variant, key, attempt, numbers: vec![] };
         (self.tasks.iter().map(|task| marker.mark(task)).collect(), notes.into_iter().collect())
     }
 
@@ -80,18 +81,28 @@ fn nothing(task: &Task, key: &Key, standing: Standing, feedback: String) -> Mark
 
 impl<'a> Marker<'a> {
     fn mark(&mut self, task: &'a Task) -> Mark {
-        let (standing, feedback) = match self.attempt.answer(&task.name) {
+        let (standing, feedback) = match self.answer(&task.name) {
             Answer::Given(given) => return self.judged(task, &given.outcome.value.clone()),
             Answer::Unfilled => (Standing::Unanswered, "Not answered.".into()),
             Answer::Absent => {
                 (Standing::Unanswered, format!("Not answered: no line starts with `let {} =`.", task.name))
             }
-            Answer::Broken { error, line, is_own } => {
+            Answer::Broken { is_own: true, word: Some(word), .. }
+                if !self.key.answer(task).options.is_empty() =>
+            {
+                return self.judged(task, &Value::text(word));
+            }
+            Answer::Broken { error, line, is_own, .. } => {
                 let standing = if error.code == Code::Hole { Standing::Unanswered } else { Standing::Error };
                 (standing, broken(error, line, is_own, self.attempt.sources()))
             }
         };
         nothing(task, self.key, standing, feedback)
+    }
+
+    fn answer(&self, name: &str) -> Answer<'_> {
+        let names = || self.exercise.statements.iter().filter_map(|statement| statement.kind.value_name());
+        self.attempt.answer(name, |other| names().any(|own| *own.text == *other))
     }
 
     fn judged(&mut self, task: &'a Task, given: &Value) -> Mark {
@@ -119,9 +130,9 @@ impl<'a> Marker<'a> {
                 )
             }
         };
-        let is_exact = Target { defined: answer, within: Some(0.0) }.matches(given);
-        if let Some(number) = number_in(given).filter(|_| !is_exact && answer.options.is_empty()) {
-            self.inexact.push((task, number, standing == Standing::Right));
+
+        if let Some(number) = number_in(given).filter(|_| answer.options.is_empty()) {
+            self.numbers.push((task, number, standing == Standing::Right));
         }
         let given = plain(given).as_cell().map(|cell| match cell {
             Cell::Number(number) => significant(*number, 7),
@@ -132,7 +143,7 @@ impl<'a> Marker<'a> {
 
     /// The earlier answers, in words, from which the model's method gives the student's value.
     fn follows_from_own(&self, task: &Task, given: &Value, accepted_only: bool) -> Option<String> {
-        let used = self.inexact.iter().filter(|(earlier, _, accepted)| {
+        let used = self.numbers.iter().filter(|(earlier, _, accepted)| {
             task.rests_on.contains(&earlier.name) && (*accepted || !accepted_only)
         });
         let wrong: Vec<String> = used
@@ -147,8 +158,15 @@ impl<'a> Marker<'a> {
         {
             return None;
         }
-        let answer = self.exercise.answer_after(self.variant, &earlier, task)?;
-        Target::answer(&answer).matches(given).then(|| listed(wrong, "and"))
+        // A student may compute an answer, and go on from it as it was printed.
+        let printed: Vec<(&Task, f64)> =
+            earlier.iter().map(|&(task, number)| (task, round(number, decimals_needed(number)))).collect();
+        let fits = |earlier| {
+            self.exercise
+                .answer_after(self.variant, earlier, task)
+                .is_some_and(|answer| Target::answer(&answer).matches(given))
+        };
+        (fits(&earlier) || (accepted_only && fits(&printed))).then(|| listed(wrong, "and"))
     }
 
     fn edited_givens(&self, task: &Task) -> Option<String> {
@@ -165,7 +183,7 @@ impl<'a> Marker<'a> {
                     == 1
                 && statement.kind.names_used().iter().all(|used| !is_own(&used.text));
             let defined: &Defined = self.key.of_statement(place).filter(|_| is_given)?;
-            let Answer::Given(own) = self.attempt.answer(name) else { return None };
+            let Answer::Given(own) = self.answer(name) else { return None };
             (!Target { defined, within: Some(0.0) }.matches(&own.outcome.value)).then_some(name)
         };
         let name = statements.iter().enumerate().find_map(edited)?;
@@ -177,8 +195,11 @@ impl<'a> Marker<'a> {
 
 fn broken(error: &Diagnostic, line: usize, is_own: bool, sources: &Sources) -> String {
     let message = clipped(&error.message, 400);
-    let fix =
-        corrected(error, sources).map_or(String::new(), |line| format!(" Try: {}", clipped(&line, 200)));
+    // In `let e = 8 / 2 = 4`, the student means no comparison.
+    let is_comparison = error.fix.as_ref().is_some_and(|fix| fix.replacement.contains("=="));
+    let fix = corrected(error, sources)
+        .filter(|_| !is_comparison)
+        .map_or(String::new(), |line| format!(" Try: {}", clipped(&line, 200)));
     match (error.code, is_own) {
         (Code::Hole, true) => "Not answered: it still holds `???`.".into(),
         (Code::Hole, false) => format!("This needs line {line}, which isn't filled in."),

@@ -1,5 +1,6 @@
 //! Snapshots, exercises and their marking. It knows nothing of the terminal.
 
+mod authors;
 mod class;
 mod compare;
 mod copy;
@@ -13,11 +14,13 @@ mod moodle;
 mod pointers;
 mod roster;
 mod sandbox;
+mod secrets;
 mod snapshot;
 mod testing;
 mod verdict;
 
-pub use class::{Authors, Class, Marked};
+pub use authors::Authors;
+pub use class::{Class, Marked};
 pub use compare::{number_in, plain, tolerance};
 pub use copy::{DataFile, Piece, StudentCopy};
 pub use exercise::{Exercise, Mistake, Part, Task};
@@ -29,4 +32,4 @@ pub use moodle::{QuestionBank, is_question_bank};
 pub use pointers::in_words;
 pub use roster::{Roster, Student};
 pub use testing::{Failure, Tested, test};
-pub use verdict::{Verdict, letter};
+pub use verdict::{Verdict, has_letters, letter};

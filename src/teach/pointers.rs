@@ -26,6 +26,10 @@ pub(super) fn pointer(target: Target, given: &Value) -> Option<String> {
         (Value::Column(wanted), Value::Column(given)) if wanted.kind() == given.kind() => {
             Some(column_slip(target, wanted, given))
         }
+        (Value::Table(wanted), Value::Table(_)) => Some(format!(
+            "This isn't the right table. Check its values and the order of its rows. It starts with the column `{}`.",
+            wanted.names().next()?
+        )),
         (wanted, given) if in_words(wanted) != in_words(given) => {
             Some(format!("This task wants {}, and this is {}.", in_words(wanted), in_words(given)))
         }

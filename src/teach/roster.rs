@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use crate::data::Cells;
 use crate::data::read::{Options, read};
-use crate::data::{Cell, Cells};
 use crate::diagnostic::{Code, Fault};
 use crate::host::Host;
 use crate::limits::VARIANTS;
-use crate::present::digits::{count, exact};
+use crate::present::digits::count;
 use crate::present::words::{code, some_of};
 use crate::progress::Progress;
 
@@ -60,7 +60,7 @@ pub struct Roster {
     pub students: Vec<Student>,
     /// What the reader skipped or changed in the file.
     pub notes: Vec<String>,
-    /// By id and by name. A name that two share stands for neither.
+    /// By id, name and email. One that two share stands for neither.
     places: HashMap<String, Option<usize>>,
 }
 
@@ -68,17 +68,22 @@ impl Roster {
     pub fn read(host: &dyn Host, path: &str) -> Result<Self, Fault> {
         let bad = |message: String| Fault::new(Code::BadData, message);
 
-        let loaded =
-            read(host, path, &Options::default(), &|headers| vec![true; headers.len()], &Progress::default())
-                .map_err(|problem| problem.fault)?;
+        let loaded = read(
+            host,
+            path,
+            &Options { as_text: true, ..Options::default() },
+            &|headers| vec![true; headers.len()],
+            &Progress::default(),
+        )
+        .map_err(|problem| problem.fault)?;
         let column = |headers: &[&str]| {
             let called =
                 |header: &&str| loaded.columns.iter().find(|column| slug(&column.header) == **header);
             headers.iter().find_map(called).and_then(|column| column.cells.as_ref())
         };
-        let [ids, names, first, last] =
-            [&ID_HEADERS[..], &NAME_HEADERS, &FIRST_NAME_HEADERS, &LAST_NAME_HEADERS].map(column);
-        if ids.or(names).or(last).or(first).is_none() {
+        let [names, first, last] = [&NAME_HEADERS[..], &FIRST_NAME_HEADERS, &LAST_NAME_HEADERS].map(column);
+        let ids: Vec<&Cells> = ID_HEADERS.iter().filter_map(|header| column(&[header])).collect();
+        if ids.is_empty() && names.or(last).or(first).is_none() {
             let headers = some_of(loaded.columns.iter().map(|column| code(&column.header)), 5);
             return Err(bad(format!(
                 "The roster `{path}` needs a column headed `id` or `name`, and its columns are {headers}."
@@ -92,15 +97,13 @@ impl Roster {
             )));
         }
         let mut roster = Self { students: vec![], notes: loaded.notes.clone(), places: HashMap::new() };
+        let mut aliases = HashMap::new();
         for row in 0..loaded.rows {
-            let text = |cells: Option<&Cells>| match cells?.get(row) {
-                Cell::Text(text) => Some(text.to_string()),
-                Cell::Number(number) => Some(exact(number)),
-                _ => None,
-            };
+            let text = |cells: Option<&Cells>| cells?.get(row).text().map(String::from);
             let parts: Vec<String> = [first, last].into_iter().filter_map(text).collect();
             let name = text(names).unwrap_or(parts.join(" "));
-            let id = if ids.is_some() { text(ids).unwrap_or_default() } else { name.clone() };
+            let own_ids: Vec<String> = ids.iter().filter_map(|ids| text(Some(ids))).collect();
+            let id = own_ids.first().unwrap_or(&name).clone();
             let student = Student::new(&id, if name.is_empty() { &id } else { &name }).ok_or_else(|| {
                 bad(format!("Student {} of `{path}` has no id with a letter or a digit in it.", row + 1))
             })?;
@@ -113,23 +116,35 @@ impl Roster {
                 );
                 return Err(bad(message).help("Give each their own value in a column headed `id`."));
             }
+            // Canvas runs a name together in its files' names.
+            let turned = parts.iter().rev().cloned().collect::<Vec<_>>().join(" ");
+            let spellings =
+                [slug(&name), slug(&turned)].into_iter().flat_map(|name| [name.replace('-', ""), name]);
+            for alias in own_ids.iter().map(|id| slug(id)).chain(spellings).filter(|alias| !alias.is_empty())
+            {
+                aliases
+                    .entry(alias)
+                    .and_modify(|owner: &mut Option<usize>| *owner = owner.filter(|&owner| owner == row))
+                    .or_insert(Some(row));
+            }
             roster.students.push(student);
         }
-        let mut by_name = HashMap::new();
-        for (place, student) in roster.students.iter().enumerate() {
-            by_name.entry(slug(&student.name)).and_modify(|shared| *shared = None).or_insert(Some(place));
-        }
-        by_name.extend(roster.places);
-        Ok(Self { places: by_name, ..roster })
+        aliases.extend(roster.places);
+        Ok(Self { places: aliases, ..roster })
     }
 
     pub fn called(&self, id_or_name: &str) -> Option<&Student> {
         Some(&self.students[(*self.places.get(&slug(id_or_name))?)?])
     }
 
-    /// The folder comes first: a learning platform names it, while the student names the file.
-    pub fn owner_of(&self, file: &Path) -> Option<&Student> {
-        labels(file).iter().find_map(|label| runs(label).iter().find_map(|run| self.called(run)))
+    /// The folder comes first: a learning platform names it, while the student names the file. A short number
+    /// comes last, after whom the file is `stated` to be for, since the folder `1` may be week 1.
+    pub fn owner_of(&self, file: &Path, stated: Option<&Student>) -> Option<&Student> {
+        let [folder, name] = labels(file);
+        let within = |label: &str| runs(label).iter().find_map(|run| self.called(run));
+        (within(&folder).or_else(|| within(&name)).or_else(|| self.called(&name)))
+            .or_else(|| self.called(&stated?.id))
+            .or_else(|| self.called(&folder))
     }
 }
 
@@ -148,11 +163,11 @@ pub(super) fn stem(file: &Path) -> String {
 fn runs(label: &str) -> Vec<String> {
     let words: Vec<&str> = label.split('-').collect();
     let runs = (1..=MOST_WORDS).rev().flat_map(|length| words.windows(length)).map(|run| run.join("-"));
-    runs.filter(|run| run == label || run.len() > 4 || run.parse::<u32>().is_err()).collect()
+    runs.filter(|run| run.len() > 3 || run.parse::<u32>().is_err()).collect()
 }
 
 /// Whether a file's name or folder holds the student's id or name.
 pub(super) fn is_named_for(file: &Path, student: &Student) -> bool {
-    let own = [student.id.clone(), slug(&student.name)];
-    labels(file).iter().any(|label| runs(label).iter().any(|run| own.contains(run)))
+    let own = [student.id.clone(), slug(&student.name), slug(&student.name).replace('-', "")];
+    labels(file).iter().any(|label| own.contains(label) || runs(label).iter().any(|run| own.contains(run)))
 }

@@ -29,8 +29,16 @@ impl Host for OwnData {
     /// A student may keep the data in any folder, so only the file's name counts.
     fn locate(&self, path: &str) -> PathBuf {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        // A browser calls a second download `scores (1).csv`.
+        let first = name
+            .rsplit_once(" (")
+            .zip(name.rsplit_once(")."))
+            .map(|((stem, _), (_, ending))| format!("{stem}.{ending}"));
+        let is_called = |file: &&DataFile| {
+            [name].into_iter().chain(first.as_deref()).any(|name| file.name.eq_ignore_ascii_case(name))
+        };
         let as_written = self.files.iter().find(|file| file.path == path && file.path != name);
-        let own = as_written.or_else(|| self.files.iter().find(|file| file.name.eq_ignore_ascii_case(name)));
+        let own = as_written.or_else(|| self.files.iter().find(is_called));
         own.map_or(PathBuf::new(), |file| file.source.clone())
     }
 
@@ -68,6 +76,8 @@ pub(super) enum Answer<'a> {
         error: &'a Diagnostic,
         line: usize,
         is_own: bool,
+        /// The answer, if it is one word without quotes.
+        word: Option<&'a str>,
     },
 }
 
@@ -115,7 +125,18 @@ fn is_load(statement: &Statement) -> bool {
 
 impl Attempt {
     /// The last value given to `name`. A `???` that was left below an answer doesn't undo it.
-    pub fn answer(&self, name: &str) -> Answer<'_> {
+    /// It may be in another case, unless that spelling `is_taken`.
+    pub fn answer(&self, name: &str, is_taken: impl Fn(&str) -> bool) -> Answer<'_> {
+        let names = || {
+            self.statements
+                .iter()
+                .filter_map(|(statement, _)| statement.kind.value_name())
+                .map(|own| &*own.text)
+        };
+        let name = names()
+            .find(|own| *own == name)
+            .or_else(|| names().find(|own| own.eq_ignore_ascii_case(name) && !is_taken(own)))
+            .unwrap_or(name);
         let names_it =
             |statement: &Statement| statement.kind.value_name().is_some_and(|own| &*own.text == name);
         let is_unfilled = |statement: &Statement| {
@@ -135,12 +156,15 @@ impl Attempt {
         if let Ending::Done(output) = &self.statements[place].1 {
             return output.defined.as_deref().map_or(Answer::Absent, Answer::Given);
         }
+        let value = self.statements[place].0.kind.expressions().first().map(|value| &value.kind);
+        let word = if let Some(ExprKind::Name(word)) = value { Some(&*word.text) } else { None };
         self.cause(place).map_or(Answer::Absent, |(cause, error)| {
             let span = self.statements[cause].0.span;
             Answer::Broken {
                 error,
                 line: self.sources.get(span.source).line(span.start),
                 is_own: cause == place,
+                word,
             }
         })
     }

@@ -6,7 +6,9 @@ use super::key::Key;
 use super::pointers::pointer;
 use crate::data::Cell;
 use crate::engine::Defined;
+use crate::present::words::listed;
 use crate::value::Value;
+use crate::value::show::literal;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
@@ -20,6 +22,14 @@ pub enum Verdict {
 /// The letter that stands for the option at `place`.
 pub fn letter(place: usize) -> char {
     char::from(b'a' + place as u8)
+}
+
+/// Whether the options get letters. With options such as "B" and "A", those would mean two things.
+pub fn has_letters(options: &[Cell]) -> bool {
+    let is_letter = |text: &str| {
+        text.len() == 1 && (0..options.len()).any(|place| text.to_lowercase().starts_with(letter(place)))
+    };
+    !options.iter().filter_map(Cell::text).any(is_letter)
 }
 
 impl Key {
@@ -45,10 +55,11 @@ impl Key {
     fn judge_choice(&self, task: &Task, given: &Value) -> Verdict {
         let answer = self.answer(task);
         let Some(chosen) = plain(given).as_cell().and_then(|given| chosen(answer, given)) else {
-            let last = letter(answer.options.len() - 1);
-            return Verdict::Wrong(Some(format!(
-                "This isn't one of the options, which go from `\"a\"` to `\"{last}\"`."
-            )));
+            let among = match has_letters(&answer.options) {
+                true => format!("go from `\"a\"` to `\"{}\"`", letter(answer.options.len() - 1)),
+                false => format!("are {}", listed(answer.options.iter().map(literal), "and")),
+            };
+            return Verdict::Wrong(Some(format!("This isn't one of the options, which {among}.")));
         };
         let is_chosen = |defined: &Defined| plain(&defined.outcome.value).as_cell() == Some(chosen);
         match task.mistakes.iter().position(|mistake| is_chosen(self.mistake(mistake))) {
@@ -65,7 +76,15 @@ fn chosen<'a>(answer: &'a Defined, given: &Cell) -> Option<&'a Cell> {
     let distance = |option: &&Cell| (option.number() - given.number()).abs();
     let fitting = options.iter().filter(|option| Target::answer(answer).same_cell(option, given));
     fitting.min_by(|a, b| distance(a).total_cmp(&distance(b))).or_else(|| {
-        let typed = given.text()?.trim().trim_matches(['(', ')', '.']).to_lowercase();
+        if let Ok(number) = given.text()?.trim().parse::<f64>() {
+            return chosen(answer, &number.into());
+        }
+        let typed = given
+            .text()
+            .filter(|_| has_letters(options))?
+            .trim()
+            .trim_matches(['(', ')', '.'])
+            .to_lowercase();
         (0..options.len()).find(|&place| typed == letter(place).to_string()).map(|place| &options[place])
     })
 }

@@ -49,7 +49,7 @@ fn files_saved_on_windows_are_marked_like_any_other() {
         |id| format!("\u{feff}{}", class.answered(id).replace('\n', "\r\n").replace("\"b\"", "“b”"));
     class.hand_in("s1.stat.txt", windows("s1"));
     class.hand_in("s2.stat", windows("s2").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    class.hand_in("s3.stat", [class.answered("s3").as_bytes(), b"# caf\xe9"].concat());
+    class.hand_in("s3.stat", encoding_rs::WINDOWS_1252.encode(&windows("s3")[3..]).0);
     assert_eq!(totals(&class.grade(&[])), [("s1", 3.0), ("s2", 3.0), ("s3", 3.0)]);
 }
 
@@ -123,6 +123,7 @@ fn gradescope_always_gets_results() {
         .unwrap()
     };
     class.hand_in("essay.docx", "PK");
+    class.hand_in("readme.txt", "Sorry that it is late.");
     assert_eq!(results(&[])["output"], "Hand in exactly one `.stat` file. This submission has 0.");
     class.hand_in("s1.stat", class.answered("s1").replace("\"b\"", "\"a\""));
     let first = json!({"name": "twice", "number": "1", "score": 2.0, "max_score": 2.0, "status": "passed", "output": "Right."});
@@ -133,4 +134,45 @@ fn gradescope_always_gets_results() {
     );
     assert_eq!(own["output_format"], "text");
     assert_eq!(results(&["--student", "s3"])["score"], 0.0);
+}
+
+#[test]
+fn platforms_and_folders_lead_to_the_right_student() {
+    let roster = "Student,ID,Email\n\"B, Student\",01,b@example.org\n\"C, Student\",4103,c@example.org\n\"D, Student\",,d@example.org\n";
+    let class = Class(Folder::new().with("hw.stat", HOMEWORK).with("roster.csv", roster));
+    class.run(&["handout", "hw.stat", "-o", "out", "--roster", "roster.csv"]);
+    class.hand_in("bstudent_01_9912_hw.stat", class.answered("4103"));
+    class.hand_in("01/hw.stat", class.answered("4103"));
+    class.hand_in("d@example.org/essay.docx", "PK\0");
+    let marked = class.grade(&["--roster", "roster.csv"]);
+    assert_eq!(totals(&marked), [("4103", 3.0), ("01", 1.0), ("d-example-org", 0.0)]);
+    assert!(marked[2]["notes"][0].as_str().unwrap().contains("isn't plain text"));
+    let by_email =
+        ["grade", "hw.stat", "in/01/hw.stat", "--roster", "roster.csv", "--student", "c@example.org"];
+    assert!(class.run(&by_email).contains("3 of 3 points"));
+}
+
+#[test]
+fn a_copy_with_other_numbers_is_not_given_zero() {
+    let class = Class::new();
+    let refusal = |exercise: &str| {
+        let ran = class.0.command(&["grade", exercise, "in", "--format", "json"]).output().unwrap();
+        let marked: Value = serde_json::from_slice(&ran.stdout).unwrap();
+        assert_eq!((ran.status.code(), &marked["is_marked"]), (Some(1), &json!(false)));
+        marked["notes"].to_string()
+    };
+    class.hand_in("work.stat", class.answered("s1"));
+    std::fs::write(class.0.path("edited.stat"), HOMEWORK.replace("min=10", "min=10.0")).unwrap();
+    assert!(refusal("edited.stat").contains("givens have changed"));
+    class.hand_in("work.stat", class.answered("s1").split_once('\n').unwrap().1);
+    assert!(refusal("hw.stat").contains("no longer says whose"));
+    assert_eq!(totals(&class.grade(&["--roster", "roster.csv"]))[0], ("s1", 3.0));
+}
+
+#[test]
+fn a_roster_may_only_name_those_who_shared_one_copy() {
+    let class = Class::new();
+    class.run(&["handout", "hw.stat", "-o", "out"]);
+    class.hand_in("s2.stat", class.answered("hw"));
+    assert_eq!(totals(&class.grade(&["--roster", "roster.csv"]))[0], ("s2", 3.0));
 }

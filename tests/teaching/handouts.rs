@@ -99,3 +99,24 @@ fn a_roster_that_cannot_tell_students_apart_is_refused() {
         assert!(!ran.status.success() && !folder.path("out").exists());
     }
 }
+
+#[test]
+fn a_line_is_judged_by_what_the_tasks_need() {
+    let exercise = exercise(
+        "load survey.csv as secret\nlet v = [2, 4, 4, 5, 9]\nlet m = 4\nlet secret_truth = 87
+let seen = round(normal(5, mean=secret_truth))\nlet secret_check = mean(v) > 4\nround(mean(v) + 100)\ndescribe(v)
+task middle = median(v)\ntask gap = max(v) - m\ntask is_high = mean(v) > 4\ntask centre = mean(v)
+task spread = sd(v)\ntask guess = mean(seen)\nexpect n(secret) > 0",
+    );
+    let copy = handout(&exercise);
+    assert!(copy.contains("let m = 4") && !copy.contains("secret") && !copy.contains("mean"), "{copy}");
+    assert!(exercise.data_files().is_empty());
+    // The squares sum to 26.8, so the SD is √6.7.
+    let warning = "The output of `describe(v)` holds 2.59, which would be marked right for `spread`.";
+    assert!(exercise.copy(None).unwrap().warnings.contains(&warning.into()));
+}
+
+#[test]
+fn options_that_are_letters_get_no_letters() {
+    assert!(handout(&exercise("task a = 'B', options=['C', 'B']")).contains("#   \"C\"\n#   \"B\"\n"));
+}

@@ -47,7 +47,8 @@ fn a_rounded_answer_may_be_carried_on() {
     // 15·√.18 is 6.364.
     assert_eq!(earned(&submission(["0.82", "6.36", "101.483"])), FULL);
     assert_eq!(earned(&submission(["0.82", RIGHT[1], RIGHT[2]])), FULL);
-    assert_eq!(earned(&submission([RIGHT[0], "6.36", RIGHT[2]])), [2.0, 0.0, 1.0]);
+    assert_eq!(earned(&submission([RIGHT[0], "6.36", RIGHT[2]])), FULL);
+    assert_eq!(earned(&submission([RIGHT[0], "6.33", RIGHT[2]])), [2.0, 0.0, 1.0]);
 }
 
 #[test]
@@ -98,7 +99,13 @@ fn every_kind_of_answer_is_compared_by_value() {
         (CHOICE, "' Falls '", "'rises'"),
         (CHOICE, "'B'", "'a'"),
         ("0.5, options=[0.25, 0.5]", "1 / 2", "'a'"),
-        ("'a', options=['b', 'a']", "'a'", "'b'"),
+        ("'B', options=['C', 'A', 'B']", "'b'", "'c'"),
+        (CHOICE, "b", "a"),
+        ("2, options=[1, 2, 3]", "'2'", "'3'"),
+        ("\"Cronbach's café\"", "\"cronbach’s cafe\u{301}\"", "'alpha'"),
+        // 5 ± 2.7764 × 3 / √5.
+        ("ci mean(v)", "[1.28, 8.72]", "[2.37, 7.63]"),
+        ("[value = 1, s = sd(v)]", "[value = 1, s = 3]", "[value = 1, s = 999]"),
     ] {
         assert_eq!(feedback(model, right), "Right.", "{model}");
         assert!(!feedback(model, wrong).starts_with("Right"), "{model}");
@@ -154,6 +161,7 @@ fn a_broken_line_costs_only_what_depends_on_it() {
 fn the_last_answer_counts_but_a_hole_is_none() {
     assert_eq!(earned("let doubled = 0.5\nlet doubled = 0.82\nlet doubled = ???")[0], 2.0);
     assert_eq!(earned("let doubled = 0.82\nlet doubled = 0.5")[0], 0.0);
+    assert_eq!(earned("let Doubled = 0.82")[0], 2.0);
 }
 
 #[test]
@@ -180,7 +188,7 @@ fn a_submission_reaches_no_file_but_the_data() {
     assert_eq!(points(&marks), [2.0, 0.0, 1.0]);
     assert!(marks[1].feedback.contains("only the data that came with its exercise"), "{marks:?}");
     assert!(notes[0].contains("`save` wasn't run") && !target.exists());
-    assert_eq!(earned(&submission(RIGHT).replace("scores.csv", r#""C:\Users\me\Scores.csv""#)), FULL);
+    assert_eq!(earned(&submission(RIGHT).replace("scores.csv", r#""C:\Users\me\Scores (1).csv""#)), FULL);
 }
 
 #[test]

@@ -22,7 +22,7 @@ impl Inspector<'_> {
     /// Gives a column its doubt, if it has one, and returns any note on it.
     pub fn inspect(&self, column: &mut LoadedColumn) -> Option<String> {
         let LoadedColumn { header, cells, doubt, .. } = column;
-        let cells = cells.as_mut()?;
+        let cells = cells.as_mut().filter(|_| !self.request.options.as_text)?;
         if self.request.options.numbers.contains(header) {
             self.read_padded_numbers(cells);
         }

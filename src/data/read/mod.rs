@@ -45,6 +45,8 @@ pub struct Options {
     /// The headers of columns in which digits such as `085` are numbers, not ids.
     pub numbers: Vec<String>,
     pub sheet: Option<Sheet>,
+    /// Every cell stays as it is written, as ids and names must.
+    pub as_text: bool,
 }
 
 #[derive(Clone, Debug)]

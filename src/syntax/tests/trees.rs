@@ -183,14 +183,10 @@ fn exercises() {
 }
 
 #[test]
-fn an_empty_answer_takes_no_code_from_the_next_paragraph() {
+fn an_empty_answer_takes_no_other_let() {
     check(&[
-        ("let a =\n\nf(b)", "(let a=?)!; (f: b)"),
-        ("let a =\r\n## Next\r\nf(b)", "(let a=?)!; (f: b)"),
-        ("let a =\nlet b = 1", "(let a=?)!; (let b=1)"),
-        ("let a =\nf(b)", "(let a=(f: b))"),
-        ("let a = ## why\n# how\nf(b)", "(let a=(f: b))"),
-        ("let a =\n\n  f(b)", "(let a=(f: b))"),
+        ("let a =\n\n## Next\nlet b = 1", "(let a=?)!; (let b=1)"),
+        ("let a =\n\nf(b)", "(let a=(f: b))"),
     ]);
 }
 

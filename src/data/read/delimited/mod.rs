@@ -123,7 +123,7 @@ fn read_table(
         places.retain(|&place| columns[place].cells.is_none());
         Ok::<_, Stop>((body, places.is_empty()))
     };
-    let (body, complete) = read_columns(false)?;
+    let (body, complete) = read_columns(request.options.as_text)?;
     if !complete && read_columns(true)?.0.rows != body.rows {
         return Err(source.changed().into());
     }
