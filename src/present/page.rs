@@ -10,6 +10,11 @@ pub trait Report: Send + Sync {
 
     /// The worked solution, if a course works this by hand.
     fn explain(&self, _page: &mut Page) {}
+
+    /// A sentence in APA style to copy into a paper. What stands between `⟨` and `⟩` is set in italics.
+    fn apa(&self, _digits: Digits) -> Option<String> {
+        None
+    }
 }
 
 impl<F: Fn(&mut Page) + Send + Sync> Report for F {

@@ -74,6 +74,7 @@ fn call(name: &str, form: &Form) -> Option<String> {
             Accepts::Columns => numbers.next_back(),
             Accepts::Table | Accepts::Items(_) => Some("i1..i4"),
             Accepts::Resampled => Some("mean(x)"),
+            Accepts::Pictured => Some("spearman_brown(0.7)"),
             Accepts::Result(declaration) => Some(match declaration.name {
                 "Estimate" => "mean(x)",
                 "Regression" => "regress(y, on=x)",

@@ -213,6 +213,7 @@ impl Writer {
             Accepts::Names => &["id", "\"english\"", "[a, b]"],
             Accepts::Pattern => &["\"*\"", "\"g*\""],
             Accepts::Random => &[""],
+            Accepts::Pictured => &["spearman_brown(0.7)", "R"],
         };
         let shape = self.pick(shapes);
         self.fill(shape, depth)
