@@ -1,5 +1,6 @@
 //! The built-ins by topic, each declared once. It knows nothing of the terminal or of files.
 
+pub mod apa;
 mod bands;
 pub(crate) mod cautions;
 mod columns;
@@ -27,6 +28,7 @@ use frame::Builtin;
 mod prelude {
     pub(super) use std::sync::Arc;
 
+    pub(super) use super::apa;
     pub(super) use super::bands::*;
     pub(super) use super::frame::*;
     pub(super) use super::wording::*;

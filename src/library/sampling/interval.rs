@@ -140,4 +140,8 @@ impl Report for Interval {
     fn explain(&self, page: &mut Page) {
         self.estimate.explain_interval(self.level, page);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        Some(apa::estimate(&*self.estimate, digits))
+    }
 }

@@ -1,0 +1,61 @@
+//! The pieces of sentences in APA style (7th edition). What stands between `⟨` and `⟩` is set in italics.
+
+use super::wording::Shown;
+use crate::present::Digits;
+use crate::present::digits::count;
+use crate::value::{Basis, Estimator};
+
+/// Statistics whose symbol in a paper isn't the name that they print under, or is set in italics.
+const SYMBOLS: &[(&str, &str)] = &[
+    ("mean", "⟨M⟩"),
+    ("median", "⟨Mdn⟩"),
+    ("SD", "⟨SD⟩"),
+    ("r", "⟨r⟩"),
+    ("R", "⟨R⟩"),
+    ("b", "⟨b⟩"),
+    ("d", "⟨d⟩"),
+    ("alpha", "α"),
+    ("kappa", "κ"),
+    ("eta", "η"),
+    ("phi", "φ"),
+];
+
+/// `claim, figure, figure.` Figures that are empty or undefined are left out.
+pub fn sentence(claim: impl Into<String>, figures: impl IntoIterator<Item = String>) -> String {
+    let known = figures.into_iter().filter(|figure| !figure.is_empty() && !figure.ends_with("undefined"));
+    known.fold(claim.into(), |sentence, figure| format!("{sentence}, {figure}")) + "."
+}
+
+/// `95% CI [.47, .71]`, or nothing if it is undefined.
+pub fn ci(shown: &Shown) -> String {
+    match shown.has_interval() {
+        true => format!("{} CI [{}, {}]", shown.level, shown.low, shown.high),
+        false => String::new(),
+    }
+}
+
+/// `⟨p⟩ = .046` or `⟨p⟩ < .001`, or nothing if it is undefined.
+pub fn p(digits: Digits, p: f64) -> String {
+    if p.is_nan() { String::new() } else { digits.p(p).replacen('p', "⟨p⟩", 1) }
+}
+
+/// `⟨N⟩ = 117`, or `⟨n⟩ = 58 (where sex == "male")` for a part of the sample. Nothing if n isn't known.
+pub fn n(basis: &Basis) -> String {
+    match (basis.n, basis.cases.as_ref().and_then(|cases| cases.rows().condition())) {
+        (None, _) => String::new(),
+        (Some(n), None) => format!("⟨N⟩ = {}", count(n)),
+        (Some(n), Some(condition)) => format!("⟨n⟩ = {} (where {condition})", count(n)),
+    }
+}
+
+/// `⟨M⟩` for `mean`. A name without a symbol stays as it is.
+pub fn symbol(name: &str) -> &str {
+    SYMBOLS.iter().find(|(own, _)| *own == name).map_or(name, |(_, symbol)| symbol)
+}
+
+/// Any estimate: `The estimate was ⟨M⟩ = 101.48, 95% CI [98.71, 104.25], ⟨N⟩ = 117.`
+pub fn estimate(estimate: &dyn Estimator, digits: Digits) -> String {
+    let shown = Shown::of(estimate, digits);
+    let claim = format!("The estimate was {} = {}", symbol(&estimate.name()), shown.value);
+    sentence(claim, [ci(&shown), n(estimate.basis())])
+}

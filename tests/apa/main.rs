@@ -1,0 +1,17 @@
+//! The APA sentence of each result, with figures from R.
+
+mod models;
+
+use truescore::Engine;
+
+/// The sentence for the last statement of `script`, whose files are those in tests/acceptance/data.
+fn apa(script: &str) -> Option<String> {
+    let outputs = Engine::in_folder("tests/acceptance/data").outputs("apa", script);
+    let defined = outputs.unwrap().pop().unwrap().defined.unwrap();
+    defined.outcome.report?.apa(defined.digits)
+}
+
+#[track_caller]
+fn assert_apa(script: &str, expected: &str) {
+    assert_eq!(apa(script).as_deref(), Some(expected), "for {script}");
+}
