@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Block, grid};
+use super::{Block, grid, plot};
 
 const INDENT: &str = "  ";
 /// Prose is hard to read in longer lines.
@@ -24,6 +24,8 @@ pub enum Tone {
     Blue,
     Magenta,
     Cyan,
+    /// One of the 256 colours.
+    Numbered(u8),
 }
 
 impl Terminal {
@@ -40,8 +42,10 @@ impl Terminal {
             Tone::Blue => 34,
             Tone::Magenta => 35,
             Tone::Cyan => 36,
+            Tone::Numbered(_) => 38,
         };
-        if self.color && !text.is_empty() { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
+        let which = if let Tone::Numbered(number) = tone { format!(";5;{number}") } else { String::new() };
+        if self.color && !text.is_empty() { format!("\x1b[{code}{which}m{text}\x1b[0m") } else { text.into() }
     }
 
     /// Each line ends in a line break.
@@ -82,13 +86,18 @@ impl Terminal {
             Block::Code(code) => {
                 painted(Tone::Cyan, code.lines().flat_map(|line| self.wrap(line, INDENT, "      ")).collect())
             }
-            Block::Plot(plot) => self.wrap(&plot.title, "", ""),
+            Block::Plot(plot) => plot::text::lines(plot, self),
             Block::Gap => vec![String::new()],
         }
     }
 
+    /// The width of prose and of plots.
+    pub(super) fn line_width(self) -> usize {
+        self.width.clamp(20, PROSE_WIDTH)
+    }
+
     pub fn wrap(self, text: &str, first: &str, rest: &str) -> Vec<String> {
-        let options = textwrap::Options::new(self.width.clamp(20, PROSE_WIDTH))
+        let options = textwrap::Options::new(self.line_width())
             .initial_indent(first)
             .subsequent_indent(rest)
             .word_splitter(textwrap::WordSplitter::NoHyphenation)

@@ -1,6 +1,7 @@
 //! One description of a plot, which every renderer draws. It is small however many cases it shows.
 
 pub mod scales;
+pub(super) mod text;
 
 use crate::data::Notation;
 

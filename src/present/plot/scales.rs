@@ -39,14 +39,18 @@ impl Panel {
 }
 
 impl Plot {
+    /// The panels that have the scales of this one.
+    pub fn alike<'a>(&'a self, panel: &'a Panel) -> &'a [Panel] {
+        if self.shares_scales { &self.panels } else { std::slice::from_ref(panel) }
+    }
+
     /// The ruler of one of its panels, with at most `most_ticks` ticks if it is of numbers.
     pub fn ruler(&self, panel: &Panel, direction: Direction, most_ticks: usize) -> Ruler {
         let (includes, notation, is_whole) = match &panel.axis(direction).scale {
             Scale::Categories(names) => return categories(names, direction),
             Scale::Numbers { includes, notation, is_whole } => (includes, *notation, *is_whole),
         };
-        let alike = if self.shares_scales { &self.panels[..] } else { std::slice::from_ref(panel) };
-        let marks = alike.iter().flat_map(|panel| &panel.layers).map(|layer| &layer.mark);
+        let marks = self.alike(panel).iter().flat_map(|panel| &panel.layers).map(|layer| &layer.mark);
         let values = marks.flat_map(|mark| mark.values(direction)).chain(includes.iter().copied());
         let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
         let (low, high) = match () {

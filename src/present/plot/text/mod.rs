@@ -1,0 +1,91 @@
+//! Draws a plot in characters. Shapes tell everything apart, and colour only helps.
+
+mod canvas;
+mod frame;
+mod key;
+mod marks;
+mod pens;
+mod track;
+
+use textwrap::core::display_width;
+
+use super::Plot;
+use crate::present::terminal::{Terminal, Tone, harmless};
+use frame::{Frame, Room};
+use key::Key;
+use pens::Pens;
+
+const INDENT: &str = "  ";
+const GUTTER: &str = "  ";
+/// The rows inside the frame of a lone panel, of each of a few, and of each of many.
+const ROWS: [usize; 3] = [14, 10, 7];
+
+/// No line is wider than the terminal.
+pub fn lines(plot: &Plot, terminal: Terminal) -> Vec<String> {
+    let width = terminal.line_width() - INDENT.len();
+    let count = plot.panels.len().max(1);
+    let least = plot.panels.iter().map(|panel| frame::least_width(plot, panel)).max().unwrap_or(width);
+    let tiers = count.div_ceil(((width + GUTTER.len()) / (least + GUTTER.len())).max(1));
+    let abreast = count.div_ceil(tiers);
+    let rows = ROWS[usize::from(count > 1) + usize::from(tiers > 2)];
+    let room = Room { width: (width + GUTTER.len()) / abreast - GUTTER.len(), rows };
+
+    let pens = Pens::of(plot);
+    let frames: Vec<Frame> = plot.panels.iter().map(|panel| Frame::new(plot, panel, &pens, room)).collect();
+    let key = Key::of(frames.iter().map(|frame| &frame.canvas));
+    let mut body = vec![];
+    for (place, tier) in frames.chunks(abreast).enumerate() {
+        body.extend((place > 0).then(String::new));
+        body.extend(side_by_side(tier.iter().map(|frame| frame.lines(&key, terminal)).collect()));
+    }
+    let mut entries = pens.legend(plot, terminal, width);
+    entries.extend(key.legend().iter().map(|entry| clipped(entry, width)));
+    body.extend(flowed(entries, width));
+
+    let title = terminal.wrap(&plot.title, "", "").into_iter();
+    let title = title.map(|line| terminal.paint(Tone::Strong, &clipped(&line, terminal.line_width())));
+    title.chain(body.iter().map(|line| format!("{INDENT}{line}").trim_end().into())).collect()
+}
+
+fn side_by_side(blocks: Vec<Vec<String>>) -> Vec<String> {
+    let mut lines = vec![String::new(); blocks.iter().map(Vec::len).max().unwrap_or(0)];
+    for block in blocks {
+        let width = block.iter().map(|line| display_width(line)).max().unwrap_or(0);
+        for (place, line) in lines.iter_mut().enumerate() {
+            let own = block.get(place).map_or("", String::as_str);
+            *line += &format!("{own}{}{GUTTER}", " ".repeat(width - display_width(own)));
+        }
+    }
+    lines
+}
+
+/// As many entries on each line as fit.
+fn flowed(entries: Vec<String>, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = vec![];
+    for entry in entries {
+        match lines.last_mut() {
+            Some(line) if display_width(line) + 3 + display_width(&entry) <= width => {
+                *line += &format!("   {entry}")
+            }
+            _ => lines.push(entry),
+        }
+    }
+    lines
+}
+
+/// Harmless text of at most `width`. It loses its middle, since names often differ only at the end.
+fn clipped(text: &str, width: usize) -> String {
+    let text = harmless(text);
+    if display_width(&text) <= width {
+        return text;
+    }
+    let within = |mut room: usize| {
+        move |c: &char| {
+            let left = room.checked_sub(display_width(c.encode_utf8(&mut [0; 4])));
+            left.inspect(|&left| room = left).is_some()
+        }
+    };
+    let end: Vec<char> = text.chars().rev().take_while(within(width / 3)).collect();
+    let start = text.chars().take_while(within((width - width / 3).saturating_sub(1)));
+    start.chain((width > 0).then_some('…')).chain(end.into_iter().rev()).collect()
+}
