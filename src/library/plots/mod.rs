@@ -1,43 +1,115 @@
 //! `plot`, and the parts that the pictures of results are made of.
 
-mod histogram;
+mod advice;
+pub(super) mod bars;
+pub(super) mod groups;
+pub(super) mod histogram;
+pub(super) mod layout;
+pub(super) mod naming;
 pub(super) mod scatter;
+mod tables;
+mod variable;
 
+use self::advice::{advice, one_picture};
+use self::variable::Variable;
+use crate::data::Table;
 use crate::library::prelude::*;
 
 pub const FILES: &[fn() -> Vec<Builtin>] = &[declared];
 
+numbers! {
+    Bars(usize, Plain) = Domain::from(1.0).to(200.0).whole();
+}
+
+/// Declares parameters that take words to write on a plot.
+macro_rules! words {
+    ($($name:ident = $doc:literal;)*) => {$(
+        struct $name;
+
+        impl Param for $name {
+            type Rust = Arc<str>;
+            const SPEC: Spec = Text::SPEC;
+            const DOC: &'static str = $doc;
+
+            fn take(argument: Argument) -> Result<Arc<str>, Fault> {
+                Text::take(argument)
+            }
+        }
+    )*};
+}
+
+words! {
+    Title = "The words above the plot.";
+    XLabel = "The words along the bottom.";
+    YLabel = "The words up the side.";
+}
+
 builtins! {
-    /// A picture of a column, a pair of columns, or a result.
+    /// A picture of a column, a pair of columns, a table or a result.
     ///
     /// It is drawn in the terminal, and `save plot(...) to FILE.svg` or `.png` writes it as an image. With `by` there is a
-    /// panel for each group.
-    #[search("graph", "chart", "hist", "histogram", "scatterplot", "scatter", "ggplot", "figure")]
+    /// panel for each group. Variables and values go by their labels, if their file has any.
+    #[search("graph", "chart", "hist", "histogram", "scatterplot", "scatter", "ggplot", "figure", "boxplot")]
+    #[search("barplot", "bar chart", "heatmap", "corrplot", "qplot", "stripchart", "errorbar")]
+    #[related(describe, freq, r)]
     #[example("plot [12, 15, 11, 18, 14, 15, 13, 15]")]
-    #[example("plot([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])")]
+    #[example("plot([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], x_label=\"Hours\", y_label=\"Mark\")")]
+    #[example("plot r(0.6, n=100)")]
+    #[advice(advice)]
     plot {
         /// The picture that belongs to a result.
         fn(
-            /// A result, such as `r(x, y)` or `roc(score, actual)`.
+            /// Such as `r(x, y)` or `roc(score, actual)`.
             result: WithPicture,
+            title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>,
         ) -> Plot {
-            result.plot()?
+            worded(result.plot()?, [title, x_label, y_label])
         }
-        /// A histogram.
+
+        /// A histogram of numbers, or bars for categories. With `group`, box plots or grouped bars.
         fn(
-            /// The scores.
-            x: Scores,
-        ) -> Plot {
-            histogram::plot(&x)
+            /// Numbers, text, or true and false.
+            x: Variable,
+            /// The groups to compare.
+            group: Option<Grouping>,
+            /// How many bars. Whole scores may get fewer, so that each bar spans as many.
+            bins: Option<Bars>,
+            title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>,
+        ) -> Plot as one_picture {
+            worded(group.map_or_else(|| x.plot(bins), |group| x.within(&group)), [title, x_label, y_label])
         }
-        /// A scatterplot, with its line and the band of one standard error of estimate.
+
+        /// A scatterplot, with its line and the band of one standard error of estimate. If one column holds
+        /// categories it gives box plots, and if both do, grouped bars.
         fn(
-            /// The scores along the bottom.
-            x: Scores,
-            /// The scores up the side.
-            y: Scores,
-        ) -> Plot {
-            scatter::plot(&x, &y)
+            /// The variable along the bottom.
+            x: Variable,
+            /// The variable up the side.
+            y: Variable,
+            /// Groups that each get their own points and line.
+            group: Option<Grouping>,
+            title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>,
+        ) -> Plot as one_picture {
+            let grouped = |group| scatter::by_group(&x.scores(), &y.scores(), &group);
+            worded(group.map_or_else(|| x.against(&y), grouped), [title, x_label, y_label])
+        }
+
+        /// A heat map of a correlation matrix, points with their intervals for a table from `by`, bars for
+        /// one from `freq`, and otherwise a panel for each column.
+        fn(table: Table, title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>) -> Plot {
+            worded(tables::plot(&table)?, [title, x_label, y_label])
         }
     }
+}
+
+/// With the user's own words in place of the usual ones.
+fn worded(mut plot: Plot, [title, x, y]: [Option<Arc<str>>; 3]) -> Plot {
+    let replace =
+        |usual: &mut String, own: &Option<Arc<str>>| own.iter().for_each(|own| *usual = own.to_string());
+    replace(&mut plot.title, &title);
+    for panel in &mut plot.panels {
+        replace(&mut panel.x.label, &x);
+        replace(&mut panel.y.label, &y);
+    }
+    plot
 }

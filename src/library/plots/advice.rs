@@ -1,0 +1,99 @@
+//! Calls of `plot` that are refused, each with the line to type.
+
+use crate::library::prelude::*;
+
+/// What R and Python call its arguments.
+const FOREIGN: [(&str, &str); 9] = [
+    ("main", "title"),
+    ("xlab", "x_label"),
+    ("xlabel", "x_label"),
+    ("ylab", "y_label"),
+    ("ylabel", "y_label"),
+    ("breaks", "bins"),
+    ("hue", "group"),
+    ("groups", "group"),
+    ("fill", "group"),
+];
+
+/// Refuses arguments that ask for two kinds of picture at once.
+pub(super) fn one_picture(call: &CallTypes) -> Result<Type, Fault> {
+    let label = |parameter| call.argument(parameter).map(|argument| &*argument.label);
+    let is_text =
+        |parameter: &&str| call.ty(parameter).content().is_some_and(|content| !content.is_numeric());
+    let refused = |message: String, line: String| Err(Fault::new(Code::WrongArguments, message).help(line));
+    let x = label("x").unwrap_or("x");
+    match (label("y"), label("group"), label("bins")) {
+        (_, _, Some(_)) if call.ty("x").kind() != Some(Kind::Number) => refused(
+            format!("`bins` cuts numbers into bars, but `{x}` has a bar for each of its values."),
+            format!("Leave out `bins`: `plot({x})`."),
+        ),
+        (_, Some(group), Some(bins)) => refused(
+            "`bins` is for a histogram, but `group` gives box plots.".into(),
+            format!("For a histogram of each group, write `plot({x}, bins={bins}) by {group}`."),
+        ),
+        (Some(y), Some(group), _)
+            if let Some(text) = ["x", "y"].into_iter().find(is_text).and_then(label) =>
+        {
+            refused(
+                format!("A line for each group needs two columns of numbers, but `{text}` holds text."),
+                format!("For a panel for each group, write `plot({x}, {y}) by {group}`."),
+            )
+        }
+        _ => Plot::ty(call),
+    }
+}
+
+pub(super) fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
+    let unnamed: Vec<&Written> = site.written.iter().filter(|written| written.name.is_none()).collect();
+    let is_known =
+        |name: &&str| site.builtin.forms.iter().flat_map(|form| form.visible()).any(|own| own.name == *name);
+    let unknown =
+        site.written.iter().filter_map(|written| written.name.as_deref()).find(|name| !is_known(name));
+    let span = error.span;
+    match (error.code, &unnamed[..]) {
+        (Code::UnknownArgument, _) => match FOREIGN.iter().find(|(theirs, _)| Some(*theirs) == unknown) {
+            Some((_, ours)) => error.help(format!("Here it is `{ours}`.")).fix(span, *ours),
+            None => error,
+        },
+        (Code::WrongType, [only]) if only.span == span => nothing_to_draw(only).unwrap_or(error),
+        (Code::WrongArguments, [_, _, third])
+            if third.ty.content().is_some_and(|own| own.kind != Kind::Number) =>
+        {
+            Diagnostic::new(Code::WrongArguments, third.span, "`plot` takes a third column only by name.")
+                .label("needs a name")
+                .help("`group=` gives each group its own points and line.")
+                .fix(third.span, format!("group={}", third.text))
+        }
+        _ => error,
+    }
+}
+
+fn nothing_to_draw(Written { label, ty, span, constant, .. }: &Written) -> Option<Diagnostic> {
+    let error = |message: String| Diagnostic::new(Code::WrongType, *span, message).label("nothing to draw");
+    Some(match ty {
+        _ if ty.is_plot() => error(format!("`{label}` is a plot already."))
+            .help("Write it on a line of its own to show it. A title goes in the call that makes it."),
+        Type::Record(record) => {
+            let part = record.fields.iter().find(|(_, ty)| ty.rows().is_some());
+            let part = part.map(|(field, _)| format!("`plot({label}.{})` draws a part of it. ", field.name));
+            error(format!("`{label}` is a result that has no picture."))
+                .help(part.unwrap_or_default() + "`help plot` lists the results that have one.")
+        }
+        Type::Single(Kind::Text)
+            if let Some(text) = constant.as_ref().and_then(|value| value.as_cell()?.text()) =>
+        {
+            let name =
+                if text.chars().all(|c| c.is_alphanumeric() || c == '_') { text.into() } else { code(text) };
+            error(format!("`{label}` is a piece of text, which has no picture."))
+                .help(format!("A column's name takes no quotes: plot({name})."))
+        }
+        Type::Single(_) | Type::Missing => error(format!(
+            "`{label}` is {}, which has no picture.",
+            ty.in_words()
+        ))
+        .help(
+            "Give `plot` a column, as in `plot [5, 7, 4, 5]`, or a result, as in `plot mean(5, sd=2, n=30)`.",
+        ),
+        _ => return None,
+    })
+}

@@ -1,0 +1,66 @@
+//! Counts of categories, as bars.
+
+use super::layout::{MOST_SERIES, fitted, slot};
+use super::naming::{Largest, caption, cases_shown};
+use crate::library::prelude::*;
+
+pub(super) const MOST_BARS: usize = 40;
+const MOST_CLUSTERS: usize = 12;
+
+pub(super) fn plot(x: &Grouping) -> Plot {
+    let (panel, left_out) = counts(x.title(), &x.label, &x.categories.counts(), |place| x.name(place));
+    let reading = format!("Each bar counts the cases with one value of {}.", spoken(&x.label));
+    Plot::single(
+        format!("Counts of {}", x.title()),
+        caption([reading, left_out, cases_shown(&x.cases)]),
+        panel,
+    )
+}
+
+/// A bar for each of the commonest values of a variable, and a sentence on any others.
+pub(super) fn counts(
+    title: String,
+    variable: &str,
+    counts: &[usize],
+    name: impl Fn(usize) -> String,
+) -> (Panel, String) {
+    let shown = Largest::of(counts, MOST_BARS);
+    let names = Axis::categories(title, shown.places.iter().map(|&place| name(place)).collect());
+    let bars = bars(shown.places.iter().map(|&place| counts[place] as f64), 0, 1);
+    (fitted(Panel::new(names, Axis::counts("cases")).with(bars, Ink::Series(0))), shown.left_out(variable))
+}
+
+/// The bars of one of several series, one in each category.
+pub fn bars(heights: impl IntoIterator<Item = f64>, member: usize, series: usize) -> Mark {
+    let bar = |(place, height)| Rectangle { x: slot(place, member, series), y: [0.0, height] };
+    Mark::Boxes(heights.into_iter().enumerate().filter(|(_, height)| *height > 0.0).map(bar).collect())
+}
+
+/// How the values of `b` are shared out within each value of `a`. `lead` opens the caption.
+pub fn crossed(a: &Grouping, b: &Grouping, lead: String) -> Plot {
+    let sizes = a.categories.counts();
+    let (clusters, series) =
+        (Largest::of(&sizes, MOST_CLUSTERS), Largest::of(&b.categories.counts(), MOST_SERIES + 1));
+    let codes: Vec<f64> = b.categories.codes.iter().map(|&code| code.into()).collect();
+    let members = clusters.split(&codes, &a.categories.codes);
+    let names = Axis::categories(a.title(), clusters.places.iter().map(|&place| a.name(place)).collect());
+    let mut panel =
+        Panel::new(names, Axis::written("share of the group", Notation::Percent).including([0.0]));
+    for (member, &value) in series.places.iter().enumerate() {
+        let share = |codes: &Vec<f64>| {
+            codes.iter().filter(|&&code| code == value as f64).count() as f64 / codes.len() as f64
+        };
+        let bars = bars(members.iter().map(share), member, series.places.len());
+        panel = panel.with_named(b.name(value), bars, Ink::Series(member));
+    }
+    let [first, second] = [a, b].map(|x| spoken(&x.label));
+    let mut reading = format!(
+        "Within each group of {first}, the bars give the share of the cases with each value of {second}."
+    );
+    if sizes.len() > 1 && series.places.len() > 1 {
+        reading += " If the two were unrelated, the groups would look alike but for chance.";
+    }
+    let sentences =
+        [lead, reading, clusters.left_out(&a.label), series.left_out(&b.label), cases_shown(&a.cases)];
+    Plot::single(format!("{} by {}", b.title(), a.title()), caption(sentences), fitted(panel))
+}

@@ -1,0 +1,95 @@
+//! What a picture calls its variables, their values and its cases.
+
+use crate::data::{Cases, Labels};
+use crate::library::prelude::*;
+use crate::value::show::{bare, column_label, condition};
+
+/// For a title or an axis: the label that the file gives the column, or else its name.
+pub fn title_of(name: &str, labels: Option<&Labels>) -> String {
+    column_label(labels).filter(|label| !label.is_empty()).unwrap_or_else(|| name.into())
+}
+
+/// The label that the file gives a value, or else the value.
+pub fn name_of(value: &Cell, labels: Option<&Labels>) -> String {
+    match labels.and_then(|labels| labels.of_value(value.number())) {
+        Some(label) => bare(&Cell::Text(label.into())),
+        None => bare(value),
+    }
+}
+
+impl Scores {
+    pub fn title(&self) -> String {
+        title_of(&self.label, self.column.labels().as_deref())
+    }
+
+    pub fn axis(&self) -> Axis {
+        Axis::numbers(self.title())
+    }
+}
+
+impl Grouping {
+    pub fn title(&self) -> String {
+        title_of(&self.label, self.value_labels.as_deref())
+    }
+
+    pub fn name(&self, place: usize) -> String {
+        name_of(&self.categories.values[place], self.value_labels.as_deref())
+    }
+}
+
+/// The last sentence of a caption: `It rests on 58 cases where grade == 8 (3 incomplete rows left out).`
+pub fn cases_shown(cases: &Cases) -> String {
+    let chosen = Some(condition(cases.rows())).filter(|chosen| !chosen.is_empty());
+    let left_out =
+        (cases.left_out() > 0).then(|| format!("({} left out)", counted(cases.left_out(), "incomplete row")));
+    let parts = [Some(format!("It rests on {}", counted(cases.n(), "case"))), chosen, left_out];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ") + "."
+}
+
+/// Sentences as one caption. Empty ones are left out.
+pub fn caption(sentences: impl IntoIterator<Item = String>) -> String {
+    sentences.into_iter().filter(|sentence| !sentence.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The categories that a picture has room for.
+pub struct Largest {
+    /// In their own order.
+    pub places: Vec<usize>,
+    of: usize,
+}
+
+impl Largest {
+    pub fn of(sizes: &[usize], most: usize) -> Self {
+        let mut places: Vec<usize> = (0..sizes.len()).collect();
+        if most < places.len() {
+            places.select_nth_unstable_by_key(most, |&place| (std::cmp::Reverse(sizes[place]), place));
+            places.truncate(most);
+            places.sort_unstable();
+        }
+        Self { places, of: sizes.len() }
+    }
+
+    /// A sentence on those that are left out, if any are.
+    pub fn left_out(&self, variable: &str) -> String {
+        match self.places.len() {
+            all if all == self.of => String::new(),
+            some => format!(
+                "Of the {} values of {}, only the {some} commonest are drawn.",
+                count(self.of),
+                spoken(variable)
+            ),
+        }
+    }
+
+    /// For each of these categories, the values that have its code.
+    pub fn split(&self, values: &[f64], codes: &[u32]) -> Vec<Vec<f64>> {
+        let (mut parts, mut part_of) = (vec![vec![]; self.places.len()], vec![usize::MAX; self.of]);
+        self.places.iter().enumerate().for_each(|(part, &place)| part_of[place] = part);
+        for (&value, &code) in values.iter().zip(codes) {
+            if let Some(part) = parts.get_mut(part_of[code as usize]) {
+                part.push(value);
+            }
+        }
+        parts
+    }
+}

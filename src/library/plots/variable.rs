@@ -1,0 +1,78 @@
+//! A column of any kind, and the picture that suits one or two of them.
+
+use super::{bars, groups, histogram, scatter};
+use crate::data::{Cases, Categories, Cells};
+use crate::library::prelude::*;
+
+/// The complete cases of a column, as scores or as categories.
+pub struct Variable {
+    label: Arc<str>,
+    cells: Cells,
+    cases: Arc<Cases>,
+    column: Column,
+}
+
+impl Param for Variable {
+    type Rust = Self;
+    const SPEC: Spec = Grouping::SPEC;
+
+    fn take(mut argument: Argument) -> Result<Self, Fault> {
+        let (label, column) = (argument.label(), argument.column());
+        let cases = argument.cases.take().unwrap_or_else(|| Arc::new(Cases::all(column.rows().clone())));
+        Ok(Self { label, cells: argument.cells.swap_remove(0), cases, column })
+    }
+}
+
+impl Variable {
+    /// `None` if every value is missing.
+    pub fn of(label: Arc<str>, column: Column) -> Option<Self> {
+        let mut cells = column.cells();
+        let cases = Arc::new(Cases::complete(column.rows().clone(), &mut [&mut cells]));
+        (cases.n() > 0).then_some(Self { label, cells, cases, column })
+    }
+
+    pub fn scores(&self) -> Scores {
+        let (label, cases, column) = (self.label.clone(), self.cases.clone(), self.column.clone());
+        Scores { label, values: self.cells.numbers(), cases, column }
+    }
+
+    /// Its categories, if it is text, true and false, or numbers that each have a label in their file.
+    fn categories(&self) -> Option<Grouping> {
+        let value_labels = self.column.labels();
+        let is_labelled = value_labels.as_ref().is_some_and(|labels| {
+            !labels.values.is_empty()
+                && self.cells.numbers().iter().all(|&value| labels.of_value(value).is_some())
+        });
+        (self.cells.kind() != Kind::Number || is_labelled).then(|| Grouping {
+            label: self.label.clone(),
+            categories: Arc::new(Categories::of(&self.cells)),
+            value_labels,
+            cases: self.cases.clone(),
+        })
+    }
+
+    pub fn plot(&self, bins: Option<usize>) -> Plot {
+        match self.categories().filter(|_| bins.is_none()) {
+            Some(categories) => bars::plot(&categories),
+            None => histogram::plot(&self.scores(), bins),
+        }
+    }
+
+    pub fn within(&self, group: &Grouping) -> Plot {
+        match self.categories() {
+            Some(categories) => bars::crossed(group, &categories, String::new()),
+            None => groups::plot(&self.scores(), group),
+        }
+    }
+
+    /// With `y` up the side.
+    pub fn against(&self, y: &Self) -> Plot {
+        match self.categories() {
+            Some(group) => y.within(&group),
+            None => match y.categories() {
+                Some(group) => groups::plot(&self.scores(), &group),
+                None => scatter::plot(&self.scores(), &y.scores()),
+            },
+        }
+    }
+}
