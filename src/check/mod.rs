@@ -17,6 +17,7 @@ mod mismatch;
 mod names;
 mod operators;
 mod reads;
+mod save;
 mod scope;
 mod selection;
 mod settings;

@@ -110,9 +110,9 @@ impl Session<'_> {
                 (Some(Action::Use { slot, table }), found)
             }
             StatementKind::Save { value, path } => {
-                let (table, mut found) = self.check(|checker| checker.table_for(value, "save"));
+                let (value, mut found) = self.check(|checker| checker.saved(value, path));
                 found.errors.extend(self.save_to(path).err());
-                (Some(Action::Save { table, path: path.text.clone(), span: path.span }), found)
+                (Some(Action::Save { value, path: path.text.clone(), span: path.span }), found)
             }
             StatementKind::Fn(function) => {
                 let ((), found) = self.check(|checker| checker.definition(function));
@@ -302,7 +302,7 @@ impl Session<'_> {
 
     fn save_to(&mut self, path: &Words) -> Result<(), Diagnostic> {
         let file = self.host.locate(&path.text);
-        crate::data::write::format_of(&path.text).map_err(|fault| fault.at(path.span))?;
+
         if let Some((_, reason)) = self.scope.protected.iter().find(|(protected, _)| *protected == file) {
             let message = format!("`{}` {reason}, so `save` won't overwrite it.", path.text);
             return Err(Diagnostic::new(Code::File, path.span, message)
@@ -316,6 +316,10 @@ impl Session<'_> {
 impl Checker<'_> {
     fn table_for(&mut self, table: &tree::Expr, word: &str) -> Expr {
         let table = self.plain(table);
+        self.require_table(table, word)
+    }
+
+    pub(super) fn require_table(&mut self, table: Expr, word: &str) -> Expr {
         if matches!(table.ty, Type::Table(..) | Type::Unknown) {
             return table;
         }

@@ -42,7 +42,8 @@ pub enum Action {
         table: Expr,
     },
     Save {
-        table: Expr,
+        /// A table or a plot.
+        value: Expr,
         path: String,
         span: Span,
     },

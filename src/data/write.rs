@@ -42,14 +42,25 @@ pub fn write(host: &dyn Host, path: &str, columns: &[(&str, Cells)]) -> Result<(
         Format::Delimited(separator) => write_delimited(file, separator, columns),
         Format::Workbook => workbook::write(file, columns),
     };
-    host.replace(&host.locate(path), &mut write).map_err(|error| {
-        let reason = match error.kind() {
-            io::ErrorKind::NotFound => "its folder doesn't exist".into(),
-            io::ErrorKind::PermissionDenied => "you aren't allowed to write there".into(),
-            _ => error.to_string(),
-        };
-        Fault::new(Code::File, format!("`{path}` can't be saved: {reason}."))
-    })
+    replace(host, path, &mut write)
+}
+
+/// Replaces the file at `path` with what `write` writes, or leaves it whole.
+pub fn replace(
+    host: &dyn Host,
+    path: &str,
+    write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Fault> {
+    host.replace(&host.locate(path), write).map_err(|error| unsaved(path, &error))
+}
+
+pub fn unsaved(path: &str, error: &io::Error) -> Fault {
+    let reason = match error.kind() {
+        io::ErrorKind::NotFound => "its folder doesn't exist".into(),
+        io::ErrorKind::PermissionDenied => "you aren't allowed to write there".into(),
+        _ => error.to_string(),
+    };
+    Fault::new(Code::File, format!("`{path}` can't be saved: {reason}."))
 }
 
 pub fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)]) -> io::Result<()> {

@@ -6,6 +6,7 @@ mod defined;
 mod expect;
 mod focus;
 mod groups;
+mod images;
 mod rounds;
 mod statements;
 mod tables;

@@ -13,7 +13,7 @@ use crate::present::{Block, Digits, Page};
 use crate::progress::Progress;
 use crate::stats::random::Random;
 use crate::value::operators::Live;
-use crate::value::{Outcome, Value, show};
+use crate::value::{Outcome, Picture, Value, show};
 
 #[derive(Clone)]
 pub struct State {
@@ -124,9 +124,10 @@ impl State {
             Action::Print { value, .. }
             | Action::Let { value, .. }
             | Action::Explain(value)
+            | Action::Save { value, .. }
             | Action::Task { value, .. }
             | Action::Mistake { value, .. } => evaluator.outcome(value, Live::ALL)?,
-            Action::Use { table, .. } | Action::Save { table, .. } => evaluator.outcome(table, Live::ALL)?,
+            Action::Use { table, .. } => evaluator.outcome(table, Live::ALL)?,
             Action::Expect(claim) => evaluator.expect(claim).map(|()| Value::MISSING.into())?,
             Action::Load { table, .. } => Value::Table(table.clone()).into(),
             Action::Help(_) | Action::Seed(_) | Action::Digits(_) | Action::Nothing => Value::MISSING.into(),
@@ -215,6 +216,10 @@ impl State {
                     counted(table.rows().count(), "row"),
                     counted(table.width(), "column")
                 ));
+            }
+            (Action::Save { path, span, .. }, Value::Record(record)) => {
+                let Picture(plot) = record.downcast();
+                notes.extend(super::images::save(plot, path, host).map_err(|fault| fault.at(*span))?);
             }
             (Action::Seed(seed), _) => self.set_seed(seed),
             (Action::Digits(digits), _) => self.digits = Digits(Some(*digits)),

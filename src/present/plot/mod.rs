@@ -1,9 +1,12 @@
 //! One description of a plot, which every renderer draws. It is small however many cases it shows.
 
+pub mod image;
 pub mod scales;
 pub(super) mod text;
 
 use crate::data::Notation;
+
+pub use image::svg;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plot {

@@ -1,0 +1,31 @@
+//! Saves a plot as an image.
+
+use std::path::Path;
+
+use crate::data::write::{replace, unsaved};
+use crate::diagnostic::Fault;
+use crate::host::Host;
+use crate::present::plot::Plot;
+use crate::present::plot::image::{Format, Png, png, svg};
+use crate::present::words::{agree, code, some_of};
+
+/// Returns what the user is told.
+pub(super) fn save(plot: &Plot, path: &str, host: &dyn Host) -> Result<Vec<String>, Fault> {
+    if Format::of(path) == Some(Format::Svg) {
+        let image = svg(plot);
+        replace(host, path, &mut |file| file.write_all(image.as_bytes()))?;
+        return Ok(vec![format!("Saved {path}.")]);
+    }
+    let Png { bytes, size: [width, height], lacking } = png(plot).map_err(|error| unsaved(path, &error))?;
+    replace(host, path, &mut |file| file.write_all(&bytes))?;
+    let mut notes = vec![format!("Saved {path}: {width} by {height} pixels.")];
+    if !lacking.is_empty() {
+        notes.push(format!(
+            "The fonts for PNG lack {}, so {}. Save the plot to `{}`, which uses your computer's fonts.",
+            some_of(lacking.iter().map(code), 5),
+            agree(lacking.len(), "it is drawn as a box", "they are drawn as boxes"),
+            Path::new(path).with_extension("svg").display()
+        ));
+    }
+    Ok(notes)
+}
