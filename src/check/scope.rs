@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::typed::{Expr, Terms};
+use super::typed::{Expr, Node, Slot, Terms};
 use crate::data::Cell;
 use crate::syntax::tree::Function;
 use crate::value::{RowsType, Type};
@@ -87,6 +87,22 @@ impl Scope {
     pub(super) fn new_slot(&mut self) -> usize {
         self.slots += 1;
         self.slots - 1
+    }
+
+    /// Defines `names` as `other` does. Gives the slots whose values must follow: theirs, then ours.
+    pub fn adopt(&mut self, other: &Self, names: &[&str], takes_last_result: bool) -> Vec<(usize, usize)> {
+        let mut slots = vec![];
+        for name in names.iter().copied().chain(takes_last_result.then_some(LAST_RESULT)) {
+            let Some(mut meaning) = other.values.get(name, &other.now).cloned() else { continue };
+            if let Node::Variable(Slot::Global(slot), _) = &mut meaning.node {
+                let ours = self.new_slot();
+                slots.push((std::mem::replace(slot, ours), ours));
+            }
+            self.values.define(name, meaning, &mut self.now);
+        }
+        let protected = other.protected.iter().filter(|file| !self.protected.contains(file));
+        self.protected.append(&mut protected.cloned().collect());
+        slots
     }
 
     /// Keeps `save` from overwriting the script itself.

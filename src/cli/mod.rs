@@ -5,8 +5,10 @@ mod console;
 mod exercise;
 mod grading;
 mod handout;
+mod learn;
 mod repl;
 mod scripts;
+mod state;
 mod stopping;
 mod testing;
 
@@ -60,6 +62,8 @@ struct Arguments {
 enum Command {
     /// Check a script, then run it
     Run { file: PathBuf },
+    /// Take the built-in course on measurement, or a teacher's own
+    Learn(learn::Arguments),
     /// Check scripts against their data without running them
     Check {
         #[arg(required = true)]
@@ -125,6 +129,10 @@ pub fn main() -> ExitCode {
         (Some(Command::Handout(arguments)), _) => {
             handout::handout(&arguments, &mut console).err().unwrap_or(Status::Success)
         }
+        (Some(Command::Learn(_)), _) if format != Format::Text || echo => {
+            console.wrong_call("`learn` is a conversation, so it takes neither `--format` nor `--echo`.")
+        }
+        (Some(Command::Learn(arguments)), _) => learn::learn(arguments, &mut console),
         (Some(Command::Check { files }), _) => scripts::check(&files, &mut console),
         (Some(Command::Test { paths, update, variants }), _) => {
             testing::test(&paths, update, variants.unwrap_or(0), &mut console)

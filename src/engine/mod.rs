@@ -1,5 +1,6 @@
 //! The public face of the language: one type that checks and runs scripts for every interface.
 
+mod adopt;
 pub mod assist;
 mod json;
 mod output;

@@ -91,6 +91,10 @@ impl State {
         step.needs.iter().all(|&slot| self.global(slot).is_some())
     }
 
+    pub fn adopt(&mut self, other: &Self, theirs: usize, ours: usize) {
+        other.global(theirs).into_iter().for_each(|outcome| self.fill(ours, outcome.clone()));
+    }
+
     fn fill(&mut self, slot: usize, outcome: Outcome) {
         self.globals.resize(self.globals.len().max(slot + 1), None);
         self.globals[slot] = Some(outcome);

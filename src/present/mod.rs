@@ -8,6 +8,7 @@ pub mod html;
 pub mod markdown;
 mod page;
 pub mod plot;
+pub mod prose;
 pub mod terminal;
 pub mod words;
 

@@ -163,6 +163,11 @@ fn glued(text: &str) -> String {
     pieces.collect::<Vec<_>>().join("`")
 }
 
+/// The columns that a line takes up, without its colours.
+pub fn visible_width(line: &str) -> usize {
+    textwrap::core::display_width(line)
+}
+
 /// Text that can't move the cursor, recolour the terminal or reorder the line.
 pub fn harmless(text: &str) -> String {
     let safe = |c: char| match c {

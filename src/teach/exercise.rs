@@ -124,6 +124,18 @@ impl Exercise {
         self.statements.push(statement);
     }
 
+    pub(super) fn place_of(&self, part: &Part) -> Option<usize> {
+        match *part {
+            Part::Prose(_) => None,
+            Part::Statement(place) => Some(place),
+            Part::Task(task) => Some(self.tasks[task].statement),
+        }
+    }
+
+    pub fn statement_of(&self, part: &Part) -> Option<&Statement> {
+        Some(&self.statements[self.place_of(part)?])
+    }
+
     pub fn sources(&self) -> &Sources {
         self.engine.sources()
     }

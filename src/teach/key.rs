@@ -42,43 +42,54 @@ impl Exercise {
 
     /// As [`Exercise::key`], with the values of the statements that only print.
     pub(super) fn key_with_results(&self, variant: Option<&str>) -> Result<Key, Vec<Diagnostic>> {
+        self.key_of(variant, &self.places_with_results())
+    }
+
+    pub(super) fn places_with_results(&self) -> Vec<usize> {
         let writes = |&place: &usize| {
             matches!(self.statements[place].kind, StatementKind::Save { .. } | StatementKind::Expect { .. })
         };
-        self.key_of(variant, &(0..self.statements.len()).filter(|place| !writes(place)).collect::<Vec<_>>())
+        (0..self.statements.len()).filter(|place| !writes(place)).collect()
     }
 
     fn key_of(&self, variant: Option<&str>, places: &[usize]) -> Result<Key, Vec<Diagnostic>> {
-        let (mut engine, start) = (self.engine_for(variant), Instant::now());
-        let (first_seed, mut seeds_run) = (engine.seed().to_string(), vec![]);
+        let (key, _) = self.run_for_key(self.engine_for(variant), places, &mut |_| {})?;
+        Ok(Key { is_variant: variant.is_some(), ..key })
+    }
+
+    /// Runs the statements at `places`, and gives how each ended too. `after` sees the engine after each.
+    pub(super) fn run_for_key(
+        &self,
+        mut engine: Engine,
+        places: &[usize],
+        after: &mut dyn FnMut(&Engine),
+    ) -> Result<(Key, Vec<Ending>), Vec<Diagnostic>> {
+        let (start, first_seed, mut seeds_run) = (Instant::now(), engine.seed().to_string(), vec![]);
         let statements = places.iter().map(|&place| &self.statements[place]);
-        let endings =
-            engine.run_parsed(statements, &mut |engine, _| seeds_run.push(engine.seed().to_string()));
+        let endings = engine.run_parsed(statements, &mut |engine, _| {
+            seeds_run.push(engine.seed().to_string());
+            after(engine);
+        });
         let (mut defined, mut seeds) =
             (vec![None; self.statements.len()], vec![String::new(); self.statements.len()]);
         let (mut errors, mut shown_errors, mut is_whole) = (self.clashes(), vec![], true);
-        for ((&place, ending), seed) in places.iter().zip(endings).zip(seeds_run) {
+        for ((&place, ending), seed) in places.iter().zip(&endings).zip(seeds_run) {
             seeds[place] = seed;
             // A lesson may show an error on purpose.
             let only_shows =
                 matches!(self.statements[place].kind, StatementKind::Print(_) | StatementKind::Explain(_));
             match ending {
-                Ending::Done(output) => defined[place] = output.defined.map(|defined| *defined),
-                Ending::Failed(found) if only_shows => shown_errors.extend(found),
-                Ending::Failed(found) => errors.extend(found),
+                Ending::Done(output) => defined[place] = output.defined.as_deref().cloned(),
+                Ending::Failed(found) if only_shows => shown_errors.extend_from_slice(found),
+                Ending::Failed(found) => errors.extend_from_slice(found),
                 Ending::Blocked => is_whole &= only_shows,
             }
         }
         match (errors.is_empty(), is_whole) {
-            (true, true) => Ok(Key {
-                defined,
-                is_variant: variant.is_some(),
-                first_seed,
-
-                seeds,
-                cost: engine.spent(),
-                time: start.elapsed(),
-            }),
+            (true, true) => {
+                let (cost, time) = (engine.spent(), start.elapsed());
+                Ok((Key { defined, is_variant: false, first_seed, seeds, cost, time }, endings))
+            }
             (true, false) => Err(shown_errors),
             (false, _) => Err(errors),
         }

@@ -1,9 +1,11 @@
 //! Snapshots, exercises and their marking. It knows nothing of the terminal.
 
+mod attempt;
 mod authors;
 mod class;
 mod compare;
 mod copy;
+mod course;
 mod exercise;
 mod flaws;
 mod gradebook;
@@ -12,6 +14,7 @@ mod key;
 mod marking;
 mod moodle;
 mod pointers;
+mod record;
 mod roster;
 mod sandbox;
 mod secrets;
@@ -19,10 +22,12 @@ mod snapshot;
 mod testing;
 mod verdict;
 
+pub use attempt::{Asked, option_text};
 pub use authors::Authors;
 pub use class::{Class, Marked};
 pub use compare::{number_in, plain, tolerance};
 pub use copy::{DataFile, Piece, StudentCopy};
+pub use course::{Course, Lesson, Worked};
 pub use exercise::{Exercise, Mistake, Part, Task};
 pub use gradebook::{summary, write_csv};
 pub use handout::{is_handout, is_unanswered_handout};
@@ -30,6 +35,7 @@ pub use key::Key;
 pub use marking::{Mark, Standing};
 pub use moodle::{QuestionBank, is_question_bank};
 pub use pointers::in_words;
+pub use record::{Attainment, Bookmark, Record, Trouble};
 pub use roster::{Roster, Student};
 pub use testing::{Failure, Tested, test};
 pub use verdict::{Verdict, has_letters, letter};

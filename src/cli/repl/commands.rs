@@ -9,14 +9,14 @@ use crate::present::Block;
 use crate::source::{Sources, Span};
 use crate::syntax::STATEMENT_WORDS;
 
-pub(super) struct Command {
+pub(in crate::cli) struct Command {
     pub name: &'static str,
     /// What must follow the name, if anything.
     pub argument: &'static str,
-    about: &'static str,
+    pub about: &'static str,
 }
 
-pub(super) const COMMANDS: [Command; 6] = [
+const COMMANDS: [Command; 6] = [
     Command { name: ":list", argument: "", about: "Show the table, names, functions and settings." },
     Command {
         name: ":type",
@@ -67,7 +67,7 @@ impl Repl<'_> {
         let argument = argument.trim();
         let page = match (name, argument.is_empty()) {
             (":quit" | ":q" | ":exit", true) => return ControlFlow::Break(()),
-            (":help", true) => Ok(help()),
+            (":help", true) => Ok(help(self.added)),
             (":help", false) => {
                 self.evaluate(INPUT, &input[1..]);
                 Ok(vec![])
@@ -90,7 +90,7 @@ impl Repl<'_> {
                 self.say("Everything is forgotten: tables, names, functions and settings.");
                 Ok(vec![])
             }
-            _ => Err(vec![misuse(name, Span { end: name.len(), ..whole }, whole)]),
+            _ => Err(vec![misuse(self.added, name, Span { end: name.len(), ..whole }, whole)]),
         };
         match page {
             Ok(page) if page.is_empty() => ControlFlow::Continue(()),
@@ -113,11 +113,16 @@ impl Repl<'_> {
     }
 }
 
-fn help() -> Vec<Block> {
+/// Those that a caller has `added`, then the REPL's own.
+pub(super) fn all(added: &'static [Command]) -> impl Iterator<Item = &'static Command> {
+    added.iter().chain(&COMMANDS)
+}
+
+fn help(added: &'static [Command]) -> Vec<Block> {
     let usage = |command: &Command| format!("{} {}", command.name, command.argument).trim_end().to_string();
     vec![
         Block::Heading("Commands".into()),
-        Block::Terms(COMMANDS.iter().map(|command| (usage(command), command.about.into())).collect()),
+        Block::Terms(all(added).map(|command| (usage(command), command.about.into())).collect()),
         Block::Heading("Keys".into()),
         Block::Terms(KEYS.map(|(key, about)| (key.into(), about.into())).into()),
         Block::Paragraph(
@@ -127,15 +132,18 @@ fn help() -> Vec<Block> {
 }
 
 /// The error for a command that doesn't exist, or has the wrong thing after it.
-fn misuse(name: &str, span: Span, whole: Span) -> Diagnostic {
+fn misuse(added: &'static [Command], name: &str, span: Span, whole: Span) -> Diagnostic {
     let wrong = |message: String| Diagnostic::new(Code::WrongArguments, whole, message);
-    match COMMANDS.iter().find(|command| command.name == name.trim_end_matches('!')) {
+    match all(added).find(|command| command.name == name.trim_end_matches('!')) {
         Some(Command { name, argument: "", .. }) => {
             wrong(format!("`{name}` takes nothing after it.")).fix(whole, *name)
         }
         Some(Command { name, argument: "FILE", .. }) => {
             wrong(format!("`{name}` needs a name for the script."))
                 .fix(whole, format!("{name} analysis.stat"))
+        }
+        Some(Command { name, argument: "N", .. }) => {
+            wrong(format!("`{name}` needs one number.")).fix(whole, format!("{name} 1"))
         }
         Some(Command { name, .. }) => {
             wrong(format!("`{name}` needs an expression.")).fix(whole, format!("{name} mean([1, 2, 3])"))
@@ -149,7 +157,7 @@ fn misuse(name: &str, span: Span, whole: Span) -> Diagnostic {
         None => {
             let error = Diagnostic::new(Code::Syntax, span, format!("There is no command `{name}`."));
             let error = error.label("not known").help("`:help` lists the commands.");
-            nearest(name, COMMANDS.iter().map(|command| command.name))
+            nearest(name, all(added).map(|command| command.name))
                 .into_iter()
                 .fold(error, |error, near| error.fix(span, near))
         }

@@ -9,7 +9,7 @@ use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 use unicode_width::UnicodeWidthStr;
 
-use super::commands::{COMMANDS, as_code, is_command};
+use super::commands::{Command, all, as_code, is_command};
 use crate::Engine;
 use crate::engine::assist::{Candidate, Offered, Signature};
 use crate::present::terminal::{Terminal, Tone, harmless};
@@ -21,6 +21,9 @@ pub(super) struct Assistant {
     /// The earlier lines of an unfinished input, each with its line break.
     pub earlier: String,
     pub color: bool,
+    pub added: &'static [Command],
+    /// What stands under the line while it is empty.
+    pub advice: Option<&'static str>,
 }
 
 impl Assistant {
@@ -69,7 +72,7 @@ impl Completer for Assistant {
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
         if (1..=self.command_length(line)).contains(&cursor) {
             let typed = line[..cursor].trim_start();
-            let fitting = COMMANDS.iter().filter(|command| command.name.starts_with(typed));
+            let fitting = all(self.added).filter(|command| command.name.starts_with(typed));
             let pairs = fitting.map(|command| Pair {
                 display: command.name.into(),
                 replacement: format!(
@@ -109,8 +112,10 @@ impl Hinter for Assistant {
 
     /// Hints stand under the line, where they can't be taken for part of it even without colour.
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Advice> {
-        if line.is_empty() && !self.earlier.is_empty() {
-            let advice = self.terminal().paint(Tone::Faint, "Go on, or press Enter to end here.");
+        let advice =
+            if self.earlier.is_empty() { self.advice } else { Some("Go on, or press Enter to end here.") };
+        if let Some(advice) = advice.filter(|_| line.is_empty()) {
+            let advice = self.terminal().paint(Tone::Faint, advice);
             return Some(Advice(format!("\n  {advice}")));
         }
         let signature = self.engine.signature(&self.code(line), self.earlier.len() + cursor)?;
@@ -120,17 +125,9 @@ impl Hinter for Assistant {
 
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        let (terminal, offset) = (self.terminal(), self.earlier.len());
-        let mut done = self.command_length(line);
-        let mut painted = terminal.paint(Tone::Magenta, &line[..done]);
-        for (piece, kind) in highlight(&self.code(line)) {
-            if let Some(tone) = tone(kind).filter(|_| piece.start >= offset + done) {
-                painted += &line[done..piece.start - offset];
-                done = piece.end - offset;
-                painted += &terminal.paint(tone, &line[piece.start - offset..done]);
-            }
-        }
-        Cow::Owned(painted + &line[done..])
+        let (terminal, command) = (self.terminal(), self.command_length(line));
+        let code = colored(terminal, &self.code(line), self.earlier.len() + command);
+        Cow::Owned(terminal.paint(Tone::Magenta, &line[..command]) + &code)
     }
 
     /// The list of completions starts where the signature was, so what is left of that is erased.
@@ -142,6 +139,19 @@ impl Highlighter for Assistant {
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
         kind != CmdKind::MoveCursor
     }
+}
+
+/// `code` from the byte `start` on, in colour.
+pub(in crate::cli) fn colored(terminal: Terminal, code: &str, start: usize) -> String {
+    let (mut painted, mut done) = (String::new(), start);
+    for (piece, kind) in highlight(code) {
+        if let Some(tone) = tone(kind).filter(|_| piece.start >= done) {
+            painted += &code[done..piece.start];
+            done = piece.end;
+            painted += &terminal.paint(tone, &code[piece]);
+        }
+    }
+    painted + &code[done..]
 }
 
 fn tone(kind: Highlight) -> Option<Tone> {

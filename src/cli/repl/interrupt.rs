@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 
 use crate::Engine;
@@ -21,13 +21,13 @@ const PATIENCE: Duration = Duration::from_millis(10);
 /// The engine after an input, and the input's errors.
 type Finished = (Engine, Result<(), Vec<Diagnostic>>);
 
-enum Message {
+enum Message<T> {
     Shows(Box<Output>, Sources),
-    Ends(Box<Finished>),
+    Ends(Box<T>),
 }
 
 #[derive(Clone)]
-pub(super) struct Interrupt(Arc<AtomicBool>);
+pub(in crate::cli) struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
     pub fn by_ctrl_c() -> Self {
@@ -53,18 +53,35 @@ impl Interrupt {
         text: &str,
         show: &mut dyn FnMut(&Output, &Sources) -> ControlFlow<()>,
     ) -> Option<Finished> {
-        let (progress, (sender, messages)) = (Arc::<Progress>::default(), sync_channel(0));
-        let (name, text, host) = (name.to_string(), text.to_string(), engine.host().clone());
-        let mut engine = engine.clone().reporting_to(progress.clone());
-        engine.set_host(Guarded::new(host.clone(), progress.clone()));
-        let work = move || {
+        let (name, text, engine) = (name.to_string(), text.to_string(), engine.clone());
+        self.watch(show, move |progress, sender| {
+            let (host, mut engine) = (engine.host().clone(), engine.reporting_to(progress.clone()));
+            engine.set_host(Guarded::new(host.clone(), progress));
             let ending = engine.run(&name, &text, &mut |output, sources| {
                 let sent = sender.send(Message::Shows(Box::new(output), sources.clone()));
                 sent.map_or(ControlFlow::Break(()), ControlFlow::Continue)
             });
             engine.set_host(host);
-            let _ = sender.send(Message::Ends(Box::new((engine, ending))));
-        };
+            (engine, ending)
+        })
+    }
+
+    /// The result of work that shows nothing, or `None` if it is stopped first.
+    pub fn wait_for<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Arc<Progress>) -> T + Send + 'static,
+    ) -> Option<T> {
+        self.watch(&mut |_, _| ControlFlow::Continue(()), |progress, _| work(progress))
+    }
+
+    fn watch<T: Send + 'static>(
+        &self,
+        show: &mut dyn FnMut(&Output, &Sources) -> ControlFlow<()>,
+        work: impl FnOnce(Arc<Progress>, &SyncSender<Message<T>>) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (progress, (sender, messages)) = (Arc::<Progress>::default(), sync_channel(0));
+        let followed = progress.clone();
+        let work = move || drop(sender.send(Message::Ends(Box::new(work(followed, &sender)))));
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).ok()?;
         let (bar, mut ending) = (Bar::following(progress.clone()), None);
         while ending.is_none() && !self.take() {

@@ -1,31 +1,37 @@
 //! Reads one input, over as many lines as it takes, and keeps the history.
 
-use std::env;
 use std::path::PathBuf;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
 
-use super::commands::is_command;
+use super::commands::{Command, is_command};
 use super::editor::Assistant;
 use super::interrupt::Interrupt;
 use crate::Engine;
+use crate::cli::state::state_file;
 use crate::syntax::is_unfinished;
 
 const HISTORY_ENTRIES: usize = 5_000;
 
-pub(super) struct Prompt {
+pub(in crate::cli) struct Prompt {
     editor: Editor<Assistant, FileHistory>,
     history: Option<PathBuf>,
     color: bool,
     /// Whether a person is typing. Piped input gets no prompt and leaves no history.
     is_attended: bool,
+    added: &'static [Command],
     interrupt: Interrupt,
 }
 
 impl Prompt {
-    pub fn new(color: bool, is_attended: bool, interrupt: Interrupt) -> rustyline::Result<Self> {
+    pub fn new(
+        color: bool,
+        is_attended: bool,
+        added: &'static [Command],
+        interrupt: Interrupt,
+    ) -> rustyline::Result<Self> {
         let config = Config::builder()
             .max_history_size(HISTORY_ENTRIES)?
             .completion_type(CompletionType::List)
@@ -34,17 +40,22 @@ impl Prompt {
             // The prompt stays on the terminal when the results are sent elsewhere.
             .behavior(if is_attended { Behavior::PreferTerm } else { Behavior::Stdio });
         let mut editor = Editor::with_config(config.build())?;
-        let history = history_file().filter(|_| is_attended);
+        let history = state_file("TRUESCORE_HISTORY", "history").filter(|_| is_attended);
         // History is a convenience: without its file, it lasts as long as the session.
         if let Some(file) = &history {
             let _ = file.parent().map(std::fs::create_dir_all);
             let _ = editor.load_history(file);
         }
-        Ok(Self { editor, history, color, is_attended, interrupt })
+        Ok(Self { editor, history, color, is_attended, added, interrupt })
     }
 
-    /// The next input, or `None` at the end.
-    pub fn read(&mut self, engine: &Engine) -> rustyline::Result<Option<String>> {
+    /// The next input, or `None` at the end. `advice` stands under the prompt until something is typed.
+    pub fn read(
+        &mut self,
+        engine: &Engine,
+        advice: Option<&'static str>,
+        may_be_empty: bool,
+    ) -> rustyline::Result<Option<String>> {
         let mut input = String::new();
         loop {
             let prompt = match (self.is_attended, input.is_empty()) {
@@ -56,6 +67,8 @@ impl Prompt {
                 engine: engine.clone(),
                 earlier: input.clone(),
                 color: self.color,
+                added: self.added,
+                advice,
             }));
             let line = self.editor.readline(prompt);
             // A terminal without line editing sends Ctrl-C as a signal, and then goes on reading.
@@ -63,7 +76,7 @@ impl Prompt {
                 input.clear();
             }
             match line {
-                Ok(line) if line.trim().is_empty() && input.is_empty() => {}
+                Ok(line) if line.trim().is_empty() && input.is_empty() && !may_be_empty => {}
                 Ok(line) if line.trim().is_empty() && self.is_attended => break,
                 Ok(line) => {
                     input += &(line + "\n");
@@ -84,14 +97,4 @@ impl Prompt {
         }
         Ok(Some(input.into()))
     }
-}
-
-fn history_file() -> Option<PathBuf> {
-    if let Some(chosen) = env::var_os("TRUESCORE_HISTORY") {
-        return (!chosen.is_empty()).then(|| chosen.into());
-    }
-    let variable = if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_STATE_HOME" };
-    let state = env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let state = state.or_else(|| Some(env::home_dir().filter(|home| home.is_dir())?.join(".local/state")))?;
-    Some(state.join("truescore/history"))
 }

@@ -22,7 +22,7 @@ struct Input {
     host: Arc<dyn Host>,
 }
 
-pub(super) struct Transcript {
+pub(in crate::cli) struct Transcript {
     inputs: Vec<Input>,
     /// Files that are never replaced, each with the reason. They outlast `:reset`.
     protected: Vec<(PathBuf, &'static str)>,

@@ -7,14 +7,6 @@ use crate::teach::copy::names_in_code;
 use crate::teach::{Exercise, Part};
 
 impl Exercise {
-    pub(super) fn statement_of(&self, part: &Part) -> Option<&Statement> {
-        match *part {
-            Part::Prose(_) => None,
-            Part::Statement(place) => Some(&self.statements[place]),
-            Part::Task(task) => Some(&self.statements[self.tasks[task].statement]),
-        }
-    }
-
     /// The places among the parts that the task at the place `asked` needs, itself included.
     pub(super) fn needed_for(&self, asked: usize) -> BTreeSet<usize> {
         let parts = &self.parts[..=asked];

@@ -1,0 +1,210 @@
+//! The parts of a lesson, as they are shown.
+
+use super::screen::{Cue, Item};
+use crate::cli::repl::colored;
+use crate::data::Cell;
+use crate::engine::{Defined, Ending};
+use crate::present::prose::{self, Prose, styled};
+use crate::present::terminal::{Terminal, Tone};
+use crate::present::{Block, Page, errors};
+use crate::syntax::tree::StatementKind;
+use crate::teach::{Asked, Part, Worked, has_letters, letter, option_text, plain};
+use crate::value::show;
+
+#[derive(Clone, Copy)]
+pub(super) struct Pages<'a> {
+    pub worked: &'a Worked,
+    pub terminal: Terminal,
+}
+
+/// A sentence or two from the tutor.
+pub(super) fn remark(terminal: Terminal, tone: Tone, opening: &str, text: &str) -> Vec<String> {
+    let mut lines = styled(terminal, format!("{opening} {text}").trim(), "", "");
+    lines[0] = lines[0].replacen(opening, &terminal.paint(tone, opening), 1);
+    lines
+}
+
+pub(super) fn faint(terminal: Terminal, text: &str) -> Vec<String> {
+    terminal.wrap(text, "", "").iter().map(|line| terminal.paint(Tone::Faint, line)).collect()
+}
+
+impl Pages<'_> {
+    /// Everything from the task before up to this one, or to the lesson's end.
+    pub fn leading_to(self, task: usize) -> Vec<Item> {
+        self.parts(self.worked.start_of(task)..self.worked.part_of(task))
+    }
+
+    /// What the task needs from before the parts that lead to it.
+    pub fn reminder(self, task: usize) -> Vec<Item> {
+        let start = self.worked.start_of(task);
+        let givens = self.parts(self.worked.givens(task, start));
+        let title =
+            (!givens.is_empty()).then(|| Item::apart(faint(self.terminal, "From earlier in the lesson:")));
+        title.map(Item::leading_on).into_iter().chain(givens).chain([Item::Cue(Cue::Reach(start))]).collect()
+    }
+
+    /// The task's givens, the examples that lead to it, and its question.
+    pub fn question(self, task: usize) -> Vec<Item> {
+        let (start, end) = (self.worked.start_of(task), self.worked.part_of(task));
+        let is_shown = |&part: &usize| part + 1 == end || !self.is_prose(part);
+        let parts = self.worked.givens(task, start).into_iter().chain((start..end).filter(is_shown));
+        self.parts(parts).into_iter().filter(|item| !matches!(item, Item::Cue(_))).collect()
+    }
+
+    fn is_prose(self, part: usize) -> bool {
+        matches!(self.worked.exercise.parts.get(part), Some(Part::Prose(_)))
+    }
+
+    fn parts(self, places: impl IntoIterator<Item = usize>) -> Vec<Item> {
+        let (exercise, mut items, mut follows_code) = (&self.worked.exercise, vec![], false);
+        for place in places {
+            if let Part::Prose(markdown) = &exercise.parts[place] {
+                let title = usize::from(place == 0 && exercise.title().is_some());
+                let mut passages = self.prose(&prose::blocks(markdown)[title..]);
+                // The last paragraph introduces the statement or the task that follows.
+                let last = passages
+                    .pop()
+                    .map(|last| if self.is_prose(place + 1) { last } else { last.leading_on() });
+                items.extend(passages.into_iter().chain(last));
+                follows_code = false;
+            } else {
+                let (typed, output) = self.statement(place);
+                let is_silent = output.is_empty();
+                let lines = [typed, output].concat();
+                items.push(if follows_code {
+                    Item::Text { lines, leads_on: false }
+                } else {
+                    Item::apart(lines)
+                });
+                items.push(Item::Cue(Cue::Reach(place + 1)));
+                follows_code = is_silent;
+            }
+        }
+        items
+    }
+
+    fn prose(self, blocks: &[Prose]) -> Vec<Item> {
+        let is_list = |a: &Prose, b: &Prose| matches!((a, b), (Prose::Item { .. }, Prose::Item { .. }));
+        let passage = |run: &[Prose]| {
+            let item = Item::apart(run.iter().flat_map(|block| block.lines(self.terminal)).collect());
+            match &run[0] {
+                Prose::Heading(_) => item.leading_on(),
+                Prose::Paragraph(text) if text.ends_with(':') => item.leading_on(),
+                _ => item,
+            }
+        };
+        blocks.chunk_by(is_list).map(passage).collect()
+    }
+
+    /// A statement as if it were typed, and its output.
+    fn statement(self, place: usize) -> (Vec<String>, Vec<String>) {
+        let (exercise, ending) = (&self.worked.exercise, &self.worked.endings[place]);
+        let (Some(statement), Some(ending)) = (exercise.statement_of(&exercise.parts[place]), ending) else {
+            return (vec![], vec![]);
+        };
+        let output = match ending {
+            Ending::Done(output) => {
+                let is_unforeseeable = |defined: &&Defined| match statement.kind {
+                    StatementKind::Let(_) => defined.is_random,
+                    _ => matches!(statement.kind, StatementKind::Task { .. }),
+                };
+                let value = output.defined.as_deref().filter(is_unforeseeable).and_then(single);
+                let named = statement.kind.value_name().zip(value);
+                let value =
+                    named.map(|(name, value)| Block::Figures(vec![format!("{} = {value}", name.text)]));
+                self.rendered(&output.document(false).into_iter().chain(value).collect::<Vec<_>>())
+            }
+            Ending::Failed(found) => {
+                let shown = |error| errors::full(error, exercise.sources(), self.terminal);
+                found.iter().map(shown).collect::<String>().lines().map(String::from).collect()
+            }
+            Ending::Blocked => vec![],
+        };
+        (self.typed(&as_input(self.worked, place).unwrap_or_default()), output)
+    }
+
+    fn rendered(self, document: &[Block]) -> Vec<String> {
+        self.terminal.render(document).lines().map(String::from).collect()
+    }
+
+    fn typed(self, code: &str) -> Vec<String> {
+        let narrow = Terminal { width: self.terminal.width.saturating_sub(2), ..self.terminal };
+        let lines: Vec<String> = code.lines().flat_map(|line| narrow.wrap(line, "", "    ")).collect();
+        let marked = |(at, line)| self.terminal.paint(Tone::Faint, if at == 0 { "> " } else { ". " }) + line;
+        colored(self.terminal, &lines.join("\n"), 0).lines().enumerate().map(marked).collect()
+    }
+
+    /// The options, and how to answer.
+    pub fn task(self, place: usize, is_solved: bool) -> Item {
+        let asked = Asked { worked: self.worked, place };
+        let (options, how) = (&asked.answer().options, asked.how_to_answer());
+        let again = if is_solved { " You have solved this one before, and `:skip` passes it." } else { "" };
+        let opening = format!("Task {} of {}.", place + 1, self.worked.exercise.tasks.len());
+        let mut lines: Vec<String> =
+            (0..options.len()).flat_map(|option| self.option(&asked, option)).collect();
+        lines.extend((!options.is_empty()).then(String::new));
+        lines.extend(remark(self.terminal, Tone::Magenta, &opening, &(how + again)));
+        Item::apart(lines)
+    }
+
+    fn option(self, asked: &Asked, place: usize) -> Vec<String> {
+        let options = &asked.answer().options;
+        let lead = if has_letters(options) { format!("  {}) ", letter(place)) } else { "   - ".into() };
+        styled(self.terminal, &option_text(&options[place]), &lead, "     ")
+    }
+
+    /// The model answer with its result and its working.
+    pub fn solution(self, place: usize) -> Vec<Item> {
+        let asked = Asked { worked: self.worked, place };
+        let Defined { outcome, digits, options, .. } = asked.answer();
+        let title = Item::Text { lines: vec![self.terminal.paint(Tone::Strong, "Solution")], leads_on: true };
+        let is_answer = |option| Some(option) == plain(&outcome.value).as_cell();
+        if let Some(option) = options.iter().position(is_answer) {
+            return vec![title, Item::apart(self.option(&asked, option))];
+        }
+        let model = self.worked.exercise.sources().text(asked.task().model);
+        let (mut result, mut working) = (Page::new(*digits), Page::new(*digits));
+        match &outcome.report {
+            Some(report) => {
+                report.report(&mut result);
+                report.explain(&mut working);
+            }
+            None => show::value(&outcome.value, &mut result),
+        }
+        let shown = |code: &str, page: &Page| {
+            (!page.blocks.is_empty())
+                .then(|| Item::apart([self.typed(code), self.rendered(&page.document(false))].concat()))
+        };
+        [Some(title), shown(model, &result), shown(&format!("explain {model}"), &working)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// What the answer means, and that its name now holds it, if that matters later.
+    pub fn discussion(self, place: usize) -> Vec<Item> {
+        let task = &self.worked.exercise.tasks[place];
+        let kept = format!("From here on, `{}` stands for this answer.", task.name);
+        let kept = self.worked.is_built_on(place).then(|| Item::apart(faint(self.terminal, &kept)));
+        self.prose(&prose::blocks(&task.discussion)).into_iter().chain(kept).collect()
+    }
+}
+
+/// What a learner would type to do as a part of the lesson does.
+pub(super) fn as_input(worked: &Worked, part: usize) -> Option<String> {
+    let (statement, sources) =
+        (worked.exercise.statement_of(&worked.exercise.parts[part])?, worked.exercise.sources());
+    Some(match &statement.kind {
+        StatementKind::Task { answer, .. } => {
+            format!("let {}", sources.text(answer.name.span.to(answer.value.span)))
+        }
+        _ => sources.text(statement.span).into(),
+    })
+}
+
+fn single(defined: &Defined) -> Option<String> {
+    match plain(&defined.outcome.value).as_cell()? {
+        Cell::Number(number) => Some(defined.digits.plain(*number)),
+        other => Some(show::literal(other)),
+    }
+}

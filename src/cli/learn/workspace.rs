@@ -1,0 +1,82 @@
+//! Keeps the learner's REPL in step with the lesson, whatever the learner does to it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::pages::as_input;
+use crate::cli::repl::Repl;
+use crate::engine::Ending;
+use crate::host::Folder;
+use crate::syntax::tree::{Statement, StatementKind};
+use crate::teach::Worked;
+
+/// Of one lesson.
+#[derive(Default)]
+pub(super) struct Workspace {
+    /// How many of the lesson's parts the REPL has been given, once it has been given the lesson at all.
+    reached: Option<usize>,
+    /// The names that the learner has defined.
+    own: BTreeSet<Arc<str>>,
+    /// Whether the learner has changed something of the lesson's.
+    is_disturbed: bool,
+}
+
+impl Workspace {
+    /// Gives the REPL the lesson's state before `part`, with the learner's own names on top.
+    pub fn restore(&mut self, repl: &mut Repl, worked: &Worked, part: usize) {
+        let mut engine = worked.engines[part].clone();
+        let carried_from = self.reached.filter(|&reached| reached <= part && !self.is_disturbed);
+        if carried_from.is_none() {
+            repl.transcript.clear();
+        }
+        let mut has_printed = false;
+        for place in carried_from.unwrap_or(0)..part {
+            if let (Some(Ending::Done(output)), Some(input)) =
+                (&worked.endings[place], as_input(worked, place))
+            {
+                repl.transcript.record(&input, engine.host().clone());
+                has_printed |= !output.is_aside();
+            }
+        }
+        if self.reached.is_some() {
+            let defined = engine.scope().values();
+            self.own.retain(|name| defined.iter().all(|(taken, _)| *taken != &**name));
+            engine.adopt(&repl.engine, |name| self.own.contains(name), !has_printed);
+        }
+        engine.set_host(Arc::new(Folder(".".into())));
+        (repl.engine, self.reached, self.is_disturbed) = (engine, Some(part), false);
+    }
+
+    pub fn is_at(&self, part: usize) -> bool {
+        self.reached == Some(part)
+    }
+
+    /// Takes note of a statement that the learner has run, and gives a warning if it upsets the lesson.
+    pub fn note(&mut self, statement: &Statement, worked: &Worked) -> Option<String> {
+        let lesson = &worked.engines[self.reached?];
+        let change = match &statement.kind {
+            StatementKind::Fn(function) if lesson.knows_function(&function.name.text) => {
+                format!("You have changed what `{}` does.", function.name.text)
+            }
+            StatementKind::Fn(function) => {
+                self.own.insert(function.name.text.clone());
+                return None;
+            }
+            StatementKind::Load { name: None, .. } | StatementKind::Use(_) => {
+                "You have changed the current table.".into()
+            }
+            StatementKind::Set(setting) => format!("You have changed the setting `{}`.", setting.name.text),
+            other => match &other.value_name()?.text {
+                name if lesson.knows(name) => {
+                    format!("You have changed `{name}`, which belongs to the lesson.")
+                }
+                name => {
+                    self.own.insert(name.clone());
+                    return None;
+                }
+            },
+        };
+        self.is_disturbed = true;
+        Some(format!("{change} The tasks don't follow that change, and `:task` or the next step undoes it."))
+    }
+}

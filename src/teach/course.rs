@@ -1,0 +1,147 @@
+//! Lessons in their order: the built-in ones, or a teacher's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::{Exercise, Key, Part, Task};
+use crate::Engine;
+use crate::diagnostic::Diagnostic;
+use crate::engine::Ending;
+use crate::progress::Progress;
+use crate::syntax::tree::StatementKind;
+
+/// The name and the text of each file in `examples/course`.
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
+
+pub struct Course {
+    /// What its progress is kept under.
+    pub name: String,
+    pub lessons: Vec<Lesson>,
+}
+
+pub struct Lesson {
+    /// What its progress is kept under: its file's name, without the number and the ending.
+    pub name: String,
+    /// Or why its file can't be read.
+    pub exercise: Result<Arc<Exercise>, String>,
+}
+
+impl Course {
+    pub fn built_in() -> Self {
+        let read = |&(file, text): &(&str, &str)| {
+            (file.to_string(), Ok(Exercise::read(Engine::in_folder(".").interactive(), file, text)))
+        };
+        Self::new("built-in".into(), BUILT_IN.iter().map(read).collect())
+    }
+
+    /// Puts the files in order of their names, with 2 before 10.
+    pub fn new(name: String, mut files: Vec<(String, Result<Exercise, String>)>) -> Self {
+        files.sort_by_cached_key(|(file, _)| sort_key(file));
+        let mut taken = BTreeSet::new();
+        let lesson = |(file, exercise): (String, Result<Exercise, String>)| {
+            let stem = file.strip_suffix(".stat").unwrap_or(&file);
+            let short = stem.trim_start_matches(|c: char| c.is_ascii_digit() || "-_. ".contains(c));
+            let name =
+                [short, stem].into_iter().find(|name| !name.is_empty() && taken.insert(name.to_string()));
+            Lesson { name: name.unwrap_or(&file).into(), exercise: exercise.map(Arc::new) }
+        };
+        Self { name, lessons: files.into_iter().map(lesson).collect() }
+    }
+}
+
+fn sort_key(file: &str) -> Vec<String> {
+    let letters: Vec<char> = file.to_lowercase().chars().collect();
+    let padded = |run: &[char]| match run[0].is_ascii_digit() {
+        true => format!("{:0>20}", String::from_iter(run)),
+        false => String::from_iter(run),
+    };
+    letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(padded).collect()
+}
+
+impl Lesson {
+    pub fn title(&self) -> &str {
+        self.exercise.as_ref().ok().and_then(|exercise| exercise.title()).unwrap_or(&self.name)
+    }
+
+    pub fn task_names(&self) -> impl Iterator<Item = &str> {
+        self.exercise.iter().flat_map(|exercise| &exercise.tasks).map(|task| &*task.name)
+    }
+}
+
+/// A lesson that has been run from start to end, before any learner could touch it.
+pub struct Worked {
+    pub exercise: Arc<Exercise>,
+    pub key: Key,
+    /// How each part ended, unless it is prose.
+    pub endings: Vec<Option<Ending>>,
+    /// The engine before each part, and after the last.
+    pub engines: Vec<Engine>,
+}
+
+impl Worked {
+    pub fn new(exercise: Arc<Exercise>, progress: Arc<Progress>) -> Result<Self, Vec<Diagnostic>> {
+        let (first, places) =
+            (exercise.engine.clone().reporting_to(progress), exercise.places_with_results());
+        let (mut engines, mut after) = (vec![first.clone()], vec![]);
+        let (key, ended) = exercise.run_for_key(first, &places, &mut |engine| after.push(engine.clone()))?;
+        let mut run: BTreeMap<usize, _> = places.into_iter().zip(ended.into_iter().zip(after)).collect();
+        let mut endings = vec![];
+        for (at, part) in exercise.parts.iter().enumerate() {
+            let (ending, engine) = exercise.place_of(part).and_then(|place| run.remove(&place)).unzip();
+            endings.push(ending);
+            engines.push(engine.unwrap_or_else(|| engines[at].clone()));
+        }
+        Ok(Self { exercise, key, endings, engines })
+    }
+
+    /// The place among the parts of a task. One past the last task stands for the lesson's end.
+    pub fn part_of(&self, task: usize) -> usize {
+        let parts = &self.exercise.parts;
+        parts.iter().position(|part| *part == Part::Task(task)).unwrap_or(parts.len())
+    }
+
+    /// The first of the parts that lead up to a task.
+    pub fn start_of(&self, task: usize) -> usize {
+        task.checked_sub(1).map_or(0, |earlier| self.part_of(earlier) + 1)
+    }
+
+    /// The parts before `end` that give a task its table, and the values that it uses or mentions.
+    pub fn givens(&self, task: usize, end: usize) -> Vec<usize> {
+        let (Exercise { parts, tasks, .. }, place) = (&*self.exercise, self.part_of(task));
+        let Some(Task { rests_on, .. }) = tasks.get(task) else { return vec![] };
+        let is_needed = |name: &str| {
+            let quoted = format!("`{name}`");
+            let mentions = |part: &Part| matches!(part, Part::Prose(prose) if prose.contains(&quoted));
+            rests_on.contains(name) || parts[self.start_of(task)..place].iter().any(mentions)
+        };
+        let is_given = |&part: &usize| {
+            self.exercise.statement_of(&parts[part]).is_some_and(|statement| match &statement.kind {
+                StatementKind::Load { name: None, .. } | StatementKind::Use(_) | StatementKind::Set(_) => {
+                    true
+                }
+                StatementKind::Fn(function) => is_needed(&function.name.text),
+                other => other.value_name().is_some_and(|name| is_needed(&name.text)),
+            })
+        };
+        (0..end).filter(is_given).collect()
+    }
+
+    /// Whether a later task builds on the answer to this one.
+    pub fn is_built_on(&self, task: usize) -> bool {
+        let tasks = &self.exercise.tasks;
+        tasks[task + 1..].iter().any(|later| later.rests_on.contains(&tasks[task].name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lessons_are_in_the_order_of_their_numbers_and_have_names_of_their_own() {
+        let files = ["10-review.stat", "2-review.stat", "03.stat", "1_Start.stat"];
+        let course = Course::new("x".into(), files.map(|file| (file.into(), Err(String::new()))).into());
+        let names: Vec<&str> = course.lessons.iter().map(|lesson| &*lesson.name).collect();
+        assert_eq!(names, ["Start", "review", "03", "10-review"]);
+    }
+}

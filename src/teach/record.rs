@@ -1,0 +1,180 @@
+//! A learner's progress through a course, and the file that keeps it. docs/course.md has the format.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Lesson;
+use crate::host::{Folder, Host};
+
+const VERSION: u64 = 1;
+
+/// How a task was left. A later one outranks an earlier one, and a task never falls in rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Attainment {
+    Skipped,
+    /// Its solution was shown.
+    Shown,
+    Solved,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Mark {
+    Known(Attainment),
+    Unknown(String),
+}
+
+/// Where the learner is.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub lesson: String,
+    /// None after the lesson's last task.
+    pub task: Option<String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct LessonEntry {
+    finished: bool,
+    tasks: BTreeMap<String, Mark>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct CourseEntry {
+    at: Option<Bookmark>,
+    lessons: BTreeMap<String, LessonEntry>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u64,
+    #[serde(default)]
+    courses: BTreeMap<String, CourseEntry>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+/// Why the file can't be used.
+#[derive(Debug)]
+pub enum Trouble {
+    Damaged,
+    Newer,
+    File(io::Error),
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        Self::File(error)
+    }
+}
+
+/// The progress in one course.
+pub struct Record {
+    course: String,
+    entry: CourseEntry,
+}
+
+impl Record {
+    pub fn empty(course: &str) -> Self {
+        Self { course: course.into(), entry: CourseEntry::default() }
+    }
+
+    pub fn load(&mut self, file: &Path) -> Result<(), Trouble> {
+        self.entry = read(file)?.courses.remove(&self.course).unwrap_or_default();
+        Ok(())
+    }
+
+    /// Merges with what the file holds by now, under a lock, so that two terminals lose nothing.
+    pub fn save(&mut self, file: &Path) -> Result<(), Trouble> {
+        let file = file.canonicalize().unwrap_or(file.into());
+        read(&file)?;
+        file.parent().map(fs::create_dir_all).transpose()?;
+        // The file itself is replaced, so it can't hold the lock.
+        let lock = File::create(file.with_added_extension("lock"))?;
+        lock.lock()?;
+        let mut stored = read(&file)?;
+        let entry = stored.courses.entry(self.course.clone()).or_default();
+        entry.at = self.entry.at.clone();
+        for (name, own) in &self.entry.lessons {
+            let lesson = entry.lessons.entry(name.clone()).or_default();
+            lesson.finished |= own.finished;
+            for (task, attainment) in own.tasks.keys().filter_map(|task| Some((task, own.attainment(task)?)))
+            {
+                lesson.raise(task, attainment);
+            }
+        }
+        self.entry = entry.clone();
+        let text = serde_json::to_string_pretty(&stored).map_err(io::Error::from)? + "\n";
+        Ok(Folder(".".into()).replace(&file, &mut |draft| draft.write_all(text.as_bytes()))?)
+    }
+
+    pub fn bookmark(&self) -> Option<&Bookmark> {
+        self.entry.at.as_ref()
+    }
+
+    pub fn set_bookmark(&mut self, lesson: &Lesson, task: usize) {
+        let task = lesson.task_names().nth(task).map(String::from);
+        self.entry.at = Some(Bookmark { lesson: lesson.name.clone(), task });
+    }
+
+    /// Of each of the lesson's tasks, in order.
+    pub fn attainments(&self, lesson: &Lesson) -> Vec<Option<Attainment>> {
+        let entry = self.entry.lessons.get(&lesson.name);
+        lesson.task_names().map(|task| entry?.attainment(task)).collect()
+    }
+
+    pub fn mark(&mut self, lesson: &Lesson, task: &str, attainment: Attainment) {
+        self.entry.lessons.entry(lesson.name.clone()).or_default().raise(task, attainment);
+    }
+
+    /// Says that the lesson was read to its end.
+    pub fn finish(&mut self, lesson: &Lesson) {
+        self.entry.lessons.entry(lesson.name.clone()).or_default().finished = true;
+    }
+
+    /// Whether it was read to its end, and has no task that the learner has yet to meet.
+    pub fn is_finished(&self, lesson: &Lesson) -> bool {
+        self.entry.lessons.get(&lesson.name).is_some_and(|entry| entry.finished)
+            && !self.attainments(lesson).contains(&None)
+    }
+}
+
+impl LessonEntry {
+    fn attainment(&self, task: &str) -> Option<Attainment> {
+        if let Mark::Known(attainment) = self.tasks.get(task)? { Some(*attainment) } else { None }
+    }
+
+    fn raise(&mut self, task: &str, attainment: Attainment) {
+        if self.attainment(task) < Some(attainment) {
+            self.tasks.insert(task.into(), Mark::Known(attainment));
+        }
+    }
+}
+
+fn read(file: &Path) -> Result<Stored, Trouble> {
+    let mut bytes = vec![];
+    match Folder(".".into()).open(file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        opened => drop(opened?.read_to_end(&mut bytes)?),
+    }
+    if bytes.is_empty() {
+        return Ok(Stored { version: VERSION, courses: BTreeMap::new(), unknown: Map::new() });
+    }
+    let value: Value = serde_json::from_slice(&bytes).map_err(|_| Trouble::Damaged)?;
+    match value["version"].as_u64() {
+        Some(VERSION) => serde_json::from_value(value).map_err(|_| Trouble::Damaged),
+        Some(version) if version > VERSION => Err(Trouble::Newer),
+        _ => Err(Trouble::Damaged),
+    }
+}
