@@ -1,6 +1,9 @@
 //! The pieces of sentences in APA style (7th edition). What stands between `⟨` and `⟩` is set in italics.
 
+use std::sync::Arc;
+
 use super::wording::Shown;
+use crate::data::Cases;
 use crate::present::Digits;
 use crate::present::digits::count;
 use crate::value::{Basis, Estimator};
@@ -46,6 +49,11 @@ pub fn n(basis: &Basis) -> String {
         (Some(n), None) => format!("⟨N⟩ = {}", count(n)),
         (Some(n), Some(condition)) => format!("⟨n⟩ = {} (where {condition})", count(n)),
     }
+}
+
+/// As [`n`], for the cases of a result that has no [`Basis`].
+pub fn n_of(cases: &Arc<Cases>) -> String {
+    n(&Basis::of(cases, f64::NAN))
 }
 
 /// `⟨M⟩` for `mean`. A name without a symbol stays as it is.

@@ -1,8 +1,10 @@
 //! The correlations of scores with a yes or a no.
 
-use super::result::{Correlation, LOPSIDED, Measure, Reading, lopsided};
+use super::pictures;
+use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
 use super::scatter::{Pair, piled, same_rows, selected};
 use super::sides::{Sides, YesNo, must_have_both, small_group};
+use crate::library::plots::groups;
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::correlation::{fisher_interval, fisher_se, p_value, without_rounding};
@@ -249,6 +251,16 @@ impl Measure for Split {
 
     fn odds_cautions(&self, page: &mut Page) {
         lopsided(self.pair.x.len(), LOPSIDED, page);
+    }
+
+    fn plot(&self, stated: String) -> Plot {
+        groups::plot(&self.pair.x, &pictures::two_groups(&self.pair.y), stated)
+    }
+
+    fn cited(&self) -> Cited {
+        let noun =
+            if self.nature == Nature::Groups { "point-biserial correlation" } else { "biserial correlation" };
+        Cited::new(noun, "⟨r⟩", self.n() - 2.0)
     }
 
     fn variables(&self) -> Option<[&Scores; 2]> {

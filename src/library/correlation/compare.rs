@@ -2,9 +2,13 @@
 
 use super::result::Correlation;
 use super::scatter::must_correlate;
+use crate::library::apa;
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+use crate::library::plots::layout::point;
+use crate::library::plots::naming::{caption, cases_shown};
 use crate::library::prelude::*;
-use crate::stats::correlation::Triangle;
+use crate::present::Format;
+use crate::stats::correlation::{Triangle, fisher_interval};
 use crate::stats::correlation_difference::{Sampled, dependence, separate_se, williams, zou_interval};
 use crate::stats::distribution::{Normal, StudentT};
 use crate::stats::moments::Comoments;
@@ -67,6 +71,7 @@ enum Samples {
 
 result! {
     /// The difference between two correlations, with its test.
+    #[pictured]
     Comparison(it) as "CorrelationDifference" {
         /// The first correlation less the second.
         value["difference"]: Number = it.difference(),
@@ -140,6 +145,17 @@ impl Comparison {
         Ok(Self { both, statistic: top / bottom, level, samples: Samples::Same(Box::new(columns), triangle) })
     }
 
+    fn format(&self, digits: Digits) -> Format {
+        let (low, high) = self.interval();
+        digits.format(Notation::Coefficient, (high - low) / 4.0)
+    }
+
+    /// The difference, the ends of its interval, and the two correlations.
+    fn shown(&self, digits: Digits) -> [String; 5] {
+        let ((low, high), format) = (self.interval(), self.format(digits));
+        [self.difference(), low, high, self.both[0].r, self.both[1].r].map(|r| format.show(r))
+    }
+
     fn difference(&self) -> f64 {
         self.both[0].r - self.both[1].r
     }
@@ -164,12 +180,68 @@ fn may_overlap([a, b]: &[Given<Correlation>; 2]) -> bool {
     a.rows().total() == b.rows().total() && a.rows().within(b.rows()).count() > 0
 }
 
+impl Pictured for Comparison {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let (names, cases) = match &self.samples {
+            Samples::Separate(given) => (given.iter().map(|r| r.label.to_string()).collect(), String::new()),
+            Samples::Same(columns, _) => {
+                let name = |x: &Scores| format!("{} with {}", columns[0].title(), x.title());
+                (columns[1..].iter().map(name).collect(), cases_shown(&columns[0].cases))
+            }
+        };
+        let (level, [difference, low, high, ..]) = (exact(self.level * 100.0), self.shown(Digits::default()));
+        let rows = || self.both.into_iter().zip([0.0, 1.0]);
+        let intervals = rows().map(|(Sampled { r, df }, y)| {
+            <[f64; 2]>::from(fisher_interval(r, df, self.level)).map(|x| [x, y])
+        });
+        let panel =
+            Panel::new(Axis::written("correlation", Notation::Coefficient), Axis::categories("", names))
+                .with(Mark::Vertical(0.0), Ink::Guide)
+                .with(Mark::Segments(intervals.collect()), Ink::Series(0))
+                .with(Mark::Points(rows().map(|(own, y)| point(own.r, y)).collect()), Ink::Series(0));
+        let reading = format!(
+            "Each point is a correlation, with its {level}% interval. Whether those overlap is no test: go by the interval \
+     of the difference, {difference}, which runs from {low} to {high}."
+        );
+        Ok(Plot::single("Two correlations compared", caption([reading, cases]), panel))
+    }
+}
+
 impl Report for Comparison {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let ([difference, low, high, first, second], p) = (self.shown(digits), self.p());
+        let (both, test, n) = match &self.samples {
+            Samples::Separate(given) => {
+                let [a, b] = [0, 1].map(|place| count(given[place].basis.n.unwrap_or(0)));
+                let symbol = given[0].measure.cited().symbol;
+                let both = format!(
+                    "in the two samples ({symbol} = {first}, ⟨n⟩ = {a}; {symbol} = {second}, ⟨n⟩ = {b})"
+                );
+                (both, "⟨z⟩".into(), String::new())
+            }
+            Samples::Same(columns, _) => {
+                let [y, x1, x2] = columns.each_ref().map(|scores| spoken(&scores.label));
+                let both = format!("of {y} with {x1} (⟨r⟩ = {first}) and with {x2} (⟨r⟩ = {second})");
+                (
+                    both,
+                    format!("Williams's ⟨t⟩({})", count(columns[0].len() - 3)),
+                    apa::n_of(&columns[0].cases),
+                )
+            }
+        };
+        let verdict = if p < 0.05 { "differed significantly" } else { "did not differ significantly" };
+        let figures = [
+            format!("{test} = {}", digits.measure(self.statistic)),
+            apa::p(digits, p),
+            format!("difference = {difference}, {}% CI [{low}, {high}]", exact(self.level * 100.0)),
+            n,
+        ];
+        Some(apa::sentence(format!("The correlations {both} {verdict}"), figures))
+    }
+
     fn report(&self, page: &mut Page) {
-        let (digits, (low, high), p) = (page.digits, self.interval(), self.p());
-        let format = digits.format(Notation::Coefficient, (high - low) / 4.0);
-        let [difference, low, high, first, second] =
-            [self.difference(), low, high, self.both[0].r, self.both[1].r].map(|r| format.show(r));
+        let (digits, p, format) = (page.digits, self.p(), self.format(page.digits));
+        let [difference, low, high, first, second] = self.shown(digits);
         let (level, statistic) = (exact(self.level * 100.0), digits.measure(self.statistic));
         let figures = |test: String| {
             [

@@ -1,7 +1,10 @@
 //! The correlation ratio.
 
+use super::multiple::f_cited;
 use super::scatter::{bins_for, must_vary};
 use crate::data::Categories;
+use crate::library::apa;
+use crate::library::plots::groups;
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::moments::{Comoments, Moments};
@@ -72,6 +75,7 @@ rows! {
 
 result! {
     /// A correlation ratio.
+    #[pictured]
     Eta(it) as "CorrelationRatio" {
         /// Eta, from 0 to 1.
         value["eta"]: Proportion = it.sums.eta_squared().sqrt(),
@@ -98,6 +102,14 @@ fn is_continuous(categories: &Categories) -> bool {
 }
 
 impl Eta {
+    /// The groups that it compares: the bins, if there are any.
+    fn groups(&self) -> Grouping {
+        let Some(bins) = &self.bins else { return self.group.clone() };
+        let codes = self.group.categories.codes.iter().map(|&code| bins[code as usize]).collect();
+        let values = (0..self.sums.groups.len()).map(|place| Cell::Text(self.name(place).into())).collect();
+        Grouping { categories: Arc::new(Categories { codes, values }), ..self.group.clone() }
+    }
+
     fn new(y: Scores, group: Grouping, bins: Option<usize>) -> Result<Self, Fault> {
         let (categories, label, n) = (&*group.categories, &group.label, y.len());
         let distinct = categories.values.len();
@@ -176,7 +188,36 @@ impl Eta {
     }
 }
 
+impl Pictured for Eta {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let lead = format!(
+            "Eta is {}: it grows as the groups' means move away from the mean of all cases, which is the long line.",
+            Digits::default().coefficient(self.sums.eta_squared().sqrt())
+        );
+        let (groups, mean) = (self.groups(), Mark::Horizontal(self.sums.mean));
+        Ok(groups::plot_over(&self.y, &groups, lead, |panel| {
+            panel.with_named("mean of all", mean, Ink::Guide)
+        }))
+    }
+}
+
 impl Report for Eta {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (share, test) = (self.sums.eta_squared(), self.sums.test());
+        let claim = format!(
+            "Differences between the {} groups of {} accounted for {} of the variance in {}",
+            count(self.sums.groups.len()),
+            spoken(&self.group.label),
+            digits.percent(digits.format(Notation::Coefficient, f64::NAN).as_printed(share)),
+            spoken(&self.y.label)
+        );
+        let size = format!("η² = {}", digits.coefficient(share));
+        Some(apa::sentence(
+            claim,
+            [f_cited(&test, digits), apa::p(digits, test.p()), size, apa::n_of(&self.y.cases)],
+        ))
+    }
+
     fn report(&self, page: &mut Page) {
         let (sums, digits, y, group) =
             (&self.sums, page.digits, spoken(&self.y.label), spoken(&self.group.label));

@@ -1,9 +1,11 @@
 //! The correlations of every pair of a table's columns.
 
 use crate::data::{Cells, NamedColumn, Table};
+use crate::library::apa;
 use crate::library::prelude::*;
 use crate::stats::correlation::p_value;
 use crate::stats::covariance::{Columns, Covariances};
+use crate::stats::order::extremes;
 use crate::value::TableType;
 use crate::value::show::condition;
 
@@ -177,6 +179,32 @@ fn in_line(r: f64, digits: Digits) -> String {
 }
 
 impl Report for Matrix {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let pairs = &self.pairs;
+        let defined = || pairs.distinct_pairs().filter(|&(i, j)| !pairs.r(i, j).is_nan());
+        let ends =
+            |figure: &dyn Fn((usize, usize)) -> f64| extremes(&defined().map(figure).collect::<Vec<_>>());
+        let ((low, high), (fewest, most)) =
+            (ends(&|(i, j)| pairs.r(i, j))?, ends(&|(i, j)| pairs.pair(i, j).x.n as f64)?);
+        let ([low, high], all) = ([low, high].map(|r| digits.coefficient(r)), defined().count());
+        let n = match fewest as usize == self.items.cases.n() {
+            true => apa::n_of(&self.items.cases),
+            false if fewest == most => format!("⟨n⟩ = {}", count(most as usize)),
+            false => format!("pairwise ⟨n⟩ = {} to {}", count(fewest as usize), count(most as usize)),
+        };
+        if let (1, Some((i, j))) = (all, defined().next()) {
+            let [x, y] = [i.min(j), i.max(j)].map(|place| spoken(&self.items.names[place]));
+            let claim = format!("The correlation between {x} and {y} was ⟨r⟩ = {low}");
+            return Some(apa::sentence(claim, [apa::p(digits, self.p(i, j)), n]));
+        }
+        let claim = format!(
+            "The {} correlations among the {} variables ranged from ⟨r⟩ = {low} to ⟨r⟩ = {high}",
+            count(all),
+            count(pairs.k)
+        );
+        Some(apa::sentence(claim, [n]))
+    }
+
     fn report(&self, page: &mut Page) {
         let (pairs, digits, (fewest, most)) = (&self.pairs, page.digits, self.pairs.sizes());
         let n = if fewest == most {

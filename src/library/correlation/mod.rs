@@ -8,6 +8,7 @@ mod multiple;
 mod partial;
 pub(super) mod pearson;
 mod phi;
+mod pictures;
 mod rank;
 pub mod residuals;
 pub(super) mod result;

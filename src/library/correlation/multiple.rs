@@ -1,8 +1,11 @@
 //! The multiple correlation.
 
 use super::partial::given_n;
+use super::pictures::{along_a_line, ellipse};
 use super::residuals::{must_fit, predictors};
 use super::scatter::must_vary;
+use crate::library::apa;
+use crate::library::plots::naming::{caption, cases_shown};
 use crate::library::prelude::*;
 use crate::library::regression::cautions::{curved, stray_case};
 use crate::library::regression::predictors::{Model, Predictors, check_size};
@@ -71,6 +74,7 @@ enum Source {
 
 result! {
     /// A multiple correlation.
+    #[pictured]
     Multiple(it) as "MultipleCorrelation" {
         /// R, from 0 to 1.
         value["r"]: Proportion = it.r2().sqrt(),
@@ -128,6 +132,16 @@ impl Multiple {
         Basis { cases, ..Basis::figures(self.n, f64::NAN) }
     }
 
+    /// The outcome and its predictors, as they stand in a sentence.
+    fn names(&self) -> (String, String) {
+        match &self.source {
+            Source::Scores(fitted) => {
+                (spoken(&fitted.0.y.label), some_of(predictors(&fitted.0).into_iter().map(spoken), 4))
+            }
+            Source::Figures(_) => ("y".into(), "the two predictors".into()),
+        }
+    }
+
     fn tested(&self, what: &str, number: f64) -> Result<f64, Fault> {
         given_n(self.n).and_then(|_| self.basis().error(what, number))
     }
@@ -179,18 +193,49 @@ fn one_case(model: &Model, fit: &Fit, case: usize, rest: Option<&Fit>, digits: D
     ))
 }
 
+impl Pictured for Multiple {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let (r, (y, on)) = (self.r2().sqrt(), self.names());
+        let stated = format!(
+            "R is {}: the correlation of {y} with its best prediction from {on}.",
+            Digits::default().coefficient(r)
+        );
+        let Source::Scores(fitted) = &self.source else {
+            return Ok(ellipse(r, ["predicted y", "y"], stated));
+        };
+        let (Model { y, design, .. }, fit) = &**fitted;
+        let axes = [Axis::numbers(format!("predicted {}", y.title())), y.axis()];
+        let (panel, points) = along_a_line(axes, &fit.predicted(&design.terms, fit.n), y);
+        let title = format!("{} against its prediction", y.title());
+        Ok(Plot::single(title, caption([stated, points, cases_shown(&y.cases)]), panel))
+    }
+}
+
+/// `⟨F⟩(2, 114) = 3.21`, or nothing if it isn't a number.
+pub(super) fn f_cited(test: &FTest, digits: Digits) -> String {
+    match test.f().is_finite() && test.df2 >= 1.0 {
+        true => format!("⟨F⟩({}, {}) = {}", test.df1, test.df2, digits.measure(test.f())),
+        false => String::new(),
+    }
+}
+
 impl Report for Multiple {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (r2, (y, on)) = (self.r2(), self.names());
+        let claim =
+            format!("A regression on {on} accounted for {} of the variance in {y}", digits.percent(r2));
+        let sizes = [("⟨R⟩", r2.sqrt()), ("⟨R⟩²", r2), ("adjusted ⟨R⟩²", self.adjusted_r2())];
+        let sizes = sizes.map(|(symbol, size)| format!("{symbol} = {}", digits.coefficient(size)));
+        let test = [f_cited(&self.test, digits), apa::p(digits, self.test.p()), apa::n(&self.basis())];
+        Some(apa::sentence(claim, sizes.into_iter().chain(test)))
+    }
+
     fn report(&self, page: &mut Page) {
         let (digits, r2, p) = (page.digits, self.r2(), self.test.p());
         let figures =
             [format!("R = {}", digits.coefficient(r2.sqrt())), format!("R² = {}", digits.coefficient(r2))];
         headline_on(page, figures.into_iter().chain((!p.is_nan()).then(|| digits.p(p))), &self.basis());
-        let (y, on) = match &self.source {
-            Source::Scores(fitted) => {
-                (spoken(&fitted.0.y.label), some_of(predictors(&fitted.0).into_iter().map(spoken), 4))
-            }
-            Source::Figures(_) => ("y".into(), "the two predictors".into()),
-        };
+        let (y, on) = self.names();
         page.say(format!(
             "The best prediction from {on} accounts for {} of the variance in {y}.",
             digits.percent(r2)

@@ -1,7 +1,9 @@
 //! The partial and the semipartial correlation.
 
+use super::pictures;
 use super::residuals::{Controlled, Removed};
-use super::result::{Correlation, LOPSIDED, Measure, Reading, lopsided};
+use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
+use crate::library::apa;
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
 use crate::library::prelude::*;
 use crate::library::regression::predictors::Predictors;
@@ -178,6 +180,17 @@ impl Measure for Partial {
         self.0.n.into_iter().for_each(|n| lopsided(n, LOPSIDED, page));
     }
 
+    fn plot(&self, stated: String) -> Plot {
+        pictures::residuals(&self.0, Removed::FromBoth, stated)
+    }
+
+    fn cited(&self) -> Cited {
+        let [.., given] = self.0.names();
+        Cited {
+            given: Some(given), ..Cited::new("partial correlation", "⟨r⟩", self.0.effective_n() - 2.0)
+        }
+    }
+
     fn variables(&self) -> Option<[&Scores; 2]> {
         self.0.residuals().map(|it| [&it.x, &it.model.y])
     }
@@ -191,6 +204,7 @@ struct Semipartial(Controlled);
 
 result! {
     /// A semipartial correlation.
+    #[pictured]
     Semipartial(it) {
         /// The correlation of y with what is left of x.
         value["sr"]: Coefficient = it.0.semipartial,
@@ -214,7 +228,22 @@ impl Semipartial {
     }
 }
 
+impl Pictured for Semipartial {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let stated = format!("The semipartial r is {}.", Digits::default().coefficient(self.0.semipartial));
+        Ok(pictures::residuals(&self.0, Removed::FromX, stated))
+    }
+}
+
 impl Report for Semipartial {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let ([x, y, z], sr) = (self.0.names(), self.0.semipartial);
+        let claim =
+            format!("Beyond {z}, {x} accounted for {} of the variance in {y}", digits.percent(sr * sr));
+        let value = format!("⟨sr⟩ = {}", digits.coefficient(sr));
+        Some(apa::sentence(claim, [value, apa::p(digits, self.0.p()), apa::n(&self.basis())]))
+    }
+
     fn report(&self, page: &mut Page) {
         let (Controlled { semipartial, plain, n, .. }, digits, p) = (&self.0, page.digits, self.0.p());
         let [x, y, z] = self.0.names();

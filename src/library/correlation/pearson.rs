@@ -1,7 +1,8 @@
 //! Pearson's product-moment correlation.
 
 use super::matrix::{as_one_table, matrix, matrix_type};
-use super::result::{Correlation, Measure, Reading, lopsided};
+use super::pictures;
+use super::result::{Cited, Correlation, Measure, Reading, lopsided};
 use super::scatter::{Pair, two_cases};
 use crate::data::Table;
 use crate::library::describe::working::{by_case, divisor_symbol};
@@ -282,6 +283,17 @@ impl Measure for Pearson {
         let consequence = "the classic formula understates the error of r, and the errors are lopsided, so \
                            these odds don't hold.";
         lopsided(self.n, consequence, page);
+    }
+
+    fn plot(&self, stated: String) -> Plot {
+        match self.pair() {
+            Some(pair) => pictures::quadrants(pair, stated),
+            None => pictures::ellipse(self.r, ["x", "y"], stated),
+        }
+    }
+
+    fn cited(&self) -> Cited {
+        Cited::new("correlation", "⟨r⟩", self.n as f64 - 2.0)
     }
 
     fn variables(&self) -> Option<[&Scores; 2]> {

@@ -1,8 +1,10 @@
 //! The correlation of two yes-or-no variables.
 
-use super::result::{Correlation, LOPSIDED, Measure, Reading, lopsided};
+use super::pictures;
+use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
 use super::scatter::two_cases;
 use super::sides::{Sides, YesNo, must_have_both, small_group};
+use crate::library::plots::bars;
 use crate::library::prelude::*;
 use crate::stats::correlation::{fisher_interval, unexplained};
 use crate::stats::dichotomy::Fourfold;
@@ -130,6 +132,14 @@ impl Measure for Phi {
 
     fn odds_cautions(&self, page: &mut Page) {
         lopsided(self.a.len(), LOPSIDED, page);
+    }
+
+    fn plot(&self, stated: String) -> Plot {
+        bars::crossed(&pictures::two_groups(&self.a), &pictures::two_groups(&self.b), stated)
+    }
+
+    fn cited(&self) -> Cited {
+        Cited::new("association", "φ", f64::NAN)
     }
 
     fn variables(&self) -> Option<[&Scores; 2]> {

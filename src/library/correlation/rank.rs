@@ -1,6 +1,7 @@
 //! The correlations of ranks: Spearman's rho and Kendall's tau.
 
-use super::result::{Correlation, LOPSIDED, Measure, Reading, lopsided};
+use super::pictures;
+use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
 use super::scatter::{bins_for, must_correlate, same_rows, selected};
 use crate::library::describe::working::by_case;
 use crate::library::prelude::*;
@@ -251,6 +252,17 @@ impl Measure for Order {
 
     fn odds_cautions(&self, page: &mut Page) {
         lopsided(self.x.len(), LOPSIDED, page);
+    }
+
+    fn plot(&self, stated: String) -> Plot {
+        pictures::ranks([&self.x, &self.y], &self.ranks, self.value() < 0.0, stated)
+    }
+
+    fn cited(&self) -> Cited {
+        match self.pairs {
+            Some(_) => Cited::new("rank correlation", "Kendall's τ", f64::NAN),
+            None => Cited::new("rank correlation", "Spearman's ⟨r⟩ₛ", self.n() - 2.0),
+        }
     }
 
     fn variables(&self) -> Option<[&Scores; 2]> {

@@ -46,7 +46,7 @@ pub struct Residuals {
     /// The variables as they are.
     whole: Comoments,
     /// What is left of x and of y.
-    left: [Vec<f64>; 2],
+    pub left: [Vec<f64>; 2],
     both: Comoments,
 }
 

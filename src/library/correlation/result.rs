@@ -1,7 +1,9 @@
 //! The result that every coefficient of correlation gives, and the sentences that read one.
 
 use super::sides::Sides;
+use crate::library::apa;
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+use crate::library::plots::estimate::stated;
 use crate::library::prelude::*;
 use crate::stats::correlation::{alienation, efficiency};
 
@@ -32,6 +34,12 @@ pub trait Measure: Send + Sync {
 
     fn odds_cautions(&self, page: &mut Page);
 
+    /// Its picture, whose caption opens with the sentence `stated`.
+    fn plot(&self, stated: String) -> Plot;
+
+    /// How a paper names it.
+    fn cited(&self) -> Cited;
+
     /// The two variables, so that the reading can word one that has only two values as groups.
     fn variables(&self) -> Option<[&Scores; 2]> {
         None
@@ -53,6 +61,22 @@ pub trait Measure: Send + Sync {
     }
 }
 
+pub struct Cited {
+    /// Such as `rank correlation`.
+    pub noun: &'static str,
+    pub symbol: &'static str,
+    /// Those of its t test; NaN if it has none.
+    pub df: f64,
+    /// The variables that are held constant.
+    pub given: Option<String>,
+}
+
+impl Cited {
+    pub fn new(noun: &'static str, symbol: &'static str, df: f64) -> Self {
+        Self { noun, symbol, df, given: None }
+    }
+}
+
 pub struct Correlation {
     pub measure: Box<dyn Measure>,
     /// The two variables, unless it comes from figures.
@@ -63,6 +87,7 @@ pub struct Correlation {
 
 result! {
     /// A correlation with its sampling error.
+    #[pictured]
     Correlation(it): Estimate {
         /// The two-sided p-value of the test that the population's correlation is 0.
         p["p_value", "sig", "significance"]: PValue = it.basis.error("p-value", it.measure.p())?,
@@ -146,7 +171,31 @@ impl Estimator for Correlation {
     }
 }
 
+impl Pictured for Correlation {
+    fn plot(&self) -> Result<Plot, Fault> {
+        Ok(self.measure.plot(stated(self)))
+    }
+}
+
 impl Report for Correlation {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (Cited { noun, symbol, df, given }, shown) = (self.measure.cited(), Shown::of(self, digits));
+        let between = self
+            .names
+            .as_ref()
+            .map_or(String::new(), |[x, y]| format!(" between {} and {}", spoken(x), spoken(y)));
+        let opening = given.map_or("The".into(), |given| format!("With {given} held constant, the"));
+        let (p, sign) = (self.measure.p(), if self.value() < 0.0 { "negative" } else { "positive" });
+        let verdict = match p < 1.0 - self.basis.level {
+            _ if p.is_nan() => "was ".into(),
+            true => format!("was {sign} and statistically significant, "),
+            false => "was not statistically significant, ".into(),
+        };
+        let df = if df >= 1.0 { format!("({})", count(df as usize)) } else { String::new() };
+        let claim = format!("{opening} {noun}{between} {verdict}{symbol}{df} = {}", shown.value);
+        Some(apa::sentence(claim, [apa::ci(&shown), apa::p(digits, p), apa::n(&self.basis)]))
+    }
+
     fn report(&self, page: &mut Page) {
         let p = Some(self.measure.p()).filter(|p| !p.is_nan()).map(|p| page.digits.p(p));
         let shown = estimate_headline(page, self, p);

@@ -2,6 +2,8 @@
 
 use super::frequencies::{kind_of, values_of};
 use crate::data::{NamedColumn, Table};
+use crate::library::apa;
+use crate::library::plots::bars;
 use crate::library::prelude::*;
 use crate::limits::CROSSTAB_CELLS;
 use crate::present::Caution;
@@ -48,6 +50,7 @@ struct Crosstab {
 
 result! {
     /// Counts by two variables, with their chi-square test.
+    #[pictured]
     Crosstab(it) {
         /// The counts: a row for each value of the first variable, and a column for each value of the second.
         value["counts", "table", "observed"]: Table as table_type = it.table(|cell| cell.observed as f64),
@@ -164,7 +167,32 @@ impl Crosstab {
     }
 }
 
+impl Pictured for Crosstab {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let digits = Digits::default();
+        let stated = self.test.map(|test| {
+            format!("Cramér's V is {} ({}).", digits.coefficient(test.cramers_v), digits.p(test.p))
+        });
+        Ok(bars::crossed(&self.a, &self.b, stated.unwrap_or_default()))
+    }
+}
+
 impl Report for Crosstab {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let Independence { chi2, df, p, cramers_v, .. } = self.test?;
+        let ([a, b], not) =
+            ([&self.a, &self.b].map(|x| spoken(&x.label)), if p < 0.05 { "" } else { "not " });
+        let figures = [
+            format!("χ²({df}, {}) = {}", apa::n_of(&self.a.cases), digits.measure(chi2)),
+            apa::p(digits, p),
+            format!("Cramér's ⟨V⟩ = {}", digits.coefficient(cramers_v)),
+        ];
+        Some(apa::sentence(
+            format!("The association between {a} and {b} was {not}statistically significant"),
+            figures,
+        ))
+    }
+
     fn report(&self, page: &mut Page) {
         let (digits, a, b) = (page.digits, spoken(&self.a.label), spoken(&self.b.label));
         let figures = self.test.map(|Independence { chi2, df, p, cramers_v, .. }| {

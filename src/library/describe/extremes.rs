@@ -1,5 +1,6 @@
 //! The smallest and the largest value.
 
+use super::working::cited_figure;
 use super::working::no_spread;
 use crate::library::prelude::*;
 use crate::stats::order::extremes;
@@ -82,6 +83,12 @@ struct Range {
 }
 
 impl Report for Range {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [range, from, to] =
+            [self.highest - self.lowest, self.lowest, self.highest].map(|x| digits.plain(x));
+        cited_figure("range", &self.x, format!("{range} (from {from} to {to})"))
+    }
+
     fn report(&self, page: &mut Page) {
         let Self { x, lowest, highest } = self;
         let [range, from, to] = [highest - lowest, *lowest, *highest].map(|x| page.digits.plain(x));

@@ -1,6 +1,8 @@
 //! How often each value occurs.
 
 use crate::data::{Cells, NamedColumn, Table};
+use crate::library::apa;
+use crate::library::plots::naming::name_of;
 use crate::library::prelude::*;
 use crate::value::TableType;
 use crate::value::show::{self, bare, literal};
@@ -33,10 +35,13 @@ builtins! {
         fn(x: Grouping) -> Told<Table> as freq_type {
             let tally = Tally::of(x);
             let table = tally.table();
-            told(table.clone(), move |page: &mut Page| tally.report(&table, page))
+            told(table.clone(), Frequencies(tally, table))
         }
     }
 }
+
+/// More values than this belong in a table, and not in a sentence.
+const MOST_CITED: usize = 7;
 
 pub(super) fn kind_of(call: &CallTypes, parameter: &str) -> Kind {
     call.ty(parameter).kind().unwrap_or(Kind::Number)
@@ -136,6 +141,16 @@ impl Tally {
 struct Mode(Tally);
 
 impl Report for Mode {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (Tally { x, most, .. }, modes) = (&self.0, self.0.modes());
+        let values = some_of(modes.iter().map(|mode| name_of(mode, x.value_labels.as_deref())), MOST_CITED);
+        let (noun, verb, each) =
+            if modes.len() == 1 { ("mode", "was", "") } else { ("modes", "were", " each") };
+        let share = digits.percent(*most as f64 / x.cases.n() as f64);
+        let claim = format!("The {noun} of {} {verb} {values} ({share}{each})", spoken(&x.label));
+        (*most > 1).then(|| apa::sentence(claim, [apa::n_of(&x.cases)]))
+    }
+
     fn report(&self, page: &mut Page) {
         let (Self(tally), modes) = (self, self.0.modes());
         headline(page, modes.first().map(|mode| format!("mode = {}", bare(mode))), &tally.x.cases);
@@ -151,5 +166,23 @@ impl Report for Mode {
         show::table(&Table::new(table.columns().take(2).collect()), page);
         let mode = tally.modes().first().map(|mode| bare(mode));
         page.equation("mode", ["the first value with the highest count".into()].into_iter().chain(mode));
+    }
+}
+
+struct Frequencies(Tally, Table);
+
+impl Report for Frequencies {
+    fn report(&self, page: &mut Page) {
+        self.0.report(&self.1, page);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let Tally { x, counts, .. } = Some(&self.0).filter(|tally| tally.counts.len() <= MOST_CITED)?;
+        let each = counts.iter().enumerate().map(|(place, &cases)| {
+            let share = digits.percent(cases as f64 / x.cases.n() as f64);
+            format!("{} in {} ({share})", x.name(place), counted(cases, "case"))
+        });
+        let claim = format!("The value of {} was {}", spoken(&x.label), listed(each, "and"));
+        Some(apa::sentence(claim, [apa::n_of(&x.cases)]))
     }
 }

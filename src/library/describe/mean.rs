@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::working::{added, all_flags, interval_steps, population};
+use super::working::{added, all_flags, cited, interval_steps, population};
 use crate::library::cautions;
+use crate::library::plots::estimate;
 use crate::library::prelude::*;
 use crate::library::sampling::working::{explain_margin, explain_sample_sd};
 use crate::stats::distribution::StudentT;
@@ -48,6 +49,7 @@ struct Mean {
 
 result! {
     /// A mean with its sampling error.
+    #[pictured]
     Mean as "Estimate": Estimate
 }
 
@@ -163,7 +165,19 @@ fn explain_se_of_mean(page: &mut Page, sd: f64, n: f64, se: f64) {
     page.equation("SE", ["SD / √n".into(), format!("{sd} / √{n}"), format!("{sd} / {root}"), se]);
 }
 
+impl Pictured for Mean {
+    fn plot(&self) -> Result<Plot, Fault> {
+        estimate::centre(self, self.scores.as_ref())
+    }
+}
+
 impl Report for Mean {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let sd = (self.moments.n > 1)
+            .then(|| format!(" (⟨SD⟩ = {})", digits.measure(self.moments.sd(self.divisor))));
+        cited(self, self.scores.as_ref(), &sd.unwrap_or_default(), digits)
+    }
+
     fn report(&self, page: &mut Page) {
         let shown = estimate_headline(page, self, []);
         let value = &shown.value;

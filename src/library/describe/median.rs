@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::working::{in_order, interval_steps, no_spread, population, se_steps, share_of};
+use super::working::{cited, in_order, interval_steps, no_spread, population, se_steps, share_of};
 use crate::library::cautions;
+use crate::library::plots::estimate;
 use crate::library::prelude::*;
 use crate::library::sampling::misfit::heavy_ties;
 use crate::library::sampling::working::explain_margin;
@@ -52,6 +53,7 @@ struct Median {
 
 result! {
     /// A median with its sampling error.
+    #[pictured]
     Median as "Estimate": Estimate
 }
 
@@ -171,7 +173,17 @@ impl Estimator for Median {
     }
 }
 
+impl Pictured for Median {
+    fn plot(&self) -> Result<Plot, Fault> {
+        estimate::centre(self, self.scores.as_ref())
+    }
+}
+
 impl Report for Median {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        cited(self, self.scores.as_ref(), "", digits)
+    }
+
     fn report(&self, page: &mut Page) {
         let shown = estimate_headline(page, self, []);
         let mut proviso = ", provided that its shape is normal";

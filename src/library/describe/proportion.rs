@@ -1,7 +1,10 @@
 //! The share of cases that have something.
 
-use super::working::{interval_steps, population};
+use super::working::{cited, interval_steps, population};
+use crate::library::apa;
 use crate::library::cautions::Whole;
+use crate::library::plots::naming::caption;
+use crate::library::plots::{bars, estimate};
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::rounding::round;
@@ -68,6 +71,7 @@ pub struct Rate {
 
 result! {
     /// A share with its sampling error.
+    #[pictured]
     Share as "Estimate": Estimate
 }
 
@@ -178,7 +182,46 @@ impl Estimator for Share {
     }
 }
 
+impl Pictured for Share {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let Source::Flags(label, _) = &self.source else { return estimate::alone(self) };
+        let sides = Axis::categories(&**label, vec!["true".into(), "false".into()]);
+        let panel = Panel::new(
+            sides,
+            Axis::written("share of the cases", Notation::Coefficient).including([0.0, 1.0]),
+        )
+        .with(bars::bars([self.share, 1.0 - self.share], 0, 1), Ink::Shade(0, 110));
+        let reading = format!(
+            "The first bar is the share of the cases for which `{label}` holds, and the interval is for that share in the population."
+        );
+        Ok(Plot::single(
+            format!("Share of cases with {label}"),
+            caption([estimate::stated(self), reading, estimate::resting_on(&self.basis)]),
+            estimate::with_interval(panel, self, |share| vec![[0.0, share]]),
+        ))
+    }
+}
+
 impl Report for Share {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (n, shown) = (self.basis.n?, Shown::of(self, digits));
+        match &self.source {
+            Source::Figures => cited(self, None, "", digits),
+            Source::Counts(_, hits) => {
+                cited(self, None, &format!(" ({} of {})", count(*hits), count(n)), digits)
+            }
+            Source::Flags(label, hits) => {
+                let claim = format!(
+                    "The proportion of cases with `{label}` was {} ({} of {})",
+                    shown.value,
+                    count(*hits),
+                    count(n)
+                );
+                Some(apa::sentence(claim, [apa::ci(&shown), apa::n(&self.basis)]))
+            }
+        }
+    }
+
     fn report(&self, page: &mut Page) {
         let shown = estimate_headline(page, self, []);
         let (low, high) = shown.interval;

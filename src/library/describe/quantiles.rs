@@ -1,6 +1,7 @@
 //! Quantiles, and the distances between them.
 
-use super::working::{in_order, quantile_steps, share_of};
+use super::working::{cited_figure, in_order, quantile_steps, share_of};
+use crate::library::apa;
 use crate::library::prelude::*;
 use crate::stats::order::{quantile, quantiles};
 
@@ -85,6 +86,14 @@ fn percentile_name(share: f64) -> String {
 }
 
 impl Report for Quantiles {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let each = self
+            .shown()
+            .map(|(share, value)| format!("{} was {}", percentile_name(share), digits.plain(value)));
+        let claim = format!("Among the percentiles of {}, {}", spoken(&self.x.label), listed(each, "and"));
+        Some(apa::sentence(claim, [apa::n_of(&self.x.cases)]))
+    }
+
     fn report(&self, page: &mut Page) {
         let (x, digits) = (&self.x, page.digits);
         if let ([share], &[value]) = (&self.shares[..], &self.values[..]) {
@@ -145,6 +154,10 @@ impl Span {
         Self::of(x, &QUARTILES)
     }
 
+    pub fn midpoint(&self) -> f64 {
+        self.ends[0].midpoint(self.ends[1])
+    }
+
     pub fn width(&self) -> f64 {
         self.ends[1] - self.ends[0]
     }
@@ -173,6 +186,11 @@ impl Span {
 }
 
 impl Report for Span {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [from, to, width] = [self.ends[0], self.ends[1], self.width()].map(|x| digits.plain(x));
+        cited_figure(self.middle.name, &self.x, format!("{width} (from {from} to {to})"))
+    }
+
     fn report(&self, page: &mut Page) {
         headline(
             page,

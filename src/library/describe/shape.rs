@@ -1,6 +1,6 @@
 //! Skew and kurtosis.
 
-use super::working::{by_case, deviation, mean_step};
+use super::working::{by_case, cited_figure, deviation, mean_step};
 use crate::library::prelude::*;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::sum::sum_by;
@@ -69,6 +69,11 @@ fn figures(page: &mut Page, name: &str, value: f64, se: f64, x: &Scores) -> f64 
     format.as_printed(value)
 }
 
+fn cited(name: &str, value: f64, se: f64, x: &Scores, digits: Digits) -> Option<String> {
+    let format = digits.format(Notation::Plain, se);
+    cited_figure(name, x, format!("{} (⟨SE⟩ = {})", format.show(value), format.show(se)))
+}
+
 fn evidence(name: &str, value: f64, se: f64, material: bool) -> String {
     let distance = match (value.abs() > 2.0 * se, material) {
         (true, true) => {
@@ -99,6 +104,10 @@ struct Skew {
 }
 
 impl Report for Skew {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        cited("skewness", self.shape.skew, self.shape.skew_se, &self.x, digits)
+    }
+
     fn report(&self, page: &mut Page) {
         let (Shape { skew, skew_se, .. }, label) = (self.shape, spoken(&self.x.label));
         let size = figures(page, "skew", skew, skew_se, &self.x).abs();
@@ -123,6 +132,10 @@ struct Kurtosis {
 }
 
 impl Report for Kurtosis {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        cited("excess kurtosis", self.shape.kurtosis, self.shape.kurtosis_se, &self.x, digits)
+    }
+
     fn report(&self, page: &mut Page) {
         let (Shape { kurtosis, kurtosis_se, .. }, label) = (self.shape, spoken(&self.x.label));
         let printed = figures(page, "kurtosis", kurtosis, kurtosis_se, &self.x);

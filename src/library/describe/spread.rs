@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::quantiles::Span;
 use super::working::*;
 use crate::library::cautions;
+use crate::library::plots::estimate;
 use crate::library::prelude::*;
 use crate::library::sampling::misfit::heavy_ties;
 use crate::stats::moments::{Moments, mean_deviation};
@@ -118,6 +119,7 @@ struct Spread {
 
 result! {
     /// A measure of spread with its sampling error.
+    #[pictured]
     Spread as "Estimate": Estimate
 }
 
@@ -264,7 +266,23 @@ impl Estimator for Spread {
     }
 }
 
+impl Pictured for Spread {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let Some(x) = &self.scores else { return estimate::alone(self) };
+        Ok(match &self.measure {
+            Measure::Quartile(quartiles) => {
+                estimate::spread(self, x, quartiles.midpoint(), "midpoint of the quartiles")
+            }
+            _ => estimate::spread(self, x, self.moments().mean, "mean"),
+        })
+    }
+}
+
 impl Report for Spread {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        cited(self, self.scores.as_ref(), "", digits)
+    }
+
     fn report(&self, page: &mut Page) {
         let shown = estimate_headline(page, self, []);
         match &self.scores {

@@ -52,6 +52,7 @@ rows! {
 const MANY_CELLS: usize = 200_000;
 /// Columns printed in each of the two grids.
 const MOST_SHOWN: usize = 100;
+const MOST_CITED: usize = 4;
 
 struct Summary {
     name: Arc<str>,
@@ -209,6 +210,19 @@ impl Description {
 }
 
 impl Report for Description {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let each = self.columns.iter().filter(|column| column.n > 1).filter_map(|column| {
+            let Figures { mean, sd, .. } = column.figures()?;
+            let [mean, sd] = [mean, sd].map(|x| digits.scaled(sd).show(x));
+            Some(format!("{mean} for {} (⟨SD⟩ = {sd}, ⟨n⟩ = {})", spoken(&column.name), count(column.n)))
+        });
+        let each: Vec<String> = each.collect();
+        let chosen =
+            self.rows.condition().map_or("The".into(), |condition| format!("Where {condition}, the"));
+        // More belong in a table.
+        (1..=MOST_CITED).contains(&each.len()).then(|| format!("{chosen} mean was {}.", listed(each, "and")))
+    }
+
     fn report(&self, page: &mut Page) {
         let digits = page.digits;
         let size =

@@ -1,6 +1,9 @@
 //! Variance and covariance.
 
-use super::working::{by_case, deviation, divisible, divisor_symbol, mean_step, no_spread, variance_steps};
+use super::working::{
+    by_case, cited_figure, deviation, divisible, divisor_symbol, mean_step, no_spread, variance_steps,
+};
+use crate::library::apa;
 use crate::library::prelude::*;
 use crate::stats::moments::{Comoments, Moments};
 
@@ -47,6 +50,10 @@ struct Variance {
 }
 
 impl Report for Variance {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        cited_figure("variance", &self.x, digits.measure(self.moments.variance(self.divisor)))
+    }
+
     fn report(&self, page: &mut Page) {
         let Self { x, moments, divisor } = self;
         let [variance, mean, sd] =
@@ -75,6 +82,13 @@ struct Covariance {
 }
 
 impl Report for Covariance {
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let ([x, y], value) =
+            ([&self.x, &self.y].map(|x| spoken(&x.label)), self.moments.covariance(self.divisor));
+        let claim = format!("The covariance of {x} and {y} was {}", digits.measure(value));
+        Some(apa::sentence(claim, [apa::n_of(&self.x.cases)]))
+    }
+
     fn report(&self, page: &mut Page) {
         let (Self { x, y, moments, divisor }, digits) = (self, page.digits);
         headline(page, [format!("covariance = {}", digits.measure(moments.covariance(*divisor)))], &x.cases);

@@ -1,5 +1,6 @@
 //! The sentences and worked steps that descriptive statistics share.
 
+use crate::library::apa;
 use crate::library::prelude::*;
 use crate::stats::moments::Moments;
 use crate::stats::order::{order_statistics, position};
@@ -152,4 +153,22 @@ pub fn interval_steps<const N: usize>(
     let (low, high) = estimate.interval(level);
     let ends = format!("{} to {}", page.digits.worked(low), page.digits.worked(high));
     page.equation(format!("{}% CI", exact(level * 100.0)), steps.into_iter().chain([ends]));
+}
+
+/// For a paper: `The median of math was 71.00`, then what `aside` adds, the interval and n.
+pub fn cited(estimate: &dyn Estimator, x: Option<&Scores>, aside: &str, digits: Digits) -> Option<String> {
+    let (shown, of) =
+        (Shown::of(estimate, digits), x.map_or(String::new(), |x| format!(" of {}", spoken(&x.label))));
+    let name = Some(estimate.name()).filter(|name| name != "SD").unwrap_or("standard deviation".into());
+    let holds = !estimate.misfit().is_some_and(|misfit| misfit.spoils_interval);
+    let interval = if holds { apa::ci(&shown) } else { String::new() };
+    Some(apa::sentence(
+        format!("The {name}{of} was {}{aside}", shown.value),
+        [interval, apa::n(estimate.basis())],
+    ))
+}
+
+/// For a paper, of a figure without an interval: `The variance of math was 12.50, ⟨N⟩ = 117.`
+pub fn cited_figure(name: &str, x: &Scores, figure: String) -> Option<String> {
+    Some(apa::sentence(format!("The {name} of {} was {figure}", spoken(&x.label)), [apa::n_of(&x.cases)]))
 }

@@ -1,9 +1,10 @@
 //! The page on a built-in, made from its declaration.
 
 use super::{articles, see_also};
+use crate::library::builtins;
 use crate::library::frame::{Accepts, Builtin, Domain, Form, Parameter};
 use crate::present::Block;
-use crate::present::words::{capitalized, code};
+use crate::present::words::{capitalized, code, listed};
 use crate::value::Declaration;
 use crate::value::show::literal;
 
@@ -22,12 +23,33 @@ pub fn function_page(builtin: &Builtin, shown: &dyn Fn(&str) -> String) -> Vec<B
             results.push(result);
         }
     }
-    parts.extend(results.into_iter().map(fields));
+    parts.extend(results.into_iter().filter(|result| result.all_fields().next().is_some()).map(fields));
+    parts.extend(pictures(builtin).map(|sentence| vec![Block::Paragraph(sentence)]));
     let examples: Vec<String> = builtin.examples.iter().map(|example| shown(example)).collect();
     parts.push(titled("Try:", [Block::Code(examples.join("\n"))]));
     let concepts = articles::all().filter(|article| article.see.contains(&builtin.name));
     let related = builtin.related.iter().copied().chain(concepts.map(|article| article.name));
     [parts.join(&Block::Gap), see_also(related)].concat()
+}
+
+/// That `plot` takes its result or, on the page of `plot` itself, whose results it takes.
+fn pictures(builtin: &Builtin) -> Option<String> {
+    let is_pictured = |form: &Form| form.result.is_some_and(|result| result.plot.is_some());
+    let mut parameters = builtin.forms.iter().flat_map(Form::visible);
+    if parameters.any(|parameter| matches!(parameter.spec.accepts, Accepts::Pictured)) {
+        let pictured = builtins().filter(|other| other.forms.iter().any(is_pictured));
+        return Some(format!(
+            "These give results that have a picture: {}.",
+            listed(pictured.map(|it| code(it.name)), "and")
+        ));
+    }
+    let mut results: Vec<&str> =
+        builtin.forms.iter().filter(|form| is_pictured(form)).map(|form| form.result_name).collect();
+    let is_every_form = results.len() == builtin.forms.len();
+    results.dedup();
+    let which = if is_every_form { String::new() } else { format!(" ({})", listed(&results, "or")) };
+    (!results.is_empty())
+        .then(|| format!("`plot {}(...)` draws the picture of the result{which}.", builtin.name))
 }
 
 fn titled(title: &str, blocks: impl IntoIterator<Item = Block>) -> Vec<Block> {

@@ -16,10 +16,16 @@ const MOST_STRAYS: usize = 600;
 const HALF_BOX: f64 = 0.2;
 const BESIDE: f64 = 0.32;
 
-pub(super) fn plot(y: &Scores, group: &Grouping) -> Plot {
+/// `lead` opens the caption.
+pub fn plot(y: &Scores, group: &Grouping, lead: String) -> Plot {
+    plot_over(y, group, lead, |panel| panel)
+}
+
+/// As [`plot`], with what `more` adds to the panel.
+pub fn plot_over(y: &Scores, group: &Grouping, lead: String, more: impl FnOnce(Panel) -> Panel) -> Plot {
     let (panel, reading) = boxes_by(y, group);
     let title = format!("{} by {}", y.title(), group.title());
-    Plot::single(title, caption([reading, cases_shown(&y.cases)]), fitted(panel))
+    Plot::single(title, caption([lead, reading, cases_shown(&y.cases)]), fitted(more(panel)))
 }
 
 /// As [`boxes`], for the largest groups of a variable.

@@ -2,6 +2,7 @@
 
 mod advice;
 pub(super) mod bars;
+pub(super) mod estimate;
 pub(super) mod groups;
 pub(super) mod histogram;
 pub(super) mod layout;

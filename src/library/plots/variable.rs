@@ -61,7 +61,7 @@ impl Variable {
     pub fn within(&self, group: &Grouping) -> Plot {
         match self.categories() {
             Some(categories) => bars::crossed(group, &categories, String::new()),
-            None => groups::plot(&self.scores(), group),
+            None => groups::plot(&self.scores(), group, String::new()),
         }
     }
 
@@ -70,7 +70,7 @@ impl Variable {
         match self.categories() {
             Some(group) => y.within(&group),
             None => match y.categories() {
-                Some(group) => groups::plot(&self.scores(), &group),
+                Some(group) => groups::plot(&self.scores(), &group, String::new()),
                 None => scatter::plot(&self.scores(), &y.scores()),
             },
         }

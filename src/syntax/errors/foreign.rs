@@ -76,9 +76,19 @@ impl Reader<'_> {
     }
 
     fn formula(self, at: usize) -> Diagnostic {
-        self.foreign(at, at + 1, "Truescore has no `~` formulas: each part is an argument of its own.")
-            .label("not an operator")
-            .help("Write `regress(y, on=x)`, `regress(y, on=[a, b])` or `t_test(y, group=g)`.")
+        let error = self
+            .foreign(at, at + 1, "Truescore has no `~` formulas: each part is an argument of its own.")
+            .label("not an operator");
+        if at < 3
+            || !self.text(at - 3).ends_with("plot")
+            || self.text(at - 2) != "("
+            || self.kind(at + 1) != Kind::Word
+        {
+            return error.help("Write `regress(y, on=x)`, `regress(y, on=[a, b])` or `t_test(y, group=g)`.");
+        }
+        error
+            .help("In `plot`, the variable along the bottom comes first.")
+            .fix(self.between(at - 3, at + 2), format!("plot({}, {}", self.text(at + 1), self.text(at - 1)))
     }
 
     fn stray(self, at: usize) -> Diagnostic {
