@@ -30,7 +30,7 @@ impl Edge {
             let ruler = |most| numbers(plot.ruler(panel, Direction::X, most));
             let fits =
                 |ruler: &Ruler| ruler.ticks.iter().all(|tick| SMALL.width(&tick.text) + 14.0 <= slot(ruler));
-            return match (2..=most_ticks(width / 48.0)).rev().map(ruler).find(fits) {
+            return match (2..=most_ticks(width / 56.0)).rev().map(ruler).find(fits) {
                 Some(ruler) => Self::written(ruler, 1, f64::MAX, 1),
                 None => Self::slanted(ruler(2), width),
             };
@@ -47,7 +47,7 @@ impl Edge {
     }
 
     pub fn side(plot: &Plot, panel: &Panel, height: f64) -> Self {
-        let ruler = plot.ruler(panel, Direction::Y, most_ticks(height / 38.0));
+        let ruler = plot.ruler(panel, Direction::Y, most_ticks(height / 42.0));
         if let Scale::Numbers { .. } = panel.y.scale {
             return Self::written(numbers(ruler), 1, f64::MAX, 1);
         }
@@ -94,7 +94,7 @@ impl Edge {
 }
 
 fn most_ticks(fitting: f64) -> usize {
-    (fitting as usize).clamp(4, 11)
+    (fitting as usize).clamp(6, 10)
 }
 
 fn numbers(mut ruler: Ruler) -> Ruler {

@@ -5,49 +5,16 @@ use std::fmt::Write;
 
 use super::axes::Frame;
 use super::canvas::{Anchor, Canvas, Place, Px};
-use super::style::{self, Colour, TEXT, WHITE};
+use super::keys::Shades;
+use super::style::{self, Colour, NO_VALUE, TEXT, WHITE};
 use super::text::{SMALL, TINY, Type, typeset};
 use crate::present::Digits;
 use crate::present::plot::{Density, Ink};
 
-const MOST_SHADES: usize = 7;
 /// Steps of colour from 0 to 1 in a heat map.
 const TILE_SHADES: f64 = 25.0;
-
-/// The classes of counts that each have a shade.
-pub struct Shades {
-    /// The least count of each.
-    pub starts: Vec<usize>,
-    pub most: usize,
-}
-
-impl Shades {
-    /// They start at round numbers that grow by about the same factor, so that lone cases and the peak both show.
-    pub fn up_to(most: usize) -> Self {
-        let series = |digits: &'static [usize], powers: usize| {
-            let decades =
-                std::iter::successors(Some(1_usize), move |decade| decade.checked_mul(10)).step_by(powers);
-            let starts =
-                decades.flat_map(|decade| digits.iter().map(move |digit| decade.saturating_mul(*digit)));
-            starts.take_while(|&start| start <= most).collect::<Vec<_>>()
-        };
-        let choices =
-            [series(&[1, 2, 3, 4, 5, 7], 1), series(&[1, 2, 5], 1), series(&[1, 3], 1), series(&[1], 1)];
-        let starts = choices.into_iter().find(|starts| starts.len() <= MOST_SHADES);
-        Self { starts: starts.unwrap_or_else(|| series(&[1], 3)), most }
-    }
-
-    pub fn opacity(&self, shade: usize) -> f64 {
-        match self.starts.len() {
-            0 | 1 => 0.6,
-            count => 0.2 + 0.75 * shade as f64 / (count - 1) as f64,
-        }
-    }
-
-    fn of(&self, count: usize) -> Option<usize> {
-        self.starts.partition_point(|&start| start <= count).checked_sub(1)
-    }
-}
+/// From this value on, white text stands out better than black.
+const DARK_TILE: f64 = 0.85;
 
 impl Frame {
     /// Rightwards and downwards, so the height is negative where the rows go up.
@@ -55,6 +22,10 @@ impl Frame {
         let from = self.place(density.origin);
         let to = self.place([0, 1].map(|axis| density.origin[axis] + density.cell[axis]));
         [to[0] - from[0], to[1] - from[1]]
+    }
+
+    pub fn tile_size(&self) -> [f64; 2] {
+        [self.across(1.0) - self.across(0.0), self.down(1.0) - self.down(0.0)]
     }
 }
 
@@ -67,29 +38,30 @@ pub fn density(density: &Density, ink: Ink, shades: &Shades, frame: &Frame, canv
     mosaic(rows, corner, cell, paint, canvas);
 }
 
-pub fn tiles(rows: &[Vec<f64>], frame: &Frame, grain: f64, canvas: &mut Canvas) {
-    let (corner, next) = (frame.place([-0.5; 2]), frame.place([0.5; 2]));
-    let cell = [next[0] - corner[0], next[1] - corner[1]];
-    let steps = (TILE_SHADES / (1.0 + grain / 3.0)).ceil();
-    let shade = |value: &f64| value.is_finite().then(|| (value.clamp(-1.0, 1.0) * steps).round() as i32);
-    let paint = |shade| format!("stroke=\"{}\"", Colour::diverging(f64::from(shade) / steps));
-    mosaic(rows.iter().map(|row| row.iter().map(shade).collect()), corner, cell, paint, canvas);
+pub fn tiles(rows: &[Vec<f64>], frame: &Frame, has_values: bool, canvas: &mut Canvas) {
+    let cell = frame.tile_size();
+    let shade = |value: &f64| Some(value.is_finite().then(|| (value * TILE_SHADES).round() as i32));
+    let paint = |shade: Option<i32>| {
+        let colour = shade.map_or(NO_VALUE, |shade| Colour::diverging(f64::from(shade) / TILE_SHADES));
+        format!("stroke=\"{colour}\"")
+    };
+    mosaic(
+        rows.iter().map(|row| row.iter().map(shade).collect()),
+        frame.place([-0.5; 2]),
+        cell,
+        paint,
+        canvas,
+    );
 
-    let fits = |kind: &Type| kind.width("−.00") + 3.0 <= cell[0] && kind.line() <= cell[1];
-    let Some(kind) = [SMALL, TINY].into_iter().find(fits).filter(|_| grain == 0.0) else { return };
+    let fits = |kind: &Type| has_values && kind.width("−.00") + 3.0 <= cell[0] && kind.line() <= cell[1];
+    let Some(kind) = [SMALL, TINY].into_iter().find(fits) else { return };
     for (colour, is_on_dark) in [(TEXT, false), (WHITE, true)] {
+        let is_wanted = |value: f64| value.is_finite() && (value >= DARK_TILE) == is_on_dark;
         canvas.group(&colour.fill(), |canvas| {
             for (row, values) in rows.iter().enumerate() {
-                let is_wanted = |value: f64| !(-0.9..0.8).contains(&value) == is_on_dark || value.is_nan();
                 for (column, &value) in values.iter().enumerate().filter(|(_, value)| is_wanted(**value)) {
-                    let text = match value.is_finite() {
-                        true => typeset(&Digits::default().coefficient(value)),
-                        false if is_on_dark => continue,
-                        false => "–".into(),
-                    };
-                    if kind.width(&text) <= cell[0] {
-                        canvas.text(&text, frame.place([column as f64, row as f64]), Anchor::Middle, kind);
-                    }
+                    let text = typeset(&Digits::default().coefficient(value)).replace("1.00", "1");
+                    canvas.text(&text, frame.place([column as f64, row as f64]), Anchor::Middle, kind);
                 }
             }
         });

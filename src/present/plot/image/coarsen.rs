@@ -14,6 +14,7 @@ pub fn layers(panel: &Panel, frame: &Frame, grain: f64) -> Vec<Layer> {
             Mark::Points(points) if grain > 0.0 && points.len() > FEW_POINTS => {
                 Mark::Density(counted(points, frame, grain))
             }
+            Mark::Tiles(rows) => Mark::Tiles(averaged(rows, tiles_in_block(frame, grain))),
             mark => mark.clone(),
         };
         Layer { mark, ink: layer.ink, name: layer.name.clone() }
@@ -47,4 +48,22 @@ fn counted(points: &[Point], frame: &Frame, grain: f64) -> Density {
     }
     let cell = [0, 1].map(|axis| rulers[axis].high / cells[axis] - rulers[axis].low / cells[axis]);
     Density { origin: rulers.map(|ruler| ruler.low), cell, columns, counts }
+}
+
+/// How many tiles along each side share a colour.
+pub fn tiles_in_block(frame: &Frame, grain: f64) -> usize {
+    let [width, height] = frame.tile_size();
+    ((grain / width.min(height)).ceil() as usize).max(1)
+}
+
+fn averaged(rows: &[Vec<f64>], block: usize) -> Vec<Vec<f64>> {
+    let strip = |rows: &[Vec<f64>]| {
+        let mean = |column: usize| {
+            let tiles = rows.iter().flat_map(|row| row.iter().skip(column - column % block).take(block));
+            let values: Vec<f64> = tiles.copied().filter(|value| value.is_finite()).collect();
+            values.iter().sum::<f64>() / values.len() as f64
+        };
+        vec![(0..rows[0].len()).map(mean).collect(); rows.len()]
+    };
+    rows.chunks(block).flat_map(strip).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::axes::Frame;
 use super::canvas::{Anchor, Area, Canvas, Outline, Place};
-use super::legend::Keys;
+use super::keys::Keys;
 use super::style::{BORDER, WHITE};
 use super::text::SMALL;
 use crate::present::plot::{Layer, Mark};

@@ -87,10 +87,13 @@ impl Side {
         }
     }
 
-    /// Each label with the area that it is about.
-    fn labelled<'a>(&'a self, all: Area, frames: &'a [Frame]) -> impl Iterator<Item = (Vec<String>, Area)> {
-        let areas = frames.iter().map(move |frame| if self.labels.len() == 1 { all } else { frame.area });
-        self.labels.iter().cloned().zip(areas)
+    /// Each label with the area that it is about, and the depth of the ticks between them.
+    fn labelled(&self, direction: Direction, all: Area, frames: &[Frame]) -> Vec<(Vec<String>, Area, f64)> {
+        if let [label] = &self.labels[..] {
+            return vec![(label.clone(), all, self.tick_depth)];
+        }
+        let panels = self.labels.iter().zip(frames).zip(&self.edges);
+        panels.map(|((label, frame), edge)| (label.clone(), frame.area, edge.depth(direction))).collect()
     }
 }
 
@@ -142,12 +145,12 @@ impl Layout {
             let at = [area.centre()[0], area.top - 4.0 - kind.height(&lines) / 2.0];
             headings.push(Heading { lines, at, kind, lie: Lie::Centred });
         }
-        for (lines, area) in x.labelled(all, &frames) {
-            let at = [area.centre()[0], area.bottom() + x.tick_depth + PAD + LABEL.height(&lines) / 2.0];
+        for (lines, area, ticks) in x.labelled(Direction::X, all, &frames) {
+            let at = [area.centre()[0], area.bottom() + ticks + PAD + LABEL.height(&lines) / 2.0];
             headings.push(Heading { lines, at, kind: LABEL, lie: Lie::Centred });
         }
-        for (lines, area) in y.labelled(all, &frames) {
-            let at = [area.left - y.tick_depth - PAD - LABEL.height(&lines) / 2.0, area.centre()[1]];
+        for (lines, area, ticks) in y.labelled(Direction::Y, all, &frames) {
+            let at = [area.left - ticks - PAD - LABEL.height(&lines) / 2.0, area.centre()[1]];
             headings.push(Heading { lines, at, kind: LABEL, lie: Lie::Upright });
         }
         let bottom = all.bottom() + x.depth();

@@ -1,69 +1,24 @@
 //! The legend and the keys, in rows below the panels.
 
 use super::canvas::{Anchor, Area, Canvas, Outline, Place};
-use super::cells::Shades;
+use super::keys::{Keys, Shades};
 use super::layout::{Layout, MARGIN};
 use super::marks::and_capped;
-use super::style::{self, BORDER, Colour};
+use super::style::{self, BORDER, Colour, NO_VALUE};
 use super::text::{SMALL, typeset};
 use crate::present::digits::count;
-use crate::present::plot::{Ink, Layer, Mark, Point};
+use crate::present::plot::{Ink, Layer, Mark};
 
 const GLYPH: [f64; 2] = [28.0, 12.0];
 const MOST_NAMES: usize = 60;
-const LEAST_RADIUS: f64 = 1.2;
-
-/// How counts are shown, alike in every panel.
-pub struct Keys {
-    pub shades: Shades,
-    /// Of a point that isn't one of many.
-    plain_radius: f64,
-    /// Of one case, among many or where some coincide.
-    unit_radius: f64,
-    most_coincident: usize,
-}
-
-impl Keys {
-    pub fn of(panels: &[Vec<Layer>], layout: &Layout) -> Self {
-        let (mut most_in_cell, mut most_coincident, mut most_points) = (0, 1, 0);
-        for layer in panels.iter().flatten() {
-            match &layer.mark {
-                Mark::Density(density) => {
-                    most_in_cell = density.counts.iter().copied().fold(most_in_cell, Ord::max)
-                }
-                Mark::Points(points) => {
-                    most_coincident = points.iter().map(|point| point.count).fold(most_coincident, Ord::max);
-                    most_points = most_points.max(points.len());
-                }
-                _ => {}
-            }
-        }
-        let side = layout.frames.first().map_or(0.0, |frame| frame.area.width.min(frame.area.height));
-        let plain_radius = (2.0 + side / 200.0).min(3.7);
-        let uncrowded = (0.13 * side / (most_points.max(1) as f64).sqrt()).clamp(1.6, plain_radius);
-        let largest = (side / 26.0).clamp(6.0, 12.0);
-        let unit_radius = uncrowded.min(largest / (most_coincident as f64).sqrt());
-        Self { shades: Shades::up_to(most_in_cell), plain_radius, unit_radius, most_coincident }
-    }
-
-    /// Of a point for `count` cases in a layer of `points`.
-    pub fn radius(&self, points: &[Point], count: usize) -> f64 {
-        // A few points that mark something, such as a mean, don't shrink with a crowd beside them.
-        let is_marker = points.len() <= 3 && points.iter().all(|point| point.count == 1);
-        if is_marker { self.plain_radius + 0.6 } else { self.by_area(count) }
-    }
-
-    fn by_area(&self, count: usize) -> f64 {
-        (self.unit_radius * (count as f64).sqrt()).max(LEAST_RADIUS)
-    }
-}
 
 enum Glyph<'a> {
     /// A heading has none.
     None,
     /// Those that share a name.
     Layers(Vec<&'a Layer>),
-    Point(Ink, f64),
+    /// With its radius and its paint.
+    Point(Ink, f64, String),
     Swatch(String),
     /// The colours of a heat map.
     Ramp,
@@ -82,7 +37,7 @@ impl Glyph<'_> {
                 GLYPH[1]
             }
             Self::Layers(_) => GLYPH[0],
-            Self::Point(_, radius) => 2.4 * radius,
+            Self::Point(_, radius, _) => 2.4 * radius,
             Self::Swatch(_) => GLYPH[1],
             Self::Ramp => 220.0,
         }
@@ -93,9 +48,8 @@ impl Glyph<'_> {
         match self {
             Self::None => {}
             Self::Layers(layers) => layers.iter().for_each(|layer| sample(layer, area, canvas)),
-            Self::Point(ink, radius) => {
-                canvas
-                    .group(&style::points(*ink, 0.45), |canvas| style::symbol(*ink, centre, *radius, canvas));
+            Self::Point(ink, radius, paint) => {
+                canvas.group(paint, |canvas| style::symbol(*ink, centre, *radius, canvas));
             }
             Self::Swatch(paint) => canvas.rectangle(area, paint),
             Self::Ramp => ramp(area, canvas),
@@ -107,7 +61,8 @@ impl Glyph<'_> {
 pub fn draw(panels: &[Vec<Layer>], keys: &Keys, layout: &Layout, canvas: &mut Canvas) -> f64 {
     let layers: Vec<&Layer> = panels.iter().flatten().collect();
     let room = layout.width - MARGIN - layout.left;
-    let groups = [names(&layers), point_key(&layers, keys), shade_key(&layers, keys), tile_key(&layers)];
+    let groups =
+        [names(&layers), point_key(&layers, keys), shade_key(&layers, keys), tile_key(&layers, keys)];
     let mut bottom = layout.bottom;
     for entries in groups.into_iter().filter(|entries| !entries.is_empty()) {
         let mut rows: Vec<Vec<(f64, Glyph, Vec<String>)>> = vec![];
@@ -182,13 +137,12 @@ fn point_key<'a>(layers: &[&Layer], keys: &Keys) -> Vec<Entry<'a>> {
         |mark: &Mark| matches!(mark, Mark::Points(points) if points.iter().any(|point| point.count > 1));
     let Some(ink) = ink_of(layers, has_counts) else { return vec![] };
     let most = keys.most_coincident;
-    // Smaller points all have the least size that can be seen.
-    let least = ((LEAST_RADIUS / keys.unit_radius).powi(2) as usize).max(1);
+    let least = keys.least_told_apart();
     let mut counts = Shades::up_to(most).starts;
     counts.retain(|&cases| cases > least && cases + cases / 3 < most);
     let between = counts.iter().rev().take(3).rev().copied();
     let entry = |cases: usize| Entry {
-        glyph: Glyph::Point(ink, keys.by_area(cases)),
+        glyph: Glyph::Point(ink, keys.by_area(cases), keys.crowd_paint(ink)),
         text: if cases == least && least > 1 { format!("up to {}", count(cases)) } else { count(cases) },
     };
     let entries = [least].into_iter().chain(between).chain([most]).map(entry);
@@ -208,9 +162,19 @@ fn shade_key<'a>(layers: &[&Layer], keys: &Keys) -> Vec<Entry<'a>> {
     [heading("Cases in a cell:")].into_iter().chain(starts.iter().enumerate().map(entry)).collect()
 }
 
-fn tile_key<'a>(layers: &[&Layer]) -> Vec<Entry<'a>> {
-    let has_tiles = layers.iter().any(|layer| matches!(layer.mark, Mark::Tiles(_)));
-    has_tiles.then(|| Entry { glyph: Glyph::Ramp, text: String::new() }).into_iter().collect()
+fn tile_key<'a>(layers: &[&Layer], keys: &Keys) -> Vec<Entry<'a>> {
+    let gaps = layers.iter().filter_map(|layer| match &layer.mark {
+        Mark::Tiles(rows) => Some(rows.iter().flatten().any(|value| value.is_nan())),
+        _ => None,
+    });
+    let Some(has_gaps) = gaps.reduce(|one, other| one || other) else { return vec![] };
+    let mut entries = vec![Entry { glyph: Glyph::Ramp, text: String::new() }];
+    entries
+        .extend(has_gaps.then(|| Entry { glyph: Glyph::Swatch(NO_VALUE.fill()), text: "no value".into() }));
+    entries.extend((keys.tiles_in_block > 1).then(|| {
+        heading(format!("Each colour is the mean of up to {0} by {0} tiles.", keys.tiles_in_block))
+    }));
+    entries
 }
 
 fn sample(Layer { mark, ink, .. }: &Layer, area: Area, canvas: &mut Canvas) {

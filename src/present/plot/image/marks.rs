@@ -2,7 +2,7 @@
 
 use super::axes::Frame;
 use super::canvas::{Area, Canvas, Outline, Place};
-use super::legend::Keys;
+use super::keys::Keys;
 use super::style::{self, WHITE};
 use super::{cells, labels};
 use crate::present::plot::{Layer, Mark, Point};
@@ -26,8 +26,8 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, grain: f64, canvas: &m
             Mark::Points(points) => {
                 let mut largest_first: Vec<&Point> = points.iter().collect();
                 largest_first.sort_by_key(|point| std::cmp::Reverse(point.count));
-                let opacity = if points.len() <= 30 { 0.8 } else { 0.45 };
-                canvas.group(&style::points(*ink, opacity), |canvas| {
+
+                canvas.group(&keys.paint(points, *ink), |canvas| {
                     for point in largest_first {
                         style::symbol(*ink, frame.place(point.at), keys.radius(points, point.count), canvas);
                     }
@@ -52,7 +52,7 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, grain: f64, canvas: &m
                 let ends = segments.iter().map(|ends| ends.map(|end| frame.place(end)));
                 canvas.path(&ends.fold(Outline::default(), and_capped), &style::segment(*ink));
             }
-            Mark::Tiles(rows) => cells::tiles(rows, frame, grain, canvas),
+            Mark::Tiles(rows) => cells::tiles(rows, frame, grain == 0.0, canvas),
             Mark::Labels(_) => {}
         }
     }

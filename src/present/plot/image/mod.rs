@@ -5,6 +5,7 @@ mod canvas;
 mod cells;
 mod coarsen;
 mod fonts;
+mod keys;
 mod labels;
 mod layout;
 mod legend;
@@ -18,8 +19,8 @@ use std::path::Path;
 use super::Plot;
 use crate::present::html::escaped;
 use canvas::Canvas;
+use keys::Keys;
 use layout::{Layout, MARGIN};
-use legend::Keys;
 
 pub use raster::{Png, png};
 
@@ -67,7 +68,7 @@ impl Drawing {
     fn at(grain: f64, plot: &Plot, layout: &Layout) -> Self {
         let panels = || plot.panels.iter().zip(&layout.frames);
         let layers: Vec<_> = panels().map(|(panel, frame)| coarsen::layers(panel, frame, grain)).collect();
-        let keys = Keys::of(&layers, layout);
+        let keys = Keys::of(&layers, layout, grain);
         let mut canvas = Canvas::default();
         layout.draw(plot, &mut canvas);
         for (layers, frame) in layers.iter().zip(&layout.frames) {

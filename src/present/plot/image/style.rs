@@ -11,6 +11,8 @@ pub struct Colour(u32);
 pub const TEXT: Colour = Colour(0x222222);
 pub const GRID: Colour = Colour(0xe9e9e9);
 pub const BORDER: Colour = Colour(0x9a9a9a);
+pub const WHITE: Colour = Colour(0xffffff);
+pub const NO_VALUE: Colour = Colour(0xd9d9d9);
 const GUIDE: Colour = Colour(0x707070);
 /// Okabe and Ito's colours, without the yellow that is lost on white.
 const COLOURS: [u32; 7] = [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x000000];
@@ -51,8 +53,6 @@ impl Colour {
         format!("fill=\"{self}\" fill-opacity=\"{opacity:.2}\"")
     }
 }
-
-pub const WHITE: Colour = Colour(0xffffff);
 
 impl Display for Colour {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
