@@ -11,6 +11,7 @@ pub mod library;
 pub mod limits;
 pub mod present;
 pub mod progress;
+pub mod report;
 pub mod rounding;
 pub mod source;
 pub mod stats;

@@ -41,6 +41,9 @@ pub const CORRELATED_COLUMNS: usize = 2_000;
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
 
+/// Bytes of an image that a report embeds.
+pub const IMAGE_BYTES: usize = 20_000_000;
+
 /// Bytes in one student's submission.
 pub const SUBMISSION_BYTES: usize = 500_000;
 /// `load` lines in a submission, beyond those of its exercise.

@@ -7,6 +7,7 @@ mod grading;
 mod handout;
 mod learn;
 mod repl;
+mod report;
 mod scripts;
 mod state;
 mod stopping;
@@ -80,6 +81,8 @@ enum Command {
         #[arg(long, value_name = "N", value_parser = variants())]
         variants: Option<usize>,
     },
+    /// Run a script, and write its prose, code, results and plots as one HTML or Markdown page
+    Report(report::Arguments),
     /// Write the students' copies of an exercise, with its data and without its answers
     Handout(handout::Arguments),
     /// Mark submissions against an exercise
@@ -133,6 +136,9 @@ pub fn main() -> ExitCode {
             console.wrong_call("`learn` is a conversation, so it takes neither `--format` nor `--echo`.")
         }
         (Some(Command::Learn(arguments)), _) => learn::learn(arguments, &mut console),
+        (Some(Command::Report(arguments)), _) => {
+            report::report(&arguments, brief, &mut console).err().unwrap_or(Status::Success)
+        }
         (Some(Command::Check { files }), _) => scripts::check(&files, &mut console),
         (Some(Command::Test { paths, update, variants }), _) => {
             testing::test(&paths, update, variants.unwrap_or(0), &mut console)

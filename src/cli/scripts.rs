@@ -92,7 +92,7 @@ pub(super) fn unreadable(file: &Path, error: &io::Error) -> Unread {
         io::ErrorKind::NotFound => {
             let folder = Path::new(".").join(file.parent().unwrap_or(file));
             let names = Folder(".".into()).list(&folder);
-            let commands = ["run", "check", "test", "handout", "grade", "learn"]
+            let commands = ["run", "check", "test", "report", "handout", "grade", "learn"]
                 .into_iter()
                 .filter(|_| file.extension().is_none());
             let near = file

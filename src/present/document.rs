@@ -67,6 +67,10 @@ impl Grid {
         self
     }
 
+    pub fn has_header(&self) -> bool {
+        self.columns.iter().any(|(header, _)| !header.is_empty())
+    }
+
     pub fn row<S: ToString>(&mut self, cells: impl IntoIterator<Item = S>) {
         let mut row: Vec<String> = cells.into_iter().map(|cell| cell.to_string()).collect();
         row.resize(self.columns.len(), String::new());

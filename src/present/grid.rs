@@ -12,30 +12,33 @@ pub(super) struct Line {
     pub is_header: bool,
 }
 
-/// A grid wider than `width` goes on in further parts, each of which repeats the first column.
-pub(super) fn lines(grid: &Grid, width: usize) -> Vec<Line> {
-    let has_header = grid.columns.iter().any(|(header, _)| !header.is_empty());
-    let columns: Vec<Vec<String>> = (0..grid.columns.len()).map(|place| padded(grid, place)).collect();
-    let Some((first, rest)) = columns.split_first() else { return vec![] };
-    let mut parts: Vec<Vec<&Vec<String>>> = vec![vec![first]];
-    let mut used = first[0].width();
-    for column in rest {
-        used += GUTTER + column[0].width();
+/// The places of the columns in each part of a grid that is wider than `width`. Each repeats the first column.
+pub(super) fn parts(grid: &Grid, width: usize) -> Vec<Vec<usize>> {
+    let widths: Vec<usize> = (0..grid.columns.len()).map(|place| padded(grid, place)[0].width()).collect();
+    let Some(&first) = widths.first() else { return vec![] };
+    let (mut parts, mut used) = (vec![vec![0]], first);
+    for (place, own) in widths.into_iter().enumerate().skip(1) {
+        used += GUTTER + own;
         match parts.last_mut() {
-            Some(part) if used <= width || part.len() == 1 => part.push(column),
+            Some(part) if used <= width || part.len() == 1 => part.push(place),
             _ => {
-                parts.push(vec![first, column]);
-                used = first[0].width() + GUTTER + column[0].width();
+                parts.push(vec![0, place]);
+                used = first + GUTTER + own;
             }
         }
     }
+    parts
+}
+
+pub(super) fn lines(grid: &Grid, width: usize) -> Vec<Line> {
+    let columns: Vec<Vec<String>> = (0..grid.columns.len()).map(|place| padded(grid, place)).collect();
     let mut lines = vec![];
-    for part in parts {
+    for part in parts(grid, width) {
         if !lines.is_empty() {
             lines.push(Line { text: String::new(), is_header: false });
         }
-        for row in usize::from(!has_header)..=grid.rows.len() {
-            let cells: Vec<&str> = part.iter().map(|column| column[row].as_str()).collect();
+        for row in usize::from(!grid.has_header())..=grid.rows.len() {
+            let cells: Vec<&str> = part.iter().map(|&place| columns[place][row].as_str()).collect();
             lines.push(Line { text: cells.join(&" ".repeat(GUTTER)).trim_end().into(), is_header: row == 0 });
         }
     }
@@ -47,9 +50,9 @@ fn padded(grid: &Grid, place: usize) -> Vec<String> {
     let (header, align) = &grid.columns[place];
     let mut cells: Vec<String> = grid.rows.iter().map(|row| harmless(&row[place])).collect();
     if *align == Align::Number {
-        let longest = cells.iter().filter_map(|cell| tail_width(cell)).max().unwrap_or(0);
+        let longest = cells.iter().filter_map(|cell| tail(cell)).map(str::width).max().unwrap_or(0);
         for cell in &mut cells {
-            *cell += &" ".repeat(tail_width(cell).map_or(0, |tail| longest - tail));
+            *cell += &" ".repeat(tail(cell).map_or(0, |tail| longest - tail.width()));
         }
     }
     cells.insert(0, harmless(header));
@@ -61,9 +64,9 @@ fn padded(grid: &Grid, place: usize) -> Vec<String> {
     cells.into_iter().map(pad).collect()
 }
 
-/// The width of what follows a number's whole part, or `None` if the cell isn't one number.
-fn tail_width(cell: &str) -> Option<usize> {
+/// What follows a number's whole part, or `None` if the cell isn't one number.
+pub(super) fn tail(cell: &str) -> Option<&str> {
     let number = cell.trim_start_matches(['<', '>', ' ', '-', '+']);
     let is_number = number.starts_with(|c: char| c.is_ascii_digit() || c == '.') && !number.contains(' ');
-    is_number.then(|| number.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',').width())
+    is_number.then(|| number.trim_start_matches(|c: char| c.is_ascii_digit() || c == ','))
 }

@@ -1,7 +1,7 @@
 //! Renders a document as Markdown.
 
-use super::Block;
 use super::terminal::{Terminal, harmless};
+use super::{Align, Block, Grid, marks};
 
 /// `level` is that of the document's headings. A blank line follows each block.
 pub fn render(document: &[Block], level: usize) -> String {
@@ -9,13 +9,12 @@ pub fn render(document: &[Block], level: usize) -> String {
     for run in document.chunk_by(|a, b| is_laid_out(a) && is_laid_out(b)) {
         parts.push(match &run[0] {
             Block::Heading(text) => format!("{} {}", "#".repeat(level), inline(text)),
-            Block::Paragraph(text) | Block::Reading(text) => inline(text),
+            Block::Paragraph(text) | Block::Reading(text) => paragraph(&inline(text)),
             Block::Caution(caution) => format!("> Caution (`{}`): {}", caution.code, inline(&caution.text)),
             Block::Note(text) => format!("> Note: {}", inline(text)),
             Block::Terms(terms) => {
-                let item = |(term, meaning): &(String, String)| {
-                    format!("- `{}`: {}", harmless(term), inline(meaning))
-                };
+                let item =
+                    |(term, meaning): &(String, String)| format!("- {}: {}", code(term), inline(meaning));
                 terms.iter().map(item).collect::<Vec<_>>().join("\n")
             }
             Block::Code(code) => fenced("stat", code),
@@ -38,27 +37,85 @@ fn is_laid_out(block: &Block) -> bool {
     )
 }
 
-fn fenced(language: &str, text: &str) -> String {
+/// As [`render`], but with figures as text and a grid as a table.
+pub fn typeset(block: &Block, level: usize) -> String {
+    match block {
+        Block::Figures(figures) => {
+            let shown =
+                figures.iter().map(|figure| literal(figure.trim())).filter(|figure| !figure.is_empty());
+            shown.map(|figure| format!("**{figure}**")).collect::<Vec<_>>().join(" &emsp; ") + "\n\n"
+        }
+        Block::Grid(grid) => table(grid),
+        Block::Caution(caution) => {
+            format!("> **Caution ({}):** {}\n\n", caution.code, inline(&caution.text))
+        }
+        Block::Note(text) => format!("*Note.* {}\n\n", inline(text)),
+        _ => render(std::slice::from_ref(block), level),
+    }
+}
+
+fn table(grid: &Grid) -> String {
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let cell = |text: &String| literal(text).replace('|', "\\|");
+    let rule = |align: &Align| if *align == Align::Number { "--:" } else { ":--" };
+    let head = line(grid.columns.iter().map(|(header, _)| cell(header)).collect());
+    let rules = line(grid.columns.iter().map(|(_, align)| rule(align).into()).collect());
+    let rows: String = grid.rows.iter().map(|row| line(row.iter().map(cell).collect())).collect();
+    format!("{head}{rules}{rows}\n")
+}
+
+/// More backticks than any run of them in `text`.
+fn fence(text: &str, least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
+    "`".repeat(least.max(longest + 1))
+}
+
+pub fn fenced(language: &str, text: &str) -> String {
+    let fence = fence(text, 3);
     format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
 
-/// Text in which only the backticks are markup.
-fn inline(text: &str) -> String {
+pub fn code(text: &str) -> String {
+    let (text, fence) = (harmless(text), fence(text, 1));
+    // Markdown takes one space off each end, if both have one.
+    let is_padded = text.starts_with(' ') && text.ends_with(' ') && !text.trim().is_empty();
+    let pad = if is_padded || text.starts_with('`') || text.ends_with('`') { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+/// Text in which nothing is markup.
+pub fn literal(text: &str) -> String {
     let text = harmless(text);
     let mut shown = String::new();
-    let mut in_code = false;
     for (at, c) in text.char_indices() {
-        let is_mark = c == '`' && (in_code || text[at + 1..].contains('`'));
-        in_code ^= is_mark;
         let is_inside_word = c == '_' && text[..at].ends_with(char::is_alphanumeric);
-        if !in_code && !is_mark && !is_inside_word && "\\`*_[]<>#&$~".contains(c) {
+        if !is_inside_word && "\\`*_[]<>#&$~".contains(c) {
             shown.push('\\');
         }
         shown.push(c);
     }
     shown
+}
+
+/// Text in which only the backticks are markup.
+pub fn inline(text: &str) -> String {
+    marks::written(marks::code(text), literal, code)
+}
+
+/// A sentence from [`super::Report::apa`].
+pub fn with_italics(sentence: &str) -> String {
+    marks::written(marks::italics(sentence), inline, |symbol| format!("*{}*", literal(symbol)))
+}
+
+/// Keeps the start of a line from making it a list, a rule or code.
+fn paragraph(line: &str) -> String {
+    let line = line.trim_start();
+    let (number, rest) = line.split_at(line.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+    let marks: &[char] = if number.is_empty() { &['-', '+'] } else { &['.', ')'] };
+    match rest.strip_prefix(marks) {
+        Some(after) if !after.starts_with(char::is_alphanumeric) => format!("{number}\\{rest}"),
+        _ => line.into(),
+    }
 }
 
 #[cfg(test)]

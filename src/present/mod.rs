@@ -6,6 +6,7 @@ pub mod errors;
 mod grid;
 pub mod html;
 pub mod markdown;
+mod marks;
 mod page;
 pub mod plot;
 pub mod prose;

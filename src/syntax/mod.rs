@@ -8,6 +8,7 @@ mod errors;
 mod expression;
 mod guard;
 mod highlight;
+mod outline;
 mod scan;
 mod slip;
 mod split;
@@ -20,6 +21,7 @@ pub mod tree;
 use chumsky::Parser;
 
 pub use highlight::{Highlight, highlight};
+pub use outline::{Passage, line_breaks, outline};
 pub use split::is_unfinished;
 pub use token::{JOINING_WORDS, KEYWORDS, PREFIX_WORDS, STATEMENT_WORDS, is_plain_name};
 

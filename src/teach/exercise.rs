@@ -7,10 +7,7 @@ use crate::Engine;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{Statement, StatementKind};
-use crate::syntax::{Highlight, highlight};
-
-const PROSE: &str = "##";
-const DISCUSSION: &str = "#:";
+use crate::syntax::{Passage, outline};
 
 pub struct Exercise {
     /// It has read the text and run nothing.
@@ -57,35 +54,19 @@ impl Exercise {
         let mut engine = engine.remembering_files();
         let statements = engine.parse(name, text);
         let mut exercise = Self { engine, statements: vec![], tasks: vec![], parts: vec![] };
-        let is_comment = |kind: &Highlight| matches!(kind, Highlight::Prose | Highlight::Comment);
-        let mut comments = highlight(text).into_iter().filter(|(_, kind)| is_comment(kind)).peekable();
-        let mut prose_end = 0;
-        let mut rests_on = HashMap::new();
-        for statement in statements.into_iter().map(Some).chain([None]) {
-            let end = statement.as_ref().map_or(text.len(), |statement| statement.span.end);
-            while let Some((piece, kind)) = comments.next_if(|(piece, _)| piece.start < end) {
-                let comment = &text[piece.clone()];
-                if kind == Highlight::Prose {
-                    let is_apart =
-                        text[prose_end..piece.start].replace("\r\n", "\n").matches(['\n', '\r']).count() > 1;
-                    exercise.add_prose(after_mark(comment, PROSE), is_apart);
-                    prose_end = piece.end;
-                } else if let Some(task) =
-                    exercise.tasks.last_mut().filter(|_| comment.starts_with(DISCUSSION))
-                {
-                    task.discussion += &format!("{}\n", after_mark(comment, DISCUSSION));
+        let passages = outline(text, &statements);
+        let (mut statements, mut rests_on) = (statements.into_iter(), HashMap::new());
+        for passage in passages {
+            match (passage, exercise.tasks.last_mut()) {
+                (Passage::Prose(prose), _) => exercise.parts.push(Part::Prose(prose)),
+                (Passage::Discussion(lines), Some(task)) => task.discussion += &lines,
+                (Passage::Statement(_), _) => {
+                    statements.next().into_iter().for_each(|next| exercise.add(next, &mut rests_on))
                 }
+                (Passage::Discussion(_) | Passage::Comment(_), _) => {}
             }
-            statement.into_iter().for_each(|statement| exercise.add(statement, &mut rests_on));
         }
         exercise
-    }
-
-    fn add_prose(&mut self, line: &str, is_apart: bool) {
-        match self.parts.last_mut() {
-            Some(Part::Prose(prose)) if !is_apart => *prose += &format!("{line}\n"),
-            _ => self.parts.push(Part::Prose(format!("{line}\n"))),
-        }
     }
 
     fn add(&mut self, statement: Statement, rests_on: &mut HashMap<Arc<str>, BTreeSet<Arc<str>>>) {
@@ -161,11 +142,6 @@ impl Exercise {
         };
         self.statements.iter().enumerate().filter_map(clash).collect()
     }
-}
-
-fn after_mark<'a>(comment: &'a str, mark: &str) -> &'a str {
-    let rest = &comment[mark.len()..];
-    rest.strip_prefix(' ').unwrap_or(rest).trim_end()
 }
 
 /// The statements that an answer can depend on. The others only show or write something.

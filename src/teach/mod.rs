@@ -37,5 +37,6 @@ pub use moodle::{QuestionBank, is_question_bank};
 pub use pointers::in_words;
 pub use record::{Attainment, Bookmark, Record, Trouble};
 pub use roster::{Roster, Student};
+pub use snapshot::is_snapshot_comment;
 pub use testing::{Failure, Tested, test};
 pub use verdict::{Verdict, has_letters, letter};

@@ -48,6 +48,6 @@ pub(super) fn written(printed: &[&str], indent: &str, line_break: &str) -> Strin
     printed.iter().map(|line| format!("{line_break}{indent}{MARK}{}{line}", space(line))).collect()
 }
 
-pub(super) fn is_snapshot_comment(comment: &str) -> bool {
+pub fn is_snapshot_comment(comment: &str) -> bool {
     comment.starts_with(MARK)
 }

@@ -1,7 +1,12 @@
 //! Text and Markdown as HTML that runs nothing and fetches nothing, whoever wrote them.
 
+mod blocks;
+
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
+pub use blocks::{block, figure, with_italics};
+
+use super::marks;
 use super::terminal::harmless;
 
 const LINK_STARTS: [&str; 4] = ["https://", "http://", "mailto:", "#"];
@@ -13,13 +18,12 @@ pub fn escaped(text: &str) -> String {
 
 /// Text in which only the backticks are markup.
 pub fn inline(text: &str) -> String {
-    let parts: Vec<&str> = text.split('`').collect();
-    let shown = |(place, part): (usize, &&str)| match (place % 2 == 1, place + 1 < parts.len()) {
-        (true, true) => format!("<code>{}</code>", escaped(part)),
-        (true, false) => format!("`{}", escaped(part)),
-        (false, _) => escaped(part),
-    };
-    parts.iter().enumerate().map(shown).collect()
+    marks::written(marks::code(text), escaped, |code| format!("<code>{}</code>", escaped(code)))
+}
+
+/// Whether a link leads to the web, to mail or to a place on its own page.
+pub fn is_web_link(target: &str) -> bool {
+    LINK_STARTS.iter().any(|start| target.to_lowercase().starts_with(start))
 }
 
 pub fn preformatted(text: &str) -> String {
@@ -43,7 +47,7 @@ pub fn prose(markdown: &str, top: usize, value_of: &dyn Fn(&str) -> Option<Strin
             Event::Start(
                 Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id },
             ) => {
-                let is_kept = LINK_STARTS.iter().any(|start| dest_url.to_lowercase().starts_with(start));
+                let is_kept = is_web_link(&dest_url);
                 links_kept.push(is_kept);
                 events.extend(is_kept.then_some(Event::Start(Tag::Link { link_type, dest_url, title, id })));
             }
@@ -57,6 +61,11 @@ pub fn prose(markdown: &str, top: usize, value_of: &dyn Fn(&str) -> Option<Strin
             other => events.push(other),
         }
     }
+    from_events(events)
+}
+
+/// Parsed Markdown as HTML. Any raw HTML among `events` stays markup.
+pub fn from_events(events: Vec<Event>) -> String {
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events.into_iter());
     // Only now, since Markdown can spell a control character as `&#1;`.

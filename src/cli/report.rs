@@ -1,0 +1,153 @@
+//! `report`.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::bar::Bar;
+use super::scripts::Script;
+use super::stopping::Guarded;
+use super::{Console, Status};
+use crate::host::{Folder, Host};
+use crate::present::Block;
+use crate::present::words::{code, counted};
+use crate::progress::Progress;
+use crate::report::{Markdown, Options, Woven, is_plot_file};
+use crate::syntax::tree::{Statement, StatementKind};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The script, or `-` for standard input
+    file: PathBuf,
+    /// The page to write, ending in .html or .md [default: the script's name with .html]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Show the prose and the results, but not the code
+    #[arg(long)]
+    hide_code: bool,
+}
+
+/// Where the report goes.
+struct Target {
+    /// As the user named it.
+    named: PathBuf,
+    /// As a host locates it.
+    file: PathBuf,
+    is_markdown: bool,
+}
+
+pub(super) fn report(arguments: &Arguments, is_brief: bool, console: &mut Console) -> Result<(), Status> {
+    let Script { name, text, mut engine } =
+        Script::read(&arguments.file).map_err(|unread| unread.report(console))?;
+    let statements = engine.parse(&name, &text);
+    let target = Target::new(arguments, &statements, &**engine.host())
+        .map_err(|message| console.wrong_call(&message))?;
+
+    let progress = Arc::<Progress>::default();
+    let (host, bar) =
+        (Guarded::new(engine.host().clone(), progress.clone()), Bar::following(progress.clone()));
+    let mut engine = engine.reporting_to(progress.clone());
+    engine.set_host(host.clone());
+    let stop = {
+        let (host, bar) = (host.clone(), bar.clone());
+        move || if progress.is_stopped() { host.end_program(&bar) } else { progress.stop() }
+    };
+    // This fails where Ctrl-C is meant to be ignored, as in a background job.
+    let _ = ctrlc::try_set_handler(stop);
+    let outputs = engine.outputs(&name, &text);
+    bar.clear();
+    let outputs = outputs.map_err(|errors| {
+        console.errors(&errors, engine.sources());
+        console.notify(&[Block::Gap, Block::Paragraph("No report was written.".into())]);
+        Status::Fault
+    })?;
+
+    let title = Path::new(&name).file_name().unwrap_or_default().to_string_lossy();
+    let options = Options { hides_code: arguments.hide_code, is_brief };
+    let woven = Woven::new(&title, &text, (&statements, &outputs), &*host, options);
+    let written = target.write(&woven).map_err(|error| {
+        console.complain(&format!("{} can't be written: {error}.", code(target.named.display())));
+        Status::Fault
+    })?;
+    let notes = woven.warnings.into_iter().map(Block::Note);
+    console.notify(&[Block::Paragraph(written)].into_iter().chain(notes).collect::<Vec<_>>());
+    Ok(())
+}
+
+impl Target {
+    /// `host` supplies the files that `statements` load.
+    fn new(arguments: &Arguments, statements: &[Statement], host: &dyn Host) -> Result<Self, String> {
+        let named = match &arguments.output {
+            Some(output) => output.clone(),
+            None if arguments.file == Path::new("-") => {
+                return Err("Name the page to write, as in `-o report.html`.".into());
+            }
+            None => arguments.file.with_extension("html"),
+        };
+        let (shown, file) = (code(named.display()), Folder(".".into()).locate(&named.to_string_lossy()));
+        let loads_it = |statement: &Statement| matches!(&statement.kind, StatementKind::Load { path, .. } if host.locate(&path.text) == file);
+        let is_script = arguments.file.canonicalize().is_ok_and(|script| script == file);
+        if is_script || statements.iter().any(loads_it) {
+            let what = if is_script { "the script itself" } else { "a file that the script loads" };
+            return Err(format!(
+                "{shown} is {what}, so it won't be replaced. Choose another name with `-o`."
+            ));
+        }
+        let is_markdown = match named.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("html" | "htm") => false,
+            Some("md" | "markdown") => true,
+            _ => {
+                return Err(format!(
+                    "{shown} must end in `.html` or `.md`. For a PDF, print the HTML page from a browser."
+                ));
+            }
+        };
+        match file.parent().is_some_and(Path::is_dir) {
+            true => Ok(Self { named, file, is_markdown }),
+            false => Err(format!("The folder for {shown} isn't there. Make it first, or choose another.")),
+        }
+    }
+
+    /// Says what it wrote.
+    fn write(&self, woven: &Woven) -> io::Result<String> {
+        let (files, shown) = (Folder(".".into()), code(self.named.display()));
+        if !self.is_markdown {
+            files.replace(&self.file, &mut |draft| draft.write_all(woven.html().as_bytes()))?;
+            return Ok(format!("Wrote {shown}."));
+        }
+        let name = format!("{}_files", self.file.file_stem().unwrap_or_default().to_string_lossy());
+        let (folder, named_folder) = (self.file.with_file_name(&name), self.named.with_file_name(&name));
+        let Markdown { page, plots } = woven.markdown(self.file.parent().unwrap_or(&self.file), &name);
+        let is_ours = |name: &String| {
+            let content = files.open(&folder.join(name)).and_then(io::read_to_string);
+            content.is_ok_and(|content| is_plot_file(name, &content))
+        };
+        let is_needed = |name: &String| plots.iter().any(|plot| plot.name == *name);
+        let (earlier, others): (Vec<_>, Vec<_>) = files.list(&folder).into_iter().partition(is_ours);
+        if let Some(name) = others.into_iter().find(is_needed) {
+            return Err(io::Error::other(format!(
+                "{} isn't from an earlier report, so it won't be replaced. Move it, or choose another name with `-o`",
+                code(named_folder.join(name).display())
+            )));
+        }
+        // The plots are replaced only once the page has been drafted.
+        files.replace(&self.file, &mut |draft| {
+            draft.write_all(page.as_bytes()).and_then(|()| draft.flush())?;
+            plots.iter().try_for_each(|plot| {
+                fs::create_dir_all(&folder)?;
+                files.replace(&folder.join(&plot.name), &mut |draft| draft.write_all(plot.svg.as_bytes()))
+            })
+        })?;
+        earlier
+            .iter()
+            .filter(|name| !is_needed(name))
+            .try_for_each(|name| fs::remove_file(folder.join(name)))?;
+        Ok(match plots.len() {
+            0 => format!("Wrote {shown}."),
+            plots => {
+                format!("Wrote {shown}, with {} in {}.", counted(plots, "plot"), code(named_folder.display()))
+            }
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! A report as one HTML page that needs nothing else.
+
+use std::slice::Iter;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+
+use super::headings::Heading;
+use super::prose::parsed;
+use super::{Part, Shown, Woven};
+use crate::present::html::{block, escaped, figure, from_events, inline, with_italics};
+use crate::syntax::{Highlight, highlight};
+
+const STYLE: &str = include_str!("style.css");
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+
+impl Woven {
+    pub fn html(&self) -> String {
+        let mut headings = self.headings.iter();
+        let part = |part: &Part| match part {
+            Part::Prose(markdown) => self.prose(markdown, &mut headings),
+            Part::Code(code) => format!("<pre class=\"code\"><code>{}</code></pre>\n", highlighted(code)),
+            Part::Notice(text) => format!("<p class=\"notice\">{}</p>\n", inline(text)),
+            Part::Caution(text) => format!("<p class=\"caution\" role=\"note\">{}</p>\n", inline(text)),
+            Part::Result(shown) => result(shown),
+            Part::Figure { number, plot } => figure(plot, &format!("Figure {number}")),
+        };
+        let body: String = self.parts.iter().map(part).collect();
+        let (title, contents, version) = (escaped(&self.title), self.navigation(), env!("CARGO_PKG_VERSION"));
+        let style = STYLE.replace('\r', "");
+        format!(
+            r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="Truescore {version}">
+<title>{title}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<header><h1>{title}</h1></header>
+{contents}<main>
+{body}</main>
+<footer>Computed with Truescore {version}.</footer>
+</body>
+</html>
+"#
+        )
+    }
+
+    fn navigation(&self) -> String {
+        let entry = |Heading { level, words, anchor }: &Heading| {
+            format!(
+                "<li class=\"level-{level}\"><a href=\"#{}\">{}</a></li>\n",
+                escaped(anchor),
+                escaped(words)
+            )
+        };
+        match self.contents().into_iter().map(entry).collect::<String>() {
+            entries if entries.is_empty() => entries,
+            entries => format!(
+                "<nav aria-label=\"Contents\"><div><b>Contents</b>\n<ul>\n{entries}</ul></div></nav>\n"
+            ),
+        }
+    }
+
+    /// `headings` goes on from the passage before.
+    fn prose(&self, markdown: &str, headings: &mut Iter<Heading>) -> String {
+        let markup = |html: String| Event::Html(html.into());
+        let (mut events, mut open_level, mut is_script) = (vec![], 2, false);
+        for event in parsed(markdown) {
+            match event {
+                Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
+                Event::Start(Tag::Heading { .. }) => events.extend(headings.next().map(|heading| {
+                    open_level = heading.level;
+                    markup(format!("<h{open_level} id=\"{}\">", escaped(&heading.anchor)))
+                })),
+                Event::End(TagEnd::Heading(_)) => events.push(markup(format!("</h{open_level}>\n"))),
+                Event::Start(Tag::Table(_)) => {
+                    events.extend([markup("<div class=\"table\" tabindex=\"0\">".into()), event])
+                }
+                Event::End(TagEnd::Table) => events.extend([event, markup("</div>\n".into())]),
+                Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+                    let data = self.images.get(&*dest_url).map(|image| {
+                        format!("data:image/{};base64,{}", image.kind, BASE64_STANDARD.encode(&image.bytes))
+                    });
+                    let dest_url = data.unwrap_or_default().into();
+                    events.push(Event::Start(Tag::Image { link_type, dest_url, title, id }));
+                }
+                Event::Text(code) if is_script => events.push(markup(highlighted(&code))),
+                event => {
+                    is_script = matches!(&event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if &**language == "stat");
+                    events.push(event);
+                }
+            }
+        }
+        from_events(events)
+    }
+}
+
+fn result(Shown { subject, blocks, apa }: &Shown) -> String {
+    let mut html = String::from("<div class=\"result\">\n");
+    html.extend(
+        subject.iter().map(|code| format!("<p class=\"subject\"><code>{}</code></p>\n", escaped(code))),
+    );
+    html.extend(blocks.iter().map(block));
+    html.extend(apa.iter().map(|sentence| {
+        format!(
+            "<p class=\"apa\"><b title=\"Click the sentence to select it\">APA</b> <span>{}</span></p>\n",
+            with_italics(sentence)
+        )
+    }));
+    html + "</div>\n"
+}
+
+fn highlighted(code: &str) -> String {
+    let (mut html, mut end) = (String::new(), 0);
+    for (piece, kind) in highlight(code) {
+        let class = match kind {
+            Highlight::Keyword => "keyword",
+            Highlight::Function => "function",
+            Highlight::Label => "label",
+            Highlight::Number => "constant",
+            Highlight::Text | Highlight::Path => "text",
+            Highlight::Comment | Highlight::Prose => "comment",
+            _ => continue,
+        };
+        html += &escaped(&code[end..piece.start]);
+        end = piece.end;
+        html += &format!("<span class=\"{class}\">{}</span>", escaped(&code[piece]));
+    }
+    html + &escaped(&code[end..])
+}

@@ -1,0 +1,58 @@
+//! A script as its reader meets it: prose, comments and statements, in order.
+
+use std::ops::Range;
+
+use super::tree::Statement;
+use super::{Highlight, highlight};
+
+const PROSE: &str = "##";
+const DISCUSSION: &str = "#:";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Passage {
+    /// Markdown, from a run of `##` lines.
+    Prose(String),
+    /// Markdown, from a run of `#:` lines: what the answer to the last task means.
+    Discussion(String),
+    /// Any other comment between statements.
+    Comment(Range<usize>),
+    /// A place among the statements.
+    Statement(usize),
+}
+
+/// `statements` are those of `text`.
+pub fn outline(text: &str, statements: &[Statement]) -> Vec<Passage> {
+    let is_comment = |kind: &Highlight| matches!(kind, Highlight::Prose | Highlight::Comment);
+    let mut comments = highlight(text).into_iter().filter(|(_, kind)| is_comment(kind)).peekable();
+    let (mut passages, mut last_end) = (vec![], 0);
+    for place in 0..=statements.len() {
+        let span = statements.get(place).map_or(text.len()..text.len(), |statement| statement.span.range());
+        while let Some((piece, kind)) = comments.next_if(|(piece, _)| piece.start < span.end) {
+            let comment = &text[piece.clone()];
+            let goes_on = line_breaks(&text[last_end..piece.start]) <= 1;
+            last_end = piece.end;
+            let passage = match kind {
+                Highlight::Prose => Passage::Prose(line_after(comment, PROSE)),
+                _ if comment.starts_with(DISCUSSION) => Passage::Discussion(line_after(comment, DISCUSSION)),
+                _ if piece.start < span.start => Passage::Comment(piece),
+                _ => continue,
+            };
+            match (passages.last_mut().filter(|_| goes_on), passage) {
+                (Some(Passage::Prose(lines)), Passage::Prose(line))
+                | (Some(Passage::Discussion(lines)), Passage::Discussion(line)) => *lines += &line,
+                (_, passage) => passages.push(passage),
+            }
+        }
+        passages.extend((place < statements.len()).then_some(Passage::Statement(place)));
+    }
+    passages
+}
+
+pub fn line_breaks(text: &str) -> usize {
+    text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
+}
+
+fn line_after(comment: &str, mark: &str) -> String {
+    let rest = &comment[mark.len()..];
+    format!("{}\n", rest.strip_prefix(' ').unwrap_or(rest).trim_end())
+}
