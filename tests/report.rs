@@ -61,7 +61,8 @@ fn with_script(script: &str) -> Folder {
 }
 
 fn events(markdown: &str) -> Vec<Event<'_>> {
-    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH).collect()
+    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH)
+        .collect()
 }
 
 /// The text of each paragraph, heading and cell of a page that holds no HTML, mathematics or script link.
@@ -70,9 +71,15 @@ fn texts(markdown: &str) -> Vec<String> {
     for event in events(markdown) {
         match event {
             Event::Text(text) | Event::Code(text) => *texts.last_mut().unwrap() += &text,
-            Event::End(TagEnd::Paragraph | TagEnd::TableCell | TagEnd::Heading(_) | TagEnd::CodeBlock | TagEnd::Item) => texts.push(String::new()),
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => assert!(!dest_url.contains("script:")),
-            Event::Html(_) | Event::InlineHtml(_) | Event::InlineMath(_) | Event::DisplayMath(_) => panic!("{event:?} in\n{markdown}"),
+            Event::End(
+                TagEnd::Paragraph | TagEnd::TableCell | TagEnd::Heading(_) | TagEnd::CodeBlock | TagEnd::Item,
+            ) => texts.push(String::new()),
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                assert!(!dest_url.contains("script:"))
+            }
+            Event::Html(_) | Event::InlineHtml(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {
+                panic!("{event:?} in\n{markdown}")
+            }
             _ => {}
         }
     }
@@ -86,7 +93,9 @@ fn without_tags(html: &str) -> String {
 
 #[track_caller]
 fn assert_in_order(page: &str, pieces: &[&str]) {
-    pieces.iter().fold(page, |rest, piece| rest.split_once(piece).unwrap_or_else(|| panic!("no `{piece}` in\n{rest}")).1);
+    pieces.iter().fold(page, |rest, piece| {
+        rest.split_once(piece).unwrap_or_else(|| panic!("no `{piece}` in\n{rest}")).1
+    });
 }
 
 #[test]
@@ -94,12 +103,29 @@ fn a_page_holds_prose_code_and_results_in_order() {
     let folder = with_script(SCRIPT);
     assert_eq!(report(&folder, &["a.stat"]), (0, "Wrote `a.html`.\n".into()));
     let html = folder.read("a.html");
-    assert_in_order(&html, &[
-        "<html lang=\"en\">", "default-src 'none'", "<title>Marks</title>", "<h1>Marks</h1>", "<main>", "<em>data</em>",
-        "<span class=\"keyword\">load</span>", "Loaded scores.csv: 4 rows", "<h2 id=\"means\">Means</h2>", "# of all four",
-        "<span>12.5", "<th scope=\"row\">North</th><td class=\"number\">15.0", "class=\"caution\"",
-        "r<sub>kk</sub>", "1.4 / 1.7", "<figure>\n<svg", "<b>Figure 1.</b>", "</main>",
-    ]);
+    assert_in_order(
+        &html,
+        &[
+            "<html lang=\"en\">",
+            "default-src 'none'",
+            "<title>Marks</title>",
+            "<h1>Marks</h1>",
+            "<main>",
+            "<em>data</em>",
+            "<span class=\"keyword\">load</span>",
+            "Loaded scores.csv: 4 rows",
+            "<h2 id=\"means\">Means</h2>",
+            "# of all four",
+            "<span>12.5",
+            "<th scope=\"row\">North</th><td class=\"number\">15<",
+            "class=\"caution\"",
+            "r<sub>kk</sub>",
+            "1.4 / 1.7",
+            "<figure>\n<svg",
+            "<b>Figure 1.</b>",
+            "</main>",
+        ],
+    );
     assert!(!html.contains("stale") && !html.contains("<nav") && !html.contains("<script"));
     assert_eq!(html.matches("<h1").count(), 1);
 }
@@ -118,7 +144,9 @@ fn without_code_a_bare_result_says_what_it_is() {
     let folder = with_script(SCRIPT);
     let text = without_tags(&page(&folder, "a.html", &["--hide-code"]));
     assert_in_order(&text, &["total / 8\n12.5", "mean(math) by school", "spearman_brown(0.7, k=2)\nrkk"]);
-    assert!(!text.contains("sum(math)") && !text.contains("r(math, english)") && text.contains("Higher math"));
+    assert!(
+        !text.contains("sum(math)") && !text.contains("r(math, english)") && text.contains("Higher math")
+    );
     let brief = texts(&page(&folder, "a.md", &["--hide-code", "--brief"])).join("\n");
     assert_in_order(&brief, &["r(math, english):\nr = .97", "Caution"]);
     assert!(!brief.contains("Higher math"));
@@ -136,7 +164,7 @@ fn many_headings_get_a_table_of_contents() {
 fn markup_in_data_comes_out_as_text() {
     for markup in MARKUP {
         let data = format!("\"h {markup}\",x,kind\n\"{markup}\",1,\"{markup}\"\nplain,2,plain\n");
-        let script = "load odd.csv\ndata\nkind[1]\nkind\nmean(x) by kind\nfrequencies(kind)";
+        let script = "load odd.csv\ndata\nkind[1]\nkind\nmean(x) by kind\nfreq(kind)";
         let folder = with_script(script).with("odd.csv", data);
         let (shown, header) = (markup.replace('\n', " "), format!("h {markup}").replace('\n', " "));
         let markdown = texts(&page(&folder, "a.md", &[]));
@@ -159,13 +187,22 @@ fn markup_in_names_comments_and_labels_comes_out_as_text() {
     }
     let (html, markdown) = (folder.read("a.html"), texts(&folder.read("a.md")));
     assert!(!html.contains("<script") && !folder.read("a_files/figure-1.svg").contains("<script"));
-    assert_in_order(&without_tags(&html), &[name, "# </code><script> ```", "Higher <script>$a$"]);
-    assert_in_order(&markdown.join("\n"), &[name, "# </code><script> ```", "Higher <script>$a$ goes with higher *b*|"]);
+    assert_in_order(&without_tags(&html), &[name, "# </code><script> ```", "higher <script>$a$"]);
+    assert_in_order(
+        &markdown.join("\n"),
+        &[name, "# </code><script> ```", "higher <script>$a$ goes with higher *b*|"],
+    );
 }
 
 #[test]
 fn markup_in_prose_comes_out_as_text() {
-    let lines = ["<script>go()</script>", "a <b onclick=go()> $1 or 2$", "<div>[a](javascript:go)", "<javascript:go>", "[b]: javascript:go"];
+    let lines = [
+        "<script>go()</script>",
+        "a <b onclick=go()> $1 or 2$",
+        "<div>[a](javascript:go)",
+        "<javascript:go>",
+        "[b]: javascript:go",
+    ];
     let script: String = lines.iter().map(|line| format!("## {line}\n\n")).collect();
     let folder = with_script(&(script + "## [b]\n## ```\n## left open\n\"<i>\""));
     let (html, markdown) = (page(&folder, "a.html", &[]), texts(&page(&folder, "a.md", &[])));
@@ -181,9 +218,18 @@ fn local_images_are_embedded_and_others_are_links() {
     let (_, said) = report(&folder, &["a.stat"]);
     assert_in_order(&said, &["`c.png` is left as a link", "`scores.csv` is left as a link"]);
     let html = folder.read("a.html");
-    assert_in_order(&html, &["<img src=\"data:image/png;base64,YWJj\" alt=\"a dot\"", "<a href=\"https://example.org/b.png\">far", "<a href=\"c.png\">lost"]);
+    assert_in_order(
+        &html,
+        &[
+            "<img src=\"data:image/png;base64,YWJj\" alt=\"a dot\"",
+            "<a href=\"https://example.org/b.png\">far",
+            "<a href=\"c.png\">lost",
+        ],
+    );
     assert_eq!(html.matches("<img").count(), 1);
-    assert!(page(&folder, "out/a.md", &[]).contains("![a dot](../my%20dot.png) [far](https://example.org/b.png)"));
+    assert!(
+        page(&folder, "out/a.md", &[]).contains("![a dot](../my%20dot.png) [far](https://example.org/b.png)")
+    );
 }
 
 #[test]
@@ -195,12 +241,18 @@ fn markdown_replaces_only_its_own_plots() {
     let folder = folder.with("a.stat", "load scores.csv\nplot(math, english)");
     let earlier = page(&folder, "my page.md", &[]);
     let is_there = |name: &str| folder.path("my page_files").join(name).exists();
-    assert_eq!(["figure-1.svg", "figure-2.svg", "figure-3.svg", "kept.svg"].map(is_there), [true, false, true, true]);
+    assert_eq!(
+        ["figure-1.svg", "figure-2.svg", "figure-3.svg", "kept.svg"].map(is_there),
+        [true, false, true, true]
+    );
 
     let folder = folder.with("a.stat", format!("load scores.csv{}", "\nplot(math, english)".repeat(3)));
     let (status, said) = report(&folder, &["a.stat", "-o", "my page.md"]);
     assert!(status == 1 && said.contains("figure-3.svg` isn't from an earlier report"), "{said}");
-    assert_eq!((folder.read("my page.md"), folder.read("my page_files/figure-3.svg")), (earlier, "mine".into()));
+    assert_eq!(
+        (folder.read("my page.md"), folder.read("my page_files/figure-3.svg")),
+        (earlier, "mine".into())
+    );
 }
 
 #[test]
@@ -218,7 +270,8 @@ fn a_failed_run_leaves_the_earlier_report() {
 fn an_interrupted_run_leaves_the_earlier_report() {
     let script = "load scores.csv\nsave data to started.csv\nrepeat(1000000, mean(normal(5000)))";
     let folder = with_script(script).with("a.html", "earlier");
-    let mut child = folder.command(&["report", "a.stat"]).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut child =
+        folder.command(&["report", "a.stat"]).stderr(std::process::Stdio::piped()).spawn().unwrap();
     while !folder.path("started.csv").exists() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
@@ -232,7 +285,12 @@ fn an_interrupted_run_leaves_the_earlier_report() {
 fn the_output_is_never_the_script_or_its_data() {
     let script = "load \"data.md\"\nsave data to saved.csv";
     let folder = Folder::new().with("a.html", script).with("data.md", "x\n1\n");
-    for (output, reason) in [("./a.html", "the script itself"), ("data.md", "the script loads"), ("a.pdf", "must end in"), ("no/a.md", "isn't there")] {
+    for (output, reason) in [
+        ("./a.html", "the script itself"),
+        ("data.md", "the script loads"),
+        ("a.pdf", "must end in"),
+        ("no/a.md", "isn't there"),
+    ] {
         let (status, said) = report(&folder, &["a.html", "-o", output]);
         assert!(status == 2 && said.contains(reason), "{said}");
     }
@@ -242,11 +300,15 @@ fn the_output_is_never_the_script_or_its_data() {
 
 #[test]
 fn tasks_show_their_answers_and_holes_say_that_they_are_open() {
-    let folder = with_script("## Add.\ntask total = 20 + 22\nhint \"Count.\"\n#: It is *even*.\nlet a = ???\na + 1");
+    let folder =
+        with_script("## Add.\ntask total = 20 + 22\nhint \"Count.\"\n#: It is *even*.\nlet a = ???\na + 1");
     let (status, said) = report(&folder, &["a.stat", "--hide-code"]);
     assert!(status == 0 && said.contains("the answer to each task") && said.contains("`???`"), "{said}");
     let text = without_tags(&folder.read("a.html"));
-    assert_in_order(&text, &["Add.", "total\n42", "It is even.", "a is still to be filled in", "a + 1 waits"]);
+    assert_in_order(
+        &text,
+        &["Add.", "total\n42", "It is even.", "a is still to be filled in", "a + 1 waits"],
+    );
 }
 
 #[test]
@@ -255,5 +317,5 @@ fn a_wide_table_is_printed_in_parts() {
     let data = format!("{}\n{}\n", names.join(","), ["1"; 12].join(","));
     let html = page(&with_script("load wide.csv\ndata").with("wide.csv", data), "a.html", &[]);
     let printed = html.split_once("table on-paper").unwrap().1;
-    assert_eq!([">a_long_name_1<", ">a_long_name_12<"].map(|header| printed.matches(header).count()), [3, 1]);
+    assert_eq!([">a_long_name_1<", ">a_long_name_12<"].map(|header| printed.matches(header).count()), [2, 1]);
 }

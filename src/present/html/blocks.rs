@@ -47,8 +47,8 @@ pub fn block(block: &Block) -> String {
 /// `name` leads the caption.
 pub fn figure(plot: &Plot, name: &str) -> String {
     let (drawing, caption) = (svg(plot), inline(&plot.caption));
-    let element = &drawing[drawing.find("<svg").unwrap_or(0)..];
-    format!("<figure>\n{element}<figcaption><b>{}.</b> {caption}</figcaption>\n</figure>\n", escaped(name))
+
+    format!("<figure>\n{drawing}<figcaption><b>{}.</b> {caption}</figcaption>\n</figure>\n", escaped(name))
 }
 
 /// A sentence from [`crate::present::Report::apa`].
