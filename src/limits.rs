@@ -22,6 +22,8 @@ pub const ROUNDS: usize = 10_000_000;
 pub const REPEATED_WORK: f64 = 2e10;
 /// Cells in one `crosstab`.
 pub const CROSSTAB_CELLS: usize = 1_000_000;
+/// Panels of one `plot(...) by`.
+pub const PANELS: usize = 36;
 /// Errors reported for one script.
 pub const ERRORS_SHOWN: usize = 50;
 /// Bytes in one row of a data file.

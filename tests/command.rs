@@ -134,6 +134,17 @@ fn brief_leaves_out_the_reading() {
 }
 
 #[test]
+fn a_plot_is_svg_in_json_and_stays_when_brief() {
+    let (folder, code) = (Folder::new(), "plot([1, 2, 2], title=\"Marks\")");
+    let plot = &folder.run(&["--format", "json", "-e", code]).objects()[0];
+    assert_eq!((&plot["type"], &plot["title"]), (&json!("Plot"), &json!("Marks")));
+    assert!(plot["value"].as_str().unwrap().contains("</svg>"));
+    assert!(plot["reading"].as_str().unwrap().starts_with("Each bar"));
+    let brief = folder.run(&["--brief", "-e", code]).out;
+    assert!(brief.contains('█') && !brief.contains("Each bar"), "{brief}");
+}
+
+#[test]
 fn a_pipe_gets_colour_only_when_asked() {
     let (folder, code) = (Folder::new(), "spearman_brown(0.7, k=2)");
     assert!(!folder.run(&["-e", code]).out.contains('\x1b'));

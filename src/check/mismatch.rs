@@ -41,6 +41,9 @@ fn usage(site: &Site) -> String {
     }
 }
 
+pub(super) const ONLY_SHOWN: &str = "A plot holds no values. Put it on a line of its own to see it, or write it to a \
+                                     file, as in `save plot(x) to figure.png`. For figures, leave out `plot`.";
+
 impl Checker<'_> {
     /// A wrong name or place puts the types in doubt, so only the first such misfit is reported.
     pub(super) fn report_misfits(
@@ -210,6 +213,7 @@ impl Checker<'_> {
             (_, Some(text)) if text.parse::<f64>().is_ok_and(f64::is_finite) => {
                 error.help("A number takes no quotes.").fix(value.span, text)
             }
+            (plot, _) if plot.is_plot() => error.help(ONLY_SHOWN),
             (Type::Record(record), _) => {
                 let fields = record.fields.iter().map(|(field, _)| code(format!(".{}", field.name)));
                 error.help(format!("Take one of its fields: {}.", some_of(fields, 12)))

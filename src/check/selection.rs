@@ -226,6 +226,10 @@ impl Checker<'_> {
             }
             Type::Column(content, _) => (Gather::Stack, vec![("value".into(), content.rearranged())]),
             Type::Table(table, _) => (Gather::Stack, table.rearranged().columns),
+            plot if plot.is_plot() => {
+                by.ty = plot.clone();
+                (Gather::Panels, vec![])
+            }
             Type::Record(_) => {
                 let fields = numeric_fields(&value.ty);
                 (
@@ -240,7 +244,7 @@ impl Checker<'_> {
         if !keeps_rows(&value, &uses) {
             self.caution_on_norms(&uses);
         }
-        if !matches!(gather, Gather::Scatter) {
+        if !matches!(gather, Gather::Scatter | Gather::Panels) {
             let open = matches!(&value.ty, Type::Table(table, _) if table.open);
             let table = TableType::new([key_columns, columns].concat()).open(open);
             by.ty = Type::Table(Arc::new(table), RowsType::own(&by.label, None));

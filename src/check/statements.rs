@@ -351,6 +351,11 @@ impl Checker<'_> {
             "`explain` works through one function's formula, as in `explain sd(x)`.",
         );
         match &value.node {
+            _ if value.ty.is_plot() => self.fail(
+                error
+                    .label("a plot")
+                    .help("Leave out `plot` to see the working, or `explain` to see the plot."),
+            ),
             Node::Field(whole, _) if matches!(whole.node, Node::Call(..)) => {
                 self.fail(error.fix(value.span, self.text(whole.span)))
             }

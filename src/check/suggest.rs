@@ -200,6 +200,7 @@ pub(super) fn unknown_field(record: &RecordType, label: &str, name: &Name) -> Di
         Some(field) => {
             error.help(format!("Did you mean `.{}`? {}", field.name, field.about)).fix(name.span, field.name)
         }
+        None if record.declaration.is(&crate::value::PLOT) => error.help(super::mismatch::ONLY_SHOWN),
         None => {
             error.help(format!("Its fields are {}.", listed(fields().map(|field| code(field.name)), "and")))
         }

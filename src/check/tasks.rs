@@ -21,6 +21,7 @@ impl<'a> Checker<'a> {
     pub(super) fn task(&mut self, answer: &tree::Expr, given: &[Binding]) -> (Expr, Terms) {
         let [points, within, options] = self.options_of("task", TASK_OPTIONS, given);
         let value = if options.is_some() { self.plain(answer) } else { self.expr(answer) };
+        let value = self.markable(value);
         if let Some(within) =
             within.as_ref().filter(|within| !matches!(within.ty, Type::Single(Kind::Number)))
         {
@@ -34,6 +35,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn mistake(&mut self, value: &tree::Expr, given: &[Binding], span: Span) -> Option<Action> {
         let (value, [points]) = (self.expr(value), self.options_of("mistake", MISTAKE_OPTIONS, given));
+        let value = self.markable(value);
         let terms = self.latest_task("mistake", span)?;
         self.is_among(&value, &terms.options);
         let earned = points.as_ref().map_or(0.0, |points| self.points(points));
@@ -43,6 +45,20 @@ impl<'a> Checker<'a> {
             self.report(Diagnostic::new(Code::OutOfRange, points.span, message));
         }
         Some(Action::Mistake { value, points: earned })
+    }
+
+    fn markable(&mut self, answer: Expr) -> Expr {
+        if !answer.ty.is_plot() {
+            return answer;
+        }
+        let error = Diagnostic::new(
+            Code::WrongType,
+            answer.span,
+            "A plot can't be marked, so it can't be an answer.",
+        );
+        self.fail(error.label("a plot").help(
+            "Put the plot on a line of its own, and ask for a number or a choice that is read from it.",
+        ))
     }
 
     /// The terms of the task that a statement belongs to.

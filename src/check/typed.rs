@@ -172,6 +172,8 @@ pub enum Gather {
     Scatter,
     /// The groups' tables or columns, one below the other.
     Stack,
+    /// One plot, with a panel for each group.
+    Panels,
 }
 
 impl Expr {

@@ -18,6 +18,8 @@ struct Printed<'a> {
     line: usize,
     source: &'a str,
     r#type: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
     value: Headline<'a>,
     fields: Fields<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,6 +45,7 @@ impl Output {
             line,
             source,
             r#type,
+            title: None,
             value: Headline(value),
             fields: Fields(value),
             reading: None,
@@ -55,6 +58,7 @@ impl Output {
             Effect::Notices(_) => return Ok(()),
             Effect::Help(_) => bare("Help", &help),
             Effect::Result { value, type_name, page } => Printed {
+                title: value.as_plot().map(|plot| plot.title.as_str()),
                 reading: (!brief).then(|| page.reading()),
                 cautions: &page.cautions,
                 notes: &page.notes,

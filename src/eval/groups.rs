@@ -7,10 +7,13 @@ use super::{Evaluated, Evaluator, is_undefined, kind_of};
 use crate::check::typed::{Expr, Gather, Over};
 use crate::data::{Cell, Cells, Column, Groups, Kind, NamedColumn, Notation, Rows, Table};
 use crate::diagnostic::{Diagnostic, Fault};
+use crate::library::frame::Output;
+use crate::library::plots::panels;
+use crate::present::plot::Plot;
 use crate::present::words::listed;
 use crate::value::operators::Live;
 use crate::value::show::{Grouped, literal};
-use crate::value::{Field, Outcome, Record, Type, Value};
+use crate::value::{Field, Outcome, Picture, Record, Type, Value};
 
 /// Up to this size, each group's result is kept, so that a printed table can point to those with a caution.
 const FEW_GROUPS: usize = 12;
@@ -21,6 +24,7 @@ enum Part {
     Row(Vec<(Cell, Notation)>),
     Column(Column),
     Table(Table),
+    Plot(Plot),
 }
 
 impl<'a> Evaluator<'a> {
@@ -43,6 +47,9 @@ impl<'a> Evaluator<'a> {
             (table.rows(), table.columns().map(|key| key.column.cells()).collect());
         let Groups { members, left_out } = Groups::of(&cells);
         self.note(Note { span: groups.span, kind: NoteKind::LeftOut(groups.label.clone()), count: left_out });
+        if matches!(gather, Gather::Panels) {
+            panels::allow(members.len(), &groups.label).map_err(|fault| fault.at(groups.span))?;
+        }
 
         let (times, is_small) = (self.times, members.len() <= FEW_GROUPS && rows.count() <= FEW_ROWS);
         let parts = self.each_group(members.len(), rows.count(), whole.span, |evaluator, group| {
@@ -83,6 +90,14 @@ impl<'a> Evaluator<'a> {
         }
         let (parts, reports): (Vec<Option<Part>>, Vec<_>) =
             parts.into_iter().map(|part| part.ok().unzip()).unzip();
+        if matches!(gather, Gather::Panels) {
+            let drawn = parts.into_iter().zip(members).filter_map(|(part, members)| match part {
+                Some(Part::Plot(plot)) => Some(panels::Group { members, plot }),
+                _ => None,
+            });
+            let plot = panels::combined(drawn.collect(), &table, &over.value.label, &groups.label);
+            return plot.and_then(Plot::outcome).map_err(|fault| fault.at(groups.span));
+        }
         let reports = reports.into_iter().enumerate().filter_map(|(group, report)| Some((report??, group)));
         let reports = reports.map(|(report, group)| (named(group), report)).collect();
         let Type::Table(ty, _) = &whole.ty else {
@@ -137,6 +152,7 @@ fn part(value: Value, gather: &Gather) -> Part {
         (Value::Record(record), Gather::Fields(fields)) => {
             Part::Row(fields.iter().map(|field| field_cell(&*record, field)).collect())
         }
+        (Value::Record(record), Gather::Panels) => Part::Plot(Plot::clone(&record.downcast::<Picture>().0)),
         (Value::Column(column), Gather::Scatter) => Part::Column(column),
         (Value::Column(column), _) => Part::Table(Table::of_column("value".into(), column)),
         (Value::Table(table), _) => Part::Table(table),

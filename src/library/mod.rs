@@ -9,7 +9,7 @@ mod describe;
 pub mod frame;
 pub mod help;
 mod items;
-mod plots;
+pub(crate) mod plots;
 mod regression;
 mod reliability;
 mod sampling;

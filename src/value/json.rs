@@ -4,8 +4,9 @@ use serde::ser::{Serialize, Serializer};
 
 use super::{Record, Value};
 use crate::data::{Cell, Column};
+use crate::present::plot::svg;
 
-/// A plain value, or a result's headline.
+/// A plain value, a result's headline, or a plot's SVG.
 pub struct Headline<'a>(pub &'a Value);
 
 /// A result's other fields. Those that are results themselves are objects with their own `value`.
@@ -14,6 +15,7 @@ pub struct Fields<'a>(pub &'a Value);
 impl Serialize for Headline<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match self.0 {
+            picture if let Some(plot) = picture.as_plot() => to.serialize_str(&svg(plot)),
             Value::Record(record) => {
                 record.declaration().headline().and_then(|field| (field.get)(&**record).ok()).serialize(to)
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Declaration, Estimator, Record, Type};
+use super::{Declaration, Estimator, Record, Type, Value};
 use crate::present::plot::Plot;
 use crate::present::{Block, Page, Report};
 
@@ -25,6 +25,13 @@ impl Report for Picture {
     fn report(&self, page: &mut Page) {
         page.blocks.push(Block::Plot(self.0.clone()));
         page.say(self.0.caption.clone());
+    }
+}
+
+impl Value {
+    pub fn as_plot(&self) -> Option<&Plot> {
+        let Self::Record(record) = self else { return None };
+        record.declaration().is(&PLOT).then(|| &*record.downcast::<Picture>().0)
     }
 }
 

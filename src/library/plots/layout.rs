@@ -18,12 +18,13 @@ pub fn point(x: f64, y: f64) -> Point {
 }
 
 /// A panel of points, boxes and lines with categories along the bottom, put on its side if their names need the room.
-pub fn fitted(mut panel: Panel) -> Panel {
+pub fn fitted(panel: Panel) -> Panel {
     let Scale::Categories(names) = &panel.x.scale else { return panel };
     let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-    if (longest + 1) * names.len() <= ROOM_FOR_NAMES {
-        return panel;
-    }
+    if (longest + 1) * names.len() <= ROOM_FOR_NAMES { panel } else { on_its_side(panel) }
+}
+
+pub(super) fn on_its_side(mut panel: Panel) -> Panel {
     std::mem::swap(&mut panel.x, &mut panel.y);
     for layer in &mut panel.layers {
         match &mut layer.mark {

@@ -7,6 +7,7 @@ pub(super) mod groups;
 pub(super) mod histogram;
 pub(super) mod layout;
 pub(super) mod naming;
+pub mod panels;
 pub(super) mod scatter;
 mod tables;
 mod variable;

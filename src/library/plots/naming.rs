@@ -37,12 +37,14 @@ impl Grouping {
     }
 }
 
+pub(super) const CASES_SHOWN: &str = "It rests on";
+
 /// The last sentence of a caption: `It rests on 58 cases where grade == 8 (3 incomplete rows left out).`
 pub fn cases_shown(cases: &Cases) -> String {
     let chosen = Some(condition(cases.rows())).filter(|chosen| !chosen.is_empty());
     let left_out =
         (cases.left_out() > 0).then(|| format!("({} left out)", counted(cases.left_out(), "incomplete row")));
-    let parts = [Some(format!("It rests on {}", counted(cases.n(), "case"))), chosen, left_out];
+    let parts = [Some(format!("{CASES_SHOWN} {}", counted(cases.n(), "case"))), chosen, left_out];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ") + "."
 }
 

@@ -2,6 +2,8 @@
 
 pub mod image;
 pub mod scales;
+#[cfg(test)]
+mod tests;
 pub(super) mod text;
 
 use crate::data::Notation;
@@ -114,6 +116,15 @@ pub struct Label {
 impl Plot {
     pub fn single(title: impl Into<String>, caption: impl Into<String>, panel: Panel) -> Self {
         Self { title: title.into(), caption: caption.into(), panels: vec![panel], shares_scales: false }
+    }
+}
+
+impl Ink {
+    pub fn series(self) -> Option<usize> {
+        match self {
+            Self::Series(series) | Self::Shade(series, _) => Some(series),
+            Self::Guide => None,
+        }
     }
 }
 

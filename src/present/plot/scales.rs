@@ -3,7 +3,10 @@
 use super::{Axis, Mark, Panel, Plot, Scale};
 use crate::data::Notation;
 use crate::present::digits::significant;
-use crate::rounding::settled;
+
+/// Values that differ by less than this share of their size, or by less than `NARROWEST`, are drawn as one value.
+const FINEST: f64 = 1e-12;
+const NARROWEST: f64 = 1e-290;
 
 /// An axis, made ready to draw.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,17 +49,27 @@ impl Plot {
 
     /// The ruler of one of its panels, with at most `most_ticks` ticks if it is of numbers.
     pub fn ruler(&self, panel: &Panel, direction: Direction, most_ticks: usize) -> Ruler {
-        let (includes, notation, is_whole) = match &panel.axis(direction).scale {
+        let (notation, mut is_whole) = match &panel.axis(direction).scale {
             Scale::Categories(names) => return categories(names, direction),
-            Scale::Numbers { includes, notation, is_whole } => (includes, *notation, *is_whole),
+            Scale::Numbers { notation, is_whole, .. } => (*notation, *is_whole),
         };
+        let mut includes: Vec<f64> = vec![];
+        for panel in self.alike(panel) {
+            if let Scale::Numbers { includes: own, is_whole: is_own_whole, .. } = &panel.axis(direction).scale
+            {
+                includes.extend(own);
+                is_whole &= is_own_whole;
+            }
+        }
         let marks = self.alike(panel).iter().flat_map(|panel| &panel.layers).map(|layer| &layer.mark);
         let values = marks.flat_map(|mark| mark.values(direction)).chain(includes.iter().copied());
         let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
         let (low, high) = match () {
             _ if low > high => (0.0, 1.0),
-            _ if settled(low) == settled(high) => {
-                (low - low.abs().max(10.0) / 10.0, high + high.abs().max(10.0) / 10.0)
+            _ if high == 0.0 && low == 0.0 && includes == [0.0] => (0.0, 1.0),
+            _ if high - low <= (FINEST * high.abs()).max(NARROWEST) => {
+                let room = high.abs().max(10.0) / 10.0;
+                ((low - room).max(f64::MIN), (high + room).min(f64::MAX))
             }
             _ => (low, high),
         };
@@ -77,7 +90,7 @@ fn categories(names: &[String], direction: Direction) -> Ruler {
 /// At the multiples of the smallest step of 1, 2 or 5 that gives few enough.
 fn ticks(low: f64, high: f64, most: usize, notation: Notation, is_whole: bool) -> Vec<Tick> {
     let least_power = libm::log10(high / 2.0 - low / 2.0).floor() as i32 - 2;
-    let steps = (least_power.max(if is_whole { 0 } else { -300 })..308)
+    let steps = (least_power.max(if is_whole { 0 } else { -300 })..=308)
         .flat_map(|power| [1.0, 2.0, 5.0].map(|digit| (digit, power)));
     let multiples = |&(digit, power): &(f64, i32)| {
         let step = digit * libm::pow(10.0, power.into());
@@ -101,7 +114,7 @@ fn ticks(low: f64, high: f64, most: usize, notation: Notation, is_whole: bool) -
 fn written(at: f64, power: i32, notation: Notation) -> String {
     let fixed = |value: f64, power: i32| match power {
         -6..=8 => format!("{value:.0$}", (-power).max(0) as usize),
-        _ => significant(value, 12),
+        _ => significant(value, 14),
     };
     match notation {
         Notation::Percent => fixed(100.0 * at, power + 2) + "%",

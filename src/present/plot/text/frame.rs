@@ -59,7 +59,7 @@ impl<'a> Frame<'a> {
             Scale::Numbers { .. } => Track::numbers(ruler, room.rows, fit, has_bars),
         };
         let bars_lie = up.bar_direction() == Direction::X;
-        let longest = if bars_lie { room.width * 2 / 5 } else { room.width - 8 };
+        let longest = if bars_lie { room.width * 2 / 5 } else { room.width / 2 + 4 };
         let across = |margin: usize| {
             let columns = room.width - margin - 3;
             if matches!(panel.x.scale, Scale::Categories(_)) {

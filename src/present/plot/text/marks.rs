@@ -3,7 +3,7 @@
 use textwrap::core::display_width;
 
 use super::canvas::{Canvas, Cell, Content, DOTS, Height};
-use super::pens::{Dashes, Pens, SOLID, series};
+use super::pens::{Dashes, Pens, SOLID};
 use super::track::{HAIR, Track};
 use super::{clipped, key};
 use crate::present::plot::scales::Direction;
@@ -106,7 +106,7 @@ impl Painter<'_> {
     fn line(&mut self, points: &[[f64; 2]], ink: Ink) {
         let (dashes, symbol) = self.pens.line(ink);
         let path = self.curve(points, dashes, ink);
-        let (Some(symbol), Some(series)) = (symbol, series(ink)) else { return };
+        let (Some(symbol), Some(series)) = (symbol, ink.series()) else { return };
         // Each series has its symbols at other places, so that lines that run together all show.
         for third in 0..3 {
             if let Some([x, y]) = path.get(path.len() * (8 * third + (3 * series + 2) % 8) / 24) {

@@ -74,12 +74,12 @@ impl Pens {
     }
 
     pub fn point(&self, ink: Ink) -> char {
-        series(ink).map_or('∘', |series| POINTS[series % POINTS.len()])
+        ink.series().map_or('∘', |series| POINTS[series % POINTS.len()])
     }
 
     /// Two lines differ in their dashes. More than two are easier to follow by a symbol.
     pub fn line(&self, ink: Ink) -> (Dashes, Option<char>) {
-        match (series(ink), self.lines.len()) {
+        match (ink.series(), self.lines.len()) {
             (None, _) => (Dashes::Dotted, None),
             (Some(series), 3..) => (Dashes::Solid, Some(ON_LINES[series % ON_LINES.len()])),
             _ => (if place(&self.lines, ink) == 0 { Dashes::Solid } else { Dashes::Dashed }, None),
@@ -95,8 +95,8 @@ impl Pens {
     pub fn band(&self, ink: Ink) -> char {
         let place = place(&self.fills, ink);
         match self.fills.len() {
-            count @ 4..=5 if self.fills.iter().all(|ink| !matches!(ink, Ink::Series(_))) => {
-                ['·', '░', '▒', '▓', SOLID][place.min(count - 1)]
+            4..=5 if self.fills.iter().all(|ink| !matches!(ink, Ink::Series(_))) => {
+                ['·', '░', '▒', '▓', SOLID][place]
             }
             _ => FILLS[place % FILLS.len()],
         }
@@ -149,17 +149,10 @@ impl Pens {
 }
 
 pub(super) fn painted(terminal: Terminal, ink: Option<Ink>, text: &str) -> String {
-    match ink.map(series) {
+    match ink.map(Ink::series) {
         None => text.into(),
         Some(None) => terminal.paint(Tone::Faint, text),
         Some(Some(series)) => terminal.paint(Tone::Numbered(COLORS[series % COLORS.len()]), text),
-    }
-}
-
-pub(super) fn series(ink: Ink) -> Option<usize> {
-    match ink {
-        Ink::Series(series) | Ink::Shade(series, _) => Some(series),
-        Ink::Guide => None,
     }
 }
 

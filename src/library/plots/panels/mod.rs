@@ -1,0 +1,94 @@
+//! The plots of the groups of a `by`, as the panels of one.
+
+mod bins;
+mod categories;
+mod series;
+
+use super::naming::{caption, name_of};
+use crate::data::{Rows, Table};
+use crate::library::prelude::*;
+use crate::limits::PANELS;
+use crate::value::show::condition;
+
+pub struct Group {
+    /// Its rows among those of the keys.
+    pub members: Vec<u32>,
+    pub plot: Plot,
+}
+
+pub fn allow(panels: usize, groups: &str) -> Result<(), Fault> {
+    if panels <= PANELS {
+        return Ok(());
+    }
+    let message =
+        format!("A plot has at most {PANELS} panels, but `by {groups}` would give it {}.", count(panels));
+    Err(Fault::new(Code::Limit, message).help(
+        "Choose some of the groups with `where`, or make fewer: a condition such as `by age >= 18` gives two. \
+         To see how two columns of numbers go together, use `plot(x, y)`.",
+    ))
+}
+
+/// `keys` has the columns that say which group a row is in. `drawn` and `by` are the two sides of `by`, as typed.
+pub fn combined(groups: Vec<Group>, keys: &Table, drawn: &str, by: &str) -> Result<Plot, Fault> {
+    allow(groups.iter().map(|group| group.plot.panels.len()).sum(), by)?;
+    let title = match &groups[..] {
+        [first, rest @ ..] if rest.iter().all(|group| group.plot.title == first.plot.title) => {
+            first.plot.title.clone()
+        }
+        _ => drawn.into(),
+    };
+    let (common, split) = (common_reading(&groups), split(&groups, keys.rows(), by));
+    let are_alike = groups.iter().all(|group| group.plot.shares_scales || group.plot.panels.len() == 1);
+    let mut panels = vec![];
+    for Group { members, plot } in groups {
+        let name = name(keys, members[0] as usize);
+        let title = |own: &str| if own.is_empty() { name.clone() } else { format!("{name}: {own}") };
+        panels.extend(plot.panels.into_iter().map(|panel| Panel { title: title(&panel.title), ..panel }));
+    }
+    series::align(&mut panels);
+    let shares_scales = are_alike && categories::align(&mut panels);
+    let bars = if shares_scales { bins::align(&mut panels) } else { None };
+    let scales = match shares_scales {
+        _ if panels.len() == 1 => "",
+        true => "The panels share their scales.",
+        false => "Each panel has its own scales.",
+    };
+    let advice = "For the figures of one group, choose it with `where` in place of `by`.";
+    let caption = caption([split, scales.into(), bars.unwrap_or(common), advice.into()]);
+    Ok(Plot { title, caption, panels, shares_scales })
+}
+
+fn name(keys: &Table, row: usize) -> String {
+    let values = keys.columns().map(|key| {
+        format!("{} = {}", key.name, name_of(&key.column.cells().get(row), key.column.labels().as_deref()))
+    });
+    values.collect::<Vec<_>>().join(", ")
+}
+
+/// `The 120 rows are split by sex into 2 groups of 57 to 63.`
+fn split(groups: &[Group], rows: &Rows, by: &str) -> String {
+    let sizes = || groups.iter().map(|group| group.members.len());
+    let [least, most] = [sizes().min(), sizes().max()].map(|size| count(size.unwrap_or(0)));
+    let all = format!("{} {}", counted(sizes().sum(), "row"), condition(rows));
+    let (all, by) = (all.trim_end(), spoken(by));
+    match groups.len() {
+        1 => format!("It shows {all}, in one group of {by}."),
+        some if least == most => format!("It shows {all}, split by {by} into {some} groups of {most}."),
+        2 => format!("It shows {all}, split by {by} into groups of {}.", listed(sizes().map(count), "and")),
+        some => format!("It shows {all}, split by {by} into {some} groups of {least} to {most}."),
+    }
+}
+
+/// The sentences with which every group's caption starts. One that follows a difference might lean on it.
+fn common_reading(groups: &[Group]) -> String {
+    let captions = || groups.iter().map(|group| &group.plot.caption);
+    let Some(first) = captions().next() else { return String::new() };
+    // A group's count of cases would be read as that of the whole.
+    let first = first.split(super::naming::CASES_SHOWN).next().unwrap_or_default().trim_end();
+    let ends = first.match_indices(". ").map(|(at, _)| at + 1).chain([first.len()]);
+    let is_common = |start: &&str| {
+        let goes_on = |rest: &str| rest.is_empty() || rest.starts_with(' ');
+        captions().all(|caption| caption.strip_prefix(start).is_some_and(goes_on))
+    };
+    ends.map(|end| &first[..end]).take_while(is_common).last().unwrap_or_default().into()
+}
