@@ -68,9 +68,10 @@ impl<'a> Frame<'a> {
                 let most = if is_tiled { WIDEST_TILE.max(widest(&ruler) + 1) } else { columns };
                 return Track::across(ruler, columns, most);
             }
+            let pitch = if columns < 30 { 6 } else { 8 };
             let spaced = |pitch: usize| plot.ruler(panel, Direction::X, columns / pitch + 1);
             Track::numbers(
-                spaced((widest(&spaced(8)) + 3).max(8)),
+                spaced((widest(&spaced(pitch)) + 3).max(pitch)),
                 columns,
                 Fit::AtMost,
                 has_bars && bars_lie,

@@ -1,6 +1,7 @@
 //! The characters that stand for amounts, which mean the same in every panel.
 
 use super::canvas::{Canvas, Content};
+use crate::rounding::round;
 
 const CROWDS: [char; 3] = ['#', '%', '@'];
 const CLOUD: [char; 5] = ['·', '░', '▒', '▓', '█'];
@@ -67,7 +68,7 @@ impl Key {
 }
 
 pub(super) fn tile(value: f64) -> char {
-    fifth(TILES[usize::from(value < 0.0)], value.abs())
+    fifth(TILES[usize::from(value < 0.0)], round(value.abs(), 2))
 }
 
 fn fifth(glyphs: [char; 5], share: f64) -> char {

@@ -8,6 +8,7 @@ use super::track::{HAIR, Track};
 use super::{clipped, key};
 use crate::present::plot::scales::Direction;
 use crate::present::plot::{Density, Ink, Label, Layer, Mark, Panel, Point, Rectangle};
+use crate::rounding::round;
 
 /// The eighths of a cell, from the left and from the bottom.
 const EIGHTHS: [[char; 8]; 2] =
@@ -252,7 +253,7 @@ impl Painter<'_> {
                 let shade = key::tile(if has_number { value.abs() } else { value });
                 columns.clone().for_each(|column| self.canvas.glyph([column, row], shade, Height::Area, ink));
                 if has_number {
-                    let number = format!("{value:.2}").replace("-0.00", "0.00").replacen("0.", ".", 1);
+                    let number = format!("{:.2}", round(value, 2)).replacen("0.", ".", 1);
                     let number = number.replace("-1.00", "-1.0");
                     self.canvas.write([columns.end - 4, row], &format!("{number:>4}"), None);
                 }

@@ -85,7 +85,8 @@ fn clipped(text: &str, width: usize) -> String {
             left.inspect(|&left| room = left).is_some()
         }
     };
-    let end: Vec<char> = text.chars().rev().take_while(within(width / 3)).collect();
-    let start = text.chars().take_while(within((width - width / 3).saturating_sub(1)));
+    let kept = if text.ends_with('…') { 0 } else { width / 3 };
+    let end: Vec<char> = text.chars().rev().take_while(within(kept)).collect();
+    let start = text.chars().take_while(within((width - kept).saturating_sub(1)));
     start.chain((width > 0).then_some('…')).chain(end.into_iter().rev()).collect()
 }
