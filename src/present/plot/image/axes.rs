@@ -94,7 +94,7 @@ impl Edge {
 }
 
 fn most_ticks(fitting: f64) -> usize {
-    (fitting as usize).clamp(6, 10)
+    (fitting as usize).clamp(6, 8)
 }
 
 fn numbers(mut ruler: Ruler) -> Ruler {

@@ -45,6 +45,11 @@ impl Area {
             && other.top < self.bottom()
     }
 
+    pub fn has_on_edge(self, [x, y]: Place) -> bool {
+        let insets = [x - self.left, self.right() - x, y - self.top, self.bottom() - y];
+        insets.into_iter().fold(f64::MAX, f64::min).abs() < 0.01
+    }
+
     /// Its point that is nearest to the one given.
     pub fn nearest(self, [x, y]: Place) -> Place {
         [x.clamp(self.left, self.right()), y.clamp(self.top, self.bottom())]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::axes::Frame;
-use super::canvas::{Anchor, Canvas, Place, Px};
+use super::canvas::{Anchor, Canvas, Outline, Place, Px};
 use super::keys::Shades;
 use super::style::{self, Colour, NO_VALUE, TEXT, WHITE};
 use super::text::{SMALL, TINY, Type, typeset};
@@ -55,6 +55,10 @@ pub fn tiles(rows: &[Vec<f64>], frame: &Frame, has_values: bool, canvas: &mut Ca
 
     let fits = |kind: &Type| has_values && kind.width("−.00") + 3.0 <= cell[0] && kind.line() <= cell[1];
     let Some(kind) = [SMALL, TINY].into_iter().find(fits) else { return };
+    let between = |count: usize| (1..count).map(|place| place as f64 - 0.5);
+    let verticals = between(rows.first().map_or(0, Vec::len)).map(|x| frame.vertical(x));
+    let seams = verticals.chain(between(rows.len()).map(|y| frame.horizontal(y)));
+    canvas.path(&seams.fold(Outline::default(), Outline::and), &WHITE.stroke(1.0));
     for (colour, is_on_dark) in [(TEXT, false), (WHITE, true)] {
         let is_wanted = |value: f64| value.is_finite() && (value >= DARK_TILE) == is_on_dark;
         canvas.group(&colour.fill(), |canvas| {

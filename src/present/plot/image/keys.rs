@@ -1,10 +1,12 @@
-//! How counts become sizes and shades, alike in every panel.
+//! How counts become sizes and shades, and series dashes, alike in every panel.
+
+use std::collections::BTreeSet;
 
 use super::layout::Layout;
 use super::{coarsen, style};
 use crate::present::plot::{Ink, Layer, Mark, Point};
 
-const MOST_SHADES: usize = 7;
+const MOST_SHADES: usize = 8;
 const LEAST_RADIUS: f64 = 1.2;
 
 pub struct Keys {
@@ -16,11 +18,14 @@ pub struct Keys {
     unit_radius: f64,
     /// In one layer.
     most_points: usize,
+    /// The series that have a line.
+    lined: BTreeSet<usize>,
 }
 
 impl Keys {
     pub fn of(panels: &[Vec<Layer>], layout: &Layout, grain: f64) -> Self {
         let (mut most_in_cell, mut most_coincident, mut most_points, mut tiles_in_block) = (0, 1, 1, 1);
+        let mut lined = BTreeSet::new();
         for (layers, frame) in panels.iter().zip(&layout.frames) {
             for layer in layers {
                 match &layer.mark {
@@ -34,6 +39,9 @@ impl Keys {
                     }
                     Mark::Tiles(_) => {
                         tiles_in_block = tiles_in_block.max(coarsen::tiles_in_block(frame, grain))
+                    }
+                    Mark::Line(_) | Mark::Vertical(_) | Mark::Horizontal(_) if layer.ink != Ink::Guide => {
+                        lined.insert(style::series(layer.ink));
                     }
                     _ => {}
                 }
@@ -50,7 +58,13 @@ impl Keys {
             most_coincident,
             tiles_in_block,
             most_points,
+            lined,
         }
+    }
+
+    /// The first series that has a line gets the solid one.
+    pub fn line(&self, ink: Ink) -> String {
+        style::line(ink, self.lined.range(..style::series(ink)).count())
     }
 
     /// Of a point for `count` cases in a layer of `points`.

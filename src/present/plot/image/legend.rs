@@ -43,11 +43,11 @@ impl Glyph<'_> {
         }
     }
 
-    fn draw(&self, centre: Place, canvas: &mut Canvas) {
+    fn draw(&self, centre: Place, keys: &Keys, canvas: &mut Canvas) {
         let area = Area::around(centre, [self.width(), GLYPH[1]]);
         match self {
             Self::None => {}
-            Self::Layers(layers) => layers.iter().for_each(|layer| sample(layer, area, canvas)),
+            Self::Layers(layers) => layers.iter().for_each(|layer| sample(layer, area, keys, canvas)),
             Self::Point(ink, radius, paint) => {
                 canvas.group(paint, |canvas| style::symbol(*ink, centre, *radius, canvas));
             }
@@ -90,7 +90,7 @@ pub fn draw(panels: &[Vec<Layer>], keys: &Keys, layout: &Layout, canvas: &mut Ca
             let height = heights.fold(SMALL.line(), f64::max) + 4.0;
             for (left, glyph, lines) in row {
                 let middle = bottom + height / 2.0;
-                glyph.draw([left + glyph.width() / 2.0, middle], canvas);
+                glyph.draw([left + glyph.width() / 2.0, middle], keys, canvas);
                 canvas.lines(&lines, [left + indent(&glyph), middle], Anchor::Start, SMALL);
             }
             bottom += height;
@@ -177,7 +177,7 @@ fn tile_key<'a>(layers: &[&Layer], keys: &Keys) -> Vec<Entry<'a>> {
     entries
 }
 
-fn sample(Layer { mark, ink, .. }: &Layer, area: Area, canvas: &mut Canvas) {
+fn sample(Layer { mark, ink, .. }: &Layer, area: Area, keys: &Keys, canvas: &mut Canvas) {
     let [x, y] = area.centre();
     let across = [[area.left, y], [area.right(), y]];
     match mark {
@@ -185,9 +185,9 @@ fn sample(Layer { mark, ink, .. }: &Layer, area: Area, canvas: &mut Canvas) {
             canvas.group(&style::points(*ink, 0.8), |canvas| style::symbol(*ink, [x, y], 3.7, canvas))
         }
         Mark::Line(_) | Mark::Horizontal(_) | Mark::Vertical(_) => {
-            canvas.path(&Outline::through(across), &style::line(*ink));
+            canvas.path(&Outline::through(across), &keys.line(*ink));
         }
-        Mark::Segments(_) => canvas.path(&and_capped(Outline::default(), across), &style::segment(*ink)),
+        Mark::Segments(_) => canvas.path(&and_capped(Outline::default(), across, &[]), &style::segment(*ink)),
         Mark::Band(_) => canvas.rectangle(area, &style::band(*ink, false)),
         Mark::Boxes(_) => canvas.rectangle(area, &style::boxes(*ink)),
         Mark::Density(_) | Mark::Tiles(_) => canvas.rectangle(area, &style::hue(*ink).wash(0.6)),

@@ -5,19 +5,22 @@ use super::canvas::{Area, Canvas, Outline, Place};
 use super::keys::Keys;
 use super::style::{self, WHITE};
 use super::{cells, labels};
-use crate::present::plot::{Layer, Mark, Point};
+use crate::present::plot::{Ink, Layer, Mark, Point, Rectangle};
 
 const CAP: f64 = 3.5;
 
 pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, grain: f64, canvas: &mut Canvas) {
     let (mut is_over_points, mut is_over_cells) = (false, false);
     let curve = |points: &mut dyn Iterator<Item = [f64; 2]>| thinned(points.map(|at| frame.place(at)), grain);
+    let is_shaded_band = |layer: &&Layer| matches!((&layer.mark, layer.ink), (Mark::Band(_), Ink::Shade(..)));
+    let has_nested_bands = layers.iter().filter(is_shaded_band).count() > 1;
+    let boxes: Vec<Area> = layers.iter().flat_map(|layer| frame.boxes(&layer.mark)).collect();
     for Layer { mark, ink, .. } in layers {
         let mut line = |outline: Outline| {
             if is_over_cells {
                 canvas.path(&outline, &format!("{} stroke-opacity=\".7\"", WHITE.stroke(3.4)));
             }
-            canvas.path(&outline, &style::line(*ink));
+            canvas.path(&outline, &keys.line(*ink));
         };
         match mark {
             Mark::Line(points) => line(Outline::through(curve(&mut points.iter().copied()))),
@@ -42,15 +45,19 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, grain: f64, canvas: &m
                 let above = curve(&mut steps.iter().map(|&[x, _, high]| [x, high]));
                 let below = curve(&mut steps.iter().rev().map(|&[x, low, _]| [x, low]));
                 let outline = Outline::through(above.into_iter().chain(below)).closed();
-                canvas.path(&outline, &style::band(*ink, is_over_points || is_over_cells));
+                // A band inside another matches its legend only if it is opaque, but it must not hide cases.
+                let is_opaque = has_nested_bands && !is_over_points && !is_over_cells;
+                canvas.path(&outline, &style::band(*ink, is_opaque));
             }
-            Mark::Boxes(boxes) => {
-                let areas = boxes.iter().map(|own| frame.spanned(own.x, own.y));
+            Mark::Boxes(_) => {
+                let areas = frame.boxes(mark).into_iter();
                 canvas.path(&areas.fold(Outline::default(), Outline::and_box), &style::boxes(*ink));
             }
             Mark::Segments(segments) => {
                 let ends = segments.iter().map(|ends| ends.map(|end| frame.place(end)));
-                canvas.path(&ends.fold(Outline::default(), and_capped), &style::segment(*ink));
+                let outline =
+                    ends.fold(Outline::default(), |outline, ends| and_capped(outline, ends, &boxes));
+                canvas.path(&outline, &style::segment(*ink));
             }
             Mark::Tiles(rows) => cells::tiles(rows, frame, grain == 0.0, canvas),
             Mark::Labels(_) => {}
@@ -60,17 +67,21 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, grain: f64, canvas: &m
 }
 
 impl Frame {
-    fn spanned(&self, x: [f64; 2], y: [f64; 2]) -> Area {
-        Area::between(self.place([x[0], y[0]]), self.place([x[1], y[1]]))
+    fn boxes(&self, mark: &Mark) -> Vec<Area> {
+        let Mark::Boxes(boxes) = mark else { return vec![] };
+        let corner = |own: &Rectangle, end: usize| self.place([own.x[end], own.y[end]]);
+        boxes.iter().map(|own| Area::between(corner(own, 0), corner(own, 1))).collect()
     }
 }
 
-pub fn and_capped(outline: Outline, [from, to]: [Place; 2]) -> Outline {
+/// An end on the edge of one of the `boxes`, such as a median's, needs no cap.
+pub fn and_capped(outline: Outline, [from, to]: [Place; 2], boxes: &[Area]) -> Outline {
     let (run, rise) = (to[0] - from[0], to[1] - from[1]);
     let length = (run * run + rise * rise).sqrt();
     let [across, down] = if length > 0.0 { [CAP * rise / length, -CAP * run / length] } else { [0.0, CAP] };
     let cap = |[x, y]: Place| [[x - across, y - down], [x + across, y + down]];
-    outline.and([from, to]).and(cap(from)).and(cap(to))
+    let is_free = |end: &Place| !boxes.iter().any(|area| area.has_on_edge(*end));
+    [from, to].into_iter().filter(is_free).map(cap).fold(outline.and([from, to]), Outline::and)
 }
 
 /// Without the steps that are too short to matter at this grain.

@@ -60,7 +60,7 @@ impl Display for Colour {
     }
 }
 
-fn series(ink: Ink) -> usize {
+pub fn series(ink: Ink) -> usize {
     match ink {
         Ink::Series(series) | Ink::Shade(series, _) => series,
         Ink::Guide => 0,
@@ -75,7 +75,7 @@ pub fn hue(ink: Ink) -> Colour {
 fn strength(ink: Ink, full: f64) -> f64 {
     match ink {
         Ink::Series(_) => full,
-        Ink::Shade(_, shade) => 0.1 + 0.65 * f64::from(shade) / 255.0,
+        Ink::Shade(_, shade) => 0.08 + 0.62 * f64::from(shade) / 255.0,
         Ink::Guide => 0.15,
     }
 }
@@ -88,10 +88,11 @@ fn pen(ink: Ink) -> Colour {
     }
 }
 
-pub fn line(ink: Ink) -> String {
+/// `pattern` counts from 0, which is solid.
+pub fn line(ink: Ink, pattern: usize) -> String {
     let (width, dashes) = match ink {
         Ink::Guide => (1.0, "4 3"),
-        _ => (1.8, DASHES[series(ink) % DASHES.len()]),
+        _ => (1.8, DASHES[pattern % DASHES.len()]),
     };
     format!("{} stroke-linejoin=\"round\" stroke-dasharray=\"{dashes}\"", pen(ink).stroke(width))
 }
@@ -101,10 +102,10 @@ pub fn segment(ink: Ink) -> String {
     pen(ink).stroke(if ink == Ink::Guide { 1.0 } else { 1.5 })
 }
 
-/// Shades are opaque, so that one inside another matches its legend, unless they would hide cases.
-pub fn band(ink: Ink, is_over_cases: bool) -> String {
+/// On white, it has one colour whether it is opaque or not.
+pub fn band(ink: Ink, is_opaque: bool) -> String {
     match ink {
-        Ink::Shade(..) if !is_over_cases => hue(ink).tint(strength(ink, 1.0)).fill(),
+        Ink::Shade(..) if is_opaque => hue(ink).tint(strength(ink, 1.0)).fill(),
         _ => hue(ink).wash(strength(ink, 0.16)),
     }
 }
