@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::correlation::p_value;
 use super::covariance::Columns;
+use super::expectancy::{Band, bands};
 use super::moments::{Comoments, Moments, mean};
 use super::order::{extremes, order_statistics};
 
@@ -151,6 +152,26 @@ impl Standings {
             choosers[(code as usize).min(options)] += self.by_total[total as usize];
         }
         choosers
+    }
+
+    /// The totals cut into at most `parts` bands of about equal size, in ascending order. They must vary.
+    pub fn bands(&self, parts: usize) -> Vec<Band> {
+        let people = self.totals.iter().map(|&total| self.by_total[total as usize]);
+        let totals: Vec<f64> = people.filter(|one| one.count > 0).map(|one| one.marks as f64).collect();
+        bands(&totals, &totals, parts, 0.0)
+    }
+
+    /// For each of an item's `options`, and last for any other code, how many in each of the `bands` chose it.
+    pub fn choosers_in(&self, bands: &[Band], codes: &[u32], options: usize) -> Vec<Vec<usize>> {
+        let band_of = |total: usize| bands.iter().position(|band| total as f64 <= band.highest);
+        let band_of: Vec<_> = (0..self.by_total.len()).map(band_of).collect();
+        let mut counts = vec![vec![0; bands.len()]; options + 1];
+        for (&code, &total) in codes.iter().zip(&self.totals) {
+            if let Some(band) = band_of[total as usize] {
+                counts[(code as usize).min(options)][band] += 1;
+            }
+        }
+        counts
     }
 
     /// The correlation of choosing an option with the total of the other items. `right` is all who earned the mark.

@@ -107,6 +107,22 @@ impl Ratings {
         &self.codes[place * self.n..][..self.n]
     }
 
+    /// Over all pairs of raters, how often the earlier gives each of these `categories` and the later each.
+    pub fn cross(&self, categories: &[usize]) -> Vec<Vec<usize>> {
+        let size = categories.len();
+        let mut places = vec![None; self.positions.len()];
+        categories.iter().enumerate().for_each(|(place, &category)| places[category] = Some(place));
+        let (mut counts, mut earlier) = (vec![vec![0; size]; size], vec![0; size]);
+        for case in 0..self.n {
+            earlier.fill(0);
+            for later in self.codes[case..].iter().step_by(self.n).filter_map(|&code| places[code as usize]) {
+                counts.iter_mut().zip(&earlier).for_each(|(row, raters)| row[later] += raters);
+                earlier[later] += 1;
+            }
+        }
+        counts
+    }
+
     /// The number of pairs of raters.
     pub fn pairs(&self) -> f64 {
         (self.raters() * (self.raters() - 1) / 2) as f64

@@ -88,6 +88,7 @@ rows! {
 
 result! {
     /// The difficulty and discrimination of each item of a test.
+    #[pictured]
     ItemAnalysis(it) {
         /// Coefficient alpha of the total.
         alpha["reliability"]: Coefficient = it.alpha.value(),

@@ -1,11 +1,12 @@
 //! How an item analysis reads: which items to look at, and why.
 
 use super::analysis::{Findings, Item, ItemAnalysis, UNRELATED};
-use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened};
+use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened, ranged};
 use crate::library::prelude::*;
 use crate::library::reliability::alpha_reading::verdict;
 use crate::present::{Caution, Format};
 use crate::stats::alpha::Variances;
+use crate::stats::discrimination::GROUP_PERCENT;
 use crate::stats::distribution::Normal;
 
 /// From this share passing, or failing, an item has little room left to discriminate.
@@ -15,7 +16,7 @@ const WIDE_MARGIN: f64 = 0.15;
 
 /// Why an item deserves a look, the gravest first.
 #[derive(Clone, Copy, PartialEq)]
-enum Concern {
+pub enum Concern {
     Contrary,
     Negative,
     Weak,
@@ -29,7 +30,7 @@ impl Concern {
     const ALL: [Self; 7] =
         [Self::Contrary, Self::Negative, Self::Weak, Self::Unrelated, Self::Hard, Self::Easy, Self::Constant];
 
-    fn of(item: &Item, are_marks: bool, rules: &Rule, format: Format) -> Option<Self> {
+    pub fn of(item: &Item, are_marks: bool, rules: &Rule, format: Format) -> Option<Self> {
         let (discrimination, passed) = (item.contrast.discrimination(), item.figures.mean);
         let is_good = rules.rank(discrimination, format) + 1 >= rules.bands.len();
         Some(match () {
@@ -77,11 +78,15 @@ fn named(items: &[&Item]) -> String {
 }
 
 impl ItemAnalysis {
+    fn mean_format(&self, digits: Digits) -> Format {
+        let Findings { items, are_marks, .. } = self.findings();
+        let notation = if *are_marks { Notation::Coefficient } else { Notation::Plain };
+        digits.column(notation, &items.iter().map(|item| item.figures.mean).collect::<Vec<_>>())
+    }
+
     fn grid(&self, digits: Digits, format: Format) -> Grid {
         let Findings { items, are_marks, .. } = self.findings();
-        let (level, notation) =
-            if *are_marks { ("passed", Notation::Coefficient) } else { ("mean", Notation::Plain) };
-        let means = digits.column(notation, &items.iter().map(|item| item.figures.mean).collect::<Vec<_>>());
+        let (level, means) = (if *are_marks { "passed" } else { "mean" }, self.mean_format(digits));
         let mut grid =
             Grid::labelled(["item", level, "item_rest", "discrimination", "alpha_without", "verdict"])
                 .left(5);
@@ -233,5 +238,22 @@ impl Report for ItemAnalysis {
         page.grid(grid.left(1).left(2));
         note_groups(page, *groups);
         note_shortened(page, items.len(), "`.items`");
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (Findings { items, are_marks, .. }, shown) = (self.findings(), Shown::of(&self.alpha, digits));
+        let [mean, sd] = [self.mean(), self.alpha.variances.total.sqrt()].map(|x| digits.measure(x));
+        let format = digits.format(Notation::Coefficient, f64::NAN);
+        let claim = format!(
+            "Across the {}, {} {} and discrimination (upper minus lower {GROUP_PERCENT}%{}) {}; the total score \
+             (⟨M⟩ = {mean}, ⟨SD⟩ = {sd}) had an internal consistency of α = {}",
+            counted(items.len(), "item"),
+            if *are_marks { "the proportion correct" } else { "the mean score" },
+            ranged(items.iter().map(|item| item.figures.mean), self.mean_format(digits)),
+            if *are_marks { "" } else { ", over the item's range" },
+            ranged(items.iter().map(|item| item.contrast.discrimination()), format),
+            shown.value
+        );
+        Some(apa::sentence(claim, [apa::ci(&shown), apa::n(self.alpha.basis())]))
     }
 }

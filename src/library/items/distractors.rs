@@ -49,7 +49,7 @@ fn distractors_type(call: &CallTypes) -> Result<Type, Fault> {
 
 pub struct Distractors {
     pub sheets: Sheets,
-    pub cases: Cases,
+    pub cases: Arc<Cases>,
     pub standings: Standings,
     pub questions: Vec<Question>,
 }
@@ -95,6 +95,7 @@ rows! {
 
 result! {
     /// Who chose each option of each item.
+    #[pictured]
     Distractors(it) {
         /// The number of people.
         n: Count = it.cases.n(),
@@ -176,7 +177,7 @@ impl Distractors {
             Question::new(&sheets.names[item], &sheets.responses[item], &sheets.key[item], &standings)
         };
         let questions = for_items(k, rows, question);
-        let cases = Cases::complete(sheets.rows.clone(), &mut [&mut Cells::from(totals)]);
+        let cases = Arc::new(Cases::complete(sheets.rows.clone(), &mut [&mut Cells::from(totals)]));
         Ok(Self { sheets, cases, standings, questions })
     }
 

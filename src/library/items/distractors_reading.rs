@@ -102,7 +102,7 @@ impl Distractors {
         found
     }
 
-    fn lead(&self, choosers: Choosers) -> f64 {
+    pub fn lead(&self, choosers: Choosers) -> f64 {
         let [upper, lower] = self.shares(choosers);
         upper - lower
     }
@@ -191,5 +191,27 @@ impl Report for Distractors {
         ));
         note_groups(page, self.standings.groups);
         page.notes.extend(self.sheets.unchosen());
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let all: usize = self.questions.iter().map(|question| question.distractors().count()).sum();
+        let idle = self.distractors_that(|_, option| self.share(option.choosers) < IDLE).len();
+        let suspects = self.questions.iter().zip(self.suspects()).filter_map(|(question, option)| {
+            option.map(|option| {
+                format!("{} (⟨r⟩ = {})", option_of(question, option), digits.coefficient(option.rest_r))
+            })
+        });
+        let suspects = match &suspects.collect::<Vec<_>>()[..] {
+            [] => "none".into(),
+            found => some_of(found.iter(), MOST_NAMED),
+        };
+        let claim = format!(
+            "Of the {} chosen on the {}, {} drew fewer than 5% of the examinees, and {suspects} had a clearly \
+             positive correlation with the total of the other items",
+            counted(all, "distractor"),
+            counted(self.questions.len(), "item"),
+            if idle == 0 { "none".into() } else { count(idle) },
+        );
+        (all > 0).then(|| apa::sentence(claim, [apa::n_of(&self.cases)]))
     }
 }

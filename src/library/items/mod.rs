@@ -2,8 +2,10 @@
 
 pub(super) mod advice;
 mod analysis;
+mod analysis_plot;
 mod analysis_reading;
 mod distractors;
+mod distractors_plot;
 mod distractors_reading;
 mod key;
 mod marking;
@@ -14,7 +16,9 @@ use rayon::prelude::*;
 
 use super::prelude::*;
 use crate::data::{Cells, NamedColumn, Rows, Table};
+use crate::present::Format;
 use crate::stats::discrimination::{ExtremeGroups, GROUP_PERCENT};
+use crate::stats::order::extremes;
 use crate::value::TableType;
 
 pub const FILES: &[fn() -> Vec<Builtin>] =
@@ -61,6 +65,15 @@ fn note_groups(page: &mut Page, groups: ExtremeGroups) {
         "The groups are the top and bottom {GROUP_PERCENT}%, with ties: {upper} with a total of {from} or more, and \
          {lower} with {to} or less.{overlap}"
     ));
+}
+
+/// `ranged from .28 to .78`.
+fn ranged(values: impl Iterator<Item = f64>, format: Format) -> String {
+    let (low, high) = extremes(&values.collect::<Vec<_>>()).unwrap_or_default();
+    match [low, high].map(|end| format.show(end)) {
+        [low, high] if low == high => format!("was {low} throughout"),
+        [low, high] => format!("ranged from {low} to {high}"),
+    }
 }
 
 fn note_shortened(page: &mut Page, k: usize, field: &str) {

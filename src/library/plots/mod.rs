@@ -6,6 +6,7 @@ pub(super) mod estimate;
 pub(super) mod groups;
 pub(super) mod histogram;
 pub(super) mod layout;
+pub(super) mod marks;
 pub(super) mod naming;
 pub mod panels;
 pub(super) mod scatter;

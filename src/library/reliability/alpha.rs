@@ -101,6 +101,7 @@ rows! {
 
 result! {
     /// Coefficient alpha, with each item's part in it.
+    #[pictured]
     Alpha(it): Estimate {
         /// What alpha would be if every item had the same variance.
         standardized["std_alpha", "standardised"]: Coefficient = it.standardized()?,

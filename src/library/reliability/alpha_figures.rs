@@ -71,4 +71,12 @@ impl Report for Standardized {
         let filled = format!("{k} × {r} / (1 + ({k} − 1) × {r})");
         page.equation("α", ["k·r̄ / (1 + (k − 1)·r̄)".into(), filled, format!("{top} / {bottom}"), value]);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [r, alpha] = [self.mean_r, self.formula.value()].map(|x| digits.coefficient(x));
+        Some(format!(
+            "With a mean inter-item correlation of {r}, the {} had a standardized α of {alpha}.",
+            counted(self.k, "item")
+        ))
+    }
 }

@@ -97,6 +97,18 @@ impl Report for Alpha {
         let filled = format!("{k} / {} × (1 − {items} / {total})", k - 1);
         page.equation("α", [formula, filled].into_iter().chain(last_steps(self.variances, digits)));
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let shown = Shown::of(self, digits);
+        let claim = format!(
+            "The internal consistency of the {}{} was {} = {}",
+            counted(self.variances.k, "item"),
+            if self.has_gaps { ", with pairwise deletion of missing answers," } else { "" },
+            apa::symbol(self.method.name),
+            shown.value
+        );
+        Some(apa::sentence(claim, [apa::ci(&shown), apa::n(self.basis())]))
+    }
 }
 
 /// A line of working for each item, shortened if they are many. `sum` stands under the last column.

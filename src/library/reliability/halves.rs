@@ -177,4 +177,14 @@ impl Report for SplitHalf {
         let filled = format!("2 × {0} / (1 + {0})", digits.operand(r));
         page.equation("r_xx", ["2·r_hh / (1 + r_hh)".into(), filled, format!("{top} / {bottom}"), value]);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [value, r] = [self.formula.value(), self.halves.0.r()].map(|x| digits.coefficient(x));
+        let claim = format!(
+            "The odd and even halves of the {} correlated ⟨r⟩ = {r}, which gave a Spearman-Brown corrected \
+             split-half reliability of {value}",
+            counted(self.alpha.variances.k, "item")
+        );
+        Some(apa::sentence(claim, [apa::n(self.alpha.basis())]))
+    }
 }

@@ -98,6 +98,7 @@ rows! {
 
 result! {
     /// An intraclass correlation.
+    #[pictured]
     Icc(it) as "IntraclassCorrelation": Estimate {
         /// The one-sided p-value of the F test that the population's ICC is 0.
         p["p_value", "sig"]: PValue = it.basis.error("p-value", it.table.cases.against(it.table.error(it.design.model)).p())?,

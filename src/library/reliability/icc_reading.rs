@@ -144,4 +144,20 @@ impl Report for Icc {
         ];
         page.equation(self.name(), steps);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (shown, Design { model, average }) = (Shown::of(self, digits), self.design);
+        let form = match model {
+            Model::OneWay => "one-way random effects, absolute agreement",
+            Model::Agreement => "two-way random effects, absolute agreement",
+            Model::Consistency => "two-way mixed effects, consistency",
+        };
+        let k = count(self.table.k());
+        let unit = if average { format!("mean of {k} raters") } else { format!("single rating, {k} raters") };
+        let claim = format!("Interrater reliability ({form}, {unit}) was {} = {}", self.name(), shown.value);
+        let test = self.table.cases.against(self.table.error(model));
+        let f = format!("⟨F⟩({}, {}) = {}", exact(test.df1), exact(test.df2), digits.measure(test.f()));
+        let p = if test.f().is_finite() { apa::p(digits, test.p()) } else { String::new() };
+        Some(apa::sentence(claim, [apa::ci(&shown), f, p, apa::n(self.basis())]))
+    }
 }

@@ -120,6 +120,7 @@ pub struct Agreement {
 
 result! {
     /// Agreement between raters, beyond chance.
+    #[pictured]
     Agreement(it) as "Kappa": Estimate {
         /// The share of cases on which two raters choose exactly the same category.
         agreement["observed", "percent_agreement", "po"]: Proportion = 1.0 - it.exact().observed,

@@ -223,15 +223,33 @@ impl Report for Agreement {
         let filled = format!("({p_o} − {p_e}) / (1 − {p_e})");
         page.equation("κ", ["(p_o − p_e) / (1 − p_e)".into(), filled, format!("{top} / {bottom}"), kappa]);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (shown, ratings) = (Shown::of(self, digits), &self.coded.ratings);
+        let raters = match &self.coded.names[..] {
+            [a, b] => format!("between {} and {}", spoken(a), spoken(b)),
+            names => format!("among the {} raters", count(names.len())),
+        };
+        let claim = format!(
+            "Agreement {raters} ({} exact agreement) was {} {}κ = {}",
+            digits.percent(1.0 - self.exact().observed),
+            if ratings.chance == Chance::Cohen { "Cohen's" } else { "Fleiss's" },
+            match self.kappa.distance {
+                Distance::Nominal => "",
+                Distance::Linear => "linearly weighted ",
+                Distance::Quadratic => "quadratically weighted ",
+            },
+            shown.value
+        );
+        let p = apa::p(digits, ratings.p(&self.kappa));
+        Some(apa::sentence(claim, [apa::ci(&shown), p, apa::n(self.basis())]))
+    }
 }
 
 impl Agreement {
     fn cross_table(&self) -> Grid {
-        let (coded, size) = (&self.coded, self.coded.categories.len());
-        let mut counts = vec![vec![0; size]; size];
-        for (&a, &b) in coded.ratings.rater(0).iter().zip(coded.ratings.rater(1)) {
-            counts[a as usize][b as usize] += 1;
-        }
+        let coded = &self.coded;
+        let counts = coded.ratings.cross(&Vec::from_iter(0..coded.categories.len()));
         let corner = format!("{} \\ {}", clipped(&coded.names[0], 16), clipped(&coded.names[1], 16));
         let mut grid = Grid::labelled([corner].into_iter().chain(coded.categories.iter().map(bare)));
         for (category, row) in coded.categories.iter().zip(counts) {

@@ -199,6 +199,12 @@ impl KuderRichardson {
         Self { variances, rules: alpha.rules, source: Source::Items(Box::new(alpha)) }
     }
 
+    /// `KR-21 = .79`.
+    fn figure(&self, digits: Digits) -> String {
+        let name = if matches!(self.source, Source::PassRates(_)) { KR20.name } else { KR21.name };
+        format!("{name} = {}", digits.coefficient(self.variances.alpha()))
+    }
+
     /// Why the value is not above 0, as far as the source shows.
     fn no_reliability(&self, digits: Digits) -> String {
         let (items, suspect) = match self.source {
@@ -222,8 +228,7 @@ impl KuderRichardson {
 impl Report for KuderRichardson {
     fn report(&self, page: &mut Page) {
         let (value, k, digits) = (self.variances.alpha(), self.variances.k, page.digits);
-        let name = if matches!(self.source, Source::PassRates(_)) { KR20.name } else { KR21.name };
-        let figures = [format!("{name} = {}", digits.coefficient(value)), counted(k, "item")];
+        let figures = [self.figure(digits), counted(k, "item")];
         if let Source::Items(alpha) = &self.source {
             headline(page, figures, &alpha.items.cases);
             alpha.cautions(page);
@@ -271,6 +276,12 @@ impl Report for KuderRichardson {
             format!("{k} / {} × (1 − {k} × {p} × {q} / {total})", k - 1),
         ];
         page.equation(KR21.name, steps.into_iter().chain(last_steps(variances, digits)));
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let n = if let Source::Items(alpha) = &self.source { Some(apa::n(alpha.basis())) } else { None };
+        let items = counted(self.variances.k, "item");
+        Some(apa::sentence(format!("The internal consistency of the {items} was {}", self.figure(digits)), n))
     }
 }
 

@@ -1,7 +1,9 @@
 //! Reliability and the length of a test.
 
+use super::length_plot::length_plot;
 use super::phrases::graded;
 use crate::library::prelude::*;
+use crate::present::Format;
 use crate::present::digits::significant;
 use crate::rounding::settled;
 use crate::stats::test_theory::{SpearmanBrown, length_factor};
@@ -44,12 +46,21 @@ result! {
     }
 }
 
+impl Lengthened {
+    /// With enough digits to show the change.
+    fn format(&self, digits: Digits) -> Format {
+        let Self { reliability, k, formula, .. } = self;
+        let change =
+            if *k == 1.0 || reliability % 1.0 == 0.0 { f64::NAN } else { formula.value() - reliability };
+        digits.format(Notation::Coefficient, change)
+    }
+}
+
 impl Report for Lengthened {
     fn report(&self, page: &mut Page) {
         let Self { reliability, k, rules, .. } = *self;
         let value = self.formula.value();
-        let change = if k == 1.0 || reliability % 1.0 == 0.0 { f64::NAN } else { value - reliability };
-        let format = page.digits.format(Notation::Coefficient, change);
+        let format = self.format(page.digits);
         let (before, after) = (format.show(reliability), format.show(value));
         page.figures([format!("reliability = {after}")]);
         let action = match k {
@@ -98,20 +109,25 @@ impl Report for Lengthened {
         let filled = format!("{k} × {r} / (1 + ({k} − 1) × {r})");
         page.equation("r_kk", ["k·r / (1 + (k − 1)·r)".into(), filled, format!("{top} / {bottom}"), value]);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [before, after] = [self.reliability, self.formula.value()].map(|x| self.format(digits).show(x));
+        Some(format!(
+            "By the Spearman-Brown formula, a test with a reliability of {before} would have a reliability of \
+             {after} at {} times its length.",
+            significant(self.k, 4)
+        ))
+    }
 }
 
 impl Pictured for Lengthened {
     fn plot(&self) -> Result<Plot, Fault> {
-        let at = |k: f64| [k, SpearmanBrown::new(self.reliability, k).value()];
-        let longest = (1.5 * self.k).max(4.0);
-        let curve = (1..=200).map(|step| at(longest * f64::from(step) / 200.0)).collect();
-        let point = |k| Mark::Points(vec![Point { at: at(k), count: 1 }]);
-        let x = Axis::numbers("length, in times the present one").including([0.0]);
-        let panel = Panel::new(x, Axis::written("reliability", Notation::Coefficient).including([0.0, 1.0]))
-            .with(Mark::Line(curve), Ink::Series(0))
-            .with_named("now", point(1.0), Ink::Series(0))
-            .with_named(format!("k = {}", significant(self.k, 4)), point(self.k), Ink::Series(1));
-        let caption = "The curve gives the reliability at each length, if all the items are as good as the present ones.";
-        Ok(Plot::single("Reliability against length", caption, panel))
+        length_plot(
+            self.reliability,
+            self.k,
+            significant(self.k, 4),
+            self.format(Digits::default()),
+            self.rules,
+        )
     }
 }

@@ -1,6 +1,8 @@
 //! The length at which a test reaches a reliability.
 
+use super::length_plot::length_plot;
 use crate::library::prelude::*;
+use crate::present::Format;
 use crate::rounding::ceil;
 use crate::stats::test_theory::length_factor;
 
@@ -43,6 +45,7 @@ struct LengthNeeded {
 
 result! {
     /// The length at which a test reaches a reliability.
+    #[pictured]
     LengthNeeded(it) {
         /// The length needed over the present one.
         value["factor", "k"]: Number = it.factor,
@@ -60,14 +63,21 @@ impl LengthNeeded {
     fn needed(&self, items: usize) -> f64 {
         ceil(self.factor * items as f64)
     }
+
+    /// For the reliabilities and for the factor, with enough digits to show the change.
+    fn formats(&self, digits: Digits) -> [Format; 2] {
+        [
+            digits.format(Notation::Coefficient, self.target - self.reliability),
+            digits.format(Notation::Plain, self.factor - 1.0),
+        ]
+    }
 }
 
 impl Report for LengthNeeded {
     fn report(&self, page: &mut Page) {
         let Self { reliability, target, factor, rules, .. } = *self;
-        let format = page.digits.format(Notation::Coefficient, target - reliability);
+        let [format, shown] = self.formats(page.digits);
         let (before, after) = (format.show(reliability), format.show(target));
-        let shown = page.digits.format(Notation::Plain, factor - 1.0);
         let items = self.items.map(|items| format!("items needed = {}", exact(self.needed(items))));
         page.figures([format!("length factor = {}", shown.show(factor))].into_iter().chain(items));
         page.say(match factor {
@@ -110,5 +120,32 @@ impl Report for LengthNeeded {
                 if product == needed { needed } else { format!("{product}, rounded up to {needed}") };
             page.equation("items needed", ["k × present items".into(), format!("{k} × {items}"), result]);
         }
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [format, factor] = self.formats(digits);
+        let items = self.items.map_or(String::new(), |items| {
+            let needed = self.needed(items);
+            format!(
+                " ({} {}, against {} now)",
+                exact(needed),
+                agree(needed as usize, "item", "items"),
+                count(items)
+            )
+        });
+        Some(format!(
+            "By the Spearman-Brown formula, a test with a reliability of {} would need {} times its length{items} \
+             for a reliability of {}.",
+            format.show(self.reliability),
+            factor.show(self.factor),
+            format.show(self.target)
+        ))
+    }
+}
+
+impl Pictured for LengthNeeded {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let [format, factor] = self.formats(Digits::default());
+        length_plot(self.reliability, self.factor, factor.show(self.factor), format, self.rules)
     }
 }

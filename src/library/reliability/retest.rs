@@ -5,10 +5,13 @@ use std::sync::OnceLock;
 use super::agreement::{is_material, is_shifted, mean_shift};
 use super::alpha_reading::verdict;
 use super::phrases::has_caution;
+use crate::library::plots::naming::cases_shown;
+use crate::library::plots::scatter::{cloud, cloud_reading, title};
 use crate::library::prelude::*;
 use crate::library::validity::read_as::{Purpose, ReadAs};
-use crate::present::Caution;
+use crate::present::{Caution, Format};
 use crate::stats::equivalence::Equivalence;
+use crate::stats::order::extremes;
 use crate::stats::test_theory::measurement_error;
 
 /// The ratio of two SDs from which a high or a low score means something else on each, and the p-value it needs.
@@ -85,6 +88,7 @@ type Remeasured = ReadAs<Twice>;
 
 result! {
     /// A reliability from two measurements of the same people.
+    #[pictured]
     Remeasured(it) as "RepeatedMeasurement": Estimate {
         /// The second mean less the first.
         shift["mean_shift", "change"]: Number = it.equivalence().shift,
@@ -106,6 +110,10 @@ impl Twice {
 impl Remeasured {
     fn equivalence(&self) -> &Equivalence {
         self.purpose.equivalence.get_or_init(|| Equivalence::of(&self.scores[0], &self.scores[1]))
+    }
+
+    fn score_format(&self, digits: Digits) -> Format {
+        digits.scaled(self.equivalence().pooled_sd())
     }
 
     fn sem(&self) -> Result<f64, Fault> {
@@ -191,7 +199,7 @@ return page.say(format!("In this sample {a} and {b} have next to no relation, so
             });
         }
         if !has_caution(page, "mean_shift") {
-            let (equivalence, format) = (it.equivalence(), digits.scaled(it.equivalence().pooled_sd()));
+            let (equivalence, format) = (it.equivalence(), it.score_format(digits));
             let [means, sds] =
                 [equivalence.means, equivalence.sds].map(|pair| listed(pair.map(|x| format.show(x)), "and"));
             let are_close = !is_material(equivalence.shift, equivalence.pooled_sd())
@@ -202,7 +210,44 @@ return page.say(format!("In this sample {a} and {b} have next to no relation, so
         }
     }
 
+    fn claim(it: &Remeasured, digits: Digits) -> String {
+        let (Equivalence { means, sds, .. }, format) = (it.equivalence(), it.score_format(digits));
+        let [a, b] = [0, 1].map(|side| {
+            let [mean, sd] = [means[side], sds[side]].map(|x| format.show(x));
+            format!("{} (⟨M⟩ = {mean}, ⟨SD⟩ = {sd})", spoken(&it.scores[side].label))
+        });
+        let kind = if it.purpose.design == Design::Retest { "test-retest" } else { "parallel-forms" };
+        format!("The {kind} reliability between {a} and {b}")
+    }
+
     fn cautions(it: &Remeasured, page: &mut Page) {
         page.caution(it.mean_shift(page.digits));
+    }
+}
+
+impl Pictured for Remeasured {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let ([a, b], digits) = (&self.scores, Digits::default());
+        let [first, second] = [a, b].map(|scores| extremes(scores).unwrap_or_default());
+        let ends = [first.0.min(second.0), first.1.max(second.1)];
+        let cases = cloud(a, b);
+        let drawn = cloud_reading(&cases);
+        // The line spans both sets of scores, and so gives the axes the same range.
+        let panel = Panel::new(a.axis(), b.axis()).with(cases, Ink::Series(0)).with_named(
+            "equal scores",
+            Mark::Line(ends.map(|end| [end, end]).into()),
+            Ink::Series(1),
+        );
+        let [before, after] = self.equivalence().means.map(|mean| self.score_format(digits).show(mean));
+        let caption = format!(
+            "{drawn} People above the line score higher on {} (mean {after}) than on {} (mean {before}). \
+             The {} of {} says how closely they follow any straight line, not only this one. {}",
+            spoken(&b.label),
+            spoken(&a.label),
+            self.name(),
+            Shown::of(self, digits).value,
+            cases_shown(&a.cases)
+        );
+        Ok(Plot::single(format!("{}: {}", capitalized(&self.name()), title(a, b)), caption, panel))
     }
 }

@@ -179,4 +179,10 @@ impl Report for Rulon {
         steps.extend([format!("1 − {var_d} / {var_x}"), digits.worked(self.value)]);
         page.equation("r_xx", steps);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let value = digits.coefficient(self.value);
+        let n = self.data.as_deref().map(|(a, ..)| apa::n_of(&a.cases));
+        Some(apa::sentence(format!("The split-half reliability by Rulon's formula was {value}"), n))
+    }
 }

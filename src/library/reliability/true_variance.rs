@@ -191,6 +191,12 @@ impl Report for TrueShare {
         };
         page.equation("r_xx", steps);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [sd, sem] = self.sds().map(|x| digits.measure(x));
+        let value = digits.coefficient(self.value);
+        Some(format!("The reliability of the scores was {value} (⟨SD⟩ = {sd}, ⟨SEM⟩ = {sem})."))
+    }
 }
 
 struct ReliabilityIndex {
@@ -234,5 +240,13 @@ impl Report for ReliabilityIndex {
     fn explain(&self, page: &mut Page) {
         let [reliability, index] = [self.reliability, self.reliability.sqrt()].map(|x| page.digits.worked(x));
         page.equation("r_XT", ["√r_xx".into(), format!("√{reliability}"), index]);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [reliability, index] = [self.reliability, self.reliability.sqrt()].map(|x| digits.coefficient(x));
+        Some(format!(
+            "With a reliability of {reliability}, the estimated correlation between observed and true scores \
+             was {index}."
+        ))
     }
 }

@@ -133,15 +133,24 @@ result! {
     }
 }
 
+impl Disattenuated {
+    /// The correlation before and after. One that is just beyond 1 shows that it is.
+    fn shown(&self, digits: Digits) -> [String; 2] {
+        let value = disattenuated(self.r, self.rxx, self.ryy).value();
+        let [before, mut after] = before_and_after(self.r, value, digits);
+        if settled(value.abs()) > 1.0 && value.abs() < 1.01 {
+            [_, after] = before_and_after(value.signum(), value, digits);
+        }
+        [before, after]
+    }
+}
+
 impl Report for Disattenuated {
     fn report(&self, page: &mut Page) {
         let (&Self { r, rxx, ryy }, digits) = (self, page.digits);
         let value = disattenuated(r, rxx, ryy).value();
         let caution = beyond_ceiling(r, rxx, ryy, digits);
-        let [before, mut after] = before_and_after(r, value, digits);
-        if caution.is_some() && value.abs() < 1.01 {
-            [_, after] = before_and_after(value.signum(), value, digits);
-        }
+        let [before, after] = self.shown(digits);
         page.figures([format!("corrected r = {after}")]);
         let (freed, remark) = match (rxx < 1.0, ryy < 1.0) {
             (false, false) => {
@@ -175,6 +184,20 @@ impl Report for Disattenuated {
         let [r, rxx, ryy] = [self.r, self.rxx, self.ryy].map(|x| page.digits.worked(x));
         let quotient = disattenuated(self.r, self.rxx, self.ryy);
         quotient_steps(page, "r_true", "r / √(r_xx · r_yy)", format!("{r} / √({rxx} × {ryy})"), quotient);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [before, after] = self.shown(digits);
+        let [rxx, ryy] = [self.rxx, self.ryy].map(|x| digits.coefficient(x));
+        let freed = match (self.rxx < 1.0, self.ryy < 1.0) {
+            (false, false) => return None,
+            (true, true) => format!("both measures (reliabilities of {rxx} and {ryy})"),
+            (true, false) => format!("the test alone (reliability of {rxx})"),
+            (false, true) => format!("the criterion alone (reliability of {ryy})"),
+        };
+        Some(format!(
+            "The observed correlation of {before} was {after} after correction for attenuation in {freed}."
+        ))
     }
 }
 
@@ -220,6 +243,15 @@ impl Report for Ceiling {
             "r_max",
             ["√(r_xx · r_yy)".into(), format!("√({rxx} × {ryy})"), format!("√{product}"), value],
         );
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [rxx, ryy, most] =
+            [self.rxx, self.ryy, ceiling(self.rxx, self.ryy)].map(|x| digits.coefficient(x));
+        let criterion = if self.ryy == 1.0 { String::new() } else { format!(" and {ryy} for the criterion") };
+        Some(format!(
+            "With a reliability of {rxx} for the test{criterion}, the highest possible validity was {most}."
+        ))
     }
 }
 
@@ -280,5 +312,18 @@ impl Report for Lengthened {
             filled,
             lengthened(self.r, self.reliability, self.k),
         );
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let Self { r, reliability, k } = *self;
+        let [before, after] = before_and_after(r, lengthened(r, reliability, k).value(), digits);
+        beyond_ceiling(r, reliability, 1.0, digits).is_none().then(|| {
+            format!(
+                "A test with a validity of {before} and a reliability of {} would have an estimated validity of \
+                 {after} at {} times its length.",
+                digits.coefficient(reliability),
+                digits.worked(k)
+            )
+        })
     }
 }

@@ -110,6 +110,7 @@ macro_rules! classification {
 
         result! {
             $(#[doc = $about])+
+            #[pictured]
             $name(it) as $shown {
                 /// True positives: cases that are flagged.
                 tp["true_positives", "hits"]: $count = Numeric::from_number(it.0.table.hits),
@@ -159,6 +160,16 @@ macro_rules! classification {
 
             fn explain(&self, page: &mut Page) {
                 self.0.explain(page);
+            }
+
+            fn apa(&self, digits: Digits) -> Option<String> {
+                self.0.apa(digits)
+            }
+        }
+
+        impl Pictured for $name {
+            fn plot(&self) -> Result<Plot, Fault> {
+                self.0.plot()
             }
         }
     };

@@ -3,6 +3,8 @@
 use super::read_as::{Purpose, ReadAs};
 use crate::library::correlation::result::Reading;
 use crate::library::describe::working::all_flags;
+use crate::library::plots::layout::slot;
+use crate::library::plots::naming::cases_shown;
 use crate::library::prelude::*;
 use crate::stats::expectancy::{Band, bands, lower_edges};
 use crate::stats::scatter::Predicted;
@@ -54,6 +56,7 @@ rows! {
 
 result! {
     /// A validity coefficient, with its expectancy table.
+    #[pictured]
     Validity(it): Estimate {
         /// The two-sided p-value of the test that the population's correlation is 0.
         p["p_value", "sig"]: PValue = it.basis().error("p-value", it.correlation.measure.p())?,
@@ -80,38 +83,85 @@ impl Validity {
         bands(test, criterion, (test.len() / CASES_PER_BAND).clamp(2, MOST_BANDS), cutoff)
     }
 
+    fn is_yes_no(&self, cutoff: f64) -> bool {
+        cutoff == 1.0 && all_flags(&self.scores[1])
+    }
+
+    /// `mark ≥ 60`, with `label` as the criterion's name.
+    fn success(&self, label: &str, cutoff: f64, digits: Digits) -> String {
+        match self.is_yes_no(cutoff) {
+            true => format!("{label}: yes"),
+            false => format!("{label} ≥ {}", digits.plain(cutoff)),
+        }
+    }
+
+    fn top_and_bottom(&self, bands: &[Band], cutoff: f64, digits: Digits) -> String {
+        let [test, criterion] = self.scores.each_ref().map(|scores| spoken(&scores.label));
+        let [bottom, top] = [&bands[0], &bands[bands.len() - 1]].map(|band| digits.percent(band.success));
+        let outcome = match self.is_yes_no(cutoff) {
+            true => format!("a yes on {criterion}"),
+            false => format!("{} or more on {criterion}", digits.plain(cutoff)),
+        };
+        format!("In the top band of {test}, {top} have {outcome}; in the bottom band, {bottom} do.")
+    }
+
     /// Writes the expectancy table, and gives the sentence that reads it.
     fn expectancy(&self, page: &mut Page) -> String {
         let ([test, criterion], digits, cutoff) = (&self.scores, page.digits, self.cutoff());
-        let (bands, is_yes_no) = (self.bands(cutoff), cutoff == 1.0 && all_flags(criterion));
-        let success = |label: &str| match is_yes_no {
-            true => format!("{label}: yes"),
-            false => format!("{label} ≥ {}", digits.plain(cutoff)),
-        };
-        let ends: Vec<f64> = bands.iter().flat_map(|band| [band.lowest, band.highest]).collect();
-        let scores = digits.column(Notation::Plain, &ends);
+        let bands = self.bands(cutoff);
         let means =
             digits.scaled(bands.iter().map(|band| (band.mean - bands[0].mean).abs()).fold(0.0, f64::max));
         let name = clipped(&criterion.label, 20);
-        let headers = [clipped(&test.label, 20), "n".into(), success(&name), format!("mean {name}")];
-        let mut grid = Grid::labelled(headers.into_iter().take(if is_yes_no { 3 } else { 4 }));
-        for band in bands.iter().rev() {
-            let range = match [band.lowest, band.highest].map(|end| scores.show(end)) {
-                [lowest, highest] if lowest == highest => lowest,
-                [lowest, highest] => format!("{lowest} to {highest}"),
-            };
+        let headers = [
+            clipped(&test.label, 20),
+            "n".into(),
+            self.success(&name, cutoff, digits),
+            format!("mean {name}"),
+        ];
+        let mut grid = Grid::labelled(headers.into_iter().take(if self.is_yes_no(cutoff) { 3 } else { 4 }));
+        for (band, range) in bands.iter().zip(ranges(&bands, digits)).rev() {
             grid.row([range, count(band.n), digits.percent(band.success), means.show(band.mean)]);
         }
         page.grid(grid);
-        let [bottom, top] = [&bands[0], &bands[bands.len() - 1]].map(|band| digits.percent(band.success));
-        let outcome = match is_yes_no {
-            true => format!("a yes on {}", spoken(&criterion.label)),
-            false => format!("{} or more on {}", digits.plain(cutoff), spoken(&criterion.label)),
-        };
-        format!(
-            "In the top band of {}, {top} have {outcome}; in the bottom band, {bottom} do.",
-            spoken(&test.label)
-        )
+        self.top_and_bottom(&bands, cutoff, digits)
+    }
+}
+
+/// The scores that each band holds, as `42 to 55`.
+fn ranges(bands: &[Band], digits: Digits) -> Vec<String> {
+    let ends: Vec<f64> = bands.iter().flat_map(|band| [band.lowest, band.highest]).collect();
+    let scores = digits.column(Notation::Plain, &ends);
+    let range = |band: &Band| match [band.lowest, band.highest].map(|end| scores.show(end)) {
+        [lowest, highest] if lowest == highest => lowest,
+        [lowest, highest] => format!("{lowest} to {highest}"),
+    };
+    bands.iter().map(range).collect()
+}
+
+impl Pictured for Validity {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let ([test, criterion], digits, cutoff) = (&self.scores, Digits::default(), self.cutoff());
+        let bands = self.bands(cutoff);
+        let name = |(band, range): (&Band, String)| format!("{range} (n = {})", count(band.n));
+        let names = bands.iter().zip(ranges(&bands, digits)).rev().map(name).collect();
+        let bar = |(place, band): (usize, &Band)| Rectangle { x: [0.0, band.success], y: slot(place, 0, 1) };
+        let overall = bands.iter().map(|band| band.success * band.n as f64).sum::<f64>() / test.len() as f64;
+        let share = format!("share with {}", self.success(&criterion.label, cutoff, digits));
+        let across = Axis::written(share, Notation::Percent).including([0.0, 1.0]);
+        let panel = Panel::new(across, Axis::categories(test.title(), names))
+            .with(Mark::Boxes(bands.iter().rev().enumerate().map(bar).collect()), Ink::Series(0))
+            .with_named(
+                format!("everyone: {}", digits.percent(overall)),
+                Mark::Vertical(overall),
+                Ink::Series(1),
+            );
+        let caption = format!(
+            "{} If the test told nothing, every bar would end near the line. The validity is {}. {}",
+            self.top_and_bottom(&bands, cutoff, digits),
+            Shown::of(self, digits).value,
+            cases_shown(&test.cases)
+        );
+        Ok(Plot::single(format!("Expectancy of {} by {}", criterion.title(), test.title()), caption, panel))
     }
 }
 
@@ -120,6 +170,11 @@ impl Purpose for Criterion {
 
     fn name(&self) -> &'static str {
         "validity"
+    }
+
+    fn claim(it: &Validity, _: Digits) -> String {
+        let [test, criterion] = it.scores.each_ref().map(|scores| spoken(&scores.label));
+        format!("The criterion validity of {test} for {criterion}")
     }
 
     fn read(it: &Validity, shown: Shown, page: &mut Page) {

@@ -1,6 +1,6 @@
 //! A two-by-two table of decisions, and how it reads.
 
-use super::rates::{Described, RATES};
+use super::rates::{BASE_RATE, Described, NPV, PPV, RATES, SENSITIVITY, SPECIFICITY};
 use crate::library::describe::proportion::Share;
 use crate::library::prelude::*;
 use crate::present::digits::significant;
@@ -92,17 +92,20 @@ impl Decisions {
         }
         for rate in &RATES {
             let name = rate.words.name.to_string();
-            match self.is_sample().then(|| self.share(rate).ok()).flatten() {
-                Some(share) => {
-                    let (low, high) = share.interval(self.level);
-                    let format = digits.format(Notation::Percent, (high - low) / 2.0);
-                    let [value, low, high] = [share.value(), low, high].map(|share| format.show(share));
-                    grid.row([name, value, format!("{low} to {high}")]);
-                }
-                None => grid.row([name, percent(digits, self.table.rate(rate.rate))]),
-            }
+            let (value, interval) = self.shown(rate, digits);
+            grid.row([name, value].into_iter().chain(interval.map(|[low, high]| format!("{low} to {high}"))));
         }
         grid
+    }
+
+    /// A rate as it is printed, with the ends of its interval if it has one.
+    pub fn shown(&self, rate: &Described, digits: Digits) -> (String, Option<[String; 2]>) {
+        let Some(share) = self.is_sample().then(|| self.share(rate).ok()).flatten() else {
+            return (percent(digits, self.table.rate(rate.rate)), None);
+        };
+        let (low, high) = share.interval(self.level);
+        let format = digits.format(Notation::Percent, (high - low) / 2.0);
+        (format.show(share.value()), Some([low, high].map(|end| format.show(end))))
     }
 
     fn findings(&self) -> String {
@@ -331,6 +334,34 @@ impl Report for Decisions {
             let filled = format!("{} / {}", worked(part), worked(whole));
             page.equation(rate.short, [rate.formula.into(), filled, worked(table.rate(rate.rate))]);
         }
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let part = |(name, rate): (&str, Described)| {
+            let (value, interval) = self.shown(&rate, digits);
+            let level = exact(self.level * 100.0);
+            let ci = interval.map_or(String::new(), |[low, high]| format!(" ({level}% CI [{low}, {high}])"));
+            self.table.rate(rate.rate).is_finite().then(|| format!("a {name} of {value}{ci}"))
+        };
+        let rates = [
+            ("sensitivity", SENSITIVITY),
+            ("specificity", SPECIFICITY),
+            ("positive predictive value", PPV),
+            ("negative predictive value", NPV),
+        ];
+        let (subject, n) = match &self.origin {
+            Origin::Data { predicted, actual } => (
+                format!("{} as a predictor of {} had", spoken(&predicted.label), spoken(&actual.label)),
+                apa::n_of(&actual.cases),
+            ),
+            Origin::Counts => {
+                ("the test had".into(), apa::n(&Basis::figures(self.table.n() as usize, self.level)))
+            }
+            Origin::Rates => ("the test would have".into(), String::new()),
+        };
+        let (base_rate, rates) =
+            (self.shown(&BASE_RATE, digits).0, listed(rates.into_iter().filter_map(part), "and"));
+        Some(apa::sentence(format!("At a base rate of {base_rate}, {subject} {rates}"), [n]))
     }
 }
 

@@ -4,10 +4,12 @@ mod attenuation;
 mod classify;
 mod criterion;
 mod decisions;
+mod decisions_plot;
 mod range;
 mod rates;
 pub(super) mod read_as;
 mod roc;
+mod roc_plot;
 
 use super::frame::Builtin;
 

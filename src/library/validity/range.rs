@@ -57,6 +57,17 @@ impl Spreads {
         self.population_sd / self.sd
     }
 
+    /// The APA sentence for a `coefficient` that the correction takes from `before` to `after`.
+    fn corrected(self, coefficient: &str, before: f64, after: f64, digits: Digits) -> String {
+        let [before, after] = before_and_after(before, after, digits);
+        let [sd, population] = [self.sd, self.population_sd].map(|sd| digits.worked(sd));
+        format!(
+            "The observed {coefficient} of {before} was {after} after correction for range {} (sample ⟨SD⟩ = {sd}, \
+             population ⟨SD⟩ = {population}).",
+            if self.sd > self.population_sd { "enhancement" } else { "restriction" }
+        )
+    }
+
     /// How the two compare, and what that does to the `coefficient`.
     fn change(self, coefficient: &str, [before, after]: &[String; 2], digits: Digits) -> String {
         let [sd, population] = [self.sd, self.population_sd].map(|sd| digits.worked(sd));
@@ -116,6 +127,10 @@ impl Report for Unrestricted {
         let filled = format!("{r} × {u} / √(1 − {r}² + {r}² × {u}²)");
         quotient_steps(page, "R", "r·u / √(1 − r² + r²·u²)", filled, self.quotient());
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        Some(self.spreads.corrected("correlation", self.r, self.quotient().value(), digits))
+    }
 }
 
 struct Transferred {
@@ -135,6 +150,10 @@ impl Transferred {
     fn corrected(&self) -> f64 {
         reliability_at_spread(self.reliability, self.spreads.ratio())
     }
+
+    fn is_impossible(&self) -> bool {
+        settled(1.0 - self.corrected()) > 1.0
+    }
 }
 
 impl Report for Transferred {
@@ -143,7 +162,7 @@ impl Report for Transferred {
         let shown = before_and_after(self.reliability, value, digits);
         let sem = digits.measure(measurement_error(self.spreads.sd, self.reliability));
         page.figures([format!("corrected reliability = {}", shown[1])]);
-        if settled(1.0 - value) > 1.0 {
+        if self.is_impossible() {
             page.say("A reliability can't be negative, so these figures don't fit together.");
             return page.caution([impossible(format!(
                 "The group's standard error of measurement, {sem}, is more than the population's whole SD of {}. \
@@ -178,5 +197,11 @@ impl Report for Transferred {
             value,
         ];
         page.equation("R_xx", steps);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let value = self.corrected();
+        (!self.is_impossible())
+            .then(|| self.spreads.corrected("reliability", self.reliability, value, digits))
     }
 }

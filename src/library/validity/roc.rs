@@ -55,10 +55,10 @@ const BACKWARD: f64 = 0.45;
 /// With fewer people than this in either group, DeLong's error is often too small.
 const ENOUGH_IN_A_GROUP: usize = 5;
 
-struct Roc {
-    score: Arc<str>,
-    actual: Arc<str>,
-    curve: Curve,
+pub struct Roc {
+    pub score: Arc<str>,
+    pub actual: Arc<str>,
+    pub curve: Curve,
     pairs: Pairs,
     basis: Basis,
     rules: &'static Rule,
@@ -67,6 +67,7 @@ struct Roc {
 
 result! {
     /// The area under a score's ROC curve, with its cut-offs.
+    #[pictured]
     Roc(it): Estimate {
         /// The lowest score that counts as positive, at the cut-off with the highest Youden index.
         best["cutoff", "threshold", "optimal", "best_cutoff"]: Number = it.curve.best().score,
@@ -162,7 +163,12 @@ impl Roc {
         }
     }
 
-    fn best_cutoff(&self, digits: Digits) -> String {
+    /// A cut-off is worth naming only for a score that has shown that it works.
+    pub fn has_worked(&self, shown: &Shown) -> bool {
+        self.pairs.won == self.pairs.all || shown.interval.0 > 0.5
+    }
+
+    pub fn best_cutoff(&self, digits: Digits) -> String {
         let Cutoff { score, table } = self.curve.best();
         format!(
             "The cut-off with the highest Youden index, `{} >= {}`, finds {} of the cases and clears {} of \
@@ -261,8 +267,7 @@ impl Report for Roc {
             }
             _ => self.verdict(&shown),
         });
-        // A cut-off is worth naming only for a score that has shown that it works.
-        if won == all || shown.interval.0 > 0.5 {
+        if self.has_worked(&shown) {
             page.say(self.best_cutoff(page.digits));
         }
     }
@@ -275,5 +280,28 @@ impl Report for Roc {
             "AUC",
             [formula, format!("({won} + {tied} / 2) / {all}"), page.digits.worked(self.value())],
         );
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (shown, Cutoff { score, table }) = (Shown::of(self, digits), self.curve.best());
+        let claim = format!(
+            "For {} as a predictor of {} ({}, {}), the area under the ROC curve was {}",
+            spoken(&self.score),
+            spoken(&self.actual),
+            counted(self.curve.cases, "case"),
+            counted(self.curve.others, "non-case"),
+            shown.value
+        );
+        let area = apa::sentence(claim, [apa::ci(&shown), apa::n(&self.basis)]);
+        let [sensitivity, specificity] =
+            [Rate::Sensitivity, Rate::Specificity].map(|rate| digits.percent(table.rate(rate)));
+        Some(match self.has_worked(&shown) {
+            true => format!(
+                "{area} In this sample, Youden's index was highest at a cut-off of {} or more (sensitivity \
+                 {sensitivity}, specificity {specificity}).",
+                exact(score)
+            ),
+            false => area,
+        })
     }
 }

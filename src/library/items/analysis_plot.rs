@@ -1,0 +1,62 @@
+//! Each item's difficulty against its discrimination.
+
+use super::analysis::{Findings, Item, ItemAnalysis};
+use super::analysis_reading::Concern;
+use crate::library::plots::marks::{edges, labels, with_edges};
+use crate::library::plots::naming::cases_shown;
+use crate::library::plots::scatter::cloud;
+use crate::library::prelude::*;
+
+const MOST_LABELS: usize = 40;
+
+fn place(item: &Item) -> [f64; 2] {
+    [item.figures.mean, item.contrast.discrimination()]
+}
+
+impl Pictured for ItemAnalysis {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let Findings { items, are_marks, .. } = self.findings();
+        let format = Digits::default().format(Notation::Coefficient, f64::NAN);
+        // Each item's series, and the order in which they are given room for their names.
+        let kind = |item: &Item| match Concern::of(item, *are_marks, self.rules, format) {
+            Some(_) => (1, "needs a look"),
+            None if item.is_withheld => (2, "verdict withheld"),
+            None => (0, "discriminates well"),
+        };
+        let mut items: Vec<_> = items.iter().map(|item| (kind(item), item)).collect();
+        let urgency = |series: usize| (series + 2) % 3;
+        items.sort_by(|(a, first), (b, second)| {
+            urgency(a.0).cmp(&urgency(b.0)).then(place(first)[1].total_cmp(&place(second)[1]))
+        });
+        let (across, further_right) = match are_marks {
+            true => {
+                (Axis::written("share who passed", Notation::Coefficient).including([0.0, 1.0]), "are easier")
+            }
+            false => (Axis::numbers("mean score"), "have higher scores"),
+        };
+        let up = Axis::written("discrimination", Notation::Coefficient).including([0.0, 1.0]);
+        let mut panel = with_edges(Panel::new(across, up), self.rules);
+        for alike in items.chunk_by(|a, b| a.0 == b.0).rev() {
+            let (series, name) = alike[0].0;
+            let (xs, ys): (Vec<f64>, Vec<f64>) = alike.iter().map(|(_, item)| place(item).into()).unzip();
+            panel = panel.with_named(name, cloud(&xs, &ys), Ink::Series(series));
+        }
+        let names =
+            items.iter().take(MOST_LABELS).map(|(_, item)| (place(item), clipped(&item.figures.item, 24)));
+        let mut caption = format!(
+            "Each point is one of the {}. Those further right {further_right}, and those higher up tell high \
+             scorers from low ones better. {}",
+            counted(items.len(), "item"),
+            edges("discrimination", self.rules)
+        );
+        if !are_marks {
+            caption += " They were made for right and wrong answers, so here they are only a guide.";
+        }
+        if items.len() > MOST_LABELS {
+            caption += " Only the weakest items are named.";
+        }
+        caption += &format!(" {}", cases_shown(&self.alpha.items.cases));
+        let title = format!("Difficulty and discrimination: {}", self.alpha.items.label);
+        Ok(Plot::single(title, caption, panel.with(labels(names), Ink::Guide)))
+    }
+}

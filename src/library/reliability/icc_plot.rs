@@ -1,0 +1,69 @@
+//! The ratings of each case, side by side.
+
+use super::icc::Icc;
+use crate::data::Cells;
+use crate::library::plots::layout::MOST_SERIES;
+use crate::library::plots::marks::dots;
+use crate::library::plots::naming::cases_shown;
+use crate::library::plots::scatter::cloud;
+use crate::library::prelude::*;
+use crate::stats::intraclass::Model;
+use crate::stats::order::extremes;
+
+const MOST_CASES: usize = 20;
+/// Those that are drawn are picked from at most this many.
+const MOST_RANKED: usize = 20_000;
+
+/// At most `most` places among `n`, evenly spread from the first to the last.
+fn spread(n: usize, most: usize) -> impl Iterator<Item = usize> {
+    (0..n.min(most)).map(move |step| step * (n - 1) / (n.min(most) - 1))
+}
+
+impl Pictured for Icc {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let (Items { label, names, columns, cases, .. }, n, k) =
+            (&self.ratings, self.table.n, self.table.k());
+        let columns: Vec<_> = columns.iter().map(Cells::numbers).collect();
+        let ratings = |case: usize| columns.iter().map(move |column| column[case]);
+        let mut ranked: Vec<(f64, usize)> =
+            spread(n, MOST_RANKED).map(|case| (ratings(case).sum(), case)).collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let drawn: Vec<Vec<f64>> =
+            spread(ranked.len(), MOST_CASES).map(|rank| ratings(ranked[rank].1).collect()).collect();
+        let placed = || (1..).map(f64::from).zip(&drawn);
+        let span = |(x, ratings): (f64, &Vec<f64>)| {
+            extremes(ratings).filter(|(low, high)| low < high).map(|(low, high)| [[x, low], [x, high]])
+        };
+        let across =
+            Axis::counts("cases, in order of their mean rating").including([drawn.len() as f64 + 1.0]);
+        let mut panel = Panel::new(across, Axis::numbers("rating"))
+            .with(Mark::Segments(placed().filter_map(span).collect()), Ink::Guide);
+        if k <= MOST_SERIES && self.design.model != Model::OneWay {
+            for (rater, name) in names.iter().enumerate() {
+                // Each rater stands a little aside, so that equal ratings don't hide each other.
+                let aside = 0.6 * ((rater as f64 + 0.5) / k as f64 - 0.5);
+                let own = dots(placed().map(|(x, ratings)| [x + aside, ratings[rater]]));
+                panel = panel.with_named(&**name, own, Ink::Series(rater));
+            }
+        } else {
+            let (xs, ys): (Vec<f64>, Vec<f64>) =
+                placed().flat_map(|(x, ratings)| ratings.iter().map(move |&rating| (x, rating))).unzip();
+            panel = panel.with(cloud(&xs, &ys), Ink::Series(0));
+        }
+        let mut caption = format!(
+            "Each upright line spans the {} of one case. The shorter the lines beside the differences between the \
+             cases, the better the raters agree: {} is {}.",
+            counted(k, "rating"),
+            self.name(),
+            Shown::of(self, Digits::default()).value
+        );
+        if self.design.model == Model::Consistency {
+            caption += " This form doesn't count it as error if a rater is always higher by the same amount.";
+        }
+        if n > MOST_CASES {
+            caption += &format!(" Only {MOST_CASES} cases are shown, picked at even steps from low to high.");
+        }
+        caption += &format!(" {}", cases_shown(cases));
+        Ok(Plot::single(format!("Ratings of each case: {label}"), caption, panel))
+    }
+}

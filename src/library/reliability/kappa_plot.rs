@@ -1,0 +1,80 @@
+//! Where raters agree, and which categories they confuse.
+
+use super::kappa::Agreement;
+use crate::library::plots::marks::labels;
+use crate::library::plots::naming::{Largest, cases_shown};
+use crate::library::prelude::*;
+use crate::stats::kappa::Chance;
+use crate::value::show::bare;
+
+const MOST_CATEGORIES: usize = 10;
+/// Half the side of the largest box, which leaves room for its label.
+const LARGEST: f64 = 0.3;
+
+impl Agreement {
+    fn commonest(&self) -> Largest {
+        let ratings = &self.coded.ratings;
+        let size = |(a, b): (&f64, &f64)| ((a + b) * (ratings.n * ratings.raters()) as f64).round() as usize;
+        Largest::of(
+            &ratings.shares[0].iter().zip(&ratings.shares[1]).map(size).collect::<Vec<_>>(),
+            MOST_CATEGORIES,
+        )
+    }
+}
+
+impl Pictured for Agreement {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let (coded, digits, places) = (&self.coded, Digits::default(), self.commonest().places);
+        let (counts, is_cohen) = (coded.ratings.cross(&places), coded.ratings.chance == Chance::Cohen);
+        // Fleiss's raters have no order, so each pair of categories is counted once, below the diagonal.
+        let count_at = |row: usize, column: usize| match () {
+            _ if is_cohen || row == column => counts[row][column],
+            _ if row > column => counts[row][column] + counts[column][row],
+            _ => 0,
+        };
+        let cells = (0..places.len()).flat_map(|row| (0..places.len()).map(move |column| (row, column)));
+        let mut cells: Vec<([f64; 2], usize)> =
+            cells.map(|(row, column)| ([column as f64, row as f64], count_at(row, column))).collect();
+        cells.retain(|&(_, count)| count > 0);
+        cells.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let Some(&(_, most)) = cells.first() else {
+            return Err(Fault::undefined(format!(
+                "The raters use {} categories, and no case has two ratings among the {MOST_CATEGORIES} that could be drawn.",
+                count(coded.categories.len())
+            )));
+        };
+        let half = |count: usize| LARGEST * (count as f64 / most as f64).sqrt();
+        let names: Vec<String> = places.iter().map(|&place| bare(&coded.categories[place])).collect();
+        let [up, across] =
+            if is_cohen { [&*coded.names[0], &*coded.names[1]] } else { ["one rating", "the other rating"] };
+        let mut panel = Panel::new(Axis::categories(across, names.clone()), Axis::categories(up, names));
+        for (series, name) in ["same category", "different categories"].into_iter().enumerate() {
+            let own = cells.iter().filter(|([x, y], _)| (x == y) == (series == 0));
+            let square = |&(at, count): &([f64; 2], usize)| {
+                let [x, y] = at.map(|middle| [middle - half(count), middle + half(count)]);
+                Rectangle { x, y }
+            };
+            let boxes: Vec<Rectangle> = own.map(square).collect();
+            if !boxes.is_empty() {
+                panel = panel.with_named(name, Mark::Boxes(boxes), Ink::Series(series));
+            }
+        }
+        let counts = labels(cells.iter().map(|&([x, y], number)| ([x + half(number), y], count(number))));
+        let [agreement, chance] =
+            [self.exact().observed, self.exact().expected].map(|unlike| digits.percent(1.0 - unlike));
+        let mut caption = format!(
+            "Each box's area shows how many {} fall in those categories. The raters agree on the diagonal, which holds \
+             {agreement} of them where chance would give {chance}, and {} is {}.",
+            if is_cohen { "cases" } else { "pairs of ratings of one case" },
+            self.name(),
+            Shown::of(self, digits).value,
+        );
+        if coded.categories.len() > MOST_CATEGORIES {
+            let all = count(coded.categories.len());
+            caption += &format!(" Only the {MOST_CATEGORIES} commonest of the {all} categories are shown.");
+        }
+        caption.extend(self.basis().cases.as_ref().map(|cases| format!(" {}", cases_shown(cases))));
+        let title = format!("Agreement of {}", some_of(coded.names.iter(), 3));
+        Ok(Plot::single(title, caption, panel.with(counts, Ink::Guide)))
+    }
+}
