@@ -1,11 +1,12 @@
 """Time the commands that have no peer: interfaces.py [--runs N] [JOB ...].
 
-Needs `cargo build --release`.
+Needs `cargo build --release`. The `editor` job needs polars and NumPy too, for its data.
 """
 
 import argparse
 import csv
 import io
+import json
 import statistics
 import subprocess
 import tempfile
@@ -13,6 +14,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 HOMEWORK = ROOT / "examples" / "assignment" / "homework.stat"
@@ -24,6 +26,26 @@ ANSWERS = [
     ["alpha(q1..q6)", "spearman_brown(base, k=3)", "sem(sd=spread, reliability=doubled)", '"a"'],
     ["82", "spearman_brown(base, k=2", "sem(sd=spread, reliability=doubled)", '"c"'],
 ]
+
+EDITOR_ROWS = 1_000_000
+# Twenty of these make the editor's script. Most lines have checks that depend on the loaded values.
+EDITOR_LINES = """\
+## Part {n}
+let fit{n} = r(math, english) where sex == "female"
+fit{n}.low
+classify(test > 6{n}, actual)
+roc(test, actual) by sex
+let mood{n} = scale(q1..q10, range=1..5, reverse=[q3, q7])
+alpha(q1..q10) by grade
+mean(mood{n}) by school
+fn gain{n}(before, after) = (after - before) / sd(before)
+mean(gain{n}(math, science)) where grade in 3..5 and actual
+mean(sqrt(test)) where school == "School {n}, District {district}"
+regress(history, [math, english, science])
+mean(if actual then math else english)
+data where pupil == "P{n:07}"
+n(join([pupil, math], [pupil, test], on=pupil).math)
+"""
 
 
 @dataclass(frozen=True)
@@ -65,7 +87,75 @@ def marking(bench: Bench) -> list[tuple[str, str]]:
     ]
 
 
-JOBS: dict[str, Callable[[Bench], list[tuple[str, str]]]] = {"marking": marking}
+class Editor:
+    """A client of the language server, with one script open."""
+
+    def __init__(self, bench: Bench) -> None:
+        self.server = subprocess.Popen([bench.binary, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.document = {"uri": (bench.scratch / "work.stat").as_uri(), "languageId": "truescore", "version": 1}
+        self.exchange("initialize", {"capabilities": {}}, id=1)
+
+    def exchange(self, method: str, params: dict[str, Any], **more: int) -> Any:
+        """Sends one message and waits for the next."""
+        assert self.server.stdin and self.server.stdout
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.server.stdin.flush()
+        length = int(self.server.stdout.readline().split(b":")[1])
+        self.server.stdout.readline()
+        return json.loads(self.server.stdout.read(length))
+
+    def errors(self, method: str, text: str) -> Any:
+        params = {"textDocument": {**self.document, "text": text}, "contentChanges": [{"text": text}]}
+        return self.exchange(f"textDocument/{method}", params)["params"]["diagnostics"]
+
+    def ask(self, method: str, line: int, character: int) -> Any:
+        params = {"textDocument": self.document, "position": {"line": line, "character": character}}
+        return self.exchange(f"textDocument/{method}", params, id=1)["result"]
+
+
+def write_pupils(file: Path) -> None:
+    import numpy as np
+    import polars as pl
+    from make_data import pupils, responses
+
+    rng = np.random.default_rng(1)
+    table = pupils(rng, EDITOR_ROWS).hstack(responses(rng, EDITOR_ROWS, 10, 5))
+    ids = "P" + pl.col("id").cast(pl.String).str.zfill(7)
+    table.with_columns(pupil=ids, sex=pl.Series(rng.choice(["female", "male"], EDITOR_ROWS))).write_csv(file)
+
+
+def editor(bench: Bench) -> list[tuple[str, str]]:
+    write_pupils(bench.scratch / "pupils.csv")
+    script = "load pupils.csv\n" + "".join(EDITOR_LINES.format(n=n, district=n % 17) for n in range(1, 21))
+    client, last_line = Editor(bench), script.count("\n")
+    start = time.perf_counter()
+    if errors := client.errors("didOpen", script):
+        raise SystemExit(f"editor: {errors[0]}")
+    opening = time.perf_counter() - start
+    times: dict[str, list[float]] = {"Errors": [], "Completion": [], "Hover": []}
+
+    def timed(name: str, exchange: Callable[..., Any], *arguments: str | int) -> Any:
+        start = time.perf_counter()
+        answer = exchange(*arguments)
+        times[name].append(time.perf_counter() - start)
+        return answer
+
+    for line in ['classify(science > 55, actual) where sex == "male"', "alpha(q1..q5).value + fit3.high"] * bench.runs:
+        for typed in range(1, len(line) + 1):
+            errors = timed("Errors", client.errors, "didChange", script + line[:typed])
+            timed("Completion", client.ask, "completion", last_line, typed)
+            timed("Hover", client.ask, "hover", last_line, typed)
+        if errors:
+            raise SystemExit(f"editor: {errors[0]}")
+    client.server.communicate()
+    return [(f"Open a script of {last_line} lines that loads {EDITOR_ROWS:,} rows", f"{opening:.3f} s")] + [
+        (f"{name} after a keystroke", f"{1000 * statistics.median(each):.1f} ms, at worst {1000 * max(each):.1f} ms")
+        for name, each in times.items()
+    ]
+
+
+JOBS: dict[str, Callable[[Bench], list[tuple[str, str]]]] = {"marking": marking, "editor": editor}
 
 
 def main() -> None:

@@ -42,7 +42,7 @@ pub struct Source {
 }
 
 impl Source {
-    fn new(name: &str, text: &str) -> Self {
+    pub fn new(name: &str, text: &str) -> Self {
         let bytes = text.as_bytes();
         let breaks =
             memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
@@ -53,6 +53,11 @@ impl Source {
     /// The line that holds the byte `at`, counted from 1.
     pub fn line(&self, at: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= at)
+    }
+
+    /// The first byte of a line that is counted from 1, if there is such a line.
+    pub fn line_start(&self, line: usize) -> Option<usize> {
+        self.line_starts.get(line.checked_sub(1)?).copied()
     }
 
     /// The place of the byte `at` in its line, in characters counted from 1.

@@ -6,7 +6,7 @@ use super::Checker;
 use super::labels::Shared;
 use super::reads::exempt;
 use super::typed::{Expr, Node};
-use crate::data::{Cell, Kind, truth_of};
+use crate::data::{Cell, Cells, Kind, truth_of};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::present::words::{quoted, some_of};
 use crate::source::Span;
@@ -81,20 +81,20 @@ impl Checker<'_> {
         let mut texts = texts.iter().filter_map(Cell::text).peekable();
         match (holder.ty.kind(), sought.ty.kind()) {
             (Some(Kind::Text), Some(Kind::Text)) => {
-                let held = holder
-                    .ty
-                    .content()
-                    .filter(|content| content.known.as_ref().is_some_and(|known| known.loaded));
-                let Some(held) = held.and_then(|content| Some((content.texts()?, content.is_numeric())))
+                let Some(content) = holder.ty.content() else { return true };
+                let (Some(known), Some(held)) =
+                    (content.known.as_ref().filter(|known| known.loaded), content.texts())
                 else {
                     return true;
                 };
                 let is_held = |text: &&str| {
-                    (held.1 && truth_of(text).is_some()) || held.0.iter().any(|own| same_text(own, text))
+                    let search = || held.iter().any(|own| same_text(text, own));
+                    (content.is_numeric() && truth_of(text).is_some())
+                        || known.memory.recall(("holds", text.to_string()), search)
                 };
                 texts
                     .find(|text| !is_held(text))
-                    .map(|text| self.report(self.never_holds(holder, held.0, text, sought.span)))
+                    .map(|text| self.report(self.never_holds(holder, held, text, sought.span)))
                     .is_none()
             }
             (Some(Kind::Text), _) if holder.constant().is_some_and(|value| value.rows().is_none()) => true,
@@ -121,15 +121,16 @@ impl Checker<'_> {
         let error =
             Diagnostic::new(Code::UnknownValue, entry.unwrap_or(span), message).label("not in the data");
         let texts = || held.iter().map(|text| &**text);
+        let searched = || texts().take(super::TEXTS_SEARCHED);
         let shortened = || {
-            texts().find(|own| {
+            searched().find(|own| {
                 !own.is_empty() && !text.is_empty() && {
                     let (own, text) = (own.to_lowercase(), text.to_lowercase());
                     own.starts_with(&text) || text.starts_with(&own)
                 }
             })
         };
-        match nearest(text, texts()).or_else(shortened) {
+        match nearest(text, searched()).or_else(shortened) {
             Some(near) => entry
                 .into_iter()
                 .fold(error.help(format!("Did you mean {}?", quoted(near))), |error, entry| {
@@ -165,7 +166,8 @@ impl Checker<'_> {
             return self.failed(span);
         }
         let known = value.ty.content().and_then(|content| content.known.as_ref()).filter(|_| is_range);
-        if known.is_some_and(|known| known.cells.numbers().iter().any(|number| number.fract().abs() > 0.0)) {
+        let has_fractions = |cells: &Cells| cells.numbers().iter().any(|number| number.fract().abs() > 0.0);
+        if known.is_some_and(|known| known.memory.recall("fractions", || has_fractions(&known.cells))) {
             self.found.notes.push(format!(
                 "`{}` lists whole numbers only, so values of `{}` between them don't count. For a span, use `>=` and `<=`.",
                 list.label, value.label

@@ -3,12 +3,12 @@
 use super::binding::{Binding, fits};
 use super::typed::Expr;
 use super::{Checker, Guard};
-use crate::data::{Cells, Column, Kind, NamedColumn, Table};
+use crate::data::{Column, Kind, NamedColumn, Table};
 use crate::diagnostic::{Code, Diagnostic, Fault};
-use crate::library::frame::{Accepts, Site, Written};
+use crate::library::frame::{Accepts, Domain, Site, Written};
 use crate::source::Span;
 use crate::value::operators::{Live, two_valued};
-use crate::value::{Content, Type, Value};
+use crate::value::{Content, Known, Type, Value};
 
 impl Checker<'_> {
     /// Whether the loader had no doubt about using a column as numbers. A doubt has been reported.
@@ -22,27 +22,34 @@ impl Checker<'_> {
     }
 
     /// A column's known values, if a bad one among them is sure to be met. Where only some rows may count, that is
-    /// so only if none of them is `good`.
-    fn sure_values(
+    /// so only if none of them is good: in `domain`, or without one a yes or a no.
+    fn sure_values<'c>(
         &self,
-        content: &Content,
+        content: &'c Content,
         filtered: bool,
-        good: impl Fn(&Cells) -> bool,
-    ) -> Option<Column> {
-        let known = content.known.as_ref().filter(|_| self.guard != Guard::Branch)?;
-        let all_count = known.row_for_row && !filtered && self.guard == Guard::None;
-        (all_count || (known.loaded && known.row_for_row && !good(&known.cells)))
-            .then(|| Column::new(known.cells.clone()))
+        domain: Option<Domain>,
+    ) -> Option<&'c Known> {
+        let known =
+            content.known.as_deref().filter(|known| known.row_for_row && self.guard != Guard::Branch)?;
+        let any_good = || match domain {
+            Some(domain) => known.cells.numbers().iter().any(|&number| domain.contains(number)),
+            None => known.cells.truths().iter().any(Option::is_some),
+        };
+        let all_count = !filtered && self.guard == Guard::None;
+        (all_count || (known.loaded && !known.memory.recall(("any good", domain), any_good))).then_some(known)
     }
 
     pub(super) fn known_two_valued(&self, value: &Expr) -> Result<(), Fault> {
-        let known = match &value.ty {
+        let check = |known: &Value| two_valued((known, &value.label));
+        match &value.ty {
             Type::Column(content, rows) => {
-                self.sure_values(content, rows.filtered, any_truth).map(Value::Column)
+                self.sure_values(content, rows.filtered, None).map_or(Ok(()), |known| {
+                    let question = ("two-valued", value.label.clone());
+                    known.memory.recall(question, || check(&Value::Column(Column::new(known.cells.clone()))))
+                })
             }
-            _ => value.constant().cloned(),
-        };
-        known.map_or(Ok(()), |known| two_valued((&known, &value.label)))
+            _ => value.constant().map_or(Ok(()), check),
+        }
     }
 
     /// Whether every known argument is in its parameter's domain. Those that aren't have been reported.
@@ -69,27 +76,17 @@ impl Checker<'_> {
                     .iter()
                     .all(|(_, content)| !as_numbers(content) || self.is_trusted(content, written.span));
             }
-            let good = |cells: &Cells| match accepts.domain() {
-                Some(domain) => cells.numbers().iter().any(|&number| domain.contains(number)),
-                None => any_truth(cells),
-            };
             let filtered = filtered || written.ty.plain().rows().is_some_and(|rows| rows.filtered);
-            let known = |(name, content): &(&str, &Content)| {
-                let column = self.sure_values(content, filtered, good)?;
-                Some(match written.ty.plain() {
-                    Type::Table(..) => {
-                        Value::Table(Table::new(vec![NamedColumn::new(*name, column.cells())]))
-                    }
-                    _ => Value::Column(column),
-                })
+            let refused_column = |(name, content): &(&str, &Content)| {
+                let known = self.sure_values(content, filtered, accepts.domain())?;
+                refusal(site, place, written, name, known)
             };
             // A value in a branch that no row takes does no harm, but a misspelt choice is wrong anywhere.
             let is_checked = self.guard != Guard::Branch || matches!(accepts, Accepts::Choice(_));
             let single = written.constant.clone().filter(|value| value.rows().is_none() && is_checked);
             let refusal = single
-                .into_iter()
-                .chain(contents.iter().filter_map(known))
-                .find_map(|value| site.admit(place, &value, Live::ALL).err());
+                .and_then(|value| site.admit(place, &value, Live::ALL).err())
+                .or_else(|| contents.iter().find_map(refused_column));
             if let Some(error) = refusal.filter(|_| all) {
                 self.report(swapped(site, place).unwrap_or(error));
                 all = false;
@@ -135,8 +132,20 @@ impl Checker<'_> {
     }
 }
 
-fn any_truth(cells: &Cells) -> bool {
-    cells.truths().iter().any(Option::is_some)
+/// Why the parameter at `place` can't take the column `name`, which is its argument or a part of it.
+fn refusal(site: &Site, place: usize, written: &Written, name: &str, known: &Known) -> Option<Diagnostic> {
+    let is_table = matches!(written.ty.plain(), Type::Table(..));
+    let check = || {
+        let value = match is_table {
+            true => Value::Table(Table::new(vec![NamedColumn::new(name, known.cells.clone())])),
+            false => Value::Column(Column::new(known.cells.clone())),
+        };
+        site.check(place, &value, Live::ALL).err()
+    };
+    let question = ("refusal", std::ptr::from_ref(site.form).addr(), place, is_table, name.to_string());
+    let mut error = known.memory.recall(question, check)?;
+    error.span = written.span;
+    Some(site.advised(error))
 }
 
 /// Whether some form fits the call once the argument at `dropped` is gone. Other touching digits may have to go too.

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::present::words::{code, counted, listed};
 use crate::source::Span;
 use crate::syntax::tree::{Binding, Expr, ExprKind, Words};
-use crate::value::{Content, RowsType, TableType, Type};
+use crate::value::{Content, Known, RowsType, TableType, Type};
 
 pub const OPTIONS: [&str; 8] =
     ["missing", "separator", "decimal", "encoding", "skip", "header", "numbers", "sheet"];
@@ -87,7 +87,11 @@ impl Session<'_> {
                 continue;
             };
             let labels = column.labels.shared();
-            let content = Content::known(cells.clone(), true, column.doubt.map(placed));
+            let content = Content::from(Known {
+                doubt: column.doubt.map(placed),
+                memory: column.memory,
+                ..Known::new(cells.clone(), true)
+            });
             contents.push((column.header.clone(), Content { labels: labels.clone(), ..content }));
             columns.push(NamedColumn::new(column.header, cells).labelled(labels));
         }
@@ -99,7 +103,7 @@ impl Session<'_> {
 
 fn key_table(name: &'static str, answers: Vec<(String, Cells)>) -> (&'static str, Table, Type) {
     let contents =
-        answers.iter().map(|(header, cells)| (header.clone(), Content::known(cells.clone(), true, None)));
+        answers.iter().map(|(header, cells)| (header.clone(), Content::known(cells.clone(), true)));
     let ty =
         Type::Table(Arc::new(TableType::new(contents.collect::<Vec<_>>())), RowsType::own(name, Some(1)));
     let columns: Vec<_> =

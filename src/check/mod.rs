@@ -33,7 +33,7 @@ use foldhash::HashMap;
 pub use load::OPTIONS as LOAD_OPTIONS;
 pub use mentions::Mentions;
 pub use names::spelled;
-pub use scope::Scope;
+pub use scope::{Bookmark, Scope};
 pub use settings::SETTINGS;
 pub use statements::{Session, Stop};
 pub use tasks::{MISTAKE_OPTIONS, TASK_OPTIONS};
@@ -50,6 +50,8 @@ use scope::View;
 use typed::{Expr, Node};
 
 const LONGEST_LABEL: usize = 60;
+/// Distinct texts of one column that are searched for a suggestion. A column of ids can have millions.
+const TEXTS_SEARCHED: usize = 5_000;
 const FOLDED_VALUES: usize = 5_000_000;
 
 /// Checks the expressions of one statement.
@@ -206,7 +208,7 @@ impl<'a> Checker<'a> {
     fn constant(&self, value: Value, span: Span) -> Expr {
         let ty = match &value {
             Value::Column(column) => {
-                Type::Column(Content::known(column.cells(), false, None), RowsType::loose(Some(column.len())))
+                Type::Column(Content::known(column.cells(), false), RowsType::loose(Some(column.len())))
             }
             other => other.as_cell().and_then(Cell::kind).map_or(Type::Missing, Type::Single),
         };

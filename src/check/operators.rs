@@ -82,7 +82,7 @@ impl Checker<'_> {
     fn fold(&mut self, node: Node, ty: Type, folded: Option<Result<Value, Fault>>, span: Span) -> Expr {
         match (folded, ty.rows()) {
             (Some(Ok(Value::Column(column))), Some(rows)) => {
-                let ty = Type::Column(Content::known(column.cells(), false, None), rows.clone());
+                let ty = Type::Column(Content::known(column.cells(), false), rows.clone());
                 read(self.typed(Node::Constant(Value::Column(column)), ty, span), false)
             }
             (Some(Ok(value)), _) => self.typed(Node::Constant(value), ty, span),
@@ -226,14 +226,15 @@ impl Checker<'_> {
 fn possible_texts<'e>(branches: impl Iterator<Item = &'e Expr>) -> Content {
     let texts = |branch: &Expr| match branch.constant().and_then(Value::as_cell) {
         Some(cell) => Some(vec![cell.clone()]),
-        None => Some(branch.ty.content()?.texts()?.iter().cloned().map(Cell::Text).collect()),
+        None => {
+            let texts = branch.ty.content()?.texts().filter(|texts| texts.len() <= super::TEXTS_SEARCHED)?;
+            Some(texts.iter().cloned().map(Cell::Text).collect())
+        }
     };
     let known = branches.map(texts).collect::<Option<Vec<_>>>().map(|texts| {
         Arc::new(Known {
-            cells: Cells::collect(Kind::Text, texts.concat()),
-            loaded: false,
             row_for_row: false,
-            doubt: None,
+            ..Known::new(Cells::collect(Kind::Text, texts.concat()), false)
         })
     });
     Content { known, ..Content::of(Kind::Text) }

@@ -41,6 +41,22 @@ pub(super) struct View {
     pub table: Option<Arc<Expr>>,
 }
 
+/// A point of a script that a later scope can go back to.
+#[derive(Clone, Debug, Default)]
+pub struct Bookmark {
+    view: View,
+    filtered: Option<RowsType>,
+    settings: Vec<(Arc<str>, Cell)>,
+}
+
+impl Bookmark {
+    /// With the current table of `earlier`.
+    pub fn with_table_of(self, earlier: &Self) -> Self {
+        let view = View { table: earlier.view.table.clone(), ..self.view };
+        Self { view, filtered: earlier.filtered.clone(), ..self }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Closure {
     pub function: Arc<Function>,
@@ -113,6 +129,15 @@ impl Scope {
     /// Says that every checked statement has run.
     pub fn settle(&mut self) {
         self.unsaved.clear();
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { view: self.now.clone(), filtered: self.filtered.clone(), settings: self.settings.clone() }
+    }
+
+    /// Hides all that was defined after `bookmark`. Nothing more may be defined in it.
+    pub fn go_back(&mut self, bookmark: Bookmark) {
+        Bookmark { view: self.now, filtered: self.filtered, settings: self.settings } = bookmark;
     }
 
     /// The type of the current table.

@@ -63,7 +63,7 @@ impl Checker<'_> {
             .iter()
             .flat_map(|table| &table.columns)
             .filter_map(|(_, content)| content.texts())
-            .flatten();
+            .flat_map(|texts| texts.iter().take(super::TEXTS_SEARCHED));
         let holder = values.iter().find(|(_, value)| match &value.ty {
             Type::Table(table, _) => !table.index().find(word).is_empty(),
             _ => false,

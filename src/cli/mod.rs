@@ -6,6 +6,7 @@ mod exercise;
 mod grading;
 mod handout;
 mod learn;
+mod lsp;
 mod repl;
 mod report;
 mod scripts;
@@ -18,7 +19,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::builder::RangedU64ValueParser;
-use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use console::Console;
 use scripts::Script;
@@ -87,6 +88,14 @@ enum Command {
     Handout(handout::Arguments),
     /// Mark submissions against an exercise
     Grade(grading::Arguments),
+    /// Serve an editor: errors as you type, completion and help
+    Lsp {
+        /// Talk over standard input and output, which is the only way
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Print a script that makes a shell complete this command
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -111,6 +120,13 @@ enum Status {
 
 fn variants() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=crate::limits::VARIANTS as u64)
+}
+
+fn completions(shell: clap_complete::Shell, console: &mut Console) -> Status {
+    let mut script = vec![];
+    clap_complete::generate(shell, &mut Arguments::command(), "truescore", &mut script);
+    let _ = console.print(&String::from_utf8_lossy(&script));
+    Status::Success
 }
 
 pub fn main() -> ExitCode {
@@ -139,6 +155,8 @@ pub fn main() -> ExitCode {
         (Some(Command::Report(arguments)), _) => {
             report::report(&arguments, brief, &mut console).err().unwrap_or(Status::Success)
         }
+        (Some(Command::Lsp { .. }), _) => lsp::serve(),
+        (Some(Command::Completions { shell }), _) => completions(shell, &mut console),
         (Some(Command::Check { files }), _) => scripts::check(&files, &mut console),
         (Some(Command::Test { paths, update, variants }), _) => {
             testing::test(&paths, update, variants.unwrap_or(0), &mut console)

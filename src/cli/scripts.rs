@@ -92,9 +92,10 @@ pub(super) fn unreadable(file: &Path, error: &io::Error) -> Unread {
         io::ErrorKind::NotFound => {
             let folder = Path::new(".").join(file.parent().unwrap_or(file));
             let names = Folder(".".into()).list(&folder);
-            let commands = ["run", "check", "test", "report", "handout", "grade", "learn"]
-                .into_iter()
-                .filter(|_| file.extension().is_none());
+            let commands =
+                ["run", "check", "test", "report", "handout", "grade", "learn", "lsp", "completions"]
+                    .into_iter()
+                    .filter(|_| file.extension().is_none());
             let near = file
                 .file_name()
                 .and_then(|typed| nearest(typed.to_str()?, commands.chain(names.iter().map(String::as_str))));

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Declaration, Field, Value};
 use crate::data::names::NameIndex;
-use crate::data::{Cells, Kind, Labels, truth_of};
+use crate::data::{Cells, Kind, Labels, Memory, truth_of};
 use crate::diagnostic::{Diagnostic, Fault};
 
 #[derive(Clone, Debug)]
@@ -94,6 +94,25 @@ pub struct Known {
     pub row_for_row: bool,
     /// Why the column can't be trusted as numbers, pointing at its `load`.
     pub doubt: Option<Diagnostic>,
+    /// Every check that passes over `cells` goes through this.
+    pub memory: Memory,
+}
+
+impl Known {
+    pub fn new(cells: Cells, loaded: bool) -> Self {
+        Self { cells, loaded, row_for_row: true, doubt: None, memory: Memory::default() }
+    }
+
+    pub fn missing_count(&self) -> usize {
+        self.memory.recall("missing", || self.cells.missing_count())
+    }
+}
+
+impl From<Known> for Content {
+    fn from(known: Known) -> Self {
+        let kind = known.cells.kind();
+        Self { known: Some(Arc::new(known)), ..Self::of(kind) }
+    }
 }
 
 impl Content {
@@ -102,9 +121,8 @@ impl Content {
         Self { kind, identity, origin: identity, known: None, labels: None }
     }
 
-    pub fn known(cells: Cells, loaded: bool, doubt: Option<Diagnostic>) -> Self {
-        let kind = cells.kind();
-        Self { known: Some(Arc::new(Known { cells, loaded, row_for_row: true, doubt })), ..Self::of(kind) }
+    pub fn known(cells: Cells, loaded: bool) -> Self {
+        Known::new(cells, loaded).into()
     }
 
     /// A new column that takes its values from this one.
@@ -292,9 +310,9 @@ impl CallTypes {
     }
 
     /// A data column's values, if they are known and the call is sure to meet every one.
-    pub fn certain_cells<'a>(&self, content: &'a Content) -> Option<&'a Cells> {
+    pub fn certain<'a>(&self, content: &'a Content) -> Option<&'a Known> {
         let all_count = self.is_certain && self.rows.as_ref().is_some_and(|rows| !rows.filtered);
-        content.known.as_ref().filter(|known| all_count && known.row_for_row).map(|known| &known.cells)
+        content.known.as_deref().filter(|known| all_count && known.row_for_row)
     }
 
     /// A table with rows of its own.

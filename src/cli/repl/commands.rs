@@ -74,7 +74,7 @@ impl Repl<'_> {
             }
             (":list", true) => Ok(listing::everything(&self.engine, &self.transcript.settings())),
             (":type", false) => match self.engine.type_of(INPUT, argument) {
-                Ok(ty) => Ok(listing::described(&ty)),
+                Ok(ty) => Ok(crate::engine::assist::types::described(&ty)),
                 Err(errors) => {
                     sources = self.engine.sources().clone();
                     Err(errors)

@@ -22,7 +22,7 @@ mod workbook;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::{Cell, Cells, Labels};
+use super::{Cell, Cells, Labels, Memory};
 use crate::diagnostic::{Code, Fault, nearest};
 use crate::host::Host;
 use crate::progress::Progress;
@@ -68,6 +68,7 @@ pub struct LoadedColumn {
     /// Stops only a script that uses this column as numbers.
     pub doubt: Option<Problem>,
     pub labels: Labels,
+    pub memory: Memory,
 }
 
 /// Reads the table at `path`. Given the headers, `wanted` says which columns to parse.

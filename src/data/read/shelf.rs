@@ -1,7 +1,7 @@
 //! Tables that have been read, kept for as long as their files stay the same.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use super::{Loaded, Options, Problem, read};
@@ -9,10 +9,23 @@ use crate::host::Host;
 use crate::progress::Progress;
 
 const TABLES_KEPT: usize = 16;
+/// Kept while no script loads them, as when a `load` line is being edited.
+const SPARE_TABLES: usize = 2;
 
-/// Every column is parsed, since the next script may mention others. The table used last stands last.
+type Tables = Mutex<Vec<Arc<(Request, Result<Loaded, Problem>)>>>;
+
+/// Every column is parsed, since the next script may mention others.
 #[derive(Default)]
-pub struct Shelf(Mutex<Vec<(Request, Result<Loaded, Problem>)>>);
+pub struct Shelf {
+    /// The table used last stands last.
+    kept: Arc<Tables>,
+    /// The tables that this borrower has read.
+    borrowed: Option<Tables>,
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 #[derive(PartialEq)]
 struct Request {
@@ -24,6 +37,26 @@ struct Request {
 }
 
 impl Shelf {
+    /// The same shelf. What is read through the borrower stays on it for as long as the borrower lives.
+    pub fn borrower(&self) -> Self {
+        Self { kept: self.kept.clone(), borrowed: Some(Mutex::default()) }
+    }
+
+    /// Drops the tables that no borrower has, but for the latest few.
+    pub fn tidy(&self) {
+        self.keep_unborrowed(SPARE_TABLES);
+    }
+
+    fn keep_unborrowed(&self, most: usize) {
+        let mut kept = locked(&self.kept);
+        let mut left = kept.iter().filter(|table| Arc::strong_count(table) == 1).count();
+        kept.retain(|table| {
+            let goes = left > most && Arc::strong_count(table) == 1;
+            left -= usize::from(goes);
+            !goes
+        });
+    }
+
     pub fn read(
         &self,
         host: &dyn Host,
@@ -38,25 +71,23 @@ impl Shelf {
             return afresh();
         };
         let request = Request { path: path.into(), file, options: options.clone(), version };
-        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = {
-            let mut kept = kept();
-            kept.retain(|(other, _)| other.file != request.file || other.version == version);
-            kept.iter().position(|(other, _)| *other == request).map(|place| {
+            let mut kept = locked(&self.kept);
+            kept.retain(|other| other.0.file != request.file || other.0.version == version);
+            kept.iter().position(|other| other.0 == request).map(|place| {
                 kept[place..].rotate_left(1);
-                kept[kept.len() - 1].1.clone()
+                kept[kept.len() - 1].clone()
             })
         };
-        known.unwrap_or_else(|| {
-            let loaded = afresh();
+        let table = known.unwrap_or_else(|| {
+            let table = Arc::new((request, afresh()));
             if !progress.is_stopped() {
-                let mut kept = kept();
-                if kept.len() == TABLES_KEPT {
-                    drop(kept.remove(0));
-                }
-                kept.push((request, loaded.clone()));
+                self.keep_unborrowed(TABLES_KEPT - 1);
+                locked(&self.kept).push(table.clone());
             }
-            loaded
-        })
+            table
+        });
+        self.borrowed.iter().for_each(|borrowed| locked(borrowed).push(table.clone()));
+        table.1.clone()
     }
 }

@@ -34,14 +34,16 @@ impl Engine {
                     &mut offers,
                 );
             }
-            (_, [.., last]) if last.ends_value() => joining_words(place.statement(), &mut offers),
+            (_, [.., last]) if last.ends_value() && !place.starts_line_of_block() => {
+                joining_words(place.statement(), &mut offers)
+            }
             _ => self.operands(&place, &mut offers),
         }
         Completions { start: place.word.start, candidates: offers.candidates }
     }
 
     /// Asks a copy, so that no keystroke leaves a source behind.
-    fn peek(&self, expression: &str) -> Option<Type> {
+    pub(super) fn peek(&self, expression: &str) -> Option<Type> {
         self.clone().type_of("", expression).ok()
     }
 
@@ -55,14 +57,15 @@ impl Engine {
         own.chain(library::builtins().map(|builtin| builtin.name))
     }
 
-    fn fields(&self, place: &Place, offers: &mut Offers) {
-        let whole = place.operand_before(place.pieces.len() - 1);
+    /// The type of what stands before the dot that the word follows.
+    pub(super) fn holder_of_field(&self, place: &Place) -> Option<Type> {
+        let whole = place.operand_before(place.pieces.len().checked_sub(1)?)?;
         // A field belongs to the end of a range: `wave.q1..wave.`.
-        let Some(ty) =
-            whole.and_then(|whole| self.peek(whole.rsplit("..").next()?).or_else(|| self.peek(whole)))
-        else {
-            return;
-        };
+        self.peek(whole.rsplit("..").next()?).or_else(|| self.peek(whole))
+    }
+
+    fn fields(&self, place: &Place, offers: &mut Offers) {
+        let Some(ty) = self.holder_of_field(place) else { return };
         if let Type::Record(record) = &ty {
             offers.words(record.fields.iter().map(|(field, _)| field.name), "", Offered::Field);
         }

@@ -165,7 +165,13 @@ impl<'a> Offers<'a> {
 /// Regardless of case.
 fn starts_like(name: &str, typed: &str) -> bool {
     let mut letters = name.chars();
-    typed
-        .chars()
-        .all(|typed| letters.next().is_some_and(|letter| letter.to_lowercase().eq(typed.to_lowercase())))
+    typed.chars().all(|typed| letters.next().is_some_and(|letter| is_same_letter(letter, typed)))
+}
+
+fn is_same_letter(a: char, b: char) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        a.eq_ignore_ascii_case(&b)
+    } else {
+        a.to_lowercase().eq(b.to_lowercase())
+    }
 }

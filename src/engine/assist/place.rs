@@ -98,6 +98,12 @@ impl<'a> Place<'a> {
         self.open.last().map(|open| &self.pieces[open.at])
     }
 
+    /// Whether the word is the first of a line in a block, where a line break ends a part.
+    pub fn starts_line_of_block(&self) -> bool {
+        self.innermost().is_some_and(|open| open.is(&["{"]))
+            && self.pieces.last().is_some_and(|last| self.text[last.start..].contains(['\n', '\r']))
+    }
+
     pub fn is_in_brackets(&self) -> bool {
         !self.open.is_empty()
     }

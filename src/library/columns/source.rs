@@ -21,6 +21,21 @@ impl Shape {
         Self { label: label.clone(), ty: ty.clone(), rows: rows.clone() }
     }
 
+    /// As [`crate::data::Memory::recall`], for a question about the known values of the columns `names`.
+    pub fn recall<Q, A>(&self, names: &[Arc<str>], question: Q, work_out: impl FnOnce() -> A) -> A
+    where
+        Q: PartialEq + Send + 'static,
+        A: Clone + Send + 'static,
+    {
+        let memories: Vec<_> =
+            names.iter().map(|name| Some(self.content(name).ok()?.known?.memory.clone())).collect();
+        let serials: Vec<_> = memories.iter().map(|memory| Some(memory.as_ref()?.serial())).collect();
+        match memories.first() {
+            Some(Some(first)) => first.recall((question, names.to_vec(), serials), work_out),
+            _ => work_out(),
+        }
+    }
+
     pub fn of(call: &CallTypes, parameter: &str) -> Self {
         let argument = call.argument(parameter).expect("the checker binds every required parameter");
         Self::new(&argument.label, &argument.ty)

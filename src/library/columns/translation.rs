@@ -24,7 +24,7 @@ pub fn one(cell: Cell) -> Cells {
 /// What the new column holds. Its texts are known as a loaded column's are, so that a misspelt one is caught.
 pub fn new_content(call: &CallTypes) -> Content {
     match known(call, "to") {
-        Some(texts @ Cells::Texts(..)) => Content::known(texts, true, None).rearranged(),
+        Some(texts @ Cells::Texts(..)) => Content::known(texts, true).rearranged(),
         _ => Content::of(call.ty("to").kind().unwrap_or(Kind::Number)),
     }
 }

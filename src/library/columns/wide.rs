@@ -78,11 +78,16 @@ fn widened_type(call: &CallTypes) -> Result<Type, Fault> {
         .collect();
     let (content, known) = (table.content(&values)?, table.known(from_ref(&names)));
     if let Some(known) = &known {
-        let headings = Headings::of(&known[0], &names, columns.iter().map(|(name, _)| &**name))?;
-        if let Some(ids) = table.known(&id).filter(|_| call.is_certain) {
-            Places::of((&id, &ids), (&names, known), &headings, &Rows::all(known[0].len()))?;
-        }
-        columns.extend(headings.names.into_iter().map(|name| (name, content.rearranged())));
+        let ids = table.known(&id).filter(|_| call.is_certain);
+        let involved = [from_ref(&names), &id].concat();
+        let headings = table.recall(&involved, ("headings", ids.is_some()), || {
+            let headings = Headings::of(&known[0], &names, columns.iter().map(|(name, _)| &**name))?;
+            if let Some(ids) = &ids {
+                Places::of((&id, ids), (&names, known), &headings, &Rows::all(known[0].len()))?;
+            }
+            Ok::<_, Fault>(headings.names)
+        })?;
+        columns.extend(headings.into_iter().map(|name| (name, content.rearranged())));
     } else {
         // The further columns of an open table are numbers, and carry no doubt of the loader's.
         trusted(&content)?;

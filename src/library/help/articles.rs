@@ -65,7 +65,7 @@ impl Article {
         self.paragraphs().next().unwrap_or_default()
     }
 
-    pub(super) fn page(&self) -> Vec<Block> {
+    pub fn page(&self) -> Vec<Block> {
         let body = self.body.iter().flat_map(|block| [Block::Gap, block.clone()]).skip(1);
         [Block::Heading(self.name.into())].into_iter().chain(body).chain(see_also(self.see.clone())).collect()
     }

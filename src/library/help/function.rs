@@ -75,7 +75,7 @@ fn form_part(name: &str, form: &Form, described: &mut Vec<(String, String)>) -> 
     blocks
 }
 
-fn description(parameter: &Parameter) -> String {
+pub fn description(parameter: &Parameter) -> String {
     let accepts = parameter.spec.accepts;
     let (kind, domain) = (accepts.in_words(), accepts.domain().filter(|domain| *domain != Domain::ANY));
     let takes = match (accepts, domain.map(|domain| domain.in_words())) {

@@ -5,7 +5,7 @@ mod function;
 mod search;
 
 pub use articles::{Article, SHELVES, Shelf};
-pub use function::function_page;
+pub use function::{description, function_page};
 
 use super::{TOPICS, Topic, builtins};
 use crate::present::Block;

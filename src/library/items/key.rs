@@ -184,7 +184,11 @@ pub fn check(call: &CallTypes) -> Result<(), Fault> {
     };
     let Some(key) = known.filter(|_| !table.open) else { return Ok(()) };
     for (entry, (name, content)) in in_order(&key, &names, &responses.label)?.iter().zip(&table.columns) {
-        content.known.as_ref().map_or(Ok(()), |known| entry.must_suit(name, &known.cells))?;
+        if let Some(known) = &content.known {
+            known
+                .memory
+                .recall(("suits", name.clone(), entry.shown()), || entry.must_suit(name, &known.cells))?;
+        }
     }
     Ok(())
 }

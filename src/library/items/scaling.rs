@@ -126,8 +126,9 @@ impl AnswerScale {
 
     /// As [`Self::admit`], before the run.
     fn admit_known(self, call: &CallTypes, name: &str, content: &Content) -> Result<(), Fault> {
-        let Some(cells) = call.certain_cells(content) else { return Ok(()) };
-        self.admit(name, cells, &Rows::all(cells.len()))
+        let Some(known) = call.certain(content) else { return Ok(()) };
+        let admit = || self.admit(name, &known.cells, &Rows::all(known.cells.len()));
+        known.memory.recall(("answers between", self.low, self.high, name.to_string()), admit)
     }
 
     fn turned(self, answer: f64) -> f64 {

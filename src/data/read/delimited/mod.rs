@@ -102,6 +102,7 @@ fn read_table(
         .iter()
         .enumerate()
         .map(|(place, header)| LoadedColumn {
+            memory: Default::default(),
             header: header.clone(),
             cells: None,
             doubt: None,

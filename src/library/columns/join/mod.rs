@@ -63,8 +63,10 @@ fn joined_type(call: &CallTypes) -> Result<Type, Fault> {
     if call.is_certain {
         for (side, names) in names.iter().enumerate() {
             if let Some(cells) = shapes[side].known(names) {
-                let (keys, rows) = (Keys::of(&cells), Rows::all(cells[0].len()));
-                Side { label: in_words(shapes, side), names, cells, rows, start: 0 }.has_no_repeats(&keys)?;
+                shapes[side].recall(names, ("no repeats", in_words(shapes, side)), || {
+                    let (keys, rows) = (Keys::of(&cells), Rows::all(cells[0].len()));
+                    Side { label: in_words(shapes, side), names, cells, rows, start: 0 }.has_no_repeats(&keys)
+                })?;
             }
         }
     }

@@ -1,0 +1,47 @@
+//! What each word is, for editors that take their colours from the server.
+
+use lsp_types::{SemanticToken, SemanticTokenType as Type, SemanticTokens, SemanticTokensLegend};
+
+use super::answers::View;
+use crate::syntax::{Highlight, highlight};
+
+const TYPES: [(Type, &[Highlight]); 8] = [
+    (Type::KEYWORD, &[Highlight::Keyword]),
+    (Type::FUNCTION, &[Highlight::Function]),
+    (Type::PARAMETER, &[Highlight::Label]),
+    (Type::PROPERTY, &[Highlight::Field]),
+    (Type::NUMBER, &[Highlight::Number]),
+    (Type::STRING, &[Highlight::Text, Highlight::Path, Highlight::Topic]),
+    (Type::OPERATOR, &[Highlight::Operator]),
+    (Type::COMMENT, &[Highlight::Comment, Highlight::Prose]),
+];
+
+pub(super) fn legend() -> SemanticTokensLegend {
+    SemanticTokensLegend { token_types: TYPES.map(|(name, _)| name).into(), token_modifiers: vec![] }
+}
+
+impl View<'_> {
+    pub fn colours(&self) -> SemanticTokens {
+        let (source, encoding) = (self.draft.source(), self.client.encoding);
+        let (mut last_line, mut last_byte) = (1, 0);
+        let token = |(bytes, kind): (std::ops::Range<usize>, Highlight)| {
+            let token_type = TYPES.iter().position(|(_, kinds)| kinds.contains(&kind))? as u32;
+            let line = source.line(bytes.start);
+            // Each start is counted from the one before it on its line.
+            let from = source.line_start(line)?.max(last_byte);
+            let token = SemanticToken {
+                delta_line: (line - last_line) as u32,
+                delta_start: encoding.length(&source.text[from..bytes.start]),
+                length: encoding.length(&source.text[bytes.clone()]),
+                token_type,
+                token_modifiers_bitset: 0,
+            };
+            (last_line, last_byte) = (line, bytes.start);
+            Some(token)
+        };
+        SemanticTokens {
+            result_id: None,
+            data: highlight(&source.text).into_iter().filter_map(token).collect(),
+        }
+    }
+}
