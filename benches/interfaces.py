@@ -37,11 +37,11 @@ classify(test > 6{n}, actual)
 roc(test, actual) by sex
 let mood{n} = scale(q1..q10, range=1..5, reverse=[q3, q7])
 alpha(q1..q10) by grade
-mean(mood{n}) by school
+mean(average(mood{n})) by school
 fn gain{n}(before, after) = (after - before) / sd(before)
 mean(gain{n}(math, science)) where grade in 3..5 and actual
 mean(sqrt(test)) where school == "School {n}, District {district}"
-regress(history, [math, english, science])
+regress(history, on=[math, english, science])
 mean(if actual then math else english)
 data where pupil == "P{n:07}"
 n(join([pupil, math], [pupil, test], on=pupil).math)

@@ -125,6 +125,9 @@ fn variants() -> RangedU64ValueParser<usize> {
 fn completions(shell: clap_complete::Shell, console: &mut Console) -> Status {
     let mut script = vec![];
     clap_complete::generate(shell, &mut Arguments::command(), "truescore", &mut script);
+    if shell == clap_complete::Shell::Bash {
+        script.extend(include_bytes!("paths.bash"));
+    }
     let _ = console.print(&String::from_utf8_lossy(&script));
     Status::Success
 }
