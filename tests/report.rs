@@ -153,6 +153,16 @@ fn without_code_a_bare_result_says_what_it_is() {
 }
 
 #[test]
+fn a_result_has_its_apa_sentence_and_its_working_has_none() {
+    // r = 510 / sqrt(500 × 553) = .9699, from four pairs.
+    let folder = with_script("load scores.csv\nr(math, english)\nexplain r(math, english)");
+    let html = page(&folder, "a.html", &[]);
+    assert_in_order(&html, &["class=\"apa\"", "<i>r</i>(2) = .97"]);
+    assert_eq!(html.matches("class=\"apa\"").count(), 1);
+    assert_in_order(&page(&folder, "a.md", &[]), &["> **APA:** ", "*r*(2) = .97"]);
+}
+
+#[test]
 fn many_headings_get_a_table_of_contents() {
     let folder = with_script("## # T\n## # A b\n## ## C?\n## # A b\n## # D");
     let links = ["\"#a-b\"", "\"#c\"", "\"#a-b-1\"", "<h2 id=\"a-b\">", "<h3 id=\"c\">", "<h2 id=\"a-b-1\">"];

@@ -41,9 +41,11 @@ fn is_laid_out(block: &Block) -> bool {
 pub fn typeset(block: &Block, level: usize) -> String {
     match block {
         Block::Figures(figures) => {
-            let shown =
-                figures.iter().map(|figure| literal(figure.trim())).filter(|figure| !figure.is_empty());
-            shown.map(|figure| format!("**{figure}**")).collect::<Vec<_>>().join(" &emsp; ") + "\n\n"
+            let mut shown: Vec<String> = figures.iter().map(|figure| literal(figure.trim())).collect();
+            if let Some(headline) = shown.first_mut().filter(|headline| !headline.is_empty()) {
+                *headline = format!("**{headline}**");
+            }
+            shown.join(" &emsp; ") + "\n\n"
         }
         Block::Grid(grid) => table(grid),
         Block::Caution(caution) => {
