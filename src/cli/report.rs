@@ -3,16 +3,13 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::bar::Bar;
 use super::scripts::Script;
-use super::stopping::Guarded;
+use super::stopping::watched;
 use super::{Console, Status};
 use crate::host::{Folder, Host};
 use crate::present::Block;
 use crate::present::words::{code, counted};
-use crate::progress::Progress;
 use crate::report::{Markdown, Options, Woven, is_plot_file};
 use crate::syntax::tree::{Statement, StatementKind};
 
@@ -44,11 +41,7 @@ pub(super) fn report(arguments: &Arguments, is_brief: bool, console: &mut Consol
     let target = Target::new(arguments, &statements, &**engine.host())
         .map_err(|message| console.wrong_call(&message))?;
 
-    let progress = Arc::<Progress>::default();
-    let (host, bar) =
-        (Guarded::new(engine.host().clone(), progress.clone()), Bar::following(progress.clone()));
-    let mut engine = engine.reporting_to(progress.clone());
-    engine.set_host(host.clone());
+    let (mut engine, progress, host, bar) = watched(engine);
     let stop = {
         let (host, bar) = (host.clone(), bar.clone());
         move || if progress.is_stopped() { host.end_program(&bar) } else { progress.stop() }

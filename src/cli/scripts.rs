@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::bar::Bar;
-use super::stopping::Guarded;
+use super::stopping::watched;
 use super::{Console, Status, repl};
 use crate::Engine;
 use crate::diagnostic::nearest;
@@ -125,11 +125,7 @@ pub(super) fn run(script: Result<Script, Unread>, interactive: bool, console: &m
         Ok(script) => script,
         Err(unread) => return unread.report(console),
     };
-    let progress = Arc::<Progress>::default();
-    let (host, bar) =
-        (Guarded::new(engine.host().clone(), progress.clone()), Bar::following(progress.clone()));
-    let mut engine = engine.reporting_to(progress.clone());
-    engine.set_host(host.clone());
+    let (mut engine, progress, host, bar) = watched(engine);
     let end = {
         let bar = bar.clone();
         move || host.end_program(&bar)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::bar::Bar;
+use crate::Engine;
 use crate::host::Host;
 use crate::progress::Progress;
 
@@ -15,6 +16,15 @@ pub(super) struct Guarded {
     progress: Arc<Progress>,
     /// Held for as long as a temporary file exists.
     saving: Mutex<()>,
+}
+
+/// `engine` with a bar that follows its runs, and with its files guarded.
+pub(super) fn watched(engine: Engine) -> (Engine, Arc<Progress>, Arc<Guarded>, Bar) {
+    let progress = Arc::<Progress>::default();
+    let host = Guarded::new(engine.host().clone(), progress.clone());
+    let mut engine = engine.reporting_to(progress.clone());
+    engine.set_host(host.clone());
+    (engine, progress.clone(), host, Bar::following(progress))
 }
 
 impl Guarded {

@@ -33,12 +33,13 @@ pub(super) fn parts(grid: &Grid, width: usize) -> Vec<Vec<usize>> {
 pub(super) fn lines(grid: &Grid, width: usize) -> Vec<Line> {
     let columns: Vec<Vec<String>> = (0..grid.columns.len()).map(|place| padded(grid, place)).collect();
     let mut lines = vec![];
-    for part in parts(grid, width) {
+    for places in parts(grid, width) {
+        let part: Vec<&Vec<String>> = places.into_iter().map(|place| &columns[place]).collect();
         if !lines.is_empty() {
             lines.push(Line { text: String::new(), is_header: false });
         }
         for row in usize::from(!grid.has_header())..=grid.rows.len() {
-            let cells: Vec<&str> = part.iter().map(|&place| columns[place][row].as_str()).collect();
+            let cells: Vec<&str> = part.iter().map(|column| column[row].as_str()).collect();
             lines.push(Line { text: cells.join(&" ".repeat(GUTTER)).trim_end().into(), is_header: row == 0 });
         }
     }
