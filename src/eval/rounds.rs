@@ -92,7 +92,8 @@ impl<'a> Evaluator<'a> {
         }
         let of_field = if let Node::Field(_, field) = value.node { field.notation } else { Notation::Plain };
         let notation = estimate.map_or(of_field, |estimate| estimate.notation());
-        Ok(Value::Record(Arc::new(Resampled { original, values, cases, notation })))
+        let result = if let Value::Record(record) = whole { Some(record) } else { None };
+        Ok(Value::Record(Arc::new(Resampled { original, result, values, cases, notation })))
     }
 
     fn task(&self, name: &str, rounds: usize) -> Option<Task<'a>> {

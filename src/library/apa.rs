@@ -1,11 +1,10 @@
 //! The pieces of sentences in APA style (7th edition). What stands between `⟨` and `⟩` is set in italics.
 
-use std::sync::Arc;
-
 use super::wording::Shown;
 use crate::data::Cases;
 use crate::present::Digits;
-use crate::present::digits::count;
+use crate::present::digits::{count, exact};
+use crate::rounding::settled;
 use crate::value::{Basis, Estimator};
 
 /// Statistics whose symbol in a paper isn't the name that they print under, or is set in italics.
@@ -42,18 +41,38 @@ pub fn p(digits: Digits, p: f64) -> String {
     if p.is_nan() { String::new() } else { digits.p(p).replacen('p', "⟨p⟩", 1) }
 }
 
-/// `⟨N⟩ = 117`, or `⟨n⟩ = 58 (where sex == "male")` for a part of the sample. Nothing if n isn't known.
-pub fn n(basis: &Basis) -> String {
-    match (basis.n, basis.cases.as_ref().and_then(|cases| cases.rows().condition())) {
-        (None, _) => String::new(),
-        (Some(n), None) => format!("⟨N⟩ = {}", count(n)),
-        (Some(n), Some(condition)) => format!("⟨n⟩ = {} (where {condition})", count(n)),
+/// As [`p`], for a test that a sentence judges at the confidence `level`, which is named unless it is the usual one.
+pub fn p_at(digits: Digits, value: f64, level: f64) -> String {
+    let alpha = exact(settled(1.0 - level)).replacen("0.", ".", 1);
+    if level == 0.95 { p(digits, value) } else { format!("{} (α = {alpha})", p(digits, value)) }
+}
+
+pub fn is_significant(p: f64, level: f64) -> bool {
+    p < 1.0 - level
+}
+
+/// What stands between two things that differ by `gap`: `was significantly higher than`.
+pub fn compared(gap: f64, is_significant: bool) -> &'static str {
+    match is_significant {
+        true if gap < 0.0 => "was significantly lower than",
+        true => "was significantly higher than",
+        false => "did not differ significantly from",
     }
 }
 
-/// As [`n`], for the cases of a result that has no [`Basis`].
-pub fn n_of(cases: &Arc<Cases>) -> String {
-    n(&Basis::of(cases, f64::NAN))
+/// `⟨N⟩ = 117`, or `⟨n⟩ = 58 (where sex == "male")` for a part of the sample. Nothing if n isn't known.
+pub fn n(basis: &Basis) -> String {
+    match &basis.cases {
+        Some(cases) => n_of(cases),
+        None => basis.n.map_or(String::new(), |n| format!("⟨N⟩ = {}", count(n))),
+    }
+}
+
+pub fn n_of(cases: &Cases) -> String {
+    match cases.rows().condition() {
+        Some(condition) => format!("⟨n⟩ = {} (where {condition})", count(cases.n())),
+        None => format!("⟨N⟩ = {}", count(cases.n())),
+    }
 }
 
 /// `⟨M⟩` for `mean`. A name without a symbol stays as it is.

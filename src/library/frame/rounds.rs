@@ -35,6 +35,8 @@ impl Param for Repeated {
 /// An expression evaluated on the rows themselves and on resamples of them.
 pub struct Resampled {
     pub original: f64,
+    /// The result whose headline that is, if the expression gives one.
+    pub result: Option<Arc<dyn Record>>,
     /// Its value in each resample where it is defined.
     pub values: Vec<f64>,
     /// The rows that the original value used.

@@ -8,6 +8,7 @@ use crate::stats::least_squares::Fit;
 use crate::stats::moments::Comoments;
 use crate::stats::order::extremes;
 
+pub const SEE_BAND: &str = "± 1 standard error of estimate";
 const MOST_POINTS: usize = 2_000;
 const MOST_CELLS: [usize; 2] = [100, 70];
 const MOST_PANELS: usize = 12;
@@ -27,7 +28,7 @@ pub fn cloud(xs: &[f64], ys: &[f64]) -> Mark {
 }
 
 /// One of several clouds, which are together no larger than one.
-fn cloud_among(xs: &[f64], ys: &[f64], clouds: usize) -> Mark {
+pub fn cloud_among(xs: &[f64], ys: &[f64], clouds: usize) -> Mark {
     if let Some(points) = distinct_points(xs, ys, MOST_POINTS / clouds) {
         return Mark::Points(points.into_iter().map(|(at, count)| Point { at, count }).collect());
     }
@@ -76,7 +77,7 @@ pub fn with_line(x: &Scores, y: &Scores, both: &Comoments) -> (Panel, String) {
         _ if !see.is_finite() => format!("The line predicts {to} from {from}."),
         _ => {
             let band = Mark::Band(ends.map(|[x, y]| [x, y - see, y + see]).into());
-            panel = panel.with_named("± 1 standard error of estimate", band, Ink::Shade(1, 60));
+            panel = panel.with_named(SEE_BAND, band, Ink::Shade(1, 60));
             format!(
                 "The line predicts {to} from {from} (r = {}), and the band reaches one standard error of estimate, \
                  {}, to either side.",

@@ -68,6 +68,7 @@ rows! {
 
 result! {
     /// An analysis of covariance.
+    #[pictured]
     Ancova(it) {
         /// The F ratio of the groups, adjusted for the covariates.
         f["statistic"]: Number = of_test(&it.test, "F ratio", FTest::f)?,

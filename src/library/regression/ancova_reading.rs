@@ -28,6 +28,16 @@ fn matters(test: &FTest, tries: usize) -> bool {
 }
 
 impl Ancova {
+    pub fn format(&self, digits: Digits) -> Format {
+        let sums = &self.data.sums;
+        digits.format(Notation::Plain, self.row(0).se.min((sums.total() / sums.n as f64).sqrt() / 10.0))
+    }
+
+    /// Whether the groups' own lines are clearly and materially not parallel.
+    pub fn slopes_differ(&self) -> bool {
+        self.slopes_p().is_ok() && matters(&self.lines().test, 1)
+    }
+
     /// The means before and after the adjustment, and the means of the covariates, which show why they moved.
     fn means(&self, format: Format, digits: Digits) -> Grid {
         let terms: Vec<usize> = self.measured().take(MOST_COVARIATES).collect();
@@ -44,7 +54,7 @@ impl Ancova {
         })
     }
 
-    fn covariate_names(&self) -> Vec<&str> {
+    pub fn covariate_names(&self) -> Vec<&str> {
         let names = self.regression.names[self.covariates()].iter().filter(|name| name.starts_predictor);
         names.map(|name| &*name.predictor).collect()
     }
@@ -134,7 +144,7 @@ impl Ancova {
 
     fn unequal_slopes(&self, digits: Digits) -> Option<Caution> {
         let (p, lines, first) = (self.slopes_p().ok()?, self.lines(), self.covariates().start);
-        if !matters(&lines.test, 1) {
+        if !self.slopes_differ() {
             return None;
         }
         // A group that can't show a slope counts as having the common one.
@@ -194,11 +204,10 @@ impl Ancova {
 
 impl Report for Ancova {
     fn report(&self, page: &mut Page) {
-        let (sums, digits, share) = (&self.data.sums, page.digits, self.test.share());
+        let (digits, share) = (page.digits, self.test.share());
         let share = (!share.is_nan()).then(|| format!("partial eta² = {}", digits.coefficient(share)));
         headline(page, f_figures(&self.test, digits).into_iter().chain(share), &self.data.y.cases);
-        let format =
-            digits.format(Notation::Plain, self.row(0).se.min((sums.total() / sums.n as f64).sqrt() / 10.0));
+        let format = self.format(digits);
         page.grid(self.means(format, digits));
         page.grid(Variation::grid(self.sources(), digits));
         self.read(format, page);
@@ -251,5 +260,9 @@ impl Report for Ancova {
             ["SS error without the groups − SS error with them".into(), format!("{without} − {with}"), gain];
         page.equation("SS groups", steps);
         explain_f(&self.test, ["groups", "error"], page);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        Some(self.sentence(digits))
     }
 }

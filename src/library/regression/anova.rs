@@ -4,6 +4,7 @@ use super::groups::{Grouped, Variation, explain_f, f_figures, graded_share, name
 use super::reading::as_percent;
 use crate::library::correlation::scatter::must_vary;
 use crate::library::prelude::*;
+use crate::present::Format;
 use crate::stats::moments::Moments;
 use crate::stats::one_way::{FTest, unequal_spreads};
 
@@ -37,9 +38,9 @@ builtins! {
     }
 }
 
-struct Anova {
-    data: Grouped,
-    test: FTest,
+pub struct Anova {
+    pub data: Grouped,
+    pub test: FTest,
 }
 
 rows! {
@@ -48,6 +49,7 @@ rows! {
 
 result! {
     /// An analysis of variance.
+    #[pictured]
     Anova(it) {
         /// The F ratio.
         f["statistic"]: Number = of_test(&it.test, "F ratio", FTest::f)?,
@@ -98,6 +100,15 @@ impl Anova {
         })
     }
 
+    /// Welch's test, if the spreads differ enough for it to be the one to go by.
+    pub fn needed_welch(&self) -> Option<FTest> {
+        unequal_spreads(&self.data.sums.groups).and_then(|_| self.welch().ok())
+    }
+
+    pub fn format(&self, digits: Digits) -> Format {
+        digits.scaled((self.data.sums.total() / self.data.sums.n as f64).sqrt())
+    }
+
     fn row(&self, place: usize) -> Means {
         let group = self.data.sums.groups[place];
         Means { group: self.data.name(place), n: group.n, mean: group.mean, sd: group.sd(Divisor::NMinusOne) }
@@ -133,7 +144,7 @@ impl Anova {
                  of the variance, and there is no error to test them against.",
             );
         }
-        let welch = unequal_spreads(&sums.groups).and_then(|_| self.welch().ok());
+        let welch = self.needed_welch();
         let by = if welch.is_some() { "By Welch's test, they" } else { "They" };
         page.say(match welch.unwrap_or(self.test).p() < 0.05 {
             true if self.data.count() == 2 => {
@@ -188,7 +199,7 @@ impl Report for Anova {
         let shares = [("eta²", sums.eta_squared()), ("omega²", sums.omega_squared())]
             .map(|(name, share)| format!("{name} = {}", digits.coefficient(share)));
         headline(page, f_figures(&self.test, digits).into_iter().chain(shares), &self.data.y.cases);
-        let format = digits.scaled((sums.total() / sums.n as f64).sqrt());
+        let format = self.format(digits);
         page.grid(self.data.grid(&["mean", "SD"], |place| {
             let Means { mean, sd, .. } = self.row(place);
             vec![format.show(mean), format.show(sd)]
@@ -229,5 +240,9 @@ impl Report for Anova {
             "ω²",
             ["(SS between − (k − 1)·MS within) / (SS total + MS within)".into(), filled, omega2],
         );
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        Some(self.sentence(digits))
     }
 }

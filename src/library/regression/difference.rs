@@ -47,6 +47,7 @@ pub struct Figures<'a> {
 
 result! {
     /// A mean difference with its t test.
+    #[pictured]
     Difference(it) as "TTest": Estimate {
         /// The difference over its standard error.
         t["statistic"]: Number = it.test.t(),

@@ -311,4 +311,8 @@ impl Report for Difference {
         page.equation("t", ["difference / SE".into(), format!("{difference} / {se}"), t]);
         self.d().explain(page);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        Some(self.sentence(digits))
+    }
 }

@@ -74,4 +74,14 @@ impl Report for CohensD {
             [self.test.difference, self.test.sd, self.value()].map(|x| page.digits.worked(x));
         page.equation("d", [format!("difference / {}", self.unit), format!("{difference} / {sd}"), d]);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let shown = Shown::of(self, digits);
+        let claim = format!(
+            "In units of {}, the difference was ⟨d⟩ = {}",
+            self.unit.replace("SD", "⟨SD⟩"),
+            shown.value
+        );
+        Some(apa::sentence(claim, [apa::ci(&shown), apa::n(&self.basis)]))
+    }
 }

@@ -7,7 +7,9 @@ pub(super) mod cautions;
 mod difference;
 mod difference_reading;
 mod effect;
+mod group_plots;
 mod groups;
+mod line_plots;
 mod people;
 mod predict;
 mod predict_reading;
@@ -15,6 +17,7 @@ pub(super) mod predictors;
 mod reading;
 mod regress;
 mod see;
+mod sentences;
 mod t_test;
 mod weight;
 

@@ -85,6 +85,7 @@ pub struct Prediction {
 
 result! {
     /// A predicted score, or a column of them for several people.
+    #[pictured]
     Prediction(it) {
         /// The predicted score.
         value["fit", "predicted"]: PerPerson = it.per_person(|case| it.values[case])?,

@@ -16,7 +16,7 @@ const ALL_PEOPLE: usize = 20;
 const SOME_PEOPLE: usize = 10;
 const MOST_PREDICTORS: usize = 4;
 /// Where only an SD is known, the data are taken to reach this many SDs from their mean.
-const LIKELY_REACH: f64 = 2.5;
+pub const LIKELY_REACH: f64 = 2.5;
 /// New cases often fall outside the old by less than this share of their range.
 const JUST_OUTSIDE: f64 = 0.1;
 /// Among many new cases, even one hardly ever falls outside by this share.
@@ -39,12 +39,12 @@ struct Outside {
 }
 
 impl Prediction {
-    fn format(&self, digits: Digits) -> Format {
+    pub fn format(&self, digits: Digits) -> Format {
         digits.scaled(self.regression.fit.moments(self.people.terms.len()).sd(Divisor::NMinusOne))
     }
 
     /// The prediction for each case, and the ends of its interval.
-    fn figures(&self) -> impl Fn(usize) -> [f64; 3] {
+    pub fn figures(&self) -> impl Fn(usize) -> [f64; 3] {
         let (critical, se) = (self.critical(), self.se());
         move |case| {
             [0.0, -critical, critical]
@@ -52,9 +52,13 @@ impl Prediction {
         }
     }
 
-    fn predictor_names(&self) -> Vec<&str> {
-        let regression = &*self.regression;
-        regression.predictors().into_iter().map(|terms| &*regression.names[terms.start].predictor).collect()
+    /// One person's values: `math = 70 and school = West`.
+    pub fn given(&self, digits: Digits) -> String {
+        let names = self.regression.predictor_names().into_iter().enumerate();
+        some_of(
+            names.map(|(place, name)| format!("{name} = {}", self.value_of(place, 0, digits))),
+            MOST_PREDICTORS,
+        )
     }
 
     fn value_of(&self, predictor: usize, case: usize, digits: Digits) -> String {
@@ -71,12 +75,7 @@ impl Prediction {
             if see > 0.0 { format!("{level} prediction interval {low} to {high}") } else { String::new() };
         page.figures([format!("predicted {y} = {value}"), interval]);
         let y = spoken(y);
-        let names = self.predictor_names();
-        let given = names
-            .iter()
-            .enumerate()
-            .map(|(place, name)| format!("{name} = {}", self.value_of(place, 0, digits)));
-        let given = some_of(given, MOST_PREDICTORS);
+        let given = self.given(digits);
         page.say(match see > 0.0 {
             true => format!(
                 "With {given}, the best guess for {y} is {value}, but one such person's own value may lie \
@@ -96,7 +95,7 @@ impl Prediction {
             format!("predicted {y} for {}{skipped}", counted(cases.n(), "person")),
             condition(cases.rows()),
         ]);
-        let mut names = self.predictor_names();
+        let mut names = self.regression.predictor_names();
         names.truncate(if names.len() > MOST_PREDICTORS { 0 } else { MOST_PREDICTORS });
         let ends = ["low", "high"].map(|end| format!("{level} {end}"));
         let mut grid = Grid::labelled(["row"].iter().chain(&names).chain(&["predicted", &ends[0], &ends[1]]));
@@ -319,5 +318,9 @@ impl Report for Prediction {
             format!("{low} to {high}"),
         ];
         page.equation(format!("{}% interval", exact(self.level * 100.0)), steps);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        self.sentence(digits)
     }
 }

@@ -38,6 +38,14 @@ impl TermName {
         Self { predictor: spoken(&self.predictor).into(), ..self.clone() }.to_string()
     }
 
+    /// With the group that a dummy is compared with: `school (South vs. North)`.
+    pub fn in_full(&self) -> String {
+        match &self.contrast {
+            Some([group, first]) => format!("{} ({} vs. {})", self.predictor, bare(group), bare(first)),
+            None => self.predictor.to_string(),
+        }
+    }
+
     pub fn of_numbers(predictor: Arc<str>) -> Self {
         Self { predictor, contrast: None, starts_predictor: true }
     }

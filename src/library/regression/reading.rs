@@ -19,7 +19,7 @@ pub fn as_percent(share: f64, digits: Digits) -> String {
 
 impl Regression {
     /// `predicted english = 36.85 + 0.48 × math`.
-    fn equation(&self, digits: Digits) -> String {
+    pub fn equation(&self, digits: Digits) -> String {
         // Three digits of each weight at least, since people predict from this line by hand.
         let shown = |weight: f64| digits.scaled(weight / 10.0).show(weight);
         let term = |(term, &slope): (usize, &f64)| {
@@ -191,5 +191,9 @@ impl Report for Regression {
         if df2 >= 1.0 {
             self.explain_see(page);
         }
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        Some(self.sentence(digits))
     }
 }

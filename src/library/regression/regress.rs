@@ -135,6 +135,7 @@ rows! {
 
 result! {
     /// A regression equation, with how well it fits.
+    #[pictured]
     Regression(it) {
         /// The predicted value where every predictor is 0.
         intercept["a", "constant", "b0"]: Weight = it.weight(None).field_of(it),
@@ -255,6 +256,10 @@ impl Regression {
         let firsts = (0..self.names.len()).filter(|&term| self.names[term].starts_predictor);
         let edges: Vec<usize> = firsts.chain([self.names.len()]).collect();
         edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
+    }
+
+    pub fn predictor_names(&self) -> Vec<&str> {
+        self.predictors().into_iter().map(|terms| &*self.names[terms.start].predictor).collect()
     }
 
     fn centre(&self) -> Table {

@@ -120,4 +120,8 @@ impl Report for Weight {
         page.say(capitalized(&self.meaning(page.digits)) + ".");
         page.sentences.extend(self.doubt(page.digits));
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        Some(self.sentence(digits))
+    }
 }

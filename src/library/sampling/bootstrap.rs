@@ -36,14 +36,15 @@ const ENOUGH_IN_A_TAIL: f64 = 10.0;
 /// From this skew of the resampled values on, equal odds on both sides mislead.
 const LOPSIDED: f64 = 1.5;
 
-struct Bootstrap {
-    resampled: Given<Resampled>,
+pub struct Bootstrap {
+    pub resampled: Given<Resampled>,
     times: usize,
     basis: Basis,
 }
 
 result! {
     /// A statistic with the sampling error that resampling finds.
+    #[pictured]
     Bootstrap(it): Estimate {
         /// The number of resamples.
         times["resamples"]: Count = it.times,
@@ -59,13 +60,22 @@ impl Bootstrap {
         self.times - self.resampled.values.len()
     }
 
+    /// The statistic's own cautions, less those on its formula's error, for which resampling has its own.
+    fn inherited(&self, digits: Digits) -> impl Iterator<Item = Caution> {
+        let mut own = Page::new(digits);
+        self.resampled.result.iter().for_each(|result| result.report(&mut own));
+        own.cautions
+            .into_iter()
+            .filter(|caution| !["missing_rows", "few_cases", "skewed"].contains(&caution.code))
+    }
+
     /// One case, or one resample, shows nothing of how the statistic varies.
     fn shows_error(&self) -> bool {
         self.resampled.values.len() > 1 && self.resampled.cases.n() > 1
     }
 
     /// Whether the resamples vary, but only to one side of the statistic.
-    fn is_one_sided(&self) -> bool {
+    pub fn is_one_sided(&self) -> bool {
         let ends = extremes(&self.resampled.values).filter(|_| self.resampled.values.len() >= 100);
         ends.is_some_and(|(least, most)| least < most && !(least < self.value() && self.value() < most))
     }
@@ -104,6 +114,7 @@ impl Estimator for Bootstrap {
     }
 
     fn cautions(&self, page: &mut Page) {
+        page.caution(self.inherited(page.digits));
         if self.undefined() > 0 {
             page.note(format!(
                 "The statistic was undefined in {} of the {} resamples, which {} left out.",
@@ -179,5 +190,18 @@ impl Report for Bootstrap {
                  {level} confidence."
             ));
         }
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (shown, se) = (Shown::of(self, digits), self.se());
+        let resamples = counted(self.resampled.values.len(), "resample");
+        let figures = [
+            format!("⟨SE⟩ = {}", digits.format(self.notation(), se / 10.0).show(se)),
+            apa::ci(&shown).replace("CI", "percentile CI"),
+            apa::n(&self.basis),
+        ];
+        let claim =
+            format!("In a bootstrap with {resamples}, the estimate of {} was {}", self.name(), shown.value);
+        Some(apa::sentence(claim, figures))
     }
 }

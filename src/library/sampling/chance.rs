@@ -1,12 +1,13 @@
 //! The share of a normal distribution that lies within a distance of its mean.
 
 use crate::library::prelude::*;
+use crate::present::Format;
 use crate::present::digits::significant;
 use crate::stats::distribution::{Distribution, Normal, PROBABLE_ERROR};
 use crate::stats::spread::NormalTheory;
 
 choice! {
-    enum Unit {
+    pub enum Unit {
         ProbableError = "pe",
         Sd = "sd",
         MeanDeviation = "mean_deviation",
@@ -44,7 +45,7 @@ builtins! {
 const LEAST_REMAINDER: f64 = 1e-9;
 
 impl Unit {
-    fn in_sds(self) -> f64 {
+    pub fn in_sds(self) -> f64 {
         match self {
             Self::ProbableError | Self::QuartileDeviation => PROBABLE_ERROR,
             Self::Sd => 1.0,
@@ -53,7 +54,7 @@ impl Unit {
         }
     }
 
-    fn name(self, is_one: bool) -> String {
+    pub fn name(self, is_one: bool) -> String {
         let name = match self {
             Self::ProbableError => return "P.E.".into(),
             Self::Sd => return "SD".into(),
@@ -65,14 +66,15 @@ impl Unit {
     }
 }
 
-struct Chance {
-    distance: f64,
-    unit: Unit,
-    z: f64,
+pub struct Chance {
+    pub distance: f64,
+    pub unit: Unit,
+    pub z: f64,
 }
 
 result! {
     /// The share of a normal distribution that lies near its mean.
+    #[pictured]
     Chance(it) {
         /// The share within the distance.
         value["share", "p", "probability"]: Proportion = Normal.within(it.z),
@@ -84,6 +86,24 @@ result! {
 }
 
 impl Chance {
+    fn format(&self, digits: Digits) -> Format {
+        let smaller = Normal.within(self.z).min(Normal.two_sided(self.z));
+        digits.format(Notation::Percent, smaller.clamp(LEAST_REMAINDER, 1e-4))
+    }
+
+    /// The share within the distance, after its sign in figures and in words.
+    pub fn share(&self, digits: Digits) -> (&'static str, &'static str, String) {
+        match Normal.two_sided(self.z) {
+            1.0 => ("=", "", "0%".into()),
+            ..LEAST_REMAINDER => (">", "more than ", "99.9999999%".into()),
+            _ => ("=", "", self.format(digits).show(Normal.within(self.z))),
+        }
+    }
+
+    pub fn distance_in_words(&self, digits: Digits) -> String {
+        format!("{} {}", digits.plain(self.distance), self.unit.name(self.distance == 1.0))
+    }
+
     fn odds(&self) -> f64 {
         Normal.within(self.z) / Normal.two_sided(self.z)
     }
@@ -100,20 +120,15 @@ fn to_one(odds: f64) -> String {
 
 impl Report for Chance {
     fn report(&self, page: &mut Page) {
-        let (within, beyond, odds) = (Normal.within(self.z), Normal.two_sided(self.z), self.odds());
+        let (beyond, odds) = (Normal.two_sided(self.z), self.odds());
         if self.z == 0.0 {
             page.figures(["share = 0%".into()]);
             return page.say("A distance of 0 takes in none of the normal curve.");
         }
-        let format = page.digits.format(Notation::Percent, within.min(beyond).clamp(LEAST_REMAINDER, 1e-4));
-        let (sign, words, share) = match beyond < LEAST_REMAINDER {
-            true => (">", "more than ", "99.9999999%".into()),
-            false => ("=", "", format.show(within)),
-        };
+        let (sign, words, share) = self.share(page.digits);
         let odds = if odds > 0.9995 { to_one(odds) } else { to_one(1.0 / odds) + " against" };
         page.figures([format!("share {sign} {share}"), format!("odds {odds}")]);
-        let distance =
-            format!("{} {}", page.digits.plain(self.distance), self.unit.name(self.distance == 1.0));
+        let distance = self.distance_in_words(page.digits);
         let other = match self.unit {
             Unit::Sd => format!("{} P.E.", significant(self.z / PROBABLE_ERROR, 3)),
             _ => format!("{} SD", significant(self.z, 3)),
@@ -122,7 +137,10 @@ impl Report for Chance {
             "In a normal distribution, {words}{share} of the cases lie within {distance} ({other}) of the mean."
         ));
         if beyond >= LEAST_REMAINDER {
-            page.say(format!("The other {} lie farther out, half on each side.", format.show(beyond)));
+            page.say(format!(
+                "The other {} lie farther out, half on each side.",
+                self.format(page.digits).show(beyond)
+            ));
         }
     }
 

@@ -58,7 +58,7 @@ fn needs_errors(site: &Site, error: Diagnostic) -> Diagnostic {
     }
 }
 
-struct Difference {
+pub struct Difference {
     a: Given<Estimate>,
     b: Given<Estimate>,
     r: f64,
@@ -67,6 +67,7 @@ struct Difference {
 
 result! {
     /// The difference between two estimates.
+    #[pictured]
     Difference(it): Estimate {
         /// The difference over its probable error.
         critical_ratio["cr", "ratio"]: Number = it.z()? / PROBABLE_ERROR,
@@ -78,7 +79,7 @@ result! {
 }
 
 impl Difference {
-    fn both(&self) -> [&Given<Estimate>; 2] {
+    pub fn both(&self) -> [&Given<Estimate>; 2] {
         [&self.a, &self.b]
     }
 
@@ -308,5 +309,20 @@ impl Report for Difference {
             page.equation("P.E.", ["0.6745 × SE".into(), format!("0.6745 × {se}"), shown_pe.clone()]);
         }
         page.equation("critical ratio", ["difference / P.E.".into(), format!("{gap} / {shown_pe}"), ratio]);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let shown = Shown::of(self, digits);
+        let [first, second] = self.both().map(|it| shown.format.show(it.value()));
+        // Where a standard error fails, the reading goes by the interval alone.
+        let z = self.z().ok().filter(|_| self.failed_error().is_none());
+        let test = z.map(|z| [format!("⟨z⟩ = {}", digits.measure(z)), apa::p(digits, Normal.two_sided(z))]);
+        let claim = format!(
+            "The difference between the first estimate ({first}) and the second ({second}) was {}",
+            shown.value
+        );
+        self.misfit()
+            .is_none()
+            .then(|| apa::sentence(claim, [apa::ci(&shown)].into_iter().chain(test.into_iter().flatten())))
     }
 }

@@ -28,6 +28,7 @@ pub struct InstrumentError {
 
 result! {
     /// A standard error of measurement or of estimate.
+    #[pictured]
     InstrumentError(it) {
         /// The standard error.
         value["se", "sem", "see"]: Number = it.value,
@@ -64,6 +65,12 @@ impl InstrumentError {
         page.caution(own.cautions);
     }
 
+    /// The APA sentence for its "standard" or "probable" error.
+    pub fn sentence(&self, kind: &str, figure: String) -> String {
+        let claim = format!("The {kind} error of {} was {figure}", self.kind.of);
+        apa::sentence(claim, self.cases.as_deref().map(apa::n_of))
+    }
+
     /// The line of figures that starts with `figure`.
     pub fn headline(&self, page: &mut Page, figure: String) {
         let ratio = self.ratio().ok().map(|ratio| format!("P.E. / mean = {}", page.digits.percent(ratio)));
@@ -87,5 +94,9 @@ impl Report for InstrumentError {
 
     fn explain(&self, page: &mut Page) {
         self.account.explain(page);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        Some(self.sentence("standard", format!("⟨{}⟩ = {}", self.kind.symbol, digits.measure(self.value))))
     }
 }

@@ -3,6 +3,7 @@
 use super::advice::needs_estimate;
 use super::misfit::reports_misfit;
 use crate::library::prelude::*;
+use crate::present::Format;
 
 builtins! {
     /// The standard error of a statistic: how much it varies from one random sample to the next.
@@ -44,16 +45,40 @@ builtins! {
     }
 }
 
-struct StandardError {
-    estimate: Given<Estimate>,
-    value: f64,
+pub struct StandardError {
+    pub estimate: Given<Estimate>,
+    pub value: f64,
 }
 
 result! {
     /// The standard error of an estimate.
+    #[pictured]
     StandardError(it) {
         /// The standard error.
         value["se"]: Number = it.value,
+    }
+}
+
+impl StandardError {
+    pub fn format(&self, digits: Digits) -> Format {
+        digits.format(self.estimate.notation(), self.value / 10.0)
+    }
+}
+
+/// The APA sentence for an estimate with its `error`, which is called `symbol`, if the formula for that applies.
+pub fn with_error(estimate: &dyn Estimator, symbol: &str, error: f64, digits: Digits) -> Option<String> {
+    let format = digits.format(estimate.notation(), error / 10.0);
+    let figures = [format!("⟨{symbol}⟩ = {}", format.show(error)), apa::n(estimate.basis())];
+    estimate
+        .misfit()
+        .is_none()
+        .then(|| apa::sentence(claim(estimate, &format.show(estimate.value())), figures))
+}
+
+fn claim(estimate: &dyn Estimator, value: &str) -> String {
+    match estimate.name().as_str() {
+        "estimate" => format!("The estimate was {value}"),
+        name => format!("The estimate was {} = {value}", apa::symbol(name)),
     }
 }
 
@@ -63,7 +88,7 @@ impl Report for StandardError {
         if self.value > 0.0 && reports_misfit(page, estimate, "SE", self.value) {
             return;
         }
-        let format = page.digits.format(estimate.notation(), self.value / 10.0);
+        let format = self.format(page.digits);
         let (se, value) = (format.show(self.value), format.show(estimate.value()));
         let spread = se.replace('%', " percentage points");
         headline_on(page, [format!("SE = {se}"), format!("{} = {value}", estimate.name())], estimate.basis());
@@ -85,17 +110,22 @@ impl Report for StandardError {
     fn explain(&self, page: &mut Page) {
         self.estimate.explain_se(page);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        with_error(&*self.estimate, "SE", self.value, digits)
+    }
 }
 
-struct Interval {
-    estimate: Given<Estimate>,
-    level: f64,
-    low: f64,
-    high: f64,
+pub struct Interval {
+    pub estimate: Given<Estimate>,
+    pub level: f64,
+    pub low: f64,
+    pub high: f64,
 }
 
 result! {
     /// A confidence interval.
+    #[pictured]
     Interval(it) {
         /// The lower end.
         low["lower", "lo", "min"]: Number = it.low,
@@ -142,6 +172,10 @@ impl Report for Interval {
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {
-        Some(apa::estimate(&*self.estimate, digits))
+        let (estimate, shown) = (&*self.estimate, Shown::at(&*self.estimate, self.level, digits));
+        let is_sound = estimate.misfit().is_none_or(|misfit| !misfit.spoils_interval);
+        is_sound.then(|| {
+            apa::sentence(claim(estimate, &shown.value), [apa::ci(&shown), apa::n(estimate.basis())])
+        })
     }
 }

@@ -8,6 +8,7 @@ pub(super) mod instrument;
 mod interval;
 pub(super) mod misfit;
 mod pairs;
+mod pictures;
 mod probable;
 mod published;
 mod units;

@@ -2,6 +2,7 @@
 
 use super::advice::needs_estimate;
 use super::instrument::{ErrorKind, InstrumentError};
+use super::interval::with_error;
 use super::misfit::reports_misfit;
 use super::working::explain_sd;
 use crate::library::cautions;
@@ -52,13 +53,13 @@ builtins! {
 /// Statistics that are named for a letter, and so take no "the".
 const GREEK: [&str; 7] = ["alpha", "eta", "kappa", "omega", "phi", "rho", "tau"];
 
-struct ProbableError {
+pub struct ProbableError {
     /// The standard error or deviation that it is a multiple of.
-    standard: f64,
-    meaning: Use,
+    pub standard: f64,
+    pub meaning: Use,
 }
 
-enum Use {
+pub enum Use {
     Sampling(Given<Estimate>),
     Instrument(Given<InstrumentError>),
     Spread { x: Scores, moments: Moments, divisor: Divisor },
@@ -66,6 +67,7 @@ enum Use {
 
 result! {
     /// A probable error.
+    #[pictured]
     ProbableError(it) {
         /// The probable error.
         value["pe"]: Number = it.value(),
@@ -85,7 +87,7 @@ impl ProbableError {
         Ok(Self::new(moments.sd(divisor), Use::Spread { x, moments, divisor }))
     }
 
-    fn value(&self) -> f64 {
+    pub fn value(&self) -> f64 {
         PROBABLE_ERROR * self.standard
     }
 }
@@ -116,6 +118,23 @@ impl Report for ProbableError {
             }
         };
         page.equation("P.E.", [format!("0.6745 × {symbol}"), format!("0.6745 × {standard}"), value]);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (pe, format) = (self.value(), digits.scaled(self.value()));
+        Some(match &self.meaning {
+            Use::Sampling(estimate) => with_error(&**estimate, "PE", pe, digits)?,
+            Use::Instrument(error) => error.sentence("probable", format!("⟨PE⟩ = {}", format.show(pe))),
+            Use::Spread { x, moments, .. } => apa::sentence(
+                format!(
+                    "The probable deviation of {} from its mean (⟨M⟩ = {}) was {}",
+                    x.label,
+                    format.show(moments.mean),
+                    format.show(pe)
+                ),
+                [apa::n_of(&x.cases)],
+            ),
+        })
     }
 }
 
@@ -179,7 +198,7 @@ fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
 }
 
 /// The end of its scale that the estimate would pass by moving `distance` either way: `above 1.00`.
-fn bound_passed(estimate: &dyn Estimator, distance: f64, digits: Digits) -> Option<String> {
+pub fn bound_passed(estimate: &dyn Estimator, distance: f64, digits: Digits) -> Option<String> {
     let ((least, most), format) = (estimate.bounds(), digits.format(estimate.notation(), f64::NAN));
     if estimate.value() + distance > most {
         return Some(format!("above {}", format.show(most)));
@@ -215,6 +234,11 @@ fn of_instrument(page: &mut Page, error: &InstrumentError) {
     ));
 }
 
+/// How many of the scores lie within `distance` of their mean.
+pub fn within(x: &[f64], mean: f64, distance: f64) -> usize {
+    x.iter().filter(|&&score| (score - mean).abs() <= distance).count()
+}
+
 fn of_spread(page: &mut Page, x: &Scores, mean: f64, pe: f64) {
     let format = page.digits.scaled(pe);
     let (label, [centre, distance, low, high]) =
@@ -227,7 +251,7 @@ fn of_spread(page: &mut Page, x: &Scores, mean: f64, pe: f64) {
     if pe == 0.0 {
         return page.say(no_spread(x));
     }
-    let inside = x.iter().filter(|&&score| (score - mean).abs() <= pe).count();
+    let inside = within(x, mean, pe);
     page.say(format!(
         "If the values of {} followed the normal curve, half would lie within {distance} of their mean, \
          between {low} and {high}. In fact {} of the {} {} ({}). This P.E. is a median deviation, not an \

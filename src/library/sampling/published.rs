@@ -111,4 +111,10 @@ impl Report for Published {
     fn explain(&self, page: &mut Page) {
         self.explain_interval(self.basis.level, page);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let shown = Shown::of(self, digits);
+        let figures = [format!("⟨SE⟩ = {}", digits.measure(self.se)), apa::ci(&shown), apa::n(&self.basis)];
+        Some(apa::sentence(format!("The estimate was {}", shown.value), figures))
+    }
 }

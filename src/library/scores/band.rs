@@ -149,6 +149,7 @@ pub struct ScoreInterval {
 
 result! {
     /// The band for one person's true score.
+    #[pictured]
     ScoreInterval(it) {
         /// The lower end of the band.
         low["lower", "lo"]: Number = it.method.band(it.score).low(),
@@ -178,6 +179,7 @@ pub struct ScoreIntervals {
 
 result! {
     /// The bands for several people's true scores.
+    #[pictured]
     ScoreIntervals(it) {
         /// The lower end of each band.
         low["lower", "lo"]: PerRow = it.column(Band::low),

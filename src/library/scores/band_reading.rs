@@ -8,14 +8,14 @@ use crate::library::prelude::*;
 use crate::present::Format;
 use crate::stats::person::{Band, Side};
 
-const OBSERVED: &str = "the observed score";
-const ESTIMATED: &str = "the estimated true score";
+pub const OBSERVED: &str = "the observed score";
+pub const ESTIMATED: &str = "the estimated true score";
 const ADD_THE_MEAN: &str = "Add the group's mean, as in `mean=100`, to check the band around the estimated true \
                             score too: a decision is safe only if both agree.";
 
 impl Method {
     /// A format in which no end of a band looks like the cut-off unless it is.
-    fn format(&self, scores: &[f64], digits: Digits) -> Format {
+    pub fn format(&self, scores: &[f64], digits: Digits) -> Format {
         let Some(cutoff) = self.cutoff else { return digits.scaled(self.sd) };
         let bands = scores.iter().flat_map(|&score| [self.band(score), self.around_observed(score)]);
         telling_apart(digits, self.sd, bands.flat_map(|band| [band.low(), band.high()]), cutoff)
@@ -29,16 +29,23 @@ impl Method {
         format!("{} = {}", self.error_symbol(), digits.measure(self.se()))
     }
 
+    fn apa_error(&self, digits: Digits) -> String {
+        self.error_figure(digits).replace("SEM", "⟨SEM⟩").replace("SE of", "⟨SE⟩ of")
+    }
+
     /// `1.96 SEM either side of the observed score`.
     fn name(&self, digits: Digits) -> String {
         let errors =
             if self.error == BandError::Estimation { "standard errors of estimation" } else { "SEM" };
-        let centre = if self.mean.is_some() { ESTIMATED } else { OBSERVED };
-        format!("{} {errors} either side of {centre}", digits.measure(self.z))
+        format!("{} {errors} either side of {}", digits.measure(self.z), self.centre())
+    }
+
+    pub fn centre(&self) -> &'static str {
+        if self.mean.is_some() { ESTIMATED } else { OBSERVED }
     }
 
     /// What the level promises. Each method keeps a different promise.
-    fn promise(&self, who: &str, digits: Digits) -> String {
+    pub fn promise(&self, who: &str, digits: Digits) -> String {
         let level = level_percent(self.level);
         let Some(mean) = self.mean else {
             return format!(
@@ -53,7 +60,7 @@ impl Method {
     }
 
     /// The whole reading, if the reliability leaves no band to speak of.
-    fn at_an_extreme(&self) -> Option<&'static str> {
+    pub fn at_an_extreme(&self) -> Option<&'static str> {
         match self.reliability {
             1.0 => Some("With a reliability of 1 there is no error, so a band shrinks to the score itself."),
             0.0 => Some(
@@ -101,7 +108,7 @@ impl ScoreInterval {
         page.grid(grid);
     }
 
-    fn decision(&self, cutoff: f64) -> String {
+    pub fn decision(&self, cutoff: f64) -> String {
         let Self { score, method } = self;
         let (observed, own) = (method.around_observed(*score).side(cutoff), method.band(*score).side(cutoff));
         let (cutoff, level, side) = (as_given(cutoff), level_percent(method.level), DECISIONS[own as usize]);
@@ -205,21 +212,47 @@ impl Report for ScoreInterval {
             self.band_steps(["X", "SEM"], method.sem(), method.around_observed(*score), page);
         }
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let Self { score, method } = self;
+        let (band, format) = (method.band(*score), method.format(&[*score], digits));
+        let [centre, low, high] = [band.centre, band.low(), band.high()].map(|x| format.show(x));
+        let estimated = method.mean.map(|_| format!(" and {ESTIMATED} was {centre}")).unwrap_or_default();
+        let interval = format!("{} CI [{low}, {high}]", level_percent(method.level));
+        let decision = method.cutoff.filter(|_| method.reliability > 0.0).map(|cutoff| {
+            let place = match method.side(*score, cutoff) {
+                Side::Across if band.side(cutoff) != Side::Across => {
+                    "which disagrees with the interval around the observed score about"
+                }
+                Side::Across => "which includes",
+                Side::Below => "which lies below",
+                Side::Above => "which lies above",
+            };
+            format!("{place} the cutoff of {}", as_given(cutoff))
+        });
+        let claim =
+            format!("The observed score was {} ({}){estimated}", as_given(*score), method.apa_error(digits));
+        Some(apa::sentence(claim, [interval].into_iter().chain(decision)))
+    }
 }
 
 impl ScoreIntervals {
-    fn decisions(&self, cutoff: f64) -> String {
+    /// How many fall on each [`Side`], if the call has all that a decision needs.
+    fn counts(&self) -> Option<[String; 3]> {
+        let mut counts = [0; 3];
+        self.sides().ok()?.for_each(|side| counts[side as usize] += 1);
+        Some(counts.map(count))
+    }
+
+    pub fn decisions(&self, cutoff: f64) -> String {
         let (n, shown) = (counted(self.scores.len(), "score"), as_given(cutoff));
-        let Ok(sides) = self.sides() else {
+        let Some([below, undecided, above]) = self.counts() else {
             let is_across = |score: &&f64| self.method.band(**score).side(cutoff) == Side::Across;
             let across = count(self.scores.iter().filter(is_across).count());
             return format!(
                 "The band includes the cut-off of {shown} for {across} of the {n}. {ADD_THE_MEAN}"
             );
         };
-        let mut counts = [0; 3];
-        sides.for_each(|side| counts[side as usize] += 1);
-        let [below, undecided, above] = counts.map(count);
         format!(
             "A decision at the cut-off of {shown} is safe only if the bands around the observed and the estimated \
              true score lie on the same side of it. Of the {n}, that places {below} below and {above} above, and \
@@ -284,5 +317,24 @@ impl Report for ScoreIntervals {
                 None,
             ),
         }
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let Self { scores, method } = self;
+        let claim = format!(
+            "The {} CIs for the scores on {} reached {} either side of {} ({})",
+            level_percent(method.level),
+            scores.label,
+            digits.measure(method.band(0.0).margin),
+            method.centre(),
+            method.apa_error(digits)
+        );
+        let decisions = method.cutoff.zip(self.counts()).map(|(cutoff, [below, undecided, above])| {
+            format!(
+                "with {below} below the cutoff of {}, {above} above it and {undecided} undecided",
+                as_given(cutoff)
+            )
+        });
+        Some(apa::sentence(claim, decisions.into_iter().chain([apa::n_of(&scores.cases)])))
     }
 }

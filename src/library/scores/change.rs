@@ -126,6 +126,7 @@ pub struct Change {
 
 result! {
     /// The change in one person's score, set against measurement error.
+    #[pictured]
     Change(it) as "ReliableChange" {
         /// The reliable change index: the change in standard errors.
         value["rci", "z", "index"]: Number = it.index(),
@@ -166,6 +167,7 @@ pub struct Changes {
 
 result! {
     /// The changes in several people's scores, set against measurement error.
+    #[pictured]
     Changes(it) as "ReliableChanges" {
         /// Each person's reliable change index.
         value["rci", "z", "index"]: PerRow = it.column(|before, after| (after - before) / it.test.se),

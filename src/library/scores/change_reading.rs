@@ -33,8 +33,12 @@ impl ChangeTest {
 }
 
 impl Change {
+    fn shown_index(&self, digits: Digits) -> String {
+        telling_apart(digits, 1.0, [self.index().abs()], Normal.critical(self.test.level)).show(self.index())
+    }
+
     /// Jacobson and Truax's class, and the reason for it.
-    fn outcome(&self, course: Course) -> String {
+    pub fn outcome(&self, course: Course) -> String {
         let criteria = self.test.criteria;
         let cutoff = criteria.cutoff.map(|cutoff| format!("the cut-off of {}", as_given(cutoff)));
         let (was_past, is_past) = (criteria.is_past_cutoff(self.before), criteria.is_past_cutoff(self.after));
@@ -70,8 +74,7 @@ impl Report for Change {
     fn report(&self, page: &mut Page) {
         let (Self { before, after, test }, digits) = (self, page.digits);
         let (change, reliable) = (self.change(), test.criteria.is_reliable(*before, *after));
-        let index =
-            telling_apart(digits, 1.0, [self.index().abs()], Normal.critical(test.level)).show(self.index());
+        let index = self.shown_index(digits);
         let course = self.course().ok();
         let verdict = if reliable { "reliable" } else { "not reliable" };
         page.figures([
@@ -114,6 +117,29 @@ impl Report for Change {
         let filled = format!("({after} − {}) / {se}", page.digits.operand(self.before));
         page.equation("RCI", ["(after − before) / SE".into(), filled, format!("{change} / {se}"), index]);
     }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let Self { before, after, test } = self;
+        let verdict = if test.criteria.is_reliable(*before, *after) { "reliable" } else { "not reliable" };
+        let figures = [
+            format!("RCI = {}", self.shown_index(digits)),
+            apa::p_at(digits, Normal.two_sided(self.index()), test.level),
+        ];
+        let outcome = self.course().ok().map(|course| {
+            format!("and the person was classified as {} (Jacobson & Truax, 1991)", OUTCOMES[course as usize])
+        });
+        let claim = format!("The change from {} to {} was {verdict}", as_given(*before), as_given(*after));
+        Some(apa::sentence(claim, figures.into_iter().chain(outcome)))
+    }
+}
+
+impl Changes {
+    /// Each outcome that the call allows, with how many had it.
+    pub fn outcome_counts(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        let undirected = ["", "reliably higher", "unchanged", "reliably lower"];
+        let names = if self.test.better.is_some() { OUTCOMES } else { undirected };
+        names.into_iter().zip(self.counts()).skip(usize::from(self.test.criteria.cutoff.is_none()))
+    }
 }
 
 impl Report for Changes {
@@ -123,14 +149,8 @@ impl Report for Changes {
         let [recovered, improved, unchanged, worse] = counts;
         let critical = digits.measure(test.criteria.critical);
         headline(page, [format!("reliable change from {} to {}", before.label, after.label)], &before.cases);
-        let names = if test.better.is_some() {
-            OUTCOMES
-        } else {
-            ["", "reliably higher", "unchanged", "reliably lower"]
-        };
         let mut grid = Grid::labelled(["outcome", "people", "share"]);
-        for (name, people) in names.into_iter().zip(counts).skip(usize::from(test.criteria.cutoff.is_none()))
-        {
+        for (name, people) in self.outcome_counts() {
             grid.row([name.into(), count(people), digits.percent(people as f64 / n as f64)]);
         }
         page.grid(grid);
@@ -171,5 +191,20 @@ impl Report for Changes {
             [before[case], after[case], change, change / test.se]
         };
         by_case(page, before, ["before", "after", "change", "RCI = change / SE"], line, None);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let Self { before, after, test } = self;
+        let outcomes = self.outcome_counts().map(|(name, people)| {
+            format!("{} ({}) {name}", count(people), digits.percent(people as f64 / before.len() as f64))
+        });
+        let claim = format!(
+            "With a change of more than {} from {} to {} counted as reliable at the {} level (Jacobson & Truax, 1991), the outcomes were",
+            digits.measure(test.criteria.critical),
+            before.label,
+            after.label,
+            level_percent(test.level)
+        );
+        Some(apa::sentence(format!("{claim} {}", listed(outcomes, "and")), [apa::n_of(&before.cases)]))
     }
 }

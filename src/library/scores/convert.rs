@@ -4,6 +4,7 @@ use super::phrases::{
     people_beyond, percentile_figure, percentile_steps, scale_steps, sds_from, standard, tabled_stanine,
     z_steps,
 };
+use super::pictures::on_the_norms;
 use crate::library::prelude::*;
 use crate::stats::scales::{Linear, Scale, Steps};
 
@@ -119,6 +120,7 @@ struct Converted {
 
 result! {
     /// A score on another scale.
+    #[pictured]
     Converted(it) as "ConvertedScore" {
         /// The score on the new scale.
         value["score"]: Number = it.value(),
@@ -160,6 +162,16 @@ impl Converted {
         ))
     }
 
+    /// `T = 60.00`.
+    fn figure(&self, digits: Digits) -> String {
+        let (name, value) = (self.to.name(), self.value());
+        match self.to.scale() {
+            Scale::Percentile if self.from != self.to => percentile_figure(self.z(), digits),
+            Scale::Linear(_) => format!("{name} = {}", standard(digits).show(value)),
+            _ => format!("{name} = {}", digits.plain(value)),
+        }
+    }
+
     fn place(&self, digits: Digits) -> String {
         let (z, score, from) = (self.z(), digits.plain(self.score), self.from.name());
         let (distance, people) = (sds_from(z, digits), people_beyond(z, digits));
@@ -182,12 +194,7 @@ impl Converted {
 impl Report for Converted {
     fn report(&self, page: &mut Page) {
         let (&Self { score, from, to }, digits, value) = (self, page.digits, self.value());
-        let figure = match to.scale() {
-            Scale::Percentile if from != to => percentile_figure(self.z(), digits),
-            Scale::Linear(_) => format!("{} = {}", to.name(), standard(digits).show(value)),
-            _ => format!("{} = {}", to.name(), digits.plain(value)),
-        };
-        page.figures([figure, format!("from {} = {}", from.name(), digits.plain(score))]);
+        page.figures([self.figure(digits), format!("from {} = {}", from.name(), digits.plain(score))]);
         if from == to {
             return page.say("The two scales are the same, so the score stays as it is.");
         }
@@ -236,5 +243,26 @@ impl Report for Converted {
             }
             Scale::Percentile => percentile_steps(page, z),
         }
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let in_italics = |unit: Unit, text: String| match unit {
+            Unit::Z | Unit::T => text.replacen(unit.name(), &format!("⟨{}⟩", unit.name()), 1),
+            _ => text,
+        };
+        let given = in_italics(self.from, format!("{} = {}", self.from.name(), digits.plain(self.score)));
+        Some(format!("The score ({given}) corresponds to {}.", in_italics(self.to, self.figure(digits))))
+    }
+}
+
+impl Pictured for Converted {
+    fn plot(&self) -> Result<Plot, Fault> {
+        // Percentiles and steps have no normal curve of their own.
+        let linear = [self.to, self.from].into_iter().find_map(|unit| match unit.scale() {
+            Scale::Linear(line) => Some((unit.name(), line)),
+            _ => None,
+        });
+        let (name, line) = linear.unwrap_or(("z", Linear::Z));
+        Ok(on_the_norms(name, line, self.z()))
     }
 }

@@ -119,6 +119,17 @@ impl Gap {
         })
     }
 
+    fn shown(&self, z: f64, digits: Digits) -> String {
+        telling_apart(digits, 1.0, [z.abs()], Normal.critical(self.level)).show(z)
+    }
+
+    fn base_rate_figure(&self, digits: Digits) -> Option<String> {
+        self.base_rate().ok().map(|rate| match rate < RAREST {
+            true => "base rate < 0.1%".into(),
+            false => format!("base rate = {}", digits.percent(rate)),
+        })
+    }
+
     fn against_error(&self, digits: Digits) -> String {
         let size = self.gap().abs();
         let critical = telling_apart(digits, self.sd, [self.critical()], size).show(self.critical());
@@ -178,14 +189,10 @@ impl Report for Gap {
         let mut figures = vec![format!("difference = {}", digits.plain(self.gap()))];
         figures.push(format!("SE = {}", digits.measure(self.se())));
         if let Ok(z) = self.z() {
-            let format = telling_apart(digits, 1.0, [z.abs()], Normal.critical(self.level));
-            figures.extend([format!("z = {}", format.show(z)), digits.p(Normal.two_sided(z))]);
+            figures.extend([format!("z = {}", self.shown(z, digits)), digits.p(Normal.two_sided(z))]);
         }
         let base_rate = self.base_rate().ok();
-        figures.extend(base_rate.map(|rate| match rate < RAREST {
-            true => "base rate < 0.1%".into(),
-            false => format!("base rate = {}", digits.percent(rate)),
-        }));
+        figures.extend(self.base_rate_figure(digits));
         page.figures(figures);
         page.say(self.against_error(digits));
         match base_rate {
@@ -226,5 +233,18 @@ impl Report for Gap {
             let formula = ["2 × Φ(−|A − B| / SD of gaps)".into(), format!("2 × Φ(−{size} / {spread})")];
             page.equation("base rate", formula.into_iter().filter(|_| r < 1.0).chain([digits.worked(rate)]));
         }
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (z, [a, b]) = (self.z().ok()?, [self.a, self.b].map(as_given));
+        let claim =
+            format!("The first score ({a}) {} the second ({b})", apa::compared(z, self.is_reliable()));
+        let figures = [
+            format!("difference = {}", digits.plain(self.gap())),
+            format!("⟨SE⟩ = {}", digits.measure(self.se())),
+            format!("⟨z⟩ = {}", self.shown(z, digits)),
+            apa::p_at(digits, Normal.two_sided(z), self.level),
+        ];
+        Some(apa::sentence(claim, figures.into_iter().chain(self.base_rate_figure(digits))))
     }
 }

@@ -1,8 +1,10 @@
 //! Intelligence quotients.
 
 use super::phrases::{
-    as_given, people_beyond, percentile_figure, percentile_steps, scale_steps, sds_from, standard, z_steps,
+    against_norms, as_given, people_beyond, percentile_figure, percentile_rank_figure, percentile_steps,
+    scale_steps, sds_from, standard, z_steps,
 };
+use super::pictures::on_the_norms;
 use super::standard::name_the_norms;
 use crate::library::prelude::*;
 use crate::present::Format;
@@ -90,6 +92,7 @@ struct Iq {
 
 result! {
     /// A deviation IQ.
+    #[pictured]
     Iq(it) as "IQ" {
         /// The IQ.
         value["iq", "score"]: Number = it.value(),
@@ -107,6 +110,12 @@ impl Iq {
         Linear::IQ.at(self.z)
     }
 
+    /// `set digits` must not print a figure that belongs to another band than `.band`.
+    fn format(&self, digits: Digits) -> Format {
+        let usual = standard(Digits::default());
+        Some(standard(digits)).filter(|&format| self.band(format) == self.band(usual)).unwrap_or(usual)
+    }
+
     fn band(&self, format: Format) -> &'static str {
         self.rules.grade(self.value(), format)
     }
@@ -116,8 +125,7 @@ impl Report for Iq {
     fn report(&self, page: &mut Page) {
         let (digits, usual, whole) = (page.digits, standard(Digits::default()), standard(Digits(Some(0))));
         let band = self.band(usual);
-        // `set digits` must not print a figure that belongs to another band than `.band`.
-        let format = Some(standard(digits)).filter(|&format| self.band(format) == band).unwrap_or(usual);
+        let format = self.format(digits);
         page.figures([
             format!("IQ = {}", format.show(self.value())),
             percentile_figure(self.z, digits),
@@ -157,6 +165,21 @@ impl Report for Iq {
         }
         scale_steps(page, "IQ", Linear::IQ, self.z);
         percentile_steps(page, self.z);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let format = self.format(digits);
+        let opening =
+            self.raw.map_or("The score corresponds to".into(), |(score, norms)| against_norms(score, norms));
+        let claim = format!("{opening} an IQ of {}", format.show(self.value()));
+        let band = format!("in the {} range", self.band(format));
+        Some(apa::sentence(claim, [percentile_rank_figure(self.z, digits), band]))
+    }
+}
+
+impl Pictured for Iq {
+    fn plot(&self) -> Result<Plot, Fault> {
+        Ok(on_the_norms("IQ", Linear::IQ, self.z))
     }
 }
 
@@ -211,5 +234,13 @@ impl Report for RatioIq {
         let [mental_age, age, value] =
             [self.mental_age, self.age, self.value()].map(|x| page.digits.worked(x));
         page.equation("IQ", ["100 × mental age / age".into(), format!("100 × {mental_age} / {age}"), value]);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let [mental_age, age] = [self.mental_age, self.age].map(|age| digits.plain(age));
+        let value = standard(digits).show(self.value());
+        Some(format!(
+            "A mental age of {mental_age} at the age of {age} corresponds to a ratio IQ of {value}."
+        ))
     }
 }

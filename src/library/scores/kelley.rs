@@ -44,6 +44,10 @@ result! {
 }
 
 impl TrueScore {
+    fn shown(&self, digits: Digits) -> String {
+        telling_apart(digits, (self.score - self.mean).abs(), [self.value()], self.score).show(self.value())
+    }
+
     fn value(&self) -> f64 {
         estimated_true_score(self.score, self.reliability, self.mean)
     }
@@ -52,7 +56,7 @@ impl TrueScore {
 impl Report for TrueScore {
     fn report(&self, page: &mut Page) {
         let (digits, distance) = (page.digits, (self.score - self.mean).abs());
-        let value = telling_apart(digits, distance, [self.value()], self.score).show(self.value());
+        let value = self.shown(digits);
         let [score, mean] = [self.score, self.mean].map(|x| digits.plain(x));
         page.figures([format!("estimated true score = {value}"), format!("observed = {score}")]);
         let (side, luck) = if self.score > self.mean { ("above", "good") } else { ("below", "bad") };
@@ -86,5 +90,14 @@ impl Report for TrueScore {
         let filled = format!("{r} × {x} + (1 − {r}) × {m}");
         let value = page.digits.worked(self.value());
         page.equation("T′", ["r × X + (1 − r) × M".into(), filled, format!("{own} + {group}"), value]);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let ([score, mean], reliability) =
+            ([self.score, self.mean].map(|x| digits.plain(x)), digits.coefficient(self.reliability));
+        Some(format!(
+            "For an observed score of {score}, the estimated true score was {} (reliability = {reliability}, group ⟨M⟩ = {mean}).",
+            self.shown(digits)
+        ))
     }
 }

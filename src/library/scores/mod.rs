@@ -12,6 +12,7 @@ mod measurement;
 mod norms;
 mod percentile;
 mod phrases;
+mod pictures;
 mod standard;
 
 use super::frame::Builtin;

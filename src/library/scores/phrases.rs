@@ -19,6 +19,11 @@ pub fn percentile_figure(z: f64, digits: Digits) -> String {
     }
 }
 
+/// `percentile rank = 93`, for a sentence in APA style.
+pub fn percentile_rank_figure(z: f64, digits: Digits) -> String {
+    percentile_figure(z, digits).replace("percentile", "percentile rank")
+}
+
 /// `about 6.7% of people score higher`, on the normal curve.
 pub fn people_beyond(z: f64, digits: Digits) -> String {
     let (further, beyond) = (if z < 0.0 { "lower" } else { "higher" }, Normal.upper(z.abs()));
@@ -26,6 +31,12 @@ pub fn people_beyond(z: f64, digits: Digits) -> String {
         true => format!("fewer than 1 person in 1,000 scores {further}"),
         false => format!("about {} of people score {further}", digits.percent(beyond)),
     }
+}
+
+/// The start of the APA sentence for a standard score.
+pub fn against_norms(score: f64, norms: Linear) -> String {
+    let [score, mean, sd] = [score, norms.mean, norms.sd].map(as_given);
+    format!("Against the norm group (⟨M⟩ = {mean}, ⟨SD⟩ = {sd}), a score of {score} corresponds to")
 }
 
 /// `1.50 SD above`, to go before "the mean".

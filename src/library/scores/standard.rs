@@ -1,6 +1,10 @@
 //! Standard scores: z and T.
 
-use super::phrases::{people_beyond, percentile_figure, scale_steps, sds_from, standard, z_steps};
+use super::phrases::{
+    against_norms, people_beyond, percentile_figure, percentile_rank_figure, scale_steps, sds_from, standard,
+    z_steps,
+};
+use super::pictures::on_the_norms;
 use crate::library::cautions;
 use crate::library::describe::working::by_case;
 use crate::library::prelude::*;
@@ -99,6 +103,7 @@ struct StandardScore {
 
 result! {
     /// One score, set against a norm group.
+    #[pictured]
     StandardScore(it) {
         /// The standard score.
         value["score", "t"]: Number = it.scale.at(it.z()),
@@ -133,6 +138,18 @@ impl Report for StandardScore {
         if !self.scale.is_z() {
             scale_steps(page, self.scale.symbol, self.scale.line, self.z());
         }
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let value = standard(digits).show(self.scale.at(self.z()));
+        let claim = format!("{} ⟨{}⟩ = {value}", against_norms(self.score, self.norms), self.scale.symbol);
+        Some(apa::sentence(claim, [percentile_rank_figure(self.z(), digits)]))
+    }
+}
+
+impl Pictured for StandardScore {
+    fn plot(&self) -> Result<Plot, Fault> {
+        Ok(on_the_norms(self.scale.symbol, self.scale.line, self.z()))
     }
 }
 

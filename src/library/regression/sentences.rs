@@ -1,0 +1,202 @@
+//! Regressions and comparisons of groups as sentences in APA style.
+
+use super::ancova::Ancova;
+use super::anova::Anova;
+use super::difference::{Comparison, Difference, Source};
+use super::groups::{Grouped, degrees};
+use super::predict::Prediction;
+use super::regress::Regression;
+use super::weight::Weight;
+use crate::library::prelude::*;
+use crate::stats::moments::Moments;
+use crate::stats::one_way::FTest;
+
+/// With more groups or weights than this, a paper gives them in a table.
+const MOST_LISTED: usize = 4;
+/// F tests are judged at this level of confidence, as their readings are.
+const F_LEVEL: f64 = 0.95;
+
+fn t_figure(t: f64, df: f64, digits: Digits) -> String {
+    format!("⟨t⟩({}) = {}", degrees(df, digits), digits.measure(t))
+}
+
+/// Nothing, if there is no error to test against.
+fn f_figures(test: &FTest, digits: Digits) -> Vec<String> {
+    let f = format!("⟨F⟩({}, {}) = {}", test.df1, degrees(test.df2, digits), digits.measure(test.f()));
+    if test.f().is_finite() { vec![f, apa::p(digits, test.p())] } else { vec![] }
+}
+
+/// `differed significantly`, or its opposite.
+fn differed(test: &FTest) -> &'static str {
+    match test.f().is_finite() {
+        true if apa::is_significant(test.p(), F_LEVEL) => "differed significantly",
+        true => "did not differ significantly",
+        false if test.explained > 0.0 => "differed, with no error to test against,",
+        false => "did not differ",
+    }
+}
+
+fn described(sample: &Moments, show: impl Fn(f64) -> String) -> Vec<String> {
+    let sd = (sample.n > 1).then(|| format!("⟨SD⟩ = {}", show(sample.sd(Divisor::NMinusOne))));
+    [format!("⟨M⟩ = {}", show(sample.mean))].into_iter().chain(sd).collect()
+}
+
+impl Grouped {
+    /// `the 3 groups of school (North: ...; South: ...; West: ...)`.
+    fn with_figures(&self, figures: impl Fn(usize) -> String) -> String {
+        let groups = format!("the {} groups of {}", count(self.count()), self.group.label);
+        if self.count() > MOST_LISTED {
+            return groups;
+        }
+        let each = (0..self.count()).map(|place| format!("{}: {}", self.name(place), figures(place)));
+        format!("{groups} ({})", Vec::from_iter(each).join("; "))
+    }
+}
+
+impl Difference {
+    pub fn sentence(&self, digits: Digits) -> String {
+        let (shown, effect) = (Shown::of(self, digits), Shown::of(&self.d(), digits));
+        let of = |sample: &Moments| described(sample, |x| shown.format.show(x)).join(", ");
+        let ([first, second], level) = (self.names(), self.basis.level);
+        let [first, second] = match (&self.comparison, &self.source) {
+            (Comparison::WithValue { .. }, _) => [format!("of {first}"), second],
+            (_, Source::Figures) => ["of the first set of scores", "that of the second"].map(String::from),
+            (_, Source::Groups(data)) => {
+                let [first, second] = [0, 1].map(|place| data.in_words(place).replace('`', ""));
+                [format!("of {} in {first}", data.y.label), format!("that in {second}")]
+            }
+            _ => [format!("of {first}"), format!("that of {second}")],
+        };
+        let (figures, test) = match &self.comparison {
+            Comparison::WithValue { sample, .. } => ([format!(" ({})", of(sample)), String::new()], ""),
+            Comparison::Paired { samples, .. } => (samples.map(|it| format!(" ({})", of(&it))), "paired "),
+            Comparison::Separate { samples, pooled } => (
+                samples.map(|it| format!(" ({}, ⟨n⟩ = {})", of(&it), count(it.n))),
+                if *pooled { "" } else { "Welch’s " },
+            ),
+        };
+        let relation = apa::compared(self.test.difference, apa::is_significant(self.test.p(), level));
+        let d = if matches!(self.comparison, Comparison::Paired { .. }) { "⟨d⟩z" } else { "⟨d⟩" };
+        apa::sentence(
+            format!("The mean {first}{} {relation} {second}{}", figures[0], figures[1]),
+            [
+                format!("{test}{}", t_figure(self.test.t(), self.test.df, digits)),
+                apa::p_at(digits, self.test.p(), level),
+                format!("difference = {}", shown.value),
+                apa::ci(&shown),
+                format!("{d} = {}", effect.value),
+                apa::ci(&effect),
+                apa::n(&self.basis),
+            ],
+        )
+    }
+}
+
+impl Anova {
+    pub fn sentence(&self, digits: Digits) -> String {
+        let (Grouped { y, sums, .. }, format, welch) = (&self.data, self.format(digits), self.needed_welch());
+        let groups =
+            self.data.with_figures(|place| described(&sums.groups[place], |x| format.show(x)).join(", "));
+        let (test, name) = welch.map_or((self.test, "a one-way ANOVA"), |welch| (welch, "Welch’s ANOVA"));
+        let shares = [("η²", sums.eta_squared()), ("ω²", sums.omega_squared())]
+            .map(|(symbol, share)| format!("{symbol} = {}", digits.coefficient(share)));
+        apa::sentence(
+            format!("In {name}, the mean of {} {} between {groups}", y.label, differed(&test)),
+            f_figures(&test, digits).into_iter().chain(shares).chain([apa::n_of(&y.cases)]),
+        )
+    }
+}
+
+impl Ancova {
+    pub fn sentence(&self, digits: Digits) -> String {
+        let format = self.format(digits);
+        let groups = self.data.with_figures(|place| {
+            let (mean, se) = self.adjusted(&self.regression.fit, place);
+            format!("adjusted ⟨M⟩ = {}, ⟨SE⟩ = {}", format.show(mean), format.show(se))
+        });
+        let held = some_of(self.covariate_names().iter(), MOST_LISTED);
+        let share = format!("partial η² = {}", digits.coefficient(self.test.share()));
+        let slopes = self.slopes_differ().then(|| {
+            format!(
+                "but the groups’ slopes were not parallel, {}",
+                f_figures(&self.lines().test, digits).join(", ")
+            )
+        });
+        apa::sentence(
+            format!(
+                "Adjusted for {held}, the mean of {} {} between {groups}",
+                self.data.y.label,
+                differed(&self.test)
+            ),
+            f_figures(&self.test, digits)
+                .into_iter()
+                .chain([share, apa::n(&self.regression.basis)])
+                .chain(slopes),
+        )
+    }
+}
+
+impl Weight {
+    /// `⟨b⟩ = 0.48`, its interval and its test.
+    fn figures(&self, digits: Digits) -> Vec<String> {
+        let shown = Shown::of(self, digits);
+        let test = [apa::ci(&shown), t_figure(self.t(), self.df, digits), apa::p(digits, self.p())];
+        [format!("⟨b⟩ = {}", shown.value)]
+            .into_iter()
+            .chain(test.into_iter().filter(|_| self.se > 0.0))
+            .collect()
+    }
+
+    pub fn sentence(&self, digits: Digits) -> String {
+        let name =
+            self.term.as_ref().map_or("intercept".into(), |term| format!("weight of {}", term.in_full()));
+        let claim = format!("In the regression of {}, the {name} was ", self.outcome);
+        apa::sentence(claim + &self.figures(digits).join(", "), [apa::n(&self.basis)])
+    }
+}
+
+impl Regression {
+    pub fn sentence(&self, digits: Digits) -> String {
+        let (fit, test, y) = (&self.fit, self.fit.test(), &self.outcome);
+        let verb = match test.f().is_finite() {
+            true if apa::is_significant(test.p(), F_LEVEL) => format!("significantly predicted {y}"),
+            true => format!("did not significantly predict {y}"),
+            false => format!("fitted {y} without error"),
+        };
+        let adjusted = format!("adjusted ⟨R⟩² = {}", digits.coefficient(fit.adjusted_r2()));
+        let figures = [format!("⟨R⟩² = {}", digits.coefficient(fit.r2()))]
+            .into_iter()
+            .chain((test.df1 > 1.0).then_some(adjusted))
+            .chain(f_figures(&test, digits))
+            .chain([apa::n(&self.basis)]);
+        let predictors = some_of(self.predictor_names().iter(), MOST_LISTED);
+        let whole = apa::sentence(format!("In a linear regression, {predictors} {verb}"), figures);
+        if self.names.len() > MOST_LISTED {
+            return whole;
+        }
+        let weights = self.names.iter().enumerate().map(|(term, name)| {
+            let figures = self.weight(Some(term)).figures(digits).join(", ");
+            format!("{}, {figures}, β = {}", name.in_full(), digits.coefficient(fit.beta(term)))
+        });
+        format!("{whole} For {}.", Vec::from_iter(weights).join("; for "))
+    }
+}
+
+impl Prediction {
+    /// A paper gives several people's predictions in a table.
+    pub fn sentence(&self, digits: Digits) -> Option<String> {
+        self.people.is_one.then(|| {
+            let [value, low, high] = self.figures()(0).map(|x| self.format(digits).show(x));
+            let interval = format!("{}% prediction interval [{low}, {high}]", exact(self.level * 100.0));
+            let sample = format!("from a regression with {}", apa::n(&self.regression.basis));
+            apa::sentence(
+                format!(
+                    "For {}, the predicted value of {} was {value}",
+                    self.given(digits),
+                    self.regression.outcome
+                ),
+                (self.regression.fit.see() > 0.0).then_some(interval).into_iter().chain([sample]),
+            )
+        })
+    }
+}
