@@ -1,10 +1,10 @@
 //! The pieces of sentences in APA style (7th edition). What stands between `⟨` and `⟩` is set in italics.
 
 use super::wording::Shown;
-use crate::data::Cases;
+use crate::data::{Cases, Notation};
 use crate::present::Digits;
-use crate::present::digits::{count, exact};
-use crate::rounding::settled;
+use crate::present::digits::count;
+
 use crate::value::{Basis, Estimator};
 
 /// Statistics whose symbol in a paper isn't the name that they print under, or is set in italics.
@@ -43,7 +43,7 @@ pub fn p(digits: Digits, p: f64) -> String {
 
 /// As [`p`], for a test that a sentence judges at the confidence `level`, which is named unless it is the usual one.
 pub fn p_at(digits: Digits, value: f64, level: f64) -> String {
-    let alpha = exact(settled(1.0 - level)).replacen("0.", ".", 1);
+    let alpha = Digits::default().format(Notation::Coefficient, (1.0 - level) / 5.0).show(1.0 - level);
     if level == 0.95 { p(digits, value) } else { format!("{} (α = {alpha})", p(digits, value)) }
 }
 

@@ -32,7 +32,10 @@ pub struct WithPicture(Arc<dyn Record>);
 impl WithPicture {
     pub fn plot(&self) -> Result<Plot, Fault> {
         let plot = self.0.declaration().plot.expect("the checker lets only results with a picture through");
-        plot(&*self.0)
+        Some(plot(&*self.0)?).filter(Plot::is_finite).ok_or_else(|| {
+            Fault::undefined("These values are too large or too small to draw.")
+                .help("Put them in another unit first.")
+        })
     }
 }
 

@@ -22,27 +22,18 @@ impl Ranged {
     }
 }
 
-/// Adds a point and an interval for each of `rows`. `at` places a number of the row with this place.
-pub fn with_intervals(
-    panel: Panel,
-    rows: &[Ranged],
-    at: impl Fn(usize, f64) -> [f64; 2],
-    name: &str,
-    ink: Ink,
-) -> Panel {
+/// The intervals of `rows` and their points. `at` places a number of the row with this place.
+pub fn marks(rows: &[Ranged], at: impl Fn(usize, f64) -> [f64; 2]) -> [Mark; 2] {
     let points = rows.iter().enumerate().map(|(place, row)| Point { at: at(place, row.value), count: 1 });
     let known = rows.iter().enumerate().filter(|(_, row)| row.ends.0.is_finite() && row.ends.1.is_finite());
     let segments = known.map(|(place, row)| [row.ends.0, row.ends.1].map(|end| at(place, end)));
-    panel.with_named(name, Mark::Segments(segments.collect()), ink).with_named(
-        name,
-        Mark::Points(points.collect()),
-        ink,
-    )
+    [Mark::Segments(segments.collect()), Mark::Points(points.collect())]
 }
 
 /// A row for each name. The legend calls the intervals `kind`.
 pub fn panel(x: Axis, y: &str, kind: &str, rows: impl IntoIterator<Item = (String, Ranged)>) -> Panel {
     let (names, rows): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
     let panel = Panel::new(x, Axis::categories(y, names));
-    with_intervals(panel, &rows, |place, value| [value, place as f64], kind, Ink::Series(0))
+    let marks = marks(&rows, |place, value| [value, place as f64]);
+    marks.into_iter().fold(panel, |panel, mark| panel.with_named(kind, mark, Ink::Series(0)))
 }

@@ -55,6 +55,10 @@ impl Bell {
                 shares.push(Label { at: [x, height / 3.0], text: share.clone() });
             }
         }
-        panel.with(self.outline(), Ink::Series(0)).with(Mark::Labels(shares), Ink::Guide)
+        let middle = Mark::Line(vec![[self.0.mean, 0.0], self.at(0.0)]);
+        panel
+            .with(middle, Ink::Guide)
+            .with(self.outline(), Ink::Series(0))
+            .with(Mark::Labels(shares), Ink::Shade(0, u8::MAX))
     }
 }

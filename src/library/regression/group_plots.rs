@@ -6,7 +6,7 @@ use super::difference::{Comparison, Difference, Source};
 use super::groups::{Grouped, f_figures};
 use crate::library::plots::estimate::resting_on;
 use crate::library::plots::groups::{MOST_GROUPS, boxes, boxes_by};
-use crate::library::plots::intervals::{Ranged, with_intervals};
+use crate::library::plots::intervals::{self, Ranged};
 use crate::library::plots::layout::{MOST_SERIES, fitted};
 use crate::library::plots::naming::{Largest, caption, cases_shown};
 use crate::library::plots::scatter::{cloud, cloud_among};
@@ -27,14 +27,24 @@ fn mean_of(sample: &Moments, level: f64) -> Ranged {
     Ranged::around(sample.mean, test.critical(level) * test.se)
 }
 
-/// Means side by side, on an axis that is only as long as their intervals need.
+/// Means side by side, on an axis that is only as long as their intervals need. `ink` is for the mean at a place.
+fn inked_means(title: &str, blank: Panel, rows: &[Ranged], level: f64, ink: impl Fn(usize) -> Ink) -> Panel {
+    let mut panel = Panel { title: format!("{title} with {}% CI", exact(level * 100.0)), ..blank };
+    for (place, row) in rows.iter().enumerate() {
+        for mark in intervals::marks(&[*row], |_, value| [place as f64, value]) {
+            panel = panel.with(mark, ink(place));
+        }
+    }
+    panel
+}
+
+/// In the ink that a box plot gives its means.
 fn means(title: &str, blank: Panel, rows: &[Ranged], level: f64) -> Panel {
-    let (name, blank) = (format!("{}% CI", exact(level * 100.0)), Panel { title: title.into(), ..blank });
-    with_intervals(blank, rows, |place, value| [place as f64, value], &name, Ink::Series(1))
+    inked_means(title, blank, rows, level, |_| Ink::Series(1))
 }
 
 fn of_scores((panel, reading): (Panel, String)) -> (Panel, String) {
-    (Panel { title: "The scores".into(), ..panel }, reading)
+    (Panel { title: "Scores".into(), ..panel }, reading)
 }
 
 fn side_by_side(title: String, caption: String, panels: impl IntoIterator<Item = Panel>) -> Plot {
@@ -91,10 +101,10 @@ impl Pictured for Difference {
         let (scores, reading) = scores.map(of_scores).unzip();
         let (estimates, advice) = match &self.comparison {
             Comparison::WithValue { sample, .. } => {
-                (means("The mean", blank, &[mean_of(sample, level)], level), "")
+                (means("Mean", blank, &[mean_of(sample, level)], level), "")
             }
             Comparison::Separate { samples, .. } => {
-                (means("The means", blank, &samples.map(|it| mean_of(&it, level)), level), OVERLAP)
+                (means("Means", blank, &samples.map(|it| mean_of(&it, level)), level), OVERLAP)
             }
             Comparison::Paired { .. } => {
                 let blank = Panel::new(
@@ -103,8 +113,8 @@ impl Pictured for Difference {
                 )
                 .with_named("no difference", Mark::Horizontal(0.0), Ink::Guide);
                 let why =
-                    "The scores are paired, so the interval is that of each person's difference, averaged.";
-                (means("The mean difference", blank, &[Ranged::of(self, level)], level), why)
+                    "The scores are paired, so what counts is the mean of the people's own differences.";
+                (means("Mean difference", blank, &[Ranged::of(self, level)], level), why)
             }
         };
         let (shown, p) = (Shown::of(self, Digits::default()), Digits::default().p(self.test.p()));
@@ -131,7 +141,7 @@ impl Pictured for Anova {
             reading,
             cases_shown(&y.cases),
         ];
-        let panels = [scores, means("The means", self.data.frame(&shown), &rows, USUAL_LEVEL)];
+        let panels = [scores, means("Means", self.data.frame(&shown), &rows, USUAL_LEVEL)];
         Ok(side_by_side(format!("{} by {}", y.title(), group.title()), caption(sentences), panels))
     }
 }
@@ -197,8 +207,14 @@ impl Pictured for Ancova {
         let held = some_of(self.covariate_names().iter(), 3);
         let reading = reading.unwrap_or(format!("Each point is a group's mean with {held} held constant."));
         let sentences = [reading, OVERLAP.into(), shown.left_out(&group.label), cases_shown(&y.cases)];
-        let panels =
-            lines.into_iter().chain([means("The adjusted means", self.data.frame(&shown), &rows, level)]);
+        let ink = |place| Ink::Series(if covariate.is_some() { place } else { 1 });
+        let panels = lines.into_iter().chain([inked_means(
+            "Adjusted means",
+            self.data.frame(&shown),
+            &rows,
+            level,
+            ink,
+        )]);
         Ok(side_by_side(
             format!("{} by {}, adjusted for {held}", y.title(), group.title()),
             caption(sentences),

@@ -76,7 +76,11 @@ impl Difference {
             ),
         };
         let relation = apa::compared(self.test.difference, apa::is_significant(self.test.p(), level));
-        let d = if matches!(self.comparison, Comparison::Paired { .. }) { "⟨d⟩z" } else { "⟨d⟩" };
+        let d = if matches!(self.comparison, Comparison::Paired { .. }) {
+            "⟨d⟩ of the differences"
+        } else {
+            "⟨d⟩"
+        };
         apa::sentence(
             format!("The mean {first}{} {relation} {second}{}", figures[0], figures[1]),
             [

@@ -60,13 +60,16 @@ impl Bootstrap {
         self.times - self.resampled.values.len()
     }
 
-    /// The statistic's own cautions, less those on its formula's error, for which resampling has its own.
+    /// The statistic's own cautions, less those that a bootstrap words for itself.
     fn inherited(&self, digits: Digits) -> impl Iterator<Item = Caution> {
         let mut own = Page::new(digits);
         self.resampled.result.iter().for_each(|result| result.report(&mut own));
-        own.cautions
-            .into_iter()
-            .filter(|caution| !["missing_rows", "few_cases", "skewed"].contains(&caution.code))
+        let has_few = self.resampled.cases.n() < ENOUGH_CASES;
+        own.cautions.into_iter().filter(move |caution| match caution.code {
+            "missing_rows" | "skewed" => false,
+            "few_cases" => !has_few,
+            _ => true,
+        })
     }
 
     /// One case, or one resample, shows nothing of how the statistic varies.

@@ -86,7 +86,7 @@ impl Pictured for ProbableError {
                 let (estimate, format) = (&**estimate, digits.format(estimate.notation(), pe / 10.0));
                 let panel = bell_of(estimate)?.in_probable_errors(axis_of(estimate), |x| format.show(x));
                 let caption = format!(
-                    "The normal curve of sampling errors is set around this sample's {}, and each band is 1 P.E. \
+                    "The normal curve of sampling errors is set around the estimate, {}, and each band is 1 P.E. \
                      ({}) wide. By that curve, the odds are even that the population's value lies in the two \
                      middle bands.",
                     format.show(estimate.value()),
@@ -144,7 +144,7 @@ impl Pictured for StandardError {
         let (estimate, format) = (&*self.estimate, self.format(Digits::default()));
         let panel = in_standard_errors(bell_of(estimate)?, axis_of(estimate), "SE", |x| format.show(x));
         let caption = format!(
-            "The normal curve of sampling errors is set around this sample's {}, and its SD is the standard error, \
+            "The normal curve of sampling errors is set around the estimate, {}, and its SD is the standard error, \
              {}. By that curve, 68% of random samples come within 1 SE of the population's value.",
             format.show(estimate.value()),
             format.show(self.value)
@@ -179,7 +179,7 @@ impl Pictured for Interval {
             }
         };
         let caption = format!(
-            "The point is this sample's {value}, and the line is its interval, from {low} to {high}. {meaning} {}",
+            "The point is the estimate, {value}, and the line is its interval, from {low} to {high}. {meaning} {}",
             resting_on(estimate.basis())
         );
         let panel = intervals::panel(x, "", &format!("{level} CI"), [(self.estimate.label.to_string(), row)]);
@@ -237,7 +237,7 @@ impl Pictured for Bootstrap {
         let bar = |(place, count): (usize, usize)| Rectangle { x: bins.edges(place), y: [0.0, count as f64] };
         let bars = bins.counts(values).into_iter().enumerate().filter(|(_, count)| *count > 0).map(bar);
         let panel = Panel::new(axis_of(self), Axis::counts("resamples"))
-            .with(Mark::Boxes(bars.collect()), Ink::Series(0))
+            .with(Mark::Boxes(bars.collect()), Ink::Shade(0, 90))
             .with_named(format!("this sample: {}", shown.value), Mark::Vertical(self.value()), Ink::Series(1))
             .with_named(shown.ci(), Mark::Vertical(shown.interval.0), Ink::Series(2))
             .with_named(shown.ci(), Mark::Vertical(shown.interval.1), Ink::Series(2));

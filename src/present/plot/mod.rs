@@ -79,6 +79,7 @@ pub enum Mark {
     Vertical(f64),
     Horizontal(f64),
     /// Words beside points. A renderer moves them apart, and leaves out those that still don't fit, last first.
+    /// In the ink of a shade they name an area, and stand on their points.
     Labels(Vec<Label>),
     /// A heat map on two axes of categories: for each row, each column's value from -1 to 1, or NaN.
     Tiles(Vec<Vec<f64>>),

@@ -42,6 +42,19 @@ impl Panel {
 }
 
 impl Plot {
+    /// Whether all that its axes must span is finite.
+    pub fn is_finite(&self) -> bool {
+        let marks = self.panels.iter().flat_map(|panel| &panel.layers).map(|layer| &layer.mark);
+        let values =
+            marks.flat_map(|mark| [Direction::X, Direction::Y].map(|direction| mark.values(direction)));
+        let axes = self.panels.iter().flat_map(|panel| [&panel.x.scale, &panel.y.scale]);
+        let included =
+            axes.filter_map(
+                |scale| if let Scale::Numbers { includes, .. } = scale { Some(includes) } else { None },
+            );
+        values.flatten().chain(included.flatten().copied()).all(f64::is_finite)
+    }
+
     /// The panels that have the scales of this one.
     pub fn alike<'a>(&'a self, panel: &'a Panel) -> &'a [Panel] {
         if self.shares_scales { &self.panels } else { std::slice::from_ref(panel) }

@@ -5,7 +5,7 @@ use super::canvas::{Anchor, Area, Canvas, Outline, Place};
 use super::keys::Keys;
 use super::style::{BORDER, WHITE};
 use super::text::SMALL;
-use crate::present::plot::{Layer, Mark};
+use crate::present::plot::{Ink, Layer, Mark};
 
 /// From a point to its label. Beyond the first two, a line joins them.
 const DISTANCES: [f64; 5] = [5.5, 9.0, 16.0, 26.0, 38.0];
@@ -15,9 +15,9 @@ const DIRECTIONS: [Place; 8] =
 const MOST_LABELS: usize = 300;
 
 pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, canvas: &mut Canvas) {
-    let labels = layers.iter().flat_map(|layer| match &layer.mark {
-        Mark::Labels(labels) => &labels[..],
-        _ => &[],
+    let labels = layers.iter().flat_map(|layer| {
+        let labels = if let Mark::Labels(labels) = &layer.mark { &labels[..] } else { &[] };
+        labels.iter().map(|label| (label, matches!(layer.ink, Ink::Shade(..))))
     });
     let mut labels = labels.take(MOST_LABELS).peekable();
     if labels.peek().is_none() {
@@ -27,7 +27,7 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, canvas: &mut Canvas) {
     let mut placed: Vec<(Area, Vec<String>)> = vec![];
     let (mut leaders, mut grounds) = (Outline::default(), Outline::default());
     let mut crossed: Vec<Area> = vec![];
-    for label in labels {
+    for (label, names_area) in labels {
         let lines = SMALL.wrapped(&label.text, (0.6 * frame.area.width).min(200.0), 2);
         let (point, size) = (frame.place(label.at), [SMALL.widest(&lines) + 2.0, SMALL.height(&lines)]);
         let is_taken = |area: Area| placed.iter().any(|(other, _)| other.meets(area));
@@ -41,7 +41,10 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, canvas: &mut Canvas) {
         let cost = |&(distance, area): &(f64, Area)| {
             distance as usize + 25 * drawn.iter().filter(|other| other.meets(area)).count().min(4)
         };
-        let Some((distance, area)) = candidates(point, size).filter(is_free).min_by_key(cost) else {
+        let on_point = names_area.then(|| (0.0, Area::around(point, size))).filter(is_free);
+        let Some((distance, area)) =
+            on_point.or_else(|| candidates(point, size).filter(is_free).min_by_key(cost))
+        else {
             continue;
         };
         if distance > DISTANCES[1] {

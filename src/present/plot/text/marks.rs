@@ -55,7 +55,7 @@ impl Painter<'_> {
             Mark::Segments(segments) => segments.iter().for_each(|ends| self.segment(*ends, ink)),
             Mark::Vertical(at) => self.rule(Direction::X, *at, ink),
             Mark::Horizontal(at) => self.rule(Direction::Y, *at, ink),
-            Mark::Labels(labels) => labels.iter().for_each(|label| self.label(label)),
+            Mark::Labels(labels) => labels.iter().for_each(|label| self.label(label, ink)),
             Mark::Tiles(rows) => self.tiles(rows),
         }
     }
@@ -213,17 +213,24 @@ impl Painter<'_> {
         let mut at = [self.tracks[axis].cell(value); 2];
         for cell in 0..self.tracks[1 - axis].cells {
             at[1 - axis] = cell;
-            self.canvas.glyph(at, self.pens.rule(ink, crossed), Height::Rule, ink);
+            // An interval that hid the line would hide on which side of it its ends lie.
+            match self.canvas.get(at).map(|cell| &cell.content) {
+                Some(Content::Glyph(glyph)) if *glyph == SEGMENTS[axis][1] => {
+                    self.canvas.glyph(at, '┼', Height::Segment, ink)
+                }
+                _ => self.canvas.glyph(at, self.pens.rule(ink, crossed), Height::Rule, ink),
+            }
         }
     }
 
     /// Beside its point, or else above or below: where nothing is drawn, or failing that over a line.
-    fn label(&mut self, label: &Label) {
+    fn label(&mut self, label: &Label, ink: Ink) {
         let text = clipped(&label.text, LONGEST_LABEL);
         let ([column, row], width) = (self.cell(label.at), display_width(&text));
         let (after, before) = (Some(column + 2), column.checked_sub(width + 1));
         let centered = Some(column.saturating_sub(width / 2).min(self.tracks[0].cells.saturating_sub(width)));
         let places = [
+            (centered.filter(|_| matches!(ink, Ink::Shade(..))), Some(row)),
             (after, Some(row)),
             (before, Some(row)),
             (centered, Some(row + 1)),
