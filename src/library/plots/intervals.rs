@@ -1,5 +1,6 @@
 //! Values with their intervals, one under another.
 
+use super::marks::dots;
 use crate::library::prelude::*;
 
 /// More rows than this can't be told apart.
@@ -24,10 +25,10 @@ impl Ranged {
 
 /// The intervals of `rows` and their points. `at` places a number of the row with this place.
 pub fn marks(rows: &[Ranged], at: impl Fn(usize, f64) -> [f64; 2]) -> [Mark; 2] {
-    let points = rows.iter().enumerate().map(|(place, row)| Point { at: at(place, row.value), count: 1 });
+    let points = rows.iter().enumerate().map(|(place, row)| at(place, row.value));
     let known = rows.iter().enumerate().filter(|(_, row)| row.ends.0.is_finite() && row.ends.1.is_finite());
     let segments = known.map(|(place, row)| [row.ends.0, row.ends.1].map(|end| at(place, end)));
-    [Mark::Segments(segments.collect()), Mark::Points(points.collect())]
+    [Mark::Segments(segments.collect()), dots(points)]
 }
 
 /// A row for each name. The legend calls the intervals `kind`.

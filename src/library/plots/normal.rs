@@ -1,7 +1,8 @@
 //! The normal curve, with parts of it shaded.
 
+use super::marks::labels;
 use crate::library::prelude::*;
-use crate::present::plot::Label;
+
 use crate::stats::distribution::{Normal, PROBABLE_ERROR};
 use crate::stats::scales::Linear;
 
@@ -52,13 +53,13 @@ impl Bell {
             for (from, to) in [(-far, -near), (near, far)] {
                 panel = panel.with_named(&name, self.area(from, to), Ink::Shade(0, shade));
                 let [x, height] = self.at(from.midpoint(to));
-                shares.push(Label { at: [x, height / 3.0], text: share.clone() });
+                shares.push(([x, height / 3.0], share.clone()));
             }
         }
         let middle = Mark::Line(vec![[self.0.mean, 0.0], self.at(0.0)]);
         panel
             .with(middle, Ink::Guide)
             .with(self.outline(), Ink::Series(0))
-            .with(Mark::Labels(shares), Ink::Shade(0, u8::MAX))
+            .with(labels(shares), Ink::Shade(0, u8::MAX))
     }
 }

@@ -22,7 +22,7 @@ pub fn on_the_norms(symbol: &str, scale: Linear, z: f64) -> Plot {
         .with(bell.outline(), Ink::Series(0))
         .with_named(&score, Mark::Vertical(scale.at(z)), Ink::Series(1));
     let caption = format!(
-        "The line marks this score, {} the mean, and the part of the curve below it is shaded. If the norm group's \
+        "The line marks this score, {} the mean, and the area to its left is the share who score lower. If the norm group's \
          scores follow the normal curve, {}.",
         sds_from(z, digits),
         people_beyond(z, digits)
@@ -123,11 +123,14 @@ impl ChangeTest {
         let room = (critical - (high - low) / 4.0).max((high - low) / 20.0);
         let (ends, size) = ([low - room, high + room], Digits::default().measure(critical));
         let band = Mark::Band(ends.map(|x| [x, x - critical, x + critical]).into());
+        let line = |change: f64| Mark::Line(ends.map(|x| [x, x + change]).into());
+        // The edges lie on top, where a dense cloud can't hide them.
         let panel = Panel::new(Axis::numbers(earlier).including(ends), Axis::numbers(later))
-            .with_named(format!("no reliable change (±{size})"), band, Ink::Shade(0, 40))
-            .with(Mark::Line(ends.map(|x| [x, x]).into()), Ink::Guide);
-        let panel = with_cutoff(panel, cutoff, &[Mark::Horizontal, Mark::Vertical])
-            .with(cloud(before, after), Ink::Series(0));
+            .with_named(format!("no reliable change (±{size})"), band, Ink::Shade(2, 40))
+            .with(cloud(before, after), Ink::Series(0))
+            .with(line(-critical), Ink::Series(2))
+            .with(line(critical), Ink::Series(2));
+        let panel = with_cutoff(panel, cutoff, &[Mark::Horizontal, Mark::Vertical]);
         let outside = match self.better.map(|_| self.criteria.lower_is_better) {
             None => "Above it a score rose reliably, and below it one fell reliably.",
             Some(true) => "Below it a person has improved, and above it one has deteriorated.",
