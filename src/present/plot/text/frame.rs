@@ -101,7 +101,11 @@ impl<'a> Frame<'a> {
         let mut lines = vec![];
         lines.extend((!self.panel.y.label.is_empty()).then(|| clipped(&self.panel.y.label, self.width)));
 
-        let title = clipped(&self.panel.title, across.cells.saturating_sub(2));
+        let mut title = harmless(&self.panel.title);
+        if !title.is_empty() && display_width(&title) + 2 > across.cells {
+            let above = flowed(vec![std::mem::take(&mut title)], self.width);
+            lines.splice(0..0, above.iter().map(|line| terminal.paint(Tone::Strong, line)));
+        }
         let title = if title.is_empty() { title } else { format!(" {title} ") };
         let rest = faint(&("─".repeat(across.cells - display_width(&title)) + "┐"));
         let title = terminal.paint(Tone::Strong, &title);
@@ -142,13 +146,15 @@ impl<'a> Frame<'a> {
             lines.extend(named);
         } else {
             lines = thinned((1..=ticks.len()).map(|number| number.to_string()).collect());
-            let entries =
-                ticks.iter().map(|tick| clipped(&format!("{} {}", tick.at + 1.0, tick.text), self.width));
+            let entries = ticks.iter().map(|tick| harmless(&format!("{} {}", tick.at + 1.0, tick.text)));
             names.extend(entries.filter(|_| !is_matrix(self.panel)));
         }
         let label = clipped(&self.panel.x.label, self.width);
         let start = centered(self.margin + 2 + across.cells / 2, display_width(&label), self.width);
         lines.extend((!label.is_empty()).then(|| " ".repeat(start) + &label));
+        if ticks.len() > across.cells {
+            names.push("Some columns are hidden. Save the plot as an image to see them all.".into());
+        }
         lines.extend(flowed(names, self.width));
         lines
     }

@@ -38,8 +38,8 @@ pub fn lines(plot: &Plot, terminal: Terminal) -> Vec<String> {
         body.extend((place > 0).then(String::new));
         body.extend(side_by_side(tier.iter().map(|frame| frame.lines(&key, terminal)).collect()));
     }
-    let mut entries = pens.legend(plot, terminal, width);
-    entries.extend(key.legend().iter().map(|entry| clipped(entry, width)));
+    let mut entries = pens.legend(plot, terminal);
+    entries.extend(key.legend());
     body.extend(flowed(entries, width));
 
     let title = terminal.wrap(&plot.title, "", "").into_iter();
@@ -67,7 +67,10 @@ fn flowed(entries: Vec<String>, width: usize) -> Vec<String> {
             Some(line) if display_width(line) + 3 + display_width(&entry) <= width => {
                 *line += &format!("   {entry}")
             }
-            _ => lines.push(entry),
+            _ => {
+                let options = textwrap::Options::new(width).subsequent_indent(INDENT);
+                lines.extend(textwrap::wrap(&entry, options).into_iter().map(String::from));
+            }
         }
     }
     lines

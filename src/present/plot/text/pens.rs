@@ -1,11 +1,8 @@
 //! The symbol, dashes, fill and colour of each ink, and the legend that names them.
 
-use textwrap::core::display_width;
-
-use super::clipped;
 use crate::present::plot::scales::Direction;
 use crate::present::plot::{Ink, Layer, Mark, Plot};
-use crate::present::terminal::{Terminal, Tone};
+use crate::present::terminal::{Terminal, Tone, harmless};
 
 /// The nearest of a terminal's 256 colours to Okabe and Ito's, which colour-blind readers can tell apart.
 const COLORS: [u8; 8] = [32, 214, 36, 175, 166, 117, 185, 245];
@@ -107,7 +104,7 @@ impl Pens {
     }
 
     /// An entry for each name, with a sample of each mark that bears it.
-    pub fn legend(&self, plot: &Plot, terminal: Terminal, width: usize) -> Vec<String> {
+    pub fn legend(&self, plot: &Plot, terminal: Terminal) -> Vec<String> {
         let mut entries: Vec<(&str, Vec<String>)> = vec![];
         for (name, layer) in layers(plot).filter_map(|layer| Some((layer.name.as_deref()?, layer))) {
             let sample = painted(terminal, Some(layer.ink), &self.sample(layer));
@@ -120,8 +117,7 @@ impl Pens {
         let entry = |(name, mut samples): (&str, Vec<String>)| {
             samples.retain(|sample| !sample.is_empty());
             samples.truncate(3);
-            let sample = samples.join(" ");
-            format!("{sample} {}", clipped(name, width.saturating_sub(display_width(&sample) + 1)))
+            format!("{} {}", samples.join(" "), harmless(name))
         };
         entries.into_iter().map(entry).collect()
     }
