@@ -103,9 +103,11 @@ pub fn ranks([x, y]: [&Scores; 2], ranks: &Ranked, is_negative: bool, stated: St
         cloud_reading(&cloud)
     );
     let [across, up] = [x, y].map(|scores| Axis::counts(format!("rank in {}", scores.title())));
-    let panel = Panel::new(across, up)
-        .with_named(order, Mark::Line(diagonal), Ink::Guide)
-        .with(cloud, Ink::Series(0));
+    let panel = Panel::new(across, up).with(cloud, Ink::Series(0)).with_named(
+        order,
+        Mark::Line(diagonal),
+        Ink::Series(1),
+    );
     Plot::single(
         format!("{}, in ranks", title(x, y)),
         caption([stated, reading, cases_shown(&x.cases)]),
@@ -150,16 +152,13 @@ pub fn residuals(controlled: &Controlled, removed: Removed, stated: String) -> P
             stated,
         );
     };
-    let (x, y, [first, second, given]) = (&it.x, &it.model.y, controlled.names());
+    let (x, y, [.., given]) = (&it.x, &it.model.y, controlled.names());
     let plain = given.replace('`', "");
     let beyond = |scores: &Scores| Axis::numbers(format!("{} beyond {plain}", scores.title()));
-    let (up, ys, whose) = match is_both {
-        true => (beyond(y), &it.left[1][..], format!("in {first} and in {second}")),
-        false => (y.axis(), &y[..], format!("in {first}, against its {second} as it stands")),
-    };
+    let (up, ys) = if is_both { (beyond(y), &it.left[1][..]) } else { (y.axis(), &y[..]) };
     let (panel, points) = along_a_line([beyond(x), up], &it.left[0], ys);
     let reading = format!(
-        "The picture shows how far each case lies above or below what would be predicted from {given}, {whose}."
+        "A score beyond {given} is how far a case lies above or below what would be predicted from {given}."
     );
     let taken = if is_both { "held constant".into() } else { format!("taken out of {}", x.title()) };
     Plot::single(

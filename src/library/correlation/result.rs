@@ -3,7 +3,7 @@
 use super::sides::Sides;
 use crate::library::apa;
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
-use crate::library::plots::estimate::stated;
+use crate::library::plots::estimate::figure;
 use crate::library::prelude::*;
 use crate::stats::correlation::{alienation, efficiency};
 
@@ -173,7 +173,7 @@ impl Estimator for Correlation {
 
 impl Pictured for Correlation {
     fn plot(&self) -> Result<Plot, Fault> {
-        Ok(self.measure.plot(stated(self)))
+        Ok(self.measure.plot(format!("Here {} = {}.", self.name(), figure(self))))
     }
 }
 

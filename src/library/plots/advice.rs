@@ -1,5 +1,6 @@
 //! Calls of `plot` that are refused, each with the line to type.
 
+use super::naming::sole_argument;
 use crate::library::prelude::*;
 
 /// What R and Python call its arguments.
@@ -49,12 +50,32 @@ pub(super) fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
         |name: &&str| site.builtin.forms.iter().flat_map(|form| form.visible()).any(|own| own.name == *name);
     let unknown =
         site.written.iter().filter_map(|written| written.name.as_deref()).find(|name| !is_known(name));
+    let named = |name: &str| site.written.iter().find(|written| written.name.as_deref() == Some(name));
+    let has_picture = |ty: &Type| matches!(ty, Type::Record(record) if record.declaration.plot.is_some());
     let span = error.span;
     match (error.code, &unnamed[..]) {
         (Code::UnknownArgument, _) => match FOREIGN.iter().find(|(theirs, _)| Some(*theirs) == unknown) {
             Some((_, ours)) => error.help(format!("Here it is `{ours}`.")).fix(span, *ours),
             None => error,
         },
+        (Code::WrongType | Code::WrongArguments, [only]) if has_picture(&only.ty) => {
+            match named("group").or(named("bins")) {
+                Some(Written { name: Some(name), text, span, .. }) => {
+                    let by = if &**name == "group" { format!(" by {text}") } else { String::new() };
+                    Diagnostic::new(
+                        Code::WrongArguments,
+                        *span,
+                        format!("The picture of a result takes no `{name}`."),
+                    )
+                    .help(format!("Write `plot({}){by}`.", only.text))
+                }
+                _ => error,
+            }
+        }
+        (Code::WrongArguments, [x, y]) if let Some(bins) = named("bins") => {
+            Diagnostic::new(Code::WrongArguments, bins.span, "`bins` is for the histogram of one column.")
+                .help(format!("Leave it out: `plot({}, {})`.", x.text, y.text))
+        }
         (Code::WrongType, [only]) if only.span == span => nothing_to_draw(only).unwrap_or(error),
         (Code::WrongArguments, [_, _, third])
             if third.ty.content().is_some_and(|own| own.kind != Kind::Number) =>
@@ -87,13 +108,12 @@ fn nothing_to_draw(Written { label, ty, span, constant, .. }: &Written) -> Optio
             error(format!("`{label}` is a piece of text, which has no picture."))
                 .help(format!("A column's name takes no quotes: plot({name})."))
         }
-        Type::Single(_) | Type::Missing => error(format!(
-            "`{label}` is {}, which has no picture.",
-            ty.in_words()
-        ))
-        .help(
-            "Give `plot` a column, as in `plot [5, 7, 4, 5]`, or a result, as in `plot mean(5, sd=2, n=30)`.",
-        ),
+        Type::Single(_) | Type::Missing => {
+            error(format!("`{label}` is {}, which has no picture.", ty.in_words())).help(match sole_argument(label) {
+                Some(inner) if constant.is_none() => format!("`plot({inner})` draws the values behind it."),
+                _ => "Give `plot` a column, as in `plot [5, 7, 4, 5]`, or a result, as in `plot mean(5, sd=2, n=30)`.".into(),
+            })
+        }
         _ => return None,
     })
 }

@@ -8,26 +8,16 @@ pub(super) const MOST_BARS: usize = 40;
 const MOST_CLUSTERS: usize = 12;
 
 pub(super) fn plot(x: &Grouping) -> Plot {
-    let (panel, left_out) = counts(x.title(), &x.label, &x.categories.counts(), |place| x.name(place));
+    let counts = x.categories.counts();
+    let shown = Largest::of(&counts, MOST_BARS);
+    let names = Axis::categories(x.title(), shown.places.iter().map(|&place| x.name(place)).collect());
+    let bars = bars(shown.places.iter().map(|&place| counts[place] as f64), 0, 1);
     let reading = format!("Each bar counts the cases with one value of {}.", spoken(&x.label));
     Plot::single(
         format!("Counts of {}", x.title()),
-        caption([reading, left_out, cases_shown(&x.cases)]),
-        panel,
+        caption([reading, shown.left_out(&x.label), cases_shown(&x.cases)]),
+        fitted(Panel::new(names, Axis::counts("cases")).with(bars, Ink::Series(0))),
     )
-}
-
-/// A bar for each of the commonest values of a variable, and a sentence on any others.
-pub(super) fn counts(
-    title: String,
-    variable: &str,
-    counts: &[usize],
-    name: impl Fn(usize) -> String,
-) -> (Panel, String) {
-    let shown = Largest::of(counts, MOST_BARS);
-    let names = Axis::categories(title, shown.places.iter().map(|&place| name(place)).collect());
-    let bars = bars(shown.places.iter().map(|&place| counts[place] as f64), 0, 1);
-    (fitted(Panel::new(names, Axis::counts("cases")).with(bars, Ink::Series(0))), shown.left_out(variable))
 }
 
 /// The bars of one of several series, one in each category.

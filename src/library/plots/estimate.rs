@@ -10,16 +10,20 @@ const HEADROOM: f64 = 1.08;
 
 /// `The mean is 101.48 (95% CI 98.71 to 104.25).`
 pub fn stated(estimate: &dyn Estimator) -> String {
+    format!("The {} is {}.", estimate.name(), figure(estimate))
+}
+
+/// `101.48 (95% CI 98.71 to 104.25)`.
+pub fn figure(estimate: &dyn Estimator) -> String {
     let shown = Shown::of(estimate, Digits::default());
-    let interval = if shown.has_interval() { format!(" ({})", shown.ci()) } else { String::new() };
-    format!("The {} is {}{interval}.", estimate.name(), shown.value)
+    if shown.has_interval() { format!("{} ({})", shown.value, shown.ci()) } else { shown.value }
 }
 
 /// The last sentence of a caption, which says what an estimate rests on.
 pub fn resting_on(basis: &Basis) -> String {
     match (&basis.cases, basis.n) {
         (Some(cases), _) => cases_shown(cases),
-        (None, Some(n)) => format!("It rests on {}.", counted(n, "case")),
+        (None, Some(n)) => format!("The picture rests on {}.", counted(n, "case")),
         (None, None) => String::new(),
     }
 }
@@ -49,7 +53,7 @@ pub fn alone(estimate: &dyn Estimator) -> Result<Plot, Fault> {
     let ends = [(low - room).max(least), (high + room).min(most)].into_iter().filter(|end| end.is_finite());
     let panel = Panel::new(
         Axis::written(&name, estimate.notation()).including(ends),
-        Axis::categories("", vec![name.clone()]),
+        Axis::categories("", vec!["estimate".into()]),
     );
     let reading = "The line spans the values in the population that fit this sample well.".into();
     Ok(Plot::single(

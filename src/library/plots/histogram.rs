@@ -3,7 +3,7 @@
 use super::naming::{caption, cases_shown};
 use crate::library::prelude::*;
 use crate::present::digits::significant;
-use crate::present::plot::Scale;
+
 use crate::stats::binning::{Bins, Grain};
 use crate::stats::order::{extremes, quantiles};
 
@@ -59,13 +59,6 @@ impl Histogram {
         let bar =
             |(place, &count): (usize, &usize)| Rectangle { x: bins.edges(place), y: [0.0, count as f64] };
         let bars = counts.iter().enumerate().filter(|(_, count)| **count > 0).map(bar).collect();
-        let mut axis = x.axis();
-        if let Scale::Numbers { is_whole, includes, .. } = &mut axis.scale {
-            *is_whole = grain.is_some_and(|grain| grain.is_whole());
-            // Alone, the bar of a constant would fill the panel.
-            let room = [span.0 - 3.0 * bins.width, span.0 + 3.0 * bins.width];
-            includes.extend(room.into_iter().filter(|end| span.0 == span.1 && end.is_finite()));
-        }
         let name = spoken(&x.label);
         let reading = match grain {
             _ if span.0 == span.1 => format!("Every value of {name} is {}.", Digits::default().plain(span.0)),
@@ -77,7 +70,7 @@ impl Histogram {
                 significant(bins.width, 3)
             ),
         };
-        let panel = Panel::new(axis, Axis::counts("cases")).with(Mark::Boxes(bars), Ink::Series(0));
+        let panel = Panel::new(x.axis(), Axis::counts("cases")).with(Mark::Boxes(bars), Ink::Series(0));
         Self { panel, tallest: counts.into_iter().max().unwrap_or(0) as f64, reading }
     }
 

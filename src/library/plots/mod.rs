@@ -11,6 +11,7 @@ pub(super) mod marks;
 pub(super) mod naming;
 pub(super) mod normal;
 pub mod panels;
+mod rows;
 pub(super) mod scatter;
 mod tables;
 mod variable;
@@ -22,8 +23,10 @@ use crate::library::prelude::*;
 
 pub const FILES: &[fn() -> Vec<Builtin>] = &[declared];
 
+const MOST_BINS: f64 = 200.0;
+
 numbers! {
-    Bars(usize, Plain) = Domain::from(1.0).to(200.0).whole();
+    Bars(usize, Plain) = Domain::from(1.0).to(MOST_BINS).whole();
 }
 
 /// Declares parameters that take words to write on a plot.

@@ -2,6 +2,9 @@
 
 use crate::data::{Cases, Labels};
 use crate::library::prelude::*;
+use crate::present::plot::Scale;
+use crate::stats::binning::Grain;
+use crate::stats::order::extremes;
 use crate::value::show::{bare, column_label, condition};
 
 /// For a title or an axis: the label that the file gives the column, or else its name.
@@ -22,8 +25,12 @@ impl Scores {
         title_of(&self.label, self.column.labels().as_deref())
     }
 
+    /// Whole scores get whole ticks, and a constant gets room on either side.
     pub fn axis(&self) -> Axis {
-        Axis::numbers(self.title())
+        let constant = extremes(self).filter(|(low, high)| low == high);
+        let includes = constant.map_or(vec![], |(value, _)| vec![value - 3.0, value + 3.0]);
+        let is_whole = Grain::of(self).is_some_and(|grain| grain.is_whole());
+        Axis { label: self.title(), scale: Scale::Numbers { includes, notation: Notation::Plain, is_whole } }
     }
 }
 
@@ -37,15 +44,27 @@ impl Grouping {
     }
 }
 
-pub(super) const CASES_SHOWN: &str = "It rests on";
+pub(super) const CASES_SHOWN: &str = "The picture rests on";
 
-/// The last sentence of a caption: `It rests on 58 cases where grade == 8 (3 incomplete rows left out).`
+/// The last sentence of a caption: `The picture rests on 58 cases where grade == 8 (3 incomplete rows left out).`
 pub fn cases_shown(cases: &Cases) -> String {
     let chosen = Some(condition(cases.rows())).filter(|chosen| !chosen.is_empty());
     let left_out =
         (cases.left_out() > 0).then(|| format!("({} left out)", counted(cases.left_out(), "incomplete row")));
     let parts = [Some(format!("{CASES_SHOWN} {}", counted(cases.n(), "case"))), chosen, left_out];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ") + "."
+}
+
+/// `x + 1`, from a label that starts with a call such as `var(x + 1)`.
+pub(super) fn sole_argument(label: &str) -> Option<&str> {
+    let (name, rest) = label.split_once('(')?;
+    let mut depth = 0;
+    let end = rest.find(|letter| {
+        depth += i32::from("([".contains(letter)) - i32::from(")]".contains(letter));
+        depth < 0 || depth == 0 && letter == ','
+    })?;
+    let is_call = !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    (is_call && rest[end..].starts_with(')')).then(|| &rest[..end])
 }
 
 /// Sentences as one caption. Empty ones are left out.

@@ -44,7 +44,7 @@ pub fn cloud_among(xs: &[f64], ys: &[f64], clouds: usize) -> Mark {
 pub fn cloud_reading(cloud: &Mark) -> String {
     match cloud {
         Mark::Points(points) if points.iter().all(|point| point.count == 1) => "Each point is one case.",
-        Mark::Points(_) => "A heavier point stands for several cases with the same values.",
+        Mark::Points(_) => "Cases with the same values share a point, which shows how many they are.",
         _ => "The stronger a cell's shade, the more cases lie in it.",
     }
     .into()
@@ -69,7 +69,7 @@ pub fn with_line(x: &Scores, y: &Scores, both: &Comoments) -> (Panel, String) {
         };
         return (panel.with(cloud, Ink::Series(0)), format!("{points} There is no line, because {cause}."));
     };
-    let see = Fit::of_line(both).see();
+    let (see, is_binned) = (Fit::of_line(both).see(), matches!(cloud, Mark::Density(_)));
     let fit = match see {
         _ if both.y.squares == 0.0 => format!("The line is flat, because {to} doesn't vary."),
         _ if x.len() == 2 => "A line passes through any two cases, so it has no band of error.".into(),

@@ -1,11 +1,12 @@
 //! The picture of a table, which its shape decides.
 
-use super::bars::{self, MOST_BARS};
-use super::layout::{MOST_SERIES, fitted, point, slot};
-use super::naming::{caption, name_of, title_of};
+use super::layout::{MOST_SERIES, fitted, point};
+use super::naming::{caption, sole_argument};
+use super::rows::{Layout, title};
 use super::variable::Variable;
-use crate::data::{Categories, Cells, Keys, NamedColumn, Table};
+use crate::data::{Categories, Cells, NamedColumn, Table};
 use crate::library::prelude::*;
+use crate::limits::GENERATED_VALUES;
 use crate::value::show::condition;
 
 const MOST_PANELS: usize = 12;
@@ -20,10 +21,6 @@ pub(super) fn plot(table: &Labelled<Table>) -> Result<Plot, Fault> {
         Some(plot) => Ok(plot),
         None => each_column(table),
     }
-}
-
-fn title(named: &NamedColumn) -> String {
-    title_of(&named.name, named.column.labels().as_deref())
 }
 
 fn place_of(table: &Table, name: &str) -> Option<usize> {
@@ -87,16 +84,14 @@ fn frequencies(table: &Labelled<Table>) -> Option<Plot> {
         place_of(table, "count").filter(|&keys| keys > 0 && place_of(table, "value") == Some(keys - 1))?;
     let (counts, percents) = (numbers(table, "count")?, numbers(table, "percent")?);
     // The variable's name survives only in the call that made the table.
-    let inside = table.label.strip_prefix("freq(").and_then(|rest| Some(rest.rsplit_once(')')?.0));
-    let values = NamedColumn { name: inside.unwrap_or("value").into(), ..table.column(keys - 1) };
-    let heading = format!("Counts of {}", title(&values));
+    let name = sole_argument(&table.label).filter(|_| table.label.starts_with("freq(")).unwrap_or("value");
+    let values = NamedColumn { name: name.into(), ..table.column(keys - 1) };
     if keys == 1 {
-        let counts: Vec<usize> = counts.iter().map(|&count| count as usize).collect();
-        let name = |row| name_of(&values.column.get(row), values.column.labels().as_deref());
-        let (panel, left_out) = bars::counts(title(&values), &values.name, &counts, name);
-        let cases = counted(counts.iter().fold(0, |all: usize, &count| all.saturating_add(count)), "case");
-        let reading = format!("Each bar counts the cases with one value. It rests on {cases}.");
-        return Some(Plot::single(heading, caption([reading, left_out]), panel));
+        let cases =
+            (0..).zip(counts.iter()).flat_map(|(row, &count)| std::iter::repeat_n(row, count as usize));
+        let rows: Vec<u32> = cases.take(GENERATED_VALUES + 1).collect();
+        let column = (rows.len() <= GENERATED_VALUES).then(|| values.column.gather(&rows))?;
+        return Some(Variable::of(values.name, column)?.value_by_value());
     }
     let layout = Layout::of(&table.columns().take(keys - 1).collect::<Vec<_>>(), Some(&values))?;
     let mut panel =
@@ -155,69 +150,6 @@ fn by_groups(table: &Labelled<Table>) -> Option<Plot> {
     Some(Plot::single(format!("{what} by {groups}"), caption(sentences), fitted(panel)))
 }
 
-/// The rows of a table, each in a category and in one of the series that stand side by side there.
-struct Layout {
-    title: String,
-    names: Vec<String>,
-    /// One without a name, if there are no series.
-    series: Vec<String>,
-    /// For each row, its category and its series.
-    places: Vec<[usize; 2]>,
-}
-
-impl Layout {
-    /// `None` unless each row has a place of its own.
-    fn of(keys: &[NamedColumn], series: Option<&NamedColumn>) -> Option<Self> {
-        let cells: Vec<Cells> = keys.iter().chain(series).map(|key| key.column.cells()).collect();
-        if Keys::of(&cells).firsts.len() != cells[0].len() {
-            return None;
-        }
-        let name = |key: &NamedColumn, value: &Cell| name_of(value, key.column.labels().as_deref());
-        let Keys { codes, firsts } = Keys::of(&cells[..keys.len()]);
-        let mut order: Vec<usize> = (0..firsts.len()).collect();
-        order.sort_by_key(|&code| firsts[code]);
-        order.truncate(MOST_BARS);
-        let category = |&code: &usize| {
-            let parts =
-                keys.iter().zip(&cells).map(|(key, cells)| name(key, &cells.get(firsts[code] as usize)));
-            parts.collect::<Vec<_>>().join(", ")
-        };
-        let members = series.map(|key| (key, Categories::of(&cells[keys.len()])));
-        let place = |(row, &code): (usize, &u32)| {
-            let category = order.iter().position(|&shown| shown == code as usize).unwrap_or(MOST_BARS);
-            [category, members.as_ref().map_or(0, |(_, members)| members.codes[row] as usize)]
-        };
-        Some(Self {
-            title: listed(keys.iter().map(title), "and"),
-            names: order.iter().map(category).collect(),
-            places: codes.iter().enumerate().map(place).collect(),
-            series: members.map_or(vec![String::new()], |(key, members)| {
-                members.values.iter().take(MOST_SERIES + 1).map(|value| name(key, value)).collect()
-            }),
-        })
-    }
-
-    fn axis(&self) -> Axis {
-        Axis::categories(&self.title, self.names.clone())
-    }
-
-    /// The rows of one series that are drawn, each with its stretch of the axis.
-    fn rows(&self, member: usize) -> impl Iterator<Item = (usize, [f64; 2])> {
-        let own =
-            self.places.iter().enumerate().filter(move |(_, at)| at[0] < self.names.len() && at[1] == member);
-        own.map(move |(row, at)| (row, slot(at[0], member, self.series.len())))
-    }
-
-    fn left_out(&self) -> String {
-        match (0..self.series.len()).flat_map(|member| self.rows(member)).count() {
-            all if all == self.places.len() => String::new(),
-            some => {
-                format!("There is room for only {some} of the table's {}.", counted(self.places.len(), "row"))
-            }
-        }
-    }
-}
-
 fn each_column(table: &Labelled<Table>) -> Result<Plot, Fault> {
     let drawn =
         |named: NamedColumn| Some((title(&named), Variable::of(named.name, named.column)?.plot(None)));
@@ -255,6 +187,19 @@ fn each_column(table: &Labelled<Table>) -> Result<Plot, Fault> {
         title: format!("The columns of {}", table.label),
         caption: caption([reading, some]),
         panels: panels.collect(),
-        shares_scales: false,
+        shares_scales: are_items(table),
     })
+}
+
+/// Whether the columns that are drawn all hold whole numbers on one short scale.
+fn are_items(table: &Table) -> bool {
+    let range = |named: NamedColumn| {
+        let has_names = named.column.labels().is_some_and(|labels| !labels.values.is_empty());
+        named
+            .column
+            .cells()
+            .byte_range()
+            .filter(|range| !has_names && *range.start() >= 0 && *range.end() <= 10)
+    };
+    table.columns().take(MOST_PANELS).all(|named| range(named).is_some())
 }

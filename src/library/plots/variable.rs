@@ -1,8 +1,10 @@
 //! A column of any kind, and the picture that suits one or two of them.
 
-use super::{bars, groups, histogram, scatter};
+use super::{MOST_BINS, bars, groups, histogram, scatter};
 use crate::data::{Cases, Categories, Cells};
 use crate::library::prelude::*;
+use crate::stats::binning::Grain;
+use crate::stats::order::extremes;
 
 /// The complete cases of a column, as scores or as categories.
 pub struct Variable {
@@ -56,6 +58,13 @@ impl Variable {
             Some(categories) => bars::plot(&categories),
             None => histogram::plot(&self.scores(), bins),
         }
+    }
+
+    /// With a bar for each value, if there is room.
+    pub fn value_by_value(&self) -> Plot {
+        let scores = self.categories().is_none().then(|| self.scores());
+        let levels = scores.and_then(|x| Some(Grain::of(&x)?.levels(extremes(&x)?)));
+        self.plot(levels.filter(|&levels| levels <= MOST_BINS).map(|levels| levels as usize))
     }
 
     pub fn within(&self, group: &Grouping) -> Plot {
