@@ -5,6 +5,8 @@ mod calls;
 use serde_json::Value as Json;
 use truescore::Engine;
 use truescore::diagnostic::{Code, Diagnostic};
+use truescore::present::Block;
+use truescore::present::plot::{Mark, Plot};
 use truescore::present::terminal::Terminal;
 
 fn engine() -> Engine {
@@ -68,8 +70,8 @@ fn ordinary_data_gives_a_result() {
     for_every_call(|call| printed(&mut engine, call).err().map(|error| error.message.clone()));
 }
 
-#[test]
-fn degenerate_data_gives_a_result_or_names_the_cause() {
+/// Engines whose table is degenerate in one way or another, each with the line that made it so.
+fn degenerate_engines() -> Vec<(String, Engine)> {
     let all = |value: &str| {
         ["x", "y", "w", "a", "b", "i1", "i2", "i3", "i4"].map(|name| format!("{name} = {value}")).join(", ")
     };
@@ -91,7 +93,12 @@ fn degenerate_data_gives_a_result_or_names_the_cause() {
         "use [data, y = -x, w = x, b = 1 - a, i2 = 1 - i1, i4 = 1 - i3]".into(),
     ];
     let start = engine();
-    let mut engines: Vec<_> = changes.iter().map(|change| (change, after(&start, change))).collect();
+    changes.into_iter().map(|change| (change.clone(), after(&start, &change))).collect()
+}
+
+#[test]
+fn degenerate_data_gives_a_result_or_names_the_cause() {
+    let mut engines = degenerate_engines();
     for_every_call(|call| {
         engines.iter_mut().find_map(|(change, engine)| {
             let words = match printed(engine, call) {
@@ -192,4 +199,39 @@ fn where_and_by_equal_a_table_of_those_rows_alone() {
         let unlike = figures(&expected).into_iter().find(|figure| !in_group(figure));
         difference(&expected, &chosen).or(unlike.map(|figure| format!("by: {figure:?}")))
     });
+}
+
+#[test]
+fn every_picture_has_finite_coordinates_or_names_the_cause() {
+    let mut engines = degenerate_engines();
+    let huge = "use [data, x = x * 1e200, y = y * -1e200, w = w * 1e-200]";
+    engines.extend([huge, "use data"].map(|change| (change.into(), after(&engine(), change))));
+    for_every_call(|call| {
+        let call = if call.starts_with("plot(") { call.into() } else { format!("plot({call})") };
+        engines.iter_mut().find_map(|(change, engine)| {
+            let problem = match engine.outputs("call", &call) {
+                Ok(outputs) => outputs[0].document(false).iter().find_map(|block| match block {
+                    Block::Plot(plot) => unfit_for_drawing(plot),
+                    _ => None,
+                }),
+                Err(errors) => (errors[0].message.contains("undefined for these values") && change != huge)
+                    .then(|| "no cause is named".into()),
+            };
+            problem.map(|problem| format!("after `{change}`: {problem}"))
+        })
+    });
+}
+
+fn unfit_for_drawing(plot: &Plot) -> Option<String> {
+    let marks = plot.panels.iter().flat_map(|panel| &panel.layers).map(|layer| &layer.mark);
+    // A tile may be blank.
+    let drawn = marks.filter(|mark| !matches!(mark, Mark::Tiles(_))).map(|mark| format!("{mark:?}"));
+    let axes = plot.panels.iter().map(|panel| format!("{:?} {:?}", panel.x, panel.y));
+    let lacks_a_number =
+        |text: &String| text.split(|c: char| !c.is_alphabetic()).any(|word| word == "NaN" || word == "inf");
+    drawn
+        .chain(axes)
+        .chain([plot.caption.clone()])
+        .find(lacks_a_number)
+        .map(|text| text.chars().take(200).collect())
 }

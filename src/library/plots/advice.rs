@@ -103,10 +103,10 @@ fn nothing_to_draw(Written { label, ty, span, constant, .. }: &Written) -> Optio
         Type::Single(Kind::Text)
             if let Some(text) = constant.as_ref().and_then(|value| value.as_cell()?.text()) =>
         {
-            let name =
-                if text.chars().all(|c| c.is_alphanumeric() || c == '_') { text.into() } else { code(text) };
+            let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
             error(format!("`{label}` is a piece of text, which has no picture."))
-                .help(format!("A column's name takes no quotes: plot({name})."))
+                .help("A column's name takes no quotes.")
+                .fix(*span, if is_plain { text.into() } else { code(text) })
         }
         Type::Single(_) | Type::Missing => {
             error(format!("`{label}` is {}, which has no picture.", ty.in_words())).help(match sole_argument(label) {

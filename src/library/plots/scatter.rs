@@ -86,11 +86,12 @@ pub fn with_line(x: &Scores, y: &Scores, both: &Comoments) -> (Panel, String) {
             )
         }
     };
-    let panel = panel.with(cloud, Ink::Series(0)).with_named(
-        "regression line",
-        Mark::Line(ends.into()),
-        Ink::Series(1),
-    );
+    panel = panel.with(cloud, Ink::Series(0));
+    if is_binned {
+        // Cells would hide the band.
+        panel.layers.reverse();
+    }
+    let panel = panel.with_named("regression line", Mark::Line(ends.into()), Ink::Series(1));
     (panel, format!("{points} {fit}"))
 }
 

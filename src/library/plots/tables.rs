@@ -63,7 +63,7 @@ fn heat_map(table: &Table) -> Option<Plot> {
     let drawn = match side {
         1 => "Each tile is the correlation of its row with its column".into(),
         _ => format!(
-            "The variables are taken {side} at a time, under the name of the first. Each tile is the mean correlation between two such sets"
+            "The variables are taken {side} at a time, under the name of the first. Each tile is the mean correlation between two such sets, in which opposite signs cancel"
         ),
     };
     let blank = match tiles.iter().flatten().any(|r| r.is_nan()) {
