@@ -1,7 +1,7 @@
 //! Counts of categories, as bars.
 
 use super::layout::{MOST_SERIES, fitted, slot};
-use super::naming::{Largest, caption, cases_shown};
+use super::naming::{Largest, caption, cases_shown, heading};
 use crate::library::prelude::*;
 
 pub(super) const MOST_BARS: usize = 40;
@@ -14,7 +14,7 @@ pub(super) fn plot(x: &Grouping) -> Plot {
     let bars = bars(shown.places.iter().map(|&place| counts[place] as f64), 0, 1);
     let reading = format!("Each bar counts the cases with one value of {}.", spoken(&x.label));
     Plot::single(
-        format!("Counts of {}", x.title()),
+        heading("Counts", &x.label, x.title()),
         caption([reading, shown.left_out(&x.label), cases_shown(&x.cases)]),
         fitted(Panel::new(names, Axis::counts("cases")).with(bars, Ink::Series(0))),
     )

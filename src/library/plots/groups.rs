@@ -63,7 +63,7 @@ pub fn boxes(panel: Panel, groups: &[impl AsRef<[f64]>]) -> (Panel, String) {
         "Each box holds the middle half of its group, with a line at the median and a mark at the mean. {}",
         match (are_few, points.is_empty()) {
             (true, _) =>
-                "The whiskers reach the furthest cases within 1.5 box lengths, and the points beside it are the cases.",
+                "The whiskers reach the furthest cases within 1.5 box lengths, and the points beside the boxes are the cases.",
             (false, true) => "The whiskers reach the lowest and the highest case.",
             (false, false) =>
                 "The whiskers reach the furthest cases within 1.5 box lengths, and the points lie beyond them.",

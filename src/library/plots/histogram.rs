@@ -1,6 +1,6 @@
 //! The distribution of one column of numbers.
 
-use super::naming::{caption, cases_shown};
+use super::naming::{caption, cases_shown, heading};
 use crate::library::prelude::*;
 use crate::present::digits::significant;
 
@@ -29,7 +29,11 @@ pub(super) fn plot(x: &Scores, bars: Option<usize>) -> Plot {
         Some(bars) => Histogram::binned(x, x, |span, grain| Bins::exactly(span, grain, bars)),
         None => Histogram::of(x, &[]),
     };
-    Plot::single(format!("Distribution of {}", x.title()), caption([reading, cases_shown(&x.cases)]), panel)
+    Plot::single(
+        heading("Distribution", &x.label, x.title()),
+        caption([reading, cases_shown(&x.cases)]),
+        panel,
+    )
 }
 
 impl Histogram {

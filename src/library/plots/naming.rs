@@ -12,6 +12,11 @@ pub fn title_of(name: &str, labels: Option<&Labels>) -> String {
     column_label(labels).filter(|label| !label.is_empty()).unwrap_or_else(|| name.into())
 }
 
+/// `Counts of school`. A label from a file, which is often a question, stands alone.
+pub(super) fn heading(kind: &str, name: &str, title: String) -> String {
+    if title == name { format!("{kind} of {name}") } else { title }
+}
+
 /// The label that the file gives a value, or else the value.
 pub fn name_of(value: &Cell, labels: Option<&Labels>) -> String {
     match labels.and_then(|labels| labels.of_value(value.number())) {
