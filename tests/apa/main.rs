@@ -1,7 +1,7 @@
 //! The APA sentence of each result, with figures from R.
 
-mod measurement;
 mod describing;
+mod measurement;
 mod models;
 
 use truescore::Engine;

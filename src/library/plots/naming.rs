@@ -51,7 +51,7 @@ impl Grouping {
 
 pub(super) const CASES_SHOWN: &str = "The picture rests on";
 
-/// The last sentence of a caption: `The picture rests on 58 cases where grade == 8 (3 incomplete rows left out).`
+/// The last sentence of a caption, with n, any condition and the rows that were left out.
 pub fn cases_shown(cases: &Cases) -> String {
     let chosen = Some(condition(cases.rows())).filter(|chosen| !chosen.is_empty());
     let left_out =
