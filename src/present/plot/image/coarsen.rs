@@ -5,7 +5,7 @@ use crate::present::plot::{Density, Layer, Mark, Panel, Point};
 
 const LEAST_CELL: f64 = 3.0;
 /// So few points may be means or outliers, and are never merged.
-const FEW_POINTS: usize = 60;
+pub const FEW_POINTS: usize = 60;
 
 pub fn layers(panel: &Panel, frame: &Frame, grain: f64) -> Vec<Layer> {
     let coarse = |layer: &Layer| {

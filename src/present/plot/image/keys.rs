@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::layout::Layout;
 use super::{coarsen, style};
-use crate::present::plot::{Ink, Layer, Mark, Point};
+use crate::present::plot::{Ink, Layer, Mark};
 
 const MOST_SHADES: usize = 8;
 const LEAST_RADIUS: f64 = 1.2;
@@ -13,6 +13,8 @@ pub struct Keys {
     pub shades: Shades,
     pub most_coincident: usize,
     pub tiles_in_block: usize,
+    /// The inks of a few points that mark something, such as means. They don't shrink or fade with a crowd.
+    markers: Vec<Ink>,
     marker_radius: f64,
     /// Of a point for one case.
     unit_radius: f64,
@@ -51,10 +53,13 @@ impl Keys {
         let plain = (2.0 + side / 200.0).min(3.7);
         let uncrowded = (0.13 * side / (most_points as f64).sqrt()).clamp(1.7, plain);
         let largest = (side / 26.0).clamp(6.0, 12.0);
+        let unit_radius = uncrowded.min(largest / (most_coincident as f64).sqrt());
+        let markers = inks_of_few(panels, if unit_radius < 0.75 * plain { coarsen::FEW_POINTS } else { 3 });
         Self {
+            markers,
             shades: Shades::up_to(most_in_cell),
             marker_radius: plain + 0.6,
-            unit_radius: uncrowded.min(largest / (most_coincident as f64).sqrt()),
+            unit_radius,
             most_coincident,
             tiles_in_block,
             most_points,
@@ -67,9 +72,9 @@ impl Keys {
         style::line(ink, self.lined.range(..style::series(ink)).count())
     }
 
-    /// Of a point for `count` cases in a layer of `points`.
-    pub fn radius(&self, points: &[Point], count: usize) -> f64 {
-        if are_markers(points) { self.marker_radius } else { self.by_area(count) }
+    /// Of a point for `count` cases.
+    pub fn radius(&self, ink: Ink, count: usize) -> f64 {
+        if self.markers.contains(&ink) { self.marker_radius } else { self.by_area(count) }
     }
 
     pub fn by_area(&self, count: usize) -> f64 {
@@ -82,8 +87,8 @@ impl Keys {
         ((ratio * ratio) as usize).max(1)
     }
 
-    pub fn paint(&self, points: &[Point], ink: Ink) -> String {
-        if are_markers(points) { style::points(ink, 0.9) } else { self.crowd_paint(ink) }
+    pub fn paint(&self, ink: Ink) -> String {
+        if self.markers.contains(&ink) { style::points(ink, 0.9) } else { self.crowd_paint(ink) }
     }
 
     pub fn crowd_paint(&self, ink: Ink) -> String {
@@ -96,9 +101,16 @@ impl Keys {
     }
 }
 
-/// A few points that mark something, such as a mean, don't shrink or fade with a crowd beside them.
-fn are_markers(points: &[Point]) -> bool {
-    points.len() <= 3 && points.iter().all(|point| point.count == 1)
+/// Those that nowhere have more than `most` points in a layer, or points that coincide.
+fn inks_of_few(panels: &[Vec<Layer>], most: usize) -> Vec<Ink> {
+    let (mut few, mut many) = (vec![], vec![]);
+    for Layer { mark, ink, .. } in panels.iter().flatten() {
+        let Mark::Points(points) = mark else { continue };
+        let are_few = points.len() <= most && points.iter().all(|point| point.count == 1);
+        if are_few { &mut few } else { &mut many }.push(*ink);
+    }
+    few.retain(|ink| !many.contains(ink));
+    few
 }
 
 /// The classes of counts that each have a shade.

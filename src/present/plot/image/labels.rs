@@ -8,7 +8,7 @@ use super::text::SMALL;
 use crate::present::plot::{Ink, Layer, Mark};
 
 /// From a point to its label. Beyond the first two, a line joins them.
-const DISTANCES: [f64; 5] = [5.5, 9.0, 16.0, 26.0, 38.0];
+const DISTANCES: [f64; 5] = [6.5, 10.0, 17.0, 26.0, 38.0];
 const DIRECTIONS: [Place; 8] =
     [[1.0, 0.0], [0.0, -1.0], [-1.0, 0.0], [0.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
 /// More can't fit in a panel.
@@ -23,7 +23,7 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, canvas: &mut Canvas) {
     if labels.peek().is_none() {
         return;
     }
-    let drawn: Vec<Area> = layers.iter().flat_map(|layer| covered(&layer.mark, frame, keys)).collect();
+    let drawn: Vec<Area> = layers.iter().flat_map(|layer| covered(layer, frame, keys)).collect();
     let mut placed: Vec<(Area, Vec<String>)> = vec![];
     let (mut leaders, mut grounds) = (Outline::default(), Outline::default());
     let mut crossed: Vec<Area> = vec![];
@@ -72,12 +72,12 @@ fn candidates([x, y]: Place, size: [f64; 2]) -> impl Iterator<Item = (f64, Area)
 }
 
 /// What a label had better not lie on.
-fn covered(mark: &Mark, frame: &Frame, keys: &Keys) -> Vec<Area> {
+fn covered(Layer { mark, ink, .. }: &Layer, frame: &Frame, keys: &Keys) -> Vec<Area> {
     let between = |ends: &[[f64; 2]]| trail([frame.place(ends[0]), frame.place(ends[1])]);
     match mark {
         Mark::Points(points) => points
             .iter()
-            .map(|point| Area::around(frame.place(point.at), [2.0 * keys.radius(points, point.count); 2]))
+            .map(|point| Area::around(frame.place(point.at), [2.0 * keys.radius(*ink, point.count); 2]))
             .collect(),
         Mark::Line(points) => points.windows(2).flat_map(between).collect(),
         Mark::Segments(segments) => segments.iter().flat_map(|ends| between(ends)).collect(),

@@ -201,7 +201,7 @@ fn wanted(plot: &Plot, panel: &Panel, [width, height]: [f64; 2]) -> [f64; 2] {
             if panel.layers.iter().any(|layer| matches!(layer.mark, Mark::Tiles(_))) =>
         {
             let longer = columns.max(rows);
-            let least = if longer <= 25.0 && plot.panels.len() <= 4 { 30.0 } else { SLOT };
+            let least = if longer <= 25.0 && plot.panels.len() <= 4 { 34.0 } else { SLOT };
             let tile = (1.2 * height / longer).clamp(least, 90.0);
             [(tile * columns).max(120.0), (tile * rows).max(90.0)]
         }

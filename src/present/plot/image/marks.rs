@@ -30,9 +30,9 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, grain: f64, canvas: &m
                 let mut largest_first: Vec<&Point> = points.iter().collect();
                 largest_first.sort_by_key(|point| std::cmp::Reverse(point.count));
 
-                canvas.group(&keys.paint(points, *ink), |canvas| {
+                canvas.group(&keys.paint(*ink), |canvas| {
                     for point in largest_first {
-                        style::symbol(*ink, frame.place(point.at), keys.radius(points, point.count), canvas);
+                        style::symbol(*ink, frame.place(point.at), keys.radius(*ink, point.count), canvas);
                     }
                 });
                 is_over_points = true;
