@@ -164,10 +164,13 @@ impl Painter<'_> {
         }
         let (parts, breadth) =
             (overlaps(&self.tracks[along], length), self.tracks[1 - along].cells_between(breadth));
+        // A whole shaded cell would overstate the thin tail of a histogram.
+        let is_stub = !self.pens.has_solid_bars() && matches!(parts[..], [(0, [0.0, ..0.75])]);
+        let is_shaded = fill != SOLID && !is_stub;
         for &(cell, [from, to]) in &parts {
             let glyph = match to - from {
-                part if fill != SOLID && part < 0.5 && parts.len() > 1 => continue,
-                _ if fill != SOLID => fill,
+                part if is_shaded && part < 0.5 && parts.len() > 1 => continue,
+                _ if is_shaded => fill,
                 _ if from < 0.25 => EIGHTHS[along][((8.0 * to).round() as usize).clamp(1, 8) - 1],
                 part => FAR_PARTS[along][usize::from(part > 0.25)],
             };

@@ -99,6 +99,10 @@ impl Pens {
         }
     }
 
+    pub fn has_solid_bars(&self) -> bool {
+        self.solid.is_some()
+    }
+
     pub fn bar(&self, ink: Ink) -> char {
         if self.solid == Some(ink) { SOLID } else { self.band(ink) }
     }
