@@ -201,3 +201,15 @@ impl Standings {
 pub fn rest_sum(option: Choosers, is_right: bool) -> f64 {
     (option.marks - if is_right { option.count } else { 0 }) as f64
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn choosers_are_counted_by_band_without_the_blank_sheets() {
+        let standings = Standings::of(&[0.0, 1.0, f64::NAN, 2.0, 3.0], 3).unwrap();
+        let counts = standings.choosers_in(&standings.bands(2), &[1, u32::MAX, u32::MAX, 0, 0], 2);
+        assert_eq!(counts, [[0, 2], [1, 0], [1, 0]]);
+    }
+}

@@ -271,3 +271,16 @@ impl Ratings {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cross_table_counts_each_pair_of_raters_once() {
+        // The two cases are rated 0, 0, 1 and 2, 1, 1.
+        let ratings = Ratings::new(vec![0, 2, 0, 1, 1, 1], 2, &[0.0, 1.0, 2.0], Chance::Fleiss);
+        assert_eq!(ratings.cross(&[0, 1, 2]), [[1, 2, 0], [0, 1, 0], [0, 2, 0]]);
+        assert_eq!(ratings.cross(&[1, 2]), [[1, 0], [2, 0]]);
+    }
+}

@@ -2,12 +2,14 @@
 
 use super::analysis::{Findings, Item, ItemAnalysis};
 use super::analysis_reading::Concern;
-use crate::library::plots::marks::{edges, labels, with_edges};
-use crate::library::plots::naming::cases_shown;
-use crate::library::plots::scatter::cloud;
+use crate::library::plots::marks::{dots, edges, labels, titled, with_edges};
+use crate::library::plots::naming::people_shown;
+
 use crate::library::prelude::*;
 
-const MOST_LABELS: usize = 40;
+/// Up to this many items are all named, and of more only the weakest few.
+const ALL_NAMED: usize = 30;
+const WEAKEST: usize = 10;
 
 fn place(item: &Item) -> [f64; 2] {
     [item.figures.mean, item.contrast.discrimination()]
@@ -34,15 +36,17 @@ impl Pictured for ItemAnalysis {
             }
             false => (Axis::numbers("mean score"), "have higher scores"),
         };
-        let up = Axis::written("discrimination", Notation::Coefficient).including([0.0, 1.0]);
+        let up = Axis::written("discrimination", Notation::Coefficient).including([0.0]);
         let mut panel = with_edges(Panel::new(across, up), self.rules);
         for alike in items.chunk_by(|a, b| a.0 == b.0).rev() {
             let (series, name) = alike[0].0;
-            let (xs, ys): (Vec<f64>, Vec<f64>) = alike.iter().map(|(_, item)| place(item).into()).unzip();
-            panel = panel.with_named(name, cloud(&xs, &ys), Ink::Series(series));
+            panel =
+                panel.with_named(name, dots(alike.iter().map(|(_, item)| place(item))), Ink::Series(series));
         }
-        let names =
-            items.iter().take(MOST_LABELS).map(|(_, item)| (place(item), clipped(&item.figures.item, 24)));
+        let names = items
+            .iter()
+            .take(if items.len() > ALL_NAMED { WEAKEST } else { ALL_NAMED })
+            .map(|(_, item)| (place(item), clipped(&item.figures.item, 24)));
         let mut caption = format!(
             "Each point is one of the {}. Those further right {further_right}, and those higher up tell high \
              scorers from low ones better. {}",
@@ -52,11 +56,11 @@ impl Pictured for ItemAnalysis {
         if !are_marks {
             caption += " They were made for right and wrong answers, so here they are only a guide.";
         }
-        if items.len() > MOST_LABELS {
+        if items.len() > ALL_NAMED {
             caption += " Only the weakest items are named.";
         }
-        caption += &format!(" {}", cases_shown(&self.alpha.items.cases));
-        let title = format!("Difficulty and discrimination: {}", self.alpha.items.label);
+        caption += &format!(" {}", people_shown(&self.alpha.items.cases));
+        let title = titled("Difficulty and discrimination", &self.alpha.items);
         Ok(Plot::single(title, caption, panel.with(labels(names), Ink::Guide)))
     }
 }

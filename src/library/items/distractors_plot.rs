@@ -6,7 +6,7 @@ use super::key::{Answer, Entry};
 use super::marking::Choices;
 use crate::library::plots::layout::MOST_SERIES;
 use crate::library::plots::marks::{dots, labels};
-use crate::library::plots::naming::cases_shown;
+use crate::library::plots::naming::people_shown;
 use crate::library::prelude::*;
 use crate::stats::expectancy::Band;
 
@@ -14,6 +14,7 @@ const MOST_PANELS: usize = 6;
 /// A group holds about this many people or more, so that its shares mean something.
 const PEOPLE_PER_GROUP: usize = 15;
 const MOST_GROUPS: usize = 5;
+const SHORT_TEST: usize = 10;
 
 impl Distractors {
     /// The places of the items to draw: all, or those with a suspect key and then those whose key leads least.
@@ -105,6 +106,9 @@ impl Pictured for Distractors {
              should rise to the right and the distractors should fall; one that rises may be a right answer too.",
             groups.len()
         );
+        if k < SHORT_TEST {
+            caption += " With so few items, the key rises partly because it counts in the total.";
+        }
         if k > items.len() {
             caption += &format!(
                 " These are the {} of the {} that most need a look: any with a suspect key, and then those whose \
@@ -123,7 +127,17 @@ impl Pictured for Distractors {
                 " Omissions aren't drawn."
             };
         }
-        caption += &format!(" {}", cases_shown(&self.cases));
-        Ok(Plot { title: "Options chosen, by total score".into(), caption, panels, shares_scales: true })
+        caption += &format!(" {}", people_shown(&self.cases));
+        let which = if k > items.len() {
+            format!(": the {} weakest of {}", items.len(), counted(k, "item"))
+        } else {
+            String::new()
+        };
+        Ok(Plot {
+            title: format!("Options chosen, by total score{which}"),
+            caption,
+            panels,
+            shares_scales: true,
+        })
     }
 }

@@ -14,9 +14,23 @@ pub fn labels(texts: impl IntoIterator<Item = ([f64; 2], String)>) -> Mark {
     Mark::Labels(texts.into_iter().map(|(at, text)| Label { at, text }).collect())
 }
 
+/// `title: q1..q10`. Items that were written out at length are left unnamed.
+pub fn titled(title: &str, items: &Items) -> String {
+    match items.label.contains(['(', '[']) {
+        true => title.into(),
+        false => format!("{title}: {}", items.label),
+    }
+}
+
 /// Adds a level line at each edge of a rule.
 pub fn with_edges(panel: Panel, rules: &Rule) -> Panel {
-    rules.bands.iter().fold(panel, |panel, &(edge, _)| panel.with(Mark::Horizontal(edge), Ink::Guide))
+    let edges = || rules.bands.iter().map(|&(edge, _)| edge);
+    let name = format!(
+        "{} ({})",
+        listed(edges().map(|edge| Digits::default().coefficient(edge)), "and"),
+        rules.source
+    );
+    edges().fold(panel, |panel, edge| panel.with_named(&name, Mark::Horizontal(edge), Ink::Guide))
 }
 
 /// The sentence that reads those lines for a `statistic`.

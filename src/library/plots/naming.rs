@@ -53,10 +53,19 @@ pub(super) const CASES_SHOWN: &str = "The picture rests on";
 
 /// The last sentence of a caption, with n, any condition and the rows that were left out.
 pub fn cases_shown(cases: &Cases) -> String {
+    rows_shown(cases, "case")
+}
+
+/// As [`cases_shown`], for where a case is someone who has a condition.
+pub fn people_shown(cases: &Cases) -> String {
+    rows_shown(cases, "person")
+}
+
+fn rows_shown(cases: &Cases, noun: &str) -> String {
     let chosen = Some(condition(cases.rows())).filter(|chosen| !chosen.is_empty());
     let left_out =
         (cases.left_out() > 0).then(|| format!("({} left out)", counted(cases.left_out(), "incomplete row")));
-    let parts = [Some(format!("{CASES_SHOWN} {}", counted(cases.n(), "case"))), chosen, left_out];
+    let parts = [Some(format!("{CASES_SHOWN} {}", counted(cases.n(), noun))), chosen, left_out];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ") + "."
 }
 

@@ -1,11 +1,13 @@
 //! Each item's part in alpha.
 
 use super::alpha::{Alpha, ItemRow};
-use crate::library::plots::marks::dots;
-use crate::library::plots::naming::cases_shown;
+use crate::library::plots::marks::{dots, titled};
+use crate::library::plots::naming::people_shown;
 use crate::library::prelude::*;
 
 const MOST_ITEMS: usize = 30;
+/// A shorter axis would make differences look large that don't even show in print.
+const LEAST_SPAN: f64 = 0.02;
 
 impl Pictured for Alpha {
     fn plot(&self) -> Result<Plot, Fault> {
@@ -32,9 +34,12 @@ impl Pictured for Alpha {
                 &format!(" Only the {} with the lowest correlations are shown.", counted(rows.len(), "item"));
         }
         let panel = |label: String, guide: f64, read: fn(&ItemRow) -> f64| {
+            let is_crowded = rows.iter().all(|row| (read(row) - guide).abs() < LEAST_SPAN / 2.0);
+            let room =
+                [guide - LEAST_SPAN / 2.0, guide + LEAST_SPAN / 2.0].into_iter().filter(|_| is_crowded);
             let items = Axis::categories("item", rows.iter().map(|row| row.item.clone()).collect());
             let places = rows.iter().enumerate().map(|(place, row)| [read(row), place as f64]);
-            Panel::new(Axis::written(label, Notation::Coefficient), items)
+            Panel::new(Axis::written(label, Notation::Coefficient).including(room), items)
                 .with(Mark::Vertical(guide), Ink::Guide)
                 .with(dots(places.filter(|[value, _]| value.is_finite())), Ink::Series(0))
         };
@@ -56,8 +61,11 @@ impl Pictured for Alpha {
                 " In the second panel, dropping an item right of the line would raise {name} in this sample."
             );
         }
-        notes += &format!(" {}", cases_shown(&self.items.cases));
-        let title = format!("Each item's part in {name}: {}", self.items.label);
+        notes += &format!(" {}", people_shown(&self.items.cases));
+        let mut title = titled(&format!("Each item's part in {name}"), &self.items);
+        if rows.len() < k {
+            title += &format!(" (the {} weakest of {})", rows.len(), count(k));
+        }
         Ok(Plot { title, caption: caption + &notes, panels, shares_scales: false })
     }
 }

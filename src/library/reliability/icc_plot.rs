@@ -5,24 +5,25 @@ use crate::data::Cells;
 use crate::library::plots::layout::MOST_SERIES;
 use crate::library::plots::marks::dots;
 use crate::library::plots::naming::cases_shown;
-use crate::library::plots::scatter::cloud;
+
 use crate::library::prelude::*;
 use crate::stats::intraclass::Model;
 use crate::stats::order::extremes;
 
-const MOST_CASES: usize = 20;
+const MOST_CASES: usize = 15;
 /// Those that are drawn are picked from at most this many.
 const MOST_RANKED: usize = 20_000;
+/// More points than this would only fill the line of a case.
+const MOST_RATINGS: usize = 100;
 
-/// At most `most` places among `n`, evenly spread from the first to the last.
+/// At most `most` places among `n`, each in the middle of an equal stretch.
 fn spread(n: usize, most: usize) -> impl Iterator<Item = usize> {
-    (0..n.min(most)).map(move |step| step * (n - 1) / (n.min(most) - 1))
+    (0..n.min(most)).map(move |step| (2 * step + 1) * n / (2 * n.min(most)))
 }
 
 impl Pictured for Icc {
     fn plot(&self) -> Result<Plot, Fault> {
-        let (Items { label, names, columns, cases, .. }, n, k) =
-            (&self.ratings, self.table.n, self.table.k());
+        let (Items { names, columns, cases, .. }, n, k) = (&self.ratings, self.table.n, self.table.k());
         let columns: Vec<_> = columns.iter().map(Cells::numbers).collect();
         let ratings = |case: usize| columns.iter().map(move |column| column[case]);
         let mut ranked: Vec<(f64, usize)> =
@@ -41,14 +42,14 @@ impl Pictured for Icc {
         if k <= MOST_SERIES && self.design.model != Model::OneWay {
             for (rater, name) in names.iter().enumerate() {
                 // Each rater stands a little aside, so that equal ratings don't hide each other.
-                let aside = 0.6 * ((rater as f64 + 0.5) / k as f64 - 0.5);
+                let aside = 0.75 * ((rater as f64 + 0.5) / k as f64 - 0.5);
                 let own = dots(placed().map(|(x, ratings)| [x + aside, ratings[rater]]));
                 panel = panel.with_named(&**name, own, Ink::Series(rater));
             }
         } else {
-            let (xs, ys): (Vec<f64>, Vec<f64>) =
-                placed().flat_map(|(x, ratings)| ratings.iter().map(move |&rating| (x, rating))).unzip();
-            panel = panel.with(cloud(&xs, &ys), Ink::Series(0));
+            let all = placed()
+                .flat_map(|(x, ratings)| spread(k, MOST_RATINGS).map(move |rater| [x, ratings[rater]]));
+            panel = panel.with(dots(all), Ink::Series(0));
         }
         let mut caption = format!(
             "Each upright line spans the {} of one case. The shorter the lines beside the differences between the \
@@ -64,6 +65,8 @@ impl Pictured for Icc {
             caption += &format!(" Only {MOST_CASES} cases are shown, picked at even steps from low to high.");
         }
         caption += &format!(" {}", cases_shown(cases));
-        Ok(Plot::single(format!("Ratings of each case: {label}"), caption, panel))
+        let of = if n > MOST_CASES { format!("{MOST_CASES} of the ") } else { String::new() };
+        let title = format!("Ratings of {of}{} by {}", counted(n, "case"), counted(k, "rater"));
+        Ok(Plot::single(title, caption, panel))
     }
 }

@@ -10,6 +10,8 @@ use crate::value::show::bare;
 const MOST_CATEGORIES: usize = 10;
 /// Half the side of the largest box, which leaves room for its label.
 const LARGEST: f64 = 0.3;
+/// The digits that fit beside the boxes of one row.
+const ROOM_FOR_COUNTS: usize = 24;
 
 impl Agreement {
     fn commonest(&self) -> Largest {
@@ -59,7 +61,11 @@ impl Pictured for Agreement {
                 panel = panel.with_named(name, Mark::Boxes(boxes), Ink::Series(series));
             }
         }
-        let counts = labels(cells.iter().map(|&([x, y], number)| ([x + half(number), y], count(number))));
+        let has_room = count(most).len() * places.len() <= ROOM_FOR_COUNTS;
+        if has_room {
+            let counts = cells.iter().map(|&([x, y], number)| ([x + half(number), y], count(number)));
+            panel = panel.with(labels(counts), Ink::Guide);
+        }
         let [agreement, chance] =
             [self.exact().observed, self.exact().expected].map(|unlike| digits.percent(1.0 - unlike));
         let mut caption = format!(
@@ -69,12 +75,15 @@ impl Pictured for Agreement {
             self.name(),
             Shown::of(self, digits).value,
         );
+        if !has_room {
+            caption += &format!(" The largest box stands for {}.", count(most));
+        }
         if coded.categories.len() > MOST_CATEGORIES {
             let all = count(coded.categories.len());
             caption += &format!(" Only the {MOST_CATEGORIES} commonest of the {all} categories are shown.");
         }
         caption.extend(self.basis().cases.as_ref().map(|cases| format!(" {}", cases_shown(cases))));
         let title = format!("Agreement of {}", some_of(coded.names.iter(), 3));
-        Ok(Plot::single(title, caption, panel.with(counts, Ink::Guide)))
+        Ok(Plot::single(title, caption, panel))
     }
 }

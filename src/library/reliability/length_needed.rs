@@ -146,6 +146,6 @@ impl Report for LengthNeeded {
 impl Pictured for LengthNeeded {
     fn plot(&self) -> Result<Plot, Fault> {
         let [format, factor] = self.formats(Digits::default());
-        length_plot(self.reliability, self.factor, factor.show(self.factor), format, self.rules)
+        length_plot(self.reliability, self.factor, exact(factor.as_printed(self.factor)), format, self.rules)
     }
 }

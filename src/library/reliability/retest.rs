@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::agreement::{is_material, is_shifted, mean_shift};
 use super::alpha_reading::verdict;
 use super::phrases::has_caution;
-use crate::library::plots::naming::cases_shown;
+use crate::library::plots::naming::{caption, people_shown};
 use crate::library::plots::scatter::{cloud, cloud_reading, title};
 use crate::library::prelude::*;
 use crate::library::validity::read_as::{Purpose, ReadAs};
@@ -239,15 +239,20 @@ impl Pictured for Remeasured {
             Ink::Series(1),
         );
         let [before, after] = self.equivalence().means.map(|mean| self.score_format(digits).show(mean));
-        let caption = format!(
-            "{drawn} People above the line score higher on {} (mean {after}) than on {} (mean {before}). \
-             The {} of {} says how closely they follow any straight line, not only this one. {}",
+        let sides = format!(
+            "People above the line score higher on {} (mean {after}) than on {} (mean {before}).",
             spoken(&b.label),
-            spoken(&a.label),
-            self.name(),
-            Shown::of(self, digits).value,
-            cases_shown(&a.cases)
+            spoken(&a.label)
         );
+        let worth = match a.len() {
+            2 => "Any two people lie on a straight line, so this says nothing about the test.".into(),
+            _ => format!(
+                "The {} of {} says how closely the points follow a straight line, which needn't be this one.",
+                self.name(),
+                Shown::of(self, digits).value
+            ),
+        };
+        let caption = caption([drawn, sides, worth, people_shown(&a.cases)]);
         Ok(Plot::single(format!("{}: {}", capitalized(&self.name()), title(a, b)), caption, panel))
     }
 }

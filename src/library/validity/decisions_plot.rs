@@ -3,7 +3,7 @@
 use super::decisions::{Decisions, Origin};
 use super::rates::{BASE_RATE, NPV, PPV, SENSITIVITY, SPECIFICITY};
 use crate::library::plots::marks::{Powers, dots, labels};
-use crate::library::plots::naming::cases_shown;
+use crate::library::plots::naming::people_shown;
 use crate::library::prelude::*;
 use crate::stats::classification::Rate;
 
@@ -57,7 +57,7 @@ impl Decisions {
             _ => "Predictive power against base rate".into(),
         };
         let n = match &self.origin {
-            Origin::Data { actual, .. } => format!(" {}", cases_shown(&actual.cases)),
+            Origin::Data { actual, .. } => format!(" {}", people_shown(&actual.cases)),
             Origin::Counts => format!(" The picture rests on {}.", counted(table.n() as usize, "person")),
             Origin::Rates => String::new(),
         };

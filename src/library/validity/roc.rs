@@ -299,7 +299,7 @@ impl Report for Roc {
             true => format!(
                 "{area} In this sample, Youden's index was highest at a cut-off of {} or more (sensitivity \
                  {sensitivity}, specificity {specificity}).",
-                exact(score)
+                digits.plain(score)
             ),
             false => area,
         })

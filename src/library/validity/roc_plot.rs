@@ -2,7 +2,7 @@
 
 use super::roc::Roc;
 use crate::library::plots::marks::{dots, labels};
-use crate::library::plots::naming::cases_shown;
+use crate::library::plots::naming::people_shown;
 use crate::library::prelude::*;
 use crate::stats::classification::Rate;
 use crate::stats::roc::Cutoff;
@@ -40,8 +40,10 @@ impl Pictured for Roc {
                 .with_named(format!("AUC = {}", shown.value), curve, Ink::Series(0));
         let cutoff = if self.has_worked(&shown) {
             let best = self.curve.best();
-            let label =
-                labels([(place(best), format!("{} ≥ {}", clipped(&self.score, 24), exact(best.score)))]);
+            let label = labels([(
+                place(best),
+                format!("{} ≥ {}", clipped(&self.score, 24), digits.plain(best.score)),
+            )]);
             panel = panel
                 .with_named("best cut-off", dots([place(best)]), Ink::Series(1))
                 .with(label, Ink::Series(1));
@@ -54,7 +56,7 @@ impl Pictured for Roc {
             "The curve runs through every cut-off; the nearer it comes to the top left corner, the better. The area \
              under it is {}, and guessing gives .50. {cutoff} {}",
             shown.value,
-            self.basis().cases.as_ref().map_or(String::new(), |cases| cases_shown(cases)),
+            self.basis().cases.as_ref().map_or(String::new(), |cases| people_shown(cases)),
         );
         Ok(Plot::single(format!("ROC curve of {} for {}", self.score, self.actual), caption, panel))
     }
