@@ -125,6 +125,106 @@ fn wrong_answers_get_their_words_and_a_second_miss_gets_the_offer_of_a_hint() {
     in_order(&text, &["> the median Not yet.", "`:solution` shows the answer", "> (b) Right."]);
 }
 
+/// What a course of one task says to `input`.
+fn reply(lesson: &str, input: &str) -> String {
+    let text = learn(&Folder::new().with("class/one.stat", lesson), &format!("{input}\n"));
+    text.split_once(&format!("> {input} ")).unwrap_or_else(|| panic!("{text}")).1.into()
+}
+
+#[test]
+fn a_number_may_be_written_as_people_write_it() {
+    for (model, inputs) in [
+        (
+            "80",
+            &["80%", "80 per cent", "answer = 80", "let answer = 80", "let t = 80%", "It is about 80."][..],
+        ),
+        ("4.6", &["4.6 to 1", "4.6:1", "4,6", "4.6 points", "4.6 P.E.s"]),
+        ("-0.86", &["-0,86", "r = −.86"]),
+        ("1983", &["1,983"]),
+        ("1.983", &["1,983"]),
+    ] {
+        for input in inputs {
+            let said = reply(&format!("task t = {model}"), input);
+            assert!(said.starts_with("Right."), "{input}: {said}");
+        }
+    }
+    for (input, words) in
+        [("80%", "Give a proportion"), ("0.8%", "Give a proportion"), ("7 points", "Not yet.")]
+    {
+        in_order(&reply("task t = 0.8", input), &[words]);
+    }
+    assert!(reply("## What percentage?\ntask t = 0.8", "0.8%").starts_with("Right."));
+    for input in ["5 to 2", "5 thousand", "x = 3", "2 x", "let y = 5%"] {
+        assert!(reply("let x = 1\ntask t = 5", input).starts_with("error"), "{input}");
+    }
+}
+
+#[test]
+fn part_of_an_option_chooses_it_if_it_fits_no_other() {
+    let lesson = r#"let spread = 3
+task t = "About 15, a little more", options=["About 12, back a little less", "About 15, a little more", "no spread"]"#;
+    for (input, words) in [
+        ("15", "You chose: About 15, a little more Right."),
+        ("a little more", "You chose: About 15, a little more Right."),
+        ("option b", "Right."),
+        ("b) about 15", "Right."),
+        ("LESS", "You chose: About 12, back a little less Not yet."),
+        ("a little", "That fits more than one option."),
+        ("5", "Not yet. That isn't one of the options."),
+        ("spread", "3"),
+        ("back", "Lesson 1 of 1"),
+    ] {
+        let said = reply(lesson, input);
+        assert!(said.starts_with(words), "{input}: {said}");
+    }
+}
+
+#[test]
+fn sentences_and_times_signs_get_advice() {
+    for input in ["what do I do?", "I don't know"] {
+        in_order(&reply("task t = 36", input), &["Type one number", "`:hint`"]);
+    }
+    in_order(&reply("task t = 36", "12 x 3"), &["Type `12 * 3`."]);
+    in_order(&reply("task t = 36", "12x3"), &["Type `12*3`."]);
+    assert!(reply("let x = [1]\ntask t = 36", "mean x").starts_with("error"));
+}
+
+#[test]
+fn a_calculation_is_judged_if_it_is_close_or_reuses_a_name() {
+    in_order(&reply("task t = 12.473", "1.96 * 6.36"), &["Not yet. This is close."]);
+    let lesson = Folder::new().with("class/one.stat", "let x = [1, 3]\nmean(x)\ntask t = mean([4, 6])");
+    in_order(&learn(&lesson, "let x = [4, 6]\nmean(x)\n"), &["You have changed `x`", "Right."]);
+}
+
+#[test]
+fn the_learners_digits_last_until_a_reset() {
+    let text = learn(&class(), "set digits = 4\n7\n:lesson 2\nmean(b)\n:reset\nmean(b)\n");
+    in_order(&text, &["mean = 23.3333 ", "> :reset", "mean = 23.33 "]);
+    assert!(!text.contains("You have changed"), "{text}");
+}
+
+#[test]
+fn load_looks_in_the_lessons_folder_too_and_save_does_not() {
+    let folder = class();
+    let before = folder.read("class/marks.csv");
+    let text = learn(
+        &folder,
+        "load marks.csv\nsum(b)\nsave [c = [1]] to marks.csv\n:reset\nload marks.csv\nsum(c)\n",
+    );
+    in_order(&text, &["sum = 70", "sum = 1 "]);
+    assert_eq!(folder.read("class/marks.csv"), before);
+}
+
+#[test]
+fn a_broken_lesson_is_no_work_left() {
+    let folder =
+        Folder::new().with("class/1-bad.stat", "task t = maen([1])").with("class/2-good.stat", "task t = 1");
+    for input in ["1\n", ""] {
+        in_order(&learn(&folder, input), &["Tasks: 1 of 1 solved. Nothing is left."]);
+    }
+    in_order(&list(&folder), &["bad has a fault", "Tasks: 1 of 1 solved."]);
+}
+
 #[test]
 fn options_that_are_letters_get_no_letters() {
     let text =
@@ -203,15 +303,14 @@ fn nothing_that_the_learner_does_falsifies_a_later_step() {
         &["You have changed `x`", "the setting `divisor`", "the current table", "(mine)) 35", "19 Right."],
     );
     let folder = class();
-    let input =
-        "load scores.csv\n:task\nsum(a)\n:reset\nmean(a) > mean(b)\nb\nuse data where a > 1\n:task\nsum(b)\n";
+    let input = "load scores.csv\n:task\nsum(a)\n:reset\nmean(a) > mean(b)\nlet above = mean(a) > mean(b)\nb\nuse data where a > 1\n:task\nsum(b)\n";
     let text = piped(command(&folder, &["class", "--lesson", "2"]), input);
     in_order(
         &text,
         &[
             "> sum(a) sum = 6",
             "The lesson's are in place.",
-            "false Right.",
+            "> mean(a) > mean(b) false > let above = mean(a) > mean(b) Right.",
             "> b Right.",
             "sum = 70 n = 3 Right.",
         ],
@@ -431,6 +530,15 @@ mod terminal {
         }
         learner.read_on_to("The end of the course");
         assert!(learner.screen.contains("Nothing is left."), "{}", learner.screen);
+    }
+
+    #[test]
+    fn a_plot_is_not_split_between_screens() {
+        let lesson = "## Look.\nplot([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])\ntask t = 1";
+        let folder = Folder::new().with("class/one.stat", lesson);
+        let mut learner = Learner::new(&folder, &["class"]);
+        learner.read_on_to("┌");
+        in_order(&learner.screen, &["┌", "┘", "regression line"]);
     }
 
     #[test]

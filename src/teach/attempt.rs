@@ -1,6 +1,9 @@
 //! Tells a learner's answers from their exploring.
 
-use super::{Task, Verdict, Worked, has_letters, in_words, letter, plain};
+use super::compare::Target;
+use super::phrasing::{ANSWER, LoneNumber, is_for_repl, is_part_of};
+use super::pointers::is_nearly_right;
+use super::{Part, Task, Verdict, Worked, has_letters, in_words, letter, number_in, plain};
 use crate::Engine;
 use crate::data::Cell;
 use crate::engine::Defined;
@@ -13,6 +16,15 @@ use crate::value::show::literal;
 /// An option as it is shown, and as it may be typed.
 pub fn option_text(option: &Cell) -> String {
     option.text().map_or_else(|| literal(option), String::from)
+}
+
+/// What an input comes to that needn't be run.
+pub enum Reply {
+    Answer(Verdict),
+    /// Some words of the option at this place, and of no other.
+    Part(usize, Verdict),
+    /// Words that several options have.
+    Ambiguous,
 }
 
 /// The task that a learner is at.
@@ -51,15 +63,45 @@ impl Asked<'_> {
         self.worked.key.judge(self.task(), &Value::Single(given))
     }
 
-    /// The verdict on an input that is an answer and nothing else, and so needn't be run.
-    pub fn judge_typed(&self, input: &str, engine: &Engine) -> Option<Verdict> {
+    /// `None` if the input is more than an answer, and has to be run.
+    pub fn reply(&self, input: &str, engine: &Engine) -> Option<Reply> {
         let input = input.trim();
-        let named = input.strip_prefix("let ").and_then(|rest| rest.split_once('='));
-        let named =
-            named.filter(|(name, _)| name.trim() == &*self.task().name).map(|(_, value)| value.trim());
-        if !self.answer().options.is_empty() {
-            return self.judge_choice(named.unwrap_or(input), engine);
+        let named = input.strip_prefix("let ").unwrap_or(input).split_once('=');
+        let named = named.filter(|(name, _)| self.is_answer_name(name.trim())).map(|(_, value)| value.trim());
+        if self.answer().options.is_empty() {
+            self.judge_number(input, engine)
+                .or_else(|| self.judge_typed(input, named, engine))
+                .map(Reply::Answer)
+        } else {
+            self.choose(named.unwrap_or(input), engine)
         }
+    }
+
+    fn is_answer_name(&self, name: &str) -> bool {
+        name == &*self.task().name
+            || (name == ANSWER && !self.worked.engines[self.worked.part_of(self.place)].knows(name))
+    }
+
+    fn judge_number(&self, input: &str, engine: &Engine) -> Option<Verdict> {
+        let wanted = number_in(&self.answer().outcome.value)?;
+        let LoneNumber { readings, is_percentage, may_be_code } =
+            LoneNumber::read(input, &self.task().name, engine)?;
+        let verdicts = readings.into_iter().map(|number| self.judge(Cell::Number(number)));
+        let verdict = verdicts.min_by_key(|verdict| (*verdict != Verdict::Right, !is_foreseen(verdict)))?;
+        if is_percentage && (0.0..=1.0).contains(&wanted) && !self.mentions_percentages() {
+            let advice = "This task doesn't ask for a percentage. Give a proportion, such as 0.25 for 25%.";
+            return Some(Verdict::Wrong(Some(advice.into())));
+        }
+        Some(verdict).filter(|verdict| !may_be_code || *verdict == Verdict::Right)
+    }
+
+    fn mentions_percentages(&self) -> bool {
+        let before = &self.worked.exercise.parts[..self.worked.part_of(self.place)];
+        matches!(before.last(), Some(Part::Prose(question)) if question.to_lowercase().contains("percent"))
+    }
+
+    /// `named` is what the input gives to the task's name.
+    fn judge_typed(&self, input: &str, named: Option<&str>, engine: &Engine) -> Option<Verdict> {
         let word = named.filter(|_| self.is_yes_or_no()).unwrap_or(input).to_lowercase();
         let given = match (written_out(input), word.trim_end_matches('.')) {
             (Some(given), _) => given,
@@ -85,7 +127,7 @@ impl Asked<'_> {
         Some(self.judge(Cell::Text(input.into()))).filter(|verdict| wants_text && is_foreseen(verdict))
     }
 
-    fn judge_choice(&self, input: &str, engine: &Engine) -> Option<Verdict> {
+    fn choose(&self, input: &str, engine: &Engine) -> Option<Reply> {
         let options = &self.answer().options;
         let written = written_out(input);
         let words = written.as_ref().map_or(input.into(), option_text);
@@ -94,14 +136,34 @@ impl Asked<'_> {
         };
         let by_letter = |text: &str| options.get(letter_in(text)?).filter(|_| has_letters(options));
         let by_text = || options.iter().find(|option| spelling(&option_text(option)) == spelling(&words));
+        let announced = || {
+            let (first, rest) = words.split_once(' ')?;
+            by_letter(rest)
+                .filter(|_| ["option", "choice", "letter", ANSWER].contains(&&*first.to_lowercase()))
+        };
         let as_listed = || {
             let (first, rest) = words.split_once(' ')?;
-            by_letter(first).filter(|option| spelling(&option_text(option)) == spelling(rest))
+            // `a little` is no choice of option a.
+            let is_article = first.eq_ignore_ascii_case("a")
+                && options.iter().any(|option| is_part_of(&words, &option_text(option)));
+            by_letter(first).filter(|option| !is_article && is_part_of(rest, &option_text(option)))
         };
-        if let Some(option) =
-            by_letter(input).or_else(by_text).or_else(|| by_letter(&words)).or_else(as_listed)
+        if let Some(option) = by_letter(input)
+            .or_else(by_text)
+            .or_else(|| by_letter(&words))
+            .or_else(announced)
+            .or_else(as_listed)
         {
-            return Some(self.judge(option.clone()));
+            return Some(Reply::Answer(self.judge(option.clone())));
+        }
+        let fits = |&place: &usize| options[place].text().is_some_and(|option| is_part_of(&words, option));
+        let is_code =
+            || is_for_repl(input) || (written.is_none() && engine.clone().type_of("<input>", input).is_ok());
+        match (0..options.len()).filter(fits).collect::<Vec<_>>()[..] {
+            [] => {}
+            _ if is_code() => return None,
+            [place] => return Some(Reply::Part(place, self.judge(options[place].clone()))),
+            _ => return Some(Reply::Ambiguous),
         }
         let is_guess = letter_in(input).is_some() || matches!(&*input.to_lowercase(), "yes" | "no");
         let advice = format!("That isn't one of the options. {}", self.how_to_answer());
@@ -110,17 +172,23 @@ impl Asked<'_> {
             None if !is_guess || engine.knows(input) => None,
             _ => Some(Verdict::Wrong(Some(advice))),
         }
+        .map(Reply::Answer)
     }
 
-    /// The verdict on a statement that has run, unless it was only exploring.
-    pub fn judge_run(&self, statement: &Statement, value: &Value) -> Option<Verdict> {
+    /// The verdict on a statement that has run, unless it was only exploring. If it `uses_changes` that the learner
+    /// has made to the lesson's values, it is their own work, however much it looks like an example.
+    pub fn judge_run(&self, statement: &Statement, value: &Value, uses_changes: bool) -> Option<Verdict> {
         let verdict = self.worked.key.judge(self.task(), value);
-        let is_task = |name: &str| name == &*self.task().name;
+        let if_right = Some(Verdict::Right).filter(|right| *right == verdict);
+        let is_close =
+            || self.answer().options.is_empty() && is_nearly_right(Target::answer(self.answer()), value);
         match &statement.kind {
-            StatementKind::Let(binding) => is_task(&binding.name.text).then_some(verdict),
-            _ if self.only_looks(statement) || is_truth(value) != self.is_yes_or_no() => None,
-            StatementKind::Explain(_) => Some(verdict).filter(|verdict| *verdict == Verdict::Right),
-            _ => Some(verdict).filter(is_foreseen),
+            StatementKind::Let(binding) => self.is_answer_name(&binding.name.text).then_some(verdict),
+            // Any comparison is true or false, so half of all exploring would pass for the answer.
+            _ if self.is_yes_or_no() || is_truth(value) => None,
+            _ if self.only_looks(statement) => if_right.filter(|_| uses_changes),
+            StatementKind::Explain(_) => if_right,
+            _ => Some(verdict).filter(|verdict| is_foreseen(verdict) || is_close()),
         }
     }
 

@@ -10,15 +10,18 @@ use crate::engine::Ending;
 use crate::progress::Progress;
 use crate::syntax::tree::StatementKind;
 
+const BUILT_IN_NAME: &str = "built-in";
 /// The name and the text of each file in `examples/course`.
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
 
+#[derive(Clone)]
 pub struct Course {
     /// What its progress is kept under.
     pub name: String,
     pub lessons: Vec<Lesson>,
 }
 
+#[derive(Clone)]
 pub struct Lesson {
     /// What its progress is kept under: its file's name, without the number and the ending.
     pub name: String,
@@ -31,7 +34,19 @@ impl Course {
         let read = |&(file, text): &(&str, &str)| {
             (file.to_string(), Ok(Exercise::read(Engine::in_folder(".").interactive(), file, text)))
         };
-        Self::new("built-in".into(), BUILT_IN.iter().map(read).collect())
+        Self::new(BUILT_IN_NAME.into(), BUILT_IN.iter().map(read).collect())
+    }
+
+    /// The places of the lessons that can't be read or run. The built-in ones are tested, and needn't be tried.
+    pub fn broken(&self, progress: Arc<Progress>) -> BTreeSet<usize> {
+        let works = |&place: &usize| {
+            self.name == BUILT_IN_NAME
+                || self.lessons[place]
+                    .exercise
+                    .clone()
+                    .is_ok_and(|exercise| Worked::new(exercise, progress.clone()).is_ok())
+        };
+        (0..self.lessons.len()).filter(|place| !works(place)).collect()
     }
 
     /// Puts the files in order of their names, with 2 before 10.

@@ -1,6 +1,6 @@
 //! What to say of a wrong answer that no `mistake` foresaw. Nothing here states the right value.
 
-use super::compare::{Target, decimals_needed, plain, tolerance};
+use super::compare::{Target, decimals_needed, number_in, plain, tolerance};
 use crate::data::{Cell, Column};
 use crate::present::words::counted;
 use crate::rounding::round;
@@ -58,11 +58,11 @@ fn slip(target: Target, wanted: f64, given: f64) -> Option<String> {
     let is = |slipped: f64| {
         slipped.is_finite() && (slipped - given).abs() <= tolerance(slipped, None) * (1.0 + 1e-9)
     };
-    let decimals = (0..decimals_needed(wanted)).find(|&decimals| round(wanted, decimals) == given);
+
     let is_share = wanted > 0.0 && wanted < 1.0;
     let said = match () {
         _ if given == 0.0 => return None,
-        _ if decimals.is_some_and(|decimals| decimals > 0 || given.abs() >= 10.0) => {
+        _ if is_rounded_too_far(wanted, given) => {
             "This may be rounded too far. Give more decimals, or let the calculation stand as your answer."
         }
         _ if is(-wanted) => "Look at the sign: which way round does the question ask for it?",
@@ -84,12 +84,32 @@ fn slip(target: Target, wanted: f64, given: f64) -> Option<String> {
         _ if is_share && is(1.0 - wanted) => {
             "Check which side, or which part of the whole, the task asks about."
         }
-        _ if (wanted - given).abs() <= 4.0 * tolerance(wanted, None) && wanted.fract() != 0.0 => {
+        _ if is_close(wanted, given) => {
             "This is close. If you rounded along the way, keep more decimals until the end."
         }
         _ => return None,
     };
     Some(said.into())
+}
+
+/// A small whole number is the nearest to too many values to show that the method was right.
+fn is_rounded_too_far(wanted: f64, given: f64) -> bool {
+    let decimals = (0..decimals_needed(wanted)).find(|&decimals| round(wanted, decimals) == given);
+    decimals.is_some_and(|decimals| {
+        decimals > 0 || (given.abs() > 1.0 && (wanted - given).abs() < 0.1 * given.abs())
+    })
+}
+
+/// A little off, or cut short after one decimal.
+fn is_close(wanted: f64, given: f64) -> bool {
+    let is_cut_short = given.abs() > 1.0 && (wanted * 10.0).trunc() / 10.0 == given;
+    wanted.fract() != 0.0 && (is_cut_short || (wanted - given).abs() <= 4.0 * tolerance(wanted, None))
+}
+
+/// Whether rounding is all that seems to be wrong.
+pub(super) fn is_nearly_right(target: Target, given: &Value) -> bool {
+    let numbers = number_in(&target.defined.outcome.value).zip(number_in(given));
+    numbers.is_some_and(|(wanted, given)| given != 0.0 && is_close(wanted, given))
 }
 
 /// Whether the two differ as a variance or an SD does between n and n − 1.

@@ -7,7 +7,7 @@ use super::workspace::Workspace;
 use super::{lesson_numbered, overview};
 use crate::cli::repl::Command;
 use crate::present::terminal::Tone;
-use crate::teach::Attainment;
+use crate::teach::{Attainment, Reply};
 
 pub(super) const COMMANDS: [Command; 8] = [
     Command { name: ":hint", argument: "", about: "Give the next hint." },
@@ -31,8 +31,10 @@ impl Tutor<'_> {
     /// Carries out the input if it is one of the lesson's commands, and says whether it was.
     pub fn command(&mut self, input: &str) -> bool {
         let (input, lowercase) = (input.trim(), input.trim().to_lowercase());
-        let is_option =
-            || self.asked().is_some_and(|asked| asked.judge_typed(input, &self.repl.engine).is_some());
+        let is_option = || {
+            self.asked()
+                .is_some_and(|asked| matches!(asked.reply(input, &self.repl.engine), Some(Reply::Answer(_))))
+        };
         let is_bare = BARE.contains(&&*lowercase) && !self.repl.engine.knows(input) && !is_option();
         let Some(command) = lowercase.strip_prefix(':').or(is_bare.then_some(&lowercase)) else {
             return false;
@@ -49,7 +51,7 @@ impl Tutor<'_> {
                 Err(message) => self.repl.say(&format!("{message} `:lessons` lists them.")),
             },
             ["restart"] => self.jump(|tutor| {
-                tutor.workspace = Workspace::default();
+                tutor.workspace = tutor.workspace.emptied();
                 tutor.open(tutor.lesson, 0);
                 tutor.is_revising = true;
             }),
@@ -71,7 +73,7 @@ impl Tutor<'_> {
         self.restore();
     }
 
-    fn say_no_task(&self) {
+    pub fn say_no_task(&self) {
         self.repl.say(match self.screen.is_waiting() {
             true => "No task is waiting for an answer. Press Enter to go on.",
             false => "No task is waiting for an answer. `:lessons` lists the lessons.",
@@ -157,7 +159,8 @@ impl Tutor<'_> {
     }
 
     fn list(&mut self) {
-        let mut lines = overview::listing(self.course, &self.notebook.record, self.terminal());
+        let broken = self.broken();
+        let mut lines = overview::listing(self.course, &broken, &self.notebook.record, self.terminal());
         lines.extend(faint(self.terminal(), "`:lesson N` goes to a lesson."));
         self.screen.interject(vec![Item::Text { lines, leads_on: false }]);
         self.show();

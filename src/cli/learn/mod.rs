@@ -41,7 +41,12 @@ pub(super) fn learn(arguments: Arguments, console: &mut Console) -> Status {
     };
     let notebook = Notebook::open(&course, console);
     if arguments.list {
-        let lines = overview::listing(&course, &notebook.record, console.terminal());
+        let lines = overview::listing(
+            &course,
+            &course.broken(Default::default()),
+            &notebook.record,
+            console.terminal(),
+        );
         let _ = console.print(&(lines.join("\n") + "\n"));
         return Status::Success;
     }

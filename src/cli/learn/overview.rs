@@ -1,5 +1,7 @@
 //! What is said about the course as a whole.
 
+use std::collections::BTreeSet;
+
 use unicode_width::UnicodeWidthStr;
 
 use crate::present::prose::styled;
@@ -33,17 +35,28 @@ fn is_solved(lesson: &Lesson, record: &Record) -> bool {
         && (!attainments.is_empty() || record.is_finished(lesson))
 }
 
-fn total(course: &Course, record: &Record) -> String {
-    tally(&course.lessons.iter().flat_map(|lesson| record.attainments(lesson)).collect::<Vec<_>>())
+/// The lessons that a learner can do, with their numbers.
+fn working<'a>(course: &'a Course, broken: &BTreeSet<usize>) -> impl Iterator<Item = (usize, &'a Lesson)> {
+    (1..).zip(&course.lessons).filter(|(number, _)| !broken.contains(&(number - 1)))
 }
 
-pub(super) fn listing(course: &Course, record: &Record, terminal: Terminal) -> Vec<String> {
+fn total(course: &Course, broken: &BTreeSet<usize>, record: &Record) -> String {
+    tally(&working(course, broken).flat_map(|(_, lesson)| record.attainments(lesson)).collect::<Vec<_>>())
+}
+
+pub(super) fn listing(
+    course: &Course,
+    broken: &BTreeSet<usize>,
+    record: &Record,
+    terminal: Terminal,
+) -> Vec<String> {
     let title = |lesson: &Lesson| harmless(&clipped(lesson.title(), LONGEST_TITLE));
     let width = course.lessons.iter().map(|lesson| title(lesson).width()).max().unwrap_or(0);
     let line = |(number, lesson): (usize, &Lesson)| {
         let attainments = record.attainments(lesson);
         let state = match () {
             _ if lesson.exercise.is_err() => terminal.paint(Tone::Red, "can't be read"),
+            _ if broken.contains(&(number - 1)) => terminal.paint(Tone::Red, "has a fault"),
             _ if is_solved(lesson, record) && attainments.is_empty() => terminal.paint(Tone::Green, "read"),
             _ if is_solved(lesson, record) => terminal.paint(Tone::Green, &tally(&attainments)),
             _ if attainments.iter().any(Option::is_some) => {
@@ -55,12 +68,17 @@ pub(super) fn listing(course: &Course, record: &Record, terminal: Terminal) -> V
         let (title, arrow) = (title(lesson), if is_current { '→' } else { ' ' });
         format!("{arrow} {number:>2}  {title}{}  {state}", " ".repeat(width - title.width()))
     };
-    let summary = [String::new(), format!("Tasks: {}.", total(course, record))];
+    let summary = [String::new(), format!("Tasks: {}.", total(course, broken, record))];
     (1..).zip(&course.lessons).map(line).chain(summary).collect()
 }
 
-pub(super) fn ending(course: &Course, record: &Record, terminal: Terminal) -> Vec<String> {
-    let left = (1..).zip(&course.lessons).filter(|(_, lesson)| !is_solved(lesson, record));
+pub(super) fn ending(
+    course: &Course,
+    broken: &BTreeSet<usize>,
+    record: &Record,
+    terminal: Terminal,
+) -> Vec<String> {
+    let left = working(course, broken).filter(|(_, lesson)| !is_solved(lesson, record));
     let left: Vec<usize> = left.map(|(number, _)| number).collect();
     let advice = match left.first() {
         None => "Nothing is left. Well done! `:lesson N` goes through a lesson again".into(),
@@ -70,7 +88,9 @@ pub(super) fn ending(course: &Course, record: &Record, terminal: Terminal) -> Ve
             some_of(left.iter(), 10)
         ),
     };
-    let text =
-        format!("Tasks: {}. {advice}, `:lessons` lists them all, and `quit` leaves.", total(course, record));
+    let text = format!(
+        "Tasks: {}. {advice}, `:lessons` lists them all, and `quit` leaves.",
+        total(course, broken, record)
+    );
     [vec![terminal.paint(Tone::Strong, "The end of the course")], styled(terminal, &text, "", "")].concat()
 }

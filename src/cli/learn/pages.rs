@@ -68,19 +68,33 @@ impl Pages<'_> {
                 items.extend(passages.into_iter().chain(last));
                 follows_code = false;
             } else {
-                let (typed, output) = self.statement(place);
+                let (typed, mut output) = self.statement(place);
                 let is_silent = output.is_empty();
+                let picture = self.picture_rows(place).map(|rows| {
+                    let caption = output.split_off(rows.min(output.len()));
+                    let text = |lines| Item::Text { lines, leads_on: false };
+                    [Item::Room(rows), text(std::mem::take(&mut output)), text(caption)]
+                });
                 let lines = [typed, output].concat();
                 items.push(if follows_code {
                     Item::Text { lines, leads_on: false }
                 } else {
                     Item::apart(lines)
                 });
+                items.extend(picture.into_iter().flatten());
                 items.push(Item::Cue(Cue::Reach(place + 1)));
                 follows_code = is_silent;
             }
         }
         items
+    }
+
+    /// The rows of a statement's output up to the end of its plot, which must share a screen.
+    fn picture_rows(self, place: usize) -> Option<usize> {
+        let Some(Ending::Done(output)) = &self.worked.endings[place] else { return None };
+        let document = output.document(false);
+        let plot = document.iter().position(|block| matches!(block, Block::Plot(_)))?;
+        Some(self.rendered(&document[..=plot]).len())
     }
 
     fn prose(self, blocks: &[Prose]) -> Vec<Item> {

@@ -1,10 +1,12 @@
 //! Which lesson and task come next.
 
+use std::collections::BTreeSet;
+
 use super::overview;
 use super::pages::{faint, remark};
 use super::screen::{Cue, Item};
 use super::tutor::{Stage, Tutor};
-use super::workspace::Workspace;
+
 use crate::present::errors;
 use crate::present::terminal::Tone;
 use crate::teach::{Attainment, Worked};
@@ -47,11 +49,18 @@ impl Tutor<'_> {
                 self.open(lesson, attainments.iter().position(Option::is_none).unwrap_or(attainments.len()));
             }
             None => {
-                self.screen.add([Item::apart(overview::ending(self.course, record, self.terminal()))]);
+                let broken = self.broken();
+                let ending = overview::ending(self.course, &broken, &self.notebook.record, self.terminal());
+                self.screen.add([Item::apart(ending)]);
                 (self.stage, self.worked) = (Stage::Reading, None);
                 self.task = self.attainments().len();
             }
         }
+    }
+
+    pub fn broken(&mut self) -> BTreeSet<usize> {
+        let course = self.course.clone();
+        self.repl.interrupt.wait_for(move |progress| course.broken(progress)).unwrap_or_default()
     }
 
     /// Goes to a lesson's first task that isn't solved, or to its start if all are.
@@ -65,7 +74,7 @@ impl Tutor<'_> {
 
     pub fn open(&mut self, lesson: usize, task: usize) {
         if self.lesson != lesson || self.worked.is_none() {
-            (self.lesson, self.worked, self.workspace) = (lesson, None, Workspace::default());
+            (self.lesson, self.worked, self.workspace) = (lesson, None, self.workspace.emptied());
         }
         let terminal = self.terminal();
         let title =

@@ -30,6 +30,8 @@ pub(super) enum Item {
     Cue(Cue),
     /// Waits for Enter.
     Pause,
+    /// Waits for Enter unless the screen is fresh or has this many rows left.
+    Room(usize),
 }
 
 impl Item {
@@ -81,7 +83,7 @@ impl Screen {
     /// Shows text up to the next cue, and gives that. Gives `None` once the learner is to have the prompt.
     pub fn show(&mut self, console: &mut Console) -> Option<Cue> {
         let window = terminal_size::terminal_size().map(|(width, height)| (width.0.into(), height.0.into()));
-        let (width, height): (usize, usize) = window.unwrap_or((80, 24));
+        let (width, height): (usize, usize) = window.unwrap_or((console.terminal().width, 24));
         let room =
             if self.is_paced { height.saturating_sub(RESERVED_ROWS).max(FEWEST_ROWS) } else { usize::MAX };
         let rows = |line: &String| visible_width(line).div_ceil(width).max(1);
@@ -90,7 +92,8 @@ impl Screen {
             match self.queue.pop_front()? {
                 Item::Cue(cue) => return Some(cue),
                 Item::Pause if self.is_paced => return None,
-                Item::Pause => {}
+                Item::Room(wanted) if self.used > 0 && self.used + wanted > room => return None,
+                Item::Pause | Item::Room(_) => {}
                 Item::Text { mut lines, leads_on } => {
                     // What can't fit on any screen may as well start on one that is half empty.
                     let fits = self.used == 0
@@ -128,7 +131,7 @@ impl Screen {
                     }
                 }
                 Item::Cue(_) => {}
-                Item::Pause => break,
+                Item::Pause | Item::Room(_) => break,
             }
         }
         total

@@ -5,9 +5,9 @@ use std::io::{self, IsTerminal};
 use super::commands::COMMANDS;
 use super::notebook::Notebook;
 use super::overview;
-use super::pages::{Pages, remark};
+use super::pages::{Pages, faint, remark};
 use super::screen::{Cue, Item, Screen};
-use super::workspace::Workspace;
+use super::workspace::{Workspace, lesson_folder_for, working_folder};
 use crate::Engine;
 use crate::cli::console::is_dumb;
 use crate::cli::repl::{Prompt, Repl, Values};
@@ -16,7 +16,10 @@ use crate::present::prose::styled;
 use crate::present::terminal::{Terminal, Tone, harmless};
 use crate::source::SourceId;
 use crate::syntax::parse;
-use crate::teach::{Asked, Attainment, Course, Lesson, Verdict, Worked};
+use crate::teach::{
+    Asked, Attainment, Course, Lesson, Reply, Verdict, Worked, is_plain_english, option_text,
+    with_times_signs,
+};
 
 const GO_ON: &str = "Press Enter to go on.";
 
@@ -112,8 +115,11 @@ impl<'a> Tutor<'a> {
         {
             if input.is_empty() {
                 self.show();
-            } else if !self.command(&input) && !self.answer(&input) {
+            } else if !self.command(&input) && !self.answer(&input) && !self.advise(&input) {
+                let folder = self.worked.as_ref().and_then(|worked| lesson_folder_for(&input, worked));
+                self.repl.engine.set_host(folder.unwrap_or_else(working_folder));
                 let Some(values) = self.repl.respond(&input).continue_value() else { break };
+                self.repl.engine.set_host(working_folder());
                 self.consider(&input, values);
             }
         }
@@ -171,19 +177,52 @@ impl<'a> Tutor<'a> {
 
     /// Whether the input was nothing but an answer.
     fn answer(&mut self, input: &str) -> bool {
-        let verdict = self.asked().and_then(|asked| asked.judge_typed(input, &self.repl.engine));
-        verdict.map(|verdict| self.give(verdict)).is_some()
+        let Some(asked) = self.asked() else { return false };
+        match asked.reply(input, &self.repl.engine) {
+            Some(Reply::Answer(verdict)) => self.give(verdict),
+            Some(Reply::Part(place, verdict)) => {
+                let taken = format!("You chose: {}", option_text(&asked.answer().options[place]));
+                self.print(&faint(self.terminal(), &taken));
+                self.give(verdict);
+            }
+            Some(Reply::Ambiguous) => {
+                self.tell(&format!("That fits more than one option. {}", asked.how_to_answer()))
+            }
+            None => return false,
+        }
+        true
+    }
+
+    /// Whether the input was something that an error message would be no help with.
+    fn advise(&mut self, input: &str) -> bool {
+        if let Some(mended) = with_times_signs(input) {
+            self.tell(&format!("The sign for multiplying is `*`. Type `{mended}`."));
+        } else if !is_plain_english(input.trim(), &self.repl.engine) {
+            return false;
+        } else if let Some(asked) = self.asked() {
+            let how = asked.how_to_answer();
+            self.tell(&format!("The course can't read sentences. {how} `:hint` gives a hint, and `:task` shows the task again."));
+        } else {
+            self.say_no_task();
+        }
+        true
+    }
+
+    fn tell(&mut self, words: &str) {
+        self.print(&styled(self.terminal(), words, "", ""));
     }
 
     /// Looks at what an input has done, and at the values that it printed or named.
     fn consider(&mut self, input: &str, ran: Values) {
         let (Some(worked), Some(values)) = (&self.worked, ran) else { return };
         let statements = parse(SourceId::default(), input);
-        for warning in statements.iter().filter_map(|statement| self.workspace.note(statement, worked)) {
+        for warning in statements.iter().filter_map(|statement| self.workspace.note(statement, input, worked))
+        {
             self.repl.say(&warning);
         }
-        let judged =
-            |(statement, value): (_, &Option<_>)| self.asked()?.judge_run(statement, value.as_ref()?);
+        let judged = |(statement, value): (_, &Option<_>)| {
+            self.asked()?.judge_run(statement, value.as_ref()?, self.workspace.uses_changes(statement))
+        };
         let verdicts = statements.iter().zip(&values).filter_map(judged);
         if let Some(verdict) = verdicts.max_by_key(|verdict| *verdict == Verdict::Right) {
             self.print(&[String::new()]);
@@ -212,7 +251,7 @@ impl<'a> Tutor<'a> {
         self.stage = Stage::Answering { hints, misses: misses + 1 };
         self.print(&remark(terminal, Tone::Yellow, "Not yet.", &words));
         if misses > 0 {
-            self.print(&styled(terminal, offer, "", ""));
+            self.tell(offer);
         }
     }
 

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::pages::as_input;
 use crate::cli::repl::Repl;
 use crate::engine::Ending;
-use crate::host::Folder;
+use crate::host::{Folder, Host};
+use crate::source::SourceId;
+use crate::syntax::parse;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::teach::Worked;
 
@@ -19,9 +21,18 @@ pub(super) struct Workspace {
     own: BTreeSet<Arc<str>>,
     /// Whether the learner has changed something of the lesson's.
     is_disturbed: bool,
+    /// The lesson's names that the learner has given other values.
+    changed: BTreeSet<Arc<str>>,
+    /// The learner's latest `set digits`. It changes no value, so it lasts from lesson to lesson.
+    digits: Option<String>,
 }
 
 impl Workspace {
+    /// For a fresh start on a lesson.
+    pub fn emptied(&self) -> Self {
+        Self { digits: self.digits.clone(), ..Self::default() }
+    }
+
     /// Gives the REPL the lesson's state before `part`, with the learner's own names on top.
     pub fn restore(&mut self, repl: &mut Repl, worked: &Worked, part: usize) {
         let mut engine = worked.engines[part].clone();
@@ -43,7 +54,14 @@ impl Workspace {
             self.own.retain(|name| defined.iter().all(|(taken, _)| *taken != &**name));
             engine.adopt(&repl.engine, |name| self.own.contains(name), !has_printed);
         }
-        engine.set_host(Arc::new(Folder(".".into())));
+        engine.set_host(working_folder());
+        if let Some(setting) = &self.digits
+            && engine.outputs("<input>", setting).is_ok()
+            && carried_from.is_none()
+        {
+            repl.transcript.record(setting, working_folder());
+        }
+        self.changed.clear();
         (repl.engine, self.reached, self.is_disturbed) = (engine, Some(part), false);
     }
 
@@ -51,8 +69,12 @@ impl Workspace {
         self.reached == Some(part)
     }
 
-    /// Takes note of a statement that the learner has run, and gives a warning if it upsets the lesson.
-    pub fn note(&mut self, statement: &Statement, worked: &Worked) -> Option<String> {
+    pub fn uses_changes(&self, statement: &Statement) -> bool {
+        statement.kind.names_used().iter().any(|name| self.changed.contains(&name.text))
+    }
+
+    /// Takes note of a statement of `input` that has run, and gives a warning if it upsets the lesson.
+    pub fn note(&mut self, statement: &Statement, input: &str, worked: &Worked) -> Option<String> {
         let lesson = &worked.engines[self.reached?];
         let change = match &statement.kind {
             StatementKind::Fn(function) if lesson.knows_function(&function.name.text) => {
@@ -65,9 +87,14 @@ impl Workspace {
             StatementKind::Load { name: None, .. } | StatementKind::Use(_) => {
                 "You have changed the current table.".into()
             }
+            StatementKind::Set(setting) if &*setting.name.text == "digits" => {
+                self.digits = Some(input[statement.span.range()].into());
+                return None;
+            }
             StatementKind::Set(setting) => format!("You have changed the setting `{}`.", setting.name.text),
             other => match &other.value_name()?.text {
                 name if lesson.knows(name) => {
+                    self.changed.insert(name.clone());
                     format!("You have changed `{name}`, which belongs to the lesson.")
                 }
                 name => {
@@ -79,4 +106,24 @@ impl Workspace {
         self.is_disturbed = true;
         Some(format!("{change} The tasks don't follow that change, and `:task` or the next step undoes it."))
     }
+}
+
+pub(super) fn working_folder() -> Arc<dyn Host> {
+    Arc::new(Folder(".".into()))
+}
+
+/// The lesson's folder, for an input that loads what only that has. An input that saves never gets it.
+pub(super) fn lesson_folder_for(input: &str, worked: &Worked) -> Option<Arc<dyn Host>> {
+    let (lesson, mut is_needed) = (worked.engines.first()?.host(), false);
+    for statement in parse(SourceId::default(), input) {
+        match statement.kind {
+            StatementKind::Save { .. } => return None,
+            StatementKind::Load { path, .. } => {
+                is_needed |=
+                    !working_folder().locate(&path.text).exists() && lesson.locate(&path.text).exists()
+            }
+            _ => {}
+        }
+    }
+    is_needed.then(|| lesson.clone())
 }
