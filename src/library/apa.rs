@@ -5,7 +5,7 @@ use crate::data::{Cases, Notation};
 use crate::present::Digits;
 use crate::present::digits::count;
 
-use crate::value::{Basis, Estimator};
+use crate::value::Basis;
 
 /// Statistics whose symbol in a paper isn't the name that they print under, or is set in italics.
 const SYMBOLS: &[(&str, &str)] = &[
@@ -78,11 +78,4 @@ pub fn n_of(cases: &Cases) -> String {
 /// `⟨M⟩` for `mean`. A name without a symbol stays as it is.
 pub fn symbol(name: &str) -> &str {
     SYMBOLS.iter().find(|(own, _)| *own == name).map_or(name, |(_, symbol)| symbol)
-}
-
-/// Any estimate: `The estimate was ⟨M⟩ = 101.48, 95% CI [98.71, 104.25], ⟨N⟩ = 117.`
-pub fn estimate(estimate: &dyn Estimator, digits: Digits) -> String {
-    let shown = Shown::of(estimate, digits);
-    let claim = format!("The estimate was {} = {}", symbol(&estimate.name()), shown.value);
-    sentence(claim, [ci(&shown), n(estimate.basis())])
 }

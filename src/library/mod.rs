@@ -1,6 +1,6 @@
 //! The built-ins by topic, each declared once. It knows nothing of the terminal or of files.
 
-pub mod apa;
+mod apa;
 mod bands;
 pub(crate) mod cautions;
 mod columns;
