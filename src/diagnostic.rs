@@ -100,6 +100,10 @@ impl Fault {
         Self::new(Code::Undefined, message)
     }
 
+    pub fn stopped() -> Self {
+        Self::new(Code::Interrupted, "Stopped.")
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }

@@ -17,7 +17,7 @@ use crate::check::typed::Step;
 use crate::check::{Effort, Mentions, Scope, Session, Stop};
 use crate::data::Rows;
 use crate::data::read::Shelf;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::eval::State;
 use crate::host::{Folder, Host};
 use crate::limits::ERRORS_SHOWN;
@@ -298,7 +298,7 @@ impl Engine {
     fn execute(&self, statement: &Statement, step: &Step, state: &mut State) -> Result<Output, Diagnostic> {
         let (effect, defined) = state.run(step, &statement.fingerprint, &*self.host, &self.progress)?;
         match self.progress.is_stopped() {
-            true => Err(Diagnostic::new(Code::Interrupted, statement.span, "Stopped.")),
+            true => Err(Fault::stopped().at(statement.span)),
             false => Ok(Output { span: statement.span, effect, defined: defined.map(Box::new) }),
         }
     }

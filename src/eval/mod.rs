@@ -15,10 +15,12 @@ pub use budget::Cost;
 pub use defined::Defined;
 pub use statements::{Effect, State};
 
+use std::sync::Arc;
+
 use crate::check::typed::{Expr, Node, Slot};
 use crate::data::{Cell, Column, Kind};
 use crate::diagnostic::{Code, Diagnostic, Fault};
-use crate::library::frame::{Accepts, Site};
+use crate::library::frame::{Accepts, Site, Surroundings};
 use crate::limits::with_stack;
 use crate::progress::Progress;
 use crate::stats::random::Random;
@@ -37,7 +39,7 @@ const NODE_WORK: f64 = 20.0;
 #[derive(Clone)]
 struct Evaluator<'a> {
     state: &'a State,
-    progress: &'a Progress,
+    progress: &'a Arc<Progress>,
     /// Whether it evaluates one round or group of many. Only the outermost count as progress.
     is_in_round: bool,
     locals: Vec<Option<Local>>,
@@ -241,7 +243,9 @@ impl<'a> Evaluator<'a> {
                 _ => self.repeat(argument, rounds, site.span)?,
             });
         }
-        site.run(values, &mut self.random, live)
+        let around =
+            Surroundings { random: &mut self.random, progress: self.progress, is_in_round: self.is_in_round };
+        site.run(values, around, live)
     }
 
     fn table(&mut self, table: &'a Expr, live: Live) -> Evaluated<crate::data::Table> {
@@ -253,7 +257,7 @@ impl<'a> Evaluator<'a> {
 
     fn go_on(&self, span: crate::source::Span) -> Evaluated<()> {
         match self.progress.is_stopped() {
-            true => Err(Diagnostic::new(Code::Interrupted, span, "Stopped.")),
+            true => Err(Fault::stopped().at(span)),
             false => Ok(()),
         }
     }

@@ -1,5 +1,7 @@
 //! Runs checked statements, and keeps what they leave behind.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::focus::{Note, NoteKind};
@@ -106,7 +108,7 @@ impl State {
         step: &Step,
         text: &str,
         host: &dyn Host,
-        progress: &Progress,
+        progress: &Arc<Progress>,
     ) -> Result<(Effect, Option<Defined>), Diagnostic> {
         let runs = *self.runs.entry(text.into()).and_modify(|runs| *runs += 1).or_default();
         let random = Random::seeded(&[self.seed.as_bytes(), text.as_bytes(), &runs.to_le_bytes()]);

@@ -9,6 +9,7 @@ mod describe;
 pub mod frame;
 pub mod help;
 mod items;
+mod latent;
 pub(crate) mod plots;
 mod regression;
 mod reliability;
@@ -63,6 +64,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("One person's score", scores::FILES),
         topic("Validity and classification", validity::FILES),
         topic("Items", items::FILES),
+        topic("Latent traits", latent::FILES),
         topic("Distributions and simulation", simulation::FILES),
         topic("Pictures", plots::FILES),
     ]

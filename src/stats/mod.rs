@@ -15,6 +15,7 @@ pub mod equivalence;
 pub mod expectancy;
 pub mod independence;
 pub mod intraclass;
+pub mod irt;
 pub mod item_structure;
 pub mod kappa;
 pub mod least_squares;

@@ -105,6 +105,8 @@ pub enum Accepts {
     Rounds,
     /// The statement's random numbers. It takes no argument.
     Random,
+    /// The run's progress. It takes no argument.
+    Watch,
 }
 
 impl Spec {
@@ -176,7 +178,7 @@ impl Accepts {
             Self::Pattern => "a pattern in quotes, such as \"q*\"".into(),
             Self::Repeated => "an expression that gives a single value".into(),
             Self::Resampled => "an expression that gives a single number".into(),
-            Self::Random => "nothing".into(),
+            Self::Random | Self::Watch => "nothing".into(),
         }
     }
 }
@@ -187,7 +189,7 @@ impl Parameter {
     }
 
     pub fn is_hidden(&self) -> bool {
-        matches!(self.spec.accepts, Accepts::Random)
+        matches!(self.spec.accepts, Accepts::Random | Accepts::Watch)
     }
 
     /// As it stands in a signature: `x`, `sd=`, `k=2` or `[mean=]`.

@@ -9,6 +9,7 @@ use super::{Argument, Output, Param, Role, Site, Written};
 use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::present::words::{code, counted, listed};
+use crate::progress::Progress;
 use crate::stats::random::Random;
 use crate::value::operators::{Live, line_up};
 use crate::value::{Outcome, Value, defined};
@@ -20,8 +21,16 @@ pub struct Call<'a> {
     arguments: std::vec::IntoIter<Option<Argument<'a>>>,
     /// The rows that the data arguments share.
     rows: Option<Rows>,
-    random: &'a mut Random,
+    around: Surroundings<'a>,
     live: Live<'a>,
+}
+
+/// What a call has besides its arguments.
+pub struct Surroundings<'a> {
+    pub random: &'a mut Random,
+    pub progress: &'a Arc<Progress>,
+    /// Whether it is in one round or group of many.
+    pub is_in_round: bool,
 }
 
 impl Site {
@@ -29,7 +38,7 @@ impl Site {
     pub fn run(
         &self,
         mut values: Vec<Option<Value>>,
-        random: &mut Random,
+        around: Surroundings,
         live: Live,
     ) -> Result<Outcome, Diagnostic> {
         let placed = |fault: Fault| self.advised(fault.at(self.span));
@@ -67,7 +76,7 @@ impl Site {
             .flatten()
             .find_map(|argument| argument.cases.as_ref())
             .map_or(0, |cases| cases.left_out());
-        let mut call = Call { arguments: arguments.into_iter(), rows, random, live };
+        let mut call = Call { arguments: arguments.into_iter(), rows, around, live };
         let outcome = (self.form.run)(&mut call).map_err(placed)?;
         if let Value::Record(record) = &outcome.value {
             record
@@ -182,7 +191,7 @@ impl Call<'_> {
     pub fn take<T: Param>(&mut self) -> Result<T::Rust, Fault> {
         match self.arguments.next().flatten() {
             Some(argument) => T::take(argument),
-            None => Ok(T::absent(self.random).expect("the checker binds every required parameter")),
+            None => Ok(T::absent(&mut self.around).expect("the checker binds every required parameter")),
         }
     }
 

@@ -11,9 +11,10 @@ mod pictures;
 mod rounds;
 mod row_cautions;
 mod site;
+mod watch;
 
 pub use builtin::{Accepts, Builtin, Form, Parameter, Role, Spec};
-pub use call::Call;
+pub use call::{Call, Surroundings};
 pub use columns::*;
 pub use domain::Domain;
 pub(crate) use macros::{attribute, builtins, choice, first, form_body, numbers, result, rows};
@@ -22,3 +23,4 @@ pub use parameters::*;
 pub use pictures::{Pictured, WithPicture};
 pub use rounds::*;
 pub use site::{Site, Written};
+pub use watch::Watch;

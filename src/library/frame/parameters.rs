@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Accepts, Domain, Role, Spec, Written, numbers};
+use super::{Accepts, Domain, Role, Spec, Surroundings, Written, numbers};
 use crate::data::{Cases, Cell, Cells, Column, Kind, Table};
 use crate::diagnostic::Fault;
 use crate::limits;
@@ -27,7 +27,7 @@ pub trait Param {
     }
 
     /// What the body receives if the call gives no argument.
-    fn absent(_random: &mut Random) -> Option<Self::Rust> {
+    fn absent(_around: &mut Surroundings) -> Option<Self::Rust> {
         None
     }
 
@@ -234,8 +234,8 @@ impl Param for Random {
         unreachable!("no argument is bound to a hidden parameter")
     }
 
-    fn absent(random: &mut Random) -> Option<Self> {
-        Some(random.fork())
+    fn absent(around: &mut Surroundings) -> Option<Self> {
+        Some(around.random.fork())
     }
 }
 
@@ -249,7 +249,7 @@ impl<T: Param> Param for Option<T> {
         T::take(argument).map(Some)
     }
 
-    fn absent(_: &mut Random) -> Option<Self::Rust> {
+    fn absent(_: &mut Surroundings) -> Option<Self::Rust> {
         Some(None)
     }
 

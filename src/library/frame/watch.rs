@@ -1,0 +1,48 @@
+//! How a built-in that iterates shows its progress, and hears that it should stop.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::{Accepts, Argument, Param, Spec, Surroundings};
+use crate::diagnostic::Fault;
+use crate::progress::Progress;
+
+/// A hidden parameter.
+#[derive(Clone)]
+pub struct Watch {
+    progress: Arc<Progress>,
+    /// In one round or group of many, those are the progress.
+    is_in_round: bool,
+}
+
+impl Watch {
+    /// Runs `work`, which calls its argument before each of at most `steps` steps, and gives `None` if that breaks.
+    pub fn over<T>(
+        &self,
+        name: &str,
+        steps: usize,
+        work: impl FnOnce(&(dyn Fn() -> ControlFlow<()> + Sync)) -> Option<T>,
+    ) -> Result<T, Fault> {
+        let task = (!self.is_in_round).then(|| self.progress.begin(name, steps as u64));
+        let before_step = || {
+            if task.is_some() {
+                self.progress.advance(1);
+            }
+            if self.progress.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        work(&before_step).ok_or_else(Fault::stopped)
+    }
+}
+
+impl Param for Watch {
+    type Rust = Self;
+    const SPEC: Spec = Spec::of(Accepts::Watch);
+
+    fn take(_: Argument) -> Result<Self, Fault> {
+        unreachable!("no argument is bound to a hidden parameter")
+    }
+
+    fn absent(around: &mut Surroundings) -> Option<Self> {
+        Some(Self { progress: around.progress.clone(), is_in_round: around.is_in_round })
+    }
+}

@@ -1,0 +1,17 @@
+//! Item response models by marginal maximum likelihood.
+//!
+//! There is one model, Samejima's graded one: the 2PL is its case of two categories, and Rasch's is that with one slope
+//! for all items. The trait is standard normal, and is integrated over an even grid.
+
+mod diagnostics;
+mod information;
+mod model;
+mod posterior;
+mod responses;
+mod search;
+
+pub use diagnostics::{ItemFit, Score};
+pub use information::Errors;
+pub use model::{Item, Slopes};
+pub use responses::{MOST_CATEGORIES, NO_ANSWER, Responses};
+pub use search::{Fit, MOST_ITERATIONS, STEEPEST};

@@ -1,0 +1,119 @@
+//! The items' curves, and where their parameters stand in the vector that is searched.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slopes {
+    /// Rasch's model. The one slope is the trait's SD on the scale where the slopes are 1.
+    Common,
+    Own,
+}
+
+/// The chance of category `c` or a higher one is the logistic function of `slope × θ + intercepts[c − 1]`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub slope: f64,
+    /// In descending order.
+    pub intercepts: Vec<f64>,
+}
+
+/// One category's log-probability at one θ, differentiated by the slope, its own intercept and the next one.
+pub(super) struct Derivatives {
+    pub first: [f64; 3],
+    /// The second derivatives, negated.
+    pub information: [[f64; 3]; 3],
+}
+
+fn logistic(x: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-x))
+}
+
+impl Item {
+    pub fn categories(&self) -> usize {
+        self.intercepts.len() + 1
+    }
+
+    /// The logits of reaching `category`, and of passing it.
+    fn logits(&self, category: usize, theta: f64) -> [f64; 2] {
+        let at = |boundary: Option<&f64>, beyond| {
+            boundary.map_or(beyond, |intercept| self.slope * theta + intercept)
+        };
+        [
+            at(self.intercepts.get(category.wrapping_sub(1)), f64::INFINITY),
+            at(self.intercepts.get(category), f64::NEG_INFINITY),
+        ]
+    }
+
+    /// The difference of two curves, as a product that keeps its digits in the tails.
+    pub fn probability(&self, category: usize, theta: f64) -> f64 {
+        let [reach, pass] = self.logits(category, theta);
+        logistic(reach) * logistic(-pass) * -libm::expm1(pass - reach)
+    }
+
+    pub fn expected_score(&self, theta: f64) -> f64 {
+        self.intercepts.iter().map(|intercept| logistic(self.slope * theta + intercept)).sum()
+    }
+
+    /// Fisher's information about θ.
+    pub fn information(&self, theta: f64) -> f64 {
+        let part = |category| {
+            let [reach, pass] = self.logits(category, theta).map(logistic);
+            self.probability(category, theta) * (self.slope * (1.0 - reach - pass)).powi(2)
+        };
+        (0..self.categories()).map(part).sum()
+    }
+
+    pub(super) fn derivatives(&self, category: usize, theta: f64) -> Derivatives {
+        let logits = self.logits(category, theta);
+        let ([reach, pass], gap) = (logits.map(logistic), 1.0 / libm::expm1(logits[0] - logits[1]));
+        let (low, high, both) = (reach * (1.0 - reach), pass * (1.0 - pass), gap * (1.0 + gap));
+        Derivatives {
+            first: [theta * (1.0 - reach - pass), 1.0 - reach + gap, -pass - gap],
+            information: [
+                [theta * theta * (low + high), theta * low, theta * high],
+                [theta * low, low + both, -both],
+                [theta * high, -both, high + both],
+            ],
+        }
+    }
+}
+
+/// For each item, the place of its slope and those of its intercepts.
+pub(super) struct Layout {
+    pub places: Vec<(usize, Range<usize>)>,
+    pub parameters: usize,
+    pub slopes: Slopes,
+}
+
+impl Layout {
+    pub fn new(categories: &[usize], slopes: Slopes) -> Self {
+        let mut next = usize::from(slopes == Slopes::Common);
+        let place = |categories: &usize| {
+            let (slope, first) = if slopes == Slopes::Common { (0, next) } else { (next, next + 1) };
+            next = first + categories - 1;
+            (slope, first..next)
+        };
+        Self { places: categories.iter().map(place).collect(), parameters: next, slopes }
+    }
+
+    pub fn items(&self, parameters: &[f64]) -> Vec<Item> {
+        let item = |(slope, intercepts): &(usize, Range<usize>)| Item {
+            slope: parameters[*slope],
+            intercepts: parameters[intercepts.clone()].into(),
+        };
+        self.places.iter().map(item).collect()
+    }
+
+    /// The parameters that a category's [`Derivatives`] are taken by, each with its place among those three.
+    pub fn of_category(
+        &self,
+        item: usize,
+        category: usize,
+    ) -> impl Iterator<Item = (usize, usize)> + Clone + use<> {
+        let (slope, intercepts) = &self.places[item];
+        let next = intercepts.start + category;
+        let places =
+            [Some(*slope), (category > 0).then(|| next - 1), (next < intercepts.end).then_some(next)];
+        places.into_iter().enumerate().filter_map(|(own, place)| Some((own, place?)))
+    }
+}
