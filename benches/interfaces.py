@@ -48,6 +48,9 @@ n(join([pupil, math], [pupil, test], on=pupil).math)
 """
 
 
+PLOTS = ["plot math", "plot(math, english)", "plot(math, group=sex)", "plot roc(test, actual)"]
+
+
 @dataclass(frozen=True)
 class Bench:
     binary: Path
@@ -155,7 +158,20 @@ def editor(bench: Bench) -> list[tuple[str, str]]:
     ]
 
 
-JOBS: dict[str, Callable[[Bench], list[tuple[str, str]]]] = {"marking": marking, "editor": editor}
+def plots(bench: Bench) -> list[tuple[str, str]]:
+    write_pupils(bench.scratch / "pupils.csv")
+    figures = []
+    for plot in PLOTS:
+        script = f"load pupils.csv; save {plot} to plot."
+        drawn = bench.seconds("-e", f"load pupils.csv; {plot}")
+        saved = [bench.seconds("-e", script + ending) for ending in ["svg", "png"]]
+        sizes = [(bench.scratch / f"plot.{ending}").stat().st_size / 1000 for ending in ["svg", "png"]]
+        figure = f"{drawn:.3f} s; SVG {saved[0]:.3f} s, {sizes[0]:.0f} kB; PNG {saved[1]:.3f} s, {sizes[1]:.0f} kB"
+        figures.append((f"`{plot}`", figure))
+    return figures
+
+
+JOBS: dict[str, Callable[[Bench], list[tuple[str, str]]]] = {"marking": marking, "plots": plots, "editor": editor}
 
 
 def main() -> None:

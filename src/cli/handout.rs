@@ -152,6 +152,7 @@ fn report(written: String, warnings: BTreeSet<String>, console: &mut Console) {
 fn checked_copy(exercise: &Exercise, variant: Option<&str>) -> Result<StudentCopy, Vec<Diagnostic>> {
     let mut copy = exercise.copy(variant)?;
     let whose = variant.map_or(String::new(), |variant| format!(" in the copy `{variant}`"));
+    copy.warnings.extend(exercise.answers_printed_by(&copy));
     let flaws = exercise.flaws_in(&copy.key, false);
     let line = |flaw: &Diagnostic| exercise.sources().get(flaw.span.source).line(flaw.span.start);
     copy.warnings.extend(flaws.iter().map(|flaw| format!("Line {}{whose}: {}", line(flaw), flaw.message)));

@@ -100,7 +100,7 @@ impl Exercise {
                         statement.kind.defined_name().is_some_and(|name| names.contains(&*name.text))
                     };
                     let (is_wanted, is_needed) = (is_among(&wanted), is_among(&needed));
-                    let shown = code(clipped(&self.code(statement.span), 60).replace('`', ""));
+                    let shown = self.quoted(statement);
                     match self.reason_to_hide(place, is_needed, &key) {
                         Some(reason) if !is_wanted => {
                             warnings.push(format!("{shown} is left out, since {reason}."));
@@ -117,8 +117,7 @@ impl Exercise {
                         wanted.extend(used(place));
                         warnings.extend(self.answers_in(&text, &shown, &key));
                     }
-                    let printed = self.printed_by(place, &key).unwrap_or_default();
-                    warnings.extend(self.answers_in(&printed, &format!("The output of {shown}"), &key));
+
                     pieces.push(Piece::Code { text, statement: place });
                 }
             }
@@ -162,8 +161,19 @@ impl Exercise {
         without_comments(changed.as_deref().unwrap_or(self.sources().text(*span)))
     }
 
-    fn code(&self, span: Span) -> String {
-        without_comments(self.sources().text(span)).split_whitespace().collect::<Vec<_>>().join(" ")
+    fn quoted(&self, statement: &Statement) -> String {
+        let text = without_comments(self.sources().text(statement.span)).replace('`', "");
+        code(clipped(&text.split_whitespace().collect::<Vec<_>>().join(" "), 60))
+    }
+
+    /// Warns of each answer that running the copy would print.
+    pub fn answers_printed_by(&self, copy: &StudentCopy) -> Vec<String> {
+        let warnings = |piece: &Piece| {
+            let &Piece::Code { statement, .. } = piece else { return None };
+            let place = format!("The output of {}", self.quoted(&self.statements[statement]));
+            Some(self.answers_in(&self.printed_by(statement, &copy.key)?, &place, &copy.key))
+        };
+        copy.pieces.iter().filter_map(warnings).flatten().collect()
     }
 }
 

@@ -113,7 +113,7 @@ task spread = sd(v)\ntask guess = mean(seen)\nexpect n(secret) > 0",
     assert!(exercise.data_files().is_empty());
     // The squares sum to 26.8, so the SD is √6.7.
     let warning = "The output of `describe(v)` holds 2.59, which would be marked right for `spread`.";
-    assert!(exercise.copy(None).unwrap().warnings.contains(&warning.into()));
+    assert!(exercise.answers_printed_by(&exercise.copy(None).unwrap()).contains(&warning.into()));
 }
 
 #[test]
