@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::gather::{gathered, gathered_bytes};
+
 pub const MISSING_BYTE: i8 = i8::MIN;
 pub const MISSING_CODE: u32 = u32::MAX;
 
@@ -131,14 +133,13 @@ impl Cells {
 
     /// The values at `places`, each missing if its place is beyond the end.
     pub fn gather(&self, places: &[u32]) -> Self {
-        fn pick<T: Copy>(values: &[T], places: &[u32], missing: T) -> Arc<Vec<T>> {
-            Arc::new(places.iter().map(|&at| values.get(at as usize).copied().unwrap_or(missing)).collect())
-        }
         match self {
-            Self::Numbers(values) => Self::Numbers(pick(values, places, f64::NAN)),
-            Self::Bytes(values) => Self::Bytes(pick(values, places, MISSING_BYTE)),
-            Self::Bools(values) => Self::Bools(pick(values, places, None)),
-            Self::Texts(codes, texts) => Self::Texts(pick(codes, places, MISSING_CODE), texts.clone()),
+            Self::Numbers(values) => gathered(values, places, f64::NAN).into(),
+            Self::Bytes(values) => Self::Bytes(Arc::new(gathered_bytes(values, places, MISSING_BYTE))),
+            Self::Bools(values) => gathered(values, places, None).into(),
+            Self::Texts(codes, texts) => {
+                Self::Texts(Arc::new(gathered(codes, places, MISSING_CODE)), texts.clone())
+            }
         }
     }
 

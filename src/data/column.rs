@@ -7,7 +7,11 @@ use super::{Cell, Cells, Kind, Labels, Rows};
 
 /// Choosing rows copies no values. They are gathered only when [`Column::cells`] is asked for.
 #[derive(Clone, Debug)]
-pub struct Column {
+pub struct Column(Arc<View>);
+
+/// It is shared, since a small value is much quicker to pass from call to call.
+#[derive(Clone, Debug)]
+struct View {
     cells: Cells,
     /// The rows that `cells` stands for, if not all.
     stored: Option<Picks>,
@@ -18,34 +22,34 @@ pub struct Column {
 impl Column {
     pub fn new(cells: impl Into<Cells>) -> Self {
         let cells = cells.into();
-        Self { rows: Rows::all(cells.len()), stored: None, cells, labels: None }
+        Self(Arc::new(View { rows: Rows::all(cells.len()), stored: None, cells, labels: None }))
     }
 
     /// A column with one cell for each present row.
     pub fn on(rows: Rows, cells: impl Into<Cells>) -> Self {
         let cells = cells.into();
         debug_assert_eq!(cells.len(), rows.count());
-        Self { cells, stored: rows.picks.clone(), rows, labels: None }
+        Self(Arc::new(View { cells, stored: rows.picks.clone(), rows, labels: None }))
     }
 
     pub fn labelled(self, labels: Option<Arc<Labels>>) -> Self {
-        Self { labels, ..self }
+        Self(Arc::new(View { labels, ..Arc::unwrap_or_clone(self.0) }))
     }
 
     pub fn labels(&self) -> Option<Arc<Labels>> {
-        self.labels.clone()
+        self.0.labels.clone()
     }
 
     pub fn kind(&self) -> Kind {
-        self.cells.kind()
+        self.0.cells.kind()
     }
 
     pub fn rows(&self) -> &Rows {
-        &self.rows
+        &self.0.rows
     }
 
     pub fn len(&self) -> usize {
-        self.rows.count()
+        self.0.rows.count()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -54,36 +58,45 @@ impl Column {
 
     /// The values of the present rows.
     pub fn cells(&self) -> Cells {
-        match (&self.stored, &self.rows.picks) {
-            (None, None) => self.cells.clone(),
-            (None, Some(picks)) => self.cells.gather(picks),
-            (Some(stored), Some(picks)) if Arc::ptr_eq(stored, picks) => self.cells.clone(),
-            (Some(stored), Some(picks)) => self.cells.gather(&places_in(stored, picks)),
+        self.cells_on(&self.0.rows)
+    }
+
+    pub(super) fn cells_on(&self, rows: &Rows) -> Cells {
+        match (&self.0.stored, &rows.picks) {
+            (None, None) => self.0.cells.clone(),
+            (None, Some(picks)) => self.0.cells.gather(picks),
+            (Some(stored), Some(picks)) if Arc::ptr_eq(stored, picks) => self.0.cells.clone(),
+            (Some(stored), Some(picks)) => self.0.cells.gather(&places_in(stored, picks)),
             (Some(stored), None) => {
-                self.cells.gather(&places_in(stored, &Vec::from_iter(0..self.len() as u32)))
+                self.0.cells.gather(&places_in(stored, &Vec::from_iter(0..rows.count() as u32)))
             }
         }
     }
 
     /// The value of one present row.
     pub fn get(&self, place: usize) -> Cell {
-        match (&self.stored, &self.rows.picks) {
-            (Some(stored), Some(picks)) if Arc::ptr_eq(stored, picks) => self.cells.get(place),
+        match (&self.0.stored, &self.0.rows.picks) {
+            (Some(stored), Some(picks)) if Arc::ptr_eq(stored, picks) => self.0.cells.get(place),
             (Some(stored), _) => {
-                self.cells.get(places_in(stored, &[self.rows.number(place) as u32 - 1])[0] as usize)
+                self.0.cells.get(places_in(stored, &[self.0.rows.number(place) as u32 - 1])[0] as usize)
             }
-            (None, _) => self.cells.get(self.rows.number(place) - 1),
+            (None, _) => self.0.cells.get(self.0.rows.number(place) - 1),
         }
     }
 
     /// The same column seen through other rows of its table. A row that it never had is missing.
     pub fn seen_on(&self, rows: Rows) -> Self {
-        Self { cells: self.cells.clone(), stored: self.stored.clone(), rows, labels: self.labels() }
+        Self(Arc::new(View {
+            cells: self.0.cells.clone(),
+            stored: self.0.stored.clone(),
+            rows,
+            labels: self.labels(),
+        }))
     }
 
     /// The column with every selection lifted.
     pub fn unfiltered(&self) -> Self {
-        self.seen_on(Rows::all(self.rows.total()))
+        self.seen_on(Rows::all(self.0.rows.total()))
     }
 
     /// A loose column's values, laid in order on the present `rows` of another table.

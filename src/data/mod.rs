@@ -3,6 +3,7 @@
 mod cases;
 mod cells;
 mod column;
+mod gather;
 mod groups;
 mod keys;
 mod labels;

@@ -38,7 +38,10 @@ impl NamedColumn {
 
 /// Choosing a table's rows touches none of its columns.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Table(Arc<View>);
+
+#[derive(Clone, Debug)]
+struct View {
     rows: Rows,
     columns: Arc<Vec<NamedColumn>>,
     is_loaded: bool,
@@ -53,26 +56,27 @@ impl Table {
     /// A table of columns that all belong to the table of `rows`.
     pub fn on(rows: Rows, columns: Vec<NamedColumn>) -> Self {
         debug_assert!(columns.iter().all(|named| named.column.rows().total() == rows.total()));
-        Self { rows, columns: Arc::new(columns), is_loaded: false }
+        Self(Arc::new(View { rows, columns: Arc::new(columns), is_loaded: false }))
     }
 
     /// The table of a file.
     pub fn loaded(rows: usize, columns: Vec<NamedColumn>) -> Self {
-        Self { is_loaded: true, ..Self::on(Rows::all(rows), columns) }
+        Self(Arc::new(View { rows: Rows::all(rows), columns: Arc::new(columns), is_loaded: true }))
     }
 
     /// Whether it is the table of a file, or a choice of its rows and columns.
     pub fn is_loaded(&self) -> bool {
-        self.is_loaded
+        self.0.is_loaded
     }
 
     /// The columns at `places`, in that order.
     pub fn select(&self, places: &[usize]) -> Self {
-        Self { columns: Arc::new(places.iter().map(|&place| self.column(place)).collect()), ..self.clone() }
+        let columns = Arc::new(places.iter().map(|&place| self.0.columns[place].clone()).collect());
+        Self(Arc::new(View { columns, ..View::clone(&self.0) }))
     }
 
     pub fn labels(&self) -> impl Iterator<Item = Option<Arc<Labels>>> {
-        self.columns.iter().map(|named| named.column.labels())
+        self.0.columns.iter().map(|named| named.column.labels())
     }
 
     /// A table of one column, on that column's rows.
@@ -81,28 +85,33 @@ impl Table {
     }
 
     pub fn rows(&self) -> &Rows {
-        &self.rows
+        &self.0.rows
     }
 
     pub fn width(&self) -> usize {
-        self.columns.len()
+        self.0.columns.len()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.columns.iter().map(|named| &*named.name)
+        self.0.columns.iter().map(|named| &*named.name)
     }
 
     pub fn column(&self, place: usize) -> NamedColumn {
-        let NamedColumn { name, column, notation } = &self.columns[place];
-        NamedColumn { name: name.clone(), column: column.seen_on(self.rows.clone()), notation: *notation }
+        let NamedColumn { name, column, notation } = &self.0.columns[place];
+        NamedColumn { name: name.clone(), column: column.seen_on(self.0.rows.clone()), notation: *notation }
     }
 
     pub fn columns(&self) -> impl Iterator<Item = NamedColumn> {
         (0..self.width()).map(|place| self.column(place))
     }
 
+    /// The values of each column in the present rows.
+    pub fn cells(&self) -> impl Iterator<Item = Cells> {
+        self.0.columns.iter().map(|named| named.column.cells_on(&self.0.rows))
+    }
+
     pub fn seen_on(&self, rows: Rows) -> Self {
-        Self { rows, columns: self.columns.clone(), is_loaded: self.is_loaded }
+        Self(Arc::new(View { rows, columns: self.0.columns.clone(), is_loaded: self.0.is_loaded }))
     }
 
     /// As [`Column::paired_with`].

@@ -43,8 +43,7 @@ impl<'a> Evaluator<'a> {
             Value::Column(column) => Table::of_column(groups.column_name(), column),
             _ => unreachable!("groups are a column or a table"),
         };
-        let (rows, cells): (_, Vec<Cells>) =
-            (table.rows(), table.columns().map(|key| key.column.cells()).collect());
+        let (rows, cells): (_, Vec<Cells>) = (table.rows(), table.cells().collect());
         let Groups { members, left_out } = Groups::of(&cells);
         self.note(Note { span: groups.span, kind: NoteKind::LeftOut(groups.label.clone()), count: left_out });
         if matches!(gather, Gather::Panels) {

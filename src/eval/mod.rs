@@ -221,6 +221,7 @@ impl<'a> Evaluator<'a> {
                 (Some(argument), Accepts::Repeated | Accepts::Resampled) => {
                     deferred.replace((place, argument)).and(None)
                 }
+                (Some(Expr { node: Node::Constant(value), .. }), _) => Some(value.clone()),
                 (Some(argument), _) => Some(self.operand(argument, live)?),
             });
             match (&values[place], accepts(place)) {

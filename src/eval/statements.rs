@@ -214,8 +214,7 @@ impl State {
                 self.fill(*slot, outcome)
             }
             (Action::Save { path, span, .. }, Value::Table(table)) => {
-                let columns: Vec<(&str, Cells)> =
-                    table.names().zip(table.columns().map(|named| named.column.cells())).collect();
+                let columns: Vec<(&str, Cells)> = table.names().zip(table.cells()).collect();
                 crate::data::write::write(host, path, &columns).map_err(|fault| fault.at(*span))?;
                 notes.push(format!(
                     "Saved {path}: {}, {}.",

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
 use rayon::prelude::*;
 use wide::{i16x8, i32x4};
 
@@ -69,22 +70,20 @@ fn widen(bytes: &[i8], vectors: &mut [i16x8]) {
 }
 
 /// The sum and the sum of squares of each column in turn, and then of the rows' totals.
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 fn sums_and_squares(columns: &[&[i8]], rows: Range<usize>) -> Vec<i64> {
-    let mut values = vec![i16x8::ZERO; rows.len().div_ceil(8)];
-    let mut totals = values.clone();
+    let mut totals = vec![0_i16; rows.len()];
     let mut all = Vec::with_capacity(2 * columns.len() + 2);
     for column in columns {
-        widen(&column[rows.clone()], &mut values);
-        let (mut sum, mut squares) = (i16x8::ZERO, i32x4::ZERO);
-        for (total, &value) in totals.iter_mut().zip(&values) {
-            *total += value;
-            sum += value;
-            squares += value.dot(value);
-        }
-        all.extend([sum.dot(i16x8::ONE), squares].map(|lanes| i64::from(lanes.reduce_add())));
+        let values = &column[rows.clone()];
+        totals.iter_mut().zip(values).for_each(|(total, &value)| *total += i16::from(value));
+        // Unsigned bytes have an instruction for their sum.
+        let raised: u32 = values.iter().map(|&value| u32::from(value as u8 ^ 0x80)).sum();
+        let squares: i32 = values.iter().map(|&value| i32::from(value) * i32::from(value)).sum();
+        all.extend([i64::from(raised) - 0x80 * values.len() as i64, squares.into()]);
     }
-    let totals = || bytemuck::cast_slice::<_, i16>(&totals).iter().map(|&total| i64::from(total));
-    all.extend([totals().sum::<i64>(), totals().map(|total| total * total).sum()]);
+    let totals = || totals.iter().map(|&total| i32::from(total));
+    all.extend([totals().sum::<i32>().into(), totals().map(|total| i64::from(total * total)).sum::<i64>()]);
     all
 }
 

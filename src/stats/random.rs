@@ -1,7 +1,7 @@
 //! Seeded random numbers that are the same on every platform.
 
 use rand::{Rng, RngExt, SeedableRng};
-use rand_distr::StandardNormal;
+use rand_distr::{Distribution, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 #[derive(Clone, Debug)]
@@ -35,6 +35,15 @@ impl Random {
     #[inline]
     pub fn normal(&mut self) -> f64 {
         self.0.sample(StandardNormal)
+    }
+
+    pub fn normals(self, n: usize, mean: f64, sd: f64) -> Vec<f64> {
+        let mut generator = self.0;
+        let mut values = vec![0.0; n];
+        values.iter_mut().for_each(|value| {
+            *value = mean + sd * Distribution::<f64>::sample(&StandardNormal, &mut generator)
+        });
+        values
     }
 
     /// One of `0..n`.

@@ -134,6 +134,7 @@ impl Piece {
 
     pub fn texts(cells: impl Iterator<Item: RawCell>, rules: &Rules) -> Self {
         let (mut joined, mut ends, mut seen) = (String::new(), vec![], HashMap::default());
+        seen.reserve(cells.size_hint().0.min(512));
         let mut new_code = |text: &str| {
             if is_missing_text(text) || rules.declares(text) {
                 return MISSING_CODE;

@@ -139,7 +139,7 @@ fn without_repeats(
     let (table, rows) = (&source.table, source.table.rows());
     let cells: Vec<Cells> = match on {
         Some(on) => source.cells(on)?,
-        None => table.columns().map(|named| named.column.cells()).collect(),
+        None => table.cells().collect(),
     };
     let keys = if on.is_some() { Keys::of(&cells) } else { Keys::with_missing(&cells) };
     let kept = if keep == Keep::First { keys.firsts.clone() } else { keys.lasts() };

@@ -141,7 +141,7 @@ fn complete_cases(arguments: &mut [&mut Argument]) -> Result<(), Fault> {
     for argument in arguments.iter_mut() {
         argument.cells = match &argument.value {
             Value::Column(column) => vec![column.cells()],
-            _ => argument.table().columns().map(|named| named.column.cells()).collect(),
+            _ => argument.table().cells().collect(),
         };
     }
     let mut columns: Vec<&mut Cells> =

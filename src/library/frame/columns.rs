@@ -169,7 +169,7 @@ impl<T: Param> Param for WithMissing<T> {
     const SPEC: Spec = Spec { complete: false, ..T::SPEC };
 
     fn take(mut argument: Argument) -> Result<T::Rust, Fault> {
-        argument.cells = argument.table().columns().map(|named| named.column.cells()).collect();
+        argument.cells = argument.table().cells().collect();
         T::take(argument)
     }
 }

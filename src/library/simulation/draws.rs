@@ -12,8 +12,7 @@ builtins! {
     #[example("normal(5, mean=100, sd=15)")]
     normal {
         fn(n: Length, mean: Number = 0, sd: Sd = 1, random: Random) -> Loose as of_length_n {
-            let mut random = random;
-            (0..n).map(|_| mean + sd * random.normal()).collect()
+            random.normals(n, mean, sd)
         }
     }
 
