@@ -40,6 +40,11 @@ pub const SHEET_CELLS: usize = 20_000_000;
 /// Columns whose every pair is correlated, as in `r(table)` and `alpha`.
 pub const CORRELATED_COLUMNS: usize = 2_000;
 
+/// Items of one `factors`, `omega` or `parallel_analysis`.
+pub const FACTORED_ITEMS: usize = 300;
+/// Factors of one `factors`.
+pub const FACTORS: usize = 30;
+
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
 

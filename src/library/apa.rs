@@ -18,6 +18,7 @@ const SYMBOLS: &[(&str, &str)] = &[
     ("d", "⟨d⟩"),
     ("alpha", "α"),
     ("kappa", "κ"),
+    ("omega", "ω"),
     ("eta", "η"),
     ("phi", "φ"),
 ];

@@ -2,6 +2,7 @@
 
 use super::correlation::p_value;
 use super::covariance::Covariances;
+use super::factors::parallel::chance_edge;
 
 const POWER_STEPS: usize = 200;
 /// The least correlation, or difference between correlations, that matters.
@@ -72,9 +73,9 @@ impl Structure {
 
     pub fn split(&self) -> Option<Split> {
         let ([(first, a), (second, b)], others) = (&self.components, self.items.len() as f64 - 1.0);
-        // The largest eigenvalue that sampling makes of what one factor leaves (Marchenko and Pastur's edge).
-        let reach = 1.0 + (others / self.n).sqrt();
-        let chance = (others + 1.0 - first) / others * reach * reach;
+        // The largest eigenvalue that sampling makes of what one factor leaves.
+        let chance = (others + 1.0 - first) / others
+            * chance_edge(self.items.len().saturating_sub(1), self.n as usize);
         if others < 3.0 || *second < (1.06 * chance).max(1.1 + 1.5 / self.n.sqrt()).max(first / 5.0) {
             return None;
         }

@@ -13,6 +13,7 @@ pub mod discrimination;
 pub mod distribution;
 pub mod equivalence;
 pub mod expectancy;
+pub mod factors;
 pub mod independence;
 pub mod intraclass;
 pub mod irt;

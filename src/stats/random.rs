@@ -46,6 +46,11 @@ impl Random {
         values
     }
 
+    /// NaN unless `df` is positive.
+    pub fn chi_square(&mut self, df: f64) -> f64 {
+        rand_distr::ChiSquared::new(df).map_or(f64::NAN, |distribution| self.0.sample(distribution))
+    }
+
     /// One of `0..n`.
     pub fn below(&mut self, n: u32) -> u32 {
         self.0.random_range(0..n)

@@ -172,7 +172,7 @@ impl Matrix {
 }
 
 /// Alone, a tiny r takes more decimals. In a table that would make the least of the entries look the largest.
-fn in_line(r: f64, digits: Digits) -> String {
+pub fn in_line(r: f64, digits: Digits) -> String {
     let zero = digits.coefficient(0.0);
     let decimals = zero.trim_start_matches('.').len();
     if crate::rounding::round(r, decimals as i32) == 0.0 { zero } else { digits.coefficient(r) }

@@ -2,7 +2,7 @@
 
 mod agreement;
 pub(super) mod alpha;
-mod alpha_cautions;
+pub(super) mod alpha_cautions;
 mod alpha_figures;
 mod alpha_plot;
 pub(super) mod alpha_reading;
@@ -24,7 +24,7 @@ pub(super) mod phrases;
 mod retest;
 mod rulon;
 pub(super) mod strays;
-mod suggestion;
+pub(super) mod suggestion;
 mod true_variance;
 
 use super::frame::Builtin;

@@ -1,0 +1,138 @@
+//! What `factors`, `omega` and `parallel_analysis` all ask of their items, and the cautions that they share.
+
+use crate::library::correlation::matrix::on_columns;
+use crate::library::prelude::*;
+use crate::library::reliability::strays::Strays;
+use crate::limits::{FACTORED_ITEMS, FACTORS};
+use crate::present::Caution;
+use crate::stats::covariance::Covariances;
+use crate::stats::factors::correlations::{Correlations, Flaw};
+use crate::stats::factors::fit::{Test, most_factors};
+use crate::stats::factors::likelihood::Solution;
+
+/// One factor has too many unknowns for fewer.
+const FEWEST_ITEMS: usize = 3;
+const MOST_NAMED: usize = 10;
+/// The least loading that ties an item to a factor, by the usual rule of thumb.
+pub const SALIENT: f64 = 0.3;
+/// The RMSEA above which a fit is no longer reasonable (Browne and Cudeck, 1993).
+pub const REASONABLE_RMSEA: f64 = 0.08;
+
+pub fn named(items: &Items, places: &[usize]) -> String {
+    some_of(places.iter().map(|&place| spoken(&items.names[place])), MOST_NAMED)
+}
+
+/// Refuses `k` items, called `label`, if they are too few or too many.
+pub fn must_be_enough(function: &str, label: &str, k: usize) -> Result<(), Fault> {
+    match k {
+        ..FEWEST_ITEMS => Err(Fault::undefined(format!(
+            "`{function}` needs at least three items to tell what they share from what they don't, but \
+             `{label}` has {k}."
+        ))
+        .help("For two items, use `r` or `alpha`.")),
+        _ if k > FACTORED_ITEMS => Err(Fault::new(
+            Code::Limit,
+            format!("`{function}` takes at most {FACTORED_ITEMS} items, but `{label}` has {}.", count(k)),
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The most factors that `factors` fits to `k` items.
+pub fn most_allowed(k: usize) -> usize {
+    most_factors(k).min(FACTORS)
+}
+
+/// The correlations of complete rows.
+pub fn correlate(function: &str, items: &Items) -> Result<Correlations, Fault> {
+    must_be_enough(function, &items.label, items.columns.len())?;
+    factorable(function, items, &on_columns(&items.columns, true, Covariances::of))
+}
+
+/// As [`correlate`], from covariances that are at hand.
+pub fn factorable(function: &str, items: &Items, matrix: &Covariances) -> Result<Correlations, Fault> {
+    let in_code =
+        |places: &[usize]| some_of(places.iter().map(|&place| code(&items.names[place])), MOST_NAMED);
+    Correlations::of(matrix, &(0..matrix.k).collect::<Vec<_>>()).map_err(|flaw| match flaw {
+        Flaw::TooFewRows => Fault::undefined(format!(
+            "`{function}` needs more people than items, but `{}` has {} and {}.",
+            items.label,
+            counted(matrix.k, "item"),
+            counted(items.cases.n(), "complete row")
+        ))
+        .help("Use fewer items, or collect more answers. Factors are seldom stable with under 100 people."),
+        Flaw::Constant(places) => Fault::undefined(format!(
+            "Everyone has the same score on {}, so {} no correlations with other items.",
+            in_code(&places),
+            agree(places.len(), "it has", "they have")
+        ))
+        .help(format!("Leave {} out of the list of items.", agree(places.len(), "it", "them"))),
+        Flaw::TooLarge(item) => {
+            Fault::undefined(format!("The values of {} are too large to be squared.", in_code(&[item])))
+        }
+        Flaw::Dependent { item, others } => {
+            let (item, from) = (in_code(&[item]), in_code(&others));
+            let seen = match others.len() {
+                1 => format!("{item} correlates perfectly with {from}, as a copy or a recoding of it would"),
+                _ => format!("{item} can be worked out from {from}, as their total or average could"),
+            };
+            Fault::undefined(format!("{seen}. `{function}` needs each item to add something of its own."))
+                .help(format!("Leave {item} out of the list of items."))
+        }
+    })
+}
+
+/// For a result that has no figure to give without the stray column.
+pub fn stray_column(items: &Items, correlations: &Correlations, digits: Digits) -> Option<Caution> {
+    Some(Strays::among(items, &correlations.sds, digits)?.caution("items", "", f64::NAN, digits))
+}
+
+/// `chi-square(43) = 46.87`.
+pub fn chi_square(symbol: &str, test: Test, digits: Digits) -> String {
+    format!("{symbol}({}) = {}", test.df, digits.measure(test.chi2))
+}
+
+/// The sentence for items that may share nothing at all.
+pub fn maybe_unrelated(correlations: &Correlations, digits: Digits) -> Option<String> {
+    let p = correlations.sphericity().p();
+    (p >= 0.05).then(|| {
+        format!(
+            "Chance alone could have given correlations like these (Bartlett's test, {}), so the items may \
+             have no factor in common.",
+            digits.p(p)
+        )
+    })
+}
+
+/// `q1 and q2 correlate .61 where the model implies .35`, and the size of that gap.
+pub fn worst_pair(
+    items: &Items,
+    correlations: &Correlations,
+    solution: &Solution,
+    digits: Digits,
+) -> Option<(String, f64)> {
+    let (i, j, implied) = solution.worst_pair(correlations)?;
+    let observed = correlations.r[(i, j)];
+    let [seen, expected] = [observed, implied].map(|r| digits.coefficient(r));
+    let words = format!("{} correlate {seen} where the model implies {expected}", named(items, &[i, j]));
+    Some((words, (observed - implied).abs()))
+}
+
+/// `remedy` is a whole sentence.
+pub fn heywood(items: &Items, solution: &Solution, remedy: &str) -> Option<Caution> {
+    let places = solution.heywood();
+    (!places.is_empty()).then(|| Caution {
+        code: "impossible_value",
+        text: format!(
+            "The fit leaves {} next to no error variance (a Heywood case), which no real item achieves, so \
+             don't rely on these figures. {remedy}",
+            named(items, &places)
+        ),
+    })
+}
+
+/// `search` is what didn't settle, and `remedy` a whole sentence.
+pub fn not_converged(search: &str, remedy: &str) -> Caution {
+    let text = format!("The {search} stopped before it settled, so don't report these figures. {remedy}");
+    Caution { code: "not_converged", text }
+}

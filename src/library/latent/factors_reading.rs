@@ -1,0 +1,285 @@
+//! How a factor analysis reads.
+
+use super::factorable::*;
+use super::factors::{Factors, Rotation, factor_name};
+use crate::library::cautions::few_cases;
+use crate::library::correlation::matrix::in_line;
+use crate::library::prelude::*;
+use crate::present::Format;
+use crate::stats::factors::fit::Test;
+use crate::stats::factors::likelihood::Solution;
+use crate::stats::factors::{go_on, parallel};
+
+const MOST_ROWS: usize = 60;
+/// Up to this many items, it is quick to fit one factor fewer for comparison.
+const MOST_REFITTED: usize = 100;
+/// The RMSEA up to which a fit is close (Browne and Cudeck, 1993).
+const CLOSE_RMSEA: f64 = 0.05;
+/// Fewer items than this don't pin a factor down.
+const ITEMS_NEEDED: usize = 3;
+/// Below this correlation, two factors share less than a tenth of their variance.
+const RELATED: f64 = 0.3;
+const NEARLY_ONE: f64 = 0.8;
+const STABLE_CASES: usize = 100;
+
+fn two_places(digits: Digits) -> Format {
+    digits.format(Notation::Coefficient, f64::NAN)
+}
+
+impl Factors {
+    /// The factors on which an item's loading is salient as it is printed, strongest first.
+    fn homes(&self, item: usize, digits: Digits) -> Vec<usize> {
+        let size = |factor: usize| self.rotated.loadings[(item, factor)].abs();
+        let mut homes: Vec<usize> =
+            (0..self.m()).filter(|&factor| two_places(digits).as_printed(size(factor)) >= SALIENT).collect();
+        homes.sort_by(|&a, &b| size(b).total_cmp(&size(a)));
+        homes
+    }
+
+    /// The items by the factor that they belong to. Those of no factor come last.
+    pub fn grouped(&self, digits: Digits) -> Vec<usize> {
+        let mut items: Vec<usize> = (0..self.correlations.k()).collect();
+        items.sort_by_cached_key(|&item| self.homes(item, digits).first().copied().unwrap_or(usize::MAX));
+        items
+    }
+
+    /// `oblimin rotation`, or nothing for one factor.
+    pub fn rotation_name(&self) -> Option<&'static str> {
+        (self.m() > 1).then_some(match self.rotation {
+            Rotation::Oblimin => "oblimin rotation",
+            Rotation::Varimax => "varimax rotation",
+            Rotation::Unrotated => "no rotation",
+        })
+    }
+
+    fn loadings_grid(&self, homes: &[Vec<usize>], digits: Digits) -> Grid {
+        let factors = (0..self.m()).map(factor_name);
+        let mut grid =
+            Grid::labelled(["item".into()].into_iter().chain(factors).chain(["communality".into()]));
+        for (item, homes) in homes.iter().enumerate().take(MOST_ROWS) {
+            let loading = |factor: usize| {
+                in_line(self.rotated.loadings[(item, factor)], digits)
+                    + if homes.contains(&factor) { "*" } else { "" }
+            };
+            let (name, communality) = (clipped(&self.items.names[item], 24), self.solution.communality(item));
+            grid.row(
+                [name].into_iter().chain((0..self.m()).map(loading)).chain([in_line(communality, digits)]),
+            );
+        }
+        if homes.len() > MOST_ROWS {
+            grid.row([format!("{} more", homes.len() - MOST_ROWS)]);
+        }
+        let shares = self.variances().into_iter().map(|row| row.share).chain([self.explained()]);
+        grid.row(["share of variance".into()].into_iter().chain(shares.map(|share| in_line(share, digits))));
+        grid
+    }
+
+    fn read_groups(&self, homes: &[Vec<usize>], page: &mut Page) {
+        let having =
+            |test: &dyn Fn(usize) -> bool| (0..homes.len()).filter(|&item| test(item)).collect::<Vec<_>>();
+        let say = |page: &mut Page, items: Vec<usize>, [one, many]: [&str; 2]| {
+            if !items.is_empty() {
+                let (noun, rest) = (agree(items.len(), "Item", "Items"), agree(items.len(), one, many));
+                page.say(format!("{noun} {} {rest}.", named(&self.items, &items)));
+            }
+        };
+        for factor in 0..self.m() {
+            let (name, members) = (factor_name(factor), having(&|item| homes[item].first() == Some(&factor)));
+            match members.len() {
+                0 => page.say(format!("No item belongs mainly to {name}.")),
+                all if all == homes.len() => page.say(format!("All {all} items belong together, on {name}.")),
+                _ => say(
+                    page,
+                    members,
+                    [&format!("stands alone on {name}"), &format!("belong together on {name}")],
+                ),
+            }
+        }
+        let against = having(&|item| {
+            homes[item].first().is_some_and(|&home| self.rotated.loadings[(item, home)] < 0.0)
+        });
+        let negative = [
+            "loads negatively, so reverse it before you add it to a total",
+            "load negatively, so reverse them before you add them to a total",
+        ];
+        say(page, against, negative);
+        say(
+            page,
+            having(&|item| homes[item].len() > 1),
+            ["loads on more than one factor", "load on more than one factor"],
+        );
+        let homeless =
+            ["loads on no factor, so check what it asks", "load on no factor, so check what they ask"];
+        say(page, having(&|item| homes[item].is_empty()), homeless);
+    }
+
+    fn read_correlations(&self, page: &mut Page) {
+        let r = |&(i, j): &(usize, usize)| self.rotated.correlations[(i, j)];
+        let pairs = (0..self.m()).flat_map(|j| (0..j).map(move |i| (i, j)));
+        let Some(pair) = pairs.max_by(|a, b| r(a).abs().total_cmp(&r(b).abs())) else { return };
+        if self.rotation == Rotation::Varimax {
+            return page
+                .say("Varimax keeps the factors unrelated; leave out `rotation` to see whether they are.");
+        }
+        let meaning = match two_places(page.digits).as_printed(r(&pair)).abs() {
+            NEARLY_ONE.. => "which is so high that they may be one",
+            RELATED.. => "so they are related but distinct",
+            _ if self.m() == 2 => "so they are largely separate",
+            _ => "so all are largely separate",
+        };
+        let which = match self.m() {
+            2 => "The two factors".into(),
+            _ => format!("The closest factors, {} and {},", factor_name(pair.0), factor_name(pair.1)),
+        };
+        page.say(format!("{which} correlate {}, {meaning}.", in_line(r(&pair), page.digits)));
+    }
+
+    /// The fit of one factor fewer, if that is the better choice.
+    fn fewer(&self) -> Option<Test> {
+        if self.m() == 1 || self.correlations.k() > MOST_REFITTED {
+            return None;
+        }
+        let test = Solution::find(&self.correlations, self.m() - 1, &go_on)?.test;
+        (test.bic() < self.solution.test.bic() && (test.p() >= 0.05 || test.rmsea() <= CLOSE_RMSEA))
+            .then_some(test)
+    }
+
+    fn read_fit(&self, homes: &[Vec<usize>], page: &mut Page) {
+        let (m, test, digits) = (self.m(), self.solution.test, page.digits);
+        let rmsea = two_places(digits).as_printed(test.rmsea());
+        let can_add = m < most_allowed(homes.len());
+        let is_wanting = rmsea > REASONABLE_RMSEA && test.p() < 0.05;
+        let grade = match rmsea {
+            ..=CLOSE_RMSEA => "close",
+            ..=REASONABLE_RMSEA => "reasonable",
+            _ => "short of reasonable",
+        };
+        let verdict = format!("By its RMSEA the fit is {grade} (Browne and Cudeck, 1993)");
+        let pair = worst_pair(&self.items, &self.correlations, &self.solution, digits).filter(|_| is_wanting);
+        if let Some((pair, _)) = pair {
+            let next = match can_add {
+                true => format!("Try `n={}`.", m + 1),
+                false => "No further factor can be fitted to these items.".into(),
+            };
+            return page.say(format!("{verdict}: for example, {pair}. {next}"));
+        }
+        page.say(match test.df {
+            0 => {
+                "The model has as many unknowns as there are correlations, so its fit can't be tested.".into()
+            }
+            _ if rmsea > REASONABLE_RMSEA => {
+                format!("{verdict}, but in a sample of this size that could be chance.")
+            }
+            _ => format!("{verdict}."),
+        });
+        let is_thin =
+            |factor: &usize| homes.iter().filter(|homes| homes.contains(factor)).count() < ITEMS_NEEDED;
+        let thin: Vec<String> = (0..m).filter(is_thin).map(factor_name).collect();
+        if can_add
+            && self.correlations.eigenvalues[m] > parallel::chance_edge(homes.len(), self.correlations.n)
+        {
+            page.say(format!(
+                "The items' {} component is larger than chance would make it, so compare `n={}`.",
+                ordinal(m + 1),
+                m + 1
+            ));
+        } else if let Some(fewer) = self.fewer() {
+            let rmsea = in_line(fewer.rmsea(), digits);
+            page.say(format!("One factor fewer does about as well (RMSEA = {rmsea}), so try `n={}`.", m - 1));
+        } else if m > 1 && !thin.is_empty() && self.rotation != Rotation::Unrotated {
+            let thin = listed(thin, "and");
+            page.say(format!(
+                "Fewer than three items load on {thin}, too few to define a factor, so compare `n={}`.",
+                m - 1
+            ));
+        }
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        let remedy = match self.m() {
+            1 => "The usual causes are too few people, items that share little, and two that are nearly the same.".into(),
+            m => format!(
+                "The usual causes are too many factors, too few people and two items that are nearly the same. \
+                 Try `n={}`.",
+                m - 1
+            ),
+        };
+        page.caution(stray_column(&self.items, &self.correlations, page.digits));
+        page.caution((!self.solution.converged).then(|| not_converged("fit", &remedy)));
+        page.caution(
+            (self.solution.converged && !self.rotated.converged).then(|| not_converged("rotation", &remedy)),
+        );
+        page.caution(heywood(&self.items, &self.solution, &remedy));
+        page.caution(few_cases(self.correlations.n, "another sample could give quite different factors."));
+    }
+
+    /// The test of fit and its RMSEA, where there are degrees of freedom for them.
+    fn fit_figures(&self, symbol: &str, p: String, digits: Digits) -> Vec<String> {
+        let test = self.solution.test;
+        match test.df {
+            0 => vec![],
+            _ => vec![
+                chi_square(symbol, test, digits),
+                p,
+                format!("RMSEA = {}", in_line(test.rmsea(), digits)),
+            ],
+        }
+    }
+}
+
+impl Report for Factors {
+    fn report(&self, page: &mut Page) {
+        let (k, digits) = (self.correlations.k(), page.digits);
+        let homes: Vec<Vec<usize>> = (0..k).map(|item| self.homes(item, digits)).collect();
+        let what = format!("{} of {k} items", counted(self.m(), "factor"));
+        headline(page, [what, self.rotation_name().unwrap_or_default().into()], &self.items.cases);
+        let kmo = format!("KMO = {}", digits.coefficient(self.correlations.kmo()));
+        page.figures(
+            self.fit_figures("chi-square", digits.p(self.solution.test.p()), digits).into_iter().chain([kmo]),
+        );
+        page.grid(self.loadings_grid(&homes, digits));
+        if self.rotation == Rotation::Oblimin && self.m() > 2 {
+            let mut grid = Grid::labelled(["r".into()].into_iter().chain((0..self.m() - 1).map(factor_name)));
+            for i in 1..self.m() {
+                grid.row(
+                    [factor_name(i)]
+                        .into_iter()
+                        .chain((0..i).map(|j| in_line(self.rotated.correlations[(i, j)], digits))),
+                );
+            }
+            page.grid(grid);
+        }
+        self.cautions(page);
+        page.note(format!("* marks a loading of {} or more in size.", digits.coefficient(SALIENT)));
+        if let Some(unrelated) = maybe_unrelated(&self.correlations, digits) {
+            return page.say(unrelated + " Don't read meaning into these loadings.");
+        }
+        if self.rotation == Rotation::Unrotated && self.m() > 1 {
+            page.say("Unrotated factors seldom show which items belong together; leave out `rotation` to see that.");
+        } else {
+            self.read_groups(&homes, page);
+            self.read_correlations(page);
+        }
+        self.read_fit(&homes, page);
+        if self.correlations.n < STABLE_CASES && page.cautions.is_empty() {
+            page.say(format!(
+                "With {} people, expect the loadings to shift in another sample.",
+                self.correlations.n
+            ));
+        }
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let claim = format!(
+            "In a maximum-likelihood factor analysis of the {} items{}, {} accounted for {} of the variance",
+            self.correlations.k(),
+            self.rotation_name().map_or(String::new(), |name| format!(" with {name}")),
+            counted(self.m(), "factor"),
+            digits.percent(self.explained())
+        );
+        let fit = self.fit_figures("χ²", apa::p(digits, self.solution.test.p()), digits);
+        let rest =
+            [format!("KMO = {}", digits.coefficient(self.correlations.kmo())), apa::n_of(&self.items.cases)];
+        Some(apa::sentence(claim, fit.into_iter().chain(rest)))
+    }
+}

@@ -1,0 +1,161 @@
+//! McDonald's omega.
+
+use std::sync::OnceLock;
+
+use super::factorable::{factorable, must_be_enough};
+use crate::library::correlation::matrix::as_one_table;
+use crate::library::prelude::*;
+use crate::library::reliability::alpha::{Alpha, Deletion, Method};
+use crate::stats::factors::correlations::Correlations;
+use crate::stats::factors::go_on;
+use crate::stats::factors::likelihood::{Solution, most_steps};
+use crate::stats::factors::omega::Parts;
+
+builtins! {
+    /// McDonald's omega: the reliability of a total score, from the items' loadings on one factor.
+    ///
+    /// Use it in place of `alpha` when some items measure the trait better than others, which makes alpha too
+    /// low. Like alpha, it takes the items to measure one thing, and never reverses or drops one by itself. One
+    /// factor is fitted by maximum likelihood to the covariances of complete rows. The standard error is by the
+    /// delta method, as in R's lavaan, and the interval applies it to Fisher's z of √ω. Both assume roughly normal
+    /// items, so use `bootstrap` for very skewed ones.
+    #[formula("ω = (Σλ)² / ((Σλ)² + Σψ)")]
+    #[search("mcdonald", "mcdonald's omega", "omega total", "coefficient omega", "composite reliability")]
+    #[search("congeneric reliability")]
+    #[related(alpha, factors, parallel_analysis, sem)]
+    #[advice(as_one_table)]
+    #[example(
+        "let worry = normal(300)",
+        "fn item(weight) = weight * worry + normal(300)",
+        "omega([q1 = item(2), q2 = item(1), q3 = item(0.6), q4 = item(0.5)])",
+    )]
+    omega {
+        fn(
+            /// The items, such as `q1..q10`.
+            items: WithMissing<Items>,
+            level: Level,
+            rules: ReliabilityRules,
+            watch: Watch,
+        ) -> Omega {
+            Omega::new(items, level, rules, &watch)?
+        }
+    }
+}
+
+const OMEGA: Method = Method { name: "omega", function: "omega", rescored };
+
+fn rescored(alpha: &Alpha, keys: &[f64]) -> f64 {
+    let kept: Vec<usize> = (0..keys.len()).filter(|&item| keys[item] != 0.0).collect();
+    let omega = |correlations: Correlations| {
+        let solution = Solution::find(&correlations, 1, &go_on)?;
+        Some(Parts::of(&correlations, &solution, |place| keys[kept[place]]).omega())
+    };
+    let correlations = must_be_enough("omega", "", kept.len())
+        .ok()
+        .and_then(|()| Correlations::of(alpha.matrix(), &kept).ok());
+    correlations.and_then(omega).unwrap_or(f64::NAN)
+}
+
+pub struct Omega {
+    /// Of the same items and rows.
+    pub alpha: Alpha,
+    pub correlations: Correlations,
+    pub solution: Solution,
+    pub parts: Parts,
+    z_error: OnceLock<f64>,
+}
+
+rows! {
+    pub struct LoadingRow { item: Text, loading: Coefficient, raw_loading: Number, error_variance: Number }
+}
+
+result! {
+    /// McDonald's omega, with the one-factor model behind it.
+    #[pictured]
+    Omega(it): Estimate {
+        /// Cronbach's alpha for the same items.
+        alpha: Coefficient = it.alpha.value(),
+        /// The number of items.
+        k["n_items"]: Count = it.correlations.k(),
+        /// The standard error of measurement of the total score.
+        sem: Number = it.sem(),
+        /// Each item's standardized loading, and its loading and error variance in its own units.
+        items["loadings"]: TableOf<LoadingRow> = it.rows(),
+        /// The chi-square of the test that one factor is enough, with Bartlett's correction.
+        chi2: Number = it.solution.test.chi2,
+        /// Its degrees of freedom.
+        df: Count = it.solution.test.df,
+        /// The root mean square error of approximation of one factor. It takes four items or more.
+        rmsea: Coefficient = it.solution.test.rmsea(),
+    }
+}
+
+impl Omega {
+    fn new(items: Items, level: f64, rules: &'static Rule, watch: &Watch) -> Result<Self, Fault> {
+        let k = items.columns.len();
+        must_be_enough("omega", &items.label, k)?;
+        let alpha = Alpha::by(&OMEGA, items, Deletion::Listwise, level, rules)?;
+        let correlations = factorable("omega", &alpha.items, alpha.matrix())?;
+        let solution =
+            watch.over("Fitting", most_steps(k, 1), |step| Solution::find(&correlations, 1, step))?;
+        let parts = Parts::of(&correlations, &solution, |_| 1.0);
+        Ok(Self { alpha, correlations, solution, parts, z_error: OnceLock::new() })
+    }
+
+    fn z_error(&self) -> f64 {
+        *self.z_error.get_or_init(|| self.parts.z_error(&self.correlations, &self.solution))
+    }
+
+    pub fn sem(&self) -> f64 {
+        (self.alpha.variances.total * (1.0 - self.value())).sqrt()
+    }
+
+    /// The factor points the way of the total.
+    pub fn rows(&self) -> Vec<LoadingRow> {
+        let row = |(place, sd): (usize, &f64)| {
+            let loading = self.solution.loadings[place] * self.parts.loadings.signum();
+            let (item, error_variance) =
+                (self.alpha.items.names[place].to_string(), sd * sd * self.solution.uniquenesses[place]);
+            LoadingRow { item, loading, raw_loading: loading * sd, error_variance }
+        };
+        self.correlations.sds.iter().enumerate().map(row).collect()
+    }
+}
+
+impl Estimator for Omega {
+    fn name(&self) -> String {
+        OMEGA.name.into()
+    }
+
+    fn basis(&self) -> &Basis {
+        self.alpha.basis()
+    }
+
+    fn value(&self) -> f64 {
+        self.parts.omega()
+    }
+
+    fn se(&self) -> f64 {
+        self.parts.se(self.z_error())
+    }
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        self.parts.interval(self.z_error(), self.basis().size(), level)
+    }
+
+    fn method(&self) -> &'static str {
+        "the delta method, on Fisher's z of its square root"
+    }
+
+    fn notation(&self) -> Notation {
+        Notation::Coefficient
+    }
+
+    fn bounds(&self) -> (f64, f64) {
+        (0.0, 1.0)
+    }
+
+    fn cautions(&self, page: &mut Page) {
+        super::omega_reading::cautions(self, page);
+    }
+}

@@ -1,0 +1,130 @@
+//! How omega reads, what it cautions on, and how it follows from the loadings.
+
+use super::factorable::*;
+use super::omega::Omega;
+use crate::library::prelude::*;
+use crate::library::reliability::alpha_cautions;
+use crate::library::reliability::alpha_reading::verdict;
+use crate::library::reliability::phrases::{has_caution, true_share, unsettled};
+use crate::library::reliability::suggestion::{same_rows, source};
+use crate::present::Caution;
+
+/// Omega and alpha tell the same story if they are closer than this.
+const NOTABLE_GAP: f64 = 0.02;
+/// A misfit is clear below this p, and material if a correlation is missed by this much.
+const CLEAR_P: f64 = 0.005;
+const MATERIAL_MISS: f64 = 0.1;
+const MOST_WORKED: usize = 30;
+
+pub fn cautions(omega: &Omega, page: &mut Page) {
+    let remedy = "The usual causes are too few people, items that share little, and two that are nearly the \
+                  same. `alpha` needs no such fit.";
+    alpha_cautions::cautions(&omega.alpha, page);
+    if !has_caution(page, "multidimensional") && !has_caution(page, "stray_column") {
+        page.caution(misfit(omega, page.digits));
+    }
+    page.caution((!omega.solution.converged).then(|| not_converged("fit", remedy)));
+    page.caution(heywood(&omega.alpha.items, &omega.solution, remedy));
+}
+
+fn misfit(omega: &Omega, digits: Digits) -> Option<Caution> {
+    let (items, test) = (&omega.alpha.items, omega.solution.test);
+    let (pair, miss) = worst_pair(items, &omega.correlations, &omega.solution, digits)?;
+    (test.p() < CLEAR_P && test.rmsea() > REASONABLE_RMSEA && miss >= MATERIAL_MISS).then(|| Caution {
+        code: "multidimensional",
+        text: format!(
+            "Omega takes the items to measure one thing, but one factor doesn't fit them (RMSEA = {}): for \
+             example, {pair}. Read those two items again, and type \
+             `parallel_analysis({}){}` to look for further factors.",
+            digits.coefficient(test.rmsea()),
+            source(items),
+            same_rows(items)
+        ),
+    })
+}
+
+impl Omega {
+    fn read_loadings(&self, shown: &Shown, page: &mut Page) {
+        let (alpha, format) =
+            (shown.format.show(self.alpha.value()), page.digits.format(Notation::Coefficient, f64::NAN));
+        page.say(match shown.format.as_printed(self.value()) - shown.format.as_printed(self.alpha.value()) + 1e-9 {
+            NOTABLE_GAP.. => format!(
+                "Alpha is lower, at {alpha}, because it assumes that the trait counts equally in every item."
+            ),
+            gap if gap < -NOTABLE_GAP => format!("Alpha is higher, at {alpha}, which happens when one factor doesn't fit exactly."),
+            _ => format!("Alpha is {alpha}, so it matters little which of the two you report."),
+        });
+        let rows = self.rows();
+        let weak: Vec<usize> =
+            (0..rows.len()).filter(|&item| format.as_printed(rows[item].loading) < SALIENT).collect();
+        if !weak.is_empty() {
+            page.say(format!(
+                "{} {} {} below {} on the factor, so check what {}.",
+                agree(weak.len(), "Item", "Items"),
+                named(&self.alpha.items, &weak),
+                agree(weak.len(), "loads", "load"),
+                format.show(SALIENT),
+                agree(weak.len(), "it asks", "they ask"),
+            ));
+        }
+    }
+}
+
+impl Report for Omega {
+    fn report(&self, page: &mut Page) {
+        let (k, digits) = (self.correlations.k(), page.digits);
+        let shown = estimate_headline(page, self, [counted(k, "item")]);
+        let alpha = shown.format.show(self.alpha.value());
+        let is_unsound = ["multidimensional", "impossible_value", "not_converged"]
+            .iter()
+            .any(|code| has_caution(page, code));
+        if let Some(unrelated) = maybe_unrelated(&self.correlations, digits) {
+            page.say(format!("{unrelated} Omega then means little. Alpha is {alpha}."));
+        } else if is_unsound {
+            page.say(format!(
+                "Omega is a reliability only if one factor describes the items, and here that is in doubt. \
+                 Alpha is {alpha}."
+            ));
+        } else if has_caution(page, "reversed_item") {
+            page.say(verdict(self.value(), &shown, self.alpha.rules));
+            page.say(unsettled(", which pulls omega down"));
+        } else {
+            page.say(true_share(self.value(), &format!("the total of these {k} items"), digits));
+            page.say(verdict(self.value(), &shown, self.alpha.rules));
+            self.read_loadings(&shown, page);
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (rows, digits, parts) = (self.rows(), page.digits, self.parts);
+        let mut grid = Grid::labelled(["item", "loading λ", "error variance ψ"]);
+        for row in rows.iter().take(MOST_WORKED) {
+            grid.row([
+                clipped(&row.item, 24),
+                digits.worked(row.raw_loading),
+                digits.worked(row.error_variance),
+            ]);
+        }
+        if rows.len() > MOST_WORKED {
+            grid.row([format!("{} more", rows.len() - MOST_WORKED)]);
+        }
+        let square = parts.loadings * parts.loadings;
+        let [sum, error, top, bottom, value] =
+            [parts.loadings.abs(), parts.error, square, square + parts.error, self.value()]
+                .map(|x| digits.worked(x));
+        grid.row(["sum", &sum, &error]);
+        page.grid(grid);
+        let filled = format!("{sum}² / ({sum}² + {error})");
+        page.equation("ω", ["(Σλ)² / ((Σλ)² + Σψ)".into(), filled, format!("{top} / {bottom}"), value]);
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let shown = Shown::of(self, digits);
+        let claim = format!(
+            "The reliability of the total of the {} items was ω = {}",
+            self.correlations.k(),
+            shown.value
+        );
+        Some(apa::sentence(claim, [apa::ci(&shown), apa::n(self.basis())]))
+    }
+}
