@@ -124,7 +124,7 @@ pub fn heywood(items: &Items, solution: &Solution, remedy: &str) -> Option<Cauti
     (!places.is_empty()).then(|| Caution {
         code: "impossible_value",
         text: format!(
-            "The fit leaves {} next to no error variance (a Heywood case), which no real item achieves, so \
+            "The fit leaves {} next to no error variance (a Heywood case), which is hardly believable, so \
              don't rely on these figures. {remedy}",
             named(items, &places)
         ),

@@ -144,18 +144,24 @@ impl Factors {
             .then_some(test)
     }
 
+    fn misfits(&self, digits: Digits) -> bool {
+        let test = self.solution.test;
+        two_places(digits).as_printed(test.rmsea()) > REASONABLE_RMSEA && test.p() < 0.05
+    }
+
     fn read_fit(&self, homes: &[Vec<usize>], page: &mut Page) {
         let (m, test, digits) = (self.m(), self.solution.test, page.digits);
         let rmsea = two_places(digits).as_printed(test.rmsea());
         let can_add = m < most_allowed(homes.len());
-        let is_wanting = rmsea > REASONABLE_RMSEA && test.p() < 0.05;
+
         let grade = match rmsea {
             ..=CLOSE_RMSEA => "close",
             ..=REASONABLE_RMSEA => "reasonable",
             _ => "short of reasonable",
         };
         let verdict = format!("By its RMSEA the fit is {grade} (Browne and Cudeck, 1993)");
-        let pair = worst_pair(&self.items, &self.correlations, &self.solution, digits).filter(|_| is_wanting);
+        let pair = worst_pair(&self.items, &self.correlations, &self.solution, digits)
+            .filter(|_| self.misfits(digits));
         if let Some((pair, _)) = pair {
             let next = match can_add {
                 true => format!("Try `n={}`.", m + 1),
@@ -254,13 +260,21 @@ impl Report for Factors {
         if let Some(unrelated) = maybe_unrelated(&self.correlations, digits) {
             return page.say(unrelated + " Don't read meaning into these loadings.");
         }
+        // A poor fit is the main news, and qualifies the rest.
+        let misfits = self.misfits(digits);
+        if misfits {
+            self.read_fit(&homes, page);
+            page.say("What follows is only a rough guide.");
+        }
         if self.rotation == Rotation::Unrotated && self.m() > 1 {
             page.say("Unrotated factors seldom show which items belong together; leave out `rotation` to see that.");
         } else {
             self.read_groups(&homes, page);
             self.read_correlations(page);
         }
-        self.read_fit(&homes, page);
+        if !misfits {
+            self.read_fit(&homes, page);
+        }
         if self.correlations.n < STABLE_CASES && page.cautions.is_empty() {
             page.say(format!(
                 "With {} people, expect the loadings to shift in another sample.",
