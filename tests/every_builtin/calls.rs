@@ -95,6 +95,7 @@ fn call(name: &str, form: &Form) -> Option<String> {
         };
         has_data |= data.is_some();
         let figure = || match parameter.spec.accepts.domain() {
+            Some(_) if name == "factors" => "1".into(),
             Some(domain) => [0.7, 20.0, 3.0]
                 .into_iter()
                 .find(|&number| domain.contains(number))

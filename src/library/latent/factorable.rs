@@ -131,8 +131,27 @@ pub fn heywood(items: &Items, solution: &Solution, remedy: &str) -> Option<Cauti
     })
 }
 
-/// `search` is what didn't settle, and `remedy` a whole sentence.
-pub fn not_converged(search: &str, remedy: &str) -> Caution {
-    let text = format!("The {search} stopped before it settled, so don't report these figures. {remedy}");
-    Caution { code: "not_converged", text }
+/// Refuses the figures of a `search` that didn't settle, so that no field, group or resample passes them on.
+pub fn must_have_settled(converged: bool, search: &str, items: &Items, remedy: &str) -> Result<(), Fault> {
+    if converged {
+        return Ok(());
+    }
+    let message =
+        format!("The {search} for `{}` didn't converge, so it has no figures to trust.", items.label);
+    Err(Fault::undefined(message).help(remedy))
+}
+
+/// What to do when a fit of `m` factors fails, in whole sentences.
+pub fn remedy(m: usize) -> String {
+    match m {
+        1 => {
+            "The usual causes are too few people, items that share little, and two that are nearly the same."
+                .into()
+        }
+        _ => format!(
+            "The usual causes are too many factors, too few people and two items that are nearly the same. Try \
+             `n={}`.",
+            m - 1
+        ),
+    }
 }

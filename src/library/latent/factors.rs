@@ -1,6 +1,6 @@
 //! Exploratory factor analysis.
 
-use super::factorable::{correlate, must_be_enough};
+use super::factorable::{correlate, must_be_enough, must_have_settled, remedy};
 use crate::data::{Cells, NamedColumn, Table};
 use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
@@ -100,8 +100,6 @@ result! {
         tli: Coefficient = it.tested(it.solution.test.tli(it.correlations.sphericity()))?,
         /// The Bayesian information criterion. Of two numbers of factors, it favours the one where it is lower.
         bic: Number = it.solution.test.bic(),
-        /// Whether the fit and the rotation both settled.
-        converged: Bool = it.solution.converged && it.rotated.converged,
         /// The number of items.
         k["n_items"]: Count = it.correlations.k(),
         /// The number of complete rows.
@@ -182,6 +180,7 @@ impl Factors {
         let correlations = correlate("factors", &items)?;
         let solution = watch
             .over("Fitting", likelihood::most_steps(k, m), |step| Solution::find(&correlations, m, step))?;
+        must_have_settled(solution.converged, "fit", &items, &remedy(m))?;
         let criterion = match rotation {
             Rotation::Oblimin => Some(Criterion::Oblimin),
             Rotation::Varimax => Some(Criterion::Varimax),
@@ -190,6 +189,7 @@ impl Factors {
         let rotated = watch.over("Rotating", rotation::most_steps(k, m), |step| {
             Rotated::find(&solution.loadings, criterion, step)
         })?;
+        must_have_settled(rotated.converged, "rotation", &items, &remedy(m))?;
         Ok(Self { items, correlations, solution, rotation, rotated })
     }
 

@@ -202,20 +202,8 @@ impl Factors {
     }
 
     fn cautions(&self, page: &mut Page) {
-        let remedy = match self.m() {
-            1 => "The usual causes are too few people, items that share little, and two that are nearly the same.".into(),
-            m => format!(
-                "The usual causes are too many factors, too few people and two items that are nearly the same. \
-                 Try `n={}`.",
-                m - 1
-            ),
-        };
         page.caution(stray_column(&self.items, &self.correlations, page.digits));
-        page.caution((!self.solution.converged).then(|| not_converged("fit", &remedy)));
-        page.caution(
-            (self.solution.converged && !self.rotated.converged).then(|| not_converged("rotation", &remedy)),
-        );
-        page.caution(heywood(&self.items, &self.solution, &remedy));
+        page.caution(heywood(&self.items, &self.solution, &remedy(self.m())));
         page.caution(few_cases(self.correlations.n, "another sample could give quite different factors."));
     }
 

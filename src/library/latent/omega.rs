@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::factorable::{factorable, must_be_enough};
+use super::factorable::{factorable, must_be_enough, must_have_settled, remedy};
 use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
 use crate::library::reliability::alpha::{Alpha, Deletion, Method};
@@ -47,7 +47,7 @@ const OMEGA: Method = Method { name: "omega", function: "omega", rescored };
 fn rescored(alpha: &Alpha, keys: &[f64]) -> f64 {
     let kept: Vec<usize> = (0..keys.len()).filter(|&item| keys[item] != 0.0).collect();
     let omega = |correlations: Correlations| {
-        let solution = Solution::find(&correlations, 1, &go_on)?;
+        let solution = Solution::find(&correlations, 1, &go_on).filter(|solution| solution.converged)?;
         Some(Parts::of(&correlations, &solution, |place| keys[kept[place]]).omega())
     };
     let correlations = must_be_enough("omega", "", kept.len())
@@ -98,6 +98,7 @@ impl Omega {
         let correlations = factorable("omega", &alpha.items, alpha.matrix())?;
         let solution =
             watch.over("Fitting", most_steps(k, 1), |step| Solution::find(&correlations, 1, step))?;
+        must_have_settled(solution.converged, "fit", &alpha.items, &remedy(1))?;
         let parts = Parts::of(&correlations, &solution, |_| 1.0);
         Ok(Self { alpha, correlations, solution, parts, z_error: OnceLock::new() })
     }

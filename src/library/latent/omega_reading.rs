@@ -17,14 +17,11 @@ const MATERIAL_MISS: f64 = 0.1;
 const MOST_WORKED: usize = 30;
 
 pub fn cautions(omega: &Omega, page: &mut Page) {
-    let remedy = "The usual causes are too few people, items that share little, and two that are nearly the \
-                  same. `alpha` needs no such fit.";
     alpha_cautions::cautions(&omega.alpha, page);
     if !has_caution(page, "multidimensional") && !has_caution(page, "stray_column") {
         page.caution(misfit(omega, page.digits));
     }
-    page.caution((!omega.solution.converged).then(|| not_converged("fit", remedy)));
-    page.caution(heywood(&omega.alpha.items, &omega.solution, remedy));
+    page.caution(heywood(&omega.alpha.items, &omega.solution, &(remedy(1) + " `alpha` needs no such fit.")));
 }
 
 fn misfit(omega: &Omega, digits: Digits) -> Option<Caution> {
@@ -75,9 +72,7 @@ impl Report for Omega {
         let (k, digits) = (self.correlations.k(), page.digits);
         let shown = estimate_headline(page, self, [counted(k, "item")]);
         let alpha = shown.format.show(self.alpha.value());
-        let is_unsound = ["multidimensional", "impossible_value", "not_converged"]
-            .iter()
-            .any(|code| has_caution(page, code));
+        let is_unsound = ["multidimensional", "impossible_value"].iter().any(|code| has_caution(page, code));
         if let Some(unrelated) = maybe_unrelated(&self.correlations, digits) {
             page.say(format!("{unrelated} Omega then means little. Alpha is {alpha}."));
         } else if is_unsound {
