@@ -45,6 +45,11 @@ pub const FACTORED_ITEMS: usize = 300;
 /// Factors of one `factors`.
 pub const FACTORS: usize = 30;
 
+/// Columns of one `polychoric` or `tetrachoric` matrix.
+pub const POLYCHORIC_COLUMNS: usize = 500;
+/// Different values in a column of `polychoric`.
+pub const POLYCHORIC_CATEGORIES: usize = 20;
+
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
 

@@ -74,6 +74,8 @@ rules! {
             [(0.10, "relatively small"), (0.20, "typical"), (0.30, "relatively large")];
     DiscriminationRules:
         "ebel", "Ebel, 1965", "poor", [(0.20, "marginal"), (0.30, "good"), (0.40, "very good")];
+    DifRules:
+        "ets", "the rules of ETS", "A", [(1.0, "B"), (1.5, "C")];
     AucRules:
         "hosmer_lemeshow", "Hosmer and Lemeshow, 2000", "poor",
             [(0.7, "acceptable"), (0.8, "excellent"), (0.9, "outstanding")];

@@ -180,8 +180,7 @@ impl Covariances {
 
     /// Each pair of different variables once, the earlier one first.
     pub fn distinct_pairs(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let k = self.k;
-        (0..k).flat_map(move |i| (i + 1..k).map(move |j| (i, j)))
+        distinct_pairs(self.k)
     }
 
     /// The fewest and the most cases that a pair rests on.
@@ -189,6 +188,11 @@ impl Covariances {
         let sizes = || self.distinct_pairs().map(|(i, j)| self.pair(i, j).x.n);
         (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0))
     }
+}
+
+/// Each pair of `k` places once, the lower first.
+pub fn distinct_pairs(k: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..k).flat_map(move |i| (i + 1..k).map(move |j| (i, j)))
 }
 
 #[cfg(test)]

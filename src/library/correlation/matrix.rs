@@ -4,7 +4,7 @@ use crate::data::{Cells, NamedColumn, Table};
 use crate::library::apa;
 use crate::library::prelude::*;
 use crate::stats::correlation::p_value;
-use crate::stats::covariance::{Columns, Covariances};
+use crate::stats::covariance::{Columns, Covariances, distinct_pairs};
 use crate::stats::order::extremes;
 use crate::value::TableType;
 use crate::value::show::condition;
@@ -69,8 +69,47 @@ pub fn matrix_type(call: &CallTypes) -> Result<Type, Fault> {
     Ok(call.new_table(TableType::new(columns).open(table.open)))
 }
 
-pub fn matrix(items: Items, rules: &'static Rule) -> Result<(Table, Arc<dyn Report>), Fault> {
-    must_have_pairs("r", &items)?;
+/// A coefficient for every pair of columns, each on the rows that have both. One that is undefined is NaN.
+pub trait Pairwise: Send + Sync + 'static {
+    fn r(&self, i: usize, j: usize) -> f64;
+
+    fn n(&self, i: usize, j: usize) -> usize;
+
+    fn p(&self, i: usize, j: usize) -> f64;
+
+    /// Whether `i` varies in the rows that also have `j`.
+    fn varies(&self, i: usize, j: usize) -> bool;
+
+    /// What stands before `r` and `correlation`, with its space.
+    fn kind(&self) -> &'static str {
+        ""
+    }
+
+    /// What only this coefficient has to add to the reading.
+    fn remarks(&self, _items: &Items, _page: &mut Page) {}
+}
+
+impl Pairwise for Covariances {
+    fn r(&self, i: usize, j: usize) -> f64 {
+        self.r(i, j)
+    }
+
+    fn n(&self, i: usize, j: usize) -> usize {
+        self.pair(i, j).x.n
+    }
+
+    fn p(&self, i: usize, j: usize) -> f64 {
+        p_value(self.r(i, j), self.n(i, j) as f64 - 2.0)
+    }
+
+    fn varies(&self, i: usize, j: usize) -> bool {
+        self.pair(i, j).x.squares != 0.0
+    }
+}
+
+/// Refuses a table whose size rules out a matrix of correlations.
+pub fn must_fill_a_matrix(function: &str, items: &Items) -> Result<(), Fault> {
+    must_have_pairs(function, items)?;
     if items.cases.n() < 2 {
         let rows = counted(items.cases.n(), "row");
         return Err(Fault::undefined(format!(
@@ -78,27 +117,36 @@ pub fn matrix(items: Items, rules: &'static Rule) -> Result<(Table, Arc<dyn Repo
             items.label
         )));
     }
+    Ok(())
+}
+
+pub fn matrix(items: Items, rules: &'static Rule) -> Result<(Table, Arc<dyn Report>), Fault> {
+    must_fill_a_matrix("r", &items)?;
     let complete = items.columns.iter().all(|cells| cells.missing_count() == 0);
     let pairs = on_columns(&items.columns, complete, Covariances::of);
+    Ok(matrix_of(items, pairs, rules))
+}
+
+pub fn matrix_of(items: Items, pairs: impl Pairwise, rules: &'static Rule) -> (Table, Arc<dyn Report>) {
     let names = Cells::collect(Kind::Text, items.names.iter().cloned().map(Cell::Text));
     let column = |(j, name): (usize, &Arc<str>)| {
-        NamedColumn::new(name.clone(), (0..pairs.k).map(|i| pairs.r(i, j)).collect::<Vec<_>>())
+        NamedColumn::new(name.clone(), (0..items.names.len()).map(|i| pairs.r(i, j)).collect::<Vec<_>>())
             .notation(Notation::Coefficient)
     };
     let first = NamedColumn::new(first_header(items.names.iter().map(|name| &**name)), names);
     let table = Table::new([first].into_iter().chain(items.names.iter().enumerate().map(column)).collect());
-    Ok(told(table, Matrix { items, pairs, rules }))
+    told(table, Matrix { items, pairs, rules })
 }
 
-struct Matrix {
+struct Matrix<P> {
     items: Items,
-    pairs: Covariances,
+    pairs: P,
     rules: &'static Rule,
 }
 
-impl Matrix {
-    fn p(&self, i: usize, j: usize) -> f64 {
-        p_value(self.pairs.r(i, j), self.pairs.pair(i, j).x.n as f64 - 2.0)
+impl<P: Pairwise> Matrix<P> {
+    fn distinct_pairs(&self) -> impl Iterator<Item = (usize, usize)> + use<P> {
+        distinct_pairs(self.items.names.len())
     }
 
     /// The lower triangle, without its diagonal.
@@ -116,7 +164,7 @@ impl Matrix {
     fn read(&self, page: &mut Page) {
         let (pairs, names) = (&self.pairs, &self.items.names);
         let (defined, undefined): (Vec<_>, Vec<_>) =
-            pairs.distinct_pairs().partition(|&(i, j)| !pairs.r(i, j).is_nan());
+            self.distinct_pairs().partition(|&(i, j)| !pairs.r(i, j).is_nan());
         let size = |&(i, j): &(usize, usize)| pairs.r(i, j).abs();
         if let Some(&(i, j)) = defined.iter().min_by(|a, b| size(b).total_cmp(&size(a))) {
             let format = page.digits.format(Notation::Coefficient, f64::NAN);
@@ -132,7 +180,7 @@ impl Matrix {
         }
         if defined.len() > 1 {
             let (all, marked) =
-                (defined.len(), defined.iter().filter(|&&(i, j)| self.p(i, j) < 0.05).count());
+                (defined.len(), defined.iter().filter(|&&(i, j)| pairs.p(i, j) < 0.05).count());
             let by_chance = match (all as f64 * 0.05).round() as usize {
                 expected if expected > 0 && marked > 0 && marked < all => {
                     format!("; about {} would be even if nothing were related", count(expected))
@@ -154,12 +202,11 @@ impl Matrix {
             });
         }
         if let Some(&(i, j)) = undefined.first() {
-            let pair = pairs.pair(i, j);
-            let cause = match pair.x.n {
+            let cause = match pairs.n(i, j) {
                 ..2 => "fewer than two rows have both".into(),
                 _ => format!(
                     "{} doesn't vary in the rows that have both",
-                    spoken(&names[if pair.x.squares == 0.0 { i } else { j }])
+                    spoken(&names[if pairs.varies(i, j) { j } else { i }])
                 ),
             };
             page.say(format!(
@@ -178,14 +225,14 @@ pub fn in_line(r: f64, digits: Digits) -> String {
     if crate::rounding::round(r, decimals as i32) == 0.0 { zero } else { digits.coefficient(r) }
 }
 
-impl Report for Matrix {
+impl<P: Pairwise> Report for Matrix<P> {
     fn apa(&self, digits: Digits) -> Option<String> {
-        let pairs = &self.pairs;
-        let defined = || pairs.distinct_pairs().filter(|&(i, j)| !pairs.r(i, j).is_nan());
+        let (pairs, k, kind) = (&self.pairs, self.items.names.len(), self.pairs.kind());
+        let defined = || self.distinct_pairs().filter(|&(i, j)| !pairs.r(i, j).is_nan());
         let ends =
             |figure: &dyn Fn((usize, usize)) -> f64| extremes(&defined().map(figure).collect::<Vec<_>>());
         let ((low, high), (fewest, most)) =
-            (ends(&|(i, j)| pairs.r(i, j))?, ends(&|(i, j)| pairs.pair(i, j).x.n as f64)?);
+            (ends(&|(i, j)| pairs.r(i, j))?, ends(&|(i, j)| pairs.n(i, j) as f64)?);
         let ([low, high], all) = ([low, high].map(|r| digits.coefficient(r)), defined().count());
         let n = match fewest as usize == self.items.cases.n() {
             true => apa::n_of(&self.items.cases),
@@ -194,39 +241,42 @@ impl Report for Matrix {
         };
         if let (1, Some((i, j))) = (all, defined().next()) {
             let [x, y] = [i.min(j), i.max(j)].map(|place| spoken(&self.items.names[place]));
-            let claim = format!("The correlation between {x} and {y} was ⟨r⟩ = {low}");
-            return Some(apa::sentence(claim, [apa::p(digits, self.p(i, j)), n]));
+            let claim = format!("The {kind}correlation between {x} and {y} was ⟨r⟩ = {low}");
+            return Some(apa::sentence(claim, [apa::p(digits, pairs.p(i, j)), n]));
         }
         let claim = format!(
-            "The {} correlations among the {} variables ranged from ⟨r⟩ = {low} to ⟨r⟩ = {high}",
+            "The {} {kind}correlations among the {} variables ranged from ⟨r⟩ = {low} to ⟨r⟩ = {high}",
             count(all),
-            count(pairs.k)
+            count(k)
         );
         Some(apa::sentence(claim, [n]))
     }
 
     fn report(&self, page: &mut Page) {
-        let (pairs, digits, (fewest, most)) = (&self.pairs, page.digits, self.pairs.sizes());
+        let (pairs, digits, k) = (&self.pairs, page.digits, self.items.names.len());
+        let sizes = || self.distinct_pairs().map(|(i, j)| pairs.n(i, j));
+        let (fewest, most) = (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0));
         let n = if fewest == most {
             count(most)
         } else {
             format!("{} to {}, pair by pair", count(fewest), count(most))
         };
         page.figures([
-            format!("r for {}", counted(pairs.k, "variable")),
+            format!("{}r for {}", pairs.kind(), counted(k, "variable")),
             format!("n = {n}"),
             condition(self.items.cases.rows()),
         ]);
         page.grid(self.triangle("r", |i, j| {
-            let mark = MARKS.iter().find(|(edge, _)| self.p(i, j) < *edge).map_or("", |(_, mark)| mark);
+            let mark = MARKS.iter().find(|(edge, _)| pairs.p(i, j) < *edge).map_or("", |(_, mark)| mark);
             in_line(pairs.r(i, j), digits) + mark
         }));
         if fewest < most {
-            page.grid(self.triangle("n", |i, j| count(pairs.pair(i, j).x.n)));
+            page.grid(self.triangle("n", |i, j| count(pairs.n(i, j))));
         }
         self.read(page);
+        pairs.remarks(&self.items, page);
         page.note("* p < .05, ** p < .01, *** p < .001, two-sided and not adjusted for the number of tests.");
-        if pairs.k > MOST_SHOWN {
+        if k > MOST_SHOWN {
             page.note(format!(
                 "These are the first {MOST_SHOWN} variables. `save` writes them all to a file."
             ));

@@ -8,12 +8,12 @@ mod multiple;
 mod partial;
 pub(super) mod pearson;
 mod phi;
-mod pictures;
+pub(super) mod pictures;
 mod rank;
 pub mod residuals;
 pub(super) mod result;
 pub(super) mod scatter;
-mod sides;
+pub(super) mod sides;
 pub(super) mod third;
 
 use super::frame::Builtin;

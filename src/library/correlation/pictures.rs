@@ -10,7 +10,7 @@ use crate::stats::moments::Comoments;
 use crate::stats::rank_correlation::Ranked;
 
 /// The share of a normal population that an ellipse holds.
-const HELD: f64 = 0.95;
+pub const HELD: f64 = 0.95;
 const ELLIPSE_STEPS: usize = 120;
 
 /// Both regression lines, and the quadrants around the means.
@@ -63,19 +63,29 @@ fn scissors(r: f64) -> String {
     .into()
 }
 
+/// How far [`outline`] reaches along each axis.
+fn reach() -> f64 {
+    (-2.0 * libm::log(1.0 - HELD)).sqrt()
+}
+
+/// The ellipse that holds most cases of a normal population, in standard scores.
+pub fn outline(r: f64) -> Mark {
+    let half = libm::acos(r) / 2.0;
+    let point = |step: usize| {
+        let angle = std::f64::consts::TAU * step as f64 / ELLIPSE_STEPS as f64;
+        [angle + half, angle - half].map(|angle| reach() * libm::cos(angle))
+    };
+    Mark::Line((0..=ELLIPSE_STEPS).map(point).collect())
+}
+
 /// For a correlation from figures: where normally distributed cases would lie, in standard scores.
 pub fn ellipse(r: f64, names: [&str; 2], stated: String) -> Plot {
-    let (reach, half) = ((-2.0 * libm::log(1.0 - HELD)).sqrt(), libm::acos(r) / 2.0);
-    let outline = (0..=ELLIPSE_STEPS).map(|step| {
-        let angle = std::f64::consts::TAU * step as f64 / ELLIPSE_STEPS as f64;
-        [angle + half, angle - half].map(|angle| reach * libm::cos(angle))
-    });
+    let reach = reach();
     let [x, y] =
         names.map(|name| Axis::numbers(format!("{name}, in standard scores")).including([-3.0, 3.0]));
     let held = Digits::default().percent(HELD);
     let panel = crossed(Panel::new(x, y), [0.0; 2]);
-    let panel =
-        panel.with_named(format!("{held} of the cases"), Mark::Line(outline.collect()), Ink::Series(0));
+    let panel = panel.with_named(format!("{held} of the cases"), outline(r), Ink::Series(0));
     let lines = [[-reach, reach].map(|z| [z, r * z]), [-reach, reach].map(|z| [r * z, z])];
     let reading = match r.abs() {
         1.0 => "Every case would lie on one straight line.".into(),

@@ -10,7 +10,7 @@ mod distractors_reading;
 mod key;
 mod marking;
 mod scaling;
-mod totals;
+pub(super) mod totals;
 
 use rayon::prelude::*;
 
@@ -25,13 +25,13 @@ pub const FILES: &[fn() -> Vec<Builtin>] =
     &[scaling::declared, totals::declared, marking::declared, analysis::declared, distractors::declared];
 
 /// The most items that a sentence names, and that a table shows.
-const MOST_NAMED: usize = 8;
-const MOST_SHOWN: usize = 100;
+pub(super) const MOST_NAMED: usize = 8;
+pub(super) const MOST_SHOWN: usize = 100;
 /// From this many rows on, the items are worked on in parallel.
 const MANY_ROWS: usize = 20_000;
 
 /// `work` for the place of each of `k` items, in order.
-fn for_items<T: Send>(k: usize, rows: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+pub(super) fn for_items<T: Send>(k: usize, rows: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
     if rows < MANY_ROWS { (0..k).map(work).collect() } else { (0..k).into_par_iter().map(work).collect() }
 }
 
@@ -76,7 +76,7 @@ fn ranged(values: impl Iterator<Item = f64>, format: Format) -> String {
     }
 }
 
-fn note_shortened(page: &mut Page, k: usize, field: &str) {
+pub(super) fn note_shortened(page: &mut Page, k: usize, field: &str) {
     if k > MOST_SHOWN {
         page.note(format!(
             "These are the first {MOST_SHOWN} of {}. {field} has them all.",

@@ -1,5 +1,8 @@
 //! What lies behind the items: factors, item response models and differential item functioning.
 
+mod dif;
+mod dif_plot;
+mod dif_reading;
 mod factorable;
 mod factors;
 mod factors_plot;
@@ -7,7 +10,11 @@ mod factors_reading;
 mod omega;
 mod omega_reading;
 mod parallel;
+mod polychoric;
+mod polychoric_matrix;
+mod polychoric_pair;
 
 use crate::library::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[omega::declared, factors::declared, parallel::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] =
+    &[omega::declared, factors::declared, parallel::declared, polychoric::declared, dif::declared];

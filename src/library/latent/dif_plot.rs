@@ -1,0 +1,61 @@
+//! Each item's delta with its interval, against the edges of the classes.
+
+use super::dif::Dif;
+use crate::library::plots::intervals::{MOST_ROWS, Ranged, marks};
+use crate::library::plots::marks::titled;
+use crate::library::plots::naming::{caption, people_shown};
+use crate::library::prelude::*;
+
+impl Pictured for Dif {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let mut shown = self.by_gravity();
+        shown.retain(|&j| self.comparisons[j].delta().is_finite());
+        if shown.is_empty() {
+            return Err(Fault::undefined("No item has a finite delta, so there is nothing to draw."));
+        }
+        let (undefined, too_many) = (self.comparisons.len() - shown.len(), shown.len() > MOST_ROWS);
+        shown.truncate(MOST_ROWS);
+        shown.sort_unstable();
+        let names = shown.iter().map(|&j| clipped(&self.items.names[j], 24)).collect();
+        let edges = self.rules.bands.iter().flat_map(|&(edge, _)| [-edge, edge]);
+        let across =
+            Axis::numbers(format!("delta (below 0 favours {})", self.side(0))).including([-2.0, 2.0]);
+        let mut panel = edges.fold(Panel::new(across, Axis::categories("", names)), |panel, edge| {
+            panel.with(Mark::Vertical(edge), Ink::Guide)
+        });
+        for rank in 0..=self.rules.bands.len() {
+            let items = shown.iter().map(|&j| &self.comparisons[j]).enumerate();
+            let (places, items): (Vec<_>, Vec<_>) =
+                items.filter(|(_, item)| self.rank(item) == Some(rank)).unzip();
+            let Some(class) = items.first().and_then(|item| self.class(item)) else { continue };
+            let rows: Vec<_> =
+                items.iter().map(|item| Ranged { value: item.delta(), ends: self.interval(item) }).collect();
+            for mark in marks(&rows, |row, delta| [delta, places[row] as f64]) {
+                panel = panel.with_named(format!("class {class}"), mark, Ink::Series(rank));
+            }
+        }
+        let reading = format!(
+            "Each point is an item's delta, with its {}% interval. Among people with the same total, items to the left \
+             of 0 are easier for {}, and those to the right for {}. The upright lines mark {} on either side, which an \
+             item must reach, with enough evidence, to be in that class.",
+            exact(self.level * 100.0),
+            self.side(0),
+            self.side(1),
+            listed(self.rules.bands.iter().map(|(edge, class)| format!("{edge} ({class})")), "and"),
+        );
+        let some = too_many.then(|| format!("Only the {MOST_ROWS} items with the most DIF are drawn."));
+        let undefined = (undefined > 0)
+            .then(|| format!("It leaves out {} without a finite delta.", counted(undefined, "item")));
+        let sentences = [
+            reading,
+            some.unwrap_or_default(),
+            people_shown(&self.items.cases),
+            undefined.unwrap_or_default(),
+        ];
+        Ok(Plot::single(
+            titled(&format!("DIF by {}", self.group.title()), &self.items),
+            caption(sentences),
+            panel,
+        ))
+    }
+}

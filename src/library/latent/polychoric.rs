@@ -1,0 +1,121 @@
+//! The correlation of the normal traits behind two ordered variables.
+
+use super::polychoric_matrix::matrix;
+use super::polychoric_pair::Polychoric;
+use crate::data::{Categories, Cells, MISSING_BYTE, Table};
+use crate::library::correlation::matrix::{as_one_table, matrix_type};
+use crate::library::correlation::result::Correlation;
+use crate::library::correlation::sides::{YesNo, must_have_both};
+use crate::library::prelude::*;
+use crate::limits::POLYCHORIC_CATEGORIES;
+use crate::stats::ordinal::Answers;
+
+builtins! {
+    /// The tetrachoric correlation: that of two normal traits, of which only yes or no was recorded.
+    ///
+    /// Use it for right and wrong answers, where passing is a matter of degree. Unlike `phi`, it doesn't shrink
+    /// when one item is easy and the other hard. It is `polychoric` for a 2 × 2 table, with the same standard
+    /// error, interval and test. Nothing is added to an empty cell, so one makes it 1 or -1, with a caution.
+    #[formula("r is the correlation at which a bivariate normal, cut at the two thresholds, gives the four shares")]
+    #[search("tetrachoric correlation", "tetrachoric matrix", "tetcor")]
+    #[related(polychoric, phi, biserial)]
+    #[example(
+        "let easy = rep([true, false], times=[80, 20])",
+        "let hard = rep([true, false, true, false], times=[35, 45, 3, 17])",
+        "tetrachoric(easy, hard)",
+    )]
+    #[advice(several_columns)]
+    tetrachoric {
+        /// From two columns of yes and no.
+        fn(
+            /// Yes or no for each case, such as a marked item.
+            a: YesNo,
+            /// Another yes or no for the same cases.
+            b: YesNo,
+            level: Level,
+            rules: CorrelationRules,
+        ) -> Correlation {
+            [&a, &b].into_iter().try_for_each(must_have_both)?;
+            Correlation::of(Polychoric::of(Coding::TwoValues, [a, b])?, level, rules, None)
+        }
+
+        /// Every pair of a table's columns, each on the rows that have both.
+        fn(table: WithMissing<Items>, rules: CorrelationRules, watch: Watch) -> Told<Table> as matrix_type {
+            matrix(Coding::TwoValues, table, rules, &watch)?
+        }
+    }
+
+    /// The polychoric correlation: that of two normal traits, of which only ratings were recorded.
+    ///
+    /// Use it for items with a few ordered answers, whose Pearson's r is lowered by the coarse scale. Each item's
+    /// thresholds come from its shares, and then the correlation by maximum likelihood, with nothing added to empty
+    /// cells. An answer that nobody gave is skipped. The standard error allows for the estimated thresholds and gives
+    /// the interval through Fisher's z. The p-value is that of the likelihood-ratio test.
+    #[formula("r maximises Σ count × ln(the cell's probability under a bivariate normal, cut at the thresholds)")]
+    #[search("polychoric correlation", "polychor", "lavCor", "ordinal correlation", "polychoric matrix")]
+    #[related(tetrachoric, r, spearman)]
+    #[example(
+        "let tense = rep([1, 1, 1, 2, 2, 2, 3, 3, 3], times=[20, 9, 2, 10, 22, 8, 3, 9, 17])",
+        "let restless = rep([1, 2, 3, 1, 2, 3, 1, 2, 3], times=[20, 9, 2, 10, 22, 8, 3, 9, 17])",
+        "polychoric(tense, restless)",
+    )]
+    #[advice(several_columns)]
+    polychoric {
+        /// From two columns of ratings.
+        fn(x: Scores, y: Scores, level: Level, rules: CorrelationRules) -> Correlation {
+            Correlation::of(Polychoric::of(Coding::Ratings, [x, y])?, level, rules, None)
+        }
+
+        /// Every pair of a table's columns, each on the rows that have both.
+        fn(table: WithMissing<Items>, rules: CorrelationRules, watch: Watch) -> Told<Table> as matrix_type {
+            matrix(Coding::Ratings, table, rules, &watch)?
+        }
+    }
+}
+
+fn several_columns(site: &Site, error: Diagnostic) -> Diagnostic {
+    let unnamed = site.written.iter().filter(|written| written.name.is_none()).count();
+    if unnamed > 2 { as_one_table(site, error) } else { error }
+}
+
+pub const ASSUMPTION: &str = "assumes that the answers are cuts through traits that are jointly normal, and estimates how those traits correlate";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Coding {
+    TwoValues,
+    Ratings,
+}
+
+impl Coding {
+    pub fn function(self) -> &'static str {
+        if self == Self::TwoValues { "tetrachoric" } else { "polychoric" }
+    }
+
+    /// Refuses a column with more values than this coding has.
+    pub fn answers(self, name: &str, cells: &Cells) -> Result<Answers, Fault> {
+        let most = if self == Self::TwoValues { 2 } else { POLYCHORIC_CATEGORIES };
+        if let (Cells::Bytes(bytes), Some(range)) = (cells, cells.byte_range())
+            && range.len() <= most
+        {
+            return Ok(Answers::of(bytes, range.map(|byte| (byte, byte.into()))));
+        }
+        let Categories { codes, values } = Categories::of(cells);
+        let found = format!("`{name}` has {} different values", count(values.len()));
+        if values.len() > POLYCHORIC_CATEGORIES && self == Self::Ratings {
+            return Err(Fault::new(
+                Code::Limit,
+                format!("`polychoric` is for ratings with at most {most} answers, but {found}."),
+            )
+            .help("Scores as fine as these lose next to nothing to coarseness, so use `r` or `spearman`."));
+        }
+        if values.len() > most {
+            return Err(Fault::new(
+                Code::NotTwoValued,
+                format!("`tetrachoric` is for items with two answers, but {found}."),
+            )
+            .help("For ratings use `polychoric`, and for scores `r`."));
+        }
+        let bytes: Vec<i8> = codes.iter().map(|&code| i8::try_from(code).unwrap_or(MISSING_BYTE)).collect();
+        Ok(Answers::of(&bytes, (0..).zip(values.iter().map(Cell::number))))
+    }
+}

@@ -1,0 +1,8 @@
+//! Ordered categories as cuts through normal variables.
+
+mod bivariate;
+mod counts;
+mod polychoric;
+
+pub use counts::{Answers, Counts};
+pub use polychoric::{Fit, Misfit};
