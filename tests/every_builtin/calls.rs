@@ -48,6 +48,8 @@ const WRITTEN: &[&str] = &[
     "plot(i1..i4)",
     "plot(r(x, y))",
     "plot(mean(x) by g)",
+    "polychoric(i1 + i2, i3 + i4)",
+    "polychoric(i1..i4)",
     "kr21(i1..i4)",
     "kappa(a, b)",
     "kappa(i1..i4, weights=\"quadratic\")",
