@@ -23,6 +23,7 @@ HERE = Path(__file__).resolve().parent
 @dataclass(frozen=True)
 class Workload:
     script: str
+    in_python: bool = True
     # Simulations draw other random numbers than the peer does.
     tolerance: float = 1e-9
     in_r: bool = False
@@ -32,6 +33,8 @@ WORKLOADS = {
     "class": Workload("load class.csv; r(math, english)", in_r=True),
     "correlate": Workload("load register.csv; r(math, english)", in_r=True),
     "groups": Workload("load register.csv; mean((r(math, english) by school).value)"),
+    # The peer is lavaan.
+    "polychoric": Workload("load survey.csv; polychoric(q1..q25).q1[2]", tolerance=1e-6, in_r=True, in_python=False),
     "spearman": Workload("load register.csv; spearman(math, english)"),
     "roc": Workload("load register.csv; roc(test, actual)"),
     # The peer sums in single precision.
@@ -74,6 +77,10 @@ def median_run(runs: list[Run]) -> Run:
 def compare(name: str, binary: Path, folder: Path, runs: int) -> str:
     workload = WORKLOADS[name]
     commands = {"ours": [str(binary), "-e", workload.script], "Python": [sys.executable, str(HERE / "peer.py"), name]}
+    if not workload.in_python:
+        if not shutil.which("Rscript"):
+            return f"| {name} | needs R | | | | | |"
+        del commands["Python"]
     if workload.in_r and shutil.which("Rscript"):
         commands["R"] = ["Rscript", str(HERE / "peer.R"), name]
     answer = json.loads(run_once([*commands["ours"], "--format", "json"], folder).output)["value"]

@@ -4,6 +4,7 @@ read <- function(path, ...) data.table::fread(path, nThread = parallel::detectCo
 
 workloads <- list(
   class = function() with(read.csv("class.csv"), cor.test(math, english)$estimate),
+  polychoric = function() lavaan::lavCor(read.csv("survey.csv"), ordered = TRUE)[1, 2],
   correlate = function() {
     with(read("register.csv", select = c("math", "english")), cor(math, english, use = "complete.obs"))
   }
