@@ -64,3 +64,13 @@ fn ctrl_c_in_a_save_leaves_only_the_old_file() {
     interrupt(terminal);
     assert_eq!((files(), folder.read("out/big.csv").as_str()), (1, "old"));
 }
+
+#[test]
+fn test_shows_the_time_left_and_ctrl_c_updates_nothing() {
+    let script = format!("{ENDLESS}\n#> old\n");
+    let folder = Folder::new().with("tests/a.stat", &script);
+    let mut terminal = spawn(folder.command(&["test", "--update", "tests"]));
+    terminal.exp_regex(r"Repeating \[.{24}\] \d+% \w+, \w+ left").unwrap();
+    assert!(!interrupt(terminal).contains("failed"));
+    assert_eq!((folder.path("tests").read_dir().unwrap().count(), folder.read("tests/a.stat")), (1, script));
+}

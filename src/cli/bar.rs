@@ -14,7 +14,7 @@ use crate::progress::{Progress, Share};
 /// Shorter work shows nothing.
 const DELAY: Duration = Duration::from_secs(1);
 const FRAME: Duration = Duration::from_millis(100);
-const LONGEST_TASK: usize = 36;
+const LONGEST_TASK: usize = 32;
 
 /// Follows one run from a thread of its own, which ends with the last copy of this.
 #[derive(Clone, Default)]
@@ -71,7 +71,10 @@ impl Line {
             return;
         };
         let (template, task, done, total) = match progress.share() {
-            Some(Share { task, done, total }) => ("{msg} [{bar:24}] {percent}% {elapsed}", task, done, total),
+            Some(Share { task, done: 0, total }) => ("{msg} [{bar:24}] 0% {elapsed}", task, 0, total),
+            Some(Share { task, done, total }) => {
+                ("{msg} [{bar:24}] {percent}% {elapsed}, {eta} left", task, done, total)
+            }
             None => ("{msg} {spinner} {elapsed}", "Working".into(), 0, 1),
         };
         let Ok(style) = ProgressStyle::with_template(template) else { return };

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::bar::Bar;
 use super::exercise::{open_exercise, open_roster};
+use super::stopping::Guarded;
 use super::{Console, Status};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Folder, Host};
@@ -213,8 +216,12 @@ fn write(
     }
     let unwritten = |what: &Path, error| format!("`{}` can't be written: {error}.", what.display());
     std::fs::create_dir_all(&arguments.output).map_err(|error| unwritten(&arguments.output, error))?;
-    changed.par_iter().try_for_each(|draft| {
-        (folder.replace(&folder.locate(&draft.name), &mut |file| file.write_all(&draft.bytes)))
+    let (host, bar) = (Guarded::new(Arc::new(Folder(folder.0.clone())), Arc::default()), Bar::default());
+    host.end_on_interrupt(&bar);
+    let written = changed.par_iter().try_for_each(|draft| {
+        (host.replace(&host.locate(&draft.name), &mut |file| file.write_all(&draft.bytes)))
             .map_err(|error| unwritten(&arguments.output.join(&draft.name), error))
-    })
+    });
+    host.end_if_stopped(&bar);
+    written
 }

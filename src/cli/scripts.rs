@@ -125,19 +125,12 @@ pub(super) fn run(script: Result<Script, Unread>, interactive: bool, console: &m
         Ok(script) => script,
         Err(unread) => return unread.report(console),
     };
-    let (mut engine, progress, host, bar) = watched(engine);
-    let end = {
-        let bar = bar.clone();
-        move || host.end_program(&bar)
-    };
-    // This fails where Ctrl-C is meant to be ignored, as in a background job.
-    let _ = ctrlc::try_set_handler(end.clone());
+    let (mut engine, _, host, bar) = watched(engine);
+    host.end_on_interrupt(&bar);
     let ending =
         engine.run(&name, &text, &mut |output, sources| bar.making_way(|| console.show(&output, sources)));
     bar.clear();
-    if progress.is_stopped() {
-        end();
-    }
+    host.end_if_stopped(&bar);
     match ending {
         Ok(()) => Status::Success,
         Err(errors) => {

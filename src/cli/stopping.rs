@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, RwLock};
 
 use super::bar::Bar;
 use crate::Engine;
@@ -14,29 +14,50 @@ use crate::progress::Progress;
 pub(super) struct Guarded {
     host: Arc<dyn Host>,
     progress: Arc<Progress>,
-    /// Held for as long as a temporary file exists.
-    saving: Mutex<()>,
 }
+
+/// Read for as long as a temporary file exists.
+static SAVING: RwLock<()> = RwLock::new(());
 
 /// `engine` with a bar that follows its runs, and with its files guarded.
 pub(super) fn watched(engine: Engine) -> (Engine, Arc<Progress>, Arc<Guarded>, Bar) {
     let progress = Arc::<Progress>::default();
+    let (engine, host) = guarded(engine, &progress);
+    (engine, progress.clone(), host, Bar::following(progress))
+}
+
+/// `engine` reporting to `progress`, and with its files guarded.
+pub(super) fn guarded(engine: Engine, progress: &Arc<Progress>) -> (Engine, Arc<Guarded>) {
     let host = Guarded::new(engine.host().clone(), progress.clone());
     let mut engine = engine.reporting_to(progress.clone());
     engine.set_host(host.clone());
-    (engine, progress.clone(), host, Bar::following(progress))
+    (engine, host)
 }
 
 impl Guarded {
     pub fn new(host: Arc<dyn Host>, progress: Arc<Progress>) -> Arc<Self> {
-        Arc::new(Self { host, progress, saving: Mutex::default() })
+        Arc::new(Self { host, progress })
+    }
+
+    /// From now on, Ctrl-C calls [`Guarded::end_program`].
+    pub fn end_on_interrupt(self: &Arc<Self>, bar: &Bar) {
+        let (host, bar) = (self.clone(), bar.clone());
+        // This fails where Ctrl-C is meant to be ignored, as in a background job.
+        let _ = ctrlc::try_set_handler(move || host.end_program(&bar));
+    }
+
+    /// Ends the program if Ctrl-C has stopped the work, so that its errors aren't reported.
+    pub fn end_if_stopped(&self, bar: &Bar) {
+        if self.progress.is_stopped() {
+            self.end_program(bar);
+        }
     }
 
     /// Tidies up, and then lets Ctrl-C end the program, so that a shell's loop ends too.
     pub fn end_program(&self, bar: &Bar) {
         self.progress.stop();
         bar.clear();
-        let _no_draft = self.saving.lock();
+        let _no_draft = SAVING.write();
         let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
     }
 }
@@ -55,7 +76,7 @@ impl Host for Guarded {
         file: &Path,
         write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        let _draft = self.saving.lock();
+        let _draft = SAVING.read();
         self.host.replace(file, &mut |draft| write(&mut Draft(draft, &self.progress)))
     }
 

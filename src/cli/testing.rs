@@ -1,15 +1,19 @@
 //! `truescore test`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use super::scripts::{Script, Unread, files_under, unreadable};
+use super::stopping::{guarded, watched};
 use super::{Console, Status};
-use crate::host::{Folder, Host};
+use crate::Engine;
+use crate::host::Host;
 use crate::present::errors;
 use crate::present::terminal::{Terminal, Tone, harmless};
 use crate::present::words::{clipped, counted};
+use crate::progress::Progress;
 use crate::source::{Sources, Span};
 use crate::teach::{self, Exercise, Failure};
 
@@ -30,12 +34,17 @@ pub(super) fn test(paths: &[PathBuf], update: bool, variants: usize, console: &m
         }
     }
     let (mut passed, mut failed) = (0, 0);
+    let (_, progress, host, bar) = watched(Engine::in_folder("."));
+    host.end_on_interrupt(&bar);
     for file in files {
-        let (report, own_passed, own_failed) = test_file(&file, update, variants, console.terminal())
-            .unwrap_or_else(|Unread(_, message)| (harmless(&message) + "\n", 0, 1));
-        let _ = console.print(&report);
+        let (report, own_passed, own_failed) =
+            test_file(&file, update.then_some(&*host), variants, console.terminal(), &progress)
+                .unwrap_or_else(|Unread(_, message)| (harmless(&message) + "\n", 0, 1));
+        host.end_if_stopped(&bar);
+        let _ = bar.making_way(|| console.print(&report));
         (passed, failed) = (passed + own_passed, failed + own_failed);
     }
+    bar.clear();
     if passed + failed == 0 {
         console.complain("No tests were found. A test is a statement in a file whose name ends in `.stat`.");
     }
@@ -43,19 +52,19 @@ pub(super) fn test(paths: &[PathBuf], update: bool, variants: usize, console: &m
     if failed == 0 && passed > 0 { Status::Success } else { Status::Fault }
 }
 
-/// What there is to say about one file, and how many of its tests passed and failed.
+/// What there is to say about one file, and how many of its tests passed and failed. `updater` writes its snapshots.
 fn test_file(
     file: &Path,
-    update: bool,
+    updater: Option<&impl Host>,
     variants: usize,
     terminal: Terminal,
+    progress: &Arc<Progress>,
 ) -> Result<(String, usize, usize), Unread> {
-    let Script { name, text, mut engine } = Script::read(file)?;
-    let unused = engine.clone();
+    let Script { name, text, engine: unused } = Script::read(file)?;
+    let (mut engine, _) = guarded(unused.clone(), progress);
     let mut tested = teach::test(&mut engine, &name, &text);
     let mut report = String::new();
-    if update && tested.updated != text {
-        let host = Folder(".".into());
+    if let Some(host) = updater.filter(|_| tested.updated != text) {
         let written =
             host.replace(&host.locate(&name), &mut |file| file.write_all(tested.updated.as_bytes()));
         written.map_err(|error| Unread(Status::Fault, format!("`{name}` can't be updated: {error}.")))?;

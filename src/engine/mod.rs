@@ -151,6 +151,7 @@ impl Engine {
         let statements = self.parse(name, text);
         let (mut scope, mut state) = (self.scope.clone(), self.state.clone());
         let steps = self.check_all(&statements, &mut scope)?;
+        state.begin(false);
         for (statement, step) in statements.iter().zip(steps) {
             let output = match step {
                 Ok(step) => self.execute(statement, &step, &mut state).map_err(|error| vec![error])?,
@@ -190,6 +191,7 @@ impl Engine {
     ) -> Vec<Ending> {
         let statements = statements.into_iter();
         let (mentions, mut effort) = (self.mentions(statements.clone()), Effort::default());
+        self.state.begin(true);
         let end = |statement: &Statement| {
             let (mut scope, mut state) = (std::mem::take(&mut self.scope), std::mem::take(&mut self.state));
             let ending = match self.session(&mut scope, &mentions, &mut effort).statement(statement) {

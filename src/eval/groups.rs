@@ -52,10 +52,15 @@ impl<'a> Evaluator<'a> {
 
         let (times, is_small) = (self.times, members.len() <= FEW_GROUPS && rows.count() <= FEW_ROWS);
         let parts = self.each_group(members.len(), rows.count(), whole.span, |evaluator, group| {
-            evaluator.times = times * (rows.count() / members[group].len()).min(members.len()) as f64;
+            let size = members[group].len();
+            let alike = (rows.count() / size).min(members.len());
+            evaluator.times = times * alike as f64;
             let focus =
                 Focus { base: base.clone(), chosen: rows.pick(members[group].clone()), label: &groups.label };
-            match evaluator.focused(focus, |evaluator| evaluator.outcome(&over.value, Live::ALL)) {
+            let evaluate = |evaluator: &mut Self| {
+                evaluator.focused(focus, |evaluator| evaluator.outcome(&over.value, Live::ALL))
+            };
+            match evaluator.as_one_of_groups((size, alike), whole.span, evaluate) {
                 Ok(Outcome { value, report, .. }) => {
                     Ok(Ok((part(value, gather), report.filter(|_| is_small))))
                 }

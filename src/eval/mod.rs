@@ -6,6 +6,7 @@ mod defined;
 mod expect;
 mod focus;
 mod groups;
+mod holding;
 mod images;
 mod rounds;
 mod statements;
@@ -29,6 +30,7 @@ use crate::value::operators::{self, Live};
 use crate::value::{Outcome, Value, lists};
 use expect::Witness;
 use focus::{Focus, Note, NoteKind};
+use holding::Holding;
 
 type Evaluated<T = Value> = Result<T, Diagnostic>;
 
@@ -51,6 +53,7 @@ struct Evaluator<'a> {
     cost: Cost,
     /// What `cost` may come to.
     allowed: Cost,
+    holding: Holding,
     /// About how often the expression is evaluated, because of the rounds and groups around it.
     times: f64,
 }
@@ -87,6 +90,7 @@ impl<'a> Evaluator<'a> {
         if let Node::Constant(value) = &expr.node {
             return Ok(value.clone().into());
         }
+        let held = self.holding.held;
         let outcome = with_stack(|| match &expr.node {
             Node::Variable(slot, _) => self.variable(*slot, live),
             Node::Read { source, ambient } => self.read(source, *ambient, live),
@@ -110,6 +114,7 @@ impl<'a> Evaluator<'a> {
         // Reading a variable, or a part of one, touches none of its values.
         let made = Some(&outcome.value).filter(|_| expr.root().is_none());
         self.spend(made, expr.span)?;
+        self.hold(&outcome.value, expr, held)?;
         Ok(outcome)
     }
 
@@ -206,7 +211,9 @@ impl<'a> Evaluator<'a> {
             };
             self.locals[*slot] = Some(Local { outcome, depth: self.foci.len(), excused });
         }
-        self.outcome(result, live)
+        let outcome = self.outcome(result, live);
+        lets.iter().for_each(|(slot, _)| self.locals[*slot] = None);
+        outcome
     }
 
     fn call(&mut self, site: &'a Site, arguments: &'a [Option<Expr>], live: Live) -> Evaluated<Outcome> {

@@ -25,6 +25,8 @@ use crate::value::Value;
 const BATCH_WORK: f64 = 100_000.0;
 /// Rounds are counted in at most about this many steps, so that threads seldom meet at the counter.
 const PROGRESS_STEPS: usize = 500;
+/// What the rest will cost is judged again each time that this many times more rounds are done.
+const GROWTH: usize = 16;
 /// The share of resamples that may be undefined.
 const MOST_UNDEFINED: f64 = 0.05;
 
@@ -100,7 +102,7 @@ impl<'a> Evaluator<'a> {
         (!self.is_in_round).then(|| self.progress.begin(name, rounds as u64))
     }
 
-    /// The first round shows what the rest will cost, so a job past the limit is refused at once.
+    /// The first rounds show what the rest will cost, so a job past the limit is refused early.
     fn each_round<T: Send>(
         &mut self,
         rounds: usize,
@@ -111,23 +113,33 @@ impl<'a> Evaluator<'a> {
         let outer = self.times;
         self.times *= rounds as f64;
         let round = |evaluator: &mut Self, _| round(evaluator);
-        let all = self.batches(0..1, 0.0, streams, span, &round).and_then(|mut all| {
-            let each = (self.cost.work - before).max(super::NODE_WORK);
-            let most = self.allowed.work.min(REPEATED_WORK);
-            if each * self.times > most {
-                let message = format!(
-                    "This would handle about {:.1e} values over all its rounds, and the limit is {most:.0e}.",
-                    each * self.times
-                );
-                return Err(Diagnostic::new(Code::Limit, span, message)
-                    .help("Ask for fewer rounds, or for less in each."));
+        let mut in_stages = || {
+            let mut all = self.batches(0..1, 0.0, streams, span, &round)?;
+            loop {
+                let each = ((self.cost.work - before) / all.len() as f64).max(super::NODE_WORK);
+                self.allow_rounds(each, span)?;
+                let next = all.len()..rounds.min(all.len() * GROWTH);
+                all.extend(self.batches(next, each, streams, span, &round)?);
+                if all.len() == rounds {
+                    return Ok(all);
+                }
             }
-            all.extend(self.batches(1..rounds, each, streams, span, &round)?);
-            Ok(all)
-        });
+        };
+        let all = in_stages();
         // What single rounds have to note says nothing about the data themselves.
         (self.times, self.notes) = (outer, notes);
         all
+    }
+
+    fn allow_rounds(&self, each: f64, span: Span) -> Evaluated<()> {
+        let (work, most) = (each * self.times, self.allowed.work.min(REPEATED_WORK));
+        if work <= most {
+            return Ok(());
+        }
+        let message = format!(
+            "This would handle about {work:.1e} values over all its rounds, and the limit is {most:.0e}."
+        );
+        Err(Diagnostic::new(Code::Limit, span, message).help("Ask for fewer rounds, or for less in each."))
     }
 
     pub(super) fn each_group<T: Send>(
@@ -166,7 +178,7 @@ impl<'a> Evaluator<'a> {
             let before = worker.cost.work;
             let mut one = |number: usize| {
                 worker.go_on(span)?;
-                worker.random = streams.stream(number);
+                (worker.random, worker.holding) = (streams.stream(number), self.holding);
                 let result = evaluate(&mut worker, number);
                 if !self.is_in_round && (number + 1) & (stride - 1) == 0 {
                     self.progress.advance(stride as u64);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::focus::{Note, NoteKind};
-use super::{Cost, Defined, Evaluator};
+use super::{Cost, Defined, Evaluator, Holding};
 use crate::check::typed::{Action, Step};
 use crate::data::{Cells, Rows};
 use crate::diagnostic::{Code, Diagnostic};
@@ -32,6 +32,9 @@ pub struct State {
     pub spent: Cost,
     /// The work of each statement, and the values of all together.
     pub allowed: Cost,
+    holding: Holding,
+    /// Whether the caller keeps what each statement prints.
+    keeps_results: bool,
 }
 
 impl Default for State {
@@ -45,6 +48,8 @@ impl Default for State {
             variant: None,
             spent: Cost::default(),
             allowed: Cost::UNLIMITED,
+            holding: Holding::default(),
+            keeps_results: false,
         }
     }
 }
@@ -73,6 +78,11 @@ impl State {
 
     pub fn seed(&self) -> &str {
         &self.seed
+    }
+
+    /// Begins a script, or one input of the REPL. Each has the whole limit on held values to itself.
+    pub fn begin(&mut self, keeps_results: bool) {
+        (self.holding.held, self.keeps_results) = (0, keeps_results);
     }
 
     pub fn vary(&mut self, variant: &str) {
@@ -124,6 +134,7 @@ impl State {
             witnesses: vec![],
             cost: Cost { work: 0.0, ..self.spent },
             allowed: self.allowed,
+            holding: self.holding,
             times: 1.0,
         };
         let outcome = match &step.action {
@@ -139,7 +150,15 @@ impl State {
             Action::Help(_) | Action::Seed(_) | Action::Digits(_) | Action::Nothing => Value::MISSING.into(),
         };
         let defined = evaluator.defined(&step.action, &outcome, self.digits)?;
-        let Evaluator { cost, notes, .. } = evaluator;
+        let Evaluator { cost, notes, holding, .. } = evaluator;
+        match &step.action {
+            Action::Load { table, .. } => {
+                self.holding.free_rows = holding.free_rows.max(table.rows().total())
+            }
+            Action::Print { keep: None, .. } | Action::Explain(_) if !self.keeps_results => {}
+            Action::Save { .. } | Action::Expect(_) => {}
+            _ => self.holding.held = holding.held,
+        }
         self.spent = Cost { work: self.spent.work + cost.work, ..cost };
         Ok((self.apply(step, outcome, notes, host)?, defined))
     }

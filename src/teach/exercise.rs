@@ -1,8 +1,9 @@
 //! A teacher's file, taken apart into prose, givens and tasks.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::reliance::Reliance;
 use crate::Engine;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Sources, Span};
@@ -39,7 +40,7 @@ pub struct Task {
     /// What the answer means: Markdown, from the `#:` lines.
     pub discussion: String,
     /// Every name that the model answer rests on, directly or through other names.
-    pub(super) rests_on: BTreeSet<Arc<str>>,
+    pub(super) rests_on: Reliance,
 }
 
 pub struct Mistake {
@@ -55,13 +56,13 @@ impl Exercise {
         let statements = engine.parse(name, text);
         let mut exercise = Self { engine, statements: vec![], tasks: vec![], parts: vec![] };
         let passages = outline(text, &statements);
-        let (mut statements, mut rests_on) = (statements.into_iter(), HashMap::new());
+        let mut statements = Reliance::of_each(&statements).into_iter().zip(statements);
         for passage in passages {
             match (passage, exercise.tasks.last_mut()) {
                 (Passage::Prose(prose), _) => exercise.parts.push(Part::Prose(prose)),
                 (Passage::Discussion(lines), Some(task)) => task.discussion += &lines,
                 (Passage::Statement(_), _) => {
-                    statements.next().into_iter().for_each(|next| exercise.add(next, &mut rests_on))
+                    statements.next().into_iter().for_each(|(rests_on, next)| exercise.add(next, rests_on))
                 }
                 (Passage::Discussion(_) | Passage::Comment(_), _) => {}
             }
@@ -69,13 +70,8 @@ impl Exercise {
         exercise
     }
 
-    fn add(&mut self, statement: Statement, rests_on: &mut HashMap<Arc<str>, BTreeSet<Arc<str>>>) {
+    fn add(&mut self, statement: Statement, rests_on: Reliance) {
         let place = self.statements.len();
-        // The current table stands for its columns, whose names aren't known before the run.
-        let direct =
-            statement.kind.names_used().into_iter().map(|name| name.text.clone()).chain(["data".into()]);
-        let through = |name: Arc<str>| rests_on.get(&name).into_iter().flatten().cloned().chain([name]);
-        let used: BTreeSet<Arc<str>> = direct.flat_map(through).collect();
         match (&statement.kind, self.tasks.last_mut()) {
             (StatementKind::Task { answer, .. }, _) => {
                 self.parts.push(Part::Task(self.tasks.len()));
@@ -86,7 +82,7 @@ impl Exercise {
                     hints: vec![],
                     mistakes: vec![],
                     discussion: String::new(),
-                    rests_on: used.clone(),
+                    rests_on,
                 });
             }
             (StatementKind::Hint(words), Some(task)) => task.hints.push(words.text.clone()),
@@ -96,12 +92,6 @@ impl Exercise {
             (StatementKind::Expect { .. } | StatementKind::Save { .. }, _) => {}
             _ => self.parts.push(Part::Statement(place)),
         }
-        let defined = statement
-            .kind
-            .defined_name()
-            .map(|name| name.text.clone())
-            .or(statement.kind.changes_table().then(|| "data".into()));
-        rests_on.extend(defined.map(|name| (name, used)));
         self.statements.push(statement);
     }
 

@@ -16,6 +16,7 @@ mod moodle;
 mod phrasing;
 mod pointers;
 mod record;
+mod reliance;
 mod roster;
 mod sandbox;
 mod secrets;

@@ -9,9 +9,10 @@ use crate::present::words::counted;
 /// Single values and ranges, one after another.
 pub fn list(kind: Kind, parts: &[Value]) -> Result<Cells, Fault> {
     generated(parts.iter().map(|part| part.rows().map_or(1, |rows| rows.count()) as f64).sum())?;
-    let spliced = |part: &Value| match part {
-        Value::Column(range) => range.cells().iter().collect(),
-        single => Vec::from_iter(single.as_cell().cloned()),
+    let spliced = |part: &Value| {
+        let range = if let Value::Column(range) = part { Some(range.cells()) } else { None };
+        let spread = |cells: Cells| (0..cells.len()).map(move |at| cells.get(at));
+        range.into_iter().flat_map(spread).chain(part.as_cell().cloned())
     };
     Ok(Cells::collect(kind, parts.iter().flat_map(spliced)))
 }

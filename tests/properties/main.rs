@@ -1,6 +1,5 @@
 //! Seeded property tests of the language as a whole.
 
-mod limits;
 mod programs;
 
 use proptest::prelude::*;

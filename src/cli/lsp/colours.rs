@@ -5,6 +5,9 @@ use lsp_types::{SemanticToken, SemanticTokenType as Type, SemanticTokens, Semant
 use super::answers::View;
 use crate::syntax::{Highlight, highlight};
 
+/// Later words stay plain. Millions would take gigabytes to send.
+const MOST_COLOURED: usize = 500_000;
+
 const TYPES: [(Type, &[Highlight]); 8] = [
     (Type::KEYWORD, &[Highlight::Keyword]),
     (Type::FUNCTION, &[Highlight::Function]),
@@ -41,7 +44,7 @@ impl View<'_> {
         };
         SemanticTokens {
             result_id: None,
-            data: highlight(&source.text).into_iter().filter_map(token).collect(),
+            data: highlight(&source.text).into_iter().filter_map(token).take(MOST_COLOURED).collect(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use calamine::{Data, ExcelDateTime, Ods, OdsError, Reader, SheetType, SheetVisible, Sheets};
 use calamine::{Xls, XlsError, XlsOptions, Xlsx};
 
-use super::enormous_sheet;
+use super::{enormous_sheet, repeats};
 use crate::data::read::binary::{Format, check_progress, check_size, clock};
 use crate::data::read::notation::GUARD;
 use crate::data::read::{Problem, Request};
@@ -41,7 +41,8 @@ impl<'a> Book<'a> {
                 XlsError::CellLimitExceeded { .. } => enormous_sheet(path),
                 _ => format.damaged(path),
             })?)
-        } else if checked_archive(bytes, path)?.index_for_name("content.xml").is_some() {
+        } else if let Ok(sheets) = checked_archive(bytes, path)?.by_name("content.xml") {
+            repeats::check(sheets, path)?;
             Sheets::Ods(Ods::new(content).map_err(|error| match error {
                 OdsError::CellLimitExceeded { .. } => enormous_sheet(path),
                 _ => format.damaged(path),

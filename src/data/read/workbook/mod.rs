@@ -1,6 +1,7 @@
 //! Workbooks: chooses a sheet, and writes out its cells.
 
 mod book;
+mod repeats;
 
 use std::fs::File;
 

@@ -1,0 +1,331 @@
+//! Each limit has a test of its name, which meets the refusal. They run on the small stack of a test's thread.
+
+mod support;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use rust_xlsxwriter::Workbook;
+use support::Folder;
+use truescore::Engine;
+use truescore::diagnostic::{Code, Diagnostic};
+use truescore::limits::*;
+use truescore::progress::Progress;
+use truescore::teach::Exercise;
+
+fn errors(mut engine: Engine, script: &str) -> Vec<Diagnostic> {
+    engine.outputs("test", script).err().unwrap_or_default()
+}
+
+fn codes(script: &str) -> Vec<Code> {
+    errors(Engine::in_folder("examples"), script).iter().map(|error| error.code).collect()
+}
+
+#[track_caller]
+fn assert_limit(errors: &[Diagnostic], words: &str) {
+    assert!(
+        matches!(errors, [only] if only.code == Code::Limit && only.message.contains(words)),
+        "{errors:?}"
+    );
+}
+
+#[track_caller]
+fn assert_refused(script: &str, words: &str) {
+    assert_limit(&errors(Engine::in_folder("examples"), script), words);
+}
+
+#[track_caller]
+fn assert_unloaded(name: &str, content: impl AsRef<[u8]>, words: &str) {
+    let folder = Folder::new().with(name, content);
+    assert_limit(&errors(Engine::in_folder(folder.path("")).interactive(), &format!("load {name}")), words);
+}
+
+/// Both streams of the command.
+fn said(folder: &Folder, arguments: &[&str]) -> String {
+    let ran = folder.command(arguments).output().unwrap();
+    String::from_utf8([ran.stdout, ran.stderr].concat())
+        .unwrap()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+const EXERCISE: &str = "task answer = 1\n";
+
+/// What a student is told of a submission that doesn't earn its mark.
+fn feedback(submission: &str) -> Option<String> {
+    let exercise =
+        Exercise::read(Engine::in_folder("examples"), "exercise", &format!("load scores.csv\n{EXERCISE}"));
+    let mark = exercise.mark(submission, None, &exercise.key(None).unwrap()).0.remove(0);
+    (mark.points == 0.0).then_some(mark.feedback)
+}
+
+#[test]
+fn every_limit_has_a_test() {
+    let constants = include_str!("../src/limits.rs")
+        .lines()
+        .filter_map(|line| line.strip_prefix("pub const ")?.split(':').next());
+    let tests = include_str!("limits.rs").replace('\r', "");
+    let untested: Vec<_> =
+        constants.filter(|name| !tests.contains(&format!("#[test]\nfn {}()", name.to_lowercase()))).collect();
+    assert!(untested.is_empty(), "{untested:?}");
+}
+
+/// `f0` to `f{count}`, each of which has `body` with the one before it in place of `f`.
+fn chain(count: usize, body: &str) -> String {
+    let link = |at: usize| format!("fn f{}(x) = {}\n", at + 1, body.replace('f', &format!("f{at}")));
+    format!("fn f0(x) = x + 1\n{}", (0..count).map(link).collect::<String>())
+}
+
+#[test]
+fn nesting() {
+    let nested = |depth: usize| format!("expect {}1{} == 1", "abs(".repeat(depth), ")".repeat(depth));
+    assert_eq!(codes(&nested(NESTING)), []);
+    assert_eq!(codes(&nested(200_000)), [Code::Limit]);
+}
+
+#[test]
+fn expression_depth() {
+    let sum =
+        |terms: usize| format!("let x = normal(3)\nlet y = x{}\nmean(y) by x > 0", " + x".repeat(terms - 1));
+    assert_eq!(codes(&sum(EXPRESSION_DEPTH - 1)), []);
+    assert_eq!(codes(&sum(300_000)), [Code::Limit]);
+    let long_body = format!("f(x){}", " + x".repeat(900));
+    assert_eq!(codes(&(chain(10, &long_body) + "f10(normal(1))")), [Code::Limit]);
+}
+
+#[test]
+fn call_depth() {
+    let calls = |depth: usize| chain(depth - 1, "f(x)") + &format!("expect f{}(1) == 2", depth - 1);
+    assert_eq!(codes(&calls(CALL_DEPTH)), []);
+    assert_eq!(codes(&calls(CALL_DEPTH + 1)), [Code::Limit]);
+}
+
+#[test]
+fn checking_steps() {
+    assert_eq!(codes(&(chain(10, "f(x) + f(x)") + "expect f10(0) == 1024")), []);
+    assert_eq!(codes(&(chain(60, "f(x) + f(x)") + "f60(normal(1))")), [Code::Limit]);
+}
+
+#[test]
+fn script_bytes() {
+    assert_eq!(codes(&" ".repeat(SCRIPT_BYTES + 1)), [Code::Limit]);
+}
+
+#[test]
+fn errors_shown() {
+    assert_eq!(codes(&"1 + true[1]\n".repeat(50_000)).len(), ERRORS_SHOWN + 1);
+}
+
+#[test]
+fn an_error_in_an_enormous_line_stays_short() {
+    let script = format!("[{}nothing, {}1]", "1, ".repeat(20_000), "1, ".repeat(20_000));
+    let printed = said(&Folder::new().with("a.stat", script), &["a.stat"]);
+    assert!(printed.contains("nothing") && printed.len() < 3_000, "{}", printed.len());
+}
+
+#[test]
+fn generated_values() {
+    let over = GENERATED_VALUES + 1;
+    for script in
+        ["normal(N)", "1..N", "rep(1, times=N)", "rep(1, each=N)", "sample([1, 2], N, replace=true)"]
+    {
+        assert_refused(&script.replace('N', &over.to_string()), "50,000,000");
+    }
+    assert_refused("wide([i = 1..8000, k = 1..8000, v = 1..8000], id=i, names=k, values=v)", "64,000,000");
+    assert_refused("sample([a = [1, 2], b = [3, 4]], 3e7, replace=true)", "60,000,000");
+}
+
+#[test]
+fn held_values() {
+    // Item responses take a byte each, so these are cheap to hold.
+    let header = (0..1000).map(|item| format!("q{item}")).collect::<Vec<_>>().join(",");
+    let folder = Folder::new().with("items.csv", format!("{header}\n{}7\n", "7,".repeat(999)));
+    let draws = format!("let drawn = sample(data, {}, replace=true)\n", GENERATED_VALUES / 1000);
+    let fitting = draws.repeat(HELD_VALUES / GENERATED_VALUES);
+    let script = format!("load items.csv\n{fitting}let same = drawn\n{draws}");
+    let found = errors(Engine::in_folder(folder.path("")), &script);
+    assert_limit(&found, "at once");
+    assert_eq!(found[0].span.end, script.len() - 1);
+}
+
+#[test]
+fn groups_are_judged_by_what_all_would_come_to() {
+    assert_refused("let id = 1..10000\nnormal(20000 * n(id)) by id", "give about 2.0e8");
+    assert_refused("let id = 1..100000\nmean(normal(300000 + n(id))) by id", "generate about 3.0e10");
+    // One large group doesn't stand for the many small ones.
+    assert_eq!(
+        codes("let g = rep(0..5000, times=if (0..5000) == 0 then 100000 else 1)\nnormal(2 * n(g)) by g"),
+        []
+    );
+}
+
+#[test]
+fn simulated_items() {
+    let test = |items: usize| format!("let test = simulate_test(3, items={items}, reliability=0.9)");
+    assert_eq!(codes(&test(SIMULATED_ITEMS)), []);
+    assert_refused(&test(SIMULATED_ITEMS + 1), "`items`");
+}
+
+/// A table of `columns` columns, each of which is `x`.
+fn table(columns: usize) -> String {
+    format!("[{}]", (0..columns).map(|place| format!("c{place} = x")).collect::<Vec<_>>().join(", "))
+}
+
+#[test]
+fn specimens() {
+    assert_refused(&format!("let x = [0.5, 0.5]\nscale_pairs({})", table(SPECIMENS + 1)), "specimens");
+}
+
+#[test]
+fn rounds() {
+    assert_refused(&format!("repeat({}, mean(normal(2)))", ROUNDS + 1), "10,000,000");
+}
+
+#[test]
+fn repeated_work() {
+    let length = REPEATED_WORK / ROUNDS as f64;
+    assert_refused(&format!("repeat({ROUNDS}, mean(normal({length})))"), "over all its rounds");
+    assert_refused(
+        &format!("repeat({ROUNDS}, mean(repeat({ROUNDS}, mean(normal(2)))))"),
+        "over all its rounds",
+    );
+}
+
+#[test]
+fn a_cheap_first_round_does_not_hide_costly_later_ones() {
+    // One round in a hundred is costly, and under most of these seeds the first isn't.
+    for seed in 1..=3 {
+        let round = "mean(normal(2 + 400000 * floor(1.01 * uniform(1)[1])))";
+        assert_refused(&format!("set seed = {seed}\nrepeat({ROUNDS}, {round})"), "over all its rounds");
+    }
+}
+
+#[test]
+fn crosstab_cells() {
+    assert_refused(&format!("let x = 1..{}\ncrosstab(x, x)", CROSSTAB_CELLS.isqrt() + 1), "cells");
+}
+
+#[test]
+fn panels() {
+    let plot =
+        |panels: usize| format!("let g = rep(1..{panels}, each=9)\nlet x = normal(n(g))\nplot(x) by g");
+    assert_eq!(codes(&plot(PANELS)), []);
+    assert_refused(&plot(PANELS + 1), "panels");
+}
+
+#[test]
+fn correlated_columns() {
+    assert_refused(&format!("let x = [1, 2, 4]\nr({})", table(CORRELATED_COLUMNS + 1)), "columns");
+}
+
+#[test]
+fn model_terms() {
+    assert_refused(
+        &format!("let x = normal(300)\nlet y = normal(300)\nregress(y, on={})", table(MODEL_TERMS + 1)),
+        "slopes",
+    );
+}
+
+#[test]
+fn row_bytes() {
+    assert_unloaded("a.csv", "x".repeat(2 * ROW_BYTES), "limit for a row");
+}
+
+#[test]
+fn columns() {
+    assert_unloaded("a.csv", "q,".repeat(COLUMNS + 1), "columns");
+}
+
+#[test]
+fn cells_per_byte() {
+    assert_unloaded("a.csv", "q,".repeat(40 * CELLS_PER_BYTE) + &"\n1".repeat(5_000), "");
+}
+
+/// A workbook with a header, and one number at this place.
+fn workbook(row: usize, column: u16) -> Vec<u8> {
+    let mut book = Workbook::new();
+    book.add_worksheet().write(0, 0, "x").unwrap().write(row as u32, column, 1).unwrap();
+    book.save_to_buffer().unwrap()
+}
+
+#[test]
+fn unpacked_bytes() {
+    let mut book = workbook(1, 0);
+    let stated_size = memchr::memmem::find(&book, b"PK\x01\x02").unwrap() + 24;
+    book[stated_size..][..4].copy_from_slice(&(UNPACKED_BYTES as u32 + 1).to_le_bytes());
+    assert_unloaded("a.xlsx", book, "unpacks");
+}
+
+#[test]
+fn sheet_cells() {
+    assert_unloaded("a.xlsx", workbook(SHEET_CELLS / 1000, 999), "spans");
+}
+
+#[test]
+fn image_bytes() {
+    let folder =
+        Folder::new().with("a.stat", "## ![A photo](a.png)\n").with("a.png", vec![0; IMAGE_BYTES + 1]);
+    assert!(said(&folder, &["report", "a.stat"]).contains("left as a link: it has more than"));
+    assert!(folder.read("a.html").len() < IMAGE_BYTES);
+}
+
+#[test]
+fn submission_bytes() {
+    for (bytes, is_refused) in [(SUBMISSION_BYTES, false), (SUBMISSION_BYTES + 1, true)] {
+        let answer = "let answer = 1\n";
+        let folder = Folder::new()
+            .with("hw.stat", EXERCISE)
+            .with("s.stat", answer.to_owned() + &"#".repeat(bytes - answer.len()));
+        assert_eq!(
+            said(&folder, &["grade", "hw.stat", "s.stat"]).contains("longer than the limit"),
+            is_refused
+        );
+    }
+}
+
+#[test]
+fn submission_loads() {
+    let loads = |more: usize| "load scores.csv\n".repeat(1 + more) + "let answer = n(math) * 0 + 1";
+    assert_eq!(feedback(&loads(SUBMISSION_LOADS)), None);
+    assert!(feedback(&loads(SUBMISSION_LOADS + 1)).unwrap().contains("`load` lines"));
+}
+
+#[test]
+fn submission_work() {
+    let answer = format!("let answer = 1 + 0 * mean(repeat({}, mean(normal(1000))))", SUBMISSION_WORK / 1000);
+    assert!(feedback(&answer).unwrap().contains("over all its rounds"));
+}
+
+#[test]
+fn submission_values() {
+    let answer = format!("let answer = 1 + 0 * n(1..{})", SUBMISSION_VALUES + 100_000);
+    assert!(feedback(&answer).unwrap().contains("than marking allows"));
+}
+
+/// Waiting out the seconds would be slow, so this starts at the deadline that marking sets with them.
+#[test]
+fn submission_seconds() {
+    let engine = Engine::in_folder(".").reporting_to(Arc::new(Progress::until(Instant::now())));
+    assert_eq!(errors(engine, "repeat(1000, mean(normal(5)))")[0].code, Code::Interrupted);
+}
+
+#[test]
+fn variants() {
+    let roster: String = (0..=VARIANTS).map(|id| format!("s{id}\n")).collect();
+    let folder = Folder::new().with("hw.stat", EXERCISE).with("roster.csv", format!("id\n{roster}"));
+    assert!(
+        said(&folder, &["handout", "hw.stat", "-o", "out", "--roster", "roster.csv"])
+            .contains("from 1 to 100,000")
+    );
+    assert!(said(&folder, &["test", "--variants", &(VARIANTS + 1).to_string()]).contains("invalid value"));
+}
+
+#[test]
+fn an_exercise_may_be_a_long_chain() {
+    let links: String = (0..20_000).map(|link| format!("let a{} = a{link}\n", link + 1)).collect();
+    let exercise =
+        Exercise::read(Engine::in_folder("."), "chain", &format!("let a0 = 1\n{links}task last = a20000"));
+    let (marks, _) = exercise.mark("let last = 1", None, &exercise.key(None).unwrap());
+    assert_eq!(marks[0].points, 1.0);
+}
