@@ -64,7 +64,9 @@ impl Page {
 
 /// The pages that are written by hand.
 fn pages() -> Vec<Page> {
-    let docs = files("docs").into_iter().filter(|path| !path.starts_with(REFERENCE));
+    let docs = files("docs")
+        .into_iter()
+        .filter(|path| !path.starts_with(REFERENCE) && path.extension().is_some_and(|end| end == "md"));
     let page = |path: PathBuf| {
         let lines: Vec<String> = read(&path).lines().map(String::from).collect();
         let is_fence =

@@ -329,3 +329,23 @@ fn an_exercise_may_be_a_long_chain() {
     let (marks, _) = exercise.mark("let last = 1", None, &exercise.key(None).unwrap());
     assert_eq!(marks[0].points, 1.0);
 }
+
+#[test]
+fn factored_items() {
+    assert_refused(&format!("let x = normal(9)\nfactors({}, n=1)", table(FACTORED_ITEMS + 1)), "items");
+}
+
+#[test]
+fn factors() {
+    assert_refused(&format!("let x = normal(9)\nfactors({}, n={})", table(90), FACTORS + 1), "limit");
+}
+
+#[test]
+fn polychoric_columns() {
+    assert_refused(&format!("let x = [1, 2, 3]\npolychoric({})", table(POLYCHORIC_COLUMNS + 1)), "columns");
+}
+
+#[test]
+fn polychoric_categories() {
+    assert_refused(&format!("let x = 1..{}\npolychoric(x, x)", POLYCHORIC_CATEGORIES + 1), "values");
+}
