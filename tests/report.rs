@@ -121,8 +121,9 @@ fn a_page_holds_prose_code_and_results_in_order() {
             "class=\"caution\"",
             "r<sub>kk</sub>",
             "1.4 / 1.7",
-            "<figure>\n<svg",
-            "<b>Figure 1.</b>",
+            "<b>Figure 1</b>",
+            "<svg",
+            "<i>Note.</i>",
             "</main>",
         ],
     );
@@ -143,12 +144,20 @@ fn a_rerun_from_anywhere_gives_the_same_bytes() {
 fn without_code_a_bare_result_says_what_it_is() {
     let folder = with_script(SCRIPT);
     let text = without_tags(&page(&folder, "a.html", &["--hide-code"]));
-    assert_in_order(&text, &["total / 8\n12.5", "mean(math) by school", "spearman_brown(0.7, k=2)\nrkk"]);
+    assert_in_order(
+        &text,
+        &[
+            "total / 8\n12.5",
+            "Table 1",
+            "Mean of math by school",
+            "Spearman–Brown prediction (0.7, k = 2)\nrkk",
+        ],
+    );
     assert!(
         !text.contains("sum(math)") && !text.contains("r(math, english)") && text.contains("Higher math")
     );
     let brief = texts(&page(&folder, "a.md", &["--hide-code", "--brief"])).join("\n");
-    assert_in_order(&brief, &["r(math, english):\nr = .97", "Caution"]);
+    assert_in_order(&brief, &["Correlation of math and english:\nr = .97", "Caution"]);
     assert!(!brief.contains("Higher math"));
 }
 
@@ -157,7 +166,7 @@ fn a_result_has_its_apa_sentence_and_its_working_has_none() {
     // r = 510 / sqrt(500 × 553) = .9699, from four pairs.
     let folder = with_script("load scores.csv\nr(math, english)\nexplain r(math, english)");
     let html = page(&folder, "a.html", &[]);
-    assert_in_order(&html, &["class=\"apa\"", "<i>r</i>(2) = .97"]);
+    assert_in_order(&html, &["class=\"apa\"", "<i>r</i>(2)\u{a0}=\u{a0}.97"]);
     assert_eq!(html.matches("class=\"apa\"").count(), 1);
     assert_in_order(&page(&folder, "a.md", &[]), &["> **APA:** ", "*r*(2) = .97"]);
 }

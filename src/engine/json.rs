@@ -55,7 +55,7 @@ impl Output {
             working: None,
         };
         let printed = match &self.effect {
-            Effect::Notices(_) => return Ok(()),
+            Effect::Notices { .. } => return Ok(()),
             Effect::Help(_) => bare("Help", &help),
             Effect::Result { value, type_name, page } => Printed {
                 title: value.as_plot().map(|plot| plot.title.as_str()),

@@ -294,7 +294,7 @@ impl Engine {
             }
             Stop::Blocked => format!("{place} waits for a `???` that it depends on."),
         };
-        Output { span, effect: Effect::Notices(vec![notice]), defined: None }
+        Output { span, effect: Effect::Notices { notes: vec![notice], cautions: vec![] }, defined: None }
     }
 
     fn execute(&self, statement: &Statement, step: &Step, state: &mut State) -> Result<Output, Diagnostic> {

@@ -17,12 +17,16 @@ impl Output {
         match &self.effect {
             Effect::Result { page, .. } => page.document(brief),
             Effect::Help(page) => page.clone(),
-            Effect::Notices(notices) => notices.iter().cloned().map(Block::Paragraph).collect(),
+            Effect::Notices { notes, cautions } => {
+                let cautions =
+                    cautions.iter().map(|caution| format!("Caution ({}): {}", caution.code, caution.text));
+                notes.iter().cloned().chain(cautions).map(Block::Paragraph).collect()
+            }
         }
     }
 
     /// Whether it is about the work and not a result of it, and so belongs on standard error.
     pub fn is_aside(&self) -> bool {
-        matches!(self.effect, Effect::Notices(_))
+        matches!(self.effect, Effect::Notices { .. })
     }
 }

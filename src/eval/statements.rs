@@ -11,7 +11,7 @@ use crate::data::{Cells, Rows};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::Host;
 use crate::present::words::counted;
-use crate::present::{Block, Digits, Page};
+use crate::present::{Block, Caution, Digits, Page};
 use crate::progress::Progress;
 use crate::stats::random::Random;
 use crate::value::operators::Live;
@@ -63,8 +63,12 @@ pub enum Effect {
         page: Box<Page>,
     },
     Help(Vec<Block>),
-    /// What was read, written or left out.
-    Notices(Vec<String>),
+    /// Of a statement that prints no result.
+    Notices {
+        /// What was read, written or left out.
+        notes: Vec<String>,
+        cautions: Vec<Caution>,
+    },
 }
 
 impl State {
@@ -247,12 +251,11 @@ impl State {
             }
             (Action::Seed(seed), _) => self.set_seed(seed),
             (Action::Digits(digits), _) => self.digits = Digits(Some(*digits)),
-            (Action::Expect(_) | Action::Mistake { .. }, _) => return Ok(Effect::Notices(vec![])),
+            (Action::Expect(_) | Action::Mistake { .. }, _) => {
+                return Ok(Effect::Notices { notes: vec![], cautions: vec![] });
+            }
             _ => {}
         }
-        notes.extend(
-            step.cautions.iter().map(|caution| format!("Caution ({}): {}", caution.code, caution.text)),
-        );
-        Ok(Effect::Notices(notes))
+        Ok(Effect::Notices { notes, cautions: step.cautions.clone() })
     }
 }

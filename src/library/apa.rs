@@ -1,10 +1,15 @@
 //! The pieces of sentences in APA style (7th edition). What stands between `⟨` and `⟩` is set in italics.
+//!
+//! Sentences are written in plain type, with code in backticks. A report puts the code in words, and leaves minus
+//! signs, quotes and the spelling of counts to [`crate::present::typography`].
 
+use super::paraphrase;
 use super::wording::Shown;
-use crate::data::{Cases, Notation};
+use crate::data::{Cases, Notation, Rows};
 use crate::present::Digits;
 use crate::present::digits::count;
-
+use crate::present::words::counted;
+use crate::syntax::is_plain_name;
 use crate::value::Basis;
 
 /// Statistics whose symbol in a paper isn't the name that they print under, or is set in italics.
@@ -61,7 +66,7 @@ pub fn compared(gap: f64, is_significant: bool) -> &'static str {
     }
 }
 
-/// `⟨N⟩ = 117`, or `⟨n⟩ = 58 (where sex == "male")` for a part of the sample. Nothing if n isn't known.
+/// `⟨N⟩ = 117`, or `⟨n⟩ = 58 (cases where sex was “male”)` for a part of the sample. Nothing if n isn't known.
 pub fn n(basis: &Basis) -> String {
     match &basis.cases {
         Some(cases) => n_of(cases),
@@ -70,9 +75,30 @@ pub fn n(basis: &Basis) -> String {
 }
 
 pub fn n_of(cases: &Cases) -> String {
-    match cases.rows().condition() {
-        Some(condition) => format!("⟨n⟩ = {} (where {condition})", count(cases.n())),
-        None => format!("⟨N⟩ = {}", count(cases.n())),
+    size(cases) + &chosen(cases.rows()).map_or(String::new(), |chosen| format!(" ({chosen})"))
+}
+
+/// As [`n_of`], for a sentence that names the chosen cases elsewhere.
+pub fn size(cases: &Cases) -> String {
+    let symbol = if cases.rows().condition().is_some() { "⟨n⟩" } else { "⟨N⟩" };
+    format!("{symbol} = {}", count(cases.n()))
+}
+
+/// `cases where sex was “male”`, if a condition chose them.
+pub fn chosen(rows: &Rows) -> Option<String> {
+    rows.condition().map(|condition| format!("cases where {}", paraphrase::clause(&condition)))
+}
+
+/// `The`, or `Among cases where sex was “male”, the`.
+pub fn opening(rows: &Rows) -> String {
+    chosen(rows).map_or("The".into(), |chosen| format!("Among {chosen}, the"))
+}
+
+/// `the 5 items (q1 to q5)`, or `the 5 items of anxiety` for a scale with a name.
+pub fn scale(k: usize, label: &str) -> String {
+    match is_plain_name(label) {
+        true => format!("the {} of {label}", counted(k, "item")),
+        false => format!("the {} ({})", counted(k, "item"), paraphrase::noun(label)),
     }
 }
 

@@ -10,6 +10,7 @@ pub mod frame;
 pub mod help;
 mod items;
 mod latent;
+pub(crate) mod paraphrase;
 pub(crate) mod plots;
 mod regression;
 mod reliability;

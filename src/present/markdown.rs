@@ -51,7 +51,10 @@ pub fn typeset(block: &Block, level: usize) -> String {
         Block::Caution(caution) => {
             format!("> **Caution ({}):** {}\n\n", caution.code, inline(&caution.text))
         }
-        Block::Note(text) => format!("*Note.* {}\n\n", inline(text)),
+        Block::Note(text) => {
+            let plain = |text: &str| marks::written(marks::cited_symbols(text), literal, italic);
+            format!("*Note.* {}\n\n", marks::written(marks::code(text), plain, code))
+        }
         _ => render(std::slice::from_ref(block), level),
     }
 }
@@ -59,8 +62,10 @@ pub fn typeset(block: &Block, level: usize) -> String {
 fn table(grid: &Grid) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let cell = |text: &String| literal(text).replace('|', "\\|");
+    let header =
+        |text: &str| marks::written(marks::header_symbols(text), literal, italic).replace('|', "\\|");
     let rule = |align: &Align| if *align == Align::Number { "--:" } else { ":--" };
-    let head = line(grid.columns.iter().map(|(header, _)| cell(header)).collect());
+    let head = line(grid.columns.iter().map(|(text, _)| header(text)).collect());
     let rules = line(grid.columns.iter().map(|(_, align)| rule(align).into()).collect());
     let rows: String = grid.rows.iter().map(|row| line(row.iter().map(cell).collect())).collect();
     format!("{head}{rules}{rows}\n")
@@ -95,8 +100,20 @@ pub fn literal(text: &str) -> String {
             shown.push('\\');
         }
         shown.push(c);
+        // GitHub finds emoji after it has read the escapes, so only an unseen word joiner stops one.
+        if c == ':' && names_emoji(&text[at + 1..]) {
+            shown += "&#8288;";
+        }
     }
     shown
+}
+
+/// Whether it starts like `smile:`. The minutes of `10:30:00` don't.
+fn names_emoji(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_+-".contains(c));
+    let name = &text[..text.len() - rest.len()];
+    let is_minutes = name.len() == 2 && name.bytes().all(|byte| byte.is_ascii_digit());
+    rest.starts_with(':') && !name.is_empty() && !is_minutes
 }
 
 /// Text in which only the backticks are markup.
@@ -106,7 +123,17 @@ pub fn inline(text: &str) -> String {
 
 /// A sentence from [`super::Report::apa`].
 pub fn with_italics(sentence: &str) -> String {
-    marks::written(marks::italics(sentence), inline, |symbol| format!("*{}*", literal(symbol)))
+    marks::written(marks::italics(sentence), inline, italic)
+}
+
+/// What stands above a table or a figure.
+pub fn heading(name: &str, title: &str) -> String {
+    let title = Some(title.trim()).filter(|title| !title.is_empty()).map(|title| italic(title) + "\n\n");
+    format!("**{}**\n\n{}", literal(name), title.unwrap_or_default())
+}
+
+fn italic(text: &str) -> String {
+    format!("*{}*", literal(text))
 }
 
 /// Keeps the start of a line from making it a list, a rule or code.
@@ -129,6 +156,14 @@ mod tests {
         let document =
             [Block::Heading("a*b".into()), Block::Gap, Block::Paragraph("`q*` <b> t_score `".into())];
         assert_eq!(render(&document, 2), "## a\\*b\n\n`q*` \\<b\\> t_score \\`\n\n");
+    }
+
+    #[test]
+    fn a_name_between_colons_is_no_emoji() {
+        assert_eq!(
+            literal(":smile: :+1: at 10:30:00, a: b:"),
+            ":&#8288;smile: :&#8288;+1: at 10:30:00, a: b:"
+        );
     }
 
     #[test]

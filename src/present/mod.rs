@@ -6,11 +6,12 @@ pub mod errors;
 mod grid;
 pub mod html;
 pub mod markdown;
-mod marks;
+pub(crate) mod marks;
 mod page;
 pub mod plot;
 pub mod prose;
 pub mod terminal;
+pub mod typography;
 pub mod words;
 
 pub use digits::{Digits, Format};

@@ -15,6 +15,11 @@ pub trait Report: Send + Sync {
     fn apa(&self, _digits: Digits) -> Option<String> {
         None
     }
+
+    /// That sentence, or one for each of a few groups.
+    fn apa_sentences(&self, digits: Digits) -> Vec<String> {
+        self.apa(digits).into_iter().collect()
+    }
 }
 
 impl<F: Fn(&mut Page) + Send + Sync> Report for F {

@@ -58,6 +58,16 @@ pub fn capitalized(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// A sentence that is to go on from other words. A possessive or an abbreviation at its start keeps its capital.
+pub fn uncapitalized(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    let first = letters.next();
+    match letters.clone().take_while(|c| !" ,".contains(*c)).all(char::is_lowercase) {
+        true => first.into_iter().flat_map(char::to_lowercase).chain(letters).collect(),
+        false => sentence.into(),
+    }
+}
+
 /// `1st`, `22nd`, `93rd`.
 pub fn ordinal(n: usize) -> String {
     let ending = match (n % 10, n % 100) {

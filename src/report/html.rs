@@ -8,7 +8,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 use super::headings::Heading;
 use super::prose::parsed;
 use super::{Part, Shown, Woven};
-use crate::present::html::{block, escaped, figure, from_events, inline, with_italics};
+use crate::present::html::{block, escaped, figure, from_events, heading, inline, with_italics};
+use crate::present::typography::unbroken;
 use crate::syntax::{Highlight, highlight};
 
 const STYLE: &str = include_str!("style.css");
@@ -22,7 +23,6 @@ impl Woven {
             Part::Prose(markdown) => self.prose(markdown, &mut headings),
             Part::Code(code) => format!("<pre class=\"code\"><code>{}</code></pre>\n", highlighted(code)),
             Part::Notice(text) => format!("<p class=\"notice\">{}</p>\n", inline(text)),
-            Part::Caution(text) => format!("<p class=\"caution\" role=\"note\">{}</p>\n", inline(text)),
             Part::Result(shown) => result(shown),
             Part::Figure { number, plot } => figure(plot, &format!("Figure {number}")),
         };
@@ -72,6 +72,7 @@ impl Woven {
     fn prose(&self, markdown: &str, headings: &mut Iter<Heading>) -> String {
         let markup = |html: String| Event::Html(html.into());
         let (mut events, mut open_level, mut is_script) = (vec![], 2, false);
+        let mut is_code = false;
         for event in parsed(markdown) {
             match event {
                 Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
@@ -92,7 +93,9 @@ impl Woven {
                     events.push(Event::Start(Tag::Image { link_type, dest_url, title, id }));
                 }
                 Event::Text(code) if is_script => events.push(markup(highlighted(&code))),
+                Event::Text(text) if !is_code => events.push(Event::Text(unbroken(&text).into())),
                 event => {
+                    is_code = matches!(event, Event::Start(Tag::CodeBlock(_)) | Event::Text(_));
                     is_script = matches!(&event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if &**language == "stat");
                     events.push(event);
                 }
@@ -102,12 +105,10 @@ impl Woven {
     }
 }
 
-fn result(Shown { subject, blocks, apa }: &Shown) -> String {
+fn result(shown @ Shown { subject, apa, .. }: &Shown) -> String {
     let mut html = String::from("<div class=\"result\">\n");
-    html.extend(
-        subject.iter().map(|code| format!("<p class=\"subject\"><code>{}</code></p>\n", escaped(code))),
-    );
-    html.extend(blocks.iter().map(block));
+    html.extend(subject.iter().map(|words| format!("<p class=\"subject\">{}</p>\n", escaped(words))));
+    html += &shown.body(block, heading);
     html.extend(apa.iter().map(|sentence| {
         format!(
             "<p class=\"apa\"><b title=\"Click the sentence to select it\">APA</b> <span>{}</span></p>\n",

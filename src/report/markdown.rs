@@ -8,7 +8,7 @@ use super::headings::Heading;
 use super::prose::{edited, parsed, words};
 use super::{Part, Shown, Woven};
 use crate::present::html::printable;
-use crate::present::markdown::{code, fenced, inline, literal, render, typeset, with_italics};
+use crate::present::markdown::{fenced, heading, literal, render, typeset, with_italics};
 use crate::present::{Block, plot};
 
 /// Ends each plot's file, so that a later report knows what it may replace.
@@ -54,16 +54,21 @@ impl Woven {
                 }
                 Part::Code(code) => fenced("stat", &printable(code)) + "\n\n",
                 Part::Notice(text) => render(&[Block::Paragraph(text.clone())], HELP_LEVEL),
-                Part::Caution(text) => format!("> {}\n\n", inline(text)),
                 Part::Result(shown) => result(shown),
                 Part::Figure { number, plot } => {
                     let name = format!("figure-{number}.svg");
                     let picture = image(&plot.title, &Path::new(plot_folder).join(&name));
                     plots.push(PlotFile {
                         name,
-                        svg: format!("{}\n{SIGNATURE}\n", plot::svg(plot).trim_end()),
+                        svg: format!("{}\n{SIGNATURE}\n", plot::svg(&plot.untitled()).trim_end()),
                     });
-                    format!("{picture}\n\n**Figure {number}.** {}\n\n", inline(&plot.caption))
+                    let note = (!plot.caption.is_empty())
+                        .then(|| typeset(&Block::Note(plot.caption.clone()), HELP_LEVEL));
+                    format!(
+                        "{}{picture}\n\n{}",
+                        heading(&format!("Figure {number}"), &plot.title),
+                        note.unwrap_or_default()
+                    )
                 }
             };
         }
@@ -88,10 +93,11 @@ impl Woven {
     }
 }
 
-fn result(Shown { subject, blocks, apa }: &Shown) -> String {
-    let subject = subject.iter().map(|subject| format!("{}:\n\n", code(subject)));
+fn result(shown @ Shown { subject, apa, .. }: &Shown) -> String {
+    let subject =
+        subject.iter().map(|subject| render(&[Block::Paragraph(format!("{subject}:"))], HELP_LEVEL));
     let apa = apa.iter().map(|sentence| format!("> **APA:** {}\n\n", with_italics(sentence)));
-    subject.chain(blocks.iter().map(|block| typeset(block, HELP_LEVEL))).chain(apa).collect()
+    subject.chain([shown.body(|block| typeset(block, HELP_LEVEL), heading)]).chain(apa).collect()
 }
 
 fn image(description: &str, path: &Path) -> String {

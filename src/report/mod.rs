@@ -4,6 +4,7 @@ mod headings;
 mod html;
 mod markdown;
 mod prose;
+mod reader;
 mod weave;
 
 use std::collections::BTreeMap;
@@ -41,8 +42,7 @@ enum Part {
     Code(String),
     /// What was read, written or left out.
     Notice(String),
-    /// A caution about a statement that prints nothing.
-    Caution(String),
+
     Result(Shown),
     Figure {
         number: usize,
@@ -50,9 +50,30 @@ enum Part {
     },
 }
 
+#[derive(Default)]
 struct Shown {
-    /// The code that it is the result of, where nothing else says so.
+    /// What it is the result of, where nothing else says so.
     subject: Option<String>,
     blocks: Vec<Block>,
-    apa: Option<String>,
+    table: Option<Table>,
+    apa: Vec<String>,
+}
+
+/// A result's grids count as one table.
+struct Table {
+    number: usize,
+    title: String,
+    /// That of its first grid among the result's blocks.
+    place: usize,
+}
+
+impl Shown {
+    /// The blocks, as `write` sets them, with the table's name and title as `heading` sets them.
+    fn body(&self, write: impl Fn(&Block) -> String, heading: fn(&str, &str) -> String) -> String {
+        let mut written: Vec<String> = self.blocks.iter().map(write).collect();
+        if let Some(Table { number, title, place }) = &self.table {
+            written.insert(*place, heading(&format!("Table {number}"), title));
+        }
+        written.concat()
+    }
 }

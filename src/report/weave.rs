@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Options, Part, Shown, Woven, headings, prose};
+use super::{Options, Part, Shown, Table, Woven, headings, prose, reader};
 use crate::engine::{Defined, Effect, Output};
 use crate::host::Host;
-use crate::present::{Block, Page};
-use crate::syntax::tree::{Statement, StatementKind};
+use crate::library::paraphrase;
+use crate::present::plot::Plot;
+use crate::present::{Block, Caution, Page};
+use crate::syntax::tree::{Expr, ExprKind, Statement, StatementKind};
 use crate::syntax::{Highlight, Passage, highlight, line_breaks, outline};
 use crate::teach::is_snapshot_comment;
 use crate::value::{Value, show};
@@ -21,7 +24,12 @@ impl Woven {
         host: &dyn Host,
         options: Options,
     ) -> Self {
-        let mut loom = Loom { text, options, parts: vec![], waiting: vec![], code_end: 0, figures: 0 };
+        let printed = |output: &Output| match &output.effect {
+            Effect::Result { page, .. } => page.cautions.clone(),
+            _ => vec![],
+        };
+        let cautioned = outputs.iter().flat_map(printed).collect();
+        let mut loom = Loom { text, options, cautioned, ..Loom::default() };
         let mut images = BTreeMap::new();
         let mut warnings = vec![];
         for passage in outline(text, statements) {
@@ -53,6 +61,7 @@ impl Woven {
     }
 }
 
+#[derive(Default)]
 struct Loom<'a> {
     text: &'a str,
     options: Options,
@@ -61,9 +70,14 @@ struct Loom<'a> {
     waiting: Vec<Part>,
     code_end: usize,
     figures: usize,
+    tables: usize,
+    /// The code that each name stands for, which titles its tables.
+    named: BTreeMap<&'a str, &'a str>,
+    /// The cautions that the page shows somewhere.
+    cautioned: Vec<Caution>,
 }
 
-impl Loom<'_> {
+impl<'a> Loom<'a> {
     fn code(&mut self, place: Range<usize>) {
         let (before, code) = (&self.text[self.code_end..place.start], &self.text[place.clone()]);
         self.code_end = place.end;
@@ -88,72 +102,167 @@ impl Loom<'_> {
         }
     }
 
-    fn statement(&mut self, statement: &Statement, output: &Output) {
+    fn statement(&mut self, statement: &'a Statement, output: &Output) {
         self.code(statement.span.range());
-        let defined = output.defined.as_deref();
-        if let Effect::Notices(notices) = &output.effect {
-            let part = |notice: &String| match notice.starts_with("Caution (") {
-                true => Part::Caution(notice.clone()),
-                false => Part::Notice(notice.clone()),
-            };
-            self.waiting.extend(notices.iter().map(part));
+        let typed = &self.text[statement.span.range()];
+        let (blocks, defined) = (output.document(self.options.is_brief), output.defined.as_deref());
+        if let Effect::Notices { notes, cautions } = &output.effect {
+            self.notices(statement, notes, cautions, defined);
         }
-        let blocks = output.document(self.options.is_brief);
         match (&statement.kind, defined) {
             (StatementKind::Print(expr), Some(defined)) => {
-                self.result(&self.text[expr.span.range()], blocks, defined, true)
+                let title = self.title(expr);
+                let shown = self.result(typed, &title, blocks, defined);
+                self.cite(shown, title, defined);
             }
             (StatementKind::Explain(expr), Some(defined)) => {
-                self.result(&self.text[expr.span.range()], blocks, defined, false)
+                let shown = self.result(typed, &self.title(expr), blocks, defined);
+                self.waiting.extend(shown.map(Part::Result));
             }
-            (StatementKind::Task { answer, .. }, Some(defined)) => self.result(
-                &answer.name.text,
-                page_of(defined).document(self.options.is_brief),
-                defined,
-                true,
-            ),
+            (StatementKind::Task { answer, .. }, Some(defined)) => {
+                let blocks = page_of(defined).document(self.options.is_brief);
+                let shown = self.result(typed, &answer.name.text, blocks, defined);
+                self.cite(shown, answer.name.text.to_string(), defined);
+            }
+            (StatementKind::Let(binding), _) => {
+                self.named.insert(&binding.name.text, &self.text[binding.value.span.range()]);
+            }
             _ if output.is_aside() => {}
-            _ => self.waiting.push(Part::Result(Shown { subject: None, blocks, apa: None })),
+            _ => self.waiting.push(Part::Result(Shown { blocks, ..Shown::default() })),
         }
     }
 
-    fn result(&mut self, subject: &str, blocks: Vec<Block>, defined: &Defined, has_apa: bool) {
-        let (mut kept, mut captions) = (vec![], vec![]);
+    fn notices(
+        &mut self,
+        statement: &Statement,
+        notes: &[String],
+        cautions: &[Caution],
+        defined: Option<&Defined>,
+    ) {
+        let typed = &self.text[statement.span.range()];
+        let notes: Vec<String> = notes.iter().map(|note| self.worded(note, typed)).collect();
+        self.waiting.extend(notes.into_iter().filter(|note| !note.is_empty()).map(Part::Notice));
+        let mut cautions = cautions.to_vec();
+        // A result that is named and never printed would keep its traps from the reader.
+        if let (StatementKind::Let(_), Some(defined @ Defined { outcome, .. })) = (&statement.kind, defined)
+            && outcome.report.is_some()
+        {
+            cautions.extend(page_of(defined).cautions.into_iter().filter(|it| !self.cautioned.contains(it)));
+            self.cautioned.extend(cautions.iter().cloned());
+        }
+        let blocks: Vec<Block> =
+            cautions.into_iter().filter_map(|it| self.for_reader(Block::Caution(it), typed)).collect();
+        if !blocks.is_empty() {
+            let subject = match &statement.kind {
+                StatementKind::Let(binding) if self.options.hides_code => Some(self.title(&binding.value)),
+                _ => None,
+            };
+            self.waiting.push(Part::Result(Shown { subject, blocks, ..Shown::default() }));
+        }
+    }
+
+    /// The name of a call's result is titled as the call is. Any other name is its own title.
+    fn title(&self, expr: &Expr) -> String {
+        let (value, field) = match &expr.bare().kind {
+            ExprKind::Field(value, field) => (&**value, format!(".{}", &self.text[field.span.range()])),
+            _ => (expr, String::new()),
+        };
+        let call = match &value.bare().kind {
+            ExprKind::Name(name) => {
+                self.named.get(&*name.text).filter(|code| paraphrase::noun(code).starts_with("the "))
+            }
+            _ => None,
+        };
+        match call {
+            Some(call) => paraphrase::title(&format!("({call}){field}")),
+            None => paraphrase::title(&self.text[expr.span.range()]),
+        }
+    }
+
+    fn worded(&self, text: &str, statement: &str) -> String {
+        if self.options.hides_code { reader::text(text, statement) } else { text.into() }
+    }
+
+    fn for_reader(&self, block: Block, statement: &str) -> Option<Block> {
+        if self.options.hides_code { reader::block(block, statement) } else { Some(block) }
+    }
+
+    /// Sets the result's plots, and gives what is left of it.
+    fn result(
+        &mut self,
+        statement: &str,
+        title: &str,
+        blocks: Vec<Block>,
+        defined: &Defined,
+    ) -> Option<Shown> {
+        let (mut kept, mut plots) = (vec![], Vec::<Plot>::new());
+        let mut captions = vec![];
         for block in blocks {
             match block {
                 Block::Plot(plot) => {
-                    self.figures += 1;
                     captions.push(plot.caption.clone());
-                    self.waiting.push(Part::Figure { number: self.figures, plot });
+                    plots.push(Plot { caption: self.worded(&plot.caption, statement), ..Plot::clone(&plot) });
                 }
                 Block::Reading(reading) if captions.contains(&reading) => {}
+                // The caption counts these rows itself.
+                Block::Note(note)
+                    if note.contains("` left out ")
+                        && captions.iter().any(|it| it.contains(" left out)")) => {}
+                // A figure has one note.
+                Block::Note(note) if !plots.is_empty() => {
+                    let note = self.worded(&note, statement);
+                    plots
+                        .iter_mut()
+                        .for_each(|plot| plot.caption = format!("{} {note}", plot.caption).trim().into());
+                }
                 // A text value is data, whose backticks mark nothing.
                 Block::Paragraph(text) if matches!(&defined.outcome.value, Value::Single(cell) if cell.text() == Some(&text)) => {
                     kept.push(Block::Figures(vec![text]))
                 }
                 Block::Gap => {}
-                block => kept.push(block),
+                block => kept.extend(self.for_reader(block, statement)),
             }
         }
-        if kept.is_empty() {
-            return;
+        let has_reading = kept.iter().any(|block| matches!(block, Block::Reading(_)));
+        let is_bare = self.options.hides_code && plots.is_empty() && !has_reading;
+        for plot in plots {
+            self.figures += 1;
+            self.waiting.push(Part::Figure { number: self.figures, plot: Arc::new(plot) });
         }
-        let subject = subject.split_whitespace().collect::<Vec<_>>().join(" ");
-        let names_it = |block: &Block| match block {
-            Block::Figures(figures) => figures.first() == Some(&subject),
-            block => matches!(block, Block::Reading(_)),
-        };
-        let is_bare = self.options.hides_code && captions.is_empty() && !kept.iter().any(names_it);
-        let report = defined.outcome.report.as_ref().filter(|_| has_apa);
-        self.waiting.push(Part::Result(Shown {
-            subject: is_bare.then_some(subject),
+        (!kept.is_empty()).then(|| Shown {
+            subject: is_bare.then(|| title.into()),
             blocks: kept,
-            apa: report.and_then(|report| report.apa(defined.digits)),
-        }));
+            ..Shown::default()
+        })
+    }
+
+    /// Sets a result as a paper would: its grids as a numbered table, and its sentences below.
+    fn cite(&mut self, shown: Option<Shown>, title: String, defined: &Defined) {
+        let Some(mut shown) = shown else { return };
+        let is_grid = |block: &Block| matches!(block, Block::Grid(_));
+        if let Some(last) = shown.blocks.iter().rposition(is_grid) {
+            // The notes go straight below the table.
+            shown.blocks[last + 1..].sort_by_key(|block| !matches!(block, Block::Note(_)));
+            // A table from `by` is headed by its code, which the title puts in words.
+            if let (true, Some(Block::Figures(figures))) = (self.options.hides_code, shown.blocks.first_mut())
+            {
+                figures.retain(|figure| !figure.contains(" by ") || !figure.contains('('));
+            }
+            self.tables += 1;
+            shown.table = shown.blocks.iter().position(is_grid).map(|place| Table {
+                number: self.tables,
+                title,
+                place,
+            });
+            shown.subject = None;
+        }
+        let sentences = defined.outcome.report.iter().flat_map(|report| report.apa_sentences(defined.digits));
+        shown.apa = sentences.map(|sentence| reader::for_paper(&sentence)).collect();
+        self.waiting.push(Part::Result(shown));
     }
 }
 
-/// What a task's answer would print.
+/// What a task's answer or a `let` would print.
 fn page_of(defined: &Defined) -> Page {
     let mut page = Page::new(defined.digits);
     match &defined.outcome.report {

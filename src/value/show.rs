@@ -3,7 +3,7 @@
 use super::Value;
 use crate::data::{Cell, Cells, Column, Kind, Labels, Notation, Rows, Table};
 use crate::present::digits::{count, exact};
-use crate::present::words::{clipped, counted, quoted, some_of};
+use crate::present::words::{clipped, counted, quoted, some_of, uncapitalized};
 use crate::present::{Align, Block, Digits, Grid, Page, Report};
 
 /// A column of up to this many values prints whole. A longer one shows its first `SOME_VALUES`.
@@ -14,6 +14,8 @@ const SOME_ROWS: usize = 10;
 const MOST_COLUMNS: usize = 40;
 const LONGEST_CELL: usize = 40;
 const LONGEST_LABEL: usize = 50;
+/// More groups than this belong in a table, and get no APA sentences.
+const MOST_CITED_GROUPS: usize = 6;
 
 /// A value as it is typed in a script.
 pub fn literal(cell: &Cell) -> String {
@@ -153,6 +155,19 @@ pub struct Grouped {
 }
 
 impl Report for Grouped {
+    fn apa_sentences(&self, digits: Digits) -> Vec<String> {
+        let of_group = |(group, report): &(String, std::sync::Arc<dyn Report>)| {
+            // A group is a part of the sample, so its size is n.
+            let own = report.apa(digits)?.replace("⟨N⟩", "⟨n⟩");
+            Some(format!("Among cases with {group}, {}", uncapitalized(&own)))
+        };
+        if self.groups > MOST_CITED_GROUPS {
+            vec![]
+        } else {
+            self.reports.iter().filter_map(of_group).collect()
+        }
+    }
+
     fn report(&self, page: &mut Page) {
         page.figures([self.title.clone(), counted(self.groups, "group"), condition(&self.rows)]);
         table_of_groups(&self.table, page);

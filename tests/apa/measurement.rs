@@ -17,13 +17,13 @@ fn on_quiz(code: &str, expected: &str) {
 fn internal_consistency() {
     on_raters(
         "alpha(rater1..strict)",
-        "The internal consistency of the 4 items was α = .91, 95% CI [.87, .94], ⟨N⟩ = 80.",
+        "The internal consistency of the 4 items (rater1 to strict) was α = .91, 95% CI [.87, .94], ⟨N⟩ = 80.",
     );
     on_quiz(
         "kr20(marked)",
-        "The internal consistency of the 20 items was KR-20 = .816, 95% CI [.797, .834], ⟨N⟩ = 800.",
+        "The internal consistency of the 20 items of marked was KR-20 = .816, 95% CI [.797, .834], ⟨N⟩ = 800.",
     );
-    on_quiz("kr21(marked)", "The internal consistency of the 20 items was KR-21 = .79, ⟨N⟩ = 800.");
+    on_quiz("kr21(marked)", "The internal consistency of the 20 items of marked was KR-21 = .79, ⟨N⟩ = 800.");
     // 10/9 × (1 − 2.5/10), and 3 / 3.7.
     assert_apa(
         "kr21(k=10, mean=5, variance=10)",
@@ -39,7 +39,7 @@ fn internal_consistency() {
 fn halves() {
     on_raters(
         "split_half(rater1..strict)",
-        "The odd and even halves of the 4 items correlated ⟨r⟩ = .83, which gave a Spearman-Brown corrected \
+        "The odd and even halves of the 4 items (rater1 to strict) correlated ⟨r⟩ = .83, which gave a Spearman-Brown corrected \
          split-half reliability of .91, ⟨N⟩ = 80.",
     );
     on_raters("rulon(march, april)", "The split-half reliability by Rulon's formula was .85, ⟨N⟩ = 80.");
@@ -170,7 +170,8 @@ fn decisions() {
     on_raters(
         "roc(march, passed)",
         "For march as a predictor of `passed` (45 cases, 35 non-cases), the area under the ROC curve was .86, \
-         95% CI [.76, .93], ⟨N⟩ = 80. In this sample, Youden's index was highest at a cut-off of 48 or more \
+         95% CI [.76, .93] (DeLong's method, on the logit scale), ⟨N⟩ = 80. In this sample, Youden's index was \
+         highest at a cutoff of 48 or more \
          (sensitivity 84%, specificity 74%).",
     );
 }
@@ -179,7 +180,7 @@ fn decisions() {
 fn items() {
     on_quiz(
         "item_analysis(marked)",
-        "Across the 20 items, the proportion correct ranged from .28 to .78 and discrimination (upper minus \
+        "Across the 20 items of marked, the proportion correct ranged from .28 to .78 and discrimination (upper minus \
          lower 27%) ranged from .37 to .68; the total score (⟨M⟩ = 10.94, ⟨SD⟩ = 4.46) had an internal \
          consistency of α = .816, 95% CI [.797, .834], ⟨N⟩ = 800.",
     );

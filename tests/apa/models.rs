@@ -93,7 +93,7 @@ fn sampling_errors() {
     assert_apa("pe mean(102, sd=15, n=100)", "The estimate was ⟨M⟩ = 102.00, ⟨PE⟩ = 1.01, ⟨N⟩ = 100.");
     assert_apa(
         "ci(mean([2, 4, 6]), level=0.9)",
-        "The estimate was ⟨M⟩ = 4.00, 90% CI [0.63, 7.37], ⟨N⟩ = 3.",
+        "The estimate of `mean([2, 4, 6])` was ⟨M⟩ = 4.00, 90% CI [0.63, 7.37], ⟨N⟩ = 3.",
     );
     assert_apa(
         "let x = [2, 4, 6]\npe x",
@@ -115,7 +115,7 @@ fn bootstrap() {
     let sentence = apa("let x = [0, 10]\nbootstrap(mean(x))").unwrap();
     assert!(
         sentence
-            .starts_with("In a bootstrap with 2000 resamples, the estimate of mean(x) was 5.00, ⟨SE⟩ = 3.")
+            .starts_with("In a bootstrap with 2000 resamples, the estimate of `mean(x)` was 5.00, ⟨SE⟩ = 3.")
     );
     assert!(sentence.ends_with("95% percentile CI [0.00, 10.00], ⟨N⟩ = 2."));
 }

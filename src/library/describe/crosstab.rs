@@ -183,12 +183,15 @@ impl Report for Crosstab {
         let ([a, b], not) =
             ([&self.a, &self.b].map(|x| spoken(&x.label)), if p < 0.05 { "" } else { "not " });
         let figures = [
-            format!("χ²({df}, {}) = {}", apa::n_of(&self.a.cases), digits.measure(chi2)),
+            format!("χ²({df}, {}) = {}", apa::size(&self.a.cases), digits.measure(chi2)),
             apa::p(digits, p),
             format!("Cramér's ⟨V⟩ = {}", digits.coefficient(cramers_v)),
         ];
         Some(apa::sentence(
-            format!("The association between {a} and {b} was {not}statistically significant"),
+            format!(
+                "{} association between {a} and {b} was {not}statistically significant",
+                apa::opening(self.a.cases.rows())
+            ),
             figures,
         ))
     }

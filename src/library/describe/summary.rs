@@ -217,8 +217,7 @@ impl Report for Description {
             Some(format!("{mean} for {} (⟨SD⟩ = {sd}, ⟨n⟩ = {})", spoken(&column.name), count(column.n)))
         });
         let each: Vec<String> = each.collect();
-        let chosen =
-            self.rows.condition().map_or("The".into(), |condition| format!("Where {condition}, the"));
+        let chosen = apa::opening(&self.rows);
         // More belong in a table.
         (1..=MOST_CITED).contains(&each.len()).then(|| format!("{chosen} mean was {}.", listed(each, "and")))
     }

@@ -245,9 +245,9 @@ impl Report for ItemAnalysis {
         let [mean, sd] = [self.mean(), self.alpha.variances.total.sqrt()].map(|x| digits.measure(x));
         let format = digits.format(Notation::Coefficient, f64::NAN);
         let claim = format!(
-            "Across the {}, {} {} and discrimination (upper minus lower {GROUP_PERCENT}%{}) {}; the total score \
+            "Across {}, {} {} and discrimination (upper minus lower {GROUP_PERCENT}%{}) {}; the total score \
              (⟨M⟩ = {mean}, ⟨SD⟩ = {sd}) had an internal consistency of α = {}",
-            counted(items.len(), "item"),
+            apa::scale(items.len(), &self.alpha.items.text),
             if *are_marks { "the proportion correct" } else { "the mean score" },
             ranged(items.iter().map(|item| item.figures.mean), self.mean_format(digits)),
             if *are_marks { "" } else { ", over the item's range" },

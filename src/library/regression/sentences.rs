@@ -7,6 +7,7 @@ use super::groups::{Grouped, degrees};
 use super::predict::Prediction;
 use super::regress::Regression;
 use super::weight::Weight;
+use crate::library::paraphrase::noun;
 use crate::library::prelude::*;
 use crate::stats::moments::Moments;
 use crate::stats::one_way::FTest;
@@ -44,7 +45,7 @@ fn described(sample: &Moments, show: impl Fn(f64) -> String) -> Vec<String> {
 impl Grouped {
     /// `the 3 groups of school (North: ...; South: ...; West: ...)`.
     fn with_figures(&self, figures: impl Fn(usize) -> String) -> String {
-        let groups = format!("the {} groups of {}", count(self.count()), self.group.label);
+        let groups = format!("the {} groups of {}", count(self.count()), noun(&self.group.label));
         if self.count() > MOST_LISTED {
             return groups;
         }
@@ -57,13 +58,13 @@ impl Difference {
     pub fn sentence(&self, digits: Digits) -> String {
         let (shown, effect) = (Shown::of(self, digits), Shown::of(&self.d(), digits));
         let of = |sample: &Moments| described(sample, |x| shown.format.show(x)).join(", ");
-        let ([first, second], level) = (self.names(), self.basis.level);
+        let ([first, second], level) = (self.names().map(|name| noun(&name)), self.basis.level);
         let [first, second] = match (&self.comparison, &self.source) {
             (Comparison::WithValue { .. }, _) => [format!("of {first}"), second],
             (_, Source::Figures) => ["of the first set of scores", "that of the second"].map(String::from),
             (_, Source::Groups(data)) => {
-                let [first, second] = [0, 1].map(|place| data.in_words(place).replace('`', ""));
-                [format!("of {} in {first}", data.y.label), format!("that in {second}")]
+                let [first, second] = [0, 1].map(|place| data.in_words(place));
+                [format!("of {} in {first}", noun(&data.y.label)), format!("that in {second}")]
             }
             _ => [format!("of {first}"), format!("that of {second}")],
         };
@@ -105,7 +106,7 @@ impl Anova {
         let shares = [("η²", sums.eta_squared()), ("ω²", sums.omega_squared())]
             .map(|(symbol, share)| format!("{symbol} = {}", digits.coefficient(share)));
         apa::sentence(
-            format!("In {name}, the mean of {} {} between {groups}", y.label, differed(&test)),
+            format!("In {name}, the mean of {} {} between {groups}", noun(&y.label), differed(&test)),
             f_figures(&test, digits).into_iter().chain(shares).chain([apa::n_of(&y.cases)]),
         )
     }
@@ -118,7 +119,7 @@ impl Ancova {
             let (mean, se) = self.adjusted(&self.regression.fit, place);
             format!("adjusted ⟨M⟩ = {}, ⟨SE⟩ = {}", format.show(mean), format.show(se))
         });
-        let held = some_of(self.covariate_names().iter(), MOST_LISTED);
+        let held = some_of(self.covariate_names().iter().map(|name| noun(name)), MOST_LISTED);
         let share = format!("partial η² = {}", digits.coefficient(self.test.share()));
         let slopes = self.slopes_differ().then(|| {
             format!(
@@ -129,7 +130,7 @@ impl Ancova {
         apa::sentence(
             format!(
                 "Adjusted for {held}, the mean of {} {} between {groups}",
-                self.data.y.label,
+                noun(&self.data.y.label),
                 differed(&self.test)
             ),
             f_figures(&self.test, digits)
@@ -152,16 +153,18 @@ impl Weight {
     }
 
     pub fn sentence(&self, digits: Digits) -> String {
-        let name =
-            self.term.as_ref().map_or("intercept".into(), |term| format!("weight of {}", term.in_full()));
-        let claim = format!("In the regression of {}, the {name} was ", self.outcome);
+        let name = self
+            .term
+            .as_ref()
+            .map_or("intercept".into(), |term| format!("weight of {}", noun(&term.in_full())));
+        let claim = format!("In the regression of {}, the {name} was ", noun(&self.outcome));
         apa::sentence(claim + &self.figures(digits).join(", "), [apa::n(&self.basis)])
     }
 }
 
 impl Regression {
     pub fn sentence(&self, digits: Digits) -> String {
-        let (fit, test, y) = (&self.fit, self.fit.test(), &self.outcome);
+        let (fit, test, y) = (&self.fit, self.fit.test(), noun(&self.outcome));
         let verb = match test.f().is_finite() {
             true if apa::is_significant(test.p(), F_LEVEL) => format!("significantly predicted {y}"),
             true => format!("did not significantly predict {y}"),
@@ -173,14 +176,14 @@ impl Regression {
             .chain((test.df1 > 1.0).then_some(adjusted))
             .chain(f_figures(&test, digits))
             .chain([apa::n(&self.basis)]);
-        let predictors = some_of(self.predictor_names().iter(), MOST_LISTED);
+        let predictors = some_of(self.predictor_names().iter().map(|name| noun(name)), MOST_LISTED);
         let whole = apa::sentence(format!("In a linear regression, {predictors} {verb}"), figures);
         if self.names.len() > MOST_LISTED {
             return whole;
         }
         let weights = self.names.iter().enumerate().map(|(term, name)| {
             let figures = self.weight(Some(term)).figures(digits).join(", ");
-            format!("{}, {figures}, β = {}", name.in_full(), digits.coefficient(fit.beta(term)))
+            format!("{}, {figures}, β = {}", noun(&name.in_full()), digits.coefficient(fit.beta(term)))
         });
         format!("{whole} For {}.", Vec::from_iter(weights).join("; for "))
     }
@@ -197,7 +200,7 @@ impl Prediction {
                 format!(
                     "For {}, the predicted value of {} was {value}",
                     self.given(digits),
-                    self.regression.outcome
+                    noun(&self.regression.outcome)
                 ),
                 (self.regression.fit.see() > 0.0).then_some(interval).into_iter().chain([sample]),
             )

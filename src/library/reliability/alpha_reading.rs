@@ -101,8 +101,8 @@ impl Report for Alpha {
     fn apa(&self, digits: Digits) -> Option<String> {
         let shown = Shown::of(self, digits);
         let claim = format!(
-            "The internal consistency of the {}{} was {} = {}",
-            counted(self.variances.k, "item"),
+            "The internal consistency of {}{} was {} = {}",
+            apa::scale(self.variances.k, &self.items.text),
             if self.has_gaps { ", with pairwise deletion of missing answers," } else { "" },
             apa::symbol(self.method.name),
             shown.value

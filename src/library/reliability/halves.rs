@@ -181,9 +181,9 @@ impl Report for SplitHalf {
     fn apa(&self, digits: Digits) -> Option<String> {
         let [value, r] = [self.formula.value(), self.halves.0.r()].map(|x| digits.coefficient(x));
         let claim = format!(
-            "The odd and even halves of the {} correlated ⟨r⟩ = {r}, which gave a Spearman-Brown corrected \
+            "The odd and even halves of {} correlated ⟨r⟩ = {r}, which gave a Spearman-Brown corrected \
              split-half reliability of {value}",
-            counted(self.alpha.variances.k, "item")
+            apa::scale(self.alpha.variances.k, &self.alpha.items.text)
         );
         Some(apa::sentence(claim, [apa::n(self.alpha.basis())]))
     }

@@ -279,9 +279,13 @@ impl Report for KuderRichardson {
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {
-        let n = if let Source::Items(alpha) = &self.source { Some(apa::n(alpha.basis())) } else { None };
-        let items = counted(self.variances.k, "item");
-        Some(apa::sentence(format!("The internal consistency of the {items} was {}", self.figure(digits)), n))
+        let (items, n) = match &self.source {
+            Source::Items(alpha) => {
+                (apa::scale(self.variances.k, &alpha.items.text), Some(apa::n(alpha.basis())))
+            }
+            _ => (format!("the {}", counted(self.variances.k, "item")), None),
+        };
+        Some(apa::sentence(format!("The internal consistency of {items} was {}", self.figure(digits)), n))
     }
 }
 

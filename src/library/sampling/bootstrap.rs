@@ -203,8 +203,11 @@ impl Report for Bootstrap {
             apa::ci(&shown).replace("CI", "percentile CI"),
             apa::n(&self.basis),
         ];
-        let claim =
-            format!("In a bootstrap with {resamples}, the estimate of {} was {}", self.name(), shown.value);
+        let claim = format!(
+            "In a bootstrap with {resamples}, the estimate of {} was {}",
+            spoken(self.name()),
+            shown.value
+        );
         Some(apa::sentence(claim, figures))
     }
 }

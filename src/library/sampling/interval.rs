@@ -66,7 +66,7 @@ impl StandardError {
 }
 
 /// The APA sentence for an estimate with its `error`, which is called `symbol`, if the formula for that applies.
-pub fn with_error(estimate: &dyn Estimator, symbol: &str, error: f64, digits: Digits) -> Option<String> {
+pub fn with_error(estimate: &Given<Estimate>, symbol: &str, error: f64, digits: Digits) -> Option<String> {
     let format = digits.format(estimate.notation(), error / 10.0);
     let figures = [format!("⟨{symbol}⟩ = {}", format.show(error)), apa::n(estimate.basis())];
     estimate
@@ -75,10 +75,12 @@ pub fn with_error(estimate: &dyn Estimator, symbol: &str, error: f64, digits: Di
         .then(|| apa::sentence(claim(estimate, &format.show(estimate.value())), figures))
 }
 
-fn claim(estimate: &dyn Estimator, value: &str) -> String {
+fn claim(estimate: &Given<Estimate>, value: &str) -> String {
+    let is_from_data = estimate.basis().cases.is_some();
+    let of = if is_from_data { format!(" of {}", spoken(&estimate.label)) } else { String::new() };
     match estimate.name().as_str() {
-        "estimate" => format!("The estimate was {value}"),
-        name => format!("The estimate was {} = {value}", apa::symbol(name)),
+        "estimate" => format!("The estimate{of} was {value}"),
+        name => format!("The estimate{of} was {} = {value}", apa::symbol(name)),
     }
 }
 
@@ -112,7 +114,7 @@ impl Report for StandardError {
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {
-        with_error(&*self.estimate, "SE", self.value, digits)
+        with_error(&self.estimate, "SE", self.value, digits)
     }
 }
 
@@ -175,7 +177,7 @@ impl Report for Interval {
         let (estimate, shown) = (&*self.estimate, Shown::at(&*self.estimate, self.level, digits));
         let is_sound = estimate.misfit().is_none_or(|misfit| !misfit.spoils_interval);
         is_sound.then(|| {
-            apa::sentence(claim(estimate, &shown.value), [apa::ci(&shown), apa::n(estimate.basis())])
+            apa::sentence(claim(&self.estimate, &shown.value), [apa::ci(&shown), apa::n(estimate.basis())])
         })
     }
 }

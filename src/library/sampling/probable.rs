@@ -123,12 +123,12 @@ impl Report for ProbableError {
     fn apa(&self, digits: Digits) -> Option<String> {
         let (pe, format) = (self.value(), digits.scaled(self.value()));
         Some(match &self.meaning {
-            Use::Sampling(estimate) => with_error(&**estimate, "PE", pe, digits)?,
+            Use::Sampling(estimate) => with_error(estimate, "PE", pe, digits)?,
             Use::Instrument(error) => error.sentence("probable", format!("⟨PE⟩ = {}", format.show(pe))),
             Use::Spread { x, moments, .. } => apa::sentence(
                 format!(
                     "The probable deviation of {} from its mean (⟨M⟩ = {}) was {}",
-                    x.label,
+                    spoken(&x.label),
                     format.show(moments.mean),
                     format.show(pe)
                 ),

@@ -292,12 +292,13 @@ impl Report for Roc {
             counted(self.curve.others, "non-case"),
             shown.value
         );
-        let area = apa::sentence(claim, [apa::ci(&shown), apa::n(&self.basis)]);
+        let method = if shown.has_interval() { " (DeLong's method, on the logit scale)" } else { "" };
+        let area = apa::sentence(claim, [apa::ci(&shown) + method, apa::n(&self.basis)]);
         let [sensitivity, specificity] =
             [Rate::Sensitivity, Rate::Specificity].map(|rate| digits.percent(table.rate(rate)));
         Some(match self.has_worked(&shown) {
             true => format!(
-                "{area} In this sample, Youden's index was highest at a cut-off of {} or more (sensitivity \
+                "{area} In this sample, Youden's index was highest at a cutoff of {} or more (sensitivity \
                  {sensitivity}, specificity {specificity}).",
                 digits.plain(score)
             ),

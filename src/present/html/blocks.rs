@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{escaped, inline, preformatted};
+use super::{code, escaped, inline, preformatted};
 use crate::present::plot::{Plot, svg};
 use crate::present::terminal::harmless;
+use crate::present::typography::unbroken;
 use crate::present::{Align, Block, Grid, grid, marks};
 
 /// The characters of a table's row that fit across a printed page.
@@ -18,13 +19,13 @@ pub fn block(block: &Block) -> String {
         Block::Figures(figures) => spans("figures", figures),
         Block::Values(values) => spans("values", values),
         Block::Grid(grid) => table(grid),
-        Block::Reading(text) | Block::Paragraph(text) => format!("<p>{}</p>\n", inline(text)),
+        Block::Reading(text) | Block::Paragraph(text) => format!("<p>{}</p>\n", running(text)),
         Block::Caution(caution) => format!(
             "<p class=\"caution\" role=\"note\"><strong>Caution <small>({})</small></strong> {}</p>\n",
             caution.code,
-            inline(&caution.text)
+            running(&caution.text)
         ),
-        Block::Note(text) => format!("<p class=\"note\"><i>Note.</i> {}</p>\n", inline(text)),
+        Block::Note(text) => note(text),
         Block::Equation { left, steps } => {
             let step =
                 |step: &String| format!("<span class=\"sign\"> = </span><span>{}</span>", formula(step));
@@ -44,16 +45,37 @@ pub fn block(block: &Block) -> String {
     }
 }
 
-/// `name` leads the caption.
+/// In APA's layout: `name` and the title stand above the drawing, and the caption is a note below it.
 pub fn figure(plot: &Plot, name: &str) -> String {
-    let (drawing, caption) = (svg(plot), inline(&plot.caption));
+    let (heading, drawing) = (heading(name, &plot.title), svg(&plot.untitled()));
+    let note = if plot.caption.is_empty() { String::new() } else { note(&plot.caption) };
+    format!(
+        "<figure>\n<figcaption>{heading}</figcaption>\n<div class=\"drawing\" tabindex=\"0\">{drawing}</div>\n{note}</figure>\n"
+    )
+}
 
-    format!("<figure>\n{drawing}<figcaption><b>{}.</b> {caption}</figcaption>\n</figure>\n", escaped(name))
+/// What stands above a table or a figure.
+pub fn heading(name: &str, title: &str) -> String {
+    format!("<p class=\"heading\"><b>{}</b><br><i>{}</i></p>", escaped(name), escaped(title))
 }
 
 /// A sentence from [`crate::present::Report::apa`].
 pub fn with_italics(sentence: &str) -> String {
-    marks::written(marks::italics(sentence), inline, |symbol| format!("<i>{}</i>", escaped(symbol)))
+    marks::written(marks::italics(&unbroken(sentence)), inline, italic)
+}
+
+fn italic(symbol: &str) -> String {
+    format!("<i>{}</i>", escaped(symbol))
+}
+
+fn note(text: &str) -> String {
+    format!("<p class=\"note\"><i>Note.</i> {}</p>\n", running(text))
+}
+
+/// As [`inline`], with each statistic on one line and its symbol in italics.
+fn running(text: &str) -> String {
+    let plain = |text: &str| marks::written(marks::cited_symbols(&unbroken(text)), escaped, italic);
+    marks::written(marks::code(text), plain, code)
 }
 
 fn spans(class: &str, texts: &[String]) -> String {
@@ -98,7 +120,11 @@ fn columns(grid: &Grid, places: &[usize]) -> String {
             let class = if is_number(place) { " class=\"number\"" } else { "" };
             let _ = match grid.columns[place].0.as_str() {
                 "" => write!(html, "<td></td>"),
-                header => write!(html, "<th scope=\"col\"{class}>{}</th>", escaped(header)),
+                header => write!(
+                    html,
+                    "<th scope=\"col\"{class}>{}</th>",
+                    marks::written(marks::header_symbols(header), escaped, italic)
+                ),
             };
         }
         html += "</tr></thead>\n";
@@ -161,6 +187,6 @@ mod tests {
 
     #[test]
     fn only_paired_marks_make_italics() {
-        assert_eq!(with_italics("⟩ ⟨ ⟨p⟩ < .05"), "⟩ ⟨ <i>p</i> &lt; .05");
+        assert_eq!(with_italics("⟩ ⟨ ⟨p⟩ < .05"), "⟩ ⟨ <i>p</i>\u{a0}&lt;\u{a0}.05");
     }
 }

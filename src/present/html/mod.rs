@@ -4,7 +4,7 @@ mod blocks;
 
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
-pub use blocks::{block, figure, with_italics};
+pub use blocks::{block, figure, heading, with_italics};
 
 use super::marks;
 use super::terminal::harmless;
@@ -18,7 +18,11 @@ pub fn escaped(text: &str) -> String {
 
 /// Text in which only the backticks are markup.
 pub fn inline(text: &str) -> String {
-    marks::written(marks::code(text), escaped, |code| format!("<code>{}</code>", escaped(code)))
+    marks::written(marks::code(text), escaped, code)
+}
+
+fn code(text: &str) -> String {
+    format!("<code>{}</code>", escaped(text))
 }
 
 /// Whether a link leads to the web, to mail or to a place on its own page.

@@ -118,6 +118,11 @@ impl Plot {
     pub fn single(title: impl Into<String>, caption: impl Into<String>, panel: Panel) -> Self {
         Self { title: title.into(), caption: caption.into(), panels: vec![panel], shares_scales: false }
     }
+
+    /// For a page that sets the title itself.
+    pub fn untitled(&self) -> Self {
+        Self { title: String::new(), ..self.clone() }
+    }
 }
 
 impl Ink {
