@@ -21,17 +21,22 @@ impl Evaluator<'_> {
     /// Counts one node, and the value that it has made if it is new.
     #[inline]
     pub(super) fn spend(&mut self, made: Option<&Value>, span: Span) -> Evaluated<()> {
-        let values = match made {
-            Some(Value::Table(table)) => table.width() * table.rows().count(),
-            Some(Value::Column(column)) => column.len(),
-            _ => 0,
-        } as f64;
+        let values = made.map_or(0.0, values_in);
         self.cost.work += NODE_WORK + values;
         self.cost.values += if self.is_in_round { 0.0 } else { values };
         if self.cost.work > self.allowed.work || self.cost.values > self.allowed.values {
             return Err(too_costly(span));
         }
         Ok(())
+    }
+}
+
+#[inline]
+pub(super) fn values_in(value: &Value) -> f64 {
+    match value {
+        Value::Table(table) => (table.width() * table.rows().count()) as f64,
+        Value::Column(column) => column.len() as f64,
+        Value::Single(_) | Value::Record(_) => 0.0,
     }
 }
 

@@ -220,40 +220,44 @@ impl<'a> Evaluator<'a> {
         self.go_on(site.span)?;
         let live = if site.form.keeps_rows_apart() { live } else { Live::ALL };
         let accepts = |place: usize| site.form.parameters[place].spec.accepts;
-        let mut values = Vec::with_capacity(arguments.len());
+        let mut given = Vec::with_capacity(arguments.len());
         let (mut deferred, mut rounds) = (None, 0);
         for (place, argument) in arguments.iter().enumerate() {
-            values.push(match (argument, accepts(place)) {
-                (None, _) => None,
+            let value = match (argument, accepts(place)) {
                 (Some(argument), Accepts::Repeated | Accepts::Resampled) => {
                     deferred.replace((place, argument)).and(None)
                 }
-                (Some(Expr { node: Node::Constant(value), .. }), _) => Some(value.clone()),
-                (Some(argument), _) => Some(self.operand(argument, live)?),
-            });
-            match (&values[place], accepts(place)) {
                 (Some(times), Accepts::Rounds) => {
-                    rounds = site.admit(place, times, live).map(|()| number(times).round() as usize)?
+                    let times = self.operand(times, live)?;
+                    rounds = site.admit(place, &times, live).map(|()| number(&times).round() as usize)?;
+                    Some(times)
                 }
-                // A random draw costs what it gives, however much it has to draw from.
-                (Some(Value::Table(table)), _) if !site.form.is_random() => {
-                    self.cost.work += (table.width() * table.rows().count()) as f64
+                // The commonest argument of all, which the rounds of a simulation meet again and again.
+                (Some(Expr { node: Node::Constant(Value::Single(Cell::Number(number))), .. }), _) => {
+                    given.push(site.given(place, Value::Single(Cell::Number(*number))));
+                    continue;
                 }
-                (Some(Value::Column(column)), _) if !site.form.is_random() => {
-                    self.cost.work += column.len() as f64
-                }
-                _ => {}
+                (Some(argument), _) => Some(self.operand(argument, live)?),
+                (None, _) => None,
+            };
+            // A random draw costs what it gives, however much it has to draw from.
+            if let Some(value) =
+                value.as_ref().filter(|value| value.rows().is_some() && !site.form.is_random())
+            {
+                self.cost.work += budget::values_in(value);
             }
+            given.push(value.and_then(|value| site.given(place, value)));
         }
         if let Some((place, argument)) = deferred {
-            values[place] = Some(match &argument.node {
+            let value = match &argument.node {
                 Node::Resample(over) => self.resample(over, rounds, site.span)?,
                 _ => self.repeat(argument, rounds, site.span)?,
-            });
+            };
+            given[place] = site.given(place, value);
         }
         let around =
             Surroundings { random: &mut self.random, progress: self.progress, is_in_round: self.is_in_round };
-        site.run(values, around, live)
+        site.run(given, around, live)
     }
 
     fn table(&mut self, table: &'a Expr, live: Live) -> Evaluated<crate::data::Table> {

@@ -47,7 +47,11 @@ pub struct Moments {
 
 impl Moments {
     pub fn of(values: &[f64]) -> Self {
-        let mean = mean(values);
+        Self::about(values, mean(values))
+    }
+
+    /// Given the values' [`mean`].
+    pub fn about(values: &[f64], mean: f64) -> Self {
         let [drift, squares] =
             sum_pairs_by(values, values, |value, _| [value - mean, (value - mean) * (value - mean)]);
         Self::corrected(values.len(), mean, drift, squares)

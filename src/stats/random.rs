@@ -39,11 +39,9 @@ impl Random {
 
     pub fn normals(self, n: usize, mean: f64, sd: f64) -> Vec<f64> {
         let mut generator = self.0;
-        let mut values = vec![0.0; n];
-        values.iter_mut().for_each(|value| {
-            *value = mean + sd * Distribution::<f64>::sample(&StandardNormal, &mut generator)
-        });
-        values
+        (0..n)
+            .map(move |_| mean + sd * Distribution::<f64>::sample(&StandardNormal, &mut generator))
+            .collect()
     }
 
     /// NaN unless `df` is positive.

@@ -8,7 +8,7 @@ use crate::library::plots::estimate;
 use crate::library::prelude::*;
 use crate::library::sampling::working::{explain_margin, explain_sample_sd};
 use crate::stats::distribution::StudentT;
-use crate::stats::moments::{Moments, Shape};
+use crate::stats::moments::{self, Moments, Shape};
 use crate::stats::order::median;
 use crate::stats::proportion::wilson;
 
@@ -28,19 +28,21 @@ builtins! {
     mean {
         /// From scores.
         fn(x: Scores, level: Level, divisor: Divisor) -> Mean {
-            Mean::new(Moments::of(&x), divisor, Basis::of(&x.cases, level), Some(x))
+            Mean::new(moments::mean(&x), OnceLock::new(), divisor, Basis::of(&x.cases, level), Some(x))
         }
 
         /// From a published mean, with its SD and n.
         fn(mean: Number, sd: Named<Sd>, n: Named<SampleSize>, level: Level, divisor: Divisor) -> Mean {
             let moments = Moments { n, mean, squares: sd * sd * divisor.of(n) };
-            Mean::new(moments, divisor, Basis::figures(n, level), None)
+            Mean::new(mean, moments.into(), divisor, Basis::figures(n, level), None)
         }
     }
 }
 
 struct Mean {
-    moments: Moments,
+    mean: f64,
+    /// A simulation asks only for the mean.
+    moments: OnceLock<Moments>,
     divisor: Divisor,
     basis: Basis,
     scores: Option<Scores>,
@@ -54,20 +56,30 @@ result! {
 }
 
 impl Mean {
-    fn new(moments: Moments, divisor: Divisor, basis: Basis, scores: Option<Scores>) -> Self {
-        Self { moments, divisor, basis, scores, shape: OnceLock::new() }
+    fn new(
+        mean: f64,
+        moments: OnceLock<Moments>,
+        divisor: Divisor,
+        basis: Basis,
+        scores: Option<Scores>,
+    ) -> Self {
+        Self { mean, moments, divisor, basis, scores, shape: OnceLock::new() }
+    }
+
+    fn moments(&self) -> Moments {
+        *self.moments.get_or_init(|| Moments::about(self.scores.as_deref().unwrap_or_default(), self.mean))
     }
 
     /// Student's t and the standard error that it multiplies, which rests on n - 1 whatever the divisor.
     fn margin(&self, level: f64) -> (f64, f64) {
-        let se = self.moments.sd(Divisor::NMinusOne) / self.basis.size().sqrt();
+        let se = self.moments().sd(Divisor::NMinusOne) / self.basis.size().sqrt();
         (StudentT { df: self.basis.size() - 1.0 }.critical(level), se)
     }
 
     /// The scores, if they are all 0 or 1, so that their mean is a share.
     fn flags(&self) -> Option<&Scores> {
         // A column of numbers that are all 1 need not be a yes or a no.
-        let could_be = |x: &Scores| self.moments.squares > 0.0 || x.column.kind() != Kind::Number;
+        let could_be = |x: &Scores| self.moments().squares > 0.0 || x.column.kind() != Kind::Number;
         self.scores.as_ref().filter(|x| could_be(x) && all_flags(x))
     }
 
@@ -99,11 +111,15 @@ impl Estimator for Mean {
     }
 
     fn value(&self) -> f64 {
-        self.moments.mean
+        self.mean
     }
 
     fn se(&self) -> f64 {
-        if self.moments.n < 2 { f64::NAN } else { self.moments.sd(self.divisor) / self.basis.size().sqrt() }
+        if self.moments().n < 2 {
+            f64::NAN
+        } else {
+            self.moments().sd(self.divisor) / self.basis.size().sqrt()
+        }
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
@@ -127,9 +143,9 @@ impl Estimator for Mean {
             return interval_steps(page, self, level, ["Wilson's interval for a share".into()]);
         }
         let (critical, se) = self.margin(level);
-        explain_sample_sd(page, self.moments, self.divisor);
-        explain_se_of_mean(page, self.moments.sd(Divisor::NMinusOne), self.basis.size(), se);
-        explain_margin(page, &format!("M ± t({}) × SE", self.moments.n - 1), critical, se, self, level);
+        explain_sample_sd(page, self.moments(), self.divisor);
+        explain_se_of_mean(page, self.moments().sd(Divisor::NMinusOne), self.basis.size(), se);
+        explain_margin(page, &format!("M ± t({}) × SE", self.moments().n - 1), critical, se, self, level);
     }
 
     fn cautions(&self, page: &mut Page) {
@@ -152,11 +168,11 @@ impl Estimator for Mean {
 
     fn odds_cautions(&self, page: &mut Page) {
         let few = "these odds are too confident, because the SD is itself uncertain. `ci` allows for that.";
-        page.caution(cautions::few_cases(self.moments.n, few));
+        page.caution(cautions::few_cases(self.moments().n, few));
     }
 
     fn explain_se(&self, page: &mut Page) {
-        explain_se_of_mean(page, self.moments.sd(self.divisor), self.basis.size(), self.se());
+        explain_se_of_mean(page, self.moments().sd(self.divisor), self.basis.size(), self.se());
     }
 }
 
@@ -173,8 +189,8 @@ impl Pictured for Mean {
 
 impl Report for Mean {
     fn apa(&self, digits: Digits) -> Option<String> {
-        let sd = (self.moments.n > 1)
-            .then(|| format!(" (⟨SD⟩ = {})", digits.measure(self.moments.sd(self.divisor))));
+        let sd = (self.moments().n > 1)
+            .then(|| format!(" (⟨SD⟩ = {})", digits.measure(self.moments().sd(self.divisor))));
         cited(self, self.scores.as_ref(), &sd.unwrap_or_default(), digits)
     }
 
@@ -185,7 +201,7 @@ impl Report for Mean {
             .scores
             .as_ref()
             .map_or("The scores".into(), |x| format!("The values of {}", spoken(&x.label)));
-        match self.moments {
+        match self.moments() {
             Moments { n: 1, .. } => page.say(
                 "With one case, the mean is that case's value, and nothing shows how far off it may be.",
             ),

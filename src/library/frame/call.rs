@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::row_cautions::with_row_cautions;
-use super::{Argument, Output, Param, Role, Site, Written};
+use super::{Argument, Output, Param, Role, Site};
 use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::present::words::{code, counted, listed};
@@ -34,28 +35,32 @@ pub struct Surroundings<'a> {
 }
 
 impl Site {
-    /// `values` has an entry for each parameter. A fault in one row counts only if that row is `live`.
-    pub fn run(
+    /// A parameter's value as an argument for [`Site::run`].
+    #[inline]
+    pub fn given(&self, place: usize, value: Value) -> Option<Argument<'_>> {
+        Some(Argument { written: self.argument(place)?, value, cells: vec![], cases: None })
+    }
+
+    /// `arguments` has an entry for each parameter. A fault in one row counts only if that row is `live`.
+    pub fn run<'a>(
         &self,
-        mut values: Vec<Option<Value>>,
-        around: Surroundings,
-        live: Live,
+        mut arguments: Vec<Option<Argument<'a>>>,
+        around: Surroundings<'a>,
+        live: Live<'a>,
     ) -> Result<Outcome, Diagnostic> {
         let placed = |fault: Fault| self.advised(fault.at(self.span));
-        let rows = self.line_up_data(&mut values).map_err(placed)?;
-        for (parameter, value) in self.form.parameters.iter().zip(&mut values) {
-            if let Some(value) = value.as_mut().filter(|_| parameter.spec.by_row && !live.is_all()) {
+        let rows = self.line_up_data(&mut arguments).map_err(placed)?;
+        let mut missing = false;
+        for (place, argument) in arguments.iter_mut().enumerate() {
+            let Some(Argument { written, value, .. }) = argument else { continue };
+            if !live.is_all() && self.form.parameters[place].spec.by_row {
                 *value = only_live(value, live);
             }
+            if !(self.constants_admitted && matches!(written.constant, Some(Value::Single(_)))) {
+                self.admit(place, value, live)?;
+            }
+            missing |= matches!(value, Value::Single(Cell::Missing));
         }
-        let is_admitted =
-            |written: &Written| self.constants_admitted && matches!(written.constant, Some(Value::Single(_)));
-        for (place, value) in
-            values.iter().enumerate().filter(|(place, _)| !self.argument(*place).is_some_and(is_admitted))
-        {
-            value.as_ref().map_or(Ok(()), |value| self.admit(place, value, live))?;
-        }
-        let missing = values.iter().flatten().any(|value| value.as_cell() == Some(&Cell::Missing));
         if self.form.each && missing {
             let column = |rows: Rows| Value::Column(Column::on(rows.clone(), vec![f64::NAN; rows.count()]));
             return match (rows, self.form.result) {
@@ -66,10 +71,6 @@ impl Site {
                 (rows, _) => Ok(rows.map_or(Value::MISSING, column).into()),
             };
         }
-        let argument = |(place, value): (usize, Option<Value>)| {
-            Some(Argument { written: self.argument(place)?, value: value?, cells: vec![], cases: None })
-        };
-        let mut arguments: Vec<Option<Argument>> = values.into_iter().enumerate().map(argument).collect();
         self.keep_complete_rows(&mut arguments).map_err(placed)?;
         let left_out = arguments
             .iter()
@@ -89,25 +90,30 @@ impl Site {
         Ok(Outcome { left_out: left_out.max(outcome.left_out), ..outcome })
     }
 
-    fn line_up_data(&self, values: &mut [Option<Value>]) -> Result<Option<Rows>, Fault> {
-        let rows = |place: usize| {
-            values[place].as_ref()?.rows().filter(|_| self.form.parameters[place].spec.role == Role::Data)
-        };
-        let places = (0..values.len()).filter(|&place| rows(place).is_some());
-        if places.clone().count() < 2 {
-            return Ok(places.filter_map(rows).next().cloned());
+    fn line_up_data(&self, arguments: &mut [Option<Argument>]) -> Result<Option<Rows>, Fault> {
+        let mut data: SmallVec<[&mut Argument; 4]> = (arguments.iter_mut().zip(&self.form.parameters))
+            .filter_map(|(argument, parameter)| {
+                argument.as_mut().filter(|_| parameter.spec.role == Role::Data)
+            })
+            .filter(|argument| argument.value.rows().is_some())
+            .collect();
+        if data.len() < 2 {
+            return Ok(data.first().and_then(|only| only.value.rows()).cloned());
         }
-        let places: Vec<usize> = places.collect();
-        let labelled = |&place: &usize| Some((values[place].take()?, &*self.argument(place)?.label));
-        let mut data: Vec<(Value, &str)> = places.iter().filter_map(labelled).collect();
-        let rows = line_up(&mut data)?;
-        places.into_iter().zip(data).for_each(|(place, (value, _))| values[place] = Some(value));
+        let mut labelled: Vec<(Value, &str)> = data
+            .iter_mut()
+            .map(|argument| {
+                (std::mem::replace(&mut argument.value, Value::MISSING), &*argument.written.label)
+            })
+            .collect();
+        let rows = line_up(&mut labelled)?;
+        data.into_iter().zip(labelled).for_each(|(argument, (value, _))| argument.value = value);
         Ok(rows)
     }
 
     /// The data arguments lose the same rows. Each separate sample loses only its own.
     fn keep_complete_rows(&self, arguments: &mut [Option<Argument>]) -> Result<(), Fault> {
-        let mut data = vec![];
+        let mut data = SmallVec::<[_; 4]>::new();
         for (parameter, argument) in self.form.parameters.iter().zip(arguments) {
             match argument.as_mut().filter(|_| parameter.spec.complete) {
                 Some(argument) if parameter.spec.role == Role::Data => data.push(argument),
@@ -144,9 +150,10 @@ fn complete_cases(arguments: &mut [&mut Argument]) -> Result<(), Fault> {
             _ => argument.table().cells().collect(),
         };
     }
-    let mut columns: Vec<&mut Cells> =
+    let mut columns: SmallVec<[&mut Cells; 4]> =
         arguments.iter_mut().flat_map(|argument| &mut argument.cells).collect();
     let cases = Arc::new(Cases::complete(rows, &mut columns));
+    drop(columns);
     if cases.n() == 0 {
         return Err(no_cases(cases.rows(), arguments));
     }
