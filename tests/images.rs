@@ -154,3 +154,61 @@ fn the_wrong_kind_of_file_is_refused_before_the_run_with_the_right_line() {
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 }
+
+/// The words drawn in the image of `plot`, on simulated data.
+fn words_of(plot: &str) -> String {
+    let folder = TempDir::new().unwrap();
+    let row = |case: usize| {
+        let (arm, dose) = (["A", "B"][case % 2], [0.5, 1.0, 2.0][case % 3]);
+        let far = if case == 0 { 5000 } else { case };
+        format!(
+            "{},{},{far},{dose},{arm},Cognitive behavioural therapy with weekly homework (arm {arm})\n",
+            case * 7 % 23,
+            case * 5 % 17
+        )
+    };
+    fs::write(
+        folder.path().join("trial.csv"),
+        format!("len,wide,far,dose,arm,long\n{}", String::from_iter((0..60).map(row))),
+    )
+    .unwrap();
+    let (is_saved, output) =
+        run(&folder, &format!("load trial.csv\nlet figure = {plot}\nsave figure to figure.svg\n"));
+    assert!(is_saved, "{output}");
+    let image = fs::read_to_string(folder.path().join("figure.svg")).unwrap();
+    let document = roxmltree::Document::parse(&image).unwrap();
+    let drawn = document.descendants().filter(|node| node.has_tag_name("text") || node.has_tag_name("tspan"));
+    drawn.filter_map(|node| node.text()).collect::<Vec<_>>().join("|")
+}
+
+#[test]
+fn an_image_says_what_it_shows_and_what_it_rests_on() {
+    let expected: [(&str, &[&str]); 9] = [
+        (
+            "plot(mean(len) by dose) where dose > 0.5",
+            &["n = 20 in each group, where dose > 0.5", "95% confidence", "mean of len"],
+        ),
+        ("plot(r(len..far)) where dose > 0.5", &["n = 40, where dose > 0.5"]),
+        ("plot(freq(dose)) where dose > 0.5", &["n = 40, where dose > 0.5"]),
+        ("plot(ci(mean(len), level=0.9) by dose)", &["90% confidence intervals", "mean of len"]),
+        ("plot(se(mean(len)) by dose)", &["standard error of mean of len"]),
+        ("plot(t_test(len, wide, paired=true), y_label=\"Length\")", &["|Length", "|difference"]),
+        ("plot(len, wide, group=long)", &["long:", "(arm A)", "(arm B)"]),
+        ("plot(far)", &["Off the scale: 1 case at 5"]),
+        ("plot(sd(len))", &["mean ± 1 SD"]),
+    ];
+    for (plot, phrases) in expected {
+        let words = words_of(plot);
+        assert!(phrases.iter().all(|phrase| words.contains(phrase)), "{plot}: {words}");
+    }
+}
+
+#[test]
+fn an_untitled_image_keeps_its_title_for_screen_readers_only() {
+    let plot =
+        truescore::present::plot::Plot { title: "Heading".into(), ..gallery().into_iter().next().unwrap().1 };
+    assert_eq!(
+        [svg(&plot), image::untitled_svg(&plot)].map(|image| image.matches("Heading").count()),
+        [2, 1]
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cells, Column, Labels, Rows};
+use super::{Cells, Column, Labels, Origin, Rows};
 
 /// What a column's numbers are, which decides how they print.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +45,7 @@ struct View {
     rows: Rows,
     columns: Arc<Vec<NamedColumn>>,
     is_loaded: bool,
+    origin: Option<Arc<Origin>>,
 }
 
 impl Table {
@@ -56,17 +57,34 @@ impl Table {
     /// A table of columns that all belong to the table of `rows`.
     pub fn on(rows: Rows, columns: Vec<NamedColumn>) -> Self {
         debug_assert!(columns.iter().all(|named| named.column.rows().total() == rows.total()));
-        Self(Arc::new(View { rows, columns: Arc::new(columns), is_loaded: false }))
+        Self(Arc::new(View { rows, columns: Arc::new(columns), is_loaded: false, origin: None }))
     }
 
     /// The table of a file.
     pub fn loaded(rows: usize, columns: Vec<NamedColumn>) -> Self {
-        Self(Arc::new(View { rows: Rows::all(rows), columns: Arc::new(columns), is_loaded: true }))
+        Self(Arc::new(View {
+            rows: Rows::all(rows),
+            columns: Arc::new(columns),
+            is_loaded: true,
+            origin: None,
+        }))
     }
 
     /// Whether it is the table of a file, or a choice of its rows and columns.
     pub fn is_loaded(&self) -> bool {
         self.0.is_loaded
+    }
+
+    pub fn computed_from(self, origin: Origin) -> Self {
+        self.with_origin(Some(Arc::new(origin)))
+    }
+
+    fn with_origin(self, origin: Option<Arc<Origin>>) -> Self {
+        Self(Arc::new(View { origin, ..Arc::unwrap_or_clone(self.0) }))
+    }
+
+    pub fn origin(&self) -> Option<&Origin> {
+        self.0.origin.as_deref()
     }
 
     /// The columns at `places`, in that order.
@@ -111,7 +129,12 @@ impl Table {
     }
 
     pub fn seen_on(&self, rows: Rows) -> Self {
-        Self(Arc::new(View { rows, columns: self.0.columns.clone(), is_loaded: self.0.is_loaded }))
+        Self(Arc::new(View {
+            rows,
+            columns: self.0.columns.clone(),
+            origin: self.0.origin.clone(),
+            ..*self.0
+        }))
     }
 
     /// As [`Column::paired_with`].
@@ -124,5 +147,6 @@ impl Table {
     pub fn gather(&self, places: &[u32]) -> Self {
         let gathered = |named: NamedColumn| NamedColumn { column: named.column.gather(places), ..named };
         Self::on(Rows::all(places.len()), self.columns().map(gathered).collect())
+            .with_origin(self.0.origin.clone())
     }
 }

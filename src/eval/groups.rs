@@ -5,15 +5,17 @@ use foldhash::HashMap;
 use super::focus::{Focus, Note, NoteKind};
 use super::{Evaluated, Evaluator, is_undefined, kind_of};
 use crate::check::typed::{Expr, Gather, Over};
-use crate::data::{Cell, Cells, Column, Groups, Kind, NamedColumn, Notation, Rows, Table};
+use crate::data::{
+    Cell, Cells, Column, Groups, Kind, NamedColumn, Notation, Origin, Rows, Sample, Size, Table,
+};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::library::frame::Output;
-use crate::library::plots::panels;
+
 use crate::present::plot::Plot;
 use crate::present::words::listed;
 use crate::value::operators::Live;
 use crate::value::show::{Grouped, literal};
-use crate::value::{Field, Outcome, Picture, Record, Type, Value};
+use crate::value::{Field, Outcome, Picture, Record, Type, Value, panels};
 
 /// Up to this size, each group's result is kept, so that a printed table can point to those with a caution.
 const FEW_GROUPS: usize = 12;
@@ -62,7 +64,8 @@ impl<'a> Evaluator<'a> {
             };
             match evaluator.as_one_of_groups((size, alike), whole.span, evaluate) {
                 Ok(Outcome { value, report, .. }) => {
-                    Ok(Ok((part(value, gather), report.filter(|_| is_small))))
+                    let estimate = (group < FEW_GROUPS).then(|| name_and_level(&value)).flatten();
+                    Ok(Ok(((part(value, gather), report.filter(|_| is_small)), estimate)))
                 }
                 Err(error) if is_undefined(&error) => Ok(Err(error)),
                 Err(error) => Err(error),
@@ -92,8 +95,9 @@ impl<'a> Evaluator<'a> {
                 });
             }
         }
+        let estimate = parts.iter().flatten().find_map(|(_, estimate)| estimate.as_deref().cloned());
         let (parts, reports): (Vec<Option<Part>>, Vec<_>) =
-            parts.into_iter().map(|part| part.ok().unzip()).unzip();
+            parts.into_iter().map(|part| part.ok().map(|(part, _)| part).unzip()).unzip();
         if matches!(gather, Gather::Panels) {
             let drawn = parts.into_iter().zip(members).filter_map(|(part, members)| match part {
                 Some(Part::Plot(plot)) => Some(panels::Group { members, plot }),
@@ -131,7 +135,13 @@ impl<'a> Evaluator<'a> {
         } else {
             own.enumerate().map(|(place, column)| row_by_row(&parts, place, column)).collect()
         });
-        let table = Table::on(Rows::all(firsts.len()), columns);
+        let origin = Origin {
+            subject: over.value.label.clone(),
+            sample: Sample::among(rows, Size::Rows(rows.count() - left_out)),
+            keys: key_names.iter().map(|(name, _)| name.clone()).collect(),
+            estimate,
+        };
+        let table = Table::on(Rows::all(firsts.len()), columns).computed_from(origin);
         let title = format!("{} by {}", over.value.label, groups.label);
         let report =
             Grouped { title, groups: members.len(), rows: rows.clone(), table: table.clone(), reports };
@@ -148,6 +158,12 @@ fn no_groups(rows: &Rows, groups: &Expr) -> Diagnostic {
         None => "there are no rows".into(),
     };
     Fault::undefined(format!("There are no groups, since {cause}.")).at(groups.span)
+}
+
+/// Boxed, since each of very many groups has room for it.
+fn name_and_level(value: &Value) -> Option<Box<(String, f64)>> {
+    let Value::Record(record) = value else { return None };
+    record.as_estimate().map(|estimate| Box::new((estimate.name(), estimate.basis().level)))
 }
 
 /// A result's fields are computed here, on the group's thread, so that its data can be dropped.

@@ -197,6 +197,11 @@ impl State {
                 page.notes.extend(notes);
                 // A result that counts the rows that it left out has said so itself.
                 if page.cases.as_ref().is_none_or(|cases| cases.left_out == 0)
+                    && outcome
+                        .value
+                        .as_plot()
+                        .and_then(|plot| plot.sample.as_ref())
+                        .is_none_or(|sample| sample.left_out == 0)
                     && matches!(step.action, Action::Print { .. })
                 {
                     page.notes.extend(incomplete.iter().map(Note::text));

@@ -4,6 +4,7 @@ mod estimate;
 pub mod json;
 pub mod lists;
 pub mod operators;
+pub mod panels;
 mod picture;
 mod record;
 pub mod show;

@@ -203,7 +203,9 @@ impl Pictured for Comparison {
             "Each point is a correlation, with its {level}% interval. Whether those overlap is no test: go by the interval \
      of the difference, {difference}, which runs from {low} to {high}."
         );
-        Ok(Plot::single("Two correlations compared", caption([reading, cases]), panel))
+        let same =
+            if let Samples::Same(columns, _) = &self.samples { Some(&*columns[0].cases) } else { None };
+        Ok(Plot::single("Two correlations compared", caption([reading, cases]), panel).on(same))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The correlations of every pair of a table's columns.
 
 use crate::data::{Cells, NamedColumn, Table};
+use crate::data::{Origin, Sample, Size};
 use crate::library::apa;
 use crate::library::prelude::*;
 use crate::stats::correlation::p_value;
@@ -135,6 +136,12 @@ pub fn matrix_of(items: Items, pairs: impl Pairwise, rules: &'static Rule) -> (T
     };
     let first = NamedColumn::new(first_header(items.names.iter().map(|name| &**name)), names);
     let table = Table::new([first].into_iter().chain(items.names.iter().enumerate().map(column)).collect());
+    let size = match pairs.sizes() {
+        (fewest, most) if fewest == most => Size::Cases(most),
+        sizes => Size::Each(sizes.into(), "pair"),
+    };
+    let sample = Sample { size, ..Sample::of(&items.cases) };
+    let table = table.computed_from(Origin::new(items.label.clone(), sample));
     told(table, Matrix { items, pairs, rules })
 }
 

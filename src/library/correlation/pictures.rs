@@ -109,14 +109,14 @@ pub fn ranks([x, y]: [&Scores; 2], ranks: &Ranked, is_negative: bool, stated: St
     };
     let reading = format!(
         "{} Rank 1 is the lowest score, and ties share their mean rank. If the two put the cases in exactly {order}, \
-         all would lie on the diagonal.",
+         all would lie on the dashed diagonal.",
         cloud_reading(&cloud)
     );
     let [across, up] = [x, y].map(|scores| Axis::counts(format!("rank in {}", scores.title())));
     let panel = Panel::new(across, up).with(cloud, Ink::Series(0)).with_named(
         order,
         Mark::Line(diagonal),
-        Ink::Series(1),
+        Ink::Guide,
     );
     Plot::single(
         format!("{}, in ranks", title(x, y)),

@@ -1,6 +1,6 @@
 //! How often each value occurs.
 
-use crate::data::{Cells, NamedColumn, Table};
+use crate::data::{Cells, NamedColumn, Origin, Sample, Table};
 use crate::library::apa;
 use crate::library::plots::naming::name_of;
 use crate::library::prelude::*;
@@ -34,7 +34,7 @@ builtins! {
     freq {
         fn(x: Grouping) -> Told<Table> as freq_type {
             let tally = Tally::of(x);
-            let table = tally.table();
+            let table = tally.table().computed_from(Origin::new(tally.x.label.clone(), Sample::of(&tally.x.cases)));
             told(table.clone(), Frequencies(tally, table))
         }
     }

@@ -3,24 +3,30 @@
 use super::analysis::{Findings, Item, ItemAnalysis};
 use super::analysis_reading::Concern;
 use crate::library::plots::marks::{dots, edges, labels, titled, with_edges};
-use crate::library::plots::naming::people_shown;
+use crate::library::plots::naming::{people_shown, shortened};
 
 use crate::library::prelude::*;
+use crate::present::Format;
 
 /// Up to this many items are all named, and of more only the weakest few.
 const ALL_NAMED: usize = 30;
 const WEAKEST: usize = 10;
 
+fn format() -> Format {
+    Digits::default().format(Notation::Coefficient, f64::NAN)
+}
+
 fn place(item: &Item) -> [f64; 2] {
-    [item.figures.mean, item.contrast.discrimination()]
+    // An item is graded as printed, so it must stand on that side of a line.
+    [item.figures.mean, format().as_printed(item.contrast.discrimination())]
 }
 
 impl Pictured for ItemAnalysis {
     fn plot(&self) -> Result<Plot, Fault> {
         let Findings { items, are_marks, .. } = self.findings();
-        let format = Digits::default().format(Notation::Coefficient, f64::NAN);
+
         // Each item's series, and the order in which they are given room for their names.
-        let kind = |item: &Item| match Concern::of(item, *are_marks, self.rules, format) {
+        let kind = |item: &Item| match Concern::of(item, *are_marks, self.rules, format()) {
             Some(_) => (1, "needs a look"),
             None if item.is_withheld => (2, "verdict withheld"),
             None => (0, "discriminates well"),
@@ -46,7 +52,7 @@ impl Pictured for ItemAnalysis {
         let names = items
             .iter()
             .take(if items.len() > ALL_NAMED { WEAKEST } else { ALL_NAMED })
-            .map(|(_, item)| (place(item), clipped(&item.figures.item, 24)));
+            .map(|(_, item)| (place(item), shortened(&item.figures.item, 24)));
         let mut caption = format!(
             "Each point is one of the {}. Those further right {further_right}, and those higher up tell high \
              scorers from low ones better. {}",
@@ -61,6 +67,6 @@ impl Pictured for ItemAnalysis {
         }
         caption += &format!(" {}", people_shown(&self.alpha.items.cases));
         let title = titled("Difficulty and discrimination", &self.alpha.items);
-        Ok(Plot::single(title, caption, panel.with(labels(names), Ink::Guide)))
+        Ok(Plot::single(title, caption, panel.with(labels(names), Ink::Guide)).on(&*self.alpha.items.cases))
     }
 }

@@ -7,6 +7,7 @@ use super::marking::Choices;
 use crate::library::plots::layout::MOST_SERIES;
 use crate::library::plots::marks::{dots, labels};
 use crate::library::plots::naming::people_shown;
+use crate::library::plots::naming::shortened;
 use crate::library::prelude::*;
 use crate::stats::expectancy::Band;
 
@@ -65,7 +66,8 @@ impl Distractors {
         let across = Axis::categories("total score", groups.iter().map(totals).collect());
         let mut panel =
             Panel::new(across, Axis::written("share choosing", Notation::Percent).including([0.0, 1.0]));
-        panel.title = format!("{} (key {})", clipped(&question.name, 24), clipped(&question.key.shown(), 16));
+        panel.title =
+            format!("{} (key {})", shortened(&question.name, 24), shortened(&question.key.shown(), 16));
         if matches!(question.key, Entry::AnyOf(_)) {
             let right = curve(&|answer| question.key.accepts(answer)).into_iter().map(|[x, y]| [x, 0.0, y]);
             panel = panel.with_named("key", Mark::Band(right.collect()), Ink::Guide);
@@ -76,10 +78,10 @@ impl Distractors {
             let known = legend.and_then(|legend| legend.iter().position(|own| own.folded == answer.folded));
             let (ink, line) = (Ink::Series(known.unwrap_or(place)), Mark::Line(points.clone()));
             panel = match legend.zip(known) {
-                Some((legend, place)) => panel.with_named(clipped(&legend[place].shown, 24), line, ink),
+                Some((legend, place)) => panel.with_named(shortened(&legend[place].shown, 24), line, ink),
                 None => {
                     let peak = points.iter().max_by(|a, b| a[1].total_cmp(&b[1]));
-                    names.extend(peak.map(|&at| (labels([(at, clipped(&answer.shown, 16))]), ink)));
+                    names.extend(peak.map(|&at| (labels([(at, shortened(&answer.shown, 16))]), ink)));
                     panel.with(line, ink)
                 }
             };
@@ -136,8 +138,10 @@ impl Pictured for Distractors {
         Ok(Plot {
             title: format!("Options chosen, by total score{which}"),
             caption,
-            panels,
+            panels: panels.into_iter().map(|panel| panel.with_series_of("option")).collect(),
             shares_scales: true,
-        })
+            sample: None,
+        }
+        .on(&*self.cases))
     }
 }

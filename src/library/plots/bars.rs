@@ -18,6 +18,7 @@ pub(super) fn plot(x: &Grouping) -> Plot {
         caption([reading, shown.left_out(&x.label), cases_shown(&x.cases)]),
         fitted(Panel::new(names, Axis::counts("cases")).with(bars, Ink::Series(0))),
     )
+    .on(&*x.cases)
 }
 
 /// The bars of one of several series, one in each category.
@@ -52,5 +53,10 @@ pub fn crossed(a: &Grouping, b: &Grouping, lead: String) -> Plot {
     }
     let sentences =
         [lead, reading, clusters.left_out(&a.label), series.left_out(&b.label), cases_shown(&a.cases)];
-    Plot::single(format!("{} by {}", b.title(), a.title()), caption(sentences), fitted(panel))
+    Plot::single(
+        format!("{} by {}", b.title(), a.title()),
+        caption(sentences),
+        fitted(panel.with_series_of(b.title())),
+    )
+    .on(&*a.cases)
 }

@@ -29,7 +29,17 @@ pub fn resting_on(basis: &Basis) -> String {
 }
 
 /// Adds an estimate and its interval, with `at` to give the places that stand for each number.
-pub fn with_interval(mut panel: Panel, estimate: &dyn Estimator, at: impl Fn(f64) -> Vec<[f64; 2]>) -> Panel {
+pub fn with_interval(panel: Panel, estimate: &dyn Estimator, at: impl Fn(f64) -> Vec<[f64; 2]>) -> Panel {
+    with_keyed_interval(panel, estimate, estimate.name(), at)
+}
+
+/// The legend calls the points `key`.
+fn with_keyed_interval(
+    mut panel: Panel,
+    estimate: &dyn Estimator,
+    key: String,
+    at: impl Fn(f64) -> Vec<[f64; 2]>,
+) -> Panel {
     let shown = Shown::of(estimate, Digits::default());
     let is_finite = |place: &[f64; 2]| place.iter().all(|x| x.is_finite());
     if shown.has_interval() {
@@ -38,7 +48,7 @@ pub fn with_interval(mut panel: Panel, estimate: &dyn Estimator, at: impl Fn(f64
         panel = panel.with_named(format!("{} CI", shown.level), segments, Ink::Series(1));
     }
     let points = at(estimate.value()).into_iter().filter(is_finite).map(|[x, y]| point(x, y));
-    panel.with_named(estimate.name(), Mark::Points(points.collect()), Ink::Series(1))
+    panel.with_named(key, Mark::Points(points.collect()), Ink::Series(1))
 }
 
 /// An estimate from figures: its interval alone.
@@ -73,17 +83,35 @@ pub fn centre(estimate: &dyn Estimator, x: Option<&Scores>) -> Result<Plot, Faul
         ),
         false => String::new(),
     };
-    Ok(over_scores(estimate, x, |value| vec![value], reading))
+    Ok(over_scores(estimate, x, |value| vec![value], estimate.name(), reading))
 }
 
 /// A spread over the histogram of its scores, laid off to either side of a centre that is `called` something.
 pub fn spread(estimate: &dyn Estimator, x: &Scores, centre: f64, called: &str) -> Plot {
     let (name, shown) = (estimate.name(), Digits::default().measure(centre));
     let reading = format!("The marks stand one {name} to either side of the {called}, {shown}.");
-    over_scores(estimate, x, |value| vec![centre - value, centre + value], reading)
+    let mut plot = over_scores(
+        estimate,
+        x,
+        |value| vec![centre - value, centre + value],
+        format!("{called} ± 1 {name}"),
+        reading,
+    );
+    plot.panels = plot
+        .panels
+        .into_iter()
+        .map(|panel| panel.with_named(called, Mark::Vertical(centre), Ink::Series(2)))
+        .collect();
+    plot
 }
 
-fn over_scores(estimate: &dyn Estimator, x: &Scores, at: impl Fn(f64) -> Vec<f64>, marks: String) -> Plot {
+fn over_scores(
+    estimate: &dyn Estimator,
+    x: &Scores,
+    at: impl Fn(f64) -> Vec<f64>,
+    key: String,
+    marks: String,
+) -> Plot {
     let places: Vec<f64> = at(estimate.value()).into_iter().filter(|place| place.is_finite()).collect();
     let Histogram { panel, tallest, reading } = Histogram::of(x, &places);
     let panel = places.into_iter().fold(panel, |panel, place| panel.with(Mark::Vertical(place), Ink::Guide));
@@ -91,6 +119,6 @@ fn over_scores(estimate: &dyn Estimator, x: &Scores, at: impl Fn(f64) -> Vec<f64
     Plot::single(
         format!("Distribution of {}, with its {}", x.title(), estimate.name()),
         caption([stated(estimate), marks, reading, cases_shown(&x.cases)]),
-        with_interval(panel, estimate, above),
+        with_keyed_interval(panel, estimate, key, above),
     )
 }

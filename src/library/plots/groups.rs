@@ -25,7 +25,7 @@ pub fn plot(y: &Scores, group: &Grouping, lead: String) -> Plot {
 pub fn plot_over(y: &Scores, group: &Grouping, lead: String, more: impl FnOnce(Panel) -> Panel) -> Plot {
     let (panel, reading) = boxes_by(y, group);
     let title = format!("{} by {}", y.title(), group.title());
-    Plot::single(title, caption([lead, reading, cases_shown(&y.cases)]), fitted(more(panel)))
+    Plot::single(title, caption([lead, reading, cases_shown(&y.cases)]), fitted(more(panel))).on(&*y.cases)
 }
 
 /// As [`boxes`], for the largest groups of a variable.

@@ -5,11 +5,13 @@ use crate::library::prelude::*;
 use crate::present::digits::significant;
 
 use crate::stats::binning::{Bins, Grain};
-use crate::stats::order::{extremes, quantiles};
+use crate::stats::order::{extremes, quantiles, tally};
 
 const MOST_BARS: f64 = 60.0;
 /// Scores with no more possible values than this get a bar for each.
 const FEW_LEVELS: f64 = 21.0;
+/// No more distinct values than this get a bar each, wherever they lie.
+const FEW_VALUES: usize = 8;
 /// A value is far out if it lies this many IQRs beyond a quartile.
 const FAR: f64 = 6.0;
 /// Far values go off the scale if they are at most this share, and would squeeze the rest this many times.
@@ -34,6 +36,7 @@ pub(super) fn plot(x: &Scores, bars: Option<usize>) -> Plot {
         caption([reading, cases_shown(&x.cases)]),
         panel,
     )
+    .on(&*x.cases)
 }
 
 impl Histogram {
@@ -44,25 +47,56 @@ impl Histogram {
             let most = levels.unwrap_or(3.0 * libm::cbrt(x.len() as f64) + 3.0).min(MOST_BARS);
             Bins::round(span, grain, most as usize)
         };
-        let Some((bulk, (low, high))) = bulk(x, marks) else { return Self::binned(x, x, round) };
-        let mut histogram = Self::binned(x, &bulk, round);
-        let bins = round((low, high), Grain::of(&bulk));
-        let sides = [(-2.0, f64::MIN..low), (bins.count as f64 + 1.0, high.next_up()..f64::INFINITY)];
-        for (place, side) in sides {
-            let far: Vec<f64> = x.iter().copied().filter(|value| side.contains(value)).collect();
-            histogram =
-                histogram.off_the_scale(&far, [place, place + 1.0].map(|at| bins.start + at * bins.width));
+        if let Some(histogram) = Self::value_by_value(x) {
+            return histogram;
         }
-        histogram
+        let Some((bulk, (low, high))) = bulk(x, marks) else { return Self::binned(x, x, round) };
+        let sides = [f64::MIN..low, high.next_up()..f64::INFINITY];
+        Self::binned(x, &bulk, round)
+            .without(sides.map(|side| x.iter().copied().filter(|value| side.contains(value)).collect()))
+    }
+
+    /// A bar centred on each of a few values that aren't steps of one scale, such as doses of 0.5, 1 and 2.
+    fn value_by_value(x: &Scores) -> Option<Self> {
+        let mut seen = vec![];
+        for value in x.iter() {
+            if !seen.contains(value) {
+                seen.push(*value);
+            }
+            if seen.len() > FEW_VALUES.min(x.len() / 3).max(2) {
+                return None;
+            }
+        }
+        let (values, span) = (tally(x), extremes(x)?);
+        let gap = values.windows(2).map(|pair| pair[1].0 - pair[0].0).reduce(f64::min)?;
+        let is_stepped = Grain::of(x).is_some_and(|grain| grain.levels(span) <= FEW_LEVELS);
+        if is_stepped || !(1.0..=MOST_BARS).contains(&((span.1 - span.0) / gap)) || gap < 1e-9 * span.1.abs()
+        {
+            return None;
+        }
+        let half = (0.4 * gap).min((span.1 - span.0) / 16.0);
+        let bar = |&(value, count): &(f64, usize)| Rectangle {
+            x: [value - half, value + half],
+            y: [0.0, count as f64],
+        };
+        Some(Self {
+            panel: Panel::new(x.axis(), Axis::counts("cases"))
+                .with(Mark::Boxes(values.iter().map(bar).collect()), Ink::Series(0)),
+            tallest: values.iter().map(|(_, count)| *count).max()? as f64,
+            reading: format!("Each bar counts the cases with one value of {}.", spoken(&x.label)),
+        })
     }
 
     fn binned(x: &Scores, values: &[f64], bins: impl Fn((f64, f64), Option<Grain>) -> Bins) -> Self {
         let (span, grain) = (extremes(values).unwrap_or_default(), Grain::of(values));
         let bins = bins(span, grain);
-        let counts = bins.counts(values);
-        let bar =
-            |(place, &count): (usize, &usize)| Rectangle { x: bins.edges(place), y: [0.0, count as f64] };
-        let bars = counts.iter().enumerate().filter(|(_, count)| **count > 0).map(bar).collect();
+        let bars = |bins: &Bins| -> Vec<Rectangle> {
+            let bar =
+                |(place, count): (usize, usize)| Rectangle { x: bins.edges(place), y: [0.0, count as f64] };
+            bins.counts(values).into_iter().enumerate().filter(|(_, count)| *count > 0).map(bar).collect()
+        };
+        let (bars, finer_bars) = (bars(&bins), finer(&bins, grain).as_ref().map(bars).unwrap_or_default());
+        let tallest = bars.iter().map(|bar| bar.y[1]).fold(0.0, f64::max);
         let name = spoken(&x.label);
         let reading = match grain {
             _ if span.0 == span.1 => format!("Every value of {name} is {}.", Digits::default().plain(span.0)),
@@ -75,24 +109,34 @@ impl Histogram {
             ),
         };
         let panel = Panel::new(x.axis(), Axis::counts("cases")).with(Mark::Boxes(bars), Ink::Series(0));
-        Self { panel, tallest: counts.into_iter().max().unwrap_or(0) as f64, reading }
+        Self { panel: Panel { finer_bars, ..panel }, tallest, reading }
     }
 
-    fn off_the_scale(self, far: &[f64], x: [f64; 2]) -> Self {
-        let Some((low, high)) = extremes(far) else { return self };
-        let [low, high] = [low, high].map(|value| significant(value, 4));
-        let lie = if low == high { format!("at {low}") } else { format!("from {low} to {high}") };
-        let (cases, bar) = (counted(far.len(), "case"), Rectangle { x, y: [0.0, far.len() as f64] });
+    /// A bar for far values would stand at a false place on the axis, so the panel's title tells of them.
+    fn without(self, sides: [Vec<f64>; 2]) -> Self {
+        let told = |far: &Vec<f64>| {
+            let [low, high] = <[f64; 2]>::from(extremes(far)?).map(|value| significant(value, 4));
+            let lie = if low == high { format!("at {low}") } else { format!("from {low} to {high}") };
+            Some(format!("{} {lie}", counted(far.len(), "case")))
+        };
+        let far = listed(sides.iter().filter_map(told), "and");
         Self {
-            panel: self.panel.with_named(
-                format!("off the scale, {lie}"),
-                Mark::Boxes(vec![bar]),
-                Ink::Series(2),
+            panel: Panel { title: format!("Off the scale: {far}"), ..self.panel },
+            reading: format!(
+                "{} The scale stops short of {far}, which would squeeze the rest into a few bars.",
+                self.reading
             ),
-            tallest: self.tallest.max(far.len() as f64),
-            reading: format!("{} A bar set apart stands for {cases} far off the scale, {lie}.", self.reading),
+            ..self
         }
     }
+}
+
+/// Bins of 2 or 5 times a power of ten, cut into that power.
+fn finer(bins: &Bins, grain: Option<Grain>) -> Option<Bins> {
+    let steps = bins.width / grain.map_or(1.0, |grain| grain.step);
+    let digit = steps / libm::exp10(libm::log10(steps).floor());
+    let parts = [2, 5].into_iter().find(|&parts| (digit - parts as f64).abs() < 1e-9)?;
+    Some(Bins { start: bins.start, width: bins.width / parts as f64, count: bins.count * parts })
 }
 
 /// All but a few far values, with their span, if those would squeeze them into a few bars.

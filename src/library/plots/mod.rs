@@ -2,6 +2,7 @@
 
 mod advice;
 pub(super) mod bars;
+mod by_groups;
 pub(super) mod estimate;
 pub(super) mod groups;
 pub(super) mod histogram;
@@ -10,7 +11,7 @@ pub(super) mod layout;
 pub(super) mod marks;
 pub(super) mod naming;
 pub(super) mod normal;
-pub mod panels;
+
 mod rows;
 pub(super) mod scatter;
 mod tables;
@@ -20,6 +21,7 @@ use self::advice::{advice, one_picture};
 use self::variable::Variable;
 use crate::data::Table;
 use crate::library::prelude::*;
+use crate::present::plot::Scale;
 
 pub const FILES: &[fn() -> Vec<Builtin>] = &[declared];
 
@@ -110,14 +112,23 @@ builtins! {
     }
 }
 
-/// With the user's own words in place of the usual ones.
+/// With the user's own words in place of the usual ones. They are about the first panel's axes, so another
+/// panel keeps the label of an axis that shows something else.
 fn worded(mut plot: Plot, [title, x, y]: [Option<Arc<str>>; 3]) -> Plot {
-    let replace =
-        |usual: &mut String, own: &Option<Arc<str>>| own.iter().for_each(|own| *usual = own.to_string());
-    replace(&mut plot.title, &title);
-    for panel in &mut plot.panels {
-        replace(&mut panel.x.label, &x);
-        replace(&mut panel.y.label, &y);
+    if let Some(title) = title {
+        plot.title = title.to_string();
     }
+    relabel(plot.panels.iter_mut().map(|panel| &mut panel.x), x);
+    relabel(plot.panels.iter_mut().map(|panel| &mut panel.y), y);
     plot
+}
+
+fn relabel<'a>(mut axes: impl Iterator<Item = &'a mut Axis>, label: Option<Arc<str>>) {
+    let (Some(first), Some(label)) = (axes.next(), label) else { return };
+    let is_alike = |axis: &&mut Axis| match (&axis.scale, &first.scale) {
+        (Scale::Categories(own), Scale::Categories(names)) if axis.label.is_empty() && own != names => false,
+        _ => axis.label == first.label,
+    };
+    axes.filter(is_alike).for_each(|axis| axis.label = label.to_string());
+    first.label = label.to_string();
 }

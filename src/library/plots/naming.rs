@@ -1,11 +1,14 @@
 //! What a picture calls its variables, their values and its cases.
 
-use crate::data::{Cases, Labels};
+use crate::data::{Cases, Labels, Sample};
 use crate::library::prelude::*;
 use crate::present::plot::Scale;
+use crate::present::plot::wording::sample_shown;
+pub use crate::present::plot::wording::{caption, shortened};
 use crate::stats::binning::Grain;
 use crate::stats::order::extremes;
-use crate::value::show::{bare, column_label, condition};
+pub use crate::value::panels::name_of;
+use crate::value::show::column_label;
 
 /// For a title or an axis: the label that the file gives the column, or else its name.
 pub fn title_of(name: &str, labels: Option<&Labels>) -> String {
@@ -15,14 +18,6 @@ pub fn title_of(name: &str, labels: Option<&Labels>) -> String {
 /// `Counts of school`. A label from a file, which is often a question, stands alone.
 pub(super) fn heading(kind: &str, name: &str, title: String) -> String {
     if title == name { format!("{kind} of {name}") } else { title }
-}
-
-/// The label that the file gives a value, or else the value.
-pub fn name_of(value: &Cell, labels: Option<&Labels>) -> String {
-    match labels.and_then(|labels| labels.of_value(value.number())) {
-        Some(label) => bare(&Cell::Text(label.into())),
-        None => bare(value),
-    }
 }
 
 impl Scores {
@@ -49,24 +44,14 @@ impl Grouping {
     }
 }
 
-pub(super) const CASES_SHOWN: &str = "The picture rests on";
-
 /// The last sentence of a caption, with n, any condition and the rows that were left out.
 pub fn cases_shown(cases: &Cases) -> String {
-    rows_shown(cases, "case")
+    sample_shown(&Sample::of(cases), "case")
 }
 
 /// As [`cases_shown`], for where a case is someone who has a condition.
 pub fn people_shown(cases: &Cases) -> String {
-    rows_shown(cases, "person")
-}
-
-fn rows_shown(cases: &Cases, noun: &str) -> String {
-    let chosen = Some(condition(cases.rows())).filter(|chosen| !chosen.is_empty());
-    let left_out =
-        (cases.left_out() > 0).then(|| format!("({} left out)", counted(cases.left_out(), "incomplete row")));
-    let parts = [Some(format!("{CASES_SHOWN} {}", counted(cases.n(), noun))), chosen, left_out];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ") + "."
+    sample_shown(&Sample::of(cases), "person")
 }
 
 /// `x + 1`, from a label that starts with a call such as `var(x + 1)`.
@@ -79,11 +64,6 @@ pub(super) fn sole_argument(label: &str) -> Option<&str> {
     })?;
     let is_call = !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     (is_call && rest[end..].starts_with(')')).then(|| &rest[..end])
-}
-
-/// Sentences as one caption. Empty ones are left out.
-pub fn caption(sentences: impl IntoIterator<Item = String>) -> String {
-    sentences.into_iter().filter(|sentence| !sentence.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// The categories that a picture has room for.

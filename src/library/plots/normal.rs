@@ -38,7 +38,7 @@ impl Bell {
     }
 
     pub fn panel(x: Axis) -> Panel {
-        Panel::new(x, Axis::numbers("relative frequency").including([0.0]))
+        Panel::new(x, Axis::numbers("height of the curve (peak = 1)").including([0.0]))
     }
 
     /// The curve with a band for each of 1, 2 and 3 P.E., whose ends are written by `show`.

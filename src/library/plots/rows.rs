@@ -16,6 +16,7 @@ pub struct Layout {
     names: Vec<String>,
     /// One without a name, if there are no series.
     pub series: Vec<String>,
+    series_of: Option<String>,
     /// For each row, its category and its series.
     places: Vec<[usize; 2]>,
 }
@@ -44,6 +45,7 @@ impl Layout {
         };
         Some(Self {
             title: listed(keys.iter().map(title), "and"),
+            series_of: series.map(title),
             names: order.iter().map(category).collect(),
             places: codes.iter().enumerate().map(place).collect(),
             series: members.map_or(vec![String::new()], |(key, members)| {
@@ -52,8 +54,11 @@ impl Layout {
         })
     }
 
-    pub fn axis(&self) -> Axis {
-        Axis::categories(&self.title, self.names.clone())
+    pub fn panel(&self, y: Axis) -> Panel {
+        Panel {
+            series_of: self.series_of.clone(),
+            ..Panel::new(Axis::categories(&self.title, self.names.clone()), y)
+        }
     }
 
     /// The rows of one series that are drawn, each with its stretch of the axis.

@@ -15,7 +15,7 @@ const MOST_PANELS: usize = 12;
 
 pub(super) fn plot(x: &Scores, y: &Scores) -> Plot {
     let (panel, reading) = with_line(x, y, &Comoments::of(x, y));
-    Plot::single(title(x, y), caption([reading, cases_shown(&x.cases)]), panel)
+    Plot::single(title(x, y), caption([reading, cases_shown(&x.cases)]), panel).on(&*x.cases)
 }
 
 pub fn title(x: &Scores, y: &Scores) -> String {
@@ -43,7 +43,9 @@ pub fn cloud_among(xs: &[f64], ys: &[f64], clouds: usize) -> Mark {
 /// A sentence on how to read a [`cloud`].
 pub fn cloud_reading(cloud: &Mark) -> String {
     match cloud {
-        Mark::Points(points) if points.iter().all(|point| point.count == 1) => "Each point is one case.",
+        Mark::Points(points) if points.iter().all(|point| point.count == 1) => {
+            "There is a point for each case."
+        }
         Mark::Points(_) => "Cases with the same values share a point, which shows how many they are.",
         _ => "The stronger a cell's shade, the more cases lie in it.",
     }
@@ -126,7 +128,9 @@ pub(super) fn by_group(x: &Scores, y: &Scores, group: &Grouping) -> Plot {
     Plot {
         title: format!("{}, by {}", title(x, y), group.title()),
         caption: caption(sentences.chain([shown.left_out(&group.label), cases_shown(&x.cases)])),
-        panels: if are_apart { panels } else { vec![together] },
+        panels: if are_apart { panels } else { vec![together.with_series_of(group.title())] },
         shares_scales: are_apart,
+        sample: None,
     }
+    .on(&*x.cases)
 }

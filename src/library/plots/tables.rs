@@ -1,15 +1,17 @@
 //! The picture of a table, which its shape decides.
 
-use super::layout::{MOST_SERIES, fitted, point};
-use super::naming::{caption, sole_argument};
+use super::by_groups;
+use super::layout::fitted;
+use super::naming::{caption, shortened, sole_argument};
 use super::rows::{Layout, title};
 use super::variable::Variable;
-use crate::data::{Categories, Cells, NamedColumn, Table};
+use crate::data::{Cells, NamedColumn, Sample, Size, Table};
 use crate::library::prelude::*;
 use crate::limits::GENERATED_VALUES;
+use crate::present::plot::wording::{CASES_SHOWN, sample_shown};
 use crate::value::show::condition;
 
-const MOST_PANELS: usize = 12;
+pub(super) const MOST_PANELS: usize = 12;
 /// A larger matrix is drawn in blocks of neighbouring variables.
 const MOST_TILES: usize = 60;
 
@@ -17,19 +19,24 @@ pub(super) fn plot(table: &Labelled<Table>) -> Result<Plot, Fault> {
     if table.rows().count() == 0 {
         return Err(Fault::undefined(format!("There are no rows in `{}` to draw.", table.label)));
     }
-    match heat_map(table).or_else(|| frequencies(table)).or_else(|| by_groups(table)) {
+    match heat_map(table).or_else(|| frequencies(table)).or_else(|| by_groups::plot(table)) {
         Some(plot) => Ok(plot),
         None => each_column(table),
     }
 }
 
-fn place_of(table: &Table, name: &str) -> Option<usize> {
+pub(super) fn place_of(table: &Table, name: &str) -> Option<usize> {
     table.names().position(|own| own == name)
 }
 
-fn numbers(table: &Table, name: &str) -> Option<Arc<Vec<f64>>> {
+pub(super) fn numbers(table: &Table, name: &str) -> Option<Arc<Vec<f64>>> {
     let column = table.column(place_of(table, name)?).column;
     (column.kind() == Kind::Number).then(|| column.cells().numbers())
+}
+
+/// The data that a table of results was computed from.
+pub(super) fn sample_of(table: &Table) -> Option<Sample> {
+    table.origin().map(|origin| origin.sample.clone())
 }
 
 /// A correlation matrix has a first column that names the others, whose values lie from -1 to 1.
@@ -70,12 +77,15 @@ fn heat_map(table: &Table) -> Option<Plot> {
         true => " A tile is blank where the correlation is undefined.",
         false => "",
     };
-    let axis = Axis::categories("", blocks.iter().map(|block| clipped(names[block.start], 24)).collect());
-    Some(Plot::single(
-        format!("Correlations among {}", counted(k, "variable")),
-        format!("{drawn}: the stronger its shade, the further that lies from 0.{blank}"),
-        Panel::new(axis.clone(), axis).with(Mark::Tiles(tiles), Ink::Series(0)),
-    ))
+    let axis = Axis::categories("", blocks.iter().map(|block| shortened(names[block.start], 24)).collect());
+    Some(
+        Plot::single(
+            format!("Correlations among {}", counted(k, "variable")),
+            format!("{drawn}: the stronger its shade, the further that lies from 0.{blank}"),
+            Panel::new(axis.clone(), axis).with(Mark::Tiles(tiles), Ink::Series(0)),
+        )
+        .resting_on(sample_of(table)),
+    )
 }
 
 /// A table from `freq`, alone or under `by`.
@@ -83,19 +93,24 @@ fn frequencies(table: &Labelled<Table>) -> Option<Plot> {
     let keys =
         place_of(table, "count").filter(|&keys| keys > 0 && place_of(table, "value") == Some(keys - 1))?;
     let (counts, percents) = (numbers(table, "count")?, numbers(table, "percent")?);
-    // The variable's name survives only in the call that made the table.
-    let name = sole_argument(&table.label).filter(|_| table.label.starts_with("freq(")).unwrap_or("value");
+    // Under `by`, the subject is the whole call.
+    let subject = table.origin().map_or("value", |origin| &origin.subject);
+    let name = sole_argument(subject).filter(|_| keys > 1).unwrap_or(subject);
     let values = NamedColumn { name: name.into(), ..table.column(keys - 1) };
     if keys == 1 {
         let cases =
             (0..).zip(counts.iter()).flat_map(|(row, &count)| std::iter::repeat_n(row, count as usize));
         let rows: Vec<u32> = cases.take(GENERATED_VALUES + 1).collect();
         let column = (rows.len() <= GENERATED_VALUES).then(|| values.column.gather(&rows))?;
-        return Some(Variable::of(values.name, column)?.value_by_value());
+        let plot = Variable::of(values.name, column)?.value_by_value();
+        // The cases were made from the counts, so only the table knows how they were chosen.
+        let reading = plot.caption.split(CASES_SHOWN).next().unwrap_or_default().trim_end().into();
+        let sample = sample_of(table).map(|sample| Sample { size: Size::Cases(rows.len()), ..sample });
+        let sample = sample.or(plot.sample.clone());
+        return Some(Plot { caption: reading, ..plot }.resting_on(sample));
     }
     let layout = Layout::of(&table.columns().take(keys - 1).collect::<Vec<_>>(), Some(&values))?;
-    let mut panel =
-        Panel::new(layout.axis(), Axis::written("share of the group", Notation::Percent).including([0.0]));
+    let mut panel = layout.panel(Axis::written("share of the group", Notation::Percent).including([0.0]));
     for (member, name) in layout.series.iter().enumerate() {
         let rows = layout.rows(member).filter(|&(row, _)| percents[row] > 0.0);
         let boxes = rows.map(|(row, x)| Rectangle { x, y: [0.0, percents[row] / 100.0] });
@@ -103,51 +118,10 @@ fn frequencies(table: &Labelled<Table>) -> Option<Plot> {
     }
     let reading = "Within each group, the bars give the share of the cases with each value.".into();
     let heading = format!("{} by {}", title(&values), layout.title);
-    Some(Plot::single(heading, caption([reading, layout.left_out()]), fitted(panel)))
-}
-
-/// A table from `by`: its groups, then `value`, and for an estimate `low` and `high`.
-fn by_groups(table: &Labelled<Table>) -> Option<Plot> {
-    let place = place_of(table, "value").filter(|&place| place > 0 && !table.is_loaded())?;
-    let (values, keys) = (numbers(table, "value")?, table.columns().take(place).collect::<Vec<_>>());
-    let layout = match keys.split_last()? {
-        (last, first @ [_, ..]) if Categories::of(&last.column.cells()).values.len() <= MOST_SERIES => {
-            Layout::of(first, Some(last))?
-        }
-        _ => Layout::of(&keys, None)?,
-    };
-    let what = table.label.rsplit_once(" by ").map_or("value", |(what, _)| what);
-    let ends = numbers(table, "low").zip(numbers(table, "high"));
-    let mut panel = Panel::new(layout.axis(), Axis::written(what, table.column(place).notation));
-    let (mut has_intervals, mut undefined) = (false, 0);
-    for (member, name) in layout.series.iter().enumerate() {
-        let rows = || layout.rows(member).map(|(row, [left, right])| (row, left.midpoint(right)));
-        let intervals =
-            ends.iter().flat_map(|(low, high)| rows().map(|(row, x)| [[x, low[row]], [x, high[row]]]));
-        let intervals: Vec<_> = intervals.filter(|ends| ends.iter().all(|end| end[1].is_finite())).collect();
-        let points: Vec<Point> = rows()
-            .filter(|&(row, _)| values[row].is_finite())
-            .map(|(row, x)| point(x, values[row]))
-            .collect();
-        has_intervals |= !intervals.is_empty();
-        undefined += rows().count() - points.len();
-        panel = panel.with(Mark::Segments(intervals), Ink::Series(member));
-        panel = match name.is_empty() {
-            true => panel.with(Mark::Points(points), Ink::Series(member)),
-            false => panel.with_named(name, Mark::Points(points), Ink::Series(member)),
-        };
-    }
-    let reading = match has_intervals {
-        true => {
-            "Each point is one group's figure, and its line is the confidence interval. Two groups can differ \
-                 clearly even if their intervals overlap a little."
-        }
-        false => "Each point is one group's figure.",
-    };
-    let undefined = (undefined > 0).then(|| format!("It is undefined for {}.", counted(undefined, "group")));
-    let groups = listed(keys.iter().map(title), "and");
-    let sentences = [reading.into(), undefined.unwrap_or_default(), layout.left_out()];
-    Some(Plot::single(format!("{what} by {groups}"), caption(sentences), fitted(panel)))
+    Some(
+        Plot::single(heading, caption([reading, layout.left_out()]), fitted(panel))
+            .resting_on(sample_of(table)),
+    )
 }
 
 fn each_column(table: &Labelled<Table>) -> Result<Plot, Fault> {
@@ -175,7 +149,14 @@ fn each_column(table: &Labelled<Table>) -> Result<Plot, Fault> {
                 .into_iter()
                 .filter(|axis| axis.label == title)
                 .for_each(|axis| axis.label.clear());
-            Panel { title: title.clone(), ..panel }
+            Panel {
+                title: if panel.title.is_empty() {
+                    title.clone()
+                } else {
+                    format!("{title}: {}", panel.title)
+                },
+                ..panel
+            }
         })
     });
     let rows = format!("{} {}", counted(table.rows().count(), "row"), condition(table.rows()));
@@ -185,9 +166,12 @@ fn each_column(table: &Labelled<Table>) -> Result<Plot, Fault> {
     );
     Ok(Plot {
         title: format!("The columns of {}", table.label),
-        caption: caption([reading, some]),
+        caption: caption(
+            [reading, some].into_iter().chain(sample_of(table).map(|sample| sample_shown(&sample, "case"))),
+        ),
         panels: panels.collect(),
         shares_scales: are_items(table),
+        sample: sample_of(table).or(Some(Sample::among(table.rows(), Size::Rows(table.rows().count())))),
     })
 }
 

@@ -40,17 +40,20 @@ impl Variable {
 
     /// Its categories, if it is text, true and false, or numbers that each have a label in their file.
     fn categories(&self) -> Option<Grouping> {
-        let value_labels = self.column.labels();
-        let is_labelled = value_labels.as_ref().is_some_and(|labels| {
+        let is_labelled = self.column.labels().is_some_and(|labels| {
             !labels.values.is_empty()
                 && self.cells.numbers().iter().all(|&value| labels.of_value(value).is_some())
         });
-        (self.cells.kind() != Kind::Number || is_labelled).then(|| Grouping {
+        (self.cells.kind() != Kind::Number || is_labelled).then(|| self.grouping())
+    }
+
+    fn grouping(&self) -> Grouping {
+        Grouping {
             label: self.label.clone(),
             categories: Arc::new(Categories::of(&self.cells)),
-            value_labels,
+            value_labels: self.column.labels(),
             cases: self.cases.clone(),
-        })
+        }
     }
 
     pub fn plot(&self, bins: Option<usize>) -> Plot {
@@ -64,7 +67,12 @@ impl Variable {
     pub fn value_by_value(&self) -> Plot {
         let scores = self.categories().is_none().then(|| self.scores());
         let levels = scores.and_then(|x| Some(Grain::of(&x)?.levels(extremes(&x)?)));
-        self.plot(levels.filter(|&levels| levels <= MOST_BINS).map(|levels| levels as usize))
+        let (levels, values) = (levels.filter(|&levels| levels <= MOST_BINS), self.grouping());
+        // On a scale of numbers, the scores that nobody has show as gaps.
+        match levels.is_some_and(|_| self.scores().iter().all(|score| score.fract() == 0.0)) {
+            false if values.categories.values.len() <= bars::MOST_BARS => bars::plot(&values),
+            _ => self.plot(levels.map(|levels| levels as usize)),
+        }
     }
 
     pub fn within(&self, group: &Grouping) -> Plot {

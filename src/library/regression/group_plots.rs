@@ -48,7 +48,7 @@ fn of_scores((panel, reading): (Panel, String)) -> (Panel, String) {
 }
 
 fn side_by_side(title: String, caption: String, panels: impl IntoIterator<Item = Panel>) -> Plot {
-    Plot { title, caption, panels: panels.into_iter().map(fitted).collect(), shares_scales: false }
+    Plot { title, caption, panels: panels.into_iter().map(fitted).collect(), ..Plot::default() }
 }
 
 impl Grouped {
@@ -142,7 +142,8 @@ impl Pictured for Anova {
             cases_shown(&y.cases),
         ];
         let panels = [scores, means("Means", self.data.frame(&shown), &rows, USUAL_LEVEL)];
-        Ok(side_by_side(format!("{} by {}", y.title(), group.title()), caption(sentences), panels))
+        Ok(side_by_side(format!("{} by {}", y.title(), group.title()), caption(sentences), panels)
+            .on(&*y.cases))
     }
 }
 
@@ -157,6 +158,7 @@ impl Ancova {
             title: "Parallel lines".into(),
             ..Panel::new(Axis::numbers(&*covariate.predictor), y.axis())
         }
+        .with_series_of(group.title())
         .with_named(format!("mean of {covariate}"), Mark::Vertical(centre), Ink::Guide);
         let name = |series: usize| group.name(shown.places[series]);
         // Shaded cells of several groups would hide each other.
@@ -219,6 +221,7 @@ impl Pictured for Ancova {
             format!("{} by {}, adjusted for {held}", y.title(), group.title()),
             caption(sentences),
             panels,
-        ))
+        )
+        .on(&*y.cases))
     }
 }

@@ -3,6 +3,7 @@
 use super::reading::as_percent;
 use crate::library::cautions::{end_of_tail, is_skewed, long_tail_to, upsets_a_mean};
 use crate::library::describe::working::all_flags;
+use crate::library::plots::naming::shortened;
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::moments::{Moments, Shape};
@@ -52,7 +53,8 @@ impl Grouped {
     }
 
     pub fn name(&self, place: usize) -> String {
-        bare(&self.group.categories.values[place])
+        let value = &self.group.categories.values[place];
+        value.text().map_or_else(|| bare(value), |text| shortened(text, 40))
     }
 
     /// The places of the groups that are lowest and highest in `figure`.

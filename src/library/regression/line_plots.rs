@@ -115,8 +115,9 @@ impl Pictured for Regression {
             title: format!("Regression of {} on {}", self.outcome, some_of(self.predictor_names().iter(), 3)),
             caption: caption([reading, resting_on(&self.basis)]),
             panels,
-            shares_scales: false,
-        })
+            ..Plot::default()
+        }
+        .on(self.basis.cases.as_deref()))
     }
 }
 
@@ -199,6 +200,10 @@ impl Pictured for Prediction {
             false => format!("These are the predictions for {}.", counted(self.values.len(), "person")),
         };
         let basis = resting_on(&self.regression.basis).replacen("It", "The equation", 1);
-        Ok(Plot::single(format!("Predicted {y}"), caption([opening, reading, basis]), panel))
+        Ok(Plot::single(format!("Predicted {y}"), caption([opening, reading, basis]), panel).on(self
+            .regression
+            .basis
+            .cases
+            .as_deref()))
     }
 }

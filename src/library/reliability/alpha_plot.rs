@@ -66,6 +66,6 @@ impl Pictured for Alpha {
         if rows.len() < k {
             title += &format!(" (the {} weakest of {})", rows.len(), count(k));
         }
-        Ok(Plot { title, caption: caption + &notes, panels, shares_scales: false })
+        Ok(Plot { title, caption: caption + &notes, panels, ..Plot::default() })
     }
 }

@@ -236,13 +236,13 @@ impl Pictured for Remeasured {
         let panel = Panel::new(a.axis(), b.axis()).with(cases, Ink::Series(0)).with_named(
             "equal scores",
             Mark::Line(ends.map(|end| [end, end]).into()),
-            Ink::Series(1),
+            Ink::Guide,
         );
         let [before, after] = self.equivalence().means.map(|mean| self.score_format(digits).show(mean));
         let sides = format!(
-            "People above the line score higher on {} (mean {after}) than on {} (mean {before}).",
-            spoken(&b.label),
-            spoken(&a.label)
+            "People above the line score higher on {1} than on {0}. Over everyone, the means are {before} for {0} and {after} for {1}.",
+            spoken(&a.label),
+            spoken(&b.label)
         );
         let worth = match a.len() {
             2 => "Any two people lie on a straight line, so this says nothing about the test.".into(),

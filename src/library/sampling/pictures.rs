@@ -57,6 +57,7 @@ fn of_sampling(title: &str, mut caption: String, mut panel: Panel, estimate: &dy
         naming::caption([caption, resting_on(estimate.basis())]),
         panel,
     )
+    .on(estimate.basis().cases.as_deref())
 }
 
 /// The curve of an instrument's errors, and the words that begin its caption.
@@ -74,7 +75,7 @@ fn of_instrument(error: &InstrumentError) -> Result<(Bell, Axis, String), Fault>
 impl InstrumentError {
     fn figure(&self, kind: &str, reading: String, panel: Panel) -> Plot {
         let caption = naming::caption([reading].into_iter().chain(self.cases.as_deref().map(cases_shown)));
-        Plot::single(format!("{kind} error of {}", self.kind.of), caption, panel)
+        Plot::single(format!("{kind} error of {}", self.kind.of), caption, panel).on(self.cases.as_deref())
     }
 }
 
@@ -120,7 +121,8 @@ impl Pictured for ProbableError {
                     cases_shown(&x.cases)
                 );
                 let panel = bell.in_probable_errors(Axis::numbers(&*x.label), |x| format.show(x));
-                Ok(Plot::single(format!("Spread of {} in probable errors", x.label), caption, panel))
+                Ok(Plot::single(format!("Spread of {} in probable errors", x.label), caption, panel)
+                    .on(&*x.cases))
             }
         }
     }
@@ -183,7 +185,8 @@ impl Pictured for Interval {
             resting_on(estimate.basis())
         );
         let panel = intervals::panel(x, "", &format!("{level} CI"), [(self.estimate.label.to_string(), row)]);
-        Ok(Plot::single(format!("Confidence interval: {}", estimate.name()), caption.trim_end(), panel))
+        Ok(Plot::single(format!("Confidence interval: {}", estimate.name()), caption.trim_end(), panel)
+            .on(estimate.basis().cases.as_deref()))
     }
 }
 
@@ -220,7 +223,7 @@ impl Pictured for Difference {
                 Panel { title: "The estimates".into(), ..parts },
                 Panel { title: "Their difference".into(), ..gap },
             ],
-            shares_scales: false,
+            ..Plot::default()
         })
     }
 }

@@ -110,7 +110,8 @@ impl Pictured for ScoreIntervals {
             meaning.unwrap_or_else(|| method.promise("with any one score", Digits::default())),
             cases_shown(&scores.cases)
         );
-        Ok(Plot::single(format!("Bands for the scores on {}", scores.label), caption, panel))
+        Ok(Plot::single(format!("Bands for the scores on {}", scores.label), caption, panel)
+            .on(&*scores.cases))
     }
 }
 
@@ -163,6 +164,6 @@ impl Pictured for Changes {
         let Self { before, after, test } = self;
         let outcomes = self.outcome_counts().map(|(name, people)| format!("{} {name}", count(people)));
         let counts = format!("The counts are {}. {}", listed(outcomes, "and"), cases_shown(&before.cases));
-        Ok(test.plot([before, after], [&before.label, &after.label], counts))
+        Ok(test.plot([before, after], [&before.label, &after.label], counts).on(&*before.cases))
     }
 }

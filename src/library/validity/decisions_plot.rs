@@ -66,6 +66,7 @@ impl Decisions {
              the condition is rarer or more common, if sensitivity stays {sensitivity} and specificity {specificity}.{n}",
             listed(here, "and")
         );
-        Ok(Plot::single(title, caption, panel.with(labels(marked), Ink::Guide)))
+        let cases = if let Origin::Data { actual, .. } = &self.origin { Some(&*actual.cases) } else { None };
+        Ok(Plot::single(title, caption, panel.with(labels(marked), Ink::Guide)).on(cases))
     }
 }

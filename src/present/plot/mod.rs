@@ -1,16 +1,19 @@
 //! One description of a plot, which every renderer draws. It is small however many cases it shows.
 
 pub mod image;
+pub mod joining;
 pub mod scales;
 #[cfg(test)]
 mod tests;
 pub(super) mod text;
+pub mod turning;
+pub mod wording;
 
-use crate::data::Notation;
+use crate::data::{Notation, Sample};
 
-pub use image::svg;
+pub use image::{svg, untitled_svg};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plot {
     pub title: String,
     /// One or two sentences on what is drawn, which also stand in for it where it can't be seen.
@@ -18,16 +21,22 @@ pub struct Plot {
     pub panels: Vec<Panel>,
     /// Whether the panels are alike, and so share their scales.
     pub shares_scales: bool,
+    /// The data behind it. An estimate's picture gets this from its basis.
+    pub sample: Option<Sample>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Panel {
-    /// Empty if it is the only one.
+    /// What sets it apart from other panels, or what must be known to read it. It may be empty.
     pub title: String,
     pub x: Axis,
     pub y: Axis,
     /// Later ones lie on top.
     pub layers: Vec<Layer>,
+    /// The variable whose values name its series.
+    pub series_of: Option<String>,
+    /// A histogram's bars in narrower parts, from which it can take the width of its neighbours' bars.
+    pub finer_bars: Vec<Rectangle>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -116,7 +125,7 @@ pub struct Label {
 
 impl Plot {
     pub fn single(title: impl Into<String>, caption: impl Into<String>, panel: Panel) -> Self {
-        Self { title: title.into(), caption: caption.into(), panels: vec![panel], shares_scales: false }
+        Self { title: title.into(), caption: caption.into(), panels: vec![panel], ..Self::default() }
     }
 
     /// For a page that sets the title itself.
@@ -136,7 +145,12 @@ impl Ink {
 
 impl Panel {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { title: String::new(), x, y, layers: vec![] }
+        Self { title: String::new(), x, y, layers: vec![], series_of: None, finer_bars: vec![] }
+    }
+
+    /// With a title for the legend.
+    pub fn with_series_of(self, variable: impl Into<String>) -> Self {
+        Self { series_of: Some(variable.into()), ..self }
     }
 
     pub fn with(mut self, mark: Mark, ink: Ink) -> Self {

@@ -1,5 +1,6 @@
 //! What each axis spans and where its ticks stand, for every renderer alike.
 
+use super::wording::told_apart;
 use super::{Axis, Mark, Panel, Plot, Scale};
 use crate::data::Notation;
 use crate::present::digits::significant;
@@ -94,7 +95,8 @@ impl Plot {
 }
 
 fn categories(names: &[String], direction: Direction) -> Ruler {
-    let ticks = names.iter().enumerate().map(|(place, name)| Tick { at: place as f64, text: name.clone() });
+    let ticks =
+        told_apart(names).into_iter().enumerate().map(|(place, text)| Tick { at: place as f64, text });
     let (first, last) = (-0.5, names.len().max(1) as f64 - 0.5);
     let (low, high) = if direction == Direction::X { (first, last) } else { (last, first) };
     Ruler { low, high, ticks: ticks.collect() }

@@ -124,7 +124,8 @@ impl Layout {
         let is_indented = left < 100.0 || left + TITLE.width(&plot.title) + MARGIN < canvas_width;
         let text_left = if is_indented { left } else { MARGIN };
         let title = TITLE.wrapped(&plot.title, canvas_width - text_left - MARGIN, 3);
-        let top = MARGIN + padded(TITLE.height(&title)) + 3.0 + name_depth;
+        let subtitle = SMALL.wrapped(&plot.subtitle(), canvas_width - text_left - MARGIN, 3);
+        let top = MARGIN + padded(TITLE.height(&title) + SMALL.height(&subtitle)) + 3.0 + name_depth;
         let all = Area { left, top, width: all_width, height: all_height };
 
         let frame = |place: usize| {
@@ -140,7 +141,11 @@ impl Layout {
         let frames: Vec<Frame> = (0..count).map(frame).collect();
 
         let at = [text_left, MARGIN + TITLE.height(&title) / 2.0];
-        let mut headings = vec![Heading { lines: title, at, kind: TITLE, lie: Lie::Flush }];
+        let below = [text_left, MARGIN + TITLE.height(&title) + 1.0 + SMALL.height(&subtitle) / 2.0];
+        let mut headings = vec![
+            Heading { lines: title, at, kind: TITLE, lie: Lie::Flush },
+            Heading { lines: subtitle, at: below, kind: SMALL, lie: Lie::Flush },
+        ];
         for (lines, Frame { area, .. }) in names.into_iter().zip(&frames) {
             let at = [area.centre()[0], area.top - 4.0 - kind.height(&lines) / 2.0];
             headings.push(Heading { lines, at, kind, lie: Lie::Centred });

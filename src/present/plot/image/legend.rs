@@ -58,11 +58,24 @@ impl Glyph<'_> {
 }
 
 /// Returns where it ends.
-pub fn draw(panels: &[Vec<Layer>], keys: &Keys, layout: &Layout, canvas: &mut Canvas) -> f64 {
+pub fn draw(
+    title: Option<String>,
+    panels: &[Vec<Layer>],
+    keys: &Keys,
+    layout: &Layout,
+    canvas: &mut Canvas,
+) -> f64 {
     let layers: Vec<&Layer> = panels.iter().flatten().collect();
     let room = layout.width - MARGIN - layout.left;
+    // Guides are no values of the variable that the title names.
+    let (guides, values): (Vec<&Layer>, Vec<&Layer>) =
+        layers.iter().partition(|layer| title.is_some() && layer.ink == Ink::Guide);
+    let (others, mut series) = (names(&guides), names(&values));
+    if let Some(title) = title.filter(|_| !series.is_empty()) {
+        series.insert(0, heading(title));
+    }
     let groups =
-        [names(&layers), point_key(&layers, keys), shade_key(&layers, keys), tile_key(&layers, keys)];
+        [others, series, point_key(&layers, keys), shade_key(&layers, keys), tile_key(&layers, keys)];
     let mut bottom = layout.bottom;
     for entries in groups.into_iter().filter(|entries| !entries.is_empty()) {
         let mut rows: Vec<Vec<(f64, Glyph, Vec<String>)>> = vec![];

@@ -3,7 +3,7 @@
 use super::axes::Frame;
 use super::canvas::{Area, Canvas, Outline, Place};
 use super::keys::Keys;
-use super::style::{self, WHITE};
+use super::style;
 use super::{cells, labels};
 use crate::present::plot::{Ink, Layer, Mark, Point, Rectangle};
 
@@ -18,7 +18,7 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, grain: f64, canvas: &m
     for Layer { mark, ink, .. } in layers {
         let mut line = |outline: Outline| {
             if is_over_cells {
-                canvas.path(&outline, &format!("{} stroke-opacity=\".7\"", WHITE.stroke(3.4)));
+                canvas.path(&outline, &style::halo(3.4));
             }
             canvas.path(&outline, &keys.line(*ink));
         };
@@ -62,6 +62,14 @@ pub fn draw(layers: &[Layer], frame: &Frame, keys: &Keys, grain: f64, canvas: &m
             Mark::Tiles(rows) => cells::tiles(rows, frame, grain == 0.0, canvas),
             Mark::Labels(_) => {}
         }
+    }
+    // Cells hide a band's wash, whether it lies under or over them, so its edges are drawn as well.
+    for Layer { mark, ink, .. } in layers.iter().filter(|_| is_over_cells) {
+        let Mark::Band(steps) = mark else { continue };
+        let edges = [1, 2].map(|edge| curve(&mut steps.iter().map(|step| [step[0], step[edge]])));
+        let outline = edges.into_iter().fold(Outline::default(), Outline::and);
+        canvas.path(&outline, &style::halo(2.6));
+        canvas.path(&outline, &style::band_edge(*ink));
     }
     labels::draw(layers, frame, keys, canvas);
 }

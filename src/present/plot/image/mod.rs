@@ -50,6 +50,11 @@ pub fn svg(plot: &Plot) -> String {
     Drawing::of(plot).svg(plot)
 }
 
+/// As [`svg`], with no title or subtitle drawn, for a page that sets its own. Screen readers still get the title.
+pub fn untitled_svg(plot: &Plot) -> String {
+    Drawing::of(&Plot { title: String::new(), sample: None, ..plot.clone() }).svg(plot)
+}
+
 struct Drawing {
     size: [f64; 2],
     elements: String,
@@ -74,7 +79,7 @@ impl Drawing {
         for (layers, frame) in layers.iter().zip(&layout.frames) {
             marks::draw(layers, frame, &keys, grain, &mut canvas);
         }
-        let bottom = legend::draw(&layers, &keys, layout, &mut canvas);
+        let bottom = legend::draw(plot.legend_title(), &layers, &keys, layout, &mut canvas);
         Self { size: [layout.width.ceil(), (bottom + MARGIN).ceil()], elements: canvas.finish() }
     }
 

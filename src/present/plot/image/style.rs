@@ -110,6 +110,15 @@ pub fn band(ink: Ink, is_opaque: bool) -> String {
     }
 }
 
+pub fn band_edge(ink: Ink) -> String {
+    hue(ink).stroke(1.0)
+}
+
+/// What sets a line off from the cells under it.
+pub fn halo(width: f64) -> String {
+    format!("{} stroke-opacity=\".7\"", WHITE.stroke(width))
+}
+
 pub fn boxes(ink: Ink) -> String {
     let fill = hue(ink).wash(strength(ink, FILLS[series(ink) % FILLS.len()]));
     format!("{fill} stroke=\"{}\" stroke-width=\".8\"", pen(ink))

@@ -17,6 +17,8 @@ pub const TINY: Type = Type { size: 10.0 };
 
 /// For kerning, hinting and a browser's choice of font.
 const SLACK: f64 = 1.03;
+/// The most characters that follow a cut.
+const LONGEST_END: usize = 24;
 
 impl Type {
     pub fn line(self) -> f64 {
@@ -39,7 +41,7 @@ impl Type {
         SLACK * self.size * advance(c)
     }
 
-    /// At most `most` lines no wider than `room`, ending in `…` if some of the text was cut.
+    /// At most `most` lines no wider than `room`, with `…` where some of the text was cut.
     pub fn wrapped(self, text: &str, room: f64, most: usize) -> Vec<String> {
         let text = harmless(text);
         let (mut lines, mut rest) = (vec![], text.trim());
@@ -60,13 +62,13 @@ impl Type {
         (0..most).try_fold(text.trim(), after_a_line) == Some("")
     }
 
-    /// Names often differ only at their ends, so the middle of a single word goes.
+    /// Names often differ only at their ends, so the middle goes.
     fn cut(self, text: &str, room: f64) -> String {
         if self.fitting(text, room) == text.len() {
             return text.into();
         }
-        let end = text.char_indices().rev().take(4).last().filter(|_| !text.contains(' '));
-        let end = end.map_or("", |(start, _)| &text[start..]);
+        let ends = text.char_indices().rev().map(|(start, _)| &text[start..]);
+        let end = ends.take_while(|end| self.width(end) <= 0.4 * room).take(LONGEST_END).last().unwrap_or("");
         let start = &text[..self.fitting(text, room - self.advance('…') - self.width(end))];
         format!("{}…{end}", start.trim_end())
     }

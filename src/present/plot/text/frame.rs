@@ -90,7 +90,8 @@ impl<'a> Frame<'a> {
         framed(up)
     }
 
-    pub fn lines(&self, key: &Key, terminal: Terminal) -> Vec<String> {
+    /// The lines above the frame, and those from its top on.
+    pub fn lines(&self, key: &Key, terminal: Terminal) -> [Vec<String>; 2] {
         let [across, up] = &self.tracks;
         let faint = |text: &str| terminal.paint(Tone::Faint, text);
         let beside = |row: Option<usize>| {
@@ -106,6 +107,7 @@ impl<'a> Frame<'a> {
             let above = flowed(vec![std::mem::take(&mut title)], self.width);
             lines.splice(0..0, above.iter().map(|line| terminal.paint(Tone::Strong, line)));
         }
+        let above = std::mem::take(&mut lines);
         let title = if title.is_empty() { title } else { format!(" {title} ") };
         let rest = faint(&("─".repeat(across.cells - display_width(&title)) + "┐"));
         let title = terminal.paint(Tone::Strong, &title);
@@ -128,7 +130,7 @@ impl<'a> Frame<'a> {
         }
         lines.push(beside(None).0 + &faint(&String::from_iter(edge)));
         lines.extend(self.below());
-        lines
+        [above, lines]
     }
 
     /// Categories whose names don't fit are numbered.

@@ -53,7 +53,7 @@ impl Key {
 
     pub fn legend(&self) -> Vec<String> {
         let mut entries = vec![];
-        entries.extend((self.most_points > 1).then(|| "2-9 points at one spot".into()));
+        entries.extend((self.most_points > 1).then(|| "2-9 that many points overlap".into()));
         entries
             .extend(self.crowds.iter().zip(CROWDS).map(|(least, glyph)| format!("{glyph} {least} or more")));
         entries.extend(

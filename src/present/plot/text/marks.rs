@@ -221,7 +221,15 @@ impl Painter<'_> {
                 Some(Content::Glyph(glyph)) if *glyph == SEGMENTS[axis][1] => {
                     self.canvas.glyph(at, '┼', Height::Segment, ink)
                 }
-                _ => self.canvas.glyph(at, self.pens.rule(ink, crossed), Height::Rule, ink),
+                _ => {
+                    let is_on_bar = self.canvas.get(at).is_some_and(|cell| cell.height == Height::Bar);
+                    self.canvas.glyph(
+                        at,
+                        self.pens.rule(ink, crossed),
+                        if is_on_bar { Height::Bar } else { Height::Rule },
+                        ink,
+                    )
+                }
             }
         }
     }

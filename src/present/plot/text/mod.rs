@@ -9,7 +9,7 @@ mod track;
 
 use textwrap::core::display_width;
 
-use super::Plot;
+use super::{Mark, Panel, Plot, Scale};
 use crate::present::terminal::{Terminal, Tone, harmless};
 use frame::{Frame, Room};
 use key::Key;
@@ -20,6 +20,9 @@ const GUTTER: &str = "  ";
 /// The rows inside the frame of a lone panel, of each of a few, and of each of many.
 const ROWS: [usize; 3] = [14, 10, 7];
 
+/// A box plot has five heights to tell apart.
+const BOX_ROWS: usize = 16;
+
 /// No line is wider than the terminal.
 pub fn lines(plot: &Plot, terminal: Terminal) -> Vec<String> {
     let width = terminal.line_width() - INDENT.len();
@@ -27,7 +30,11 @@ pub fn lines(plot: &Plot, terminal: Terminal) -> Vec<String> {
     let least = plot.panels.iter().map(|panel| frame::least_width(plot, panel)).max().unwrap_or(width);
     let tiers = count.div_ceil(((width + GUTTER.len()) / (least + GUTTER.len())).max(1));
     let abreast = count.div_ceil(tiers);
-    let rows = ROWS[usize::from(count > 1) + usize::from(tiers > 2)];
+    let rows = if tiers <= 2 && plot.panels.iter().any(has_box_plots) {
+        BOX_ROWS
+    } else {
+        ROWS[usize::from(count > 1) + usize::from(tiers > 2)]
+    };
     let room = Room { width: (width + GUTTER.len()) / abreast - GUTTER.len(), rows };
 
     let pens = Pens::of(plot);
@@ -47,7 +54,17 @@ pub fn lines(plot: &Plot, terminal: Terminal) -> Vec<String> {
     title.chain(body.iter().map(|line| format!("{INDENT}{line}").trim_end().into())).collect()
 }
 
-fn side_by_side(blocks: Vec<Vec<String>>) -> Vec<String> {
+fn has_box_plots(panel: &Panel) -> bool {
+    let floats = |mark: &Mark| matches!(mark, Mark::Boxes(boxes) if boxes.iter().any(|own| own.y[0] != 0.0));
+    matches!(panel.x.scale, Scale::Categories(_)) && panel.layers.iter().any(|layer| floats(&layer.mark))
+}
+
+/// With the tops of their frames level.
+fn side_by_side(blocks: Vec<[Vec<String>; 2]>) -> Vec<String> {
+    let depth = blocks.iter().map(|[above, _]| above.len()).max().unwrap_or(0);
+    let levelled =
+        |[above, rest]: [Vec<String>; 2]| [vec![String::new(); depth - above.len()], above, rest].concat();
+    let blocks: Vec<Vec<String>> = blocks.into_iter().map(levelled).collect();
     let mut lines = vec![String::new(); blocks.iter().map(Vec::len).max().unwrap_or(0)];
     for block in blocks {
         let width = block.iter().map(|line| display_width(line)).max().unwrap_or(0);

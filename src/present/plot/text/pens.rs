@@ -123,7 +123,19 @@ impl Pens {
             samples.truncate(3);
             format!("{} {}", samples.join(" "), harmless(name))
         };
-        entries.into_iter().map(entry).collect()
+        let is_guide = |name: &str| {
+            layers(plot).any(|layer| layer.ink == Ink::Guide && layer.name.as_deref() == Some(name))
+        };
+        let title = plot.legend_title().filter(|_| entries.iter().any(|(name, _)| !is_guide(name)));
+        // Guides are no values of the variable that the title names.
+        let (guides, values): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|(name, _)| title.is_some() && is_guide(name));
+        guides
+            .into_iter()
+            .map(entry)
+            .chain(title.map(|title| harmless(&title)))
+            .chain(values.into_iter().map(entry))
+            .collect()
     }
 
     fn sample(&self, Layer { mark, ink, .. }: &Layer) -> String {

@@ -10,14 +10,19 @@ const HAIR: f64 = 1e-6;
 
 /// If the panels are histograms with bars of different widths, it joins bars where that makes them equal, and gives
 /// a sentence on what they count now.
-pub(super) fn align(panels: &mut [Panel]) -> Option<String> {
+pub fn align(panels: &mut [Panel]) -> Option<String> {
     let bars: Vec<[f64; 2]> = panels.iter().map(bars).collect::<Option<Vec<_>>>()?.concat();
     let width = |bar: &[f64; 2]| bar[1] - bar[0];
     let widest = bars.iter().max_by(|a, b| width(a).total_cmp(&width(b)))?;
     if bars.iter().all(|bar| width(bar) > (1.0 - HAIR) * width(widest)) {
         return None;
     }
-    // Widths of 2 and 5 first meet at 10, which starts at every second edge of the wider.
+    let parts = |panel: &Panel| match &panel.finer_bars[..] {
+        [] => self::bars(panel).unwrap_or_default(),
+        finer => finer.iter().map(|bar| bar.x).collect(),
+    };
+    let bars: Vec<[f64; 2]> = panels.iter().flat_map(parts).collect();
+    // Without finer parts, widths of 2 and 5 first meet at 10, which starts at every second edge of the wider.
     let mut grids = [(widest[0], 1.0), (widest[0], 2.0), (widest[1], 2.0)].into_iter();
     let grid = grids.find_map(|(start, times)| {
         let grid = Grid { start, width: times * width(widest) };
@@ -30,9 +35,9 @@ pub(super) fn align(panels: &mut [Panel]) -> Option<String> {
             "The bars differ in width between panels, so compare their shapes and not their heights.".into(),
         );
     };
-    for layer in panels.iter_mut().flat_map(|panel| &mut panel.layers) {
-        if let Mark::Boxes(boxes) = &mut layer.mark {
-            *boxes = grid.joined(boxes);
+    for Panel { layers, finer_bars, .. } in panels {
+        if let Mark::Boxes(boxes) = &mut layers[0].mark {
+            *boxes = grid.joined(if finer_bars.is_empty() { boxes } else { finer_bars });
         }
     }
     Some(format!("Each bar counts the cases in a stretch that is {} wide.", significant(grid.width, 3)))
@@ -84,6 +89,16 @@ mod tests {
         let mut panels = [histogram(4.0, 2.0, &[1.0, 2.0, 4.0, 8.0]), histogram(5.0, 5.0, &[1.0, 2.0, 4.0])];
         assert!(align(&mut panels).unwrap().contains("10 wide"));
         assert_eq!(panels, [histogram(0.0, 10.0, &[7.0, 8.0]), histogram(0.0, 10.0, &[1.0, 6.0])]);
+    }
+
+    #[test]
+    fn bars_of_two_that_know_their_halves_become_bars_of_five() {
+        let finer_bars = Grid { start: 0.0, width: 1.0 }.joined(
+            &[(4.0, 1.0), (5.0, 2.0)].map(|(x, count)| Rectangle { x: [x, x + 1.0], y: [0.0, count] }),
+        );
+        let mut panels = [Panel { finer_bars, ..histogram(4.0, 2.0, &[3.0]) }, histogram(5.0, 5.0, &[1.0])];
+        assert!(align(&mut panels).unwrap().contains(" 5 wide"));
+        assert_eq!(panels[0].layers, histogram(0.0, 5.0, &[1.0, 2.0]).layers);
     }
 
     #[test]

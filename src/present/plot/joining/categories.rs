@@ -1,13 +1,13 @@
 //! The same categories at the same places in every panel.
 
-use super::super::layout::{fitted, on_its_side};
 use crate::present::plot::scales::Direction;
+use crate::present::plot::turning::{fitted, on_its_side};
 use crate::present::plot::{Mark, Panel, Scale};
 
 const MOST_CATEGORIES: usize = 60;
 
 /// Whether the panels can share their scales.
-pub(super) fn align(panels: &mut [Panel]) -> bool {
+pub fn align(panels: &mut [Panel]) -> bool {
     let is_upright =
         |panel: &Panel| names(panel, Direction::X).is_some() && names(panel, Direction::Y).is_none();
     let is_lying =

@@ -1,14 +1,17 @@
 //! The plots of the groups of a `by`, as the panels of one.
 
-mod bins;
-mod categories;
-mod series;
-
-use super::naming::{caption, name_of};
-use crate::data::{Rows, Table};
-use crate::library::prelude::*;
+use super::show::{condition, literal};
+use crate::data::{Cell, Labels, Rows, Sample, Size, Table};
+use crate::diagnostic::{Code, Fault};
 use crate::limits::PANELS;
-use crate::value::show::condition;
+use crate::present::digits::count;
+use crate::present::plot::joining::{bins, categories, series};
+use crate::present::plot::wording::{CASES_SHOWN, caption, shortened};
+use crate::present::plot::{Panel, Plot};
+use crate::present::words::{code, counted, listed};
+
+/// Renderers cut a name to the room that they have, so this only keeps a plot small.
+const LONGEST_NAME: usize = 120;
 
 pub struct Group {
     /// Its rows among those of the keys.
@@ -39,7 +42,7 @@ pub fn combined(groups: Vec<Group>, keys: &Table, drawn: &str, by: &str) -> Resu
     };
     let (common, split) = (common_reading(&groups), split(&groups, keys.rows(), by));
     let are_alike = groups.iter().all(|group| group.plot.shares_scales || group.plot.panels.len() == 1);
-    let mut panels = vec![];
+    let (sample, mut panels) = (Some(sample(&groups, keys.rows())), vec![]);
     for Group { members, plot } in groups {
         let name = name(keys, members[0] as usize);
         let title = |own: &str| if own.is_empty() { name.clone() } else { format!("{name}: {own}") };
@@ -55,7 +58,23 @@ pub fn combined(groups: Vec<Group>, keys: &Table, drawn: &str, by: &str) -> Resu
     };
     let advice = "For the figures of one group, choose it with `where` in place of `by`.";
     let caption = caption([split, scales.into(), bars.unwrap_or(common), advice.into()]);
-    Ok(Plot { title, caption, panels, shares_scales })
+    Ok(Plot { title, caption, panels, shares_scales, sample })
+}
+
+fn sample(groups: &[Group], rows: &Rows) -> Sample {
+    let samples = || groups.iter().map(|group| group.plot.sample.as_ref());
+    let cases = samples().map(|sample| if let Size::Cases(n) = sample?.size { Some(n) } else { None });
+    let each = cases.collect::<Option<Vec<_>>>().and_then(|sizes| Size::each("group", sizes));
+    let size = each.unwrap_or(Size::Rows(groups.iter().map(|group| group.members.len()).sum()));
+    // A condition inside the call shows only in the groups' own samples.
+    let condition = samples().find_map(|sample| sample?.condition.clone()).or(rows.condition());
+    Sample { size, condition, left_out: 0 }
+}
+
+/// What a plot calls a value: the label that the file gives it, or else the value.
+pub fn name_of(value: &Cell, labels: Option<&Labels>) -> String {
+    let text = labels.and_then(|labels| labels.of_value(value.number())).or(value.text());
+    text.map_or_else(|| literal(value), |text| shortened(text, LONGEST_NAME))
 }
 
 fn name(keys: &Table, row: usize) -> String {
@@ -70,7 +89,7 @@ fn split(groups: &[Group], rows: &Rows, by: &str) -> String {
     let sizes = || groups.iter().map(|group| group.members.len());
     let [least, most] = [sizes().min(), sizes().max()].map(|size| count(size.unwrap_or(0)));
     let all = format!("{} {}", counted(sizes().sum(), "row"), condition(rows));
-    let (all, by) = (all.trim_end(), spoken(by));
+    let (all, by) = (all.trim_end(), code(by));
     match groups.len() {
         1 => format!("It shows {all}, in one group of {by}."),
         some if least == most => format!("It shows {all}, split by {by} into {some} groups of {most}."),
@@ -84,7 +103,7 @@ fn common_reading(groups: &[Group]) -> String {
     let captions = || groups.iter().map(|group| &group.plot.caption);
     let Some(first) = captions().next() else { return String::new() };
     // A group's count of cases would be read as that of the whole.
-    let first = first.split(super::naming::CASES_SHOWN).next().unwrap_or_default().trim_end();
+    let first = first.split(CASES_SHOWN).next().unwrap_or_default().trim_end();
     let ends = first.match_indices(". ").map(|(at, _)| at + 1).chain([first.len()]);
     let is_common = |start: &&str| {
         let goes_on = |rest: &str| rest.is_empty() || rest.starts_with(' ');

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::present::plot::{Ink, Panel};
 
 /// A series keeps its number unless another name has taken it in an earlier panel.
-pub(super) fn align(panels: &mut [Panel]) {
+pub fn align(panels: &mut [Panel]) {
     let mut numbers: HashMap<String, usize> = HashMap::default();
     let mut unnamed: Vec<usize> = vec![];
     for panel in panels {
