@@ -55,6 +55,11 @@ pub const POLYCHORIC_CATEGORIES: usize = 20;
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
 
+/// Slopes and thresholds in one `irt`.
+pub const IRT_PARAMETERS: usize = 1_200;
+/// Points on the answer scale of one `irt`.
+pub const IRT_CATEGORIES: usize = 30;
+
 /// Bytes of an image that a report embeds.
 pub const IMAGE_BYTES: usize = 20_000_000;
 

@@ -35,7 +35,14 @@ impl Structure {
             items.iter().map(|&i| items.iter().map(|&j| known(matrix.r(i, j))).collect()).collect();
         let first = component(&r, &vec![0.0; items.len()]);
         let second = component(&r, &first.1);
-        Self { items, r, n: matrix.sizes().0 as f64, components: [first, second] }
+        let sizes = items.iter().flat_map(|&i| items.iter().map(move |&j| matrix.pair(i, j).x.n));
+        let n = sizes.min().unwrap_or(0) as f64;
+        Self { items, r, n, components: [first, second] }
+    }
+
+    /// The fewest cases that one of its correlations rests on.
+    pub fn fewest_cases(&self) -> usize {
+        self.n as usize
     }
 
     /// The items that run against the rest, each with its correlation with the total of those that don't.

@@ -6,8 +6,13 @@ use super::{Declaration, Estimator, Record, Type, Value};
 use crate::present::plot::Plot;
 use crate::present::{Block, Page, Report};
 
-pub static PLOT: Declaration =
-    Declaration { name: "Plot", about: "A picture.", base: None, plot: None, fields: &[] };
+pub static PLOT: Declaration = Declaration {
+    name: "Plot",
+    about: "A picture.",
+    base: None,
+    plot: Some(|picture| Ok(Plot::clone(&picture.downcast::<Picture>().0))),
+    fields: &[],
+};
 
 pub struct Picture(pub Arc<Plot>);
 

@@ -7,6 +7,7 @@ mod factorable;
 mod factors;
 mod factors_plot;
 mod factors_reading;
+mod irt;
 mod omega;
 mod omega_reading;
 mod parallel;
@@ -17,4 +18,4 @@ mod polychoric_pair;
 use crate::library::frame::Builtin;
 
 pub const FILES: &[fn() -> Vec<Builtin>] =
-    &[omega::declared, factors::declared, parallel::declared, polychoric::declared, dif::declared];
+    &[omega::declared, factors::declared, parallel::declared, polychoric::declared, irt::declared, dif::declared];

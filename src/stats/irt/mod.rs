@@ -9,9 +9,11 @@ mod model;
 mod posterior;
 mod responses;
 mod search;
+#[cfg(test)]
+mod tests;
 
 pub use diagnostics::{ItemFit, Score};
 pub use information::Errors;
 pub use model::{Item, Slopes};
-pub use responses::{MOST_CATEGORIES, NO_ANSWER, Responses};
+pub use responses::{NO_ANSWER, Responses};
 pub use search::{Fit, MOST_ITERATIONS, STEEPEST};

@@ -33,6 +33,11 @@ impl Item {
         self.intercepts.len() + 1
     }
 
+    /// For each category but the lowest, the θ at which half reach it.
+    pub fn thresholds(&self) -> impl Iterator<Item = f64> {
+        self.intercepts.iter().map(|intercept| -intercept / self.slope)
+    }
+
     /// The logits of reaching `category`, and of passing it.
     fn logits(&self, category: usize, theta: f64) -> [f64; 2] {
         let at = |boundary: Option<&f64>, beyond| {

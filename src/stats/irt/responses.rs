@@ -6,7 +6,6 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub const NO_ANSWER: u8 = u8::MAX;
-pub const MOST_CATEGORIES: usize = 30;
 
 /// People who answered alike are one pattern.
 pub struct Responses {

@@ -1,0 +1,149 @@
+//! A fitted model, on the scale on which it is reported.
+
+use std::sync::OnceLock;
+
+use super::Model;
+use super::answers::Answers;
+use crate::library::correlation::matrix::on_columns;
+use crate::library::prelude::*;
+use crate::stats::covariance::Covariances;
+use crate::stats::irt::{Errors, Fit, Item, ItemFit, MOST_ITERATIONS, Responses, STEEPEST, Score, Slopes};
+use crate::stats::moments::{Moments, mean};
+
+pub struct Calibration {
+    pub answers: Answers,
+    pub model: Model,
+    pub fit: Fit,
+    /// Of the trait.
+    pub sd: f64,
+    /// The curve of each item in `answers.kept`.
+    pub items: Vec<Item>,
+    /// On the scale of a standard normal trait.
+    scores: OnceLock<Vec<Score>>,
+    estimates: OnceLock<Vec<Estimates>>,
+    matrix: OnceLock<Covariances>,
+}
+
+/// What is reported of one item of the model. Whatever the answers don't settle is NaN.
+pub struct Estimates {
+    /// Among the columns that were given.
+    pub place: usize,
+    pub a: f64,
+    pub a_se: f64,
+    /// For each step of the answer scale, its threshold and the standard error of that.
+    pub thresholds: Vec<[f64; 2]>,
+    pub fit: ItemFit,
+}
+
+impl Calibration {
+    pub fn new(items: Items, model: Option<Model>, watch: &Watch) -> Result<Self, Fault> {
+        let answers = Answers::new(items)?;
+        let model = answers.model(model)?;
+        let slopes = if model == Model::Rasch { Slopes::Common } else { Slopes::Own };
+        let responses = Responses::new(&answers.categories);
+        let fit =
+            watch.over("Fitting", MOST_ITERATIONS, |before_step| Fit::new(responses, slopes, before_step))?;
+        let (sd, items) = match slopes {
+            Slopes::Common => (
+                fit.items[0].slope,
+                fit.items.iter().map(|item| Item { slope: 1.0, ..item.clone() }).collect(),
+            ),
+            Slopes::Own => (1.0, fit.items.clone()),
+        };
+        let (scores, estimates, matrix) = Default::default();
+        Ok(Self { answers, model, fit, sd, items, scores, estimates, matrix })
+    }
+
+    pub fn n(&self) -> usize {
+        self.answers.items.cases.n()
+    }
+
+    /// The deviance, with a `price` for each parameter.
+    pub fn penalised(&self, price: f64) -> f64 {
+        price * self.answers.parameters(self.model) as f64 - 2.0 * self.fit.log_likelihood
+    }
+
+    /// The places of the items whose slope has no finite estimate.
+    pub fn runaways(&self) -> Vec<usize> {
+        let items = self.answers.kept.iter().zip(&self.fit.items);
+        items.filter(|(_, item)| item.slope.abs() > STEEPEST).map(|(&place, _)| place).collect()
+    }
+
+    /// Refuses where any figure of precision would be false.
+    pub fn if_settled(&self) -> Result<&Self, Fault> {
+        let cause = match &self.runaways()[..] {
+            [] if self.fit.is_converged => return Ok(self),
+            [] => "The search for this model didn't settle".into(),
+            _ if self.model == Model::Rasch => "The variance of the trait grows without limit".into(),
+            steep => format!("The slope of {} grows without limit", self.answers.named(steep)),
+        };
+        Err(Fault::undefined(format!("{cause}, so the model can't say how precise the test is."))
+            .help("Print the whole result to see what to do about it."))
+    }
+
+    pub fn variance(&self) -> Result<f64, Fault> {
+        if self.model == Model::Rasch { self.if_settled().map(|_| self.sd * self.sd) } else { Ok(1.0) }
+    }
+
+    /// Whether the model fits clearly better than unrelated items would. Among those, free slopes gain about 2 for
+    /// each item by chance, since they seek out the largest eigenvalue.
+    pub fn shows_a_trait(&self) -> bool {
+        let gain = 2.0 * (self.fit.log_likelihood - self.answers.log_likelihood_if_unrelated());
+        let by_chance = if self.model == Model::Rasch { 1.0 } else { 2.0 * self.items.len() as f64 };
+        gain > by_chance + 2.5 * by_chance.sqrt()
+    }
+
+    fn standard_scores(&self) -> &[Score] {
+        self.scores.get_or_init(|| self.fit.scores())
+    }
+
+    pub fn per_case(&self, figure: fn(&Score) -> f64) -> Vec<f64> {
+        self.standard_scores().iter().map(|score| self.sd * figure(score)).collect()
+    }
+
+    pub fn per_person(&self, figure: fn(&Score) -> f64) -> Column {
+        self.answers.items.cases.spread(self.per_case(figure))
+    }
+
+    pub fn reliability(&self) -> f64 {
+        let (thetas, errors): (Vec<f64>, Vec<f64>) =
+            self.standard_scores().iter().map(|score| (score.theta, score.se * score.se)).unzip();
+        let variance = Moments::of(&thetas).variance(Divisor::NMinusOne);
+        variance / (variance + mean(&errors))
+    }
+
+    /// Of all the columns that were given.
+    pub fn matrix(&self) -> &Covariances {
+        let columns = &self.answers.items.columns;
+        let is_complete = || columns.iter().all(|cells| cells.missing_count() == 0);
+        self.matrix.get_or_init(|| on_columns(columns, is_complete(), Covariances::of))
+    }
+
+    /// How many thresholds an item can have.
+    pub fn steps(&self) -> usize {
+        if self.model == Model::Graded { self.answers.scale().len() - 1 } else { 1 }
+    }
+
+    pub fn estimates(&self) -> &[Estimates] {
+        self.estimates.get_or_init(|| {
+            let found = self.fit.errors().into_iter().zip(self.fit.item_fits()).enumerate();
+            found.map(|(item, (errors, fit))| self.estimates_of(item, &errors, fit)).collect()
+        })
+    }
+
+    fn estimates_of(&self, item: usize, errors: &Errors, fit: ItemFit) -> Estimates {
+        let (place, curve, is_rasch) =
+            (self.answers.kept[item], &self.items[item], self.model == Model::Rasch);
+        let has_run_away = self.fit.items[item].slope.abs() > STEEPEST;
+        let known = |figure: f64| if has_run_away { f64::NAN } else { figure };
+        let (mut thresholds, lowest) = (vec![[f64::NAN; 2]; self.steps()], *self.answers.scale().start());
+        let ses = if is_rasch { &errors.intercepts } else { &errors.thresholds };
+        for ((b, &se), (answer, _)) in curve.thresholds().zip(ses).zip(&self.answers.used[place][1..]) {
+            let step = if self.model == Model::Graded { usize::from(answer.abs_diff(lowest)) - 1 } else { 0 };
+            // A step still has its place, but Rasch's difficulties grow with the trait's SD.
+            thresholds[step] = [if is_rasch { known(b) } else { b }, known(se)];
+        }
+        let (a, a_se) = if is_rasch { (1.0, f64::NAN) } else { (known(curve.slope), known(errors.slope)) };
+        Estimates { place, a, a_se, thresholds, fit }
+    }
+}

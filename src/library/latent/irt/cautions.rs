@@ -1,0 +1,257 @@
+//! The traps that an item response model looks for.
+
+use super::calibration::Calibration;
+use super::review::{Concern, Review};
+use super::{MOST_NAMED, Model};
+use crate::library::prelude::*;
+use crate::library::reliability::suggestion::{some_columns, source};
+use crate::present::Caution;
+use crate::stats::item_structure::Split;
+
+/// The people needed for difficulties alone, and for slopes too.
+const ENOUGH_PEOPLE: [usize; 2] = [50, 200];
+/// A slope with this standard error could be anything from flat to very steep.
+const VAGUE_SLOPE: f64 = 2.0;
+/// With a smaller sum of squares, two items can agree throughout by chance.
+const TELLING_SQUARES: f64 = 4.0;
+
+impl Calibration {
+    pub fn cautions(&self, review: &Review, page: &mut Page) {
+        let (copies, digits) = (self.copies(), page.digits);
+        // Copies drive their slopes up and form a cluster, which needs no second explanation.
+        if copies.is_none() {
+            page.caution(self.unsettled().or_else(|| self.unidentified(review)));
+            page.caution(
+                review.structure.as_ref().and_then(|found| Some(self.two_traits(&found.split()?, digits))),
+            );
+        }
+        page.caution(copies);
+        page.caution(self.reversed(&review.with(Concern::Reversed)));
+        page.caution(self.disconnected());
+        page.caution(self.left_out());
+        page.caution(self.few_people());
+    }
+
+    fn simpler(&self) -> String {
+        match self.model {
+            Model::TwoParameter => format!(
+                ", or give all items one slope with `{}`",
+                self.answers.call(&source(&self.answers.items), Model::Rasch)
+            ),
+            _ => String::new(),
+        }
+    }
+
+    fn unsettled(&self) -> Option<Caution> {
+        let steep = self.runaways();
+        let (code, text) = match steep.len() {
+            0 if self.fit.is_converged => return None,
+            0 => (
+                "not_converged",
+                format!(
+                    "The search stopped after {} without settling, so don't report these figures. Leave out any \
+                     item with an extreme slope or difficulty, or collect more people{}.",
+                    counted(self.fit.iterations, "step"),
+                    self.simpler()
+                ),
+            ),
+            _ if self.model == Model::Rasch => (
+                "impossible_value",
+                "Almost nobody passes an item after failing an easier one, so the variance of the trait grows \
+                 without limit, and the difficulties with it. Check whether the items depend on each other, as \
+                 when a test stops at the first failure. `total` puts such people in order."
+                    .into(),
+            ),
+            n => (
+                "impossible_value",
+                format!(
+                    "The {} of {} {} without limit, as if {} measured the trait with no error. That happens with \
+                     few people or items, or when an item repeats or sums up others. Leave {} out{}.",
+                    agree(n, "slope", "slopes"),
+                    self.answers.named(&steep),
+                    agree(n, "grows", "grow"),
+                    agree(n, "it", "they"),
+                    agree(n, "it", "them"),
+                    self.simpler()
+                ),
+            ),
+        };
+        Some(Caution { code, text })
+    }
+
+    /// The items whose slopes the answers leave open.
+    pub fn vague(&self) -> Vec<usize> {
+        let own = self.estimates().iter().filter(|_| self.model != Model::Rasch);
+        own.filter(|item| item.a_se.is_nan() || item.a_se >= VAGUE_SLOPE).map(|item| item.place).collect()
+    }
+
+    fn unidentified(&self, review: &Review) -> Option<Caution> {
+        let text = match &self.vague()[..] {
+            _ if !self.shows_a_trait() && review.with(Concern::Reversed).is_empty() => format!(
+                "These items agree hardly more than unrelated ones would by chance, so the answers show no trait \
+                 for the model to measure. Either the items share little or the people are too few. `r({})` shows \
+                 which items go together.",
+                source(&self.answers.items)
+            ),
+            [] => return None,
+            vague => format!(
+                "Very different slopes for {} fit these answers about equally well, so don't rely on the ones \
+                 shown. Add items or people{}.",
+                self.answers.named(vague),
+                self.simpler()
+            ),
+        };
+        Some(Caution { code: "not_identified", text })
+    }
+
+    /// Pairs of items with the same answers, or exactly opposite ones.
+    pub fn copied_pairs(&self) -> Vec<(usize, usize)> {
+        let is_copy = |&(i, j): &(usize, usize)| {
+            let pair = self.matrix().pair(i, j);
+            pair.x.n >= 20 && pair.x.squares >= TELLING_SQUARES && pair.r().abs() > 1.0 - 1e-9
+        };
+        self.matrix().distinct_pairs().filter(is_copy).collect()
+    }
+
+    fn copies(&self) -> Option<Caution> {
+        let (pairs, name) = (self.copied_pairs(), |place| self.answers.named(&[place]));
+        let said = |&(i, j): &(usize, usize)| {
+            format!(
+                "{} {} {}",
+                name(j),
+                if self.matrix().r(i, j) > 0.0 { "repeats" } else { "mirrors" },
+                name(i)
+            )
+        };
+        let text = format!(
+            "Item {}, answer for answer. The model takes a copy for fresh evidence, which inflates the slopes and \
+             the test's precision. Keep one of {} in the list of items.",
+            some_of(pairs.iter().map(said), MOST_NAMED / 2),
+            agree(pairs.len(), "the two", "each pair")
+        );
+        (!pairs.is_empty()).then_some(Caution { code: "duplicate_item", text })
+    }
+
+    fn two_traits(&self, Split { groups, within, between, .. }: &Split, digits: Digits) -> Caution {
+        let smaller = if groups[1].len() < groups[0].len() { &groups[1] } else { &groups[0] };
+        let example = match (self.model.fewest_items()..=2 * MOST_NAMED).contains(&smaller.len()) {
+            true => {
+                let (binding, table) = some_columns(&self.answers.items, smaller);
+                format!(", as in `{binding}{}`", self.answers.call(&table, self.model))
+            }
+            false => String::new(),
+        };
+        let [first, second, between] = [within[0], within[1], between.abs()].map(|r| digits.coefficient(r));
+        let text = format!(
+            "The model assumes one trait, but these items seem to measure two: {} in one group, and {} in the \
+             other. Their correlations average {first} and {second} in size within the groups, but only {between} \
+             between them. So θ follows one group or blurs both. Fit each by itself{example}.",
+            self.answers.named(&groups[0]),
+            self.answers.named(&groups[1]),
+        );
+        Caution { code: "multidimensional", text }
+    }
+
+    fn reversed(&self, places: &[usize]) -> Option<Caution> {
+        let (n, scale) = (places.len(), self.answers.scale());
+        let effect = match self.model {
+            Model::Rasch => "The Rasch model can't allow for that, so all its figures are distorted.",
+            _ => "A negative slope allows for that in θ, but a total score would suffer.",
+        };
+        let next = match self.model {
+            Model::Graded => format!(
+                "If {} worded the other way, add {} to `reverse` in `scale(..., range={}..{}, reverse=[...])`.",
+                agree(n, "it is", "they are"),
+                agree(n, "it", "them"),
+                scale.start(),
+                scale.end()
+            ),
+            _ => "Check the scoring key: `distractors` shows which option the high scorers chose.".into(),
+        };
+        let text = format!(
+            "People who score high on the other items score low on {}. {effect} {next}",
+            self.answers.named(places)
+        );
+        (n > 0).then_some(Caution { code: "reversed_item", text })
+    }
+
+    /// The sets of items that people who answered both link, directly or through other items.
+    fn booklets(&self) -> Vec<Vec<usize>> {
+        let (mut rest, mut booklets) = (self.answers.kept.clone(), vec![]);
+        while !rest.is_empty() {
+            let (mut booklet, mut next) = (vec![rest.remove(0)], 0);
+            while let Some(&item) = booklet.get(next) {
+                booklet.extend(rest.extract_if(.., |other| self.matrix().pair(item, *other).x.n > 0));
+                next += 1;
+            }
+            booklet.sort_unstable();
+            booklets.push(booklet);
+        }
+        booklets
+    }
+
+    fn disconnected(&self) -> Option<Caution> {
+        let booklets = self.booklets();
+        let text = format!(
+            "The items fall into {} sets, and nobody answered items from more than one: one set is {}, and another \
+             {}. They share a scale only on the assumption that their groups of people are alike on the trait. \
+             Unless the sets were handed out at random, don't compare θ or difficulty across them. Items that \
+             every group answers would link them.",
+            count(booklets.len()),
+            self.answers.named(&booklets[0]),
+            self.answers.named(booklets.get(1)?)
+        );
+        Some(Caution { code: "disconnected_items", text })
+    }
+
+    fn left_out(&self) -> Option<Caution> {
+        let used = &self.answers.used;
+        let [blank, constant] = [0, 1]
+            .map(|answers| (0..used.len()).filter(|&place| used[place].len() == answers).collect::<Vec<_>>());
+        let all_gave =
+            |answer| self.model != Model::Graded && constant.iter().all(|&place| used[place][0].0 == answer);
+        let (scale, names) = (self.answers.scale(), self.answers.named(&constant));
+        let same = match () {
+            _ if scale == (0..=1) && all_gave(1) => format!("Nobody failed {names}."),
+            _ if scale == (0..=1) && all_gave(0) => format!("Nobody passed {names}."),
+            _ => format!("All the answers to {names} are the same."),
+        };
+        let seen = [(&constant, same), (&blank, format!("Nobody answered {}.", self.answers.named(&blank)))];
+        let seen: Vec<String> =
+            seen.into_iter().filter(|(items, _)| !items.is_empty()).map(|seen| seen.1).collect();
+        let text = format!(
+            "{} Such an item tells nobody apart and has no place on the scale, so it is left out of the model, and \
+             its row has no estimates.",
+            seen.join(" ")
+        );
+        (!seen.is_empty()).then_some(Caution { code: "constant_item", text })
+    }
+
+    fn few_people(&self) -> Option<Caution> {
+        let (enough, n) = (ENOUGH_PEOPLE[usize::from(self.model != Model::Rasch)], self.n());
+        let thin: Vec<usize> = self
+            .answers
+            .kept
+            .iter()
+            .copied()
+            .filter(|&place| self.answers.n_of(place) < ENOUGH_PEOPLE[0])
+            .collect();
+        let text = match thin.len() {
+            _ if n < enough => format!(
+                "With only {}, the items' figures are rough, and the errors of θ don't allow for that. The {} \
+                 needs about {enough} or more. Collect more people{}.",
+                counted(n, "person"),
+                self.model.name(),
+                self.simpler()
+            ),
+            0 => return None,
+            items => format!(
+                "Fewer than {} people answered {}, so {} figures are rough. See the standard errors in `.items`.",
+                ENOUGH_PEOPLE[0],
+                self.answers.named(&thin),
+                agree(items, "its", "their")
+            ),
+        };
+        Some(Caution { code: "few_cases", text })
+    }
+}

@@ -1,0 +1,179 @@
+//! Test information with the conditional SEM, the items' curves, and the map of people and items.
+
+use super::Model;
+use super::calibration::Calibration;
+use crate::library::plots::marks::{dots, labels, titled};
+use crate::library::plots::naming::{caption, people_shown};
+use crate::library::prelude::*;
+use crate::stats::irt::Item;
+use crate::stats::moments::mean;
+use crate::stats::order::extremes;
+
+/// SDs of the trait to each side of the mean, for curves and for the map.
+const REACH: f64 = 3.0;
+const MAP_REACH: f64 = 5.0;
+const POINTS: u32 = 120;
+const BARS: usize = 20;
+const MOST_CURVES: usize = 30;
+const MOST_PANELS: usize = 12;
+const MOST_ROWS: usize = 60;
+
+fn trait_axis() -> Axis {
+    Axis::numbers("trait (θ)")
+}
+
+impl Calibration {
+    fn thetas(&self) -> impl Iterator<Item = f64> {
+        (0..=POINTS).map(|step| self.sd * REACH * (2.0 * f64::from(step) / f64::from(POINTS) - 1.0))
+    }
+
+    fn line(&self, height: impl Fn(f64) -> f64) -> Mark {
+        Mark::Line(self.thetas().map(|theta| [theta, height(theta)]).collect())
+    }
+
+    fn name(&self, item: usize) -> String {
+        clipped(&self.answers.items.names[self.answers.kept[item]], 24)
+    }
+
+    fn must_be_drawable(&self) -> Result<(), Fault> {
+        match self.if_settled()?.shows_a_trait() {
+            true => Ok(()),
+            false => Err(Fault::undefined(
+                "These items show no common trait, so there is no scale to draw them on.",
+            )),
+        }
+    }
+
+    /// At most `most` items, spread evenly from the easiest to the hardest, and a sentence if some are left out.
+    fn spread_of_items(&self, most: usize) -> (Vec<usize>, String) {
+        let places: Vec<f64> =
+            self.items.iter().map(|item| mean(&item.thresholds().collect::<Vec<_>>())).collect();
+        let (mut items, k) = ((0..places.len()).collect::<Vec<_>>(), places.len());
+        items.sort_by(|&a, &b| places[a].total_cmp(&places[b]));
+        if k <= most {
+            return (items, String::new());
+        }
+        let chosen = (0..most).map(|step| items[step * (k - 1) / (most - 1)]).collect();
+        (
+            chosen,
+            format!(
+                "Of the {}, {most} are drawn, spread from the lowest on the trait to the highest.",
+                counted(k, "item")
+            ),
+        )
+    }
+
+    fn picture(&self, title: &str, sentences: [String; 2], panels: Vec<Panel>, shares_scales: bool) -> Plot {
+        let caption = caption(sentences.into_iter().chain([people_shown(&self.answers.items.cases)]));
+        Plot { title: titled(title, &self.answers.items), caption, panels, shares_scales }
+    }
+
+    pub fn curves(&self) -> Result<Plot, Fault> {
+        self.must_be_drawable()?;
+        let panel =
+            |up| Panel::new(trait_axis(), Axis::written(up, Notation::Coefficient).including([0.0, 1.0]));
+        if self.model == Model::Graded {
+            let (mut items, left_out) = self.spread_of_items(MOST_PANELS);
+            items.sort_unstable();
+            let of_item = |item: usize| {
+                let answers = self.answers.used[self.answers.kept[item]].iter().enumerate();
+                answers.fold(
+                    Panel { title: self.name(item), ..panel("chance") },
+                    |panel, (category, (answer, _))| {
+                        let ink = Ink::Series(answer.abs_diff(*self.answers.scale().start()).into());
+                        let curve = self.line(|theta| self.items[item].probability(category, theta));
+                        panel.with_named(format!("answer {answer}"), curve, ink)
+                    },
+                )
+            };
+            let reading = "Each curve is the chance of one answer at each level of the trait. Narrow, separate humps \
+                           mark an item that tells people apart sharply.";
+            let panels = items.into_iter().map(of_item).collect();
+            return Ok(self.picture("Item curves", [reading.into(), left_out], panels, true));
+        }
+        let (items, left_out) = self.spread_of_items(MOST_CURVES);
+        let drawn = items.iter().enumerate().fold(panel("chance of passing"), |panel, (rank, &item)| {
+            panel.with(self.line(|theta| self.items[item].probability(1, theta)), Ink::Series(rank % 6))
+        });
+        // Easy items are named high on their curves and hard ones low, which keeps the names apart.
+        let name = |(rank, &item): (usize, &usize)| {
+            let (curve, height) = (&self.items[item], 0.85 - 0.7 * rank as f64 / (items.len() - 1) as f64);
+            let gap = |theta: &f64| (curve.probability(1, *theta) - height).abs();
+            let theta = self.thetas().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
+            ([theta, curve.probability(1, theta)], self.name(item))
+        };
+        let slopes = match self.model {
+            Model::Rasch => "The Rasch model gives them all one slope.",
+            _ => "The steeper it is, the more sharply the item tells people apart there.",
+        };
+        let reading = format!(
+            "Each curve is the chance of passing one item, and crosses .50 at the item's difficulty. {slopes}"
+        );
+        let drawn = drawn.with(labels(items.iter().enumerate().map(name)), Ink::Guide);
+        Ok(self.picture("Item curves", [reading, left_out], vec![drawn], false))
+    }
+
+    pub fn map(&self) -> Result<Plot, Fault> {
+        self.must_be_drawable()?;
+        let (thetas, (items, left_out)) =
+            (self.per_case(|score| score.theta), self.spread_of_items(MOST_ROWS));
+        let of_item =
+            |(row, item): (usize, &Item)| item.thresholds().map(|b| [b, row as f64]).collect::<Vec<_>>();
+        let (near, far): (Vec<[f64; 2]>, Vec<_>) = (items.iter().map(|&item| &self.items[item]).enumerate())
+            .flat_map(of_item)
+            .partition(|at| at[0].abs() <= MAP_REACH * self.sd);
+        let (low, high) = extremes(&thetas).unwrap_or_default();
+        let (width, mut counts) = ((high - low).max(1e-9) / BARS as f64, [0.0; BARS]);
+        thetas.iter().for_each(|theta| counts[(((theta - low) / width) as usize).min(BARS - 1)] += 1.0);
+        let bar = |bar: usize| Rectangle {
+            x: [bar, bar + 1].map(|edge| low + edge as f64 * width),
+            y: [0.0, counts[bar]],
+        };
+        let across = trait_axis().including(near.iter().map(|at| at[0]).chain([low, high]));
+        let people = Panel { title: "People".into(), ..Panel::new(across.clone(), Axis::counts("people")) }
+            .with(Mark::Boxes((0..BARS).map(bar).collect()), Ink::Series(0));
+        let names = Axis::categories("item", items.iter().map(|&item| self.name(item)).collect());
+        let places =
+            Panel { title: "Items".into(), ..Panel::new(across, names) }.with(dots(near), Ink::Series(1));
+        let what = if self.model == Model::Graded { "thresholds" } else { "difficulties" };
+        let beyond = match far.len() {
+            0 => String::new(),
+            n => format!(" Of the {what}, {} {} too far out to draw.", count(n), agree(n, "lies", "lie")),
+        };
+        let reading = format!(
+            "The people's levels and the items' {what} stand on the same scale. An item says most about the people \
+             near it, so where there are people and no items, the test needs new ones.{beyond}"
+        );
+        Ok(self.picture("People and items", [reading, left_out], vec![people, places], false))
+    }
+}
+
+impl Pictured for Calibration {
+    fn plot(&self) -> Result<Plot, Fault> {
+        self.must_be_drawable()?;
+        let panel = |title: &str, up| Panel {
+            title: title.into(),
+            ..Panel::new(trait_axis(), Axis::numbers(up).including([0.0]))
+        };
+        let information = panel("Test information", "information")
+            .with(self.line(|theta| self.information(theta)), Ink::Series(0));
+        // Far from the items the SEM soars, and would flatten the part that matters.
+        let precision = self.precision();
+        let ceiling = (4.0 * self.sem(precision.best)).max(1.5 * self.sd);
+        let sems: Vec<[f64; 2]> = self.thetas().map(|theta| [theta, self.sem(theta)]).collect();
+        let runs =
+            sems.chunk_by(|a, b| (a[1] <= ceiling) == (b[1] <= ceiling)).filter(|run| run[0][1] <= ceiling);
+        let mut errors = panel("Standard error of measurement", "SEM");
+        errors.x = errors.x.including([-REACH * self.sd, REACH * self.sd]);
+        errors = runs.fold(errors, |panel, run| panel.with(Mark::Line(run.into()), Ink::Series(1)));
+        if let Some(well) = precision.well {
+            let name = format!("reliability {}", Digits::default().coefficient(well.reliability));
+            errors = errors.with_named(name, Mark::Horizontal(well.sem), Ink::Guide);
+        }
+        let sentences = [
+            "The more information, the smaller the error.".into(),
+            self.where_it_measures(Digits::default()),
+        ];
+        Ok(self.picture("Where the test measures well", sentences, vec![information, errors], false))
+    }
+}

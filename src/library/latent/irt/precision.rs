@@ -1,0 +1,91 @@
+//! How precisely the whole test measures at each level of the trait.
+
+use super::calibration::Calibration;
+use crate::library::prelude::*;
+use crate::stats::distribution::{Distribution, Normal};
+
+/// The trait is searched this many SDs to each side, in steps of a hundredth.
+const REACH: i32 = 5;
+/// The levels of reliability that a reading looks for, the higher first.
+const GOALS: [f64; 2] = [0.8, 0.7];
+
+/// Where the test is as precise as one with a certain reliability.
+pub struct WellMeasured {
+    pub reliability: f64,
+    /// The SEM that goes with it.
+    pub sem: f64,
+    pub stretches: Vec<[f64; 2]>,
+    /// Of a normal population.
+    pub share: f64,
+}
+
+pub struct Precision {
+    /// The θ with the most information.
+    pub best: f64,
+    pub well: Option<WellMeasured>,
+}
+
+impl Calibration {
+    pub fn information(&self, theta: f64) -> f64 {
+        self.items.iter().map(|item| item.information(theta)).sum()
+    }
+
+    pub fn sem(&self, theta: f64) -> f64 {
+        1.0 / self.information(theta).sqrt()
+    }
+
+    pub fn precision(&self) -> Precision {
+        let thetas = (-100 * REACH..=100 * REACH).map(|step| self.sd * f64::from(step) / 100.0);
+        let sems: Vec<(f64, f64)> = thetas.map(|theta| (theta, self.sem(theta))).collect();
+        let well = |reliability: f64| {
+            let sem = self.sd * (1.0 / reliability - 1.0).sqrt();
+            let runs = sems.chunk_by(|a, b| (a.1 <= sem) == (b.1 <= sem)).filter(|run| run[0].1 <= sem);
+            let stretches: Vec<[f64; 2]> =
+                runs.filter(|run| run.len() > 10).map(|run| [run[0].0, run[run.len() - 1].0]).collect();
+            let share = stretches
+                .iter()
+                .map(|[from, to]| Normal.cdf(to / self.sd) - Normal.cdf(from / self.sd))
+                .sum();
+            (!stretches.is_empty()).then_some(WellMeasured { reliability, sem, stretches, share })
+        };
+        let best = sems.iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |best| best.0);
+        Precision { best, well: GOALS.into_iter().find_map(well) }
+    }
+
+    /// Where the test measures well and for how many, how precise it is there, and how precise at the ends.
+    pub fn where_it_measures(&self, digits: Digits) -> String {
+        let Precision { best, well } = self.precision();
+        let (level, sem) = (digits.scaled(1.0), |theta| digits.measure(self.sem(theta)));
+        let opening = if self.answers.has_gaps() { "For someone who answers every item, the" } else { "The" };
+        let peak = format!(
+            "{opening} test measures best at θ = {}, where its standard error of measurement (SEM) is {}.",
+            level.show(best),
+            sem(best)
+        );
+        let reach = match well {
+            Some(WellMeasured { reliability, sem, stretches, share }) => format!(
+                "It reaches a reliability of {} (an SEM of {}) {}, where the model puts {} of the people.",
+                digits.coefficient(reliability),
+                digits.measure(sem),
+                listed(
+                    stretches.iter().map(|ends| format!(
+                        "from {} to {}",
+                        level.show(ends[0]),
+                        level.show(ends[1])
+                    )),
+                    "and"
+                ),
+                if share > 0.99 { "over 99%".into() } else { digits.percent(share) }
+            ),
+            None => format!(
+                "It has no stretch with a reliability of {}, so it needs more or sharper items to tell individuals apart.",
+                digits.coefficient(GOALS[1])
+            ),
+        };
+        let ends = [-2.0, 2.0].map(|z| sem(z * self.sd));
+        format!(
+            "{peak} {reach} Two SDs below the mean the SEM is {}, and two above it is {}.",
+            ends[0], ends[1]
+        )
+    }
+}

@@ -1,0 +1,97 @@
+//! Which items deserve a look. Each finding needs both clear evidence and a size that matters.
+
+use super::Model;
+use super::calibration::{Calibration, Estimates};
+use crate::library::cautions::VERY_FEW_CASES;
+use crate::library::prelude::*;
+use crate::stats::item_structure::Structure;
+
+/// Baker (2001) calls a slope below this low.
+const LOW_SLOPE: f64 = 0.65;
+/// A negative slope that is nearer to 0 than this is only a flat one.
+const FLAT_SLOPE: f64 = 0.25;
+/// Standard errors by which a slope must pass a limit.
+const CLEAR: f64 = 2.0;
+const MATERIAL_RMSD: f64 = 0.05;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Concern {
+    Reversed,
+    Weak,
+    /// Than the one slope of the Rasch model.
+    Flatter,
+    Steeper,
+    Misfit,
+}
+
+impl Concern {
+    pub const ALL: [Self; 5] = [Self::Reversed, Self::Weak, Self::Flatter, Self::Misfit, Self::Steeper];
+
+    pub fn word(self) -> &'static str {
+        ["reversed", "weak", "too flat", "too steep", "misfits"][self as usize]
+    }
+
+    /// To follow the names of `n` items.
+    pub fn reason(self, n: usize) -> String {
+        let (one, many, rest) = match self {
+            Self::Reversed => ("runs", "run", "against the other items"),
+            Self::Weak => ("says", "say", "little about the trait (a slope clearly below 0.65; Baker, 2001)"),
+            Self::Flatter => ("tells", "tell", "people apart less sharply than the model assumes"),
+            Self::Steeper => ("tells", "tell", "people apart more sharply than the model assumes"),
+            Self::Misfit => ("doesn't", "don't", "follow the shape of the model's curve (see `rmsd`)"),
+        };
+        format!("which {} {rest}", agree(n, one, many))
+    }
+}
+
+pub struct Review {
+    /// How the items hang together, if enough people answered each pair.
+    pub structure: Option<Structure>,
+    /// With the place of the item's column.
+    concerns: Vec<(usize, Concern)>,
+}
+
+impl Review {
+    pub fn of(fitted: &Calibration) -> Self {
+        let structure = fitted.structure();
+        // The Rasch model has no slopes to show which way an item runs.
+        let contrary =
+            structure.as_ref().filter(|_| fitted.model == Model::Rasch).map_or(vec![], Structure::reversed);
+        let can_judge = contrary.is_empty() && fitted.if_settled().is_ok() && fitted.shows_a_trait();
+        let concern = |item: &Estimates| match () {
+            _ if contrary.iter().any(|found| found.0 == item.place) => Some(Concern::Reversed),
+            _ if !can_judge => None,
+            _ if item.a <= -FLAT_SLOPE && item.a + CLEAR * item.a_se < 0.0 => Some(Concern::Reversed),
+            _ if item.a + CLEAR * item.a_se < LOW_SLOPE => Some(Concern::Weak),
+            _ if !fitted.misfits(item) => None,
+            _ if fitted.model == Model::Rasch && item.fit.infit >= 1.05 => Some(Concern::Flatter),
+            _ if fitted.model == Model::Rasch && item.fit.infit <= 0.95 => Some(Concern::Steeper),
+            _ => Some(Concern::Misfit),
+        };
+        let concerns =
+            fitted.estimates().iter().filter_map(|item| Some((item.place, concern(item)?))).collect();
+        Self { structure, concerns }
+    }
+
+    pub fn at(&self, place: usize) -> Option<Concern> {
+        self.concerns.iter().find(|found| found.0 == place).map(|found| found.1)
+    }
+
+    pub fn with(&self, concern: Concern) -> Vec<usize> {
+        self.concerns.iter().filter(|found| found.1 == concern).map(|found| found.0).collect()
+    }
+}
+
+impl Calibration {
+    fn structure(&self) -> Option<Structure> {
+        Some(Structure::of(self.matrix())).filter(|structure| structure.fewest_cases() >= VERY_FEW_CASES)
+    }
+
+    /// By chance, n × RMSD² is about a multiple of χ², with a degree for each posterior's width along the trait.
+    fn misfits(&self, item: &Estimates) -> bool {
+        let degrees = 1.4 * (1.0 + self.sd * self.sd * self.information(0.0)).sqrt();
+        let by_chance = 0.15 * (degrees + 4.0 * (2.0 * degrees).sqrt());
+        item.fit.rmsd >= MATERIAL_RMSD
+            && self.answers.n_of(item.place) as f64 * item.fit.rmsd.powi(2) > by_chance
+    }
+}
