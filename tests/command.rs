@@ -333,3 +333,15 @@ fn nothing_stale_stands_in_for_a_hole() {
         assert!(ran.out.is_empty() && !folder.path("out.csv").exists(), "{script}: {ran:?}");
     }
 }
+
+#[test]
+fn an_item_response_model_is_the_same_on_any_threads() {
+    let script = "let fit = irt(simulate_test(12000, items=24, reliability=0.85, binary=true)); fit";
+    let [one, two, eight] = ["1", "2", "8"].map(|threads| {
+        let folder = Folder::new();
+        let mut command = folder.command(&["-e", script, "--format", "json"]);
+        Ran::from(command.env("RAYON_NUM_THREADS", threads).output().unwrap())
+    });
+    assert_eq!(one.objects()[0]["fields"]["theta"].as_array().unwrap().len(), 12000);
+    assert!(one.out == two.out && one.out == eight.out);
+}

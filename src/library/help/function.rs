@@ -3,10 +3,10 @@
 use super::{articles, see_also};
 use crate::library::builtins;
 use crate::library::frame::{Accepts, Builtin, Domain, Form, Parameter};
-use crate::value::PLOT;
 use crate::present::Block;
 use crate::present::words::{capitalized, code, listed};
 use crate::value::Declaration;
+use crate::value::PLOT;
 use crate::value::show::literal;
 
 /// All but its title. `shown` gives the text that stands for an example. The reference adds what it prints.
@@ -35,7 +35,8 @@ pub fn function_page(builtin: &Builtin, shown: &dyn Fn(&str) -> String) -> Vec<B
 
 /// That `plot` takes its result or, on the page of `plot` itself, whose results it takes.
 fn pictures(builtin: &Builtin) -> Option<String> {
-    let is_pictured = |form: &Form| form.result.is_some_and(|result| result.plot.is_some() && !result.is(&PLOT));
+    let is_pictured =
+        |form: &Form| form.result.is_some_and(|result| result.plot.is_some() && !result.is(&PLOT));
     let mut parameters = builtin.forms.iter().flat_map(Form::visible);
     if parameters.any(|parameter| matches!(parameter.spec.accepts, Accepts::Pictured)) {
         let pictured = builtins().filter(|other| other.forms.iter().any(is_pictured));

@@ -5,7 +5,6 @@ use super::calibration::Calibration;
 use crate::library::plots::marks::{dots, labels, titled};
 use crate::library::plots::naming::{caption, people_shown};
 use crate::library::prelude::*;
-use crate::stats::irt::Item;
 use crate::stats::moments::mean;
 use crate::stats::order::extremes;
 
@@ -13,10 +12,10 @@ use crate::stats::order::extremes;
 const REACH: f64 = 3.0;
 const MAP_REACH: f64 = 5.0;
 const POINTS: u32 = 120;
-const BARS: usize = 20;
+const BARS: usize = 14;
 const MOST_CURVES: usize = 30;
 const MOST_PANELS: usize = 12;
-const MOST_ROWS: usize = 60;
+const MOST_MAPPED: usize = 60;
 
 fn trait_axis() -> Axis {
     Axis::numbers("trait (θ)")
@@ -92,8 +91,8 @@ impl Calibration {
             return Ok(self.picture("Item curves", [reading.into(), left_out], panels, true));
         }
         let (items, left_out) = self.spread_of_items(MOST_CURVES);
-        let drawn = items.iter().enumerate().fold(panel("chance of passing"), |panel, (rank, &item)| {
-            panel.with(self.line(|theta| self.items[item].probability(1, theta)), Ink::Series(rank % 6))
+        let drawn = items.iter().fold(panel("chance of passing"), |panel, &item| {
+            panel.with(self.line(|theta| self.items[item].probability(1, theta)), Ink::Series(0))
         });
         // Easy items are named high on their curves and hard ones low, which keeps the names apart.
         let name = |(rank, &item): (usize, &usize)| {
@@ -116,27 +115,29 @@ impl Calibration {
     pub fn map(&self) -> Result<Plot, Fault> {
         self.must_be_drawable()?;
         let (thetas, (items, left_out)) =
-            (self.per_case(|score| score.theta), self.spread_of_items(MOST_ROWS));
-        let of_item =
-            |(row, item): (usize, &Item)| item.thresholds().map(|b| [b, row as f64]).collect::<Vec<_>>();
-        let (near, far): (Vec<[f64; 2]>, Vec<_>) = (items.iter().map(|&item| &self.items[item]).enumerate())
-            .flat_map(of_item)
-            .partition(|at| at[0].abs() <= MAP_REACH * self.sd);
+            (self.per_case(|score| score.theta), self.spread_of_items(MOST_MAPPED));
+        let (mut points, mut names, mut far) = (vec![], vec![], 0);
+        for (rank, &item) in (1..).zip(&items) {
+            let near = self.items[item].thresholds().filter(|b| b.abs() <= MAP_REACH * self.sd);
+            let own: Vec<[f64; 2]> = near.map(|b| [f64::from(rank), b]).collect();
+            far += self.items[item].intercepts.len() - own.len();
+            names.extend(own.last().map(|&at| (at, self.name(item))));
+            points.extend(own);
+        }
         let (low, high) = extremes(&thetas).unwrap_or_default();
         let (width, mut counts) = ((high - low).max(1e-9) / BARS as f64, [0.0; BARS]);
         thetas.iter().for_each(|theta| counts[(((theta - low) / width) as usize).min(BARS - 1)] += 1.0);
-        let bar = |bar: usize| Rectangle {
-            x: [bar, bar + 1].map(|edge| low + edge as f64 * width),
-            y: [0.0, counts[bar]],
-        };
-        let across = trait_axis().including(near.iter().map(|at| at[0]).chain([low, high]));
-        let people = Panel { title: "People".into(), ..Panel::new(across.clone(), Axis::counts("people")) }
-            .with(Mark::Boxes((0..BARS).map(bar).collect()), Ink::Series(0));
-        let names = Axis::categories("item", items.iter().map(|&item| self.name(item)).collect());
-        let places =
-            Panel { title: "Items".into(), ..Panel::new(across, names) }.with(dots(near), Ink::Series(1));
+        let side = |bar: usize| [bar, bar + 1].map(|edge| [counts[bar], low + edge as f64 * width]);
+        let outline = [[0.0, low]].into_iter().chain((0..BARS).flat_map(side)).chain([[0.0, high]]);
+        let up = trait_axis().including(points.iter().map(|at| at[1]).chain([low, high]));
+        let people = Panel { title: "People".into(), ..Panel::new(Axis::counts("people"), up.clone()) }
+            .with(Mark::Line(outline.collect()), Ink::Series(0));
+        let across = Axis::counts("items, from lowest to highest").including([items.len() as f64 + 1.0]);
+        let places = Panel { title: "Items".into(), ..Panel::new(across, up) }
+            .with(dots(points), Ink::Series(1))
+            .with(labels(names), Ink::Guide);
         let what = if self.model == Model::Graded { "thresholds" } else { "difficulties" };
-        let beyond = match far.len() {
+        let beyond = match far {
             0 => String::new(),
             n => format!(" Of the {what}, {} {} too far out to draw.", count(n), agree(n, "lies", "lie")),
         };

@@ -18,8 +18,9 @@ fn two_decimals(digits: Digits) -> Format {
 
 impl Calibration {
     /// Whether its figures of precision mean anything.
-    fn is_sound(&self) -> bool {
-        self.if_settled().is_ok() && self.shows_a_trait() && self.copied_pairs().is_empty()
+    fn is_sound(&self, review: &Review) -> bool {
+        let is_distorted = self.model == Model::Rasch && !review.with(Concern::Reversed).is_empty();
+        !is_distorted && self.if_settled().is_ok() && self.shows_a_trait() && self.copied_pairs().is_empty()
     }
 
     fn grid(&self, review: &Review, digits: Digits) -> Grid {
@@ -47,10 +48,14 @@ impl Calibration {
             .collect();
         let headers = ["item"].into_iter().chain(columns.iter().map(|column| &*column.0)).chain([""]);
         let (mut grid, format) = (Grid::labelled(headers).left(columns.len() + 1), two_decimals(digits));
+        // A figure next to 0 would otherwise get more decimals than the rest of its column.
+        let negligible = 0.5 * libm::exp10(-(digits.0.unwrap_or(2) as f64));
         for (place, name) in self.answers.items.names.iter().enumerate().take(MOST_SHOWN) {
             let item = self.estimates_at(place);
             let cells = columns.iter().map(|(_, figure)| match item.map(figure) {
-                Some(figure) if figure.is_finite() => format.show(figure),
+                Some(figure) if figure.is_finite() => {
+                    format.show(if figure.abs() < negligible { 0.0 } else { figure })
+                }
                 _ => "missing".into(),
             });
             let remark = if item.is_none() { "left out" } else { review.at(place).map_or("", Concern::word) };
@@ -121,13 +126,17 @@ impl Calibration {
                 Model::Graded => ["the lowest score throughout", "the highest score throughout"],
                 _ => ["no right answer", "no wrong answer"],
             };
-            let (people, gets) = (counted(own.len(), "person"), agree(own.len(), "gets", "get"));
+            let (people, gets) = if own.len() == 1 {
+                ("one person".into(), "gets")
+            } else {
+                (counted(own.len(), "person"), "get")
+            };
             Some(format!("{people} with {} {gets} θ = {}", score[usize::from(is_top)], ends.join(" to ")))
         };
         let groups: Vec<String> = [true, false].into_iter().filter_map(group).collect();
         (!groups.is_empty()).then(|| {
             format!(
-                "The {}. Such answers don't show how far out a person lies, so these values rest on the assumption \
+                "The {}. Such answers don't show how far out a person lies, so θ there rests on the assumption \
                  that the trait is normal.",
                 groups.join(", and the ")
             )
@@ -167,11 +176,15 @@ impl Calibration {
 
 impl Report for Calibration {
     fn report(&self, page: &mut Page) {
-        let (digits, review, is_sound) = (page.digits, Review::of(self), self.is_sound());
+        let (digits, review) = (page.digits, Review::of(self));
+        let is_sound = self.is_sound(&review);
         let reliability =
             is_sound.then(|| format!("reliability = {}", digits.coefficient(self.reliability())));
-        let figures =
-            [self.model.name().into(), counted(self.items.len(), "item"), reliability.unwrap_or_default()];
+        let figures = [
+            capitalized(self.model.name()),
+            counted(self.items.len(), "item"),
+            reliability.unwrap_or_default(),
+        ];
         headline(page, figures, &self.answers.items.cases);
         page.grid(self.grid(&review, digits));
         self.cautions(&review, page);
@@ -193,7 +206,8 @@ impl Report for Calibration {
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {
-        let (items, format) = (Some(self).filter(|_| self.is_sound())?.estimates(), two_decimals(digits));
+        let (items, format) =
+            (Some(self).filter(|_| self.is_sound(&Review::of(self)))?.estimates(), two_decimals(digits));
         let thresholds =
             items.iter().flat_map(|item| &item.thresholds).map(|b| b[0]).filter(|b| b.is_finite());
         let spread = match self.model {
