@@ -10,6 +10,9 @@ use crate::stats::covariance::Covariances;
 use crate::stats::irt::{Errors, Fit, Item, ItemFit, MOST_ITERATIONS, Responses, STEEPEST, Score, Slopes};
 use crate::stats::moments::{Moments, mean};
 
+/// Where the likelihood is nearly flat, a search for an endless slope can stop just short of its bound.
+const RUN_AWAY: f64 = 0.95 * STEEPEST;
+
 pub struct Calibration {
     pub answers: Answers,
     pub model: Model,
@@ -66,7 +69,7 @@ impl Calibration {
     /// The places of the items whose slope has no finite estimate.
     pub fn runaways(&self) -> Vec<usize> {
         let items = self.answers.kept.iter().zip(&self.fit.items);
-        items.filter(|(_, item)| item.slope.abs() > STEEPEST).map(|(&place, _)| place).collect()
+        items.filter(|(_, item)| item.slope.abs() > RUN_AWAY).map(|(&place, _)| place).collect()
     }
 
     /// Refuses where any figure of precision would be false.
@@ -134,7 +137,7 @@ impl Calibration {
     fn estimates_of(&self, item: usize, errors: &Errors, fit: ItemFit) -> Estimates {
         let (place, curve, is_rasch) =
             (self.answers.kept[item], &self.items[item], self.model == Model::Rasch);
-        let has_run_away = self.fit.items[item].slope.abs() > STEEPEST;
+        let has_run_away = self.fit.items[item].slope.abs() > RUN_AWAY;
         let known = |figure: f64| if has_run_away { f64::NAN } else { figure };
         let (mut thresholds, lowest) = (vec![[f64::NAN; 2]; self.steps()], *self.answers.scale().start());
         let ses = if is_rasch { &errors.intercepts } else { &errors.thresholds };
