@@ -92,8 +92,6 @@ pub(super) fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
 fn nothing_to_draw(Written { label, ty, span, constant, .. }: &Written) -> Option<Diagnostic> {
     let error = |message: String| Diagnostic::new(Code::WrongType, *span, message).label("nothing to draw");
     Some(match ty {
-        _ if ty.is_plot() => error(format!("`{label}` is a plot already."))
-            .help("Write it on a line of its own to show it. A title goes in the call that makes it."),
         Type::Record(record) => {
             let part = record.fields.iter().find(|(_, ty)| ty.rows().is_some());
             let part = part.map(|(field, _)| format!("`plot({label}.{})` draws a part of it. ", field.name));

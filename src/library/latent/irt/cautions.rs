@@ -20,7 +20,7 @@ impl Calibration {
         let (copies, digits) = (self.copies(), page.digits);
         // Copies drive their slopes up and form a cluster, which needs no second explanation.
         if copies.is_none() {
-            page.caution(self.unsettled().or_else(|| self.unidentified(review)));
+            page.caution(self.unsettled().or_else(|| self.unidentified()));
             page.caution(
                 review.structure.as_ref().and_then(|found| Some(self.two_traits(&found.split()?, digits))),
             );
@@ -85,12 +85,12 @@ impl Calibration {
         own.filter(|item| item.a_se.is_nan() || item.a_se >= VAGUE_SLOPE).map(|item| item.place).collect()
     }
 
-    fn unidentified(&self, review: &Review) -> Option<Caution> {
+    fn unidentified(&self) -> Option<Caution> {
         let text = match &self.vague()[..] {
-            _ if !self.shows_a_trait() && review.with(Concern::Reversed).is_empty() => format!(
+            _ if !self.shows_a_trait() => format!(
                 "These items agree hardly more than unrelated ones would by chance, so the answers show no trait \
-                 for the model to measure. Either the items share little or the people are too few. `r({})` shows \
-                 which items go together.",
+                 for the model to measure. The items share little or cancel out, or the people are too few. \
+                 `r({})` shows which items go together.",
                 source(&self.answers.items)
             ),
             [] => return None,
@@ -143,8 +143,8 @@ impl Calibration {
         };
         let [first, second, between] = [within[0], within[1], between.abs()].map(|r| digits.coefficient(r));
         let text = format!(
-            "The model assumes one trait, but these items seem to measure two: {} in one group, and {} in the \
-             other. Their correlations average {first} and {second} in size within the groups, but only {between} \
+            "The model assumes one trait, but these items seem to measure at least two: {} in one group, and {} in \
+             the other. Their correlations average {first} and {second} in size within the groups, but only {between} \
              between them. So θ follows one group or blurs both. Fit each by itself{example}.",
             self.answers.named(&groups[0]),
             self.answers.named(&groups[1]),
