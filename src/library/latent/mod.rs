@@ -17,5 +17,11 @@ mod polychoric_pair;
 
 use crate::library::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] =
-    &[omega::declared, factors::declared, parallel::declared, polychoric::declared, irt::declared, dif::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[
+    omega::declared,
+    factors::declared,
+    parallel::declared,
+    polychoric::declared,
+    irt::declared,
+    dif::declared,
+];
