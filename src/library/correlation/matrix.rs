@@ -81,6 +81,12 @@ pub trait Pairwise: Send + Sync + 'static {
     /// Whether `i` varies in the rows that also have `j`.
     fn varies(&self, i: usize, j: usize) -> bool;
 
+    /// The fewest and the most cases that a pair of the `k` variables rests on.
+    fn sizes(&self, k: usize) -> (usize, usize) {
+        let sizes = || distinct_pairs(k).map(|(i, j)| self.n(i, j));
+        (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0))
+    }
+
     /// What stands before `r` and `correlation`, with its space.
     fn kind(&self) -> &'static str {
         ""
@@ -136,7 +142,7 @@ pub fn matrix_of(items: Items, pairs: impl Pairwise, rules: &'static Rule) -> (T
     };
     let first = NamedColumn::new(first_header(items.names.iter().map(|name| &**name)), names);
     let table = Table::new([first].into_iter().chain(items.names.iter().enumerate().map(column)).collect());
-    let size = match pairs.sizes() {
+    let size = match pairs.sizes(items.names.len()) {
         (fewest, most) if fewest == most => Size::Cases(most),
         sizes => Size::Each(sizes.into(), "pair"),
     };
@@ -261,8 +267,7 @@ impl<P: Pairwise> Report for Matrix<P> {
 
     fn report(&self, page: &mut Page) {
         let (pairs, digits, k) = (&self.pairs, page.digits, self.items.names.len());
-        let sizes = || self.distinct_pairs().map(|(i, j)| pairs.n(i, j));
-        let (fewest, most) = (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0));
+        let (fewest, most) = pairs.sizes(k);
         let n = if fewest == most {
             count(most)
         } else {

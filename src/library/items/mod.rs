@@ -68,7 +68,7 @@ fn note_groups(page: &mut Page, groups: ExtremeGroups) {
 }
 
 /// `ranged from .28 to .78`.
-fn ranged(values: impl Iterator<Item = f64>, format: Format) -> String {
+pub(super) fn ranged(values: impl Iterator<Item = f64>, format: Format) -> String {
     let (low, high) = extremes(&values.collect::<Vec<_>>()).unwrap_or_default();
     match [low, high].map(|end| format.show(end)) {
         [low, high] if low == high => format!("was {low} throughout"),

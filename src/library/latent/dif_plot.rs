@@ -56,6 +56,7 @@ impl Pictured for Dif {
             titled(&format!("DIF by {}", self.group.title()), &self.items),
             caption(sentences),
             panel,
-        ))
+        )
+        .on(&*self.items.cases))
     }
 }

@@ -35,7 +35,7 @@ fn one_factor(items: &Items, loadings: &[f64]) -> Plot {
         "Each loading is an item's correlation with the factor. An item left of the line at {salient} has \
          little to do with it or, if well below 0, runs the other way.{ending}"
     );
-    Plot::single(titled("Loadings on one factor", items), caption, panel)
+    Plot::single(titled("Loadings on one factor", items), caption, panel).on(&*items.cases)
 }
 
 impl Pictured for Omega {
@@ -62,7 +62,8 @@ impl Pictured for Factors {
             "Each tile is an item's loading on a factor, with {rotation}. The items are sorted by the factor \
              on which they load most, so those that belong together form a block.{beyond}{ending}"
         );
-        Ok(Plot::single(titled(&format!("Loadings on {} factors", self.m()), &self.items), caption, panel))
+        Ok(Plot::single(titled(&format!("Loadings on {} factors", self.m()), &self.items), caption, panel)
+            .on(&*self.items.cases))
     }
 }
 
@@ -89,6 +90,6 @@ impl Pictured for ParallelAnalysis {
             "Each point is the variance of one principal component. {verdict}.{cut} {}",
             people_shown(&self.items.cases)
         );
-        Ok(Plot::single(titled("Scree plot", &self.items), caption, panel))
+        Ok(Plot::single(titled("Scree plot", &self.items), caption, panel).on(&*self.items.cases))
     }
 }

@@ -64,7 +64,8 @@ impl Calibration {
 
     fn picture(&self, title: &str, sentences: [String; 2], panels: Vec<Panel>, shares_scales: bool) -> Plot {
         let caption = caption(sentences.into_iter().chain([people_shown(&self.answers.items.cases)]));
-        Plot { title: titled(title, &self.answers.items), caption, panels, shares_scales }
+        Plot { title: titled(title, &self.answers.items), caption, panels, shares_scales, sample: None }
+            .on(&*self.answers.items.cases)
     }
 
     pub fn curves(&self) -> Result<Plot, Fault> {
