@@ -228,6 +228,22 @@ fn model_terms() {
 }
 
 #[test]
+fn irt_parameters() {
+    assert_refused(
+        &format!("irt(simulate_test(40, items={}, reliability=0.9, binary=true))", IRT_PARAMETERS),
+        "slopes and thresholds",
+    );
+}
+
+#[test]
+fn irt_categories() {
+    assert_refused(
+        &format!("let v = 0..{IRT_CATEGORIES}\nirt([a = v, b = v, c = v], model=\"graded\")"),
+        &IRT_CATEGORIES.to_string(),
+    );
+}
+
+#[test]
 fn row_bytes() {
     assert_unloaded("a.csv", "x".repeat(2 * ROW_BYTES), "limit for a row");
 }

@@ -60,7 +60,7 @@ impl Woven {
                     let picture = image(&plot.title, &Path::new(plot_folder).join(&name));
                     plots.push(PlotFile {
                         name,
-                        svg: format!("{}\n{SIGNATURE}\n", plot::svg(&plot.untitled()).trim_end()),
+                        svg: format!("{}\n{SIGNATURE}\n", plot::untitled_svg(plot).trim_end()),
                     });
                     let note = (!plot.caption.is_empty())
                         .then(|| typeset(&Block::Note(plot.caption.clone()), HELP_LEVEL));

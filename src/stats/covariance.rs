@@ -6,6 +6,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 use wide::{i16x8, i32x4};
 
+use super::cross_products::CrossProducts;
 use super::moments::{Comoments, Divisor, Moments};
 use super::sum::{PARALLEL_FROM, reduce};
 
@@ -141,8 +142,10 @@ impl Covariances {
         let places = |k: usize| (0..k).flat_map(|i| (0..=i).map(move |j| (i, j))).collect::<Vec<_>>();
         match columns {
             Columns::Numbers(columns) => {
-                let (k, pair) =
-                    (columns.len(), |(i, j): (usize, usize)| complete_pairs(columns[i], columns[j]));
+                let (k, products) = (columns.len(), CrossProducts::of(columns, length(columns)));
+                let pair = |(i, j): (usize, usize)| {
+                    products.pair(i, j).unwrap_or_else(|| complete_pairs(columns[i], columns[j]))
+                };
                 let pairs = match k * k * length(columns) < PARALLEL_FROM {
                     true => places(k).into_iter().map(pair).collect(),
                     false => places(k).into_par_iter().map(pair).collect(),

@@ -7,6 +7,7 @@ pub mod corrections;
 pub mod correlation;
 pub mod correlation_difference;
 pub mod covariance;
+mod cross_products;
 pub mod dichotomy;
 pub mod difference;
 pub mod discrimination;

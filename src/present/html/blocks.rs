@@ -5,7 +5,7 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::{code, escaped, inline, preformatted};
-use crate::present::plot::{Plot, svg};
+use crate::present::plot::{Plot, untitled_svg};
 use crate::present::terminal::harmless;
 use crate::present::typography::unbroken;
 use crate::present::{Align, Block, Grid, grid, marks};
@@ -47,7 +47,7 @@ pub fn block(block: &Block) -> String {
 
 /// In APA's layout: `name` and the title stand above the drawing, and the caption is a note below it.
 pub fn figure(plot: &Plot, name: &str) -> String {
-    let (heading, drawing) = (heading(name, &plot.title), svg(&plot.untitled()));
+    let (heading, drawing) = (heading(name, &plot.title), untitled_svg(plot));
     let note = if plot.caption.is_empty() { String::new() } else { note(&plot.caption) };
     format!(
         "<figure>\n<figcaption>{heading}</figcaption>\n<div class=\"drawing\" tabindex=\"0\">{drawing}</div>\n{note}</figure>\n"

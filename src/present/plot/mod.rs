@@ -127,11 +127,6 @@ impl Plot {
     pub fn single(title: impl Into<String>, caption: impl Into<String>, panel: Panel) -> Self {
         Self { title: title.into(), caption: caption.into(), panels: vec![panel], ..Self::default() }
     }
-
-    /// For a page that sets the title itself.
-    pub fn untitled(&self) -> Self {
-        Self { title: String::new(), ..self.clone() }
-    }
 }
 
 impl Ink {
