@@ -103,9 +103,7 @@ pub fn all_named(text: &str) -> Plot {
     let label = Label { at: [1.0, 1.0], text: text.into() };
     let panel = Panel {
         title: text.into(),
-        x: Axis::categories(text, vec![text.into(); 3]),
-        y: Axis::numbers(text),
-        layers: vec![],
+        ..Panel::new(Axis::categories(text, vec![text.into(); 3]), Axis::numbers(text))
     }
     .with_named(text, points([[1.0, 1.0]]), Ink::Series(0))
     .with(Mark::Labels(vec![label]), Ink::Guide);
