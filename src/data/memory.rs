@@ -9,10 +9,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 const ANSWERS_KEPT: usize = 512;
 
 /// It belongs to one column's values. Its copies share what it has learnt.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Memory {
     serial: u64,
     answers: Arc<Mutex<VecDeque<Box<dyn Any + Send>>>>,
+}
+
+/// It is no part of what a column holds.
+impl std::fmt::Debug for Memory {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Memory")
+    }
 }
 
 impl Default for Memory {

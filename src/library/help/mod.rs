@@ -61,8 +61,7 @@ fn start() -> Vec<Block> {
         Block::Terms(TOPICS.iter().map(functions).collect()),
         Block::Gap,
         Block::Paragraph(format!(
-            "Ask about a function (`help sem`), an idea (`help true score`) or any words (`help test length`). \
-             For lists, type {}. For a course in measurement, run `truescore learn` in the shell.",
+            "Try `help sem`, `help true score` or any words. Lists: {}. Course: `truescore learn`.",
             listed(SHELVES.iter().map(|shelf| code(format!("help {}", shelf.name))), "or")
         )),
     ]

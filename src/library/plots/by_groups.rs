@@ -89,6 +89,9 @@ fn estimates(table: &Table, layout: &Layout, what: &str) -> Option<(Vec<Panel>, 
 
 /// `standard error of mean of x`, from `se(mean(x))`. The interval of an estimate is on the estimate's own scale.
 fn spelled_out(call: &str) -> String {
+    if let Some((estimate, _)) = call.strip_prefix("ci(").and_then(|rest| rest.rsplit_once(", level")) {
+        return spelled_out(estimate);
+    }
     let whole = sole_argument(call)
         .and_then(|argument| Some((call.strip_suffix(&format!("({argument})"))?, argument)));
     match whole {
