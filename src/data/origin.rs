@@ -13,6 +13,8 @@ pub struct Origin {
     pub keys: Vec<Arc<str>>,
     /// The name of the estimate in each row, and the level of its interval.
     pub estimate: Option<(String, f64)>,
+    /// What stands before `correlation`, with its space, if it is a matrix of other correlations than Pearson's.
+    pub correlation: &'static str,
 }
 
 /// The data behind a table or a picture.
@@ -34,7 +36,7 @@ pub enum Size {
 
 impl Origin {
     pub fn new(subject: Arc<str>, sample: Sample) -> Self {
-        Self { subject, sample, keys: vec![], estimate: None }
+        Self { subject, sample, keys: vec![], estimate: None, correlation: "" }
     }
 }
 

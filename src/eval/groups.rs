@@ -140,6 +140,7 @@ impl<'a> Evaluator<'a> {
             sample: Sample::among(rows, Size::Rows(rows.count() - left_out)),
             keys: key_names.iter().map(|(name, _)| name.clone()).collect(),
             estimate,
+            correlation: "",
         };
         let table = Table::on(Rows::all(firsts.len()), columns).computed_from(origin);
         let title = format!("{} by {}", over.value.label, groups.label);

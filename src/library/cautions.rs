@@ -13,6 +13,9 @@ use crate::stats::order::{extremes, l_skew_ratio};
 /// From this share of incomplete rows on, those that remain may well be a different group.
 const MANY_MISSING: f64 = 0.2;
 
+/// The help for items that hardly anyone answered in full.
+pub const FEW_COMPLETE_ROWS: &str = "Choose columns that the same people answered; `describe(data)` shows the gaps. If people got different sets of items, `irt` can put them all on one scale.";
+
 pub fn missing_rows(cases: &Cases, digits: Digits) -> Option<Caution> {
     let share = cases.left_out() as f64 / cases.rows().count() as f64;
     (share >= MANY_MISSING && cases.left_out() > 1).then(|| Caution {

@@ -213,6 +213,10 @@ impl Code<'_> {
                 None if matches!(value.kind, ExprKind::Number(_)) => figures.push(words),
                 None => variables.push(words),
                 Some(label) if SETTINGS.contains(&label) => {}
+                // Here `n` isn't a sample's size.
+                Some("n") if looked_up(RESULTS, "factors") == Some(result) => {
+                    figures.push(format!("{words} {}", if words == "1" { "factor" } else { "factors" }));
+                }
                 Some(label) => match looked_up(ROLES, label) {
                     Some(role) => roles += &format!(" {role} {words}"),
                     None => figures.push(format!("{} = {words}", label.replace('_', " "))),
@@ -255,6 +259,7 @@ mod tests {
     #[test]
     fn a_title_names_the_result_and_its_variables() {
         assert_eq!(title("regress(y, on=[a, b], level=0.9) by g"), "Regression of y on a and b by g");
+        assert_eq!(title("factors(i1..i5, n=1)"), "Factor analysis of i1 to i5 (1 factor)");
         assert_eq!(title("my_table(q1..q5).first_part"), "My table of q1 to q5: first part");
     }
 }

@@ -2,6 +2,7 @@
 
 mod describing;
 mod factors;
+mod latent;
 mod measurement;
 mod models;
 

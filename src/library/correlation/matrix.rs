@@ -12,6 +12,7 @@ use crate::value::show::condition;
 
 /// More columns than this aren't printed, though the table has them.
 const MOST_SHOWN: usize = 30;
+const MOST_NAMED: usize = 4;
 const MARKS: [(f64, &str); 3] = [(0.001, "***"), (0.01, "**"), (0.05, "*")];
 
 /// Hands `cells` to `compute` as bytes if they all are, and `complete`; else as numbers.
@@ -147,7 +148,8 @@ pub fn matrix_of(items: Items, pairs: impl Pairwise, rules: &'static Rule) -> (T
         sizes => Size::Each(sizes.into(), "pair"),
     };
     let sample = Sample { size, ..Sample::of(&items.cases) };
-    let table = table.computed_from(Origin::new(items.label.clone(), sample));
+    let origin = Origin { correlation: pairs.kind(), ..Origin::new(items.label.clone(), sample) };
+    let table = table.computed_from(origin);
     told(table, Matrix { items, pairs, rules })
 }
 
@@ -214,19 +216,29 @@ impl<P: Pairwise> Matrix<P> {
                 ),
             });
         }
-        if let Some(&(i, j)) = undefined.first() {
-            let cause = match pairs.n(i, j) {
-                ..2 => "fewer than two rows have both".into(),
-                _ => format!(
-                    "{} doesn't vary in the rows that have both",
-                    spoken(&names[if pairs.varies(i, j) { j } else { i }])
-                ),
-            };
-            page.say(format!(
-                "There is no correlation to compute for {} and {}, because {cause}.",
-                spoken(&names[i]),
-                spoken(&names[j])
-            ));
+        self.read_undefined(&undefined, page);
+    }
+
+    /// The pairs that lack a correlation for the same cause as the first, then any others.
+    fn read_undefined(&self, undefined: &[(usize, usize)], page: &mut Page) {
+        let (pairs, names) = (&self.pairs, &self.items.names);
+        let constant =
+            |&(i, j): &(usize, usize)| (pairs.n(i, j) > 1).then(|| if pairs.varies(i, j) { j } else { i });
+        let Some(first) = undefined.first().map(constant) else { return };
+        let (alike, others): (Vec<(usize, usize)>, Vec<(usize, usize)>) =
+            undefined.iter().copied().partition(|pair| constant(pair) == first);
+        let named = |chosen: &[(usize, usize)]| {
+            let joiner = agree(chosen.len(), "and", "with");
+            let pair =
+                |&(i, j): &(usize, usize)| format!("{} {joiner} {}", spoken(&names[i]), spoken(&names[j]));
+            some_of(chosen.iter().map(pair), MOST_NAMED)
+        };
+        let cause = first.map_or("fewer than two rows have both".into(), |place| {
+            format!("{} doesn't vary in the rows that have both", spoken(&names[place]))
+        });
+        page.say(format!("There is no correlation to compute for {}, because {cause}.", named(&alike)));
+        if !others.is_empty() {
+            page.say(format!("Nor is there one for {}.", named(&others)));
         }
     }
 }

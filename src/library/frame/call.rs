@@ -172,7 +172,13 @@ fn no_cases(rows: &Rows, arguments: &[&mut Argument]) -> Fault {
         Some(empty) => {
             format!("`{}` is missing in all {}{chosen}.", empty.name, counted(rows.count(), "row"))
         }
-        None => format!("No row{chosen} is complete in {labels}: each has a missing value."),
+        None => {
+            let fault = Fault::undefined(format!(
+                "No row{chosen} is complete in {labels}: each has a missing value."
+            ));
+            let has_items = arguments.first().is_some_and(|first| first.table().names().count() > 2);
+            return if has_items { fault.help(crate::library::cautions::FEW_COMPLETE_ROWS) } else { fault };
+        }
     })
 }
 

@@ -150,6 +150,19 @@ fn order(group: &Grouping, reference: Option<Cell>) -> Result<[usize; 2], Fault>
     })
 }
 
+fn nobody_to_compare(strata: &Strata, label: &str) -> Fault {
+    if strata.sizes.iter().all(|sizes| sizes.contains(&0.0)) {
+        return Fault::undefined(format!(
+            "Nobody in one group of `{label}` has the same total as someone in the other, so there is nobody to compare."
+        ))
+        .help("It takes more people, in groups whose totals overlap.");
+    }
+    Fault::undefined(format!(
+        "At each total that both groups of `{label}` have, everyone gave the same answers, so no item can differ between the groups."
+    ))
+    .help("That happens with very few people, or where the total settles every answer (a Guttman pattern). It takes more people or more items.")
+}
+
 /// Deltas are graded as they print by default.
 pub fn delta_format(digits: Digits) -> Format {
     digits.format(Notation::Plain, 0.5)
@@ -173,12 +186,7 @@ impl Dif {
             other => strata.compare(other.numbers().iter().map(|&mark| mark == 1.0)),
         });
         if comparisons.iter().all(|item| item.variance == 0.0) {
-            return Err(Fault::undefined(format!(
-                "Nobody in one group of `{}` has the same total as someone in the other with different answers, so \
-                 there is nobody to compare.",
-                group.label
-            ))
-            .help("It takes more people, in groups whose totals overlap."));
+            return Err(nobody_to_compare(&strata, &group.label));
         }
         Ok(Self { items, group, order, strata, comparisons, level, rules })
     }

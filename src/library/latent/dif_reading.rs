@@ -16,6 +16,8 @@ use crate::stats::order::median;
 const SMALL_GROUP: usize = 50;
 /// The total of fewer items than this matches people only roughly.
 const SHORT_TEST: usize = 10;
+/// An item with a delta of this size shifts the total enough to get fair items flagged.
+const OVERWHELMING: f64 = 5.0;
 const SIZES: [&str; 3] = ["negligible", "moderate", "large"];
 
 impl Dif {
@@ -25,7 +27,7 @@ impl Dif {
     }
 
     /// The items that pass `test`, in order.
-    fn those(&self, test: impl Fn(&Comparison) -> bool) -> Vec<String> {
+    pub fn those(&self, test: impl Fn(&Comparison) -> bool) -> Vec<String> {
         let all = self.items.names.iter().zip(&self.comparisons);
         all.filter(|(_, item)| test(item)).map(|(name, _)| spoken(name)).collect()
     }
@@ -83,8 +85,11 @@ impl Dif {
         self.comparisons.iter().map(Comparison::se).filter(|se| se.is_finite()).collect()
     }
 
+    fn size(&self, item: &Comparison) -> String {
+        format!("{} DIF", SIZES[self.rank(item).unwrap_or(0)])
+    }
+
     fn read_flags(&self, flagged: &[usize], page: &mut Page) {
-        let size = |item: &Comparison| format!("{} DIF", SIZES[self.rank(item).unwrap_or(0)]);
         let (critical, edge) = (Normal.critical(1.0 - SIGNIFICANT), self.rules.bands[0].0);
         let by_chance: f64 = self.errors().iter().map(|se| Normal.two_sided(critical.max(edge / se))).sum();
         let by_chance = match by_chance {
@@ -100,7 +105,7 @@ impl Dif {
         page.say(format!(
             "Among people with the same total, {}. {by_chance}. DIF is not yet bias: read {} for anything that it \
              demands beyond what the test is meant to measure.",
-            self.findings(flagged, size, ["is", "are"]),
+            self.findings(flagged, |item| self.size(item), ["is", "are"]),
             agree(flagged.len(), "the item", "each item"),
         ));
     }
@@ -130,6 +135,25 @@ impl Dif {
                 self.side(1)
             ),
         });
+    }
+
+    /// The reading if one item is so one-sided that the flags on the other side may be its doing.
+    fn overwhelmed(&self, flagged: &[usize]) -> Option<String> {
+        let worst = *flagged.first().filter(|&&j| self.comparisons[j].delta().abs() >= OVERWHELMING)?;
+        let side = self.favoured(&self.comparisons[worst])?;
+        let (own, opposite): (Vec<usize>, Vec<usize>) =
+            flagged.iter().copied().partition(|&j| self.favoured(&self.comparisons[j]) == Some(side));
+        let name = |j: usize| spoken(&self.items.names[j]);
+        (!opposite.is_empty()).then(|| format!(
+        "Among people with the same total, {}. Item {} is so one-sided that it distorts the total, which makes \
+         fair items look easier for {}. So {} may be flagged for no fault of {} own: run `dif` again without {}.",
+        self.findings(&own, |item| self.size(item), ["is", "are"]),
+        name(worst),
+        self.side(1 - side),
+        some_of(opposite.iter().map(|&j| name(j)), MOST_NAMED),
+        agree(opposite.len(), "its", "their"),
+        name(worst),
+    ))
     }
 
     /// What may be wrong with the total that people are matched on.
@@ -221,11 +245,13 @@ impl Report for Dif {
         headline(page, [found, format!("{}: {}", self.group.label, groups.join(", "))], &self.items.cases);
         page.grid(self.grid(page.digits));
         if flagged.is_empty() {
-            self.read_no_flags(page)
+            self.read_no_flags(page);
+        } else if let Some(reading) = self.overwhelmed(&flagged) {
+            page.say(reading);
         } else {
-            self.read_flags(&flagged, page)
+            self.read_flags(&flagged, page);
+            self.read_matching(&flagged, page);
         }
-        self.read_matching(&flagged, page);
         self.read_totals(page);
         self.cautions(page);
         self.notes(page);

@@ -1,5 +1,7 @@
 //! What `factors`, `omega` and `parallel_analysis` all ask of their items, and the cautions that they share.
 
+use super::stray_value::stray_score;
+use crate::library::cautions::FEW_COMPLETE_ROWS;
 use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
 use crate::library::reliability::strays::Strays;
@@ -9,10 +11,13 @@ use crate::stats::covariance::Covariances;
 use crate::stats::factors::correlations::{Correlations, Flaw};
 use crate::stats::factors::fit::{Test, most_factors};
 use crate::stats::factors::likelihood::Solution;
+use crate::stats::factors::{go_on, parallel};
 
 /// One factor has too many unknowns for fewer.
 const FEWEST_ITEMS: usize = 3;
 const MOST_NAMED: usize = 10;
+/// Up to this many items, the draws of parallel analysis are quick.
+const MOST_DRAWN: usize = 60;
 /// The least loading that ties an item to a factor, by the usual rule of thumb.
 pub const SALIENT: f64 = 0.3;
 /// The RMSEA above which a fit is no longer reasonable (Browne and Cudeck, 1993).
@@ -60,7 +65,12 @@ pub fn factorable(function: &str, items: &Items, matrix: &Covariances) -> Result
             counted(matrix.k, "item"),
             counted(items.cases.n(), "complete row")
         ))
-        .help("Use fewer items, or collect more answers. Factors are seldom stable with under 100 people."),
+        .help(match items.cases.left_out() > items.cases.n() {
+            true => FEW_COMPLETE_ROWS,
+            false => {
+                "Use fewer items, or collect more answers. Factors are seldom stable with under 100 people."
+            }
+        }),
         Flaw::Constant(places) => Fault::undefined(format!(
             "Everyone has the same score on {}, so {} no correlations with other items.",
             in_code(&places),
@@ -82,9 +92,20 @@ pub fn factorable(function: &str, items: &Items, matrix: &Covariances) -> Result
     })
 }
 
-/// For a result that has no figure to give without the stray column.
-pub fn stray_column(items: &Items, correlations: &Correlations, digits: Digits) -> Option<Caution> {
-    Some(Strays::among(items, &correlations.sds, digits)?.caution("items", "", f64::NAN, digits))
+/// A stray column or a stray value, for a result that has no figure to give without it.
+pub fn strays(items: &Items, correlations: &Correlations, digits: Digits) -> Option<Caution> {
+    let column = Strays::among(items, &correlations.sds, digits);
+    let column = column.map(|column| column.caution("items", "", f64::NAN, digits));
+    column.or_else(|| stray_score(items, &correlations.sds))
+}
+
+/// Whether the second component is larger than chance would make it, as `parallel_analysis` judges that.
+pub fn shows_a_second_factor(correlations: &Correlations) -> bool {
+    let (k, n, second) = (correlations.k(), correlations.n, correlations.eigenvalues[1]);
+    match k {
+        ..=MOST_DRAWN => parallel::by_chance(k, n, &go_on).is_some_and(|random| second > random[1]),
+        _ => second > parallel::chance_edge(k, n),
+    }
 }
 
 /// `chi-square(43) = 46.87`.
@@ -129,6 +150,14 @@ pub fn heywood(items: &Items, solution: &Solution, remedy: &str) -> Option<Cauti
             named(items, &places)
         ),
     })
+}
+
+/// What an APA sentence or a caption adds, after a space, if there is a Heywood case.
+pub fn improper(items: &Items, solution: &Solution) -> String {
+    match &solution.heywood()[..] {
+        [] => String::new(),
+        places => format!(" The solution was improper, with a Heywood case for {}.", named(items, places)),
+    }
 }
 
 /// Refuses the figures of a `search` that didn't settle, so that no field, group or resample passes them on.

@@ -1,12 +1,13 @@
 //! The pictures of loadings, and the scree plot.
 
-use super::factorable::SALIENT;
+use super::factorable::{SALIENT, improper};
 use super::factors::{Factors, factor_name};
 use super::omega::Omega;
 use super::parallel::ParallelAnalysis;
 use crate::library::plots::marks::{dots, titled};
 use crate::library::plots::naming::people_shown;
 use crate::library::prelude::*;
+use crate::stats::factors::likelihood::Solution;
 use crate::stats::factors::parallel::PERCENTILE;
 
 const MOST_ITEMS: usize = 60;
@@ -14,22 +15,25 @@ const MOST_ITEMS: usize = 60;
 const COMPONENTS: usize = 20;
 
 /// The axis of the first `places`, and the caption's ending on what is shown.
-fn item_axis(items: &Items, places: &mut Vec<usize>) -> (Axis, String) {
+fn item_axis(items: &Items, solution: &Solution, places: &mut Vec<usize>) -> (Axis, String) {
     let cut = match places.len() > MOST_ITEMS {
         true => format!(" Only the first {MOST_ITEMS} of the {} items are shown.", places.len()),
         false => String::new(),
     };
     places.truncate(MOST_ITEMS);
     let names = places.iter().map(|&place| items.names[place].to_string()).collect();
-    (Axis::categories("item", names), format!("{cut} {}", people_shown(&items.cases)))
+    (
+        Axis::categories("item", names),
+        format!("{}{cut} {}", improper(items, solution), people_shown(&items.cases)),
+    )
 }
 
-fn one_factor(items: &Items, loadings: &[f64]) -> Plot {
+fn one_factor(items: &Items, solution: &Solution, loadings: &[f64]) -> Plot {
     let mut places: Vec<usize> = (0..loadings.len()).collect();
-    let (axis, ending) = item_axis(items, &mut places);
+    let (axis, ending) = item_axis(items, solution, &mut places);
     let salient = Digits::default().coefficient(SALIENT);
     let panel = Panel::new(Axis::written("loading", Notation::Coefficient).including([0.0, 1.0]), axis)
-        .with(Mark::Vertical(SALIENT), Ink::Guide)
+        .with_named(format!("{salient}, the usual minimum"), Mark::Vertical(SALIENT), Ink::Guide)
         .with(dots(places.iter().map(|&place| [loadings[place], place as f64])), Ink::Series(0));
     let caption = format!(
         "Each loading is an item's correlation with the factor. An item left of the line at {salient} has \
@@ -40,7 +44,11 @@ fn one_factor(items: &Items, loadings: &[f64]) -> Plot {
 
 impl Pictured for Omega {
     fn plot(&self) -> Result<Plot, Fault> {
-        Ok(one_factor(&self.alpha.items, &self.rows().iter().map(|row| row.loading).collect::<Vec<_>>()))
+        Ok(one_factor(
+            &self.alpha.items,
+            &self.solution,
+            &self.rows().iter().map(|row| row.loading).collect::<Vec<_>>(),
+        ))
     }
 }
 
@@ -48,10 +56,10 @@ impl Pictured for Factors {
     fn plot(&self) -> Result<Plot, Fault> {
         let loadings = &self.rotated.loadings;
         let Some(rotation) = self.rotation_name() else {
-            return Ok(one_factor(&self.items, loadings.as_slice()));
+            return Ok(one_factor(&self.items, &self.solution, loadings.as_slice()));
         };
         let mut places = self.grouped(Digits::default());
-        let (axis, ending) = item_axis(&self.items, &mut places);
+        let (axis, ending) = item_axis(&self.items, &self.solution, &mut places);
         let tiles = places
             .iter()
             .map(|&item| loadings.row(item).iter().map(|loading| loading.clamp(-1.0, 1.0)).collect());

@@ -202,8 +202,10 @@ impl Factors {
     }
 
     fn cautions(&self, page: &mut Page) {
-        page.caution(stray_column(&self.items, &self.correlations, page.digits));
-        page.caution(heywood(&self.items, &self.solution, &remedy(self.m())));
+        page.caution(strays(&self.items, &self.correlations, page.digits));
+        // Fewer factors are no remedy for a fit that is already poor.
+        let remedy = remedy(if self.misfits(page.digits) { 1 } else { self.m() });
+        page.caution(heywood(&self.items, &self.solution, &remedy));
         page.caution(few_cases(self.correlations.n, "another sample could give quite different factors."));
     }
 
@@ -252,6 +254,13 @@ impl Report for Factors {
         let misfits = self.misfits(digits);
         if misfits {
             self.read_fit(&homes, page);
+        }
+        if !self.solution.heywood().is_empty() {
+            return page.say(
+                "This solution has an impossible value, so don't use it to say which items belong together.",
+            );
+        }
+        if misfits {
             page.say("What follows is only a rough guide.");
         }
         if self.rotation == Rotation::Unrotated && self.m() > 1 {
@@ -282,6 +291,6 @@ impl Report for Factors {
         let fit = self.fit_figures("χ²", apa::p(digits, self.solution.test.p()), digits);
         let rest =
             [format!("KMO = {}", digits.coefficient(self.correlations.kmo())), apa::n_of(&self.items.cases)];
-        Some(apa::sentence(claim, fit.into_iter().chain(rest)))
+        Some(apa::sentence(claim, fit.into_iter().chain(rest)) + &improper(&self.items, &self.solution))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::factorable::*;
 use super::omega::Omega;
+use super::stray_value::stray_score;
 use crate::library::prelude::*;
 use crate::library::reliability::alpha_cautions;
 use crate::library::reliability::alpha_reading::verdict;
@@ -14,26 +15,49 @@ const NOTABLE_GAP: f64 = 0.02;
 /// A misfit is clear below this p, and material if a correlation is missed by this much.
 const CLEAR_P: f64 = 0.005;
 const MATERIAL_MISS: f64 = 0.1;
+/// Below this alpha of their best-weighted total, items share too little to point any way.
+const FAINT: f64 = 0.35;
 const MOST_WORKED: usize = 30;
 
 pub fn cautions(omega: &Omega, page: &mut Page) {
-    alpha_cautions::cautions(&omega.alpha, page);
-    if !has_caution(page, "multidimensional") && !has_caution(page, "stray_column") {
-        page.caution(misfit(omega, page.digits));
+    let items = &omega.alpha.items;
+    let mut own = Page::new(page.digits);
+    alpha_cautions::cautions(&omega.alpha, &mut own);
+    if !has_caution(&own, "stray_column") {
+        if let Some(stray) = stray_score(items, &omega.correlations.sds) {
+            return page.caution([stray]);
+        }
+        if !has_caution(&own, "multidimensional") {
+            own.caution(second_factor(omega, page.digits));
+        }
     }
-    page.caution(heywood(&omega.alpha.items, &omega.solution, &(remedy(1) + " `alpha` needs no such fit.")));
+    let has_direction = !is_faint(omega) && maybe_unrelated(&omega.correlations, page.digits).is_none();
+    own.cautions.retain(|caution| has_direction || caution.code != "reversed_item");
+    page.caution(own.cautions);
+    page.caution(heywood(items, &omega.solution, &(remedy(1) + " `alpha` needs no such fit.")));
 }
 
-fn misfit(omega: &Omega, digits: Digits) -> Option<Caution> {
-    let (items, test) = (&omega.alpha.items, omega.solution.test);
-    let (pair, miss) = worst_pair(items, &omega.correlations, &omega.solution, digits)?;
-    (test.p() < CLEAR_P && test.rmsea() > REASONABLE_RMSEA && miss >= MATERIAL_MISS).then(|| Caution {
+/// By Armor's theta, which reversing an item doesn't change.
+fn is_faint(omega: &Omega) -> bool {
+    let k = omega.correlations.k() as f64;
+    k / (k - 1.0) * (1.0 - 1.0 / omega.correlations.eigenvalues[0]) < FAINT
+}
+
+/// `(RMSEA = .13): for example, ...`, if one factor clearly misses some correlations.
+fn misfit(omega: &Omega, digits: Digits) -> Option<String> {
+    let test = omega.solution.test;
+    let (pair, miss) = worst_pair(&omega.alpha.items, &omega.correlations, &omega.solution, digits)?;
+    (test.p() < CLEAR_P && test.rmsea() > REASONABLE_RMSEA && miss >= MATERIAL_MISS)
+        .then(|| format!("(RMSEA = {}): for example, {pair}", digits.coefficient(test.rmsea())))
+}
+
+fn second_factor(omega: &Omega, digits: Digits) -> Option<Caution> {
+    let (items, misfit) = (&omega.alpha.items, misfit(omega, digits)?);
+    shows_a_second_factor(&omega.correlations).then(|| Caution {
         code: "multidimensional",
         text: format!(
-            "Omega takes the items to measure one thing, but one factor doesn't fit them (RMSEA = {}): for \
-             example, {pair}. Read those two items again, and type \
-             `parallel_analysis({}){}` to look for further factors.",
-            digits.coefficient(test.rmsea()),
+            "Omega takes the items to measure one thing, but a second factor stands out from chance, and one \
+             doesn't fit them {misfit}. Type `parallel_analysis({}){}` to count the factors.",
             source(items),
             same_rows(items)
         ),
@@ -75,6 +99,10 @@ impl Report for Omega {
         let is_unsound = ["multidimensional", "impossible_value"].iter().any(|code| has_caution(page, code));
         if let Some(unrelated) = maybe_unrelated(&self.correlations, digits) {
             page.say(format!("{unrelated} Omega then means little. Alpha is {alpha}."));
+        } else if has_caution(page, "stray_value") {
+            page.say("One item has a value far from its others, so settle that before you read omega.");
+        } else if is_faint(self) {
+            page.say(format!("However they are scored, these items share too little to make a reliable total. Alpha is {alpha}."));
         } else if is_unsound {
             page.say(format!(
                 "Omega is a reliability only if one factor describes the items, and here that is in doubt. \
@@ -87,6 +115,9 @@ impl Report for Omega {
             page.say(true_share(self.value(), &format!("the total of these {k} items"), digits));
             page.say(verdict(self.value(), &shown, self.alpha.rules));
             self.read_loadings(&shown, page);
+            if let Some(misfit) = misfit(self, digits).filter(|_| !has_caution(page, "stray_column")) {
+                page.note(format!("No second factor stands out from chance, but one fits only roughly {misfit}. Items that overlap can make omega somewhat too high."));
+            }
         }
     }
 
@@ -120,6 +151,7 @@ impl Report for Omega {
             self.correlations.k(),
             shown.value
         );
-        Some(apa::sentence(claim, [apa::ci(&shown), apa::n(self.basis())]))
+        let sentence = apa::sentence(claim, [apa::ci(&shown), apa::n(self.basis())]);
+        Some(sentence + &improper(&self.alpha.items, &self.solution))
     }
 }

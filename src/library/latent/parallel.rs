@@ -1,6 +1,6 @@
 //! Horn's parallel analysis.
 
-use super::factorable::{correlate, most_allowed, stray_column};
+use super::factorable::{correlate, most_allowed, strays};
 use crate::library::cautions::few_cases;
 use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
@@ -126,7 +126,7 @@ impl Report for ParallelAnalysis {
             ));
         }
         page.say(self.next_step());
-        page.caution(stray_column(&self.items, &self.correlations, digits));
+        page.caution(strays(&self.items, &self.correlations, digits));
         page.caution(few_cases(self.correlations.n, "only a very strong factor can stand out from chance."));
         page.note(format!(
             "`random` is the {} percentile of {DRAWS} sets of unrelated items, of the same size as these.",

@@ -80,6 +80,9 @@ fn several_columns(site: &Site, error: Diagnostic) -> Diagnostic {
 
 pub const ASSUMPTION: &str = "assumes that the answers are cuts through traits that are jointly normal, and estimates how those traits correlate";
 
+/// What a stray value does here.
+pub const AS_AN_END: &str = "Only the order counts here, so it is taken for an end of the scale.";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Coding {
     TwoValues,

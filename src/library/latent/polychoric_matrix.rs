@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::polychoric::{ASSUMPTION, Coding};
+use super::polychoric::{AS_AN_END, ASSUMPTION, Coding};
 use super::polychoric_pair::fits_badly;
+use super::stray_value::stray_value;
 use crate::data::Table;
 use crate::library::correlation::matrix::{Pairwise, matrix_of, must_fill_a_matrix};
 use crate::library::items::for_items;
@@ -40,8 +41,8 @@ pub fn matrix(
         };
         places.par_iter().map(pair).collect()
     })?;
-    let vary = columns.iter().map(|answers| answers.values.len() > 1).collect();
-    Ok(matrix_of(items, Pairs { coding, vary, pairs }, rules))
+    let values = columns.into_iter().map(|answers| answers.values).collect();
+    Ok(matrix_of(items, Pairs { coding, values, pairs }, rules))
 }
 
 struct Pair {
@@ -66,7 +67,8 @@ impl Pair {
 
 struct Pairs {
     coding: Coding,
-    vary: Vec<bool>,
+    /// Each column's answers, in order.
+    values: Vec<Vec<f64>>,
     /// In the order of [`distinct_pairs`].
     pairs: Vec<Pair>,
 }
@@ -74,12 +76,12 @@ struct Pairs {
 impl Pairs {
     fn pair(&self, i: usize, j: usize) -> &Pair {
         let (low, high) = (i.min(j), i.max(j));
-        &self.pairs[low * (2 * self.vary.len() - low - 1) / 2 + high - low - 1]
+        &self.pairs[low * (2 * self.values.len() - low - 1) / 2 + high - low - 1]
     }
 
     /// The pairs that pass `test`, as `q1 with q2`.
     fn named(&self, items: &Items, test: impl Fn(&Pair) -> bool) -> Vec<String> {
-        let chosen = distinct_pairs(self.vary.len()).filter(|&(i, j)| test(self.pair(i, j)));
+        let chosen = distinct_pairs(self.values.len()).filter(|&(i, j)| test(self.pair(i, j)));
         chosen.map(|(i, j)| format!("{} with {}", spoken(&items.names[i]), spoken(&items.names[j]))).collect()
     }
 }
@@ -87,7 +89,7 @@ impl Pairs {
 impl Pairwise for Pairs {
     fn r(&self, i: usize, j: usize) -> f64 {
         match i == j {
-            true if self.vary[i] => 1.0,
+            true if self.values[i].len() > 1 => 1.0,
             true => f64::NAN,
             false => self.pair(i, j).r,
         }
@@ -131,6 +133,8 @@ impl Pairwise for Pairs {
                 agree(misfits.len(), "that figure", "those figures"),
             ));
         }
+        let columns = items.names.iter().zip(&self.values);
+        page.caution(stray_value(columns.map(|(name, values)| (&**name, &values[..])), AS_AN_END));
         let extreme = self.named(items, |pair| pair.r.abs() == 1.0);
         page.caution((!extreme.is_empty()).then(|| Caution {
             code: "empty_cell",

@@ -1,6 +1,7 @@
 //! One polychoric correlation: its reading, working and picture.
 
-use super::polychoric::{ASSUMPTION, Coding};
+use super::polychoric::{AS_AN_END, ASSUMPTION, Coding};
+use super::stray_value::stray_value;
 use crate::data::Cells;
 use crate::library::cautions::VERY_FEW_CASES;
 use crate::library::correlation::pictures::{HELD, outline};
@@ -166,6 +167,11 @@ impl Measure for Polychoric {
     }
 
     fn cautions(&self, page: &mut Page) {
+        let sides = self.variables.iter().zip(&self.fit.counts.margins);
+        page.caution(stray_value(
+            sides.map(|(scores, margin)| (&*scores.label, &margin.values[..])),
+            AS_AN_END,
+        ));
         if self.fit.is_at_limit() {
             return page.caution([self.at_limit()]);
         }

@@ -67,8 +67,9 @@ fn heat_map(table: &Table) -> Option<Plot> {
     };
     let tiles: Vec<Vec<f64>> =
         blocks.iter().map(|rows| blocks.iter().map(|columns| tile(rows, columns)).collect()).collect();
+    let kind = table.origin().map_or("", |origin| origin.correlation);
     let drawn = match side {
-        1 => "Each tile is the correlation of its row with its column".into(),
+        1 => format!("Each tile is the {kind}correlation of its row with its column"),
         _ => format!(
             "The variables are taken {side} at a time, under the name of the first. Each tile is the mean correlation between two such sets, in which opposite signs cancel"
         ),
@@ -80,7 +81,7 @@ fn heat_map(table: &Table) -> Option<Plot> {
     let axis = Axis::categories("", blocks.iter().map(|block| shortened(names[block.start], 24)).collect());
     Some(
         Plot::single(
-            format!("Correlations among {}", counted(k, "variable")),
+            capitalized(&format!("{kind}correlations among {}", counted(k, "variable"))),
             format!("{drawn}: the stronger its shade, the further that lies from 0.{blank}"),
             Panel::new(axis.clone(), axis).with(Mark::Tiles(tiles), Ink::Series(0)),
         )

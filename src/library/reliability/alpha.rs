@@ -161,13 +161,12 @@ impl Alpha {
                 capitalized(method.name),
                 counted(n, "complete row")
             ));
-            let has_more = method.function == ALPHA.function
-                && deletion == Deletion::Listwise
-                && items.cases.left_out() > 1;
-            return Err(if has_more {
-                fault.help("`deletion=\"pairwise\"` uses the incomplete rows too.")
-            } else {
-                fault
+            return Err(match deletion == Deletion::Listwise && items.cases.left_out() > 1 {
+                true if method.function == ALPHA.function => {
+                    fault.help("`deletion=\"pairwise\"` uses the incomplete rows too.")
+                }
+                true => fault.help(crate::library::cautions::FEW_COMPLETE_ROWS),
+                false => fault,
             });
         }
         let has_gaps =

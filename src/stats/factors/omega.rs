@@ -70,6 +70,9 @@ impl Parts {
     pub fn interval(self, z_error: f64, n: f64, level: f64) -> (f64, f64) {
         let (z, reach) = (libm::asinh(self.signal()), StudentT { df: n - 1.0 }.critical(level) * z_error);
         let omega = |z: f64| if z < 0.0 { 0.0 } else { libm::tanh(z) * libm::tanh(z) };
-        (omega(z - reach), omega(z + reach))
+        let (low, high) = (omega(z - reach), omega(z + reach));
+        // That z never reaches a bound. A wide interval that all but touches one is taken to include it.
+        let near = if high - low > 0.1 { 0.0005 } else { 0.0 };
+        (if low < near { 0.0 } else { low }, if high > 1.0 - near { 1.0 } else { high })
     }
 }

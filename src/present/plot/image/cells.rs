@@ -10,6 +10,7 @@ use super::style::{self, Colour, NO_VALUE, TEXT, WHITE};
 use super::text::{SMALL, TINY, Type, typeset};
 use crate::present::Digits;
 use crate::present::plot::{Density, Ink};
+use crate::rounding::round;
 
 /// Steps of colour from 0 to 1 in a heat map.
 const TILE_SHADES: f64 = 25.0;
@@ -64,7 +65,7 @@ pub fn tiles(rows: &[Vec<f64>], frame: &Frame, has_values: bool, canvas: &mut Ca
         canvas.group(&colour.fill(), |canvas| {
             for (row, values) in rows.iter().enumerate() {
                 for (column, &value) in values.iter().enumerate().filter(|(_, value)| is_wanted(**value)) {
-                    let text = typeset(&Digits::default().coefficient(value)).replace("1.00", "1");
+                    let text = typeset(&Digits::default().coefficient(round(value, 2))).replace("1.00", "1");
                     canvas.text(&text, frame.place([column as f64, row as f64]), Anchor::Middle, kind);
                 }
             }
