@@ -7,6 +7,7 @@ use crate::library::frame::Role;
 use crate::limits::with_stack;
 use crate::source::Span;
 use crate::value::Identity;
+use crate::value::Type;
 
 /// What an expression takes from outside itself.
 #[derive(Default)]
@@ -21,6 +22,8 @@ pub(super) struct Uses {
     pub has_locals: bool,
     /// The first call in it that standardises or ranks.
     pub normed: Option<Arc<str>>,
+    /// Whether a model's scores are among those, whose name doesn't say that they are standardised.
+    pub has_model_scores: bool,
     /// The first call in it that makes a longer column out of a sample.
     pub expanded: Option<Span>,
     /// Each index in it, with the rows that it counts.
@@ -51,10 +54,13 @@ impl Uses {
             _ => {
                 if let Node::Call(site, _) = &expr.node {
                     self.draws |= site.form.is_random();
-                    if site.form.parameters.iter().any(|parameter| parameter.spec.norms) {
-                        self.normed.get_or_insert_with(|| expr.label.clone());
-                    }
                     self.expanded = self.expanded.or(expands(expr).then_some(expr.span));
+                }
+                let is_scores = matches!(&expr.node, Node::Field(whole, _) if norms(whole))
+                    && expr.ty.content().is_some();
+                if is_scores || (norms(expr) && !matches!(expr.ty, Type::Record(_))) {
+                    self.normed.get_or_insert_with(|| expr.label.clone());
+                    self.has_model_scores |= is_scores;
                 }
                 if let Node::Index(parts) = &expr.node {
                     self.indexed.extend(parts[0].ty.rows().map(|rows| (expr.span, rows.identity)));
@@ -63,6 +69,11 @@ impl Uses {
             }
         }
     }
+}
+
+/// Whether it is a call that standardises or ranks. A model does so only in the columns that it gives.
+fn norms(expr: &Expr) -> bool {
+    matches!(&expr.node, Node::Call(site, _) if site.form.parameters.iter().any(|parameter| parameter.spec.norms))
 }
 
 /// Whether it is a call that writes out a loose column from lists that aren't its rows, as `rep` does.

@@ -241,7 +241,7 @@ impl Checker<'_> {
         };
         let (keys, key_columns): (Vec<usize>, Vec<_>) =
             key_columns(&groups, &value, &columns).into_iter().unzip();
-        if !keeps_rows(&value, &uses) {
+        if uses.has_model_scores || !keeps_rows(&value, &uses) {
             self.caution_on_norms(&uses);
         }
         if !matches!(gather, Gather::Scatter | Gather::Panels) {

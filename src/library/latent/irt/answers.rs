@@ -120,7 +120,7 @@ impl Answers {
     }
 
     /// The lowest and the highest answer in a column that has any.
-    fn ends(&self, place: usize) -> [i8; 2] {
+    pub fn ends(&self, place: usize) -> [i8; 2] {
         [self.used[place][0].0, self.used[place][self.used[place].len() - 1].0]
     }
 

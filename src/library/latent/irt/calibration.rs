@@ -25,6 +25,7 @@ pub struct Calibration {
     scores: OnceLock<Vec<Score>>,
     estimates: OnceLock<Vec<Estimates>>,
     matrix: OnceLock<Covariances>,
+    form: OnceLock<Vec<usize>>,
 }
 
 /// What is reported of one item of the model. Whatever the answers don't settle is NaN.
@@ -53,8 +54,8 @@ impl Calibration {
             ),
             Slopes::Own => (1.0, fit.items.clone()),
         };
-        let (scores, estimates, matrix) = Default::default();
-        Ok(Self { answers, model, fit, sd, items, scores, estimates, matrix })
+        let (scores, estimates, matrix, form) = Default::default();
+        Ok(Self { answers, model, fit, sd, items, scores, estimates, matrix, form })
     }
 
     pub fn n(&self) -> usize {
@@ -72,28 +73,13 @@ impl Calibration {
         items.filter(|(_, item)| item.slope.abs() > RUN_AWAY).map(|(&place, _)| place).collect()
     }
 
-    /// Refuses where any figure of precision would be false.
-    pub fn if_settled(&self) -> Result<&Self, Fault> {
-        let cause = match &self.runaways()[..] {
-            [] if self.fit.is_converged => return Ok(self),
-            [] => "The search for this model didn't settle".into(),
-            _ if self.model == Model::Rasch => "The variance of the trait grows without limit".into(),
-            steep => format!("The slope of {} grows without limit", self.answers.named(steep)),
-        };
-        Err(Fault::undefined(format!("{cause}, so the model can't say how precise the test is."))
-            .help("Print the whole result to see what to do about it."))
-    }
-
     pub fn variance(&self) -> Result<f64, Fault> {
-        if self.model == Model::Rasch { self.if_settled().map(|_| self.sd * self.sd) } else { Ok(1.0) }
+        if self.model == Model::Rasch { self.if_sound().map(|_| self.sd * self.sd) } else { Ok(1.0) }
     }
 
-    /// Whether the model fits clearly better than unrelated items would. Among those, free slopes gain about 2 for
-    /// each item by chance, since they seek out the largest eigenvalue.
-    pub fn shows_a_trait(&self) -> bool {
-        let gain = 2.0 * (self.fit.log_likelihood - self.answers.log_likelihood_if_unrelated());
-        let by_chance = if self.model == Model::Rasch { 1.0 } else { 2.0 * self.items.len() as f64 };
-        gain > by_chance + 2.5 * by_chance.sqrt()
+    /// The items that figures of precision are for.
+    pub fn form(&self) -> &[usize] {
+        self.form.get_or_init(|| self.answers.commonest_form())
     }
 
     fn standard_scores(&self) -> &[Score] {

@@ -1,7 +1,8 @@
 //! The traps that an item response model looks for.
 
 use super::calibration::Calibration;
-use super::review::{Concern, Review};
+use super::patterns::OddAnswers;
+use super::review::{Concern, LOW_SLOPE, Review};
 use super::{MOST_NAMED, Model};
 use crate::library::prelude::*;
 use crate::library::reliability::suggestion::{some_columns, source};
@@ -12,18 +13,15 @@ use crate::stats::item_structure::Split;
 const ENOUGH_PEOPLE: [usize; 2] = [50, 200];
 /// A slope with this standard error could be anything from flat to very steep.
 const VAGUE_SLOPE: f64 = 2.0;
-/// With a smaller sum of squares, two items can agree throughout by chance.
-const TELLING_SQUARES: f64 = 4.0;
 
 impl Calibration {
     pub fn cautions(&self, review: &Review, page: &mut Page) {
-        let (copies, digits) = (self.copies(), page.digits);
-        // Copies drive their slopes up and form a cluster, which needs no second explanation.
+        let (copies, digits) = (self.copies().or_else(|| self.total()), page.digits);
+        // Copies and totals drive their slopes up and form a cluster, which needs no second explanation.
         if copies.is_none() {
+            page.caution(self.odd_answers());
             page.caution(self.unsettled().or_else(|| self.unidentified()));
-            page.caution(
-                review.structure.as_ref().and_then(|found| Some(self.two_traits(&found.split()?, digits))),
-            );
+            page.caution(review.split.as_ref().map(|split| self.two_traits(split, digits)));
         }
         page.caution(copies);
         page.caution(self.reversed(&review.with(Concern::Reversed)));
@@ -55,12 +53,22 @@ impl Calibration {
                     self.simpler()
                 ),
             ),
-            _ if self.model == Model::Rasch => (
+            n if n == self.items.len() => (
                 "impossible_value",
-                "Almost nobody passes an item after failing an easier one, so the variance of the trait grows \
-                 without limit, and the difficulties with it. Check whether the items depend on each other, as \
-                 when a test stops at the first failure. `total` puts such people in order."
-                    .into(),
+                format!(
+                    "The answers form a Guttman pattern: {}. So {} without limit, and no model of `irt` suits \
+                     them. Check whether the items depend on each other, as when a test stops at the first \
+                     failure. `total` puts such people in order.",
+                    match self.model != Model::Graded && self.fit.items.iter().all(|item| item.slope > 0.0) {
+                        true => "almost nobody passes an item after failing an easier one",
+                        false => "the items put people in one order, almost without exception",
+                    },
+                    if self.model == Model::Rasch {
+                        "the variance of the trait grows"
+                    } else {
+                        "the slopes grow"
+                    }
+                ),
             ),
             n => (
                 "impossible_value",
@@ -87,7 +95,8 @@ impl Calibration {
 
     fn unidentified(&self) -> Option<Caution> {
         let text = match &self.vague()[..] {
-            _ if !self.shows_a_trait() => format!(
+            // A reversed item cancels the others out, and has its own caution.
+            _ if !self.shows_a_trait() && self.contrary().is_empty() => format!(
                 "These items agree hardly more than unrelated ones would by chance, so the answers show no trait \
                  for the model to measure. The items share little or cancel out, or the people are too few. \
                  `r({})` shows which items go together.",
@@ -104,13 +113,28 @@ impl Calibration {
         Some(Caution { code: "not_identified", text })
     }
 
-    /// Pairs of items with the same answers, or exactly opposite ones.
-    pub fn copied_pairs(&self) -> Vec<(usize, usize)> {
-        let is_copy = |&(i, j): &(usize, usize)| {
-            let pair = self.matrix().pair(i, j);
-            pair.x.n >= 20 && pair.x.squares >= TELLING_SQUARES && pair.r().abs() > 1.0 - 1e-9
-        };
-        self.matrix().distinct_pairs().filter(is_copy).collect()
+    fn total(&self) -> Option<Caution> {
+        let text = format!(
+            "Item {} is the total of the others. The model takes it for fresh evidence, which inflates the slopes \
+             and the test's precision. Leave it out of the list of items.",
+            self.answers.named(&[self.answers.total()?])
+        );
+        Some(Caution { code: "stray_column", text })
+    }
+
+    fn odd_answers(&self) -> Option<Caution> {
+        let OddAnswers { answers, places, usual: [low, high] } = self.answers.odd_answers()?;
+        let (n, codes) = (answers.len(), answers.iter().map(i8::to_string).collect::<Vec<_>>().join(", "));
+        let text = format!(
+            "The answers run from {low} to {high}, except for {} in {}, which the model takes for {} of the \
+             scale{}. If {} for no answer, load the file with `missing=[{codes}]`.",
+            listed(&answers, "and"),
+            self.answers.named(&places),
+            agree(n, "a point", "points"),
+            if answers[0] < low { ", so every item's thresholds are numbered from there" } else { "" },
+            agree(n, "it stands", "they stand")
+        );
+        Some(Caution { code: "stray_column", text })
     }
 
     fn copies(&self) -> Option<Caution> {
@@ -160,16 +184,22 @@ impl Calibration {
         };
         let next = match self.model {
             Model::Graded => format!(
-                "If {} worded the other way, add {} to `reverse` in `scale(..., range={}..{}, reverse=[...])`.",
-                agree(n, "it is", "they are"),
-                agree(n, "it", "them"),
+                "Check `reverse` in `scale(..., range={}..{}, reverse=[...])`: add {them} if {} worded the other \
+                 way, or take {them} out if already there.",
                 scale.start(),
-                scale.end()
+                scale.end(),
+                agree(n, "it is", "they are"),
+                them = agree(n, "it", "them")
             ),
             _ => "Check the scoring key: `distractors` shows which option the high scorers chose.".into(),
         };
+        let is_faint = |&place: &usize| self.estimates_at(place).is_some_and(|item| item.a.abs() < LOW_SLOPE);
+        let doubt = match places.iter().all(is_faint) {
+            true => " A slope this shallow can also mean that an item belongs to another trait.",
+            false => "",
+        };
         let text = format!(
-            "People who score high on the other items score low on {}. {effect} {next}",
+            "People who score high on the other items score low on {}. {effect} {next}{doubt}",
             self.answers.named(places)
         );
         (n > 0).then_some(Caution { code: "reversed_item", text })

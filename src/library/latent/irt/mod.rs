@@ -3,10 +3,12 @@
 mod answers;
 mod calibration;
 mod cautions;
+mod patterns;
 mod plots;
 mod precision;
 mod reading;
 mod review;
+mod soundness;
 mod table;
 
 use calibration::Calibration;
@@ -50,6 +52,7 @@ builtins! {
     /// errors come from the observed information, and a person's θ is the mean of their posterior (EAP).
     #[formula("P(pass) = 1 / (1 + exp(−a (θ − b)))")]
     #[formula("SEM at θ = 1 / √(information at θ)")]
+    #[formula("reliability at θ = variance / (variance + SEM²), which is 1 / (1 + SEM²) when the SD is 1")]
     #[search("item response theory", "mirt", "rasch", "2pl", "graded response model", "grm", "ltm", "tam.mml")]
     #[search("1pl", "fscores", "test information", "item characteristic curve", "wright map", "conditional sem")]
     #[related(item_analysis, mark, scale, scale_items, alpha)]
@@ -65,7 +68,7 @@ builtins! {
     irt {
         fn(
             /// The scored items, as whole numbers: what `mark` or `scale` gives.
-            items: WithMissing<Items>,
+            items: Normed<WithMissing<Items>>,
             /// `"rasch"` or `"2pl"` for right and wrong answers, and `"graded"` for ratings or partial credit.
             /// Left out, it is `"2pl"` if no item has more than two different answers, and otherwise `"graded"`.
             model: Option<Model>,
@@ -85,10 +88,11 @@ result! {
         items["coef", "parameters", "difficulty", "thresholds", "a", "b"]: crate::data::Table as items_type = it.table(),
         /// Each person's level on the trait. It is missing for someone who answered nothing.
         theta["scores", "ability", "eap", "fscores"]: PerRow = it.per_person(|score| score.theta),
-        /// The standard error of each person's level: the SD of their posterior.
-        theta_se["se", "sem"]: PerRow = it.if_settled()?.per_person(|score| score.se),
+        /// The standard error of each person's level: the SD of their posterior, which is usually a little below the
+        /// SEM at their θ, since it also draws on how the trait is spread.
+        theta_se["se", "sem"]: PerRow = it.if_sound()?.per_person(|score| score.se),
         /// The variance of `theta`, over that variance plus the mean of the squared `theta_se`.
-        reliability["rxx"]: Coefficient = it.if_settled()?.reliability(),
+        reliability["rxx"]: Coefficient = it.if_sound()?.reliability(),
         /// The variance of the trait, which is 1 except in the Rasch model.
         variance: Number = it.variance()?,
         /// The logarithm of the probability of the answers under the model.
@@ -106,7 +110,7 @@ result! {
         /// The number of steps that the search took.
         iterations: Count = it.fit.iterations,
         /// Whether the search settled, with every slope finite.
-        converged: Bool = it.if_settled().is_ok(),
+        converged: Bool = it.is_settled(),
         /// A picture of how the chance of each answer changes with the trait.
         curves["icc", "trace"]: Plot = it.curves()?,
         /// A picture of the people and the items on the same scale.

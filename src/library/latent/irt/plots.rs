@@ -2,6 +2,7 @@
 
 use super::Model;
 use super::calibration::Calibration;
+use super::review::Review;
 use crate::library::plots::marks::{dots, labels, titled};
 use crate::library::plots::naming::{caption, people_shown};
 use crate::library::prelude::*;
@@ -11,9 +12,13 @@ use crate::stats::order::extremes;
 /// SDs of the trait to each side of the mean, for curves and for the map.
 const REACH: f64 = 3.0;
 const MAP_REACH: f64 = 5.0;
+/// SDs that keep the map's markers off its frame.
+const MARGIN: f64 = 0.25;
 const POINTS: u32 = 120;
 const BARS: usize = 14;
-const MOST_CURVES: usize = 30;
+/// More curves than this are shared out among small panels.
+const MOST_TOGETHER: usize = 8;
+const CURVES_IN_A_PANEL: usize = 4;
 const MOST_PANELS: usize = 12;
 const MOST_MAPPED: usize = 60;
 
@@ -32,15 +37,6 @@ impl Calibration {
 
     fn name(&self, item: usize) -> String {
         clipped(&self.answers.items.names[self.answers.kept[item]], 24)
-    }
-
-    fn must_be_drawable(&self) -> Result<(), Fault> {
-        match self.if_settled()?.shows_a_trait() {
-            true => Ok(()),
-            false => Err(Fault::undefined(
-                "These items show no common trait, so there is no scale to draw them on.",
-            )),
-        }
     }
 
     /// At most `most` items, spread evenly from the easiest to the hardest, and a sentence if some are left out.
@@ -69,7 +65,7 @@ impl Calibration {
     }
 
     pub fn curves(&self) -> Result<Plot, Fault> {
-        self.must_be_drawable()?;
+        self.if_sound()?;
         let panel =
             |up| Panel::new(trait_axis(), Axis::written(up, Notation::Coefficient).including([0.0, 1.0]));
         if self.model == Model::Graded {
@@ -91,57 +87,83 @@ impl Calibration {
             let panels = items.into_iter().map(of_item).collect();
             return Ok(self.picture("Item curves", [reading.into(), left_out], panels, true));
         }
-        let (items, left_out) = self.spread_of_items(MOST_CURVES);
-        let drawn = items.iter().fold(panel("chance of passing"), |panel, &item| {
-            panel.with(self.line(|theta| self.items[item].probability(1, theta)), Ink::Series(0))
-        });
-        // Easy items are named high on their curves and hard ones low, which keeps the names apart.
-        let name = |(rank, &item): (usize, &usize)| {
-            let (curve, height) = (&self.items[item], 0.85 - 0.7 * rank as f64 / (items.len() - 1) as f64);
-            let gap = |theta: &f64| (curve.probability(1, *theta) - height).abs();
-            let theta = self.thetas().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
-            ([theta, curve.probability(1, theta)], self.name(item))
+        let (items, left_out) = self.spread_of_items(MOST_PANELS * CURVES_IN_A_PANEL);
+        let (review, is_one) = (Review::of(self), items.len() <= MOST_TOGETHER);
+        let of_items = |own: &[usize]| {
+            let drawn = own.iter().fold(
+                panel(if is_one { "chance of passing" } else { "chance" }),
+                |panel, &item| {
+                    let curve = self.line(|theta| self.items[item].probability(1, theta));
+                    match review.at(self.answers.kept[item]) {
+                        Some(_) => panel.with_named("an item to look at", curve, Ink::Series(1)),
+                        None => panel.with(curve, Ink::Series(0)),
+                    }
+                },
+            );
+            // Easy items are named high on their curves and hard ones low, which keeps the names apart.
+            let name = |(rank, &item): (usize, &usize)| {
+                let height = 0.85 - 0.7 * rank as f64 / (own.len() - 1).max(1) as f64;
+                let chance = |theta: f64| self.items[item].probability(1, theta);
+                let gap = |theta: &f64| (chance(*theta) - height).abs();
+                let theta = self.thetas().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
+                ([theta, chance(theta)], self.name(item))
+            };
+            drawn.with(labels(own.iter().enumerate().map(name)), Ink::Guide)
         };
+        let panels =
+            items.chunks(if is_one { MOST_TOGETHER } else { CURVES_IN_A_PANEL }).map(of_items).collect();
+        let order = if is_one { "" } else { " The panels go from the easiest items to the hardest." };
         let slopes = match self.model {
             Model::Rasch => "The Rasch model gives them all one slope.",
             _ => "The steeper it is, the more sharply the item tells people apart there.",
         };
         let reading = format!(
-            "Each curve is the chance of passing one item, and crosses .50 at the item's difficulty. {slopes}"
+            "Each curve is the chance of passing one item, and crosses .50 at the item's difficulty. {slopes}{order}"
         );
-        let drawn = drawn.with(labels(items.iter().enumerate().map(name)), Ink::Guide);
-        Ok(self.picture("Item curves", [reading, left_out], vec![drawn], false))
+        Ok(self.picture("Item curves", [reading, left_out], panels, !is_one))
     }
 
     pub fn map(&self) -> Result<Plot, Fault> {
-        self.must_be_drawable()?;
+        self.if_sound()?;
         let (thetas, (items, left_out)) =
             (self.per_case(|score| score.theta), self.spread_of_items(MOST_MAPPED));
-        let (mut points, mut names, mut far) = (vec![], vec![], 0);
+        let (mut points, mut at_edge, mut names, mut far) = (vec![], vec![], vec![], vec![]);
+        let edge = MAP_REACH * self.sd;
         for (rank, &item) in (1..).zip(&items) {
-            let near = self.items[item].thresholds().filter(|b| b.abs() <= MAP_REACH * self.sd);
-            let own: Vec<[f64; 2]> = near.map(|b| [f64::from(rank), b]).collect();
-            far += self.items[item].intercepts.len() - own.len();
-            names.extend(own.last().map(|&at| (at, self.name(item))));
-            points.extend(own);
+            let at = |b: f64| [f64::from(rank), b.clamp(-edge, edge)];
+            let (near, beyond): (Vec<f64>, Vec<f64>) =
+                self.items[item].thresholds().partition(|b| b.abs() <= edge);
+            // Names that don't fit are left out from the last, so those at the edge go first.
+            if let Some(&b) = beyond.last() {
+                names.insert(0, (at(b), self.name(item)));
+                far.push(self.answers.kept[item]);
+            } else {
+                names.extend(near.last().map(|&b| (at(b), self.name(item))));
+            }
+            points.extend(near.into_iter().map(at));
+            at_edge.extend(beyond.into_iter().map(at));
         }
         let (low, high) = extremes(&thetas).unwrap_or_default();
         let (width, mut counts) = ((high - low).max(1e-9) / BARS as f64, [0.0; BARS]);
         thetas.iter().for_each(|theta| counts[(((theta - low) / width) as usize).min(BARS - 1)] += 1.0);
         let side = |bar: usize| [bar, bar + 1].map(|edge| [counts[bar], low + edge as f64 * width]);
         let outline = [[0.0, low]].into_iter().chain((0..BARS).flat_map(side)).chain([[0.0, high]]);
-        let up = trait_axis().including(points.iter().map(|at| at[1]).chain([low, high]));
+        let heights = points.iter().chain(&at_edge).map(|at| at[1]).chain([low, high]);
+        let up = trait_axis()
+            .including(heights.flat_map(|height| [-MARGIN, MARGIN].map(|gap| height + gap * self.sd)));
         let people = Panel { title: "People".into(), ..Panel::new(Axis::counts("people"), up.clone()) }
             .with(Mark::Line(outline.collect()), Ink::Series(0));
         let across = Axis::counts("items, from lowest to highest").including([items.len() as f64 + 1.0]);
-        let places = Panel { title: "Items".into(), ..Panel::new(across, up) }
-            .with(dots(points), Ink::Series(1))
-            .with(labels(names), Ink::Guide);
+        let mut places =
+            Panel { title: "Items".into(), ..Panel::new(across, up) }.with(dots(points), Ink::Series(1));
+        let mut beyond = String::new();
+        if !far.is_empty() {
+            places = places.with_named("further out than drawn", dots(at_edge), Ink::Series(2));
+            beyond =
+                format!(" What lies too far out is drawn at the edge, for {}.", self.answers.named(&far));
+        }
+        let places = places.with(labels(names), Ink::Guide);
         let what = if self.model == Model::Graded { "thresholds" } else { "difficulties" };
-        let beyond = match far {
-            0 => String::new(),
-            n => format!(" Of the {what}, {} {} too far out to draw.", count(n), agree(n, "lies", "lie")),
-        };
         let reading = format!(
             "The people's levels and the items' {what} stand on the same scale. An item says most about the people \
              near it, so where there are people and no items, the test needs new ones.{beyond}"
@@ -152,7 +174,7 @@ impl Calibration {
 
 impl Pictured for Calibration {
     fn plot(&self) -> Result<Plot, Fault> {
-        self.must_be_drawable()?;
+        self.if_sound()?;
         let panel = |title: &str, up| Panel {
             title: title.into(),
             ..Panel::new(trait_axis(), Axis::numbers(up).including([0.0]))
@@ -168,9 +190,10 @@ impl Pictured for Calibration {
         let mut errors = panel("Standard error of measurement", "SEM");
         errors.x = errors.x.including([-REACH * self.sd, REACH * self.sd]);
         errors = runs.fold(errors, |panel, run| panel.with(Mark::Line(run.into()), Ink::Series(1)));
-        if let Some(well) = precision.well {
-            let name = format!("reliability {}", Digits::default().coefficient(well.reliability));
-            errors = errors.with_named(name, Mark::Horizontal(well.sem), Ink::Guide);
+        let goals = precision.well.iter().map(|well| Digits::default().coefficient(well.reliability));
+        let name = format!("reliability {}", listed(goals, "and"));
+        for well in &precision.well {
+            errors = errors.with_named(&name, Mark::Horizontal(well.sem), Ink::Guide);
         }
         let sentences = [
             "The more information, the smaller the error.".into(),

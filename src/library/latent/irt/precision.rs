@@ -8,6 +8,8 @@ use crate::stats::distribution::{Distribution, Normal};
 const REACH: i32 = 5;
 /// The levels of reliability that a reading looks for, the higher first.
 const GOALS: [f64; 2] = [0.8, 0.7];
+/// A goal that is reached for a smaller share of the people is followed by the next.
+const MOST_PEOPLE: f64 = 0.5;
 
 /// Where the test is as precise as one with a certain reliability.
 pub struct WellMeasured {
@@ -22,12 +24,13 @@ pub struct WellMeasured {
 pub struct Precision {
     /// The θ with the most information.
     pub best: f64,
-    pub well: Option<WellMeasured>,
+    /// For the highest goal that it reaches, and for the next if that leaves most people out.
+    pub well: Vec<WellMeasured>,
 }
 
 impl Calibration {
     pub fn information(&self, theta: f64) -> f64 {
-        self.items.iter().map(|item| item.information(theta)).sum()
+        self.form().iter().map(|&item| self.items[item].information(theta)).sum()
     }
 
     pub fn sem(&self, theta: f64) -> f64 {
@@ -49,35 +52,48 @@ impl Calibration {
             (!stretches.is_empty()).then_some(WellMeasured { reliability, sem, stretches, share })
         };
         let best = sems.iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |best| best.0);
-        Precision { best, well: GOALS.into_iter().find_map(well) }
+        let mut well: Vec<WellMeasured> = GOALS.into_iter().filter_map(well).collect();
+        if well.first().is_some_and(|highest| highest.share >= MOST_PEOPLE) {
+            well.truncate(1);
+        }
+        Precision { best, well }
     }
 
     /// Where the test measures well and for how many, how precise it is there, and how precise at the ends.
     pub fn where_it_measures(&self, digits: Digits) -> String {
         let Precision { best, well } = self.precision();
         let (level, sem) = (digits.scaled(1.0), |theta| digits.measure(self.sem(theta)));
-        let opening = if self.answers.has_gaps() { "For someone who answers every item, the" } else { "The" };
+        let form: Vec<usize> = self.form().iter().map(|&item| self.answers.kept[item]).collect();
+        let opening = match self.answers.has_gaps() {
+            _ if form.len() < self.items.len() => format!(
+                "People answered different items. For the commonest set ({}), the",
+                self.answers.named(&form)
+            ),
+            true => "For someone who answers every item, the".into(),
+            false => "The".into(),
+        };
         let peak = format!(
             "{opening} test measures best at θ = {}, where its standard error of measurement (SEM) is {}.",
             level.show(best),
             sem(best)
         );
-        let reach = match well {
-            Some(WellMeasured { reliability, sem, stretches, share }) => format!(
-                "It reaches a reliability of {} (an SEM of {}) {}, where the model puts {} of the people.",
-                digits.coefficient(reliability),
-                digits.measure(sem),
-                listed(
-                    stretches.iter().map(|ends| format!(
-                        "from {} to {}",
-                        level.show(ends[0]),
-                        level.show(ends[1])
-                    )),
-                    "and"
-                ),
-                if share > 0.99 { "over 99%".into() } else { digits.percent(share) }
+        let reached = |WellMeasured { reliability, sem, stretches, share }: &WellMeasured| {
+            let stretch =
+                |ends: &[f64; 2]| format!("from {} to {}", level.show(ends[0]), level.show(ends[1]));
+            format!(
+                "{} (an SEM of {}) {}, where the model puts {} of the people",
+                digits.coefficient(*reliability),
+                digits.measure(*sem),
+                listed(stretches.iter().map(stretch), "and"),
+                if *share > 0.99 { "over 99%".into() } else { digits.percent(*share) }
+            )
+        };
+        let reach = match well.is_empty() {
+            false => format!(
+                "It reaches a reliability of {}.",
+                well.iter().map(reached).collect::<Vec<_>>().join(", and ")
             ),
-            None => format!(
+            true => format!(
                 "It has no stretch with a reliability of {}, so it needs more or sharper items to tell individuals apart.",
                 digits.coefficient(GOALS[1])
             ),

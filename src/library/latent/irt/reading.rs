@@ -17,19 +17,22 @@ fn two_decimals(digits: Digits) -> Format {
 }
 
 impl Calibration {
-    /// Whether its figures of precision mean anything.
-    fn is_sound(&self, review: &Review) -> bool {
-        let is_distorted = self.model == Model::Rasch && !review.with(Concern::Reversed).is_empty();
-        !is_distorted && self.if_settled().is_ok() && self.shows_a_trait() && self.copied_pairs().is_empty()
+    /// The steps of the answer scale at which some item has a threshold.
+    fn steps_in_use(&self) -> Vec<usize> {
+        let is_used = |&step: &usize| self.estimates().iter().any(|item| !item.thresholds[step][0].is_nan());
+        (0..self.steps()).filter(|step| self.steps() == 1 || is_used(step)).collect()
     }
 
     fn grid(&self, review: &Review, digits: Digits) -> Grid {
         type Figure = Box<dyn Fn(&Estimates) -> f64>;
         let column =
             |name: &str, figure: fn(&Estimates) -> f64| (name.to_string(), Box::new(figure) as Figure);
-        let last = self.steps() - 1;
+        let mut steps = self.steps_in_use();
+        if steps.len() > MOST_STEPS_SHOWN {
+            steps = vec![steps[0], steps[steps.len() - 1]];
+        }
         let thresholds = (self.threshold_names().into_iter().enumerate())
-            .filter(|&(step, _)| last < MOST_STEPS_SHOWN || step == 0 || step == last)
+            .filter(|(step, _)| steps.contains(step))
             .map(|(step, name)| (name, Box::new(move |item: &Estimates| item.thresholds[step][0]) as Figure));
         let (a_se, b_se) = (column("a_se", |item| item.a_se), column("b_se", |item| item.thresholds[0][1]));
         let later = match self.model {
@@ -106,13 +109,13 @@ impl Calibration {
         format!("Look {}.{freer}", parts.join("; and "))
     }
 
-    /// What those get who gave the highest answer throughout, or the lowest.
+    /// What those get who gave the highest answer throughout, or the lowest. A negative slope swaps the two.
     fn extreme_scores(&self, digits: Digits) -> Option<String> {
         let (thetas, format) = (self.per_case(|score| score.theta), two_decimals(digits));
         let group = |is_top: bool| {
             let mut is_extreme = vec![true; thetas.len()];
             for (answers, item) in self.answers.categories.iter().zip(&self.items) {
-                let end = if is_top { item.intercepts.len() as u8 } else { 0 };
+                let end = if is_top == (item.slope >= 0.0) { item.intercepts.len() as u8 } else { 0 };
                 is_extreme
                     .iter_mut()
                     .zip(answers)
@@ -123,6 +126,9 @@ impl Calibration {
             let mut ends = vec![format.show(low), format.show(high)];
             ends.dedup();
             let score = match self.model {
+                _ if self.items.iter().any(|item| item.slope < 0.0) => {
+                    ["every answer pointing to a low θ", "every answer pointing to a high θ"]
+                }
                 Model::Graded => ["the lowest score throughout", "the highest score throughout"],
                 _ => ["no right answer", "no wrong answer"],
             };
@@ -134,9 +140,9 @@ impl Calibration {
             Some(format!("{people} with {} {gets} θ = {}", score[usize::from(is_top)], ends.join(" to ")))
         };
         let groups: Vec<String> = [true, false].into_iter().filter_map(group).collect();
-        (!groups.is_empty()).then(|| {
-            format!(
-                "The {}. Such answers don't show how far out a person lies, so θ there rests on the assumption \
+        let is_whole = self.items.len() == self.answers.used.len();
+        let opening = if is_whole { "The" } else { "On the items in the model, the" };
+        (!groups.is_empty()).then(|| { format!( "{opening} {}. Such answers don't show how far out a person lies, so θ there rests on the assumption \
                  that the trait is normal.",
                 groups.join(", and the ")
             )
@@ -160,14 +166,9 @@ impl Calibration {
                 steps.zip(self.threshold_names()).filter(|(b, _)| b[0].is_nan()).map(|(_, name)| code(name));
             format!("{} to {} (no {})", listed(unused, "or"), answers.named(places), listed(lost, "or"))
         };
-        let has_hole = scale.clone().any(|answer| !answers.kept.iter().any(|&place| is_used(place, answer)));
-        let advice = match has_hole {
-            true => " If a number stands for no answer, name it with `missing=` when you load the file.",
-            false => "",
-        };
-        (self.model == Model::Graded && !groups.is_empty()).then(|| {
+        (self.model == Model::Graded && !groups.is_empty() && answers.total().is_none()).then(|| {
             format!(
-                "Nobody answered {}. An unused answer has no threshold, and the others keep their numbers.{advice}",
+                "Nobody answered {}. An unused answer has no threshold, and the others keep their numbers.",
                 some_of(groups.iter().map(said), MOST_NAMED / 2)
             )
         })
@@ -177,7 +178,7 @@ impl Calibration {
 impl Report for Calibration {
     fn report(&self, page: &mut Page) {
         let (digits, review) = (page.digits, Review::of(self));
-        let is_sound = self.is_sound(&review);
+        let is_sound = self.if_sound().is_ok();
         let reliability =
             is_sound.then(|| format!("reliability = {}", digits.coefficient(self.reliability())));
         let figures = [
@@ -199,15 +200,14 @@ impl Report for Calibration {
             page.say("This fit can't say how well the test measures until the caution below is settled.");
         }
         self.unused_categories().into_iter().for_each(|note| page.note(note));
-        if self.steps() > MOST_STEPS_SHOWN {
+        if self.steps_in_use().len() > MOST_STEPS_SHOWN {
             page.note("Only the first and last thresholds are shown. `.items` has them all.");
         }
         note_shortened(page, self.answers.used.len(), "`.items`");
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {
-        let (items, format) =
-            (Some(self).filter(|_| self.is_sound(&Review::of(self)))?.estimates(), two_decimals(digits));
+        let (items, format) = (self.if_sound().ok()?.estimates(), two_decimals(digits));
         let thresholds =
             items.iter().flat_map(|item| &item.thresholds).map(|b| b[0]).filter(|b| b.is_finite());
         let spread = match self.model {

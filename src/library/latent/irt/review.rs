@@ -2,12 +2,12 @@
 
 use super::Model;
 use super::calibration::{Calibration, Estimates};
-use crate::library::cautions::VERY_FEW_CASES;
+
 use crate::library::prelude::*;
-use crate::stats::item_structure::Structure;
+use crate::stats::item_structure::Split;
 
 /// Baker (2001) calls a slope below this low.
-const LOW_SLOPE: f64 = 0.65;
+pub const LOW_SLOPE: f64 = 0.65;
 /// A negative slope that is nearer to 0 than this is only a flat one.
 const FLAT_SLOPE: f64 = 0.25;
 /// Standard errors by which a slope must pass a limit.
@@ -45,23 +45,26 @@ impl Concern {
 }
 
 pub struct Review {
-    /// How the items hang together, if enough people answered each pair.
-    pub structure: Option<Structure>,
+    /// The two groups that the items fall into, if they do.
+    pub split: Option<Split>,
     /// With the place of the item's column.
     concerns: Vec<(usize, Concern)>,
 }
 
 impl Review {
     pub fn of(fitted: &Calibration) -> Self {
-        let structure = fitted.structure();
-        // The Rasch model has no slopes to show which way an item runs.
-        let contrary =
-            structure.as_ref().filter(|_| fitted.model == Model::Rasch).map_or(vec![], Structure::reversed);
-        let can_judge = contrary.is_empty() && fitted.if_settled().is_ok() && fitted.shows_a_trait();
+        let (split, contrary) = (fitted.structure().and_then(|found| found.split()), fitted.contrary());
+        let can_judge = contrary.is_empty() && fitted.is_settled() && fitted.shows_a_trait();
+        // Among two traits, an item has a direction only within its own group.
+        let can_be_reversed = |place: usize| {
+            split.as_ref().is_none_or(|split| split.reversed.iter().any(|item| item.0 == place))
+        };
+        let is_negative = |item: &Estimates| item.a <= -FLAT_SLOPE && item.a + CLEAR * item.a_se < 0.0;
         let concern = |item: &Estimates| match () {
-            _ if contrary.iter().any(|found| found.0 == item.place) => Some(Concern::Reversed),
+            _ if contrary.contains(&item.place) => Some(Concern::Reversed),
             _ if !can_judge => None,
-            _ if item.a <= -FLAT_SLOPE && item.a + CLEAR * item.a_se < 0.0 => Some(Concern::Reversed),
+            _ if is_negative(item) && can_be_reversed(item.place) => Some(Concern::Reversed),
+            _ if is_negative(item) && item.a <= -LOW_SLOPE => None,
             _ if item.a + CLEAR * item.a_se < LOW_SLOPE => Some(Concern::Weak),
             _ if !fitted.misfits(item) => None,
             _ if fitted.model == Model::Rasch && item.fit.infit >= 1.05 => Some(Concern::Flatter),
@@ -70,7 +73,7 @@ impl Review {
         };
         let concerns =
             fitted.estimates().iter().filter_map(|item| Some((item.place, concern(item)?))).collect();
-        Self { structure, concerns }
+        Self { split, concerns }
     }
 
     pub fn at(&self, place: usize) -> Option<Concern> {
@@ -83,10 +86,6 @@ impl Review {
 }
 
 impl Calibration {
-    fn structure(&self) -> Option<Structure> {
-        Some(Structure::of(self.matrix())).filter(|structure| structure.fewest_cases() >= VERY_FEW_CASES)
-    }
-
     /// By chance, n × RMSD² is about a multiple of χ², with a degree for each posterior's width along the trait.
     fn misfits(&self, item: &Estimates) -> bool {
         let degrees = 1.4 * (1.0 + self.sd * self.sd * self.information(0.0)).sqrt();
