@@ -6,8 +6,7 @@ use super::typed::{Computed, Expr, Node, Slot};
 use crate::library::frame::Role;
 use crate::limits::with_stack;
 use crate::source::Span;
-use crate::value::Identity;
-use crate::value::Type;
+use crate::value::{Identity, Type};
 
 /// What an expression takes from outside itself.
 #[derive(Default)]
