@@ -4,15 +4,22 @@ mod workbook;
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
+
+use rayon::prelude::*;
 
 use super::read::headers::{SUMMARY_ROWS, is_description, is_summary_label, summary_places, unlabelled_rows};
 use super::read::notation::{GUARD, Notation, is_formula, is_missing, is_mistakable, is_numeric};
-use super::{Cell, Cells};
+use super::{Cell, Cells, MISSING_CODE};
 use crate::diagnostic::{Code, Fault};
 use crate::host::Host;
 
 pub use workbook::GUARDED_FORMAT;
+
+/// Cells that one thread spells at a time.
+const CHUNK_CELLS: usize = 30_000;
+const CHUNKS_AT_ONCE: usize = 32;
 
 pub enum Format {
     Delimited(u8),
@@ -66,18 +73,28 @@ pub fn unsaved(path: &str, error: &io::Error) -> Fault {
 pub fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)]) -> io::Result<()> {
     // With one column no separator shows, so a bare `;` in a text would pass for it.
     let quoting = if columns.len() == 1 { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
-    let mut writer = csv::WriterBuilder::new().delimiter(separator).quote_style(quoting).from_writer(file);
-    let mut spelt = String::new();
-    each_field(columns, |_, place, field| {
-        spelt.clear();
-        field.spell(&mut spelt);
-        writer.write_field(&spelt)?;
-        if place + 1 == columns.len() {
-            writer.write_record(None::<&str>)?;
-        }
-        Ok(())
-    })?;
-    writer.flush()
+    let fields = Fields::of(columns);
+    let chunk = (CHUNK_CELLS / columns.len().max(1)).max(1);
+    let spelt_lines = |&start: &usize| {
+        let mut writer =
+            csv::WriterBuilder::new().delimiter(separator).quote_style(quoting).from_writer(vec![]);
+        let mut spelt = String::new();
+        fields.each(start..fields.lines().min(start + chunk), |_, place, field| {
+            spelt.clear();
+            field.spell(&mut spelt);
+            writer.write_field(&spelt)?;
+            if place + 1 == columns.len() {
+                writer.write_record(None::<&str>)?;
+            }
+            Ok(())
+        })?;
+        writer.into_inner().map_err(csv::IntoInnerError::into_error)
+    };
+    for wave in (0..fields.lines()).step_by(chunk).collect::<Vec<_>>().chunks(CHUNKS_AT_ONCE) {
+        let chunks: Vec<Vec<u8>> = wave.par_iter().map(spelt_lines).collect::<io::Result<_>>()?;
+        chunks.iter().try_for_each(|bytes| file.write_all(bytes))?;
+    }
+    file.flush()
 }
 
 /// A cell as it is saved.
@@ -87,43 +104,83 @@ enum Field<'a> {
     Other(&'a Cell),
 }
 
-/// Hands `save` the line, the place and the content of each field, from the headers on.
-fn each_field(
-    columns: &[(&str, Cells)],
-    mut save: impl FnMut(usize, usize, Field) -> io::Result<()>,
-) -> io::Result<()> {
-    for (place, (header, _)) in columns.iter().enumerate() {
-        save(0, place, Field::text(header, is_numeric(header)))?;
+/// A table, with what decides how each of its cells is saved.
+struct Fields<'a> {
+    columns: &'a [(&'a str, Cells)],
+    rows: usize,
+    /// For each column, whether each of its distinct texts needs a guard wherever it stands.
+    guards: Vec<Vec<bool>>,
+    summaries: Vec<usize>,
+    ends_unlabelled: bool,
+}
+
+impl<'a> Fields<'a> {
+    fn of(columns: &'a [(&'a str, Cells)]) -> Self {
+        let rows = columns.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+        let guards = |(_, cells): &(&str, Cells)| {
+            let Cells::Texts(_, texts) = cells else { return vec![] };
+            let like_numbers = would_load_as_numbers(cells);
+            texts
+                .iter()
+                .map(|text| like_numbers || text.contains(',') && is_numeric(text) || always_misleads(text))
+                .collect()
+        };
+        let (summaries, ends_unlabelled) = like_summaries(columns, rows);
+        Self { columns, rows, guards: columns.iter().map(guards).collect(), summaries, ends_unlabelled }
     }
-    let rows = columns.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
-    let like_numbers: Vec<bool> = columns.iter().map(|(_, cells)| would_load_as_numbers(cells)).collect();
-    let (summaries, ends_unlabelled) = like_summaries(columns, rows);
-    for row in 0..rows {
-        let label = columns.iter().position(|(_, cells)| cells.get(row) != Cell::Missing);
-        for (place, (_, cells)) in columns.iter().enumerate() {
-            let cell = cells.get(row);
-            let field = match &cell {
-                // A row with nothing in it would be skipped as blank.
-                Cell::Missing if label.is_none() && place == 0 => Field::Text("NA", false),
-                // A last row with only some words in it could pass for a footer.
-                Cell::Missing if place == 1 && row + 1 == rows && ends_in_words(columns) => {
-                    Field::Text("NA", false)
-                }
-                // One without a label could pass for a total.
-                Cell::Missing if place == 0 && row + 1 == rows && ends_unlabelled => Field::Text("NA", false),
-                Cell::Text(text) => {
-                    let misleads = like_numbers[place]
-                        || text.contains(',') && is_numeric(text)
-                        || (row < 2 || row + 1 == rows) && is_description(text)
-                        || summaries.contains(&row) && is_summary_label(text);
-                    Field::text(text, misleads)
-                }
-                other => Field::of(other),
-            };
-            save(row + 1, place, field)?;
+
+    /// The first holds the headers.
+    fn lines(&self) -> usize {
+        self.rows + 1
+    }
+
+    /// Hands `save` the line, the place and the content of each field.
+    fn each(
+        &self,
+        lines: Range<usize>,
+        mut save: impl FnMut(usize, usize, Field) -> io::Result<()>,
+    ) -> io::Result<()> {
+        for line in lines {
+            for (place, (header, cells)) in self.columns.iter().enumerate() {
+                match (line.checked_sub(1), cells) {
+                    (None, _) => save(line, place, Field::text(header, is_numeric(header))),
+                    (Some(row), Cells::Texts(codes, texts))
+                        if let Some(&code) = codes.get(row).filter(|&&code| code != MISSING_CODE) =>
+                    {
+                        let text = &*texts[code as usize];
+                        let misleads = (row < 2 || line == self.rows) && is_description(text)
+                            || self.summaries.contains(&row) && is_summary_label(text);
+                        save(line, place, Field::Text(text, self.guards[place][code as usize] || misleads))
+                    }
+                    (Some(row), _) => match cells.get(row) {
+                        Cell::Missing if self.must_show_missing(row, place) => {
+                            save(line, place, Field::Text("NA", false))
+                        }
+                        cell => save(line, place, Field::Other(&cell)),
+                    },
+                }?;
+            }
+        }
+        Ok(())
+    }
+
+    fn must_show_missing(&self, row: usize, place: usize) -> bool {
+        let is_last = row + 1 == self.rows;
+        match place {
+            // An empty row would be skipped as blank, and a last one without a label could pass for a total.
+            0 => {
+                is_last && self.ends_unlabelled
+                    || self.columns.iter().all(|(_, cells)| cells.get(row) == Cell::Missing)
+            }
+            // A last row with only some words in it could pass for a footer.
+            1 => is_last && ends_in_words(self.columns),
+            _ => false,
         }
     }
-    Ok(())
+}
+
+fn always_misleads(text: &str) -> bool {
+    text.starts_with(GUARD) && is_mistakable(text) || is_formula(text) || is_missing(text)
 }
 
 impl<'a> Field<'a> {
@@ -133,8 +190,7 @@ impl<'a> Field<'a> {
 
     /// Text is guarded if it `misleads` where it stands, or would do so anywhere.
     fn text(text: &'a str, misleads: bool) -> Self {
-        let looks_guarded = text.starts_with(GUARD) && is_mistakable(text);
-        Self::Text(text, misleads || looks_guarded || is_formula(text) || is_missing(text))
+        Self::Text(text, misleads || always_misleads(text))
     }
 
     fn spell(&self, spelt: &mut String) {
@@ -152,11 +208,12 @@ impl<'a> Field<'a> {
 
 /// A number gets the fewest digits that read back as the same number.
 pub(super) fn spell_number(number: f64, spelt: &mut String) {
-    // Writing to a string can't fail.
-    _ = match number == 0.0 || (1e-5..1e15).contains(&number.abs()) {
-        true => write!(spelt, "{number}"),
-        false => write!(spelt, "{number:e}"),
-    };
+    if number == 0.0 || (1e-5..1e15).contains(&number.abs()) {
+        spelt.push_str(ryu::Buffer::new().format(number).trim_end_matches(".0"));
+    } else {
+        // Writing to a string can't fail.
+        _ = write!(spelt, "{number:e}");
+    }
 }
 
 /// The rows that `load` could take for a summary by their labels, and whether the last could be an unlabelled one.
@@ -183,4 +240,28 @@ fn ends_in_words(columns: &[(&str, Cells)]) -> bool {
 
 fn would_load_as_numbers(cells: &Cells) -> bool {
     !cells.test_texts(|text| Notation::POINT.number(text).is_some()).contains(&Some(false))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_spelt_as_rust_spells_them() {
+        let edges = [0.0, -0.0, 1e-5, 1.2e-5, 100.0, 10.05, 0.1 + 0.2, -999_999_999_999_999.9];
+        for number in edges.into_iter().chain((1..2_000).map(|n| f64::from(n).powi(4) / 70_000.0)) {
+            let mut spelt = String::new();
+            spell_number(number, &mut spelt);
+            assert_eq!(spelt, number.to_string());
+        }
+    }
+
+    #[test]
+    fn chunks_keep_their_order() {
+        let rows = 2 * CHUNK_CELLS + 1;
+        let mut bytes = vec![];
+        write_delimited(&mut bytes, b',', &[("n", (0..rows).map(|n| n as f64).collect::<Vec<_>>().into())])
+            .unwrap();
+        assert!(String::from_utf8(bytes).unwrap().lines().skip(1).eq((0..rows).map(|n| n.to_string())));
+    }
 }

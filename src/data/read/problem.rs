@@ -55,9 +55,12 @@ pub(super) fn shown(text: &str) -> String {
 
 /// `a, b and c`, with only the first few of a long list.
 pub(super) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    const MOST: usize = 4;
-    let more = items.len().saturating_sub(MOST);
-    let mut items: Vec<String> = items.take(MOST).chain((more > 0).then(|| format!("{more} more"))).collect();
+    listed_up_to(4, items)
+}
+
+pub(super) fn listed_up_to(most: usize, items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(most);
+    let mut items: Vec<String> = items.take(most).chain((more > 0).then(|| format!("{more} more"))).collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 
-use super::{Field, each_field};
+use super::{Field, Fields};
 use crate::data::read::notation::GUARD;
 use crate::data::{Cell, Cells};
 
@@ -26,7 +26,8 @@ pub(super) fn write(file: &mut dyn Write, columns: &[(&str, Cells)]) -> io::Resu
     let mut book = Workbook::new();
     let sheet = book.add_worksheet();
     let guard = Format::new().set_num_format(GUARDED_FORMAT).set_quote_prefix();
-    each_field(columns, |line, place, field| {
+    let fields = Fields::of(columns);
+    fields.each(0..fields.lines(), |line, place, field| {
         let (row, column) = (line as u32, place as u16);
         let written = match field {
             Field::Text(text, _) if text.encode_utf16().count() > LONGEST_TEXT => {

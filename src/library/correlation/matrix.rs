@@ -225,7 +225,7 @@ impl<P: Pairwise> Matrix<P> {
         let constant =
             |&(i, j): &(usize, usize)| (pairs.n(i, j) > 1).then(|| if pairs.varies(i, j) { j } else { i });
         let Some(first) = undefined.first().map(constant) else { return };
-        let (alike, others): (Vec<(usize, usize)>, Vec<(usize, usize)>) =
+        let (alike, others): (Vec<_>, Vec<_>) =
             undefined.iter().copied().partition(|pair| constant(pair) == first);
         let named = |chosen: &[(usize, usize)]| {
             let joiner = agree(chosen.len(), "and", "with");
