@@ -14,7 +14,7 @@ use crate::diagnostic::Diagnostic;
 use crate::host::{Folder, Host};
 use crate::present::Block;
 use crate::present::words::{code, counted, listed};
-use crate::teach::{Exercise, Student, StudentCopy, is_question_bank, is_unanswered_handout};
+use crate::teach::{Exercise, Student, StudentCopy, is_question_bank, is_untouched_handout};
 
 const MOST_VARIANTS: i64 = 1000;
 /// Many Moodle sites refuse an upload of more megabytes than this.
@@ -184,7 +184,7 @@ fn write(
     let folder = Folder(arguments.output.clone());
     let shown = |draft: &Draft| code(arguments.output.join(&draft.name).display());
     let old = |draft: &Draft| std::fs::read(folder.locate(&draft.name)).ok();
-    let is_ours = if arguments.moodle { is_question_bank } else { is_unanswered_handout };
+    let is_ours = if arguments.moodle { is_question_bank } else { is_untouched_handout };
     let is_handout = |bytes: &[u8]| str::from_utf8(bytes).is_ok_and(is_ours);
     let was_written_before = copies.iter().any(|copy| old(copy).is_some_and(|old| is_handout(&old)));
     let originals: Vec<PathBuf> = exercise

@@ -17,7 +17,7 @@ use crate::value::show::literal;
 const STUDENT: &str = "# Student: ";
 const INSTRUCTION: &str = "Put each answer in place of the question marks.";
 const VERSION: &str = ", version ";
-const HOLE: &str = "= ???\n";
+const CODE_LENGTH: usize = 5;
 
 /// `1 point`, `2.5 points`.
 pub fn points(points: f64) -> String {
@@ -56,7 +56,7 @@ impl Exercise {
             }
             previous = Some(piece);
         }
-        text
+        sealed(&text)
     }
 
     /// A code for the givens as they are written. Even `0.6` for `.6` changes the random numbers.
@@ -73,9 +73,7 @@ impl Exercise {
             .filter(|statement| is_given(&statement.kind))
             .map(|given| given.fingerprint.as_bytes());
         let kind = [u8::from(is_personal)];
-        let mut random = Random::seeded(&givens.chain([&kind[..]]).collect::<Vec<_>>());
-        // Letters, so that it can't be taken for a number in the exercise.
-        (0..5).map(|_| char::from(b"BCDFGHJKLMNPQRSTVWXZ"[random.below(20) as usize])).collect()
+        letters(&givens.chain([&kind[..]]).collect::<Vec<_>>())
     }
 
     /// The seed that a student's copy starts with.
@@ -104,7 +102,7 @@ impl Exercise {
             .map_or(String::new(), |within| format!(", to within {}", exact(within)));
         let hints = task.hints.iter().map(|hint| format!("# Hint: {hint}\n"));
         let asked = format!("# {}. Give {kind}{precision}.\n", points(answer.points));
-        let hole = format!("let {} {HOLE}", self.sources().text(binding.name.span));
+        let hole = format!("let {} = ???\n", self.sources().text(binding.name.span));
         options.chain([asked]).chain(hints).chain([hole]).collect()
     }
 
@@ -127,16 +125,27 @@ pub(super) fn addressee(text: &str) -> Option<Student> {
 
 pub(super) fn stated_version(text: &str) -> Option<&str> {
     let line = text.split(['\n', '\r']).find(|line| line.contains(INSTRUCTION))?;
-    line.split_once(VERSION)?.1.split('.').next()
+    line.split_once(VERSION)?.1.split(['-', '.']).next()
 }
 
-/// Whether `text` is a copy in which nobody has answered anything.
-pub fn is_unanswered_handout(text: &str) -> bool {
-    let stated = text
-        .lines()
-        .find(|line| line.ends_with(INSTRUCTION))
-        .and_then(|line| line.split(' ').nth(1)?.parse().ok());
-    stated == Some(text.matches(HOLE).count())
+/// A short code for some bytes, in letters so that it can't be taken for a number in the exercise.
+fn letters(parts: &[&[u8]]) -> String {
+    let mut random = Random::seeded(parts);
+    (0..CODE_LENGTH).map(|_| char::from(b"BCDFGHJKLMNPQRSTVWXZ"[random.below(20) as usize])).collect()
+}
+
+/// The copy with a code for its whole text after its version.
+fn sealed(text: &str) -> String {
+    let end = format!(". {INSTRUCTION}");
+    text.replacen(&end, &format!("-{}{end}", letters(&[text.as_bytes()])), 1)
+}
+
+/// Whether `text` is a copy just as it was written, so that replacing it loses nobody's work.
+pub fn is_untouched_handout(text: &str) -> bool {
+    let seal =
+        text.find(&format!(". {INSTRUCTION}")).and_then(|end| Some(end.checked_sub(CODE_LENGTH + 1)?..end));
+    seal.and_then(|seal| Some([text.get(..seal.start)?, &text[seal.end..]].concat()))
+        .is_some_and(|bare| sealed(&bare) == text)
 }
 
 pub fn is_handout(text: &str) -> bool {

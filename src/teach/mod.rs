@@ -32,7 +32,7 @@ pub use copy::{DataFile, Piece, StudentCopy};
 pub use course::{Course, Lesson, Worked};
 pub use exercise::{Exercise, Mistake, Part, Task};
 pub use gradebook::{summary, write_csv};
-pub use handout::{is_handout, is_unanswered_handout};
+pub use handout::{is_handout, is_untouched_handout};
 pub use key::Key;
 pub use marking::{Mark, Standing};
 pub use moodle::{QuestionBank, is_question_bank};

@@ -78,7 +78,7 @@ fn no_original_and_no_work_is_replaced() {
         folder.command(&[&["handout", "hw.stat", "-o"], more].concat()).output().unwrap().status.success()
     };
     assert!(write(&["out"]));
-    let work = folder.read("out/hw.stat").replace("???", "41");
+    let work = folder.read("out/hw.stat") + "let b = 41\n";
     std::fs::write(folder.path("out/hw.stat"), &work).unwrap();
     assert!(!write(&["out"]));
     assert_eq!(folder.read("out/hw.stat"), work);
