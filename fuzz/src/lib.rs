@@ -76,6 +76,9 @@ fn render_output(output: &Output, sources: &Sources) {
     for block in &document {
         black_box([html::block(block), markdown::typeset(block, 1)]);
     }
+    if let Some(defined) = &output.defined {
+        black_box(defined.outcome.report.as_ref().map(|report| report.apa_sentences(defined.digits)));
+    }
     output.write_json(sources, false, io::sink()).expect("any result can be written as JSON");
 }
 

@@ -19,7 +19,7 @@ const ENDINGS: [&str; 7] = [
     " by [sex, school]",
 ];
 const WRAPPERS: [&str; 7] =
-    ["plot @", "explain @", "ci @", "se @", "apa(@)", "bootstrap(@, times=20)", "repeat(3, @)"];
+    ["plot @", "explain @", "ci @", "se @", "set digits = 0; @", "bootstrap(@, times=20)", "repeat(3, @)"];
 
 /// A mutator for `fuzz_mutator!`. A third of its changes are libFuzzer's own.
 pub fn mutate_script(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
