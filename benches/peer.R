@@ -2,13 +2,14 @@
 
 read <- function(path, ...) data.table::fread(path, nThread = parallel::detectCores(), ...)
 
-by_mirt <- function(path, type) mirt::extract.mirt(mirt::mirt(read.csv(path), 1, type, verbose = FALSE), "logLik")
+by_mirt <- function(path, type, ...) mirt::extract.mirt(mirt::mirt(read.csv(path), 1, type, verbose = FALSE, ...), "logLik")
 
 workloads <- list(
   irt_mirt = function() by_mirt("calibration.csv", "2PL"),
   irt_tam = function() -TAM::tam.mml.2pl(read.csv("calibration.csv"), verbose = FALSE)$deviance / 2,
-  rasch_mirt = function() by_mirt("calibration.csv", "Rasch"),
-  rasch_tam = function() -TAM::tam.mml(read.csv("calibration.csv"), verbose = FALSE)$deviance / 2,
+  # By default both cut the trait off at 6 logits, which here is 4.6 SDs, and so maximise another likelihood.
+  rasch_mirt = function() by_mirt("calibration.csv", "Rasch", technical = list(theta_lim = c(-8, 8))),
+  rasch_tam = function() -TAM::tam.mml(read.csv("calibration.csv"), verbose = FALSE, control = list(nodes = seq(-8, 8, len = 61)))$deviance / 2,
   graded_mirt = function() by_mirt("survey.csv", "graded"),
   class = function() with(read.csv("class.csv"), cor.test(math, english)$estimate),
   polychoric = function() lavaan::lavCor(read.csv("survey.csv"), ordered = TRUE)[1, 2],

@@ -237,6 +237,12 @@ impl<'a> Evaluator<'a> {
                     given.push(site.given(place, Value::Single(Cell::Number(*number))));
                     continue;
                 }
+                // Threads that count references to one text slow each other down.
+                (Some(Expr { node: Node::Constant(Value::Single(Cell::Text(text))), .. }), _)
+                    if self.is_in_round =>
+                {
+                    Some(Value::text(text))
+                }
                 (Some(argument), _) => Some(self.operand(argument, live)?),
                 (None, _) => None,
             };

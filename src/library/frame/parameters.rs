@@ -47,8 +47,9 @@ pub struct Argument<'a> {
 }
 
 impl Argument<'_> {
+    /// A copy, since threads that count references to one text slow each other down.
     pub fn label(&self) -> Arc<str> {
-        self.written.label.clone()
+        Arc::from(&*self.written.label)
     }
 
     pub fn cell(&self) -> &Cell {
