@@ -43,6 +43,7 @@ const RESULTS: &[(&str, &str)] = &[
     ("phi", "phi coefficient"),
     ("plot", "plot"),
     ("point_biserial", "point-biserial correlation"),
+    ("polychoric", "polychoric correlation"),
     ("predict", "prediction"),
     ("proportion", "proportion"),
     ("quantile", "quantiles"),
@@ -60,6 +61,7 @@ const RESULTS: &[(&str, &str)] = &[
     ("split_half", "split-half reliability"),
     ("sum", "sum"),
     ("t_test", "t test"),
+    ("tetrachoric", "tetrachoric correlation"),
     ("total", "total"),
     ("var", "variance"),
     ("z", "z score"),
@@ -90,6 +92,28 @@ pub fn title(label: &str) -> String {
 /// Whether it compares, as `age > 50` does.
 pub fn is_condition(label: &str) -> bool {
     read(label, |_, expr| compares(expr)).unwrap_or(false)
+}
+
+/// A label that is one call and nothing more, in its parts.
+pub struct Call<'a> {
+    pub function: &'a str,
+    /// As they were typed, without their names.
+    pub arguments: Vec<&'a str>,
+}
+
+impl<'a> Call<'a> {
+    pub fn of(label: &'a str) -> Option<Self> {
+        read(label, |_, expr| {
+            let ExprKind::Call { function, arguments } = &expr.bare().kind else { return None };
+            let arguments = arguments.iter().map(|entry| &label[entry.value.span.range()]).collect();
+            Some(Self { function: &label[function.span.range()], arguments })
+        })?
+    }
+}
+
+/// `x + 1`, from `var(x + 1)`.
+pub fn sole_argument(label: &str) -> Option<&str> {
+    if let [argument] = Call::of(label)?.arguments[..] { Some(argument) } else { None }
 }
 
 fn read<'a, T>(text: &'a str, say: impl Fn(Code<'a>, &Expr) -> T) -> Option<T> {
@@ -257,8 +281,19 @@ mod tests {
     }
 
     #[test]
+    fn only_a_whole_call_has_a_sole_argument() {
+        assert_eq!(sole_argument("var(x + 1)"), Some("x + 1"));
+        assert_eq!(sole_argument("mean(g == \"a), b\")"), Some("g == \"a), b\""));
+        assert_eq!(sole_argument("se mean(x)"), Some("mean(x)"));
+        for label in ["max(x) - min(y)", "r(x, y)", "x"] {
+            assert_eq!(sole_argument(label), None);
+        }
+    }
+
+    #[test]
     fn a_title_names_the_result_and_its_variables() {
         assert_eq!(title("regress(y, on=[a, b], level=0.9) by g"), "Regression of y on a and b by g");
+        assert_eq!(title("polychoric(q1..q5)"), "Polychoric correlation of q1 to q5");
         assert_eq!(title("factors(i1..i5, n=1)"), "Factor analysis of i1 to i5 (1 factor)");
         assert_eq!(title("my_table(q1..q5).first_part"), "My table of q1 to q5: first part");
     }

@@ -1,6 +1,6 @@
 //! Calls of `plot` that are refused, each with the line to type.
 
-use super::naming::sole_argument;
+use crate::library::paraphrase::sole_argument;
 use crate::library::prelude::*;
 
 /// What R and Python call its arguments.

@@ -1,10 +1,11 @@
 //! The picture of a table that has a row of figures for each group.
 
 use super::layout::{MOST_SERIES, fitted, point};
-use super::naming::{caption, sole_argument};
+use super::naming::caption;
 use super::rows::{Layout, title};
 use super::tables::{MOST_PANELS, numbers, place_of, sample_of};
 use crate::data::{Categories, NamedColumn, Sample, Size, Table};
+use crate::library::paraphrase::Call;
 use crate::library::prelude::*;
 
 const OVERLAP: &str = "Two groups can differ clearly even if their intervals overlap a little.";
@@ -57,13 +58,7 @@ fn estimates(table: &Table, layout: &Layout, what: &str) -> Option<(Vec<Panel>, 
         known.fold((f64::MAX, f64::MIN), |(least, most), &end| (least.min(end), most.max(end)));
     let has_intervals = least <= most;
 
-    let name = estimate.map_or_else(
-        || spelled_out(what),
-        |(name, _)| match sole_argument(what) {
-            Some(argument) => format!("{name} of {}", spelled_out(argument)),
-            None => name.clone(),
-        },
-    );
+    let name = axis_name(what, estimate.map(|(name, _)| &**name));
     let notation = table.column(place_of(table, "value").or(place_of(table, "low"))?).notation;
     let mut panel = layout.panel(Axis::written(name, notation));
     if has_intervals {
@@ -87,19 +82,18 @@ fn estimates(table: &Table, layout: &Layout, what: &str) -> Option<(Vec<Panel>, 
     Some((vec![panel], caption([reading].into_iter().chain(undefined))))
 }
 
-/// `standard error of mean of x`, from `se(mean(x))`. The interval of an estimate is on the estimate's own scale.
-fn spelled_out(call: &str) -> String {
-    if let Some((estimate, _)) = call.strip_prefix("ci(").and_then(|rest| rest.rsplit_once(", level")) {
-        return spelled_out(estimate);
-    }
-    let whole = sole_argument(call)
-        .and_then(|argument| Some((call.strip_suffix(&format!("({argument})"))?, argument)));
-    match whole {
-        Some(("ci", argument)) => spelled_out(argument),
-        Some(("se", argument)) => format!("standard error of {}", spelled_out(argument)),
-        Some(("pe", argument)) => format!("probable error of {}", spelled_out(argument)),
-        Some((name, argument)) => format!("{name} of {argument}"),
-        None => call.into(),
+/// `standard error of mean of x`, from `se(mean(x))`. `estimate` is what the figure calls itself, if it is one.
+fn axis_name(subject: &str, estimate: Option<&str>) -> String {
+    let Some(Call { function, arguments }) = Call::of(subject) else {
+        return estimate.unwrap_or(subject).into();
+    };
+    match (function, &arguments[..]) {
+        // These are on the scale of the statistic that they are given.
+        ("ci" | "bootstrap", [statistic, ..]) => axis_name(statistic, None),
+        ("se", [statistic]) => format!("standard error of {}", axis_name(statistic, None)),
+        ("pe", [statistic]) => format!("probable error of {}", axis_name(statistic, None)),
+        (_, [argument]) => format!("{} of {argument}", estimate.unwrap_or(function)),
+        _ => estimate.unwrap_or(subject).into(),
     }
 }
 
@@ -142,4 +136,22 @@ fn with_figures(
         };
     }
     panel
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_axis_puts_only_a_whole_call_into_words() {
+        for (subject, estimate, name) in [
+            ("sd(x)", Some("SD"), "SD of x"),
+            ("se mean(x)", None, "standard error of mean of x"),
+            ("ci(mean(x), level=0.9)", None, "mean of x"),
+            ("bootstrap(median(x))", Some("median(x)"), "median of x"),
+            ("sd(x) / mean(x)", None, "sd(x) / mean(x)"),
+        ] {
+            assert_eq!(axis_name(subject, estimate), name);
+        }
+    }
 }

@@ -54,18 +54,6 @@ pub fn people_shown(cases: &Cases) -> String {
     sample_shown(&Sample::of(cases), "person")
 }
 
-/// `x + 1`, from a label that starts with a call such as `var(x + 1)`.
-pub(super) fn sole_argument(label: &str) -> Option<&str> {
-    let (name, rest) = label.split_once('(')?;
-    let mut depth = 0;
-    let end = rest.find(|letter| {
-        depth += i32::from("([".contains(letter)) - i32::from(")]".contains(letter));
-        depth < 0 || depth == 0 && letter == ','
-    })?;
-    let is_call = !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    (is_call && rest[end..].starts_with(')')).then(|| &rest[..end])
-}
-
 /// The categories that a picture has room for.
 pub struct Largest {
     /// In their own order.

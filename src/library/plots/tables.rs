@@ -2,10 +2,11 @@
 
 use super::by_groups;
 use super::layout::fitted;
-use super::naming::{caption, shortened, sole_argument};
+use super::naming::{caption, shortened};
 use super::rows::{Layout, title};
 use super::variable::Variable;
 use crate::data::{Cells, NamedColumn, Sample, Size, Table};
+use crate::library::paraphrase::sole_argument;
 use crate::library::prelude::*;
 use crate::limits::GENERATED_VALUES;
 use crate::present::plot::wording::{CASES_SHOWN, sample_shown};
