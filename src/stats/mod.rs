@@ -37,6 +37,7 @@ pub mod scaling;
 pub mod scatter;
 pub mod simulated_test;
 pub mod spread;
+pub mod stopping;
 pub mod sum;
 pub mod t_test;
 pub mod test_theory;

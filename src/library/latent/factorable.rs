@@ -11,7 +11,8 @@ use crate::stats::covariance::Covariances;
 use crate::stats::factors::correlations::{Correlations, Flaw};
 use crate::stats::factors::fit::{Test, most_factors};
 use crate::stats::factors::likelihood::Solution;
-use crate::stats::factors::{go_on, parallel};
+use crate::stats::factors::parallel;
+use crate::stats::stopping::go_on;
 
 /// One factor has too many unknowns for fewer.
 const FEWEST_ITEMS: usize = 3;

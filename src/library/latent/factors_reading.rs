@@ -8,7 +8,8 @@ use crate::library::prelude::*;
 use crate::present::Format;
 use crate::stats::factors::fit::Test;
 use crate::stats::factors::likelihood::Solution;
-use crate::stats::factors::{go_on, parallel};
+use crate::stats::factors::parallel;
+use crate::stats::stopping::go_on;
 
 const MOST_ROWS: usize = 60;
 /// Up to this many items, it is quick to fit one factor fewer for comparison.

@@ -7,9 +7,9 @@ use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
 use crate::library::reliability::alpha::{Alpha, Deletion, Method};
 use crate::stats::factors::correlations::Correlations;
-use crate::stats::factors::go_on;
 use crate::stats::factors::likelihood::{Solution, most_steps};
 use crate::stats::factors::omega::Parts;
+use crate::stats::stopping::go_on;
 
 builtins! {
     /// McDonald's omega: the reliability of a total score, from the items' loadings on one factor.

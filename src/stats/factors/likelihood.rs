@@ -6,11 +6,11 @@
 use nalgebra::DVector;
 use rayon::prelude::*;
 
-use super::BeforeStep;
 use super::algebra::{Matrix, eigen, outer_sum};
 use super::correlations::Correlations;
 use super::fit::Test;
 use crate::stats::random::Random;
+use crate::stats::stopping::BeforeStep;
 
 /// The lower bound of a uniqueness, as in R's `factanal`.
 pub const LEAST_UNIQUENESS: f64 = 0.005;

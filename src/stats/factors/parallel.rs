@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::BeforeStep;
 use super::algebra::{Matrix, eigenvalues, outer_sum};
 use crate::stats::random::Random;
+use crate::stats::stopping::BeforeStep;
 
 pub const DRAWS: usize = 200;
 pub const PERCENTILE: usize = 95;

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::BeforeStep;
 use super::algebra::{Matrix, times};
 use crate::stats::random::Random;
+use crate::stats::stopping::BeforeStep;
 
 const MOST_ITERATIONS: usize = 3_000;
 const MOST_HALVINGS: usize = 40;

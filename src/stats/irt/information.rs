@@ -11,9 +11,11 @@ use rayon::prelude::*;
 
 use super::posterior::Likelihoods;
 use super::search::{Fit, complete_data};
+use crate::stats::stopping::BeforeStep;
 
 /// Coefficients gathered before their products are added up.
 const BATCH: usize = 256;
+const PATTERNS_IN_A_STEP: usize = 256;
 /// Nodes with less of a posterior than this are left out.
 const NEGLIGIBLE: f64 = 1e-7;
 
@@ -29,15 +31,26 @@ pub struct Errors {
 }
 
 impl Fit {
-    pub fn errors(&self) -> Vec<Errors> {
+    /// The steps that [`Self::errors`] takes.
+    pub fn error_steps(&self) -> usize {
+        self.responses.weights.len().div_ceil(PATTERNS_IN_A_STEP)
+    }
+
+    /// Whether they take more than about a second. Each pattern adds to every pair of parameters.
+    pub fn errors_take_long(&self) -> bool {
+        let (patterns, size) = (self.responses.weights.len() as f64, self.layout.parameters as f64);
+        patterns * size * (size + 200.0) > 4e10
+    }
+
+    pub fn errors(&self, before_step: BeforeStep) -> Option<Vec<Errors>> {
         let size = self.layout.parameters;
         let mut information = DMatrix::zeros(size, size);
         let mut add = |row, column, value| information[(row, column)] += value;
         complete_data(&self.items, &self.layout, &self.grid, &self.expected, &mut add);
         let (likelihoods, scores) =
             (Likelihoods::new(&self.responses, &self.items, &self.grid), self.score_tables());
-        let lost: Vec<_> =
-            self.responses.runs().map(|patterns| self.lost(&likelihoods, &scores, patterns)).collect();
+        let lost = |patterns| self.lost(&likelihoods, &scores, patterns, before_step);
+        let lost: Vec<_> = self.responses.runs().map(lost).collect::<Option<_>>()?;
         lost.iter().for_each(|lost| information -= lost);
         let covariances = information
             .cholesky()
@@ -56,7 +69,7 @@ impl Fit {
                 thresholds: intercepts.clone().zip(&item.intercepts).map(threshold).collect(),
             }
         };
-        self.items.iter().zip(&self.layout.places).map(errors).collect()
+        Some(self.items.iter().zip(&self.layout.places).map(errors).collect())
     }
 
     fn score_tables(&self) -> Scores {
@@ -79,12 +92,21 @@ impl Fit {
     }
 
     /// The information that some patterns lose because θ isn't known.
-    fn lost(&self, likelihoods: &Likelihoods, scores: &Scores, patterns: Range<usize>) -> DMatrix<f64> {
+    fn lost(
+        &self,
+        likelihoods: &Likelihoods,
+        scores: &Scores,
+        patterns: Range<usize>,
+        before_step: BeforeStep,
+    ) -> Option<DMatrix<f64>> {
         let size = self.layout.parameters;
         let steepest = self.items.iter().map(|item| item.slope.abs()).fold(0.0, f64::max);
         let (mut lost, mut batch) = (DMatrix::zeros(size, size), Vec::with_capacity(size * (BATCH + 8)));
         let mut posterior = vec![0.0; self.grid.nodes.len()];
         for pattern in patterns.clone() {
+            if pattern.is_multiple_of(PATTERNS_IN_A_STEP) {
+                before_step().continue_value()?;
+            }
             likelihoods.posterior(pattern, 1.0, &mut posterior);
             let matters = |weight: &f64| *weight > NEGLIGIBLE;
             let window = posterior.iter().position(matters).unwrap_or(0)
@@ -106,7 +128,7 @@ impl Fit {
                 batch.clear();
             }
         }
-        lost
+        Some(lost)
     }
 }
 

@@ -3,13 +3,14 @@
 //! That guess alone would be an EM step. The memory of earlier steps mends the few directions in which EM crawls.
 
 use std::collections::VecDeque;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use nalgebra::{DMatrix, DVector};
 
 use super::model::{Item, Layout, Slopes};
 use super::posterior::{Expected, Grid, Likelihoods};
 use super::responses::Responses;
+use crate::stats::stopping::BeforeStep;
 
 pub const MOST_ITERATIONS: usize = 500;
 /// A slope that the data would drive to infinity is held a little above this.
@@ -44,11 +45,7 @@ struct Point {
 
 impl Fit {
     /// `before_step` can end the search, which then gives `None`.
-    pub fn new(
-        responses: Responses,
-        slopes: Slopes,
-        before_step: &dyn Fn() -> ControlFlow<()>,
-    ) -> Option<Self> {
+    pub fn new(responses: Responses, slopes: Slopes, before_step: BeforeStep) -> Option<Self> {
         let layout = Layout::new(&responses.categories, slopes);
         let mut parameters = start(&responses, &layout);
         let (mut grid, mut iterations) = (Grid::for_items(&layout.items(parameters.as_slice())), 0);
@@ -103,7 +100,7 @@ impl Search<'_> {
         &self,
         from: DVector<f64>,
         iterations: &mut usize,
-        before_step: &dyn Fn() -> ControlFlow<()>,
+        before_step: BeforeStep,
     ) -> Option<(Point, Ending)> {
         let (mut point, mut memory) = (self.point(from), VecDeque::new());
         while *iterations < MOST_ITERATIONS {

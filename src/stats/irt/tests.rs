@@ -1,6 +1,8 @@
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::*;
+use crate::stats::stopping::go_on;
 use crate::stats::testing::{assert_same_on_any_threads, noise, normal_noise};
 
 /// A simulated test: its items, its people's levels and their answers.
@@ -33,7 +35,7 @@ fn simulate(people: usize, items: usize, categories: usize, slopes: Slopes, miss
 
 impl Simulated {
     fn fit(&self) -> Fit {
-        Fit::new(Responses::new(&self.answers), self.slopes, &|| ControlFlow::Continue(())).unwrap()
+        Fit::new(Responses::new(&self.answers), self.slopes, &go_on).unwrap()
     }
 
     /// The items and the people are as far from the truth as their standard errors say, and those are small.
@@ -41,7 +43,7 @@ impl Simulated {
     fn assert_recovered(&self) {
         let (fit, mut misses) = (self.fit(), vec![]);
         assert!(fit.is_converged);
-        for ((found, truth), errors) in fit.items.iter().zip(&self.items).zip(fit.errors()) {
+        for ((found, truth), errors) in fit.items.iter().zip(&self.items).zip(fit.errors(&go_on).unwrap()) {
             assert!(errors.slope < 0.3, "{}", errors.slope);
             misses.push((found.slope - truth.slope) / errors.slope);
             let thresholds = found.thresholds().zip(truth.thresholds()).zip(&errors.thresholds);
@@ -98,7 +100,7 @@ fn threads_change_no_digit() {
     let test = simulate(9000, 36, 2, Slopes::Own, 0.2);
     assert_same_on_any_threads(|| {
         let fit = test.fit();
-        let errors = fit.errors().into_iter().map(|errors| errors.slope);
+        let errors = fit.errors(&go_on).unwrap().into_iter().map(|errors| errors.slope);
         fit.scores().iter().map(|score| score.theta).chain(errors).chain([fit.log_likelihood]).collect()
     });
 }
@@ -107,4 +109,17 @@ fn threads_change_no_digit() {
 fn a_search_can_be_stopped() {
     let responses = Responses::new(&simulate(100, 5, 2, Slopes::Own, 0.0).answers);
     assert!(Fit::new(responses, Slopes::Own, &|| ControlFlow::Break(())).is_none());
+}
+
+#[test]
+fn the_standard_errors_count_their_steps_and_can_be_stopped() {
+    let (fit, steps) = (simulate(700, 20, 2, Slopes::Own, 0.0).fit(), AtomicUsize::new(0));
+    let counting = || {
+        steps.fetch_add(1, Ordering::Relaxed);
+        go_on()
+    };
+    assert!(fit.errors(&counting).is_some());
+    // Of 700 people, well over 512 have answers of their own.
+    assert_eq!([steps.into_inner(), fit.error_steps()], [3, 3]);
+    assert!(fit.errors(&|| ControlFlow::Break(())).is_none());
 }

@@ -9,6 +9,7 @@ use crate::library::prelude::*;
 use crate::stats::covariance::Covariances;
 use crate::stats::irt::{Errors, Fit, Item, ItemFit, MOST_ITERATIONS, Responses, STEEPEST, Score, Slopes};
 use crate::stats::moments::{Moments, mean};
+use crate::stats::stopping::{BeforeStep, go_on};
 
 /// Where the likelihood is nearly flat, a search for an endless slope can stop just short of its bound.
 const RUN_AWAY: f64 = 0.95 * STEEPEST;
@@ -55,7 +56,14 @@ impl Calibration {
             Slopes::Own => (1.0, fit.items.clone()),
         };
         let (scores, estimates, matrix, form) = Default::default();
-        Ok(Self { answers, model, fit, sd, items, scores, estimates, matrix, form })
+        let fitted = Self { answers, model, fit, sd, items, scores, estimates, matrix, form };
+        // What waits until it is asked for has no progress bar and can't be stopped, so long work is done now.
+        if fitted.fit.errors_take_long() {
+            let steps = fitted.fit.error_steps();
+            let found = watch.over("Finding standard errors", steps, |step| fitted.estimated(step))?;
+            return Ok(Self { estimates: found.into(), ..fitted });
+        }
+        Ok(fitted)
     }
 
     pub fn n(&self) -> usize {
@@ -114,10 +122,12 @@ impl Calibration {
     }
 
     pub fn estimates(&self) -> &[Estimates] {
-        self.estimates.get_or_init(|| {
-            let found = self.fit.errors().into_iter().zip(self.fit.item_fits()).enumerate();
-            found.map(|(item, (errors, fit))| self.estimates_of(item, &errors, fit)).collect()
-        })
+        self.estimates.get_or_init(|| self.estimated(&go_on).expect("nothing stops it"))
+    }
+
+    fn estimated(&self, before_step: BeforeStep) -> Option<Vec<Estimates>> {
+        let found = self.fit.errors(before_step)?.into_iter().zip(self.fit.item_fits()).enumerate();
+        Some(found.map(|(item, (errors, fit))| self.estimates_of(item, &errors, fit)).collect())
     }
 
     fn estimates_of(&self, item: usize, errors: &Errors, fit: ItemFit) -> Estimates {
