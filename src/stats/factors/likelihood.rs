@@ -35,7 +35,9 @@ pub struct Solution {
 
 /// Fewer for a large model, where each costs more and the optima differ less.
 fn starts(k: usize, m: usize) -> usize {
-    (400_000_000 / (k * k * k * (m + 10))).clamp(4, 20 + 10 * m.min(4))
+    let affordable = (400_000_000 / (k * k * k * (m + 10))).clamp(4, 20 + 10 * m.min(4));
+    // With one factor, the item that a scattered start favours all but settles where it ends. Each gets two turns.
+    if m == 1 { affordable.min(2 + 2 * k) } else { affordable }
 }
 
 pub fn most_steps(k: usize, m: usize) -> usize {
@@ -48,6 +50,10 @@ impl Solution {
         let from = |number| descend(correlations, m, start(correlations, m, number), before_step);
         let (last_kept, next) = (correlations.eigenvalues[m - 1], correlations.eigenvalues[m]);
         let mut best = from(0)?;
+        if best.converged && best.discrepancy < SAME {
+            // No start can improve on a perfect fit.
+            return Some(best);
+        }
         // Local optima come from a Heywood case, or from a factor left out that could replace one that is in.
         let is_plain = best.converged && best.heywood().is_empty() && last_kept > 2.0 * next;
         if is_plain && (next < 1.0 || (from(1)?.discrepancy - best.discrepancy).abs() < SAME) {
@@ -142,18 +148,20 @@ impl Point {
         }
         Matrix::from_vec(k, k, hessian)
     }
+}
 
-    /// Newton's step for the `free` items, damped where the surface doesn't curve upwards.
-    fn direction(&self, gradient: &[f64], free: &[usize]) -> Option<DVector<f64>> {
-        let hessian = self.hessian().select_rows(free).select_columns(free);
-        let dampings = std::iter::successors(Some(1e-10), |damping| Some(f64::max(4.0 * damping, 1e-5)));
-        let factor = dampings.take(40).find_map(|damping| {
-            (&hessian + Matrix::from_diagonal_element(free.len(), free.len(), damping)).cholesky()
-        })?;
-        let step = factor.solve(&DVector::from_iterator(free.len(), free.iter().map(|&i| -gradient[i])));
-        let longest = step.amax();
-        longest.is_finite().then(|| step * (LONGEST_STEP / longest).min(1.0))
-    }
+/// Newton's step for the `free` items, damped where the surface doesn't curve upwards.
+fn direction(hessian: &Matrix, gradient: &[f64], free: &[usize]) -> Option<DVector<f64>> {
+    let damped = |damping: f64| {
+        let entry = |i: usize, j: usize| hessian[(free[i], free[j])] + if i == j { damping } else { 0.0 };
+        Matrix::from_fn(free.len(), free.len(), entry)
+    };
+    let dampings = std::iter::successors(Some(1e-10), |damping| Some(f64::max(4.0 * damping, 1e-5)));
+    let factor = dampings.take(40).find_map(|damping| damped(damping).cholesky())?;
+    let mut step = DVector::from_iterator(free.len(), free.iter().map(|&i| -gradient[i]));
+    factor.solve_mut(&mut step);
+    let longest = step.amax();
+    longest.is_finite().then(|| step * (LONGEST_STEP / longest).min(1.0))
 }
 
 fn descend(
@@ -173,7 +181,8 @@ fn descend(
         if steepest < FLAT || steepest < 100.0 * FLAT && steepest >= before {
             break;
         }
-        let Some(mut step) = point.direction(&gradient, &free) else { break };
+        let hessian = point.hessian();
+        let Some(mut step) = direction(&hessian, &gradient, &free) else { break };
         // An item that the step would push through its bound is held there, or the step might not descend.
         let moving: Vec<usize> = free
             .iter()
@@ -182,7 +191,7 @@ fn descend(
             .map(|(&i, _)| i)
             .collect();
         if moving.len() < free.len() {
-            let Some(held) = point.direction(&gradient, &moving) else { break };
+            let Some(held) = direction(&hessian, &gradient, &moving) else { break };
             (free, step) = (moving, held);
         }
         let rounding = 1e-14 * (point.values[0] + point.discrepancy);
