@@ -78,9 +78,10 @@ pub fn factorable(function: &str, items: &Items, matrix: &Covariances) -> Result
             agree(places.len(), "it has", "they have")
         ))
         .help(format!("Leave {} out of the list of items.", agree(places.len(), "it", "them"))),
-        Flaw::TooLarge(item) => {
-            Fault::undefined(format!("The values of {} are too large to be squared.", in_code(&[item])))
-        }
+        Flaw::OutOfRange(item) => Fault::undefined(format!(
+            "The values of {} are too large or too small to be squared.",
+            in_code(&[item])
+        )),
         Flaw::Dependent { item, others } => {
             let (item, from) = (in_code(&[item]), in_code(&others));
             let seen = match others.len() {

@@ -17,7 +17,8 @@ const LEAST_WEIGHT: f64 = 0.01;
 pub enum Flaw {
     TooFewRows,
     Constant(Vec<usize>),
-    TooLarge(usize),
+    /// Its squares overflow or underflow.
+    OutOfRange(usize),
     /// `item` is a weighted sum of `others`.
     Dependent {
         item: usize,
@@ -50,7 +51,7 @@ impl Correlations {
         let r = Matrix::from_fn(k, k, |i, j| if i == j { 1.0 } else { matrix.r(items[i], items[j]) });
         let wild = (0..k).find(|&i| !sds[i].is_finite());
         if let Some(item) = wild.or_else(|| r.iter().position(|r| !r.is_finite()).map(|place| place % k)) {
-            return Err(Flaw::TooLarge(item));
+            return Err(Flaw::OutOfRange(item));
         }
         let inverse = inverse(&r, if n < k + SPARE_ROWS { EXACTLY_NONE } else { LEAST_OWN })?;
         Ok(Self { eigenvalues: eigenvalues(&r), r, n, sds, inverse })
