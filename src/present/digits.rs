@@ -131,6 +131,13 @@ impl Format {
         }
     }
 
+    /// As [`Format::show`], but what rounds to 0 is shown as 0. In a table, its further decimals would make the least
+    /// of the entries look the largest.
+    pub fn in_table(self, x: f64) -> String {
+        let decimals = self.decimals + if self.notation == Notation::Percent { 2 } else { 0 };
+        self.show(if round(x, decimals as i32) == 0.0 { 0.0 } else { x })
+    }
+
     /// The number that the reader sees, which is the one that a verdict must grade.
     pub fn as_printed(self, x: f64) -> f64 {
         let shown = self.show(x);
@@ -224,6 +231,15 @@ mod tests {
         assert_eq!(USUAL.percent(0.095), "9.5%");
         assert_eq!(USUAL.percent(0.05), "5%");
         assert_eq!(Digits(Some(4)).coefficient(0.60384), ".6038");
+    }
+
+    #[test]
+    fn in_a_table_a_tiny_value_keeps_the_decimals_of_its_column() {
+        assert_eq!([-0.004, 0.005].map(|x| USUAL.scaled(1.0).in_table(x)), ["0.00", "0.01"]);
+        assert_eq!(
+            [0.004, 0.25].map(|x| USUAL.format(Notation::Percent, f64::NAN).in_table(x)),
+            ["0%", "25%"]
+        );
     }
 
     #[test]

@@ -5,7 +5,6 @@ use crate::library::correlation::matrix::on_columns;
 use crate::library::items::{MOST_NAMED, MOST_SHOWN, note_shortened};
 use crate::library::prelude::*;
 use crate::present::Caution;
-use crate::rounding::round;
 use crate::stats::covariance::Covariances;
 use crate::stats::distribution::Normal;
 use crate::stats::item_structure::Structure;
@@ -34,10 +33,7 @@ impl Dif {
 
     fn grid(&self, digits: Digits) -> Grid {
         let (format, interval) = (delta_format(digits), format!("{}% CI", exact(self.level * 100.0)));
-        // A tiny figure would take more decimals than its column has.
-        let decimals = format.show(1.0).split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        let show =
-            |x: f64| if x.is_finite() { format.show(round(x, decimals as i32) + 0.0) } else { String::new() };
+        let show = |x: f64| if x.is_finite() { format.in_table(x) } else { String::new() };
         let mut grid =
             Grid::labelled(["item", "odds_ratio", "delta", &interval, "chi2", "p", "class", "favours"])
                 .left(6)
@@ -144,16 +140,17 @@ impl Dif {
         let (own, opposite): (Vec<usize>, Vec<usize>) =
             flagged.iter().copied().partition(|&j| self.favoured(&self.comparisons[j]) == Some(side));
         let name = |j: usize| spoken(&self.items.names[j]);
-        (!opposite.is_empty()).then(|| format!(
-        "Among people with the same total, {}. Item {} is so one-sided that it distorts the total, which makes \
-         fair items look easier for {}. So {} may be flagged for no fault of {} own: run `dif` again without {}.",
-        self.findings(&own, |item| self.size(item), ["is", "are"]),
-        name(worst),
-        self.side(1 - side),
-        some_of(opposite.iter().map(|&j| name(j)), MOST_NAMED),
-        agree(opposite.len(), "its", "their"),
-        name(worst),
-    ))
+        let reading = format!(
+            "Among people with the same total, {}. Item {culprit} is so one-sided that it distorts the total, \
+             which makes fair items look easier for {}. So {} may be flagged for no fault of {} own: run \
+             `dif` again without {culprit}.",
+            self.findings(&own, |item| self.size(item), ["is", "are"]),
+            self.side(1 - side),
+            some_of(opposite.iter().map(|&j| name(j)), MOST_NAMED),
+            agree(opposite.len(), "its", "their"),
+            culprit = name(worst),
+        );
+        (!opposite.is_empty()).then_some(reading)
     }
 
     /// What may be wrong with the total that people are matched on.

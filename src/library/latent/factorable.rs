@@ -9,13 +9,13 @@ use crate::limits::{FACTORED_ITEMS, FACTORS};
 use crate::present::Caution;
 use crate::stats::covariance::Covariances;
 use crate::stats::factors::correlations::{Correlations, Flaw};
-use crate::stats::factors::fit::{Test, most_factors};
+use crate::stats::factors::fit::most_factors;
 use crate::stats::factors::likelihood::Solution;
 use crate::stats::factors::parallel;
 use crate::stats::stopping::go_on;
 
 /// One factor has too many unknowns for fewer.
-const FEWEST_ITEMS: usize = 3;
+pub const FEWEST_ITEMS: usize = 3;
 const MOST_NAMED: usize = 10;
 /// Up to this many items, the draws of parallel analysis are quick.
 const MOST_DRAWN: usize = 60;
@@ -108,11 +108,6 @@ pub fn shows_a_second_factor(correlations: &Correlations) -> bool {
         ..=MOST_DRAWN => parallel::by_chance(k, n, &go_on).is_some_and(|random| second > random[1]),
         _ => second > parallel::chance_edge(k, n),
     }
-}
-
-/// `chi-square(43) = 46.87`.
-pub fn chi_square(symbol: &str, test: Test, digits: Digits) -> String {
-    format!("{symbol}({}) = {}", test.df, digits.measure(test.chi2))
 }
 
 /// The sentence for items that may share nothing at all.

@@ -1,6 +1,9 @@
 //! How a factor analysis reads.
 
-use super::factorable::*;
+use super::factorable::{
+    REASONABLE_RMSEA, SALIENT, heywood, improper, maybe_unrelated, most_allowed, named, remedy, strays,
+    worst_pair,
+};
 use super::factors::{Factors, Rotation, factor_name};
 use crate::library::cautions::few_cases;
 use crate::library::correlation::matrix::in_line;
@@ -216,7 +219,7 @@ impl Factors {
         match test.df {
             0 => vec![],
             _ => vec![
-                chi_square(symbol, test, digits),
+                format!("{symbol}({}) = {}", test.df, digits.measure(test.chi2)),
                 p,
                 format!("RMSEA = {}", in_line(test.rmsea(), digits)),
             ],

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::factorable::{factorable, must_be_enough, must_have_settled, remedy};
+use super::factorable::{FEWEST_ITEMS, factorable, must_be_enough, must_have_settled, remedy};
 use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
 use crate::library::reliability::alpha::{Alpha, Deletion, Method};
@@ -44,16 +44,15 @@ builtins! {
 
 const OMEGA: Method = Method { name: "omega", function: "omega", rescored };
 
+/// Omega with each item counted as often as its key says: 1, -1 if it is reversed, or 0 if it is dropped.
 fn rescored(alpha: &Alpha, keys: &[f64]) -> f64 {
     let kept: Vec<usize> = (0..keys.len()).filter(|&item| keys[item] != 0.0).collect();
-    let omega = |correlations: Correlations| {
+    let omega = || {
+        let correlations = Correlations::of(alpha.matrix(), &kept).ok()?;
         let solution = Solution::find(&correlations, 1, &go_on).filter(|solution| solution.converged)?;
         Some(Parts::of(&correlations, &solution, |place| keys[kept[place]]).omega())
     };
-    let correlations = must_be_enough("omega", "", kept.len())
-        .ok()
-        .and_then(|()| Correlations::of(alpha.matrix(), &kept).ok());
-    correlations.and_then(omega).unwrap_or(f64::NAN)
+    if kept.len() < FEWEST_ITEMS { f64::NAN } else { omega().unwrap_or(f64::NAN) }
 }
 
 pub struct Omega {

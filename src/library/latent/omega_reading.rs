@@ -1,6 +1,9 @@
 //! How omega reads, what it cautions on, and how it follows from the loadings.
 
-use super::factorable::*;
+use super::factorable::{
+    REASONABLE_RMSEA, SALIENT, heywood, improper, maybe_unrelated, named, remedy, shows_a_second_factor,
+    worst_pair,
+};
 use super::omega::Omega;
 use super::stray_value::stray_score;
 use crate::library::prelude::*;

@@ -6,7 +6,6 @@ use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
 use crate::library::reliability::suggestion::{same_rows, source};
 use crate::stats::factors::correlations::Correlations;
-
 use crate::stats::factors::parallel::{DRAWS, PERCENTILE, by_chance};
 
 /// An eigenvalue within this share of its random one could fall on the other side in another sample.

@@ -3,7 +3,6 @@
 use super::naming::{caption, cases_shown, heading};
 use crate::library::prelude::*;
 use crate::present::digits::significant;
-
 use crate::stats::binning::{Bins, Grain};
 use crate::stats::order::{extremes, quantiles, tally};
 

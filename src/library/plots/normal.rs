@@ -2,7 +2,6 @@
 
 use super::marks::labels;
 use crate::library::prelude::*;
-
 use crate::stats::distribution::{Normal, PROBABLE_ERROR};
 use crate::stats::scales::Linear;
 

@@ -35,9 +35,15 @@ pub struct Estimates {
     pub place: usize,
     pub a: f64,
     pub a_se: f64,
-    /// For each step of the answer scale, its threshold and the standard error of that.
-    pub thresholds: Vec<[f64; 2]>,
+    /// For each step of the answer scale.
+    pub thresholds: Vec<Threshold>,
     pub fit: ItemFit,
+}
+
+#[derive(Clone, Copy)]
+pub struct Threshold {
+    pub b: f64,
+    pub se: f64,
 }
 
 impl Calibration {
@@ -135,12 +141,13 @@ impl Calibration {
             (self.answers.kept[item], &self.items[item], self.model == Model::Rasch);
         let has_run_away = self.fit.items[item].slope.abs() > RUN_AWAY;
         let known = |figure: f64| if has_run_away { f64::NAN } else { figure };
-        let (mut thresholds, lowest) = (vec![[f64::NAN; 2]; self.steps()], *self.answers.scale().start());
+        let mut thresholds = vec![Threshold { b: f64::NAN, se: f64::NAN }; self.steps()];
+        let lowest = *self.answers.scale().start();
         let ses = if is_rasch { &errors.intercepts } else { &errors.thresholds };
         for ((b, &se), (answer, _)) in curve.thresholds().zip(ses).zip(&self.answers.used[place][1..]) {
             let step = if self.model == Model::Graded { usize::from(answer.abs_diff(lowest)) - 1 } else { 0 };
             // A step still has its place, but Rasch's difficulties grow with the trait's SD.
-            thresholds[step] = [if is_rasch { known(b) } else { b }, known(se)];
+            thresholds[step] = Threshold { b: if is_rasch { known(b) } else { b }, se: known(se) };
         }
         let (a, a_se) = if is_rasch { (1.0, f64::NAN) } else { (known(curve.slope), known(errors.slope)) };
         Estimates { place, a, a_se, thresholds, fit }

@@ -19,7 +19,7 @@ fn two_decimals(digits: Digits) -> Format {
 impl Calibration {
     /// The steps of the answer scale at which some item has a threshold.
     fn steps_in_use(&self) -> Vec<usize> {
-        let is_used = |&step: &usize| self.estimates().iter().any(|item| !item.thresholds[step][0].is_nan());
+        let is_used = |&step: &usize| self.estimates().iter().any(|item| !item.thresholds[step].b.is_nan());
         (0..self.steps()).filter(|step| self.steps() == 1 || is_used(step)).collect()
     }
 
@@ -33,8 +33,8 @@ impl Calibration {
         }
         let thresholds = (self.threshold_names().into_iter().enumerate())
             .filter(|(step, _)| steps.contains(step))
-            .map(|(step, name)| (name, Box::new(move |item: &Estimates| item.thresholds[step][0]) as Figure));
-        let (a_se, b_se) = (column("a_se", |item| item.a_se), column("b_se", |item| item.thresholds[0][1]));
+            .map(|(step, name)| (name, Box::new(move |item: &Estimates| item.thresholds[step].b) as Figure));
+        let (a_se, b_se) = (column("a_se", |item| item.a_se), column("b_se", |item| item.thresholds[0].se));
         let later = match self.model {
             Model::Rasch => {
                 vec![b_se, column("infit", |item| item.fit.infit), column("outfit", |item| item.fit.outfit)]
@@ -51,14 +51,10 @@ impl Calibration {
             .collect();
         let headers = ["item"].into_iter().chain(columns.iter().map(|column| &*column.0)).chain([""]);
         let (mut grid, format) = (Grid::labelled(headers).left(columns.len() + 1), two_decimals(digits));
-        // A figure next to 0 would otherwise get more decimals than the rest of its column.
-        let negligible = 0.5 * libm::exp10(-(digits.0.unwrap_or(2) as f64));
         for (place, name) in self.answers.items.names.iter().enumerate().take(MOST_SHOWN) {
             let item = self.estimates_at(place);
             let cells = columns.iter().map(|(_, figure)| match item.map(figure) {
-                Some(figure) if figure.is_finite() => {
-                    format.show(if figure.abs() < negligible { 0.0 } else { figure })
-                }
+                Some(figure) if figure.is_finite() => format.in_table(figure),
                 _ => "missing".into(),
             });
             let remark = if item.is_none() { "left out" } else { review.at(place).map_or("", Concern::word) };
@@ -142,8 +138,10 @@ impl Calibration {
         let groups: Vec<String> = [true, false].into_iter().filter_map(group).collect();
         let is_whole = self.items.len() == self.answers.used.len();
         let opening = if is_whole { "The" } else { "On the items in the model, the" };
-        (!groups.is_empty()).then(|| { format!( "{opening} {}. Such answers don't show how far out a person lies, so θ there rests on the assumption \
-                 that the trait is normal.",
+        (!groups.is_empty()).then(|| {
+            format!(
+                "{opening} {}. Such answers don't show how far out a person lies, so θ there rests on the \
+                 assumption that the trait is normal.",
                 groups.join(", and the ")
             )
         })
@@ -162,8 +160,10 @@ impl Calibration {
         }
         let said = |(unused, places): &(Vec<i8>, Vec<usize>)| {
             let steps = self.estimates_at(places[0]).into_iter().flat_map(|item| &item.thresholds);
-            let lost =
-                steps.zip(self.threshold_names()).filter(|(b, _)| b[0].is_nan()).map(|(_, name)| code(name));
+            let lost = steps
+                .zip(self.threshold_names())
+                .filter(|(step, _)| step.b.is_nan())
+                .map(|(_, name)| code(name));
             format!("{} to {} (no {})", listed(unused, "or"), answers.named(places), listed(lost, "or"))
         };
         (self.model == Model::Graded && !groups.is_empty() && answers.total().is_none()).then(|| {
@@ -209,7 +209,7 @@ impl Report for Calibration {
     fn apa(&self, digits: Digits) -> Option<String> {
         let (items, format) = (self.if_sound().ok()?.estimates(), two_decimals(digits));
         let thresholds =
-            items.iter().flat_map(|item| &item.thresholds).map(|b| b[0]).filter(|b| b.is_finite());
+            items.iter().flat_map(|item| &item.thresholds).map(|step| step.b).filter(|b| b.is_finite());
         let spread = match self.model {
             Model::Rasch => format!("the variance of the trait was {}", format.show(self.sd * self.sd)),
             _ => format!("discrimination (⟨a⟩) {}", ranged(items.iter().map(|item| item.a), format)),

@@ -2,7 +2,6 @@
 
 use super::Model;
 use super::calibration::{Calibration, Estimates};
-
 use crate::library::prelude::*;
 use crate::stats::item_structure::Split;
 

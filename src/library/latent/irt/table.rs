@@ -43,7 +43,7 @@ impl Calibration {
             ["a".into()].into_iter().chain(later_names(&self.threshold_names())).collect();
         let row = |place: usize| {
             let mut row = self.estimates_at(place).map_or(vec![f64::NAN; names.len() - 1], |item| {
-                let [b, se] = [0, 1].map(|part| item.thresholds.iter().map(move |threshold| threshold[part]));
+                let (b, se): (Vec<_>, Vec<_>) = item.thresholds.iter().map(|step| (step.b, step.se)).unzip();
                 let fit = [item.fit.infit, item.fit.outfit, item.fit.rmsd];
                 [item.a].into_iter().chain(b).chain([item.a_se]).chain(se).chain(fit).collect()
             });
