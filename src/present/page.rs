@@ -58,10 +58,15 @@ impl Page {
     }
 
     pub fn grid(&mut self, grid: Grid) {
-        if matches!(self.blocks.last(), Some(Block::Grid(_) | Block::Equation { .. } | Block::Plot(_))) {
+        if self.needs_gap() {
             self.blocks.push(Block::Gap);
         }
         self.blocks.push(Block::Grid(grid));
+    }
+
+    /// Whether what comes next would run into the last block.
+    fn needs_gap(&self) -> bool {
+        matches!(self.blocks.last(), Some(Block::Grid(_) | Block::Equation { .. } | Block::Plot(_)))
     }
 
     /// Adds to the reading.
@@ -95,7 +100,7 @@ impl Page {
     pub fn document(&self, brief: bool) -> Vec<Block> {
         let mut blocks = self.blocks.clone();
         if !brief && !self.sentences.is_empty() {
-            if matches!(blocks.last(), Some(Block::Grid(_) | Block::Equation { .. } | Block::Plot(_))) {
+            if self.needs_gap() {
                 blocks.push(Block::Gap);
             }
             blocks.push(Block::Reading(self.reading()));

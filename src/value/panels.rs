@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Fault};
 use crate::limits::PANELS;
 use crate::present::digits::count;
 use crate::present::plot::joining::{bins, categories, series};
-use crate::present::plot::wording::{CASES_SHOWN, caption, shortened};
+use crate::present::plot::wording::{caption, shortened};
 use crate::present::plot::{Panel, Plot};
 use crate::present::words::{code, counted, listed};
 
@@ -101,9 +101,8 @@ fn split(groups: &[Group], rows: &Rows, by: &str) -> String {
 /// The sentences with which every group's caption starts. One that follows a difference might lean on it.
 fn common_reading(groups: &[Group]) -> String {
     let captions = || groups.iter().map(|group| &group.plot.caption);
-    let Some(first) = captions().next() else { return String::new() };
     // A group's count of cases would be read as that of the whole.
-    let first = first.split(CASES_SHOWN).next().unwrap_or_default().trim_end();
+    let Some(first) = groups.first().map(|group| group.plot.reading()) else { return String::new() };
     let ends = first.match_indices(". ").map(|(at, _)| at + 1).chain([first.len()]);
     let is_common = |start: &&str| {
         let goes_on = |rest: &str| rest.is_empty() || rest.starts_with(' ');

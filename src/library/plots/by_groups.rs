@@ -1,6 +1,7 @@
 //! The picture of a table that has a row of figures for each group.
 
-use super::layout::{MOST_SERIES, fitted, point};
+use super::layout::{MOST_SERIES, fitted};
+use super::marks::dots;
 use super::naming::caption;
 use super::rows::{Layout, title};
 use super::tables::{MOST_PANELS, numbers, place_of, sample_of};
@@ -126,7 +127,7 @@ fn with_figures(
             Some(values) => {
                 panel = panel.with(intervals, Ink::Series(member));
                 let known = rows().filter(|&(row, _)| values[row].is_finite());
-                Mark::Points(known.map(|(row, x)| point(x, values[row])).collect())
+                dots(known.map(|(row, x)| [x, values[row]]))
             }
             None => intervals,
         };

@@ -1,9 +1,11 @@
 //! Estimates with their intervals, alone or over the scores that they come from.
 
 use super::histogram::Histogram;
-use super::layout::point;
+use super::marks::dots;
 use super::naming::{caption, cases_shown};
+use crate::data::{Sample, Size};
 use crate::library::prelude::*;
+use crate::present::plot::wording::sample_shown;
 
 /// The interval stands this much above the highest bar.
 const HEADROOM: f64 = 1.08;
@@ -23,7 +25,9 @@ pub fn figure(estimate: &dyn Estimator) -> String {
 pub fn resting_on(basis: &Basis) -> String {
     match (&basis.cases, basis.n) {
         (Some(cases), _) => cases_shown(cases),
-        (None, Some(n)) => format!("The picture rests on {}.", counted(n, "case")),
+        (None, Some(n)) => {
+            sample_shown(&Sample { size: Size::Cases(n), condition: None, left_out: 0 }, "case")
+        }
         (None, None) => String::new(),
     }
 }
@@ -47,8 +51,7 @@ fn with_keyed_interval(
         let segments = Mark::Segments(ends.filter(|ends| ends.iter().all(is_finite)).collect());
         panel = panel.with_named(format!("{} CI", shown.level), segments, Ink::Series(1));
     }
-    let points = at(estimate.value()).into_iter().filter(is_finite).map(|[x, y]| point(x, y));
-    panel.with_named(key, Mark::Points(points.collect()), Ink::Series(1))
+    panel.with_named(key, dots(at(estimate.value()).into_iter().filter(is_finite)), Ink::Series(1))
 }
 
 /// An estimate from figures: its interval alone.

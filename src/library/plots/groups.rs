@@ -1,6 +1,7 @@
 //! Scores in groups, as box plots.
 
-use super::layout::{fitted, point};
+use super::layout::fitted;
+use super::marks::dots;
 use super::naming::{Largest, caption, cases_shown};
 use crate::library::prelude::*;
 use crate::stats::binning::Bins;
@@ -56,8 +57,7 @@ pub fn boxes(panel: Panel, groups: &[impl AsRef<[f64]>]) -> (Panel, String) {
             false => (x, thinned(&strays, (MOST_STRAYS / groups.len()).clamp(2, 100))),
         };
         points.extend(drawn.into_iter().map(|(y, count)| Point { at: [x, y], count }));
-        means
-            .extend(Some(mean(values)).filter(|mean| mean.is_finite()).map(|mean| point(place as f64, mean)));
+        means.push([place as f64, mean(values)]);
     }
     let reading = format!(
         "Each box holds the middle half of its group, with a line at the median and a mark at the mean. {}",
@@ -73,7 +73,7 @@ pub fn boxes(panel: Panel, groups: &[impl AsRef<[f64]>]) -> (Panel, String) {
         .with(Mark::Boxes(boxes), Ink::Shade(0, 80))
         .with(Mark::Segments(segments), Ink::Series(0))
         .with(Mark::Points(points), Ink::Series(0))
-        .with_named("mean", Mark::Points(means), Ink::Series(1));
+        .with_named("mean", dots(means.into_iter().filter(|[_, mean]| mean.is_finite())), Ink::Series(1));
     (panel, reading)
 }
 

@@ -11,7 +11,6 @@ pub(super) mod layout;
 pub(super) mod marks;
 pub(super) mod naming;
 pub(super) mod normal;
-
 mod rows;
 pub(super) mod scatter;
 mod tables;

@@ -9,7 +9,7 @@ use crate::data::{Cells, NamedColumn, Sample, Size, Table};
 use crate::library::paraphrase::sole_argument;
 use crate::library::prelude::*;
 use crate::limits::GENERATED_VALUES;
-use crate::present::plot::wording::{CASES_SHOWN, sample_shown};
+use crate::present::plot::wording::sample_shown;
 use crate::value::show::condition;
 
 pub(super) const MOST_PANELS: usize = 12;
@@ -106,7 +106,7 @@ fn frequencies(table: &Labelled<Table>) -> Option<Plot> {
         let column = (rows.len() <= GENERATED_VALUES).then(|| values.column.gather(&rows))?;
         let plot = Variable::of(values.name, column)?.value_by_value();
         // The cases were made from the counts, so only the table knows how they were chosen.
-        let reading = plot.caption.split(CASES_SHOWN).next().unwrap_or_default().trim_end().into();
+        let reading = plot.reading().into();
         let sample = sample_of(table).map(|sample| Sample { size: Size::Cases(rows.len()), ..sample });
         let sample = sample.or(plot.sample.clone());
         return Some(Plot { caption: reading, ..plot }.resting_on(sample));

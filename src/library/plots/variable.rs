@@ -66,12 +66,15 @@ impl Variable {
     /// With a bar for each value, if there is room.
     pub fn value_by_value(&self) -> Plot {
         let scores = self.categories().is_none().then(|| self.scores());
-        let levels = scores.and_then(|x| Some(Grain::of(&x)?.levels(extremes(&x)?)));
+        let levels = scores.as_ref().and_then(|x| Some(Grain::of(x)?.levels(extremes(x)?)));
         let (levels, values) = (levels.filter(|&levels| levels <= MOST_BINS), self.grouping());
         // On a scale of numbers, the scores that nobody has show as gaps.
-        match levels.is_some_and(|_| self.scores().iter().all(|score| score.fract() == 0.0)) {
-            false if values.categories.values.len() <= bars::MOST_BARS => bars::plot(&values),
-            _ => self.plot(levels.map(|levels| levels as usize)),
+        let has_scale =
+            levels.is_some() && scores.is_some_and(|x| x.iter().all(|score| score.fract() == 0.0));
+        if has_scale || values.categories.values.len() > bars::MOST_BARS {
+            self.plot(levels.map(|levels| levels as usize))
+        } else {
+            bars::plot(&values)
         }
     }
 

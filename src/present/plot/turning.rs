@@ -21,7 +21,10 @@ pub(super) fn on_its_side(mut panel: Panel) -> Panel {
             Mark::Boxes(boxes) => boxes.iter_mut().for_each(|own| std::mem::swap(&mut own.x, &mut own.y)),
             Mark::Segments(segments) => segments.iter_mut().flatten().for_each(|end| end.reverse()),
             Mark::Horizontal(at) => layer.mark = Mark::Vertical(*at),
-            _ => {}
+            Mark::Vertical(at) => layer.mark = Mark::Horizontal(*at),
+            Mark::Labels(labels) => labels.iter_mut().for_each(|label| label.at.reverse()),
+            // None of these stands between one axis of categories and one of numbers.
+            Mark::Density(_) | Mark::Band(_) | Mark::Tiles(_) => {}
         }
     }
     panel

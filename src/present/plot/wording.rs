@@ -5,7 +5,7 @@ use crate::data::{Cases, Sample, Size};
 use crate::present::digits::count;
 use crate::present::words::counted;
 
-pub const CASES_SHOWN: &str = "The picture rests on";
+const CASES_SHOWN: &str = "The picture rests on";
 /// A renderer may have to cut a longer name. It then keeps at least this much of its start and of its end.
 const LONG_NAME: usize = 30;
 const KEPT: usize = 8;
@@ -71,6 +71,11 @@ impl Plot {
     pub fn resting_on(self, sample: Option<Sample>) -> Self {
         let sentence = sample.as_ref().map(|sample| sample_shown(sample, "case"));
         Self { caption: caption([self.caption].into_iter().chain(sentence)), sample, ..self }
+    }
+
+    /// Its caption, up to the sentence on its sample.
+    pub fn reading(&self) -> &str {
+        self.caption.split(CASES_SHOWN).next().unwrap_or_default().trim_end()
     }
 
     /// `n = 30, where supp == "OJ"`, for an image, which is seen without its caption.

@@ -31,7 +31,7 @@ const SYMBOLS: [&[Place]; 5] = [
 
 impl Colour {
     /// Mixed with white: all white at 0, and itself at 1.
-    pub fn tint(self, strength: f64) -> Self {
+    fn tint(self, strength: f64) -> Self {
         let mixed = |part: u8| 255 - (f64::from(255 - part) * strength).round() as u8;
         Self(u32::from_be_bytes(self.0.to_be_bytes().map(mixed)) & 0xff_ffff)
     }
@@ -61,10 +61,7 @@ impl Display for Colour {
 }
 
 pub fn series(ink: Ink) -> usize {
-    match ink {
-        Ink::Series(series) | Ink::Shade(series, _) => series,
-        Ink::Guide => 0,
-    }
+    ink.series().unwrap_or(0)
 }
 
 pub fn hue(ink: Ink) -> Colour {

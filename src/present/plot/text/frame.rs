@@ -77,17 +77,14 @@ impl<'a> Frame<'a> {
                 has_bars && bars_lie,
             )
         };
-        let framed = |up: Track| {
-            let margin = widest(&up.ruler).min(longest);
-            let tracks = [across(margin), up];
-            Self { panel, canvas: marks::draw(panel, &tracks, pens), tracks, margin, width: room.width }
-        };
         // A matrix whose columns have to be numbered says in its rows what the numbers stand for.
         let margin = widest(&up.ruler).min(longest);
         if is_matrix(panel) && named_ticks(&across(margin), margin, room.width).is_none() {
             up.ruler.ticks.iter_mut().for_each(|tick| tick.text += &format!(" {:>2}", tick.at + 1.0));
         }
-        framed(up)
+        let margin = widest(&up.ruler).min(longest);
+        let tracks = [across(margin), up];
+        Self { panel, canvas: marks::draw(panel, &tracks, pens), tracks, margin, width: room.width }
     }
 
     /// The lines above the frame, and those from its top on.
