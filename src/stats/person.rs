@@ -30,6 +30,11 @@ fn exceeds(a: f64, b: f64) -> bool {
     a > b && (a - b > 1e-10 * b.abs() || settled(a) > settled(b))
 }
 
+/// `a` less `b`, which is 0 if they differ only by binary error.
+pub fn difference(a: f64, b: f64) -> f64 {
+    if exceeds(a, b) || exceeds(b, a) { a - b } else { 0.0 }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Band {
     pub centre: f64,

@@ -6,7 +6,7 @@ use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened};
 use crate::library::cautions::few_cases;
 use crate::library::prelude::*;
 use crate::present::Caution;
-use crate::rounding;
+use crate::rounding::{round, settled};
 use crate::stats::discrimination::{Choosers, rest_sum};
 use crate::value::show;
 
@@ -20,7 +20,7 @@ const TEMPTING: f64 = 0.1;
 const MOST_CAUTIONS: usize = 5;
 
 fn percent(share: f64) -> f64 {
-    rounding::round(share * 100.0, 0)
+    round(share * 100.0, 0)
 }
 
 fn option_of(question: &Question, option: &Chosen) -> String {
@@ -166,7 +166,7 @@ impl Report for Distractors {
         );
         page.sentences.extend(self.keys(!found.is_empty()));
         let tempting = self.distractors_that(|item, option| {
-            suspects[item].is_none() && self.lead(option.choosers) >= TEMPTING
+            suspects[item].is_none() && settled(self.lead(option.choosers)) >= TEMPTING
         });
         if !tempting.is_empty() {
             page.say(format!(

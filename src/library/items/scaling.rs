@@ -132,7 +132,8 @@ impl AnswerScale {
     }
 
     fn turned(self, answer: f64) -> f64 {
-        self.high - (answer - self.low)
+        // Halves keep the widest ranges from overflowing.
+        2.0 * (self.high / 2.0 - (answer / 2.0 - self.low / 2.0))
     }
 
     fn reversed_one(self, answer: f64) -> Result<f64, Fault> {
@@ -151,11 +152,8 @@ impl AnswerScale {
                 Cells::Bytes(Arc::new(bytes.iter().map(turned).collect()))
             }
             _ => {
-                // Halves keep the widest ranges from overflowing.
-                let half = Self { low: self.low / 2.0, high: self.high / 2.0 };
-                let turned = |&answer: &f64| {
-                    if self.excludes(answer) { f64::NAN } else { 2.0 * half.turned(answer / 2.0) }
-                };
+                let turned =
+                    |&answer: &f64| if self.excludes(answer) { f64::NAN } else { self.turned(answer) };
                 cells.numbers().iter().map(turned).collect::<Vec<_>>().into()
             }
         }

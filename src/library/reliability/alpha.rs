@@ -46,7 +46,7 @@ builtins! {
             level: Level,
             rules: ReliabilityRules,
         ) -> Alpha {
-            Alpha::new(items, deletion, level, rules)?
+            Alpha::by(&ALPHA, items, deletion, level, rules)?
         }
 
         /// Standardized alpha, from the number of items and their mean correlation.
@@ -116,30 +116,28 @@ result! {
     }
 }
 
-/// Leaves out the rows that lack an answer, or under pairwise deletion those that have none.
+/// Leaves out the rows that lack an answer. Pairwise deletion keeps those that have some, if any are like that.
 fn usable(mut items: Items, deletion: Deletion) -> Items {
     let rows = items.cases.rows().clone();
-    items.cases = Arc::new(match deletion {
-        Deletion::Listwise => Cases::complete(rows, &mut items.columns.iter_mut().collect::<Vec<_>>()),
-        Deletion::Pairwise => {
-            let mut answered = vec![None; rows.count()];
-            for cells in &items.columns {
-                answered
-                    .iter_mut()
-                    .zip(cells.present())
-                    .for_each(|(any, own)| *any = any.or(own.then_some(true)));
-            }
-            Cases::complete(rows, &mut [&mut Cells::from(answered)])
+    if deletion == Deletion::Pairwise {
+        let mut answered = vec![None; rows.count()];
+        for cells in &items.columns {
+            answered
+                .iter_mut()
+                .zip(cells.present())
+                .for_each(|(any, own)| *any = any.or(own.then_some(true)));
         }
-    });
+        let cases = Cases::complete(rows.clone(), &mut [&mut Cells::from(answered)]);
+        if items.columns.iter().any(|cells| cells.missing_count() > cases.left_out()) {
+            items.cases = Arc::new(cases);
+            return items;
+        }
+    }
+    items.cases = Arc::new(Cases::complete(rows, &mut items.columns.iter_mut().collect::<Vec<_>>()));
     items
 }
 
 impl Alpha {
-    pub fn new(items: Items, deletion: Deletion, level: f64, rules: &'static Rule) -> Result<Self, Fault> {
-        Self::by(&ALPHA, items, deletion, level, rules)
-    }
-
     /// As the groundwork of a result that shows no interval.
     pub fn behind(method: &'static Method, items: Items, rules: &'static Rule) -> Result<Self, Fault> {
         Self::by(method, items, Deletion::Listwise, f64::NAN, rules)

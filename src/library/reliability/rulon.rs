@@ -102,7 +102,7 @@ impl Rulon {
             Some((a, b, Halves(Comoments { x, y, .. }))) if x.squares.min(y.squares) == 0.0 => {
                 format!(
                     "Everyone has the same score on {}, so that half confirms nothing.",
-                    if x.squares == 0.0 { &a.label } else { &b.label }
+                    spoken(if x.squares == 0.0 { &a.label } else { &b.label })
                 )
             }
             _ if self.value == 0.0 => "The halves are unrelated, so they show no reliability.".into(),

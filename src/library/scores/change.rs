@@ -3,9 +3,9 @@
 use super::phrases::words_at;
 use crate::data::Cells;
 use crate::library::prelude::*;
-use crate::rounding::settled;
+
 use crate::stats::distribution::Normal;
-use crate::stats::person::{ChangeCriteria, Course, difference_sd};
+use crate::stats::person::{ChangeCriteria, Course, difference, difference_sd};
 
 choice! {
     pub enum Better { Lower = "lower", Higher = "higher" }
@@ -147,7 +147,7 @@ result! {
 
 impl Change {
     pub fn change(&self) -> f64 {
-        if settled(self.after) == settled(self.before) { 0.0 } else { self.after - self.before }
+        difference(self.after, self.before)
     }
 
     pub fn index(&self) -> f64 {
@@ -170,9 +170,9 @@ result! {
     #[pictured]
     Changes(it) as "ReliableChanges" {
         /// Each person's reliable change index.
-        value["rci", "z", "index"]: PerRow = it.column(|before, after| (after - before) / it.test.se),
+        value["rci", "z", "index"]: PerRow = it.column(|before, after| difference(after, before) / it.test.se),
         /// Each later score minus the earlier.
-        change["difference"]: PerRow = it.column(|before, after| after - before),
+        change["difference"]: PerRow = it.column(|before, after| difference(after, before)),
         /// The standard error of a change.
         se["s_diff"]: Number = it.test.se,
         /// The size that a change must exceed to be reliable.

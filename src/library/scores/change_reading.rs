@@ -5,7 +5,7 @@ use super::phrases::{as_given, level_percent, sem_steps, telling_apart};
 use crate::library::describe::working::by_case;
 use crate::library::prelude::*;
 use crate::stats::distribution::Normal;
-use crate::stats::person::Course;
+use crate::stats::person::{Course, difference};
 use crate::stats::test_theory::measurement_error;
 
 const ALL_ERROR: &str = "With a reliability of 0, differences between people on this test are all error, so no \
@@ -187,7 +187,7 @@ impl Report for Changes {
         let Self { before, after, test } = self;
         test.explain_error(page);
         let line = |case: usize| {
-            let change = after[case] - before[case];
+            let change = difference(after[case], before[case]);
             [before[case], after[case], change, change / test.se]
         };
         by_case(page, before, ["before", "after", "change", "RCI = change / SE"], line, None);

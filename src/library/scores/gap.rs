@@ -5,7 +5,7 @@ use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::rounding::settled;
 use crate::stats::distribution::Normal;
-use crate::stats::person::{difference_sd, share_beyond};
+use crate::stats::person::{difference, difference_sd, share_beyond};
 
 builtins! {
     /// Whether the gap between two of a person's scores is more than measurement error, and how common it is.
@@ -85,7 +85,7 @@ result! {
 
 impl Gap {
     fn gap(&self) -> f64 {
-        if settled(self.a) == settled(self.b) { 0.0 } else { self.a - self.b }
+        difference(self.a, self.b)
     }
 
     fn se(&self) -> f64 {

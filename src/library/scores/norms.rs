@@ -170,5 +170,13 @@ impl Report for Norms {
             grid.row([row.score, row.z, row.t, normalized, row.normalized_t].map(|x| page.digits.worked(x)));
         }
         page.grid(grid);
+        if self.listed.len() > WORKED_SCORES {
+            let all = if self.listed.len() == self.distinct {
+                "different scores"
+            } else {
+                "scores that the table lists"
+            };
+            page.note(format!("These are the lowest {WORKED_SCORES} of {} {all}.", count(self.listed.len())));
+        }
     }
 }

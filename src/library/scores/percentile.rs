@@ -51,7 +51,14 @@ impl Report for PercentileRanks {
     }
 
     fn explain(&self, page: &mut Page) {
-        explain_ranks(page, &Standing::all(&self.x), self.x.len());
+        let all = Standing::all(&self.x);
+        explain_ranks(page, &all, self.x.len());
+        if all.len() > WORKED_SCORES {
+            page.note(format!(
+                "These are the lowest {WORKED_SCORES} of {} different scores.",
+                count(all.len())
+            ));
+        }
     }
 }
 
@@ -70,10 +77,4 @@ pub fn explain_ranks(page: &mut Page, scores: &[Standing], n: usize) {
         ]);
     }
     page.grid(grid);
-    if scores.len() > WORKED_SCORES {
-        page.note(format!(
-            "These are the lowest {WORKED_SCORES} of {} different scores.",
-            count(scores.len())
-        ));
-    }
 }
