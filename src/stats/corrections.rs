@@ -1,20 +1,7 @@
 //! What a correlation or a reliability would be with other errors of measurement, or in another group.
 
 use super::correlation::alienation;
-use super::test_theory::SpearmanBrown;
-
-/// A formula's numerator and denominator, which a worked solution shows.
-#[derive(Clone, Copy, Debug)]
-pub struct Quotient {
-    pub top: f64,
-    pub bottom: f64,
-}
-
-impl Quotient {
-    pub fn value(self) -> f64 {
-        self.top / self.bottom
-    }
-}
+use super::test_theory::{Quotient, spearman_brown};
 
 /// The highest correlation that two measures with these reliabilities can have.
 pub fn ceiling(rxx: f64, ryy: f64) -> f64 {
@@ -28,7 +15,7 @@ pub fn disattenuated(r: f64, rxx: f64, ryy: f64) -> Quotient {
 
 /// The validity of a test that is made `k` times as long.
 pub fn lengthened(r: f64, reliability: f64, k: f64) -> Quotient {
-    Quotient { top: r * k.sqrt(), bottom: SpearmanBrown::new(reliability, k).denominator.sqrt() }
+    Quotient { top: r * k.sqrt(), bottom: spearman_brown(reliability, k).bottom.sqrt() }
 }
 
 /// Thorndike's case 2. `ratio` is the population's SD over the sample's, on the variable that selected it.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::distribution::{Distribution, Normal};
 use super::random::Random;
-use super::test_theory::SpearmanBrown;
+use super::test_theory::spearman_brown;
 
 /// With fewer people than this, waking the threads costs more than drawing.
 const WORTH_THREADS: usize = 10_000;
@@ -28,7 +28,7 @@ pub struct PassOrFail {
 impl PassOrFail {
     pub fn new(items: usize, reliability: f64) -> Self {
         // Normal variables that correlate sin(πφ/2) correlate φ once they are split at their medians.
-        let shared = libm::sin(FRAC_PI_2 * SpearmanBrown::new(reliability, 1.0 / items as f64).value());
+        let shared = libm::sin(FRAC_PI_2 * spearman_brown(reliability, 1.0 / items as f64).value());
         Self { items, ability: shared.sqrt(), luck: (1.0 - shared).sqrt() }
     }
 

@@ -2,22 +2,23 @@
 
 use super::moments::{Comoments, Moments};
 
-/// The Spearman-Brown formula, in the two parts that a worked solution shows.
+/// A formula's numerator and denominator, which a worked solution shows.
 #[derive(Clone, Copy, Debug)]
-pub struct SpearmanBrown {
-    pub numerator: f64,
-    pub denominator: f64,
+pub struct Quotient {
+    pub top: f64,
+    pub bottom: f64,
 }
 
-impl SpearmanBrown {
-    pub fn new(reliability: f64, k: f64) -> Self {
-        // This is 1 + (k - 1)·r, in an order that gives exactly 1 for a reliability of 1.
-        Self { numerator: k * reliability, denominator: k * reliability + (1.0 - reliability) }
-    }
-
+impl Quotient {
     pub fn value(self) -> f64 {
-        self.numerator / self.denominator
+        self.top / self.bottom
     }
+}
+
+/// The reliability of a test that is made `k` times as long.
+pub fn spearman_brown(reliability: f64, k: f64) -> Quotient {
+    // The bottom is 1 + (k - 1)·r, in an order that gives exactly 1 for a reliability of 1.
+    Quotient { top: k * reliability, bottom: k * reliability + (1.0 - reliability) }
 }
 
 /// The standard error of measurement.

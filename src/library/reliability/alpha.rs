@@ -11,7 +11,7 @@ use crate::stats::alpha::{Variances, mean_r};
 use crate::stats::covariance::Covariances;
 use crate::stats::moments::Moments;
 use crate::stats::sum::sum;
-use crate::stats::test_theory::SpearmanBrown;
+use crate::stats::test_theory::spearman_brown;
 
 choice! {
     pub enum Deletion { Listwise = "listwise", Pairwise = "pairwise" }
@@ -224,8 +224,8 @@ impl Alpha {
     }
 
     fn standardized(&self) -> Result<f64, Fault> {
-        match SpearmanBrown::new(self.mean_r()?, self.variances.k as f64) {
-            formula if formula.denominator > 1e-13 => Ok(formula.value()),
+        match spearman_brown(self.mean_r()?, self.variances.k as f64) {
+            formula if formula.bottom > 1e-13 => Ok(formula.value()),
             _ => Err(Fault::undefined(
                 "Once they are standardized the items cancel each other out, so their total doesn't vary.",
             )),

@@ -1,14 +1,14 @@
 //! Standardized alpha, from the number of items and their mean correlation.
 
-use super::phrases::graded;
+use super::phrases::{graded, quotient_steps};
 use crate::library::prelude::*;
-use crate::rounding::settled;
-use crate::stats::test_theory::{SpearmanBrown, length_factor};
+use crate::rounding::ceil;
+use crate::stats::test_theory::{Quotient, length_factor, spearman_brown};
 
 pub struct Standardized {
     k: usize,
     mean_r: f64,
-    formula: SpearmanBrown,
+    formula: Quotient,
     rules: &'static Rule,
 }
 
@@ -26,8 +26,8 @@ result! {
 
 impl Standardized {
     pub fn new(k: usize, mean_r: f64, rules: &'static Rule) -> Result<Self, Fault> {
-        let formula = SpearmanBrown::new(mean_r, k as f64);
-        if formula.denominator <= 1e-13 {
+        let formula = spearman_brown(mean_r, k as f64);
+        if formula.bottom <= 1e-13 {
             let least = Digits::default().coefficient(-1.0 / (k as f64 - 1.0));
             let message = format!(
                 "The mean correlation of {} must be above {least}, but this one is {}.",
@@ -58,18 +58,15 @@ impl Report for Standardized {
         ));
         page.say(graded(value, format, rules));
         if let Some(&(edge, band)) = rules.bands.get(rules.rank(value, format)) {
-            let needed = exact(settled(length_factor(mean_r, edge)).ceil());
+            let needed = exact(ceil(length_factor(mean_r, edge)));
             page.say(format!("To reach {}, which is {band}, takes {needed} such items.", format.show(edge)));
         }
     }
 
     fn explain(&self, page: &mut Page) {
-        let (k, r, SpearmanBrown { numerator, denominator }) =
-            (self.k, page.digits.operand(self.mean_r), self.formula);
-        let [top, bottom, value] =
-            [numerator, denominator, self.formula.value()].map(|x| page.digits.worked(x));
+        let (k, r) = (self.k, page.digits.operand(self.mean_r));
         let filled = format!("{k} × {r} / (1 + ({k} − 1) × {r})");
-        page.equation("α", ["k·r̄ / (1 + (k − 1)·r̄)".into(), filled, format!("{top} / {bottom}"), value]);
+        quotient_steps(page, "α", "k·r̄ / (1 + (k − 1)·r̄)", filled, self.formula);
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {

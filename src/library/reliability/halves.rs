@@ -1,14 +1,14 @@
 //! Split-half reliability.
 
 use super::alpha::{Alpha, Method};
-use super::phrases::{NEGATIVE, graded, has_caution, unsettled};
+use super::phrases::{NEGATIVE, graded, has_caution, quotient_steps, unsettled};
 use crate::data::Cells;
 use crate::library::correlation::matrix::on_columns;
 use crate::library::describe::working::{by_case, deviation, mean_step};
 use crate::library::prelude::*;
 use crate::stats::alpha::covariance_of_totals;
 use crate::stats::moments::Comoments;
-use crate::stats::test_theory::{Halves, SpearmanBrown};
+use crate::stats::test_theory::{Halves, Quotient, spearman_brown};
 
 /// Below this many items, one more in a half makes a difference.
 const FEW_ITEMS: usize = 10;
@@ -43,14 +43,14 @@ const SPLIT_HALF: Method = Method {
             halves[place % 2][item] = keys[item];
         }
         let shared = |a: usize, b: usize| covariance_of_totals(alpha.matrix(), &halves[a], &halves[b]);
-        SpearmanBrown::new(shared(0, 1) / (shared(0, 0) * shared(1, 1)).sqrt(), 2.0).value()
+        spearman_brown(shared(0, 1) / (shared(0, 0) * shared(1, 1)).sqrt(), 2.0).value()
     },
 };
 
 struct SplitHalf {
     alpha: Alpha,
     halves: Halves,
-    formula: SpearmanBrown,
+    formula: Quotient,
 }
 
 result! {
@@ -91,7 +91,7 @@ impl SplitHalf {
                 "The odd and even items of `{label}` correlate -1, which can't be stepped up to a reliability."
             )
         } else {
-            return Ok(Self { formula: SpearmanBrown::new(halves.0.r(), 2.0), halves, alpha });
+            return Ok(Self { formula: spearman_brown(halves.0.r(), 2.0), halves, alpha });
         };
         Err(Fault::undefined(problem)
             .help(format!("`alpha({label})` needs no split, and looks at each item.")))
@@ -172,10 +172,8 @@ impl Report for SplitHalf {
             "r_hh",
             ["Σo·e / √(Σo² · Σe²)".into(), format!("{products} / √({odd} × {even})"), digits.worked(r)],
         );
-        let [top, bottom, value] = [self.formula.numerator, self.formula.denominator, self.formula.value()]
-            .map(|x| digits.worked(x));
         let filled = format!("2 × {0} / (1 + {0})", digits.operand(r));
-        page.equation("r_xx", ["2·r_hh / (1 + r_hh)".into(), filled, format!("{top} / {bottom}"), value]);
+        quotient_steps(page, "r_xx", "2·r_hh / (1 + r_hh)", filled, self.formula);
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {

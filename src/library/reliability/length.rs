@@ -1,12 +1,12 @@
 //! Reliability and the length of a test.
 
 use super::length_plot::length_plot;
-use super::phrases::graded;
+use super::phrases::{graded, quotient_steps};
 use crate::library::prelude::*;
 use crate::present::Format;
 use crate::present::digits::significant;
-use crate::rounding::settled;
-use crate::stats::test_theory::{SpearmanBrown, length_factor};
+use crate::rounding::ceil;
+use crate::stats::test_theory::{Quotient, length_factor, spearman_brown};
 
 builtins! {
     /// The reliability of a test that is made `k` times as long.
@@ -25,7 +25,7 @@ builtins! {
             k: Positive = 2,
             rules: ReliabilityRules,
         ) -> Lengthened {
-            Lengthened { reliability, k, formula: SpearmanBrown::new(reliability, k), rules }
+            Lengthened { reliability, k, formula: spearman_brown(reliability, k), rules }
         }
     }
 }
@@ -33,7 +33,7 @@ builtins! {
 struct Lengthened {
     reliability: f64,
     k: f64,
-    formula: SpearmanBrown,
+    formula: Quotient,
     rules: &'static Rule,
 }
 
@@ -86,7 +86,7 @@ impl Report for Lengthened {
             // Rounded up, so that the length named does reach the edge.
             let factor = length_factor(reliability, edge);
             let scale = if factor < 1.0 { 100.0 } else { 10.0 };
-            let (factor, edge) = (settled(factor * scale).ceil() / scale, page.digits.coefficient(edge));
+            let (factor, edge) = (ceil(factor * scale) / scale, page.digits.coefficient(edge));
             page.say(match factor {
                 1.0 => format!("To stay at {edge}, which is {band}, the test must keep its present length."),
                 ..1.0 => format!(
@@ -102,12 +102,9 @@ impl Report for Lengthened {
     }
 
     fn explain(&self, page: &mut Page) {
-        let SpearmanBrown { numerator, denominator } = self.formula;
-        let [r, k, top, bottom, value] =
-            [self.reliability, self.k, numerator, denominator, self.formula.value()]
-                .map(|x| page.digits.worked(x));
+        let [r, k] = [self.reliability, self.k].map(|x| page.digits.worked(x));
         let filled = format!("{k} × {r} / (1 + ({k} − 1) × {r})");
-        page.equation("r_kk", ["k·r / (1 + (k − 1)·r)".into(), filled, format!("{top} / {bottom}"), value]);
+        quotient_steps(page, "r_kk", "k·r / (1 + (k − 1)·r)", filled, self.formula);
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {

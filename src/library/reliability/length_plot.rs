@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::library::plots::marks::{Powers, dots, edges, with_edges};
 use crate::library::prelude::*;
 use crate::present::Format;
-use crate::stats::test_theory::SpearmanBrown;
+use crate::stats::test_theory::spearman_brown;
 
 /// Beyond these factors, equal steps would squeeze one of the two lengths against the axis.
 const NEAR: RangeInclusive<f64> = 0.2..=15.0;
@@ -33,7 +33,7 @@ pub fn length_plot(
             (Axis::numbers(LENGTH).including([0.0, longest]), lengths)
         }
     };
-    let value = |k: f64| SpearmanBrown::new(reliability, k).value();
+    let value = |k: f64| spearman_brown(reliability, k).value();
     let at = |k: f64| [powers.as_ref().map_or(k, |powers| powers.place(k)), value(k)];
     let curve = lengths.into_iter().map(at).filter(|[_, y]| y.is_finite()).collect();
     let [now, then] = [reliability, value(k)].map(|value| format.show(value));

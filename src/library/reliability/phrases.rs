@@ -3,6 +3,7 @@
 use crate::library::prelude::*;
 use crate::present::Format;
 use crate::stats::alpha::Variances;
+use crate::stats::test_theory::Quotient;
 
 pub const NEGATIVE: &str =
     "A reliability can't be negative: the usual cause is an item that is scored the wrong way round.";
@@ -35,6 +36,13 @@ pub fn has_caution(page: &Page, code: &str) -> bool {
 /// For a result with a `reversed_item`. `effect` ends the first sentence.
 pub fn unsettled(effect: &str) -> String {
     format!("But not all the items point the same way{effect}. Settle that before you use the total.")
+}
+
+/// `left = formula = filled = top / bottom = value`.
+pub fn quotient_steps(page: &mut Page, left: &str, formula: &str, filled: String, quotient: Quotient) {
+    let [top, bottom, value] =
+        [quotient.top, quotient.bottom, quotient.value()].map(|x| page.digits.worked(x));
+    page.equation(left, [formula.into(), filled, format!("{top} / {bottom}"), value]);
 }
 
 /// The arguments called `names`, if they all are single numbers that are known before the run.

@@ -1,11 +1,12 @@
 //! How errors of measurement limit validity: the correction for attenuation, the ceiling, and test length.
 
+use super::phrases::{before_and_after, impossible};
 use crate::library::prelude::*;
-use crate::library::reliability::phrases::known_figures;
+use crate::library::reliability::phrases::{known_figures, quotient_steps};
 use crate::present::Caution;
 use crate::rounding::settled;
-use crate::stats::corrections::{Quotient, ceiling, disattenuated, lengthened};
-use crate::stats::test_theory::SpearmanBrown;
+use crate::stats::corrections::{ceiling, disattenuated, lengthened};
+use crate::stats::test_theory::spearman_brown;
 
 builtins! {
     /// The correction for attenuation: what a correlation would be if the measures had no error.
@@ -88,10 +89,6 @@ fn above_zero(name: &str, reliability: f64) -> Result<f64, Fault> {
     }
 }
 
-pub fn impossible(text: String) -> Caution {
-    Caution { code: "impossible_value", text }
-}
-
 /// Speaks if `r` is more than these reliabilities allow.
 fn beyond_ceiling(r: f64, rxx: f64, ryy: f64, digits: Digits) -> Option<Caution> {
     let most = ceiling(rxx, ryy);
@@ -103,20 +100,6 @@ fn beyond_ceiling(r: f64, rxx: f64, ryy: f64, digits: Digits) -> Option<Caution>
              chance. Check the figures, and report the result as it came out."
         ))
     })
-}
-
-/// Two coefficients, with enough digits to tell them apart.
-pub fn before_and_after(before: f64, after: f64, digits: Digits) -> [String; 2] {
-    let change = if settled(before) == settled(after) { f64::NAN } else { after - before };
-    let format = digits.format(Notation::Coefficient, change);
-    [before, after].map(|value| format.show(value))
-}
-
-/// `left = formula = filled = top / bottom = value`.
-pub fn quotient_steps(page: &mut Page, left: &str, formula: &str, filled: String, quotient: Quotient) {
-    let [top, bottom, value] =
-        [quotient.top, quotient.bottom, quotient.value()].map(|x| page.digits.worked(x));
-    page.equation(left, [formula.into(), filled, format!("{top} / {bottom}"), value]);
 }
 
 struct Disattenuated {
@@ -267,7 +250,7 @@ result! {
         /// The validity at the new length.
         value["r", "validity"]: Coefficient = lengthened(it.r, it.reliability, it.k).value(),
         /// The reliability at the new length.
-        reliability: Reliability = SpearmanBrown::new(it.reliability, it.k).value(),
+        reliability: Reliability = spearman_brown(it.reliability, it.k).value(),
         /// The validity that an endlessly long test would approach.
         limit: Coefficient = disattenuated(it.r, it.reliability, 1.0).value(),
     }
@@ -279,7 +262,7 @@ impl Report for Lengthened {
         let [before, after] = before_and_after(r, lengthened(r, reliability, k).value(), digits);
         page.figures([format!("validity = {after}")]);
         let caution = beyond_ceiling(r, reliability, 1.0, digits);
-        let [old, new] = before_and_after(reliability, SpearmanBrown::new(reliability, k).value(), digits);
+        let [old, new] = before_and_after(reliability, spearman_brown(reliability, k).value(), digits);
         page.say(match k {
             _ if r == 0.0 => "A test that is unrelated to the criterion stays so at any length.".into(),
             _ if reliability == 1.0 => "A test with a reliability of 1 has no error, so its length makes no difference.".into(),

@@ -5,6 +5,7 @@ mod classify;
 mod criterion;
 mod decisions;
 mod decisions_plot;
+mod phrases;
 mod range;
 mod rates;
 pub(super) mod read_as;

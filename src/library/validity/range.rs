@@ -1,10 +1,11 @@
 //! Corrections for restriction of range.
 
-use super::attenuation::{before_and_after, impossible, quotient_steps};
+use super::phrases::{before_and_after, impossible};
 use crate::library::prelude::*;
+use crate::library::reliability::phrases::quotient_steps;
 use crate::rounding::settled;
-use crate::stats::corrections::{Quotient, reliability_at_spread, unrestricted};
-use crate::stats::test_theory::measurement_error;
+use crate::stats::corrections::{reliability_at_spread, unrestricted};
+use crate::stats::test_theory::{Quotient, measurement_error};
 
 builtins! {
     /// Corrects a correlation or a reliability for a group whose scores vary less, or more, than the population's.

@@ -1,0 +1,16 @@
+//! What the corrections of a correlation share.
+
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::rounding::settled;
+
+pub fn impossible(text: String) -> Caution {
+    Caution { code: "impossible_value", text }
+}
+
+/// Two coefficients, with enough digits to tell them apart.
+pub fn before_and_after(before: f64, after: f64, digits: Digits) -> [String; 2] {
+    let change = if settled(before) == settled(after) { f64::NAN } else { after - before };
+    let format = digits.format(Notation::Coefficient, change);
+    [before, after].map(|value| format.show(value))
+}
