@@ -104,6 +104,15 @@ pub fn covariance_of_totals(matrix: &Covariances, first: &[f64], second: &[f64])
     over_items(matrix, |i| over_items(matrix, |j| first[i] * second[j] * matrix.covariance(i, j)))
 }
 
+/// Gives an item's correlation with the total that has these [`keys`].
+pub fn r_with_total(matrix: &Covariances, keys: &[f64]) -> impl Fn(usize) -> f64 {
+    let variance = covariance_of_totals(matrix, keys, keys);
+    move |item| {
+        let shared = over_items(matrix, |other| keys[other] * matrix.covariance(item, other));
+        (shared / (matrix.covariance(item, item) * variance).sqrt()).clamp(-1.0, 1.0)
+    }
+}
+
 fn over_items(matrix: &Covariances, term: impl Fn(usize) -> f64) -> f64 {
     sum(&(0..matrix.k).map(term).collect::<Vec<_>>())
 }

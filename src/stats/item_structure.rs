@@ -17,12 +17,19 @@ pub struct Structure {
     components: [(f64, Vec<f64>); 2],
 }
 
+/// An item that runs against others.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Reversed {
+    pub place: usize,
+    /// Its correlation with their standardized total.
+    pub r: f64,
+}
+
 /// Two groups of items that correlate more within than between.
 pub struct Split {
     pub groups: [Vec<usize>; 2],
-    /// The items that run against most of their own group, each with its correlation with the total of those. The
-    /// mean correlations are with these reversed.
-    pub reversed: Vec<(usize, f64)>,
+    /// The items that run against most of their own group. The mean correlations are with these reversed.
+    pub reversed: Vec<Reversed>,
     pub within: [f64; 2],
     pub between: f64,
 }
@@ -45,10 +52,10 @@ impl Structure {
         self.n as usize
     }
 
-    /// The items that run against the rest, each with its correlation with the total of those that don't.
+    /// The items that run against the rest.
     ///
     /// Where they fall into two groups that need keying, an item has a direction only within its own group.
-    pub fn reversed(&self) -> Vec<(usize, f64)> {
+    pub fn reversed(&self) -> Vec<Reversed> {
         let overall = self.against_most();
         let within = self.split().map(|split| split.reversed);
         within.filter(|within| !within.is_empty() && !overall.is_empty()).unwrap_or(overall)
@@ -63,19 +70,19 @@ impl Structure {
 
     /// The first component picks the sides: with many reversed items, no item-rest correlation is clearly
     /// negative.
-    fn against_most(&self) -> Vec<(usize, f64)> {
+    fn against_most(&self) -> Vec<Reversed> {
         let loadings = &self.components[0].1;
         let (with, against): (Vec<usize>, Vec<usize>) =
             (0..self.items.len()).partition(|&i| loadings[i] * loadings[0] >= 0.0);
         let (most, few) = if against.len() > with.len() { (against, with) } else { (with, against) };
         let with_most = self.with_total(&most);
         let one_sided = |r: f64| p_value(r, self.n - 2.0) / 2.0;
-        let found: Vec<(usize, f64)> = few
+        let found: Vec<Reversed> = few
             .iter()
-            .map(|&i| (self.items[i], with_most(i)))
-            .filter(|&(_, r)| r <= -MATERIAL_R && one_sided(r) < 0.1)
+            .map(|&i| Reversed { place: self.items[i], r: with_most(i) })
+            .filter(|item| item.r <= -MATERIAL_R && one_sided(item.r) < 0.1)
             .collect();
-        if found.iter().any(|&(_, r)| one_sided(r) * (few.len() as f64) < 0.05) { found } else { vec![] }
+        if found.iter().any(|item| one_sided(item.r) * (few.len() as f64) < 0.05) { found } else { vec![] }
     }
 
     pub fn split(&self) -> Option<Split> {
@@ -87,6 +94,7 @@ impl Structure {
             return None;
         }
         let (sin, cos) = libm::sincos(varimax_angle(a, b));
+        // Each item with its key in its group: 1, or -1 if it counts reversed.
         let mut groups: [Vec<(usize, f64)>; 2] = Default::default();
         for (i, (a, b)) in a.iter().zip(b).enumerate() {
             let loadings = [a * cos + b * sin, b * cos - a * sin];
@@ -103,7 +111,7 @@ impl Structure {
             let with_most = self.with_total(&most);
             for (i, key) in group.iter_mut().filter(|item| item.1 < 0.0) {
                 match with_most(*i) {
-                    r if r <= -MATERIAL_R => reversed.push((self.items[*i], r)),
+                    r if r <= -MATERIAL_R => reversed.push(Reversed { place: self.items[*i], r }),
                     _ => *key = 1.0,
                 }
             }
@@ -117,7 +125,7 @@ impl Structure {
         let (within, between) = ([mean_r(0, 0), mean_r(1, 1)], mean_r(0, 1));
         let gaps = within.map(|within| within - between.abs());
         let is_plain = gaps.iter().all(|&gap| gap > 0.0) && gaps[0] + gaps[1] >= 2.0 * MATERIAL_R;
-        reversed.sort_by_key(|item| item.0);
+        reversed.sort_by_key(|item| item.place);
         let groups = groups.map(|group| group.iter().map(|&(i, _)| self.items[i]).collect());
         is_plain.then_some(Split { groups, reversed, within, between })
     }
@@ -186,7 +194,7 @@ mod tests {
         for n in [30, 100, 1000] {
             let rates = [
                 rate(n, &items(|i| (0, if i == 2 { -0.7 } else { 0.7 })), |found| {
-                    found.reversed().iter().any(|item| item.0 == 2)
+                    found.reversed().iter().any(|item| item.place == 2)
                 }),
                 rate(n, &items(|i| (0, if i < 4 { -0.7 } else { 0.7 })), |found| {
                     !found.reversed().is_empty()

@@ -10,12 +10,12 @@ use crate::library::prelude::*;
 use crate::library::reliability::alpha::{ALPHA, Alpha, Deletion, ItemRow, Method};
 use crate::present::Format;
 use crate::rounding::settled;
-use crate::stats::alpha::{covariance_of_totals, keys};
+use crate::stats::alpha::{keys, r_with_total};
 use crate::stats::discrimination::{Contrast, ExtremeGroups};
 use crate::stats::item_structure::Structure;
 
 /// Below this correlation with the rest, an item's discrimination is mostly its own part in the total.
-pub const UNRELATED: f64 = 0.1;
+const UNRELATED: f64 = 0.1;
 
 const METHOD: Method = Method { function: "item_analysis", ..ALPHA };
 
@@ -97,7 +97,7 @@ result! {
         /// The number of people.
         n: Count = it.alpha.items.cases.n(),
         /// The mean of the totals.
-        mean: Number = it.mean(),
+        mean: Number = it.alpha.mean_total(),
         /// The standard deviation of the totals.
         sd: Number = it.alpha.variances.total.sqrt(),
         /// Each item's share passed (if all scores are 0 or 1), correlation with the rest, discrimination and verdict.
@@ -110,6 +110,15 @@ impl Item {
         self.contrast.extremes.0 == self.contrast.extremes.1
     }
 
+    /// Whether its discrimination is in one of the two highest bands.
+    pub fn is_good(&self, rules: &Rule, format: Format) -> bool {
+        rules.rank(self.contrast.discrimination(), format) + 1 >= rules.bands.len()
+    }
+
+    pub fn is_unrelated(&self, format: Format) -> bool {
+        format.as_printed(self.figures.item_rest) < UNRELATED
+    }
+
     pub fn verdict(&self, rules: &Rule, format: Format) -> &'static str {
         match self {
             _ if self.is_constant() => "constant",
@@ -120,16 +129,17 @@ impl Item {
     }
 }
 
+/// The format by which items are graded where `set digits` has no say.
+pub fn usual_format() -> Format {
+    Digits::default().format(Notation::Coefficient, f64::NAN)
+}
+
 fn is_marks(cells: &Cells, contrast: &Contrast) -> bool {
     let is_inside = contrast.extremes.0 >= 0.0 && contrast.extremes.1 <= 1.0;
     is_inside && !matches!(cells, Cells::Numbers(scores) if scores.iter().any(|score| score.fract() != 0.0))
 }
 
 impl ItemAnalysis {
-    pub fn mean(&self) -> f64 {
-        self.alpha.moments.iter().map(|item| item.mean).sum()
-    }
-
     pub fn findings(&self) -> &Findings {
         self.findings.get_or_init(|| {
             let items = &self.alpha.items;
@@ -139,9 +149,8 @@ impl ItemAnalysis {
             let contrasts = on_columns(&items.columns, true, |columns| groups.contrasts(columns, &totals));
             let are_marks = items.columns.iter().zip(&contrasts).all(|(cells, own)| is_marks(cells, own));
             let strays = self.alpha.strays(Digits::default()).map_or(vec![], |strays| strays.places);
-            let reversed =
-                if strays.is_empty() { Structure::of(self.alpha.matrix()).reversed() } else { vec![] };
-            let contrary: Vec<usize> = reversed.iter().map(|item| item.0).collect();
+            let contrary = if strays.is_empty() { self.contrary() } else { vec![] };
+            // A fair total would leave the stray columns out, or turn the contrary items round.
             let (faulty, key) = if strays.is_empty() { (&contrary, -1.0) } else { (&strays, 0.0) };
             let keys = keys(contrasts.len(), faulty, key);
             let mended = (!faulty.is_empty()).then(|| self.contrasts_by(&keys, totals));
@@ -158,6 +167,11 @@ impl ItemAnalysis {
         })
     }
 
+    /// The places of the items that clearly run against the others.
+    fn contrary(&self) -> Vec<usize> {
+        Structure::of(self.alpha.matrix()).reversed().iter().map(|item| item.place).collect()
+    }
+
     /// The items' contrasts if each counted in `totals` as often as its key says.
     fn contrasts_by(&self, keys: &[f64], mut totals: Vec<f64>) -> Vec<Contrast> {
         let columns = &self.alpha.items.columns;
@@ -169,26 +183,18 @@ impl ItemAnalysis {
 
     /// Whether an item looks weak now, and would look better beside the total that `keys` gives.
     fn is_wronged(&self, item: &Item, place: usize, mended: &Contrast, keys: &[f64]) -> bool {
-        let (matrix, format) =
-            (self.alpha.matrix(), Digits::default().format(Notation::Coefficient, f64::NAN));
+        let format = usual_format();
         let [now, then] = [&item.contrast, mended].map(|own| self.rules.rank(own.discrimination(), format));
-        if now + 1 < self.rules.bands.len() {
+        if !item.is_good(self.rules, format) {
             return then > now;
         }
-        let is_related = || {
-            let mut rest = keys.to_vec();
-            rest[place] = 0.0;
-            let shared: f64 =
-                rest.iter().enumerate().map(|(other, key)| key * matrix.covariance(place, other)).sum();
-            shared
-                >= UNRELATED
-                    * (matrix.covariance(place, place) * covariance_of_totals(matrix, &rest, &rest)).sqrt()
-        };
-        format.as_printed(item.figures.item_rest) < UNRELATED && is_related()
+        let mut rest = keys.to_vec();
+        rest[place] = 0.0;
+        item.is_unrelated(format) && r_with_total(self.alpha.matrix(), &rest)(place) >= UNRELATED
     }
 
     fn rows(&self) -> Vec<AnalysedItem> {
-        let (findings, format) = (self.findings(), Digits::default().format(Notation::Coefficient, f64::NAN));
+        let (findings, format) = (self.findings(), usual_format());
         let row = |item: &Item| AnalysedItem {
             item: item.figures.item.clone(),
             passed: if findings.are_marks { item.figures.mean } else { f64::NAN },

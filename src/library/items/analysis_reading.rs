@@ -1,6 +1,6 @@
 //! How an item analysis reads: which items to look at, and why.
 
-use super::analysis::{Findings, Item, ItemAnalysis, UNRELATED};
+use super::analysis::{Findings, Item, ItemAnalysis};
 use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened, ranged};
 use crate::library::prelude::*;
 use crate::library::reliability::alpha_reading::verdict;
@@ -32,13 +32,13 @@ impl Concern {
 
     pub fn of(item: &Item, are_marks: bool, rules: &Rule, format: Format) -> Option<Self> {
         let (discrimination, passed) = (item.contrast.discrimination(), item.figures.mean);
-        let is_good = rules.rank(discrimination, format) + 1 >= rules.bands.len();
+        let is_good = item.is_good(rules, format);
         Some(match () {
             _ if item.is_constant() => Self::Constant,
             _ if item.is_contrary => Self::Contrary,
             _ if item.is_withheld => return None,
             _ if format.as_printed(discrimination) < 0.0 => Self::Negative,
-            _ if is_good && format.as_printed(item.figures.item_rest) < UNRELATED => Self::Unrelated,
+            _ if is_good && item.is_unrelated(format) => Self::Unrelated,
             _ if is_good => return None,
             _ if are_marks && passed >= NEARLY_ALL => Self::Easy,
             _ if are_marks && 1.0 - passed >= NEARLY_ALL => Self::Hard,
@@ -175,7 +175,7 @@ impl Report for ItemAnalysis {
             page.cautions.splice(..0, self.miskeyed(digits));
         }
         page.grid(self.grid(digits, format));
-        let [mean, sd] = [self.mean(), alpha.variances.total.sqrt()].map(|x| digits.measure(x));
+        let [mean, sd] = [self.alpha.mean_total(), alpha.variances.total.sqrt()].map(|x| digits.measure(x));
         let out_of = if findings.are_marks { format!(" out of {k}") } else { String::new() };
         let totals = format!("The totals average {mean}{out_of}, with an SD of {sd}");
         page.say(match alpha.value() > 0.0 {
@@ -242,7 +242,8 @@ impl Report for ItemAnalysis {
 
     fn apa(&self, digits: Digits) -> Option<String> {
         let (Findings { items, are_marks, .. }, shown) = (self.findings(), Shown::of(&self.alpha, digits));
-        let [mean, sd] = [self.mean(), self.alpha.variances.total.sqrt()].map(|x| digits.measure(x));
+        let [mean, sd] =
+            [self.alpha.mean_total(), self.alpha.variances.total.sqrt()].map(|x| digits.measure(x));
         let format = digits.format(Notation::Coefficient, f64::NAN);
         let claim = format!(
             "Across {}, {} {} and discrimination (upper minus lower {GROUP_PERCENT}%{}) {}; the total score \

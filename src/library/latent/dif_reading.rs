@@ -224,7 +224,7 @@ impl Dif {
             text: format!(
                 "Those who do well on the other items tend to fail {}. That spoils the total that people are matched \
                  on, and can fake DIF. Check the key first: `item_analysis({})`.",
-                some_of(reversed.iter().map(|item| spoken(&self.items.names[item.0])), MOST_NAMED),
+                some_of(reversed.iter().map(|item| spoken(&self.items.names[item.place])), MOST_NAMED),
                 self.items.text
             ),
         }));

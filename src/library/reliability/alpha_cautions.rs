@@ -6,8 +6,8 @@ use super::suggestion::{same_rows, some_columns, source};
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
 use crate::library::prelude::*;
 use crate::present::Caution;
-use crate::stats::alpha::{covariance_of_totals, keys};
-use crate::stats::item_structure::{Split, Structure};
+use crate::stats::alpha::{keys, r_with_total};
+use crate::stats::item_structure::{Reversed, Split, Structure};
 use crate::stats::order::extremes;
 
 const MOST_NAMED: usize = 8;
@@ -58,28 +58,27 @@ fn call(alpha: &Alpha, table: &str, reversed: &[usize]) -> String {
     format!("{}({keyed}{deletion}){}", alpha.method.function, same_rows(items))
 }
 
-fn reversed(alpha: &Alpha, found: &[(usize, f64)], split: Option<&Split>, digits: Digits) -> Option<Caution> {
-    let (items, k): (Vec<usize>, _) = (found.iter().map(|found| found.0).collect(), alpha.variances.k);
-    let (matrix, groups) =
-        (alpha.matrix(), split.filter(|split| split.reversed == found).map(|split| &split.groups));
-    let all = [(0..k).collect::<Vec<_>>()];
-    let mut correlations = vec![];
-    for group in groups.map_or(&all[..], |groups| &groups[..]) {
-        let mut rest = vec![0.0; k];
-        group.iter().filter(|item| !items.contains(item)).for_each(|&item| rest[item] = 1.0);
-        let rest_variance = covariance_of_totals(matrix, &rest, &rest);
-        correlations.extend(items.iter().filter(|item| group.contains(item)).map(|&item| {
-            let shared: f64 = (0..k).map(|other| rest[other] * matrix.covariance(item, other)).sum();
-            (shared / (matrix.covariance(item, item) * rest_variance).sqrt()).clamp(-1.0, 1.0)
-        }));
+/// The correlations to quote for the items `found`, and the name of the total that they are with. That is the plain
+/// total of their group's other items, which a user can check, unless an item on a far wider scale swamps it.
+fn against_total(alpha: &Alpha, found: &[Reversed], groups: &[Vec<usize>]) -> (Vec<f64>, &'static str) {
+    let mut plain = vec![];
+    for group in groups {
+        let (reversed, others): (Vec<usize>, Vec<usize>) =
+            group.iter().partition(|&&place| found.iter().any(|item| item.place == place));
+        let mut keys = vec![0.0; alpha.variances.k];
+        others.into_iter().for_each(|place| keys[place] = 1.0);
+        plain.extend(reversed.into_iter().map(r_with_total(alpha.matrix(), &keys)));
     }
-    // The figure quoted is the one that a user can check, with the plain total of the other items. If one item
-    // on a far wider scale swamps that total, it is the one with their standardized total.
-    let is_plain = correlations.iter().all(|&r| r < 0.0);
-    let total = if is_plain { "total" } else { "standardized total" };
-    if !is_plain {
-        correlations = found.iter().map(|found| found.1).collect();
+    match plain.iter().all(|&r| r < 0.0) {
+        true => (plain, "total"),
+        false => (found.iter().map(|item| item.r).collect(), "standardized total"),
     }
+}
+
+fn reversed(alpha: &Alpha, found: &[Reversed], split: Option<&Split>, digits: Digits) -> Option<Caution> {
+    let (items, k): (Vec<usize>, _) = (found.iter().map(|item| item.place).collect(), alpha.variances.k);
+    let groups = split.filter(|split| split.reversed == found).map(|split| &split.groups[..]);
+    let (correlations, total) = against_total(alpha, found, groups.unwrap_or(&[(0..k).collect()]));
     let (strongest, weakest) = extremes(&correlations)?;
     let mut r = vec![digits.coefficient(weakest), digits.coefficient(strongest)];
     r.dedup();
@@ -134,7 +133,7 @@ fn constant(alpha: &Alpha, digits: Digits) -> Option<Caution> {
 }
 
 fn two_things(alpha: &Alpha, Split { groups, reversed, within, between }: &Split, digits: Digits) -> Caution {
-    let reversed: Vec<usize> = reversed.iter().map(|item| item.0).collect();
+    let reversed: Vec<usize> = reversed.iter().map(|item| item.place).collect();
     let smaller = if groups[1].len() < groups[0].len() { &groups[1] } else { &groups[0] };
     let example = if smaller.len() <= 2 * MOST_NAMED {
         let (binding, table) = some_columns(&alpha.items, smaller);

@@ -56,7 +56,7 @@ impl Review {
         let can_judge = contrary.is_empty() && fitted.is_settled() && fitted.shows_a_trait();
         // Among two traits, an item has a direction only within its own group.
         let can_be_reversed = |place: usize| {
-            split.as_ref().is_none_or(|split| split.reversed.iter().any(|item| item.0 == place))
+            split.as_ref().is_none_or(|split| split.reversed.iter().any(|item| item.place == place))
         };
         let is_negative = |item: &Estimates| item.a <= -FLAT_SLOPE && item.a + CLEAR * item.a_se < 0.0;
         let concern = |item: &Estimates| match () {

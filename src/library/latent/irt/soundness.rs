@@ -73,7 +73,7 @@ impl Calibration {
         let can_tell = self.model == Model::Rasch && (self.shows_a_trait() || self.are_related());
         let Some(structure) = can_tell.then(|| self.structure()).flatten() else { return vec![] };
         let found = structure.split().map_or_else(|| structure.reversed(), |split| split.reversed);
-        found.into_iter().map(|item| item.0).collect()
+        found.into_iter().map(|item| item.place).collect()
     }
 
     /// Pairs of items with the same answers, or exactly opposite ones.
