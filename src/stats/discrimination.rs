@@ -105,6 +105,13 @@ pub struct Choosers {
     pub in_groups: [usize; 2],
 }
 
+impl Choosers {
+    /// The marks that they earned on the other items.
+    pub fn rest_sum(self, is_right: bool) -> f64 {
+        (self.marks - if is_right { self.count } else { 0 }) as f64
+    }
+}
+
 impl std::ops::AddAssign for Choosers {
     fn add_assign(&mut self, other: Self) {
         self.count += other.count;
@@ -186,7 +193,7 @@ impl Standings {
         let squares = total.squares + mark.squares - 2.0 * shared;
         let squares = if squares > 1e-12 * total.squares { squares } else { 0.0 };
         let rest = Moments { n: total.n, mean: total.mean - mark.mean, squares };
-        let products = rest_sum(option, is_right) - option.count as f64 * rest.mean;
+        let products = option.rest_sum(is_right) - option.count as f64 * rest.mean;
         Comoments { x: indicator(option.count), y: rest, products }.r()
     }
 
@@ -195,11 +202,6 @@ impl Standings {
         rest_r >= MATERIAL_R
             && p_value(rest_r, self.moments.n as f64 - 2.0) / 2.0 * (distractors as f64) < 0.05
     }
-}
-
-/// The marks that an option's choosers earned on the other items.
-pub fn rest_sum(option: Choosers, is_right: bool) -> f64 {
-    (option.marks - if is_right { option.count } else { 0 }) as f64
 }
 
 #[cfg(test)]

@@ -113,16 +113,20 @@ impl Chosen {
     pub fn shown(&self) -> &str {
         self.answer.as_ref().map_or(OMITTED, |answer| &answer.shown)
     }
-
-    pub fn is_distractor(&self) -> bool {
-        self.answer.is_some() && !self.is_right
-    }
 }
 
 /// Numbers by size, and then text in alphabetical order.
 pub fn option_order(a: &Answer, b: &Answer) -> std::cmp::Ordering {
     let size = |answer: &Answer| answer.number.unwrap_or(f64::INFINITY);
     size(a).total_cmp(&size(b)).then_with(|| text_order(&a.folded, &b.folded))
+}
+
+/// Each answer once, in their order.
+pub fn distinct<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<&'a Answer> {
+    let mut answers: Vec<&Answer> = answers.collect();
+    answers.sort_by(|a, b| option_order(a, b));
+    answers.dedup_by_key(|answer| &answer.folded);
+    answers
 }
 
 impl Question {
@@ -150,7 +154,7 @@ impl Question {
     }
 
     pub fn distractors(&self) -> impl Iterator<Item = &Chosen> {
-        self.options.iter().filter(|option| option.is_distractor())
+        self.options.iter().filter(|option| option.answer.is_some() && !option.is_right)
     }
 }
 
@@ -181,9 +185,13 @@ impl Distractors {
         Ok(Self { sheets, cases, standings, questions })
     }
 
+    pub fn distractor_count(&self) -> usize {
+        self.questions.iter().map(|question| question.distractors().count()).sum()
+    }
+
     /// For each item, the distractor that most behaves like a right answer, if one clearly does.
     pub fn suspects(&self) -> Vec<Option<&Chosen>> {
-        let all = self.questions.iter().map(|question| question.distractors().count()).sum();
+        let all = self.distractor_count();
         let strongest = self.questions.iter().map(|question| {
             question
                 .distractors()
@@ -198,6 +206,12 @@ impl Distractors {
     /// The shares of the upper and the lower group that are among `choosers`.
     pub fn shares(&self, choosers: Choosers) -> [f64; 2] {
         [0, 1].map(|side| choosers.in_groups[side] as f64 / self.standings.groups.sizes[side] as f64)
+    }
+
+    /// The upper group's share less the lower's.
+    pub fn lead(&self, choosers: Choosers) -> f64 {
+        let [upper, lower] = self.shares(choosers);
+        upper - lower
     }
 
     pub fn share(&self, choosers: Choosers) -> f64 {

@@ -1,13 +1,12 @@
 //! Option curves: who chooses each option, from the lowest scorers to the highest.
 
-use super::distractors::{Chosen, Distractors, option_order};
+use super::distractors::{Chosen, Distractors, distinct, option_order};
 use super::for_items;
 use super::key::{Answer, Entry};
 use super::marking::Choices;
 use crate::library::plots::layout::MOST_SERIES;
 use crate::library::plots::marks::{dots, labels};
-use crate::library::plots::naming::people_shown;
-use crate::library::plots::naming::shortened;
+use crate::library::plots::naming::{people_shown, shortened};
 use crate::library::prelude::*;
 use crate::stats::expectancy::Band;
 
@@ -97,10 +96,8 @@ impl Pictured for Distractors {
     fn plot(&self) -> Result<Plot, Fault> {
         let (items, n, k) = (self.to_draw(), self.cases.n(), self.questions.len());
         let groups = self.standings.bands((n / PEOPLE_PER_GROUP).clamp(2, MOST_GROUPS));
-        let mut answers: Vec<&Answer> =
-            items.iter().flat_map(|&item| self.main_options(item)).map(|(answer, _)| answer).collect();
-        answers.sort_by(|a, b| option_order(a, b));
-        answers.dedup_by_key(|answer| &answer.folded);
+        let answers =
+            distinct(items.iter().flat_map(|&item| self.main_options(item)).map(|(answer, _)| answer));
         let legend = (answers.len() <= MOST_SERIES).then_some(&answers[..]);
         let panels = for_items(items.len(), n, |place| self.panel(items[place], &groups, legend));
         let mut caption = format!(
@@ -119,15 +116,11 @@ impl Pictured for Distractors {
                 counted(k, "item")
             );
         }
-        if items.iter().any(|&item| self.main_options(item).len() < self.questions[item].options.len()) {
-            let is_cut = items.iter().any(|&item| {
-                self.questions[item].options.iter().flat_map(|own| &own.answer).count() > MOST_SERIES
-            });
-            caption += if is_cut {
-                " Omissions and the rarest options aren't drawn."
-            } else {
-                " Omissions aren't drawn."
-            };
+        let options = || items.iter().map(|&item| &self.questions[item].options);
+        if options().any(|options| options.iter().flat_map(|own| &own.answer).count() > MOST_SERIES) {
+            caption += " Omissions and the rarest options aren't drawn.";
+        } else if options().flatten().any(|option| option.answer.is_none()) {
+            caption += " Omissions aren't drawn.";
         }
         caption += &format!(" {}", people_shown(&self.cases));
         let which = if k > items.len() {

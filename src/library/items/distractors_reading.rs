@@ -1,13 +1,13 @@
 //! How the choices on a multiple-choice test read.
 
-use super::distractors::{Chosen, Distractors, OMITTED, Question, option_order};
+use super::distractors::{Chosen, Distractors, OMITTED, Question, distinct};
 use super::key::{Answer, Entry};
 use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened};
 use crate::library::cautions::few_cases;
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::rounding::{round, settled};
-use crate::stats::discrimination::{Choosers, rest_sum};
+use crate::stats::discrimination::Choosers;
 use crate::value::show;
 
 /// Up to this many different options, each has a column of its own.
@@ -31,9 +31,7 @@ impl Distractors {
     /// A row for each item and a column for each option, if the items share a few short options.
     fn grid(&self) -> Option<Grid> {
         let all = || self.questions.iter().flat_map(|question| &question.options);
-        let mut answers: Vec<&Answer> = all().filter_map(|option| option.answer.as_ref()).collect();
-        answers.sort_by(|a, b| option_order(a, b));
-        answers.dedup_by_key(|answer| &answer.folded);
+        let answers = distinct(all().filter_map(|option| option.answer.as_ref()));
         if answers.len() > MOST_OPTIONS || answers.iter().any(|answer| answer.shown.chars().count() > 10) {
             return None;
         }
@@ -63,7 +61,7 @@ impl Distractors {
     fn miskeyed(&self, question: &Question, option: &Chosen, digits: Digits) -> Caution {
         let (name, rival, key) = (spoken(&question.name), clipped(option.shown(), 40), question.key.shown());
         let rest = |choosers: Choosers, is_right| {
-            digits.measure(rest_sum(choosers, is_right) / choosers.count as f64)
+            digits.measure(choosers.rest_sum(is_right) / choosers.count as f64)
         };
         let keyed = match question.right.count {
             0 => format!("nobody chose the key, {key}"),
@@ -102,9 +100,8 @@ impl Distractors {
         found
     }
 
-    pub fn lead(&self, choosers: Choosers) -> f64 {
-        let [upper, lower] = self.shares(choosers);
-        upper - lower
+    fn idle(&self) -> Vec<String> {
+        self.distractors_that(|_, option| self.share(option.choosers) < IDLE)
     }
 
     /// How the keys fare. All is called well only if no distractor is `suspected`.
@@ -177,7 +174,7 @@ impl Report for Distractors {
         } else if found.is_empty() {
             page.say("No distractor clearly draws the high scorers.");
         }
-        let idle = self.distractors_that(|_, option| self.share(option.choosers) < IDLE);
+        let idle = self.idle();
         if !idle.is_empty() {
             page.say(format!(
                 "Fewer than 5% chose {}, so {} little work and could be made more plausible.",
@@ -194,8 +191,8 @@ impl Report for Distractors {
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {
-        let all: usize = self.questions.iter().map(|question| question.distractors().count()).sum();
-        let idle = self.distractors_that(|_, option| self.share(option.choosers) < IDLE).len();
+        let all = self.distractor_count();
+        let idle = self.idle().len();
         let suspects = self.questions.iter().zip(self.suspects()).filter_map(|(question, option)| {
             option.map(|option| {
                 format!("{} (⟨r⟩ = {})", option_of(question, option), digits.coefficient(option.rest_r))

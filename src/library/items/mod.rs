@@ -15,6 +15,7 @@ pub(super) mod totals;
 use rayon::prelude::*;
 
 use super::prelude::*;
+pub(super) use super::reliability::phrases::MOST_NAMED;
 use crate::data::{Cells, NamedColumn, Rows, Table};
 use crate::present::Format;
 use crate::stats::discrimination::{ExtremeGroups, GROUP_PERCENT};
@@ -24,8 +25,7 @@ use crate::value::TableType;
 pub const FILES: &[fn() -> Vec<Builtin>] =
     &[scaling::declared, totals::declared, marking::declared, analysis::declared, distractors::declared];
 
-/// The most items that a sentence names, and that a table shows.
-pub(super) const MOST_NAMED: usize = 8;
+/// The most items that a table shows.
 pub(super) const MOST_SHOWN: usize = 100;
 /// From this many rows on, the items are worked on in parallel.
 const MANY_ROWS: usize = 20_000;

@@ -1,6 +1,7 @@
 //! The traps that alpha looks for among its items.
 
 use super::alpha::Alpha;
+use super::phrases::MOST_NAMED;
 use super::strays::range_of;
 use super::suggestion::{same_rows, some_columns, source};
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
@@ -9,8 +10,6 @@ use crate::present::Caution;
 use crate::stats::alpha::{keys, r_with_total};
 use crate::stats::item_structure::{Reversed, Split, Structure};
 use crate::stats::order::extremes;
-
-const MOST_NAMED: usize = 8;
 
 pub fn cautions(alpha: &Alpha, page: &mut Page) {
     let (n, digits) = (alpha.items.cases.n(), page.digits);

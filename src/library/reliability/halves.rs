@@ -9,6 +9,7 @@ use crate::library::prelude::*;
 use crate::stats::alpha::covariance_of_totals;
 use crate::stats::moments::Comoments;
 use crate::stats::test_theory::{Halves, Quotient, spearman_brown};
+use crate::stats::totals::row_scores;
 
 /// Below this many items, one more in a half makes a difference.
 const FEW_ITEMS: usize = 10;
@@ -100,10 +101,9 @@ impl SplitHalf {
     /// People's totals on one half.
     fn totals(&self, first: usize) -> Scores {
         let Items { label, cases, .. } = &self.alpha.items;
-        let mut totals = vec![0.0; cases.n()];
-        for cells in half(&self.alpha.items, first) {
-            totals.iter_mut().zip(cells.numbers().iter()).for_each(|(total, value)| *total += value);
-        }
+        let totals = on_columns(&half(&self.alpha.items, first), true, |half| {
+            row_scores(half, cases.n(), |sum, _| sum)
+        });
         Scores {
             label: label.clone(),
             column: cases.spread(totals.clone()),

@@ -5,7 +5,6 @@ use crate::data::Cells;
 use crate::library::plots::layout::MOST_SERIES;
 use crate::library::plots::marks::dots;
 use crate::library::plots::naming::cases_shown;
-
 use crate::library::prelude::*;
 use crate::stats::intraclass::Model;
 use crate::stats::order::extremes;

@@ -207,14 +207,11 @@ impl KuderRichardson {
 
     /// Why the value is not above 0, as far as the source shows.
     fn no_reliability(&self, digits: Digits) -> String {
-        let (items, suspect) = match self.source {
-            Source::PassRates(_) => {
-                ("with these pass rates", " Check that `variance` is the SD squared, and not the SD.")
-            }
-            Source::Mean(_) => {
-                ("of equal difficulty", " Check that `variance` is the SD squared, and not the SD.")
-            }
-            Source::Items(_) => ("of equal difficulty", ""),
+        let is_kr20 = matches!(self.source, Source::PassRates(_));
+        let items = if is_kr20 { "with these pass rates" } else { "of equal difficulty" };
+        let suspect = match self.source {
+            Source::Items(_) => "",
+            _ => " Check that `variance` is the SD squared, and not the SD.",
         };
         let [chance, total] = [self.variances.items, self.variances.total].map(|x| digits.measure(x));
         let has = if total == chance { "no more than that".into() } else { format!("only {total}") };

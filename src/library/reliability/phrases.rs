@@ -5,6 +5,9 @@ use crate::present::Format;
 use crate::stats::alpha::Variances;
 use crate::stats::test_theory::Quotient;
 
+/// The most items that a sentence names.
+pub const MOST_NAMED: usize = 8;
+
 pub const NEGATIVE: &str =
     "A reliability can't be negative: the usual cause is an item that is scored the wrong way round.";
 

@@ -171,21 +171,24 @@ impl Purpose for Twice {
             Design::Forms => ("is common to the two forms", "error or particular to one form"),
         };
         match r {
-..0.0 if is_next_to_none(r, shown.format) => {
-return page.say(format!("In this sample {a} and {b} have next to no relation, so the scores show no reliability. \
-                     Check that each row is one person."));
-}
-..0.0 => {
+            ..0.0 if is_next_to_none(r, shown.format) => {
                 return page.say(format!(
-                    "In this sample higher {a} goes with lower {b}, so the scores show no reliability. \
-                     Check that both are scored the same way round, and that each \
-                     row is one person."
+                    "In this sample {a} and {b} have next to no relation, so the scores show no reliability. \
+                     Check that each row is one person."
                 ));
             }
-            0.0 => page.say(format!("In this sample {a} and {b} are uncorrelated, so nothing in the scores {holds}.")),
+            ..0.0 => {
+                return page.say(format!(
+                    "In this sample higher {a} goes with lower {b}, so the scores show no reliability. \
+                     Check that both are scored the same way round, and that each row is one person."
+                ));
+            }
+            0.0 => page.say(format!(
+                "In this sample {a} and {b} are uncorrelated, so nothing in the scores {holds}."
+            )),
             1.0 => page.say(format!(
-                "Everyone has exactly the same standing on {a} and {b}. Real scores have some error, so check that \
-                 one wasn't computed from the other."
+                "Everyone has exactly the same standing on {a} and {b}. Real scores have some error, so \
+                 check that one wasn't computed from the other."
             )),
             _ => page.say(format!(
                 "By this estimate, {} of the variance in {a} and {b} {holds}; the rest is {error}.",

@@ -1,5 +1,6 @@
 //! Columns that came along with the items or the raters and are neither, such as an id or an age.
 
+use super::phrases::MOST_NAMED;
 use crate::data::Cells;
 use crate::library::cautions::VERY_FEW_CASES;
 use crate::library::prelude::*;
@@ -11,7 +12,6 @@ use crate::stats::order::extremes;
 pub const FAR_WIDER: f64 = 3.0;
 /// A column that follows another this closely measures what that one does, however it is numbered.
 const CLOSE_R: f64 = 0.7;
-const MOST_NAMED: usize = 8;
 
 pub struct Strays {
     pub places: Vec<usize>,

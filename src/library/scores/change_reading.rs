@@ -161,9 +161,9 @@ impl Report for Changes {
             _ => String::new(),
         };
         page.say(format!(
-            "A change of more than {critical} is reliable at the {} level, and {} of {} changed by \
-             that much{split}. \
-             If no true score had changed, error alone would do that for about {} of people, half in each direction.",
+            "A change of more than {critical} is reliable at the {} level, and {} of {} changed by that \
+             much{split}. If no true score had changed, error alone would do that for about {} of people, \
+             half in each direction.",
             level_percent(test.level),
             count(n - unchanged),
             counted(n, "person"),

@@ -173,9 +173,9 @@ impl Gap {
         let r = self.r.filter(|r| settled(r.abs()) > settled(most))?;
         let format = digits.format(Notation::Coefficient, r.abs() - most);
         let text = format!(
-            "Scores with these reliabilities and independent errors can't correlate beyond {}, but \
-             `r` is {}. Check \
-             that all three figures come from the same group; until then, trust neither p nor the base rate.",
+            "Scores with these reliabilities and independent errors can't correlate beyond {}, but `r` is {}. \
+             Check that all three figures come from the same group; until then, trust neither p nor the \
+             base rate.",
             format.show(most.copysign(r)),
             format.show(r),
         );

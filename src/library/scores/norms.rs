@@ -139,9 +139,8 @@ impl Report for Norms {
         page.caution(cautions::few_cases(
             n,
             &format!(
-                "each person is worth {} percentile points, so these norms are too rough to judge \
-                 anyone by. Collect \
-                 a larger norm group, or use published norms.",
+                "each person is worth {} percentile points, so these norms are too rough to judge anyone by. \
+                 Collect a larger norm group, or use published norms.",
                 significant(100.0 / n as f64, 2)
             ),
         ));

@@ -105,7 +105,7 @@ pub fn scale_steps(page: &mut Page, symbol: &str, scale: Linear, z: f64) {
 
 /// `percentile = 100 × Φ(z)`.
 pub fn percentile_steps(page: &mut Page, z: f64) {
-    let [z, percentile] = [z, 100.0 * Normal.cdf(z)].map(|x| page.digits.worked(x));
+    let [z, percentile] = [z, Scale::Percentile.at(z)].map(|x| page.digits.worked(x));
     let formula = "100 × the normal curve's area below z".into();
     page.equation("percentile", [formula, format!("100 × Φ({z})"), percentile]);
 }

@@ -9,10 +9,10 @@ use crate::library::cautions;
 use crate::library::describe::working::by_case;
 use crate::library::prelude::*;
 use crate::library::sampling::working::explain_sd;
-use crate::stats::distribution::{Distribution, Normal};
+
 use crate::stats::moments::Moments;
 use crate::stats::order::extremes;
-use crate::stats::scales::Linear;
+use crate::stats::scales::{Linear, Scale};
 use crate::value::{defined, show};
 
 builtins! {
@@ -77,15 +77,15 @@ pub fn name_the_norms(site: &Site, mut error: Diagnostic) -> Diagnostic {
 }
 
 /// A scale of standard scores.
-struct Scale {
+struct NamedScale {
     symbol: &'static str,
     line: Linear,
 }
 
-const Z: Scale = Scale { symbol: "z", line: Linear::Z };
-const T: Scale = Scale { symbol: "T", line: Linear::T };
+const Z: NamedScale = NamedScale { symbol: "z", line: Linear::Z };
+const T: NamedScale = NamedScale { symbol: "T", line: Linear::T };
 
-impl Scale {
+impl NamedScale {
     fn at(&self, z: f64) -> f64 {
         self.line.at(z)
     }
@@ -98,7 +98,7 @@ impl Scale {
 struct StandardScore {
     score: f64,
     norms: Linear,
-    scale: &'static Scale,
+    scale: &'static NamedScale,
 }
 
 result! {
@@ -110,7 +110,7 @@ result! {
         /// The distance from the mean, in SDs.
         z: Number = it.z(),
         /// The percentage of a normal distribution that lies below it, from 0 to 100.
-        percentile["percentile_rank", "pr", "centile"]: Number = 100.0 * Normal.cdf(it.z()),
+        percentile["percentile_rank", "pr", "centile"]: Number = Scale::Percentile.at(it.z()),
     }
 }
 
@@ -172,11 +172,15 @@ struct Standardized {
     column: Column,
     moments: Moments,
     divisor: Divisor,
-    scale: &'static Scale,
+    scale: &'static NamedScale,
 }
 
 impl Standardized {
-    fn of(x: Scores, divisor: Divisor, scale: &'static Scale) -> Result<(Column, Arc<dyn Report>), Fault> {
+    fn of(
+        x: Scores,
+        divisor: Divisor,
+        scale: &'static NamedScale,
+    ) -> Result<(Column, Arc<dyn Report>), Fault> {
         let moments = Moments::of(&x);
         let sd = spread_to_measure_in(&x, moments, divisor)
             .map_err(|fault| fault.help("Give a norm group's figures with `mean=` and `sd=`."))?;

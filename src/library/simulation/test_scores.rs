@@ -1,12 +1,14 @@
 //! A simulated test whose reliability and true scores are known.
 
 use crate::data::{Cases, Cells, NamedColumn, Rows, Table};
+use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
 use crate::limits::{GENERATED_VALUES, SIMULATED_ITEMS};
 use crate::stats::moments::Moments;
 use crate::stats::random::Random;
 use crate::stats::simulated_test::{PassOrFail, measured_items};
 use crate::stats::test_theory::measurement_error;
+use crate::stats::totals::row_scores;
 use crate::value::{TableType, show};
 
 numbers! {
@@ -200,10 +202,8 @@ impl Test {
         true_scores: Vec<f64>,
     ) -> (Table, Arc<dyn Report>) {
         if self.truth {
-            let mut totals = vec![0.0; true_scores.len()];
-            for item in &columns {
-                totals.iter_mut().zip(item.numbers().iter()).for_each(|(total, score)| *total += score);
-            }
+            let totals =
+                on_columns(&columns, true, |items| row_scores(items, true_scores.len(), |sum, _| sum));
             columns.extend([totals.into(), true_scores.into()]);
         }
         let named = |(name, cells): (String, Cells)| NamedColumn {
