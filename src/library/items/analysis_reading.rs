@@ -3,7 +3,7 @@
 use super::analysis::{Findings, Item, ItemAnalysis};
 use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened, ranged};
 use crate::library::prelude::*;
-use crate::library::reliability::alpha_reading::verdict;
+use crate::library::reliability::phrases::verdict;
 use crate::present::{Caution, Format};
 use crate::stats::alpha::Variances;
 use crate::stats::discrimination::GROUP_PERCENT;

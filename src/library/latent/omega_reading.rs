@@ -8,8 +8,8 @@ use super::omega::Omega;
 use super::stray_value::stray_score;
 use crate::library::prelude::*;
 use crate::library::reliability::alpha_cautions;
-use crate::library::reliability::alpha_reading::verdict;
-use crate::library::reliability::phrases::{has_caution, true_share, unsettled};
+
+use crate::library::reliability::phrases::{has_caution, true_share, unsettled, verdict};
 use crate::library::reliability::suggestion::{same_rows, source};
 use crate::present::Caution;
 

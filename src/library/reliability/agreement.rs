@@ -1,5 +1,6 @@
 //! What the measures of agreement between raters, occasions and forms share.
 
+use crate::diagnostic::{Code, Fault};
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
 use crate::present::Caution;
 
@@ -24,4 +25,9 @@ pub fn few_rated(n: usize) -> Option<Caution> {
     let consequence =
         "one rating more or less could change the picture. Have more cases rated before you rely on this.";
     few_cases(n, consequence).filter(|_| n < VERY_FEW_CASES)
+}
+
+pub fn one_rater(code: Code, function: &str, label: &str) -> Fault {
+    Fault::new(code, format!("`{function}` compares two or more raters, but `{label}` has only one column."))
+        .help("Give one column for each rater.")
 }

@@ -1,10 +1,10 @@
 //! The traps that alpha looks for among its items.
 
 use super::alpha::Alpha;
-use super::phrases::MOST_NAMED;
+use super::phrases::{MOST_NAMED, too_few};
 use super::strays::range_of;
 use super::suggestion::{same_rows, some_columns, source};
-use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::alpha::{keys, r_with_total};
@@ -26,11 +26,6 @@ pub fn cautions(alpha: &Alpha, page: &mut Page) {
     page.caution(constant(alpha, digits));
     page.caution(split.map(|split| two_things(alpha, &split, digits)));
     page.caution(too_few(n, alpha.method.name));
-}
-
-pub fn too_few(n: usize, name: &str) -> Option<Caution> {
-    let consequence = format!("{name} can be far from the population's. Collect more before you rely on it.");
-    few_cases(n, &consequence).filter(|_| n < VERY_FEW_CASES)
 }
 
 /// The result's value if `items` counted `key` times in the total.

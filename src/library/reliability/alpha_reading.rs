@@ -1,30 +1,15 @@
 //! How alpha reads, and how it is worked by hand.
 
 use super::alpha::Alpha;
-use super::kuder_richardson::{KR20, explain_kr20};
-use super::phrases::{NEGATIVE, has_caution, total_error, true_share, unsettled};
+use super::kuder_richardson::KR20;
+use super::kuder_richardson_reading::explain_kr20;
+use super::phrases::{NEGATIVE, has_caution, total_error, true_share, unsettled, verdict};
 use crate::library::prelude::*;
 use crate::stats::alpha::Variances;
 use crate::stats::moments::Moments;
 
 /// The least gain in alpha for which dropping an item is worth a mention.
 const WORTHWHILE_GAIN: f64 = 0.01;
-
-/// `That is enough for research on groups (Nunnally, 1978), though ...`.
-pub fn verdict(value: f64, shown: &Shown, rules: &Rule) -> String {
-    let [own, low, high] =
-        [value, shown.interval.0, shown.interval.1].map(|value| rules.grade(value, shown.format));
-    let reach = match (low == own, high == own) {
-        (true, true) => ", and so is the whole interval".into(),
-        (false, true) => format!(
-            ", though the interval's lower end is {}{low}",
-            if low.starts_with("too") { "" } else { "only " }
-        ),
-        (true, false) => format!(", though the interval's upper end is {high}"),
-        (false, false) => format!(". The interval's lower end is {low}, and its upper end is {high}"),
-    };
-    format!("That is {own} ({}){reach}.", rules.source)
-}
 
 impl Report for Alpha {
     fn report(&self, page: &mut Page) {

@@ -1,5 +1,6 @@
 //! The intraclass correlation.
 
+use super::agreement::{few_rated, one_rater};
 use crate::data::Cells;
 use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
@@ -60,11 +61,6 @@ fn no_such_form(code: Code) -> Fault {
     let message =
         "`agreement=false` sets each rater's level aside, which needs the same raters for every case.";
     Fault::new(code, message).help("With `same_raters=false`, leave out `agreement`.")
-}
-
-pub fn one_rater(code: Code, function: &str, label: &str) -> Fault {
-    Fault::new(code, format!("`{function}` compares two or more raters, but `{label}` has only one column."))
-        .help("Give one column for each rater.")
 }
 
 fn icc_type(call: &CallTypes) -> Result<Type, Fault> {
@@ -206,7 +202,7 @@ impl Estimator for Icc {
     }
 
     fn cautions(&self, page: &mut Page) {
-        page.caution(super::agreement::few_rated(self.table.n));
+        page.caution(few_rated(self.table.n));
         if let Some(stray) = self.stray_column(page.digits) {
             return page.caution([stray]);
         }

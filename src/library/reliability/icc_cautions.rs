@@ -1,5 +1,6 @@
-//! A column or a row that an intraclass correlation shouldn't rest on.
+//! The traps that an intraclass correlation looks for among its raters and cases.
 
+use super::agreement::{is_shifted, mean_shift};
 use super::icc::Icc;
 use super::strays::Strays;
 use super::suggestion::column;
@@ -8,13 +9,15 @@ use crate::library::cautions::VERY_FEW_CASES;
 use crate::library::correlation::scatter::{how_to_leave_out, influential};
 use crate::library::prelude::*;
 use crate::present::Caution;
-use crate::stats::intraclass::TwoWay;
+use crate::stats::intraclass::{Design, Model, TwoWay};
 use crate::stats::moments::Moments;
 
 /// How far one case must move the coefficient, and how seldom chance may give so extreme a case.
 const MATERIAL_CHANGE: f64 = 0.1;
 const CLEAR_OUTLIER: f64 = 0.01;
 const MOST_QUOTED: usize = 6;
+/// With fewer raters, their variance is too uncertain for the interval of absolute agreement to allow for.
+const MANY_RATERS: usize = 10;
 
 impl Icc {
     fn numbers(&self) -> Vec<Arc<Vec<f64>>> {
@@ -63,6 +66,50 @@ impl Icc {
             digits.coefficient(without),
             digits.coefficient(self.value()),
             how_to_leave_out(case, &scores),
+        )))
+    }
+
+    /// The places of the raters with the lowest and the highest mean.
+    fn extreme_raters(&self) -> [usize; 2] {
+        let means = &self.table.rater_means;
+        let by_mean = |a: &usize, b: &usize| means[*a].total_cmp(&means[*b]);
+        [(0..means.len()).min_by(by_mean), (0..means.len()).max_by(by_mean)].map(Option::unwrap_or_default)
+    }
+
+    pub fn mean_shift(&self, digits: Digits) -> Option<Caution> {
+        let (table, sd) = (&self.table, self.table.pooled_sd());
+        let (other, effect) = match self.design.model {
+            // The columns aren't particular raters, so they have no levels to compare.
+            Model::OneWay => return None,
+            Model::Agreement => (
+                Model::Consistency,
+                "That counts as error here. If only the order of the cases matters, `agreement=false` sets it aside",
+            ),
+            Model::Consistency => (
+                Model::Agreement,
+                "This form ignores that. If scores from different raters will be compared, or held against a \
+                 cut-off, `agreement=true` counts it",
+            ),
+        };
+        if !is_shifted(table.typical_gap(), sd, table.raters.against(table.residual).p()) {
+            return None;
+        }
+        let format = digits.scaled(table.typical_gap());
+        let [(strict, low), (lenient, high)] = self
+            .extreme_raters()
+            .map(|rater| (spoken(&self.ratings.names[rater]), format.show(table.rater_means[rater])));
+        let figure = match table.icc(Design { model: other, ..self.design }) {
+            icc if icc.is_nan() => String::new(),
+            icc => format!(" and gives {}", digits.coefficient(icc)),
+        };
+        let rough = match self.design.model == Model::Agreement && table.k() < MANY_RATERS {
+            true => " Other raters might differ more, so the interval may be too narrow.",
+            false => "",
+        };
+        Some(mean_shift(format!(
+            "The raters differ in level: the mean is {high} for {lenient} and {low} for {strict}, beside an SD of {}. \
+             {effect}{figure}.{rough}",
+            digits.measure(sd)
         )))
     }
 }

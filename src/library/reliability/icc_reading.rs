@@ -1,59 +1,11 @@
 //! How an intraclass correlation reads, and how it is worked by hand.
 
-use super::agreement::{is_shifted, mean_shift};
 use super::icc::Icc;
 use crate::library::prelude::*;
-use crate::present::Caution;
+
 use crate::stats::intraclass::{Design, Model};
 
-/// With fewer raters, their variance is too uncertain for the interval of absolute agreement to allow for.
-const MANY_RATERS: usize = 10;
-
 impl Icc {
-    /// The places of the raters with the lowest and the highest mean.
-    fn extreme_raters(&self) -> [usize; 2] {
-        let means = &self.table.rater_means;
-        let by_mean = |a: &usize, b: &usize| means[*a].total_cmp(&means[*b]);
-        [(0..means.len()).min_by(by_mean), (0..means.len()).max_by(by_mean)].map(Option::unwrap_or_default)
-    }
-
-    pub fn mean_shift(&self, digits: Digits) -> Option<Caution> {
-        let (table, sd) = (&self.table, self.table.pooled_sd());
-        let (other, effect) = match self.design.model {
-            // The columns aren't particular raters, so they have no levels to compare.
-            Model::OneWay => return None,
-            Model::Agreement => (
-                Model::Consistency,
-                "That counts as error here. If only the order of the cases matters, `agreement=false` sets it aside",
-            ),
-            Model::Consistency => (
-                Model::Agreement,
-                "This form ignores that. If scores from different raters will be compared, or held against a \
-                 cut-off, `agreement=true` counts it",
-            ),
-        };
-        if !is_shifted(table.typical_gap(), sd, table.raters.against(table.residual).p()) {
-            return None;
-        }
-        let format = digits.scaled(table.typical_gap());
-        let [(strict, low), (lenient, high)] = self
-            .extreme_raters()
-            .map(|rater| (spoken(&self.ratings.names[rater]), format.show(table.rater_means[rater])));
-        let figure = match table.icc(Design { model: other, ..self.design }) {
-            icc if icc.is_nan() => String::new(),
-            icc => format!(" and gives {}", digits.coefficient(icc)),
-        };
-        let rough = match self.design.model == Model::Agreement && table.k() < MANY_RATERS {
-            true => " Other raters might differ more, so the interval may be too narrow.",
-            false => "",
-        };
-        Some(mean_shift(format!(
-            "The raters differ in level: the mean is {high} for {lenient} and {low} for {strict}, beside an SD of {}. \
-             {effect}{figure}.{rough}",
-            digits.measure(sd)
-        )))
-    }
-
     fn meaning(&self, digits: Digits) -> String {
         let (icc, k) = (self.value(), count(self.table.k()));
         let score = if self.design.average {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::icc::one_rater;
+use super::agreement::{few_rated, one_rater};
 use super::kappa_categories::{Coded, Rater, mixed_kinds, unordered};
 use crate::data::Categories;
 use crate::library::correlation::matrix::as_one_table;
@@ -219,7 +219,7 @@ impl Estimator for Agreement {
     }
 
     fn cautions(&self, page: &mut Page) {
-        page.caution(super::agreement::few_rated(self.coded.ratings.n).or_else(|| self.few_outside()));
+        page.caution(few_rated(self.coded.ratings.n).or_else(|| self.few_outside()));
         page.caution(self.stray_column(page.digits).or_else(|| self.ordered_categories(page.digits)));
     }
 }

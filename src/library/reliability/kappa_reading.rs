@@ -1,116 +1,19 @@
-//! How kappa reads, what it cautions against, and how it is worked by hand.
+//! How kappa reads, and how it is worked by hand.
 
 use super::kappa::Agreement;
-use super::kappa_order::{by_numbers, by_words};
-use super::strays::{FAR_WIDER, Strays};
-use crate::library::cautions::VERY_FEW_CASES;
 use crate::library::prelude::*;
-use crate::present::Caution;
+
 use crate::stats::kappa::{Chance, Distance};
-use crate::value::show::{bare, literal};
+use crate::value::show::bare;
 
-/// What weights must add to kappa, in itself and in standard errors, to show that the categories have an order.
-const MATERIAL_GAIN: f64 = 0.1;
-const CLEAR_GAIN: f64 = 2.6;
-/// Less is enough where the categories' names show their order.
-const GAIN_BY_NAME: f64 = 0.05;
-
-/// From this share of the ratings on, one category makes the margins lopsided.
-const LOPSIDED: f64 = 0.75;
 /// Agreement from this share on looks high, and a kappa below this one looks low beside it.
 const HIGH_AGREEMENT: f64 = 0.75;
 const LOW_KAPPA: f64 = 0.605;
-/// With fewer cases than this outside a dominant category, the interval covers too seldom.
-const ENOUGH_OUTSIDE: f64 = 10.0;
 
 /// Up to this many categories are worked in a table.
 const ALL_CATEGORIES: usize = 10;
 
 impl Agreement {
-    /// The category that takes most of the ratings, with its share, if one does.
-    fn dominant(&self) -> Option<(String, f64)> {
-        let [first, second] = &self.coded.ratings.shares;
-        let mut shares = first.iter().zip(second).map(|(a, b)| (a + b) / 2.0).zip(&self.coded.categories);
-        shares.find(|(share, _)| *share >= LOPSIDED).map(|(share, category)| (literal(category), share))
-    }
-
-    pub fn few_outside(&self) -> Option<Caution> {
-        let ((category, share), ratings) = (self.dominant()?, &self.coded.ratings);
-        let outside = (1.0 - share) * ratings.n as f64;
-        (outside < ENOUGH_OUTSIDE && self.constant_rater().is_none()).then(|| Caution {
-            code: "few_cases",
-            text: format!(
-                "Kappa rests on the ratings other than {category}, and the raters gave only {} of those between \
-                 them, so its interval is rough. Have more of the rarer cases rated.",
-                count((outside * ratings.raters() as f64).round() as usize)
-            ),
-        })
-    }
-
-    /// A column with far more categories than the others, most of whose ratings nobody else ever gives.
-    pub fn stray_column(&self, digits: Digits) -> Option<Caution> {
-        let (ratings, names) = (&self.coded.ratings, &self.coded.names);
-        let mut users = vec![0_usize; self.coded.categories.len()];
-        let mut tally = |rater: usize| {
-            let mut seen = vec![false; users.len()];
-            ratings.rater(rater).iter().for_each(|&code| seen[code as usize] = true);
-            users.iter_mut().zip(&seen).for_each(|(users, &seen)| *users += usize::from(seen));
-            seen.into_iter().filter(|&seen| seen).count()
-        };
-        let mut sizes: Vec<(usize, usize)> = (0..names.len()).map(|rater| (tally(rater), rater)).collect();
-        sizes.sort_unstable();
-        let [.., (usual, _), (size, place)] = sizes[..] else { return None };
-        let alone = ratings.rater(place).iter().filter(|&&code| users[code as usize] == 1).count();
-        if size < VERY_FEW_CASES || (size as f64) < FAR_WIDER * usual as f64 || 2 * alone <= ratings.n {
-            return None;
-        }
-        let seen = format!(
-            "There are {} different values of {}, and no more than {} in any other column",
-            count(size),
-            spoken(&names[place]),
-            count(usual)
-        );
-        let strays =
-            if size == ratings.n { Strays::id(names, place) } else { Strays { places: vec![place], seen } };
-        let without = ratings.without(place).map_or(f64::NAN, |rest| rest.kappa(self.kappa.distance).value());
-        Some(strays.caution("raters", &self.name(), without, digits))
-    }
-
-    pub fn ordered_categories(&self, digits: Digits) -> Option<Caution> {
-        let (ratings, categories) = (&self.coded.ratings, &self.coded.categories);
-        if self.is_weighted() || categories.len() < 3 {
-            return None;
-        }
-        let reordered;
-        let mut order = String::new();
-        let (ratings, material, clear) = match self.coded.values {
-            Some(_) => (ratings, MATERIAL_GAIN, CLEAR_GAIN),
-            None => {
-                let names: Vec<&str> = categories.iter().map(Cell::text).collect::<Option<_>>()?;
-                // "Type 1" and "type 2" may be mere names, so numbers still need the evidence of the ratings.
-                let (places, clear) = by_words(&names)
-                    .map(|places| (places, 0.0))
-                    .or_else(|| Some((by_numbers(&names)?, CLEAR_GAIN)))?;
-                let listed: Vec<String> = places.iter().map(|&place| literal(&categories[place])).collect();
-                order = format!(", order=[{}]", listed.join(", "));
-                reordered = ratings.in_order(&places);
-                (&reordered, GAIN_BY_NAME, clear)
-            }
-        };
-        let weighted = ratings.kappa(Distance::Quadratic);
-        let gain = weighted.value() - self.value();
-        let error = || ratings.se_of_difference(&weighted, &ratings.kappa(Distance::Nominal));
-        (gain >= material && gain >= clear * error()).then(|| Caution {
-            code: "ordered_categories",
-            text: format!(
-                "When the raters disagree they tend to be close, but this kappa counts a near miss as fully wrong. \
-                 If the categories have an order, `weights=\"quadratic\"{order}` gives credit for coming close, and a \
-                 kappa of {}.",
-                digits.coefficient(weighted.value())
-            ),
-        })
-    }
-
     fn observed(&self, digits: Digits) -> String {
         let (exact, n) = (self.exact(), self.coded.ratings.n);
         let [agreement, chance] = [exact.observed, exact.expected].map(|unlike| digits.percent(1.0 - unlike));
@@ -146,6 +49,42 @@ impl Agreement {
                 format!("{start} get {} of the way from chance to perfect agreement.", digits.percent(kappa))
             }
         }
+    }
+
+    fn cross_table(&self) -> Grid {
+        let coded = &self.coded;
+        let counts = coded.ratings.cross(&Vec::from_iter(0..coded.categories.len()));
+        let corner = format!("{} \\ {}", clipped(&coded.names[0], 16), clipped(&coded.names[1], 16));
+        let mut grid = Grid::labelled([corner].into_iter().chain(coded.categories.iter().map(bare)));
+        for (category, row) in coded.categories.iter().zip(counts) {
+            grid.row([bare(category)].into_iter().chain(row.into_iter().map(count)));
+        }
+        grid
+    }
+
+    fn shares_table(&self, digits: Digits) -> Grid {
+        let (coded, [first, second]) = (&self.coded, &self.coded.ratings.shares);
+        let is_cohen = coded.ratings.chance == Chance::Cohen;
+        let mut headers = vec!["category".to_string()];
+        match is_cohen {
+            true => headers.extend(coded.names.iter().map(|name| format!("share for {}", clipped(name, 16)))),
+            false => headers.push("share".into()),
+        }
+        let values = coded.values.as_ref().filter(|_| self.is_weighted());
+        let last = if is_cohen { "product" } else { "share²" };
+        headers.push(if values.is_some() { "value" } else { last }.into());
+        let mut grid = Grid::labelled(headers);
+        for (place, category) in coded.categories.iter().enumerate().take(ALL_CATEGORIES) {
+            let last = values.map_or(first[place] * second[place], |values| values[place]);
+            let figures = [Some(first[place]), is_cohen.then_some(second[place]), Some(last)];
+            grid.row(
+                [bare(category)].into_iter().chain(figures.into_iter().flatten().map(|x| digits.worked(x))),
+            );
+        }
+        if coded.categories.len() > ALL_CATEGORIES {
+            grid.row([format!("{} more", count(coded.categories.len() - ALL_CATEGORIES))]);
+        }
+        grid
     }
 }
 
@@ -243,51 +182,5 @@ impl Report for Agreement {
         );
         let p = apa::p(digits, ratings.p(&self.kappa));
         Some(apa::sentence(claim, [apa::ci(&shown), p, apa::n(self.basis())]))
-    }
-}
-
-impl Agreement {
-    fn cross_table(&self) -> Grid {
-        let coded = &self.coded;
-        let counts = coded.ratings.cross(&Vec::from_iter(0..coded.categories.len()));
-        let corner = format!("{} \\ {}", clipped(&coded.names[0], 16), clipped(&coded.names[1], 16));
-        let mut grid = Grid::labelled([corner].into_iter().chain(coded.categories.iter().map(bare)));
-        for (category, row) in coded.categories.iter().zip(counts) {
-            grid.row([bare(category)].into_iter().chain(row.into_iter().map(count)));
-        }
-        grid
-    }
-
-    fn shares_table(&self, digits: Digits) -> Grid {
-        let (coded, [first, second]) = (&self.coded, &self.coded.ratings.shares);
-        let is_cohen = coded.ratings.chance == Chance::Cohen;
-        let mut headers = vec!["category".to_string()];
-        match is_cohen {
-            true => headers.extend(coded.names.iter().map(|name| format!("share for {}", clipped(name, 16)))),
-            false => headers.push("share".into()),
-        }
-        let values = coded.values.as_ref().filter(|_| self.is_weighted());
-        headers.push(
-            if values.is_some() {
-                "value"
-            } else if is_cohen {
-                "product"
-            } else {
-                "share²"
-            }
-            .into(),
-        );
-        let mut grid = Grid::labelled(headers);
-        for (place, category) in coded.categories.iter().enumerate().take(ALL_CATEGORIES) {
-            let last = values.map_or(first[place] * second[place], |values| values[place]);
-            let figures = [Some(first[place]), is_cohen.then_some(second[place]), Some(last)];
-            grid.row(
-                [bare(category)].into_iter().chain(figures.into_iter().flatten().map(|x| digits.worked(x))),
-            );
-        }
-        if coded.categories.len() > ALL_CATEGORIES {
-            grid.row([format!("{} more", count(coded.categories.len() - ALL_CATEGORIES))]);
-        }
-        grid
     }
 }

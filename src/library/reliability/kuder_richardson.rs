@@ -1,12 +1,11 @@
 //! Kuder and Richardson's formulas 20 and 21, for items that are right or wrong.
 
 use super::alpha::{ALPHA, Alpha, Deletion, ItemCount, Method};
-use super::alpha_reading::{by_item, last_steps};
-use super::phrases::{has_caution, known_figures, read_share, total_error, unsettled};
+use super::phrases::known_figures;
 use crate::library::prelude::*;
 use crate::rounding::settled;
 use crate::stats::alpha::Variances;
-use crate::stats::order::extremes;
+
 use crate::value::Value;
 
 numbers! {
@@ -85,7 +84,7 @@ builtins! {
 
 pub const KR20: Method = Method { name: "KR-20", function: "kr20", ..ALPHA };
 
-const KR21: Method = Method {
+pub const KR21: Method = Method {
     name: "KR-21",
     function: "kr21",
     rescored: |alpha, keys| {
@@ -109,7 +108,7 @@ fn needs_marks(site: &Site, error: Diagnostic) -> Diagnostic {
 }
 
 /// One of alpha's variances, divided by n in place of n − 1.
-fn over_n(alpha: &Alpha, variance: f64) -> f64 {
+pub fn over_n(alpha: &Alpha, variance: f64) -> f64 {
     let n = alpha.items.cases.n() as f64;
     variance * (n - 1.0) / n
 }
@@ -169,17 +168,17 @@ fn possible_mean_score(call: &CallTypes) -> Result<Type, Fault> {
     KuderRichardson::ty(call)
 }
 
-enum Source {
+pub enum Source {
     /// For formula 20. The others are for formula 21.
     PassRates(Arc<Vec<f64>>),
     Mean(f64),
     Items(Box<Alpha>),
 }
 
-struct KuderRichardson {
-    variances: Variances,
-    source: Source,
-    rules: &'static Rule,
+pub struct KuderRichardson {
+    pub variances: Variances,
+    pub source: Source,
+    pub rules: &'static Rule,
 }
 
 result! {
@@ -198,137 +197,4 @@ impl KuderRichardson {
         let variances = Variances::of_mean_score(k, alpha.mean_total(), over_n(&alpha, total));
         Self { variances, rules: alpha.rules, source: Source::Items(Box::new(alpha)) }
     }
-
-    /// `KR-21 = .79`.
-    fn figure(&self, digits: Digits) -> String {
-        let name = if matches!(self.source, Source::PassRates(_)) { KR20.name } else { KR21.name };
-        format!("{name} = {}", digits.coefficient(self.variances.alpha()))
-    }
-
-    /// Why the value is not above 0, as far as the source shows.
-    fn no_reliability(&self, digits: Digits) -> String {
-        let is_kr20 = matches!(self.source, Source::PassRates(_));
-        let items = if is_kr20 { "with these pass rates" } else { "of equal difficulty" };
-        let suspect = match self.source {
-            Source::Items(_) => "",
-            _ => " Check that `variance` is the SD squared, and not the SD.",
-        };
-        let [chance, total] = [self.variances.items, self.variances.total].map(|x| digits.measure(x));
-        let has = if total == chance { "no more than that".into() } else { format!("only {total}") };
-        format!(
-            "Unrelated items {items} would give the total a variance of {chance}. It has {has}, so this \
-             formula finds no reliability.{suspect}"
-        )
-    }
-}
-
-impl Report for KuderRichardson {
-    fn report(&self, page: &mut Page) {
-        let (value, k, digits) = (self.variances.alpha(), self.variances.k, page.digits);
-        let figures = [self.figure(digits), counted(k, "item")];
-        if let Source::Items(alpha) = &self.source {
-            headline(page, figures, &alpha.items.cases);
-            alpha.cautions(page);
-        } else {
-            page.figures(figures);
-        }
-        if value <= 0.0 {
-            page.say(self.no_reliability(digits));
-        } else {
-            read_share(page, value, &format!("the total of these {k} items"), self.rules);
-        }
-        match &self.source {
-            _ if has_caution(page, "reversed_item") => page.say(unsettled("")),
-            Source::Items(alpha) => page.say(beside_kr20(alpha, value, digits)),
-            _ if value == 1.0 => {}
-            Source::Mean(_) => {
-                page.say("KR-21 takes all items to be equally hard. If they aren't, KR-20 is higher.")
-            }
-            Source::PassRates(_) if value <= 0.0 => {}
-            Source::PassRates(_) => page.say(total_error(self.variances, digits)),
-        }
-    }
-
-    fn explain(&self, page: &mut Page) {
-        let (variances, digits) = (self.variances, page.digits);
-        let mean = match &self.source {
-            Source::PassRates(p) => {
-                return kr20_steps(
-                    page,
-                    p.iter().enumerate().map(|(place, &p)| (count(place + 1), p)),
-                    variances,
-                );
-            }
-            Source::Mean(mean) => *mean,
-            Source::Items(alpha) => {
-                total_variance_step(page, variances.total);
-                alpha.mean_total()
-            }
-        };
-        let (k, share) = (variances.k, mean / variances.k as f64);
-        let [mean, p, q, total] = [mean, share, 1.0 - share, variances.total].map(|x| digits.worked(x));
-        page.equation("p̄", ["mean total / k".into(), format!("{mean} / {k}"), p.clone()]);
-        let steps = [
-            "k / (k − 1) · (1 − k·p̄·(1 − p̄) / σ²_total)".into(),
-            format!("{k} / {} × (1 − {k} × {p} × {q} / {total})", k - 1),
-        ];
-        page.equation(KR21.name, steps.into_iter().chain(last_steps(variances, digits)));
-    }
-
-    fn apa(&self, digits: Digits) -> Option<String> {
-        let (items, n) = match &self.source {
-            Source::Items(alpha) => {
-                (apa::scale(self.variances.k, &alpha.items.text), Some(apa::n(alpha.basis())))
-            }
-            _ => (format!("the {}", counted(self.variances.k, "item")), None),
-        };
-        Some(apa::sentence(format!("The internal consistency of {items} was {}", self.figure(digits)), n))
-    }
-}
-
-fn beside_kr20(alpha: &Alpha, kr21: f64, digits: Digits) -> String {
-    let passed: Vec<f64> = alpha.moments.iter().map(|item| item.mean).collect();
-    let (low, high) = extremes(&passed).unwrap_or_default();
-    match [kr21, alpha.value()].map(|value| digits.coefficient(value)) {
-        [kr21, kr20] if kr21 == kr20 => {
-            "The items are so alike in difficulty that KR-20 gives the same figure.".into()
-        }
-        [_, kr20] => format!(
-            "KR-21 takes all items to be equally hard, but their pass rates run from {} to {}, so it falls short \
-             of KR-20, which is {kr20}.",
-            digits.percent(low),
-            digits.percent(high)
-        ),
-    }
-}
-
-fn total_variance_step(page: &mut Page, total: f64) {
-    page.equation(
-        "σ²_total",
-        ["the variance of people's total scores, over n".into(), page.digits.worked(total)],
-    );
-}
-
-pub fn explain_kr20(alpha: &Alpha, page: &mut Page) {
-    let Variances { k, items, total } = alpha.variances;
-    let variances = Variances { k, items: over_n(alpha, items), total: over_n(alpha, total) };
-    total_variance_step(page, variances.total);
-    let passed =
-        alpha.items.names.iter().zip(&alpha.moments).map(|(name, item)| (name.to_string(), item.mean));
-    kr20_steps(page, passed, variances);
-}
-
-fn kr20_steps(page: &mut Page, passed: impl ExactSizeIterator<Item = (String, f64)>, variances: Variances) {
-    let (Variances { k, items, total }, digits) = (variances, page.digits);
-    by_item(
-        page,
-        ["p", "q = 1 − p", "p·q"],
-        passed.map(|(name, p)| (name, [p, 1.0 - p, p * (1.0 - p)])),
-        items,
-    );
-    let steps = [
-        "k / (k − 1) · (1 − Σp·q / σ²_total)".into(),
-        format!("{k} / {} × (1 − {} / {})", k - 1, digits.worked(items), digits.worked(total)),
-    ];
-    page.equation(KR20.name, steps.into_iter().chain(last_steps(variances, digits)));
 }

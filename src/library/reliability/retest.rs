@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use super::agreement::{is_material, is_shifted, mean_shift};
-use super::alpha_reading::verdict;
-use super::phrases::has_caution;
+
+use super::phrases::{has_caution, verdict};
 use crate::library::plots::naming::{caption, people_shown};
 use crate::library::plots::scatter::{cloud, cloud_reading, title};
 use crate::library::prelude::*;

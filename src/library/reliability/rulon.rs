@@ -1,7 +1,6 @@
 //! Rulon's split-half coefficient.
 
-use super::alpha_cautions::too_few;
-use super::phrases::{NEGATIVE, read_share};
+use super::phrases::{NEGATIVE, read_share, too_few};
 use crate::library::describe::working::{by_case, deviation, mean_step};
 use crate::library::prelude::*;
 use crate::stats::moments::Comoments;

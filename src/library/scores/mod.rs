@@ -2,6 +2,7 @@
 
 mod band;
 mod band_reading;
+mod band_wording;
 mod change;
 mod change_reading;
 mod convert;

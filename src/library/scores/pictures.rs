@@ -1,7 +1,7 @@
 //! The pictures of a score on its norms, of a score's band, and of a change.
 
 use super::band::{Method, ScoreInterval, ScoreIntervals};
-use super::band_reading::{ESTIMATED, OBSERVED};
+use super::band_wording::{ESTIMATED, OBSERVED};
 use super::change::{Change, ChangeTest, Changes};
 use super::phrases::{as_given, level_percent, people_beyond, percentile_figure, sds_from, standard};
 use crate::library::plots::intervals::{self, Ranged};

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::decisions::CLEARLY_BACKWARD;
+use super::decisions_cautions::CLEARLY_BACKWARD;
 use crate::data::{NamedColumn, Table};
 use crate::library::prelude::*;
 use crate::present::Caution;

@@ -1,0 +1,107 @@
+//! The traps that kappa looks for among its ratings.
+
+use super::kappa::Agreement;
+use super::kappa_order::{by_numbers, by_words};
+use super::strays::{FAR_WIDER, Strays};
+use crate::library::cautions::VERY_FEW_CASES;
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::kappa::Distance;
+use crate::value::show::literal;
+
+/// What weights must add to kappa, in itself and in standard errors, to show that the categories have an order.
+const MATERIAL_GAIN: f64 = 0.1;
+const CLEAR_GAIN: f64 = 2.6;
+/// Less is enough where the categories' names show their order.
+const GAIN_BY_NAME: f64 = 0.05;
+
+/// From this share of the ratings on, one category makes the margins lopsided.
+const LOPSIDED: f64 = 0.75;
+/// With fewer cases than this outside a dominant category, the interval covers too seldom.
+const ENOUGH_OUTSIDE: f64 = 10.0;
+
+impl Agreement {
+    /// The category that takes most of the ratings, with its share, if one does.
+    pub fn dominant(&self) -> Option<(String, f64)> {
+        let [first, second] = &self.coded.ratings.shares;
+        let mut shares = first.iter().zip(second).map(|(a, b)| (a + b) / 2.0).zip(&self.coded.categories);
+        shares.find(|(share, _)| *share >= LOPSIDED).map(|(share, category)| (literal(category), share))
+    }
+
+    pub fn few_outside(&self) -> Option<Caution> {
+        let ((category, share), ratings) = (self.dominant()?, &self.coded.ratings);
+        let outside = (1.0 - share) * ratings.n as f64;
+        (outside < ENOUGH_OUTSIDE && self.constant_rater().is_none()).then(|| Caution {
+            code: "few_cases",
+            text: format!(
+                "Kappa rests on the ratings other than {category}, and the raters gave only {} of those between \
+                 them, so its interval is rough. Have more of the rarer cases rated.",
+                count((outside * ratings.raters() as f64).round() as usize)
+            ),
+        })
+    }
+
+    /// A column with far more categories than the others, most of whose ratings nobody else ever gives.
+    pub fn stray_column(&self, digits: Digits) -> Option<Caution> {
+        let (ratings, names) = (&self.coded.ratings, &self.coded.names);
+        let mut users = vec![0_usize; self.coded.categories.len()];
+        let mut tally = |rater: usize| {
+            let mut seen = vec![false; users.len()];
+            ratings.rater(rater).iter().for_each(|&code| seen[code as usize] = true);
+            users.iter_mut().zip(&seen).for_each(|(users, &seen)| *users += usize::from(seen));
+            seen.into_iter().filter(|&seen| seen).count()
+        };
+        let mut sizes: Vec<(usize, usize)> = (0..names.len()).map(|rater| (tally(rater), rater)).collect();
+        sizes.sort_unstable();
+        let [.., (usual, _), (size, place)] = sizes[..] else { return None };
+        let alone = ratings.rater(place).iter().filter(|&&code| users[code as usize] == 1).count();
+        if size < VERY_FEW_CASES || (size as f64) < FAR_WIDER * usual as f64 || 2 * alone <= ratings.n {
+            return None;
+        }
+        let seen = format!(
+            "There are {} different values of {}, and no more than {} in any other column",
+            count(size),
+            spoken(&names[place]),
+            count(usual)
+        );
+        let strays =
+            if size == ratings.n { Strays::id(names, place) } else { Strays { places: vec![place], seen } };
+        let without = ratings.without(place).map_or(f64::NAN, |rest| rest.kappa(self.kappa.distance).value());
+        Some(strays.caution("raters", &self.name(), without, digits))
+    }
+
+    pub fn ordered_categories(&self, digits: Digits) -> Option<Caution> {
+        let (ratings, categories) = (&self.coded.ratings, &self.coded.categories);
+        if self.is_weighted() || categories.len() < 3 {
+            return None;
+        }
+        let reordered;
+        let mut order = String::new();
+        let (ratings, material, clear) = match self.coded.values {
+            Some(_) => (ratings, MATERIAL_GAIN, CLEAR_GAIN),
+            None => {
+                let names: Vec<&str> = categories.iter().map(Cell::text).collect::<Option<_>>()?;
+                // "Type 1" and "type 2" may be mere names, so numbers still need the evidence of the ratings.
+                let (places, clear) = by_words(&names)
+                    .map(|places| (places, 0.0))
+                    .or_else(|| Some((by_numbers(&names)?, CLEAR_GAIN)))?;
+                let listed: Vec<String> = places.iter().map(|&place| literal(&categories[place])).collect();
+                order = format!(", order=[{}]", listed.join(", "));
+                reordered = ratings.in_order(&places);
+                (&reordered, GAIN_BY_NAME, clear)
+            }
+        };
+        let weighted = ratings.kappa(Distance::Quadratic);
+        let gain = weighted.value() - self.value();
+        let error = || ratings.se_of_difference(&weighted, &ratings.kappa(Distance::Nominal));
+        (gain >= material && gain >= clear * error()).then(|| Caution {
+            code: "ordered_categories",
+            text: format!(
+                "When the raters disagree they tend to be close, but this kappa counts a near miss as fully wrong. \
+                 If the categories have an order, `weights=\"quadratic\"{order}` gives credit for coming close, and a \
+                 kappa of {}.",
+                digits.coefficient(weighted.value())
+            ),
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! How KR-20 and KR-21 read, and how they are worked by hand.
+
+use super::alpha::Alpha;
+use super::alpha_reading::{by_item, last_steps};
+use super::kuder_richardson::{KR20, KR21, KuderRichardson, Source, over_n};
+use super::phrases::{has_caution, read_share, total_error, unsettled};
+use crate::library::prelude::*;
+use crate::stats::alpha::Variances;
+use crate::stats::order::extremes;
+
+impl KuderRichardson {
+    /// `KR-21 = .79`.
+    fn figure(&self, digits: Digits) -> String {
+        let name = if matches!(self.source, Source::PassRates(_)) { KR20.name } else { KR21.name };
+        format!("{name} = {}", digits.coefficient(self.variances.alpha()))
+    }
+
+    /// Why the value is not above 0, as far as the source shows.
+    fn no_reliability(&self, digits: Digits) -> String {
+        let is_kr20 = matches!(self.source, Source::PassRates(_));
+        let items = if is_kr20 { "with these pass rates" } else { "of equal difficulty" };
+        let suspect = match self.source {
+            Source::Items(_) => "",
+            _ => " Check that `variance` is the SD squared, and not the SD.",
+        };
+        let [chance, total] = [self.variances.items, self.variances.total].map(|x| digits.measure(x));
+        let has = if total == chance { "no more than that".into() } else { format!("only {total}") };
+        format!(
+            "Unrelated items {items} would give the total a variance of {chance}. It has {has}, so this \
+             formula finds no reliability.{suspect}"
+        )
+    }
+}
+
+impl Report for KuderRichardson {
+    fn report(&self, page: &mut Page) {
+        let (value, k, digits) = (self.variances.alpha(), self.variances.k, page.digits);
+        let figures = [self.figure(digits), counted(k, "item")];
+        if let Source::Items(alpha) = &self.source {
+            headline(page, figures, &alpha.items.cases);
+            alpha.cautions(page);
+        } else {
+            page.figures(figures);
+        }
+        if value <= 0.0 {
+            page.say(self.no_reliability(digits));
+        } else {
+            read_share(page, value, &format!("the total of these {k} items"), self.rules);
+        }
+        match &self.source {
+            _ if has_caution(page, "reversed_item") => page.say(unsettled("")),
+            Source::Items(alpha) => page.say(beside_kr20(alpha, value, digits)),
+            _ if value == 1.0 => {}
+            Source::Mean(_) => {
+                page.say("KR-21 takes all items to be equally hard. If they aren't, KR-20 is higher.")
+            }
+            Source::PassRates(_) if value <= 0.0 => {}
+            Source::PassRates(_) => page.say(total_error(self.variances, digits)),
+        }
+    }
+
+    fn explain(&self, page: &mut Page) {
+        let (variances, digits) = (self.variances, page.digits);
+        let mean = match &self.source {
+            Source::PassRates(p) => {
+                return kr20_steps(
+                    page,
+                    p.iter().enumerate().map(|(place, &p)| (count(place + 1), p)),
+                    variances,
+                );
+            }
+            Source::Mean(mean) => *mean,
+            Source::Items(alpha) => {
+                total_variance_step(page, variances.total);
+                alpha.mean_total()
+            }
+        };
+        let (k, share) = (variances.k, mean / variances.k as f64);
+        let [mean, p, q, total] = [mean, share, 1.0 - share, variances.total].map(|x| digits.worked(x));
+        page.equation("p̄", ["mean total / k".into(), format!("{mean} / {k}"), p.clone()]);
+        let steps = [
+            "k / (k − 1) · (1 − k·p̄·(1 − p̄) / σ²_total)".into(),
+            format!("{k} / {} × (1 − {k} × {p} × {q} / {total})", k - 1),
+        ];
+        page.equation(KR21.name, steps.into_iter().chain(last_steps(variances, digits)));
+    }
+
+    fn apa(&self, digits: Digits) -> Option<String> {
+        let (items, n) = match &self.source {
+            Source::Items(alpha) => {
+                (apa::scale(self.variances.k, &alpha.items.text), Some(apa::n(alpha.basis())))
+            }
+            _ => (format!("the {}", counted(self.variances.k, "item")), None),
+        };
+        Some(apa::sentence(format!("The internal consistency of {items} was {}", self.figure(digits)), n))
+    }
+}
+
+fn beside_kr20(alpha: &Alpha, kr21: f64, digits: Digits) -> String {
+    let passed: Vec<f64> = alpha.moments.iter().map(|item| item.mean).collect();
+    let (low, high) = extremes(&passed).unwrap_or_default();
+    match [kr21, alpha.value()].map(|value| digits.coefficient(value)) {
+        [kr21, kr20] if kr21 == kr20 => {
+            "The items are so alike in difficulty that KR-20 gives the same figure.".into()
+        }
+        [_, kr20] => format!(
+            "KR-21 takes all items to be equally hard, but their pass rates run from {} to {}, so it falls short \
+             of KR-20, which is {kr20}.",
+            digits.percent(low),
+            digits.percent(high)
+        ),
+    }
+}
+
+fn total_variance_step(page: &mut Page, total: f64) {
+    page.equation(
+        "σ²_total",
+        ["the variance of people's total scores, over n".into(), page.digits.worked(total)],
+    );
+}
+
+pub fn explain_kr20(alpha: &Alpha, page: &mut Page) {
+    let Variances { k, items, total } = alpha.variances;
+    let variances = Variances { k, items: over_n(alpha, items), total: over_n(alpha, total) };
+    total_variance_step(page, variances.total);
+    let passed =
+        alpha.items.names.iter().zip(&alpha.moments).map(|(name, item)| (name.to_string(), item.mean));
+    kr20_steps(page, passed, variances);
+}
+
+fn kr20_steps(page: &mut Page, passed: impl ExactSizeIterator<Item = (String, f64)>, variances: Variances) {
+    let (Variances { k, items, total }, digits) = (variances, page.digits);
+    by_item(
+        page,
+        ["p", "q = 1 − p", "p·q"],
+        passed.map(|(name, p)| (name, [p, 1.0 - p, p * (1.0 - p)])),
+        items,
+    );
+    let steps = [
+        "k / (k − 1) · (1 − Σp·q / σ²_total)".into(),
+        format!("{k} / {} × (1 − {} / {})", k - 1, digits.worked(items), digits.worked(total)),
+    ];
+    page.equation(KR20.name, steps.into_iter().chain(last_steps(variances, digits)));
+}
