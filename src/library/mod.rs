@@ -41,7 +41,7 @@ mod prelude {
     pub(super) use crate::present::words::*;
     pub(super) use crate::present::{Digits, Grid, Page, Report};
     pub(super) use crate::stats::moments::Divisor;
-    pub(super) use crate::value::{Basis, CallTypes, Content, Estimator, RowsType, Type};
+    pub(super) use crate::value::{About, Basis, CallTypes, Content, Estimator, RowsType, Type};
 }
 
 pub struct Topic {

@@ -59,6 +59,10 @@ impl TTest {
         StudentT { df: self.df }.critical(level)
     }
 
+    pub fn interval(&self, level: f64) -> (f64, f64) {
+        StudentT { df: self.df }.interval(self.difference, self.se, level)
+    }
+
     pub fn d(&self) -> f64 {
         self.difference / self.sd
     }

@@ -11,8 +11,7 @@ use crate::stats::distribution::PROBABLE_ERROR;
 
 /// What a result must say to work with `pe`, `se` and `ci`. Any number that is undefined is NaN.
 pub trait Estimator: Report {
-    /// The headline's name, as in `mean = 101.48`.
-    fn name(&self) -> String;
+    fn about(&self) -> About;
 
     fn basis(&self) -> &Basis;
 
@@ -21,18 +20,6 @@ pub trait Estimator: Report {
     fn se(&self) -> f64;
 
     fn interval(&self, level: f64) -> (f64, f64);
-
-    /// How the interval is made, to end the sentence "The interval comes from ...".
-    fn method(&self) -> &'static str;
-
-    fn notation(&self) -> Notation {
-        Notation::Plain
-    }
-
-    /// The least and greatest values that the quantity can have.
-    fn bounds(&self) -> (f64, f64) {
-        (f64::NEG_INFINITY, f64::INFINITY)
-    }
 
     /// The steps that lead to the standard error.
     fn explain_se(&self, _page: &mut Page) {}
@@ -49,6 +36,40 @@ pub trait Estimator: Report {
     /// Why the formula for its standard error doesn't apply to these data, if it doesn't.
     fn misfit(&self) -> Option<Misfit> {
         None
+    }
+
+    /// Short for the name in [`Self::about`].
+    fn name(&self) -> String {
+        self.about().name
+    }
+
+    /// Short for the notation in [`Self::about`].
+    fn notation(&self) -> Notation {
+        self.about().notation
+    }
+}
+
+/// What kind of quantity an estimate is.
+pub struct About {
+    /// The headline's name, as in `mean = 101.48`.
+    pub name: String,
+    /// How the interval is made, to end the sentence "The interval comes from ...".
+    pub method: &'static str,
+    pub notation: Notation,
+    /// The least and greatest values that the quantity can have.
+    pub bounds: (f64, f64),
+}
+
+impl About {
+    /// A quantity that can have any value.
+    pub fn plain(name: impl Into<String>, method: &'static str) -> Self {
+        let bounds = (f64::NEG_INFINITY, f64::INFINITY);
+        Self { name: name.into(), method, notation: Notation::Plain, bounds }
+    }
+
+    /// One that is written without its leading 0.
+    pub fn coefficient(name: impl Into<String>, method: &'static str, bounds: (f64, f64)) -> Self {
+        Self { name: name.into(), method, notation: Notation::Coefficient, bounds }
     }
 }
 

@@ -12,7 +12,7 @@ mod types;
 
 use std::sync::Arc;
 
-pub use estimate::{Basis, ESTIMATE, Estimator, Misfit};
+pub use estimate::{About, Basis, ESTIMATE, Estimator, Misfit};
 pub use picture::{PLOT, Picture};
 pub use record::{Declaration, Field, Record, defined};
 pub use types::{ArgumentType, CallTypes, Content, Identity, Known, RecordType, RowsType, TableType, Type};

@@ -20,7 +20,7 @@ pub trait Measure: Send + Sync {
 
     fn p(&self) -> f64;
 
-    /// As [`Estimator::method`].
+    /// As [`About::method`].
     fn method(&self) -> &'static str;
 
     /// The sentences that follow the figures.
@@ -123,8 +123,8 @@ pub fn lopsided(n: usize, consequence: &str, page: &mut Page) {
 pub const LOPSIDED: &str = "the errors of a correlation are lopsided, so these odds don't hold.";
 
 impl Estimator for Correlation {
-    fn name(&self) -> String {
-        self.measure.symbol().into()
+    fn about(&self) -> About {
+        About::coefficient(self.measure.symbol(), self.measure.method(), (-1.0, 1.0))
     }
 
     fn basis(&self) -> &Basis {
@@ -141,18 +141,6 @@ impl Estimator for Correlation {
 
     fn interval(&self, level: f64) -> (f64, f64) {
         self.measure.interval(level)
-    }
-
-    fn method(&self) -> &'static str {
-        self.measure.method()
-    }
-
-    fn notation(&self) -> Notation {
-        Notation::Coefficient
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        (-1.0, 1.0)
     }
 
     fn explain_se(&self, page: &mut Page) {

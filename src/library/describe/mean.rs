@@ -7,10 +7,10 @@ use crate::library::cautions;
 use crate::library::plots::estimate;
 use crate::library::prelude::*;
 use crate::library::sampling::working::{explain_margin, explain_sample_sd};
-use crate::stats::distribution::StudentT;
 use crate::stats::moments::{self, Moments, Shape};
 use crate::stats::order::median;
 use crate::stats::proportion::wilson;
+use crate::stats::t_test::TTest;
 
 builtins! {
     /// The mean: the balance point of a set of scores.
@@ -47,6 +47,7 @@ struct Mean {
     basis: Basis,
     scores: Option<Scores>,
     shape: OnceLock<Shape>,
+    is_share: OnceLock<bool>,
 }
 
 result! {
@@ -63,29 +64,23 @@ impl Mean {
         basis: Basis,
         scores: Option<Scores>,
     ) -> Self {
-        Self { mean, moments, divisor, basis, scores, shape: OnceLock::new() }
+        Self { mean, moments, divisor, basis, scores, shape: OnceLock::new(), is_share: OnceLock::new() }
     }
 
     fn moments(&self) -> Moments {
         *self.moments.get_or_init(|| Moments::about(self.scores.as_deref().unwrap_or_default(), self.mean))
     }
 
-    /// Student's t and the standard error that it multiplies, which rests on n - 1 whatever the divisor.
-    fn margin(&self, level: f64) -> (f64, f64) {
-        let se = self.moments().sd(Divisor::NMinusOne) / self.basis.size().sqrt();
-        (StudentT { df: self.basis.size() - 1.0 }.critical(level), se)
+    /// The t test whose interval is the mean's. It rests on n - 1 whatever the divisor.
+    fn test(&self) -> TTest {
+        TTest::one_sample(&self.moments(), 0.0)
     }
 
     /// The scores, if they are all 0 or 1, so that their mean is a share.
     fn flags(&self) -> Option<&Scores> {
         // A column of numbers that are all 1 need not be a yes or a no.
         let could_be = |x: &Scores| self.moments().squares > 0.0 || x.column.kind() != Kind::Number;
-        self.scores.as_ref().filter(|x| could_be(x) && all_flags(x))
-    }
-
-    fn t_interval(&self, level: f64) -> (f64, f64) {
-        let (critical, se) = self.margin(level);
-        (self.value() - critical * se, self.value() + critical * se)
+        self.scores.as_ref().filter(|x| *self.is_share.get_or_init(|| all_flags(x) && could_be(x)))
     }
 
     /// Whether the mean is a share, and the t interval reaches the end of its scale.
@@ -102,8 +97,12 @@ impl Mean {
 }
 
 impl Estimator for Mean {
-    fn name(&self) -> String {
-        "mean".into()
+    fn about(&self) -> About {
+        if self.flags().is_none() {
+            return About::plain("mean", "Student's t distribution");
+        }
+        let method = "Student's t distribution, or from Wilson's score method where t would reach 0 or 1";
+        About { bounds: (0.0, 1.0), ..About::plain("mean", method) }
     }
 
     fn basis(&self) -> &Basis {
@@ -123,29 +122,18 @@ impl Estimator for Mean {
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
-        let ends = self.t_interval(level);
+        let ends = self.test().interval(level);
         if self.needs_wilson(ends) { wilson(self.value(), self.basis.size(), level) } else { ends }
     }
 
-    fn method(&self) -> &'static str {
-        match self.flags() {
-            Some(_) => "Student's t distribution, or from Wilson's score method where t would reach 0 or 1",
-            None => "Student's t distribution",
-        }
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        if self.flags().is_some() { (0.0, 1.0) } else { (f64::NEG_INFINITY, f64::INFINITY) }
-    }
-
     fn explain_interval(&self, level: f64, page: &mut Page) {
-        if self.needs_wilson(self.t_interval(level)) {
+        if self.needs_wilson(self.test().interval(level)) {
             return interval_steps(page, self, level, ["Wilson's interval for a share".into()]);
         }
-        let (critical, se) = self.margin(level);
+        let test @ TTest { sd, se, df, .. } = self.test();
         explain_sample_sd(page, self.moments(), self.divisor);
-        explain_se_of_mean(page, self.moments().sd(Divisor::NMinusOne), self.basis.size(), se);
-        explain_margin(page, &format!("M ± t({}) × SE", self.moments().n - 1), critical, se, self, level);
+        explain_se_of_mean(page, sd, self.basis.size(), se);
+        explain_margin(page, &format!("M ± t({df}) × SE"), test.critical(level), se, self, level);
     }
 
     fn cautions(&self, page: &mut Page) {
@@ -224,7 +212,7 @@ impl Report for Mean {
                     ));
                 }
                 population(page, "mean", &shown, "");
-                if self.needs_wilson(self.t_interval(self.basis.level)) {
+                if self.needs_wilson(self.test().interval(self.basis.level)) {
                     page.say(
                         "That interval is Wilson's, because the usual t interval fails this close to 0 or 1.",
                     );

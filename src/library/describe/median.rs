@@ -70,14 +70,13 @@ impl Median {
         *self.sd.get_or_init(|| Moments::of(self.scores.as_deref().unwrap_or_default()).sd(self.divisor))
     }
 
-    fn critical(&self, level: f64) -> f64 {
-        StudentT { df: self.basis.size() - 1.0 }.critical(level)
+    fn student(&self) -> StudentT {
+        StudentT { df: self.basis.size() - 1.0 }
     }
 
     fn interval_at(&self, level: f64) -> (f64, f64) {
         let Some(x) = &self.scores else {
-            let margin = self.critical(level) * self.se();
-            return (self.value - margin, self.value + margin);
+            return self.student().interval(self.value, self.se(), level);
         };
         let ends = median_interval_places(x.len(), level).map(|places| order_statistics(x, &places));
         ends.map_or((f64::NAN, f64::NAN), |ends| (ends[0], ends[1]))
@@ -105,8 +104,12 @@ impl Median {
 }
 
 impl Estimator for Median {
-    fn name(&self) -> String {
-        "median".into()
+    fn about(&self) -> About {
+        let method = match self.scores {
+            Some(_) => "the ranks of the scores, and assumes no particular shape",
+            None => "the standard error and Student's t, and assumes a normal shape",
+        };
+        About::plain("median", method)
     }
 
     fn basis(&self) -> &Basis {
@@ -128,13 +131,6 @@ impl Estimator for Median {
         }
     }
 
-    fn method(&self) -> &'static str {
-        match self.scores {
-            Some(_) => "the ranks of the scores, and assumes no particular shape",
-            None => "the standard error and Student's t, and assumes a normal shape",
-        }
-    }
-
     fn explain_se(&self, page: &mut Page) {
         se_steps(page, self.sd(), self.n(), self.se(), median_error());
     }
@@ -143,7 +139,7 @@ impl Estimator for Median {
         let Some(x) = &self.scores else {
             self.explain_se(page);
             let formula = format!("Mdn ± t({}) × SE", self.n() - 1);
-            return explain_margin(page, &formula, self.critical(level), self.se(), self, level);
+            return explain_margin(page, &formula, self.student().critical(level), self.se(), self, level);
         };
         let Some(places) = median_interval_places(x.len(), level) else { return };
         let [first, last] = places.map(|place| ordinal(place + 1));

@@ -109,8 +109,12 @@ impl Share {
 }
 
 impl Estimator for Share {
-    fn name(&self) -> String {
-        if let Source::Counts(rate, _) = self.source { rate.name } else { "proportion" }.into()
+    fn about(&self) -> About {
+        let about = About::coefficient("proportion", "Wilson's score method", (0.0, 1.0));
+        match self.source {
+            Source::Counts(rate, _) => About { name: rate.name.into(), notation: Notation::Percent, ..about },
+            _ => about,
+        }
     }
 
     fn basis(&self) -> &Basis {
@@ -127,18 +131,6 @@ impl Estimator for Share {
 
     fn interval(&self, level: f64) -> (f64, f64) {
         wilson(self.share, self.basis.size(), level)
-    }
-
-    fn method(&self) -> &'static str {
-        "Wilson's score method"
-    }
-
-    fn notation(&self) -> Notation {
-        if let Source::Counts(..) = self.source { Notation::Percent } else { Notation::Coefficient }
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        (0.0, 1.0)
     }
 
     fn explain_se(&self, page: &mut Page) {

@@ -180,8 +180,12 @@ impl Spread {
 }
 
 impl Estimator for Spread {
-    fn name(&self) -> String {
-        self.measure.name().into()
+    fn about(&self) -> About {
+        let method = match self.measure {
+            Measure::Sd(_) => "the chi-square distribution, and assumes a normal shape",
+            _ => "a chi-square approximation, and assumes a normal shape",
+        };
+        About { bounds: (0.0, f64::INFINITY), ..About::plain(self.measure.name(), method) }
     }
 
     fn basis(&self) -> &Basis {
@@ -198,17 +202,6 @@ impl Estimator for Spread {
 
     fn interval(&self, level: f64) -> (f64, f64) {
         self.chi_square(level).map_or([f64::NAN; 2], |interval| interval.ends).into()
-    }
-
-    fn method(&self) -> &'static str {
-        match self.measure {
-            Measure::Sd(_) => "the chi-square distribution, and assumes a normal shape",
-            _ => "a chi-square approximation, and assumes a normal shape",
-        }
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        (0.0, f64::INFINITY)
     }
 
     fn explain_se(&self, page: &mut Page) {

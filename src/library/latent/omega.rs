@@ -123,8 +123,8 @@ impl Omega {
 }
 
 impl Estimator for Omega {
-    fn name(&self) -> String {
-        OMEGA.name.into()
+    fn about(&self) -> About {
+        About::coefficient(OMEGA.name, "the delta method, on Fisher's z of its square root", (0.0, 1.0))
     }
 
     fn basis(&self) -> &Basis {
@@ -141,18 +141,6 @@ impl Estimator for Omega {
 
     fn interval(&self, level: f64) -> (f64, f64) {
         self.parts.interval(self.z_error(), self.basis().size(), level)
-    }
-
-    fn method(&self) -> &'static str {
-        "the delta method, on Fisher's z of its square root"
-    }
-
-    fn notation(&self) -> Notation {
-        Notation::Coefficient
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        (0.0, 1.0)
     }
 
     fn cautions(&self, page: &mut Page) {

@@ -62,7 +62,7 @@ pub fn alone(estimate: &dyn Estimator) -> Result<Plot, Fault> {
         let cases = basis.n.map_or("no n".into(), |n| counted(n, "case"));
         return Err(Fault::undefined(format!("With {cases}, this {name} has no interval to draw.")));
     }
-    let ((least, most), room) = (estimate.bounds(), (high - low) / 2.0);
+    let ((least, most), room) = (estimate.about().bounds, (high - low) / 2.0);
     let ends = [(low - room).max(least), (high + room).min(most)].into_iter().filter(|end| end.is_finite());
     let panel = Panel::new(
         Axis::written(&name, estimate.notation()).including(ends),

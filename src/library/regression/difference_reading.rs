@@ -203,8 +203,8 @@ impl Difference {
 }
 
 impl Estimator for Difference {
-    fn name(&self) -> String {
-        "difference".into()
+    fn about(&self) -> About {
+        About::plain("difference", "Student's t distribution")
     }
 
     fn basis(&self) -> &Basis {
@@ -220,12 +220,7 @@ impl Estimator for Difference {
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
-        let margin = self.test.critical(level) * self.test.se;
-        (self.value() - margin, self.value() + margin)
-    }
-
-    fn method(&self) -> &'static str {
-        "Student's t distribution"
+        self.test.interval(level)
     }
 
     fn cautions(&self, page: &mut Page) {

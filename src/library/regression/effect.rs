@@ -34,8 +34,8 @@ impl CohensD {
 }
 
 impl Estimator for CohensD {
-    fn name(&self) -> String {
-        "d".into()
+    fn about(&self) -> About {
+        About::plain("d", "the noncentral t distribution")
     }
 
     fn basis(&self) -> &Basis {
@@ -52,10 +52,6 @@ impl Estimator for CohensD {
 
     fn interval(&self, level: f64) -> (f64, f64) {
         self.test.d_interval(level)
-    }
-
-    fn method(&self) -> &'static str {
-        "the noncentral t distribution"
     }
 
     fn cautions(&self, page: &mut Page) {

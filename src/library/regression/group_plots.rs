@@ -23,8 +23,7 @@ const OVERLAP: &str = "Two means can differ clearly even if their intervals over
 
 /// A mean with the interval from its own sample's SD.
 fn mean_of(sample: &Moments, level: f64) -> Ranged {
-    let test = TTest::one_sample(sample, 0.0);
-    Ranged::around(sample.mean, test.critical(level) * test.se)
+    Ranged { value: sample.mean, ends: TTest::one_sample(sample, 0.0).interval(level) }
 }
 
 /// Means side by side, on an axis that is only as long as their intervals need. `ink` is for the mean at a place.

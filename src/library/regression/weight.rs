@@ -83,8 +83,8 @@ impl Weight {
 }
 
 impl Estimator for Weight {
-    fn name(&self) -> String {
-        if self.term.is_some() { "slope" } else { "intercept" }.into()
+    fn about(&self) -> About {
+        About::plain(if self.term.is_some() { "slope" } else { "intercept" }, "Student's t distribution")
     }
 
     fn basis(&self) -> &Basis {
@@ -100,12 +100,7 @@ impl Estimator for Weight {
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
-        let margin = StudentT { df: self.df }.critical(level) * self.se;
-        (self.value - margin, self.value + margin)
-    }
-
-    fn method(&self) -> &'static str {
-        "Student's t distribution"
+        StudentT { df: self.df }.interval(self.value, self.se, level)
     }
 
     fn cautions(&self, page: &mut Page) {

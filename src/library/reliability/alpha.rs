@@ -275,8 +275,8 @@ fn no_alpha(name: &str, label: &str, variances: Variances, has_gaps: bool) -> Fa
 }
 
 impl Estimator for Alpha {
-    fn name(&self) -> String {
-        self.method.name.into()
+    fn about(&self) -> About {
+        About::coefficient(self.method.name, "Feldt's use of the F distribution", (f64::NEG_INFINITY, 1.0))
     }
 
     fn basis(&self) -> &Basis {
@@ -293,18 +293,6 @@ impl Estimator for Alpha {
 
     fn interval(&self, level: f64) -> (f64, f64) {
         self.variances.interval(self.basis.size(), level)
-    }
-
-    fn method(&self) -> &'static str {
-        "Feldt's use of the F distribution"
-    }
-
-    fn notation(&self) -> Notation {
-        Notation::Coefficient
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        (f64::NEG_INFINITY, 1.0)
     }
 
     fn cautions(&self, page: &mut Page) {

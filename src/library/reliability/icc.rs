@@ -169,8 +169,9 @@ impl Icc {
 }
 
 impl Estimator for Icc {
-    fn name(&self) -> String {
-        form_name(self.design)
+    fn about(&self) -> About {
+        let method = "Shrout and Fleiss's use of the F distribution";
+        About::coefficient(form_name(self.design), method, (f64::NEG_INFINITY, 1.0))
     }
 
     fn basis(&self) -> &Basis {
@@ -187,18 +188,6 @@ impl Estimator for Icc {
 
     fn interval(&self, level: f64) -> (f64, f64) {
         self.table.interval(self.design, level)
-    }
-
-    fn method(&self) -> &'static str {
-        "Shrout and Fleiss's use of the F distribution"
-    }
-
-    fn notation(&self) -> Notation {
-        Notation::Coefficient
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        (f64::NEG_INFINITY, 1.0)
     }
 
     fn cautions(&self, page: &mut Page) {

@@ -178,9 +178,14 @@ impl Agreement {
 }
 
 impl Estimator for Agreement {
-    fn name(&self) -> String {
+    fn about(&self) -> About {
         let whose = if self.coded.ratings.chance == Chance::Fleiss { "Fleiss's " } else { "" };
-        format!("{whose}{}kappa", if self.is_weighted() { "weighted " } else { "" })
+        let name = format!("{whose}{}kappa", if self.is_weighted() { "weighted " } else { "" });
+        let method = match self.kappa.suits_fishers_z() {
+            true => "Fisher's z transformation",
+            false => "Wilson's method for the share of disagreements",
+        };
+        About::coefficient(name, method, (-1.0, 1.0))
     }
 
     fn basis(&self) -> &Basis {
@@ -201,21 +206,6 @@ impl Estimator for Agreement {
         } else {
             self.coded.ratings.interval(&self.kappa, self.se(), level)
         }
-    }
-
-    fn method(&self) -> &'static str {
-        match self.kappa.suits_fishers_z() {
-            true => "Fisher's z transformation",
-            false => "Wilson's method for the share of disagreements",
-        }
-    }
-
-    fn notation(&self) -> Notation {
-        Notation::Coefficient
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        (-1.0, 1.0)
     }
 
     fn cautions(&self, page: &mut Page) {

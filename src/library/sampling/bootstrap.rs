@@ -85,10 +85,14 @@ impl Bootstrap {
 }
 
 impl Estimator for Bootstrap {
-    fn name(&self) -> String {
+    fn about(&self) -> About {
         // The condition is printed beside n, and once is enough.
         let (label, chosen) = (&self.resampled.label, condition(self.resampled.cases.rows()));
-        label.strip_suffix(&chosen).unwrap_or(label).trim_end().into()
+        let name = label.strip_suffix(&chosen).unwrap_or(label).trim_end();
+        About {
+            notation: self.resampled.notation,
+            ..About::plain(name, "the percentiles of the resampled values")
+        }
     }
 
     fn basis(&self) -> &Basis {
@@ -106,14 +110,6 @@ impl Estimator for Bootstrap {
     fn interval(&self, level: f64) -> (f64, f64) {
         let ends = quantiles(&self.resampled.values, &[(1.0 - level) / 2.0, (1.0 + level) / 2.0]);
         if self.shows_error() { (ends[0], ends[1]) } else { (f64::NAN, f64::NAN) }
-    }
-
-    fn method(&self) -> &'static str {
-        "the percentiles of the resampled values"
-    }
-
-    fn notation(&self) -> Notation {
-        self.resampled.notation
     }
 
     fn cautions(&self, page: &mut Page) {

@@ -111,7 +111,7 @@ impl Difference {
     /// Why a standard error of 0 is not to be believed, if an estimate lies at an end of its scale.
     fn failed_error(&self) -> Option<String> {
         self.both().into_iter().find_map(|it| {
-            let ((least, most), (low, high)) = (it.bounds(), it.interval(self.basis.level));
+            let ((least, most), (low, high)) = (it.about().bounds, it.interval(self.basis.level));
             (it.se() == 0.0 && low < high && [least, most].contains(&it.value())).then(|| {
                 let ends = [least, most].into_iter().filter(|end| end.is_finite()).map(exact);
                 format!(
@@ -181,8 +181,15 @@ fn range_of(Shown { low, high, level, .. }: &Shown) -> String {
 }
 
 impl Estimator for Difference {
-    fn name(&self) -> String {
-        "difference".into()
+    fn about(&self) -> About {
+        let [a, b] = self.both().map(|it| it.about());
+        let is_plain = [a.notation, b.notation].contains(&Notation::Plain);
+        About {
+            name: "difference".into(),
+            method: "the two estimates' own intervals, combined",
+            notation: if is_plain { Notation::Plain } else { Notation::Coefficient },
+            bounds: (a.bounds.0 - b.bounds.1, a.bounds.1 - b.bounds.0),
+        }
     }
 
     fn basis(&self) -> &Basis {
@@ -200,20 +207,6 @@ impl Estimator for Difference {
     fn interval(&self, level: f64) -> (f64, f64) {
         let [a, b] = self.both().map(|it| Bracketed { value: it.value(), ends: it.interval(level) });
         interval(a, b, self.r)
-    }
-
-    fn method(&self) -> &'static str {
-        "the two estimates' own intervals, combined"
-    }
-
-    fn notation(&self) -> Notation {
-        let is_plain = self.both().iter().any(|it| it.notation() == Notation::Plain);
-        if is_plain { Notation::Plain } else { Notation::Coefficient }
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        let (a, b) = (self.a.bounds(), self.b.bounds());
-        (a.0 - b.1, a.1 - b.0)
     }
 
     fn explain_se(&self, page: &mut Page) {

@@ -165,7 +165,7 @@ impl Report for Interval {
         page.say(format!(
             "If the sample is random, the population's value lies between {low} and {high}, with {level} \
              confidence: about {level} of intervals made in this way contain it. The interval comes from {}.",
-            estimate.method()
+            estimate.about().method
         ));
     }
 

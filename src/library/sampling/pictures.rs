@@ -36,7 +36,7 @@ fn axis_of(estimate: &dyn Estimator) -> Axis {
 
 /// A curve of sampling errors, with the ends of the scale that it runs past and any doubt about its shape.
 fn of_sampling(title: &str, mut caption: String, mut panel: Panel, estimate: &dyn Estimator) -> Plot {
-    let (least, most) = estimate.bounds();
+    let (least, most) = estimate.about().bounds;
     for end in [least, most].into_iter().filter(|end| (end - estimate.value()).abs() < REACH * estimate.se())
     {
         panel = panel.with_named("end of the scale", Mark::Vertical(end), Ink::Guide);

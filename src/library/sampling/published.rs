@@ -56,8 +56,8 @@ result! {
 }
 
 impl Estimator for Published {
-    fn name(&self) -> String {
-        "estimate".into()
+    fn about(&self) -> About {
+        About::plain("estimate", "the normal curve")
     }
 
     fn basis(&self) -> &Basis {
@@ -73,12 +73,7 @@ impl Estimator for Published {
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
-        let margin = Normal.critical(level) * self.se;
-        (self.value - margin, self.value + margin)
-    }
-
-    fn method(&self) -> &'static str {
-        "the normal curve"
+        Normal.interval(self.value, self.se, level)
     }
 
     fn explain_se(&self, page: &mut Page) {

@@ -40,8 +40,8 @@ impl<P: Purpose> ReadAs<P> {
 }
 
 impl<P: Purpose> Estimator for ReadAs<P> {
-    fn name(&self) -> String {
-        self.purpose.name().into()
+    fn about(&self) -> About {
+        About { name: self.purpose.name().into(), ..self.correlation.about() }
     }
 
     fn basis(&self) -> &Basis {
@@ -58,18 +58,6 @@ impl<P: Purpose> Estimator for ReadAs<P> {
 
     fn interval(&self, level: f64) -> (f64, f64) {
         self.correlation.interval(level)
-    }
-
-    fn method(&self) -> &'static str {
-        self.correlation.method()
-    }
-
-    fn notation(&self) -> Notation {
-        self.correlation.notation()
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        self.correlation.bounds()
     }
 
     fn explain_se(&self, page: &mut Page) {

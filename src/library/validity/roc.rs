@@ -182,8 +182,8 @@ impl Roc {
 }
 
 impl Estimator for Roc {
-    fn name(&self) -> String {
-        "AUC".into()
+    fn about(&self) -> About {
+        About::coefficient("AUC", "DeLong's standard error, on the logit scale", (0.0, 1.0))
     }
 
     fn basis(&self) -> &Basis {
@@ -200,18 +200,6 @@ impl Estimator for Roc {
 
     fn interval(&self, level: f64) -> (f64, f64) {
         area_interval(self.value(), self.se(), level)
-    }
-
-    fn method(&self) -> &'static str {
-        "DeLong's standard error, on the logit scale"
-    }
-
-    fn notation(&self) -> Notation {
-        Notation::Coefficient
-    }
-
-    fn bounds(&self) -> (f64, f64) {
-        (0.0, 1.0)
     }
 
     fn cautions(&self, page: &mut Page) {

@@ -28,6 +28,10 @@ pub trait Distribution {
     fn upper_quantile(&self, p: f64) -> f64;
 }
 
+fn around(value: f64, margin: f64) -> (f64, f64) {
+    (value - margin, value + margin)
+}
+
 fn is_probability(p: f64) -> bool {
     (0.0..=1.0).contains(&p)
 }

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2, TAU};
 
 use statrs::function::erf::erfc_inv;
 
-use super::{Distribution, is_probability};
+use super::{Distribution, around, is_probability};
 
 /// Standard errors in one probable error: the normal quantile of 0.75.
 pub const PROBABLE_ERROR: f64 = 0.674_489_750_196_081_7;
@@ -32,6 +32,11 @@ impl Normal {
     /// The distance either side of 0 that holds the share `level`.
     pub fn critical(&self, level: f64) -> f64 {
         if is_probability(level) { self.upper_quantile((1.0 - level) / 2.0) } else { f64::NAN }
+    }
+
+    /// The interval that reaches the [critical](Self::critical) number of standard errors to each side of `value`.
+    pub fn interval(&self, value: f64, se: f64, level: f64) -> (f64, f64) {
+        around(value, self.critical(level) * se)
     }
 }
 

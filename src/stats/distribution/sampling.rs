@@ -1,7 +1,7 @@
 //! The sampling distributions: F, with t² as F(1, df) and chi-square as df times F(df, ∞).
 
-use super::Distribution;
 use super::beta::{Beta, Ratio, Tails};
+use super::{Distribution, around};
 
 /// Student's t distribution.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,11 @@ impl StudentT {
     /// The distance either side of 0 that holds the share `level`.
     pub fn critical(&self, level: f64) -> f64 {
         libm::exp(self.beta().ln_quantile(level) / 2.0)
+    }
+
+    /// The interval that reaches the [critical](Self::critical) number of standard errors to each side of `value`.
+    pub fn interval(&self, value: f64, se: f64, level: f64) -> (f64, f64) {
+        around(value, self.critical(level) * se)
     }
 
     fn beta(&self) -> Beta {
