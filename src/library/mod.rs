@@ -12,6 +12,7 @@ mod items;
 mod latent;
 pub(crate) mod paraphrase;
 pub(crate) mod plots;
+mod refusals;
 mod regression;
 mod reliability;
 mod sampling;
@@ -19,6 +20,7 @@ mod scores;
 mod simulation;
 mod validity;
 mod wording;
+mod working;
 
 use std::sync::LazyLock;
 

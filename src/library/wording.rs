@@ -1,6 +1,7 @@
 //! The figures and phrases that many readings share.
 
 use super::cautions;
+use super::frame::Scores;
 use crate::data::Cases;
 use crate::present::digits::{count, exact};
 use crate::present::words::{code, counted};
@@ -109,4 +110,12 @@ pub fn spoken(name: impl AsRef<str>) -> String {
         word.ends_with("ed") && !word.ends_with("eed") && word.chars().all(char::is_alphabetic);
     let is_ordinary = is_participle || ORDINARY_WORDS.split(' ').any(|ordinary| ordinary == word);
     if is_expression || is_letter || is_ordinary { code(name) } else { name.into() }
+}
+
+/// The reading of a column that doesn't vary.
+pub fn no_spread(x: &Scores) -> String {
+    match x.len() {
+        1 => format!("There is only one value of {}, so it shows no spread.", spoken(&x.label)),
+        _ => format!("Every value of {} is {}, so there is no spread.", spoken(&x.label), exact(x[0])),
+    }
 }

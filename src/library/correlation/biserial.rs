@@ -1,9 +1,11 @@
 //! The correlations of scores with a yes or a no.
 
+use super::pair::Pair;
 use super::pictures;
 use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
-use super::scatter::{Pair, piled, same_rows, selected};
 use super::sides::{Sides, YesNo, must_have_both, small_group};
+use crate::library::cautions::scatter::piled;
+use crate::library::cautions::selection::{same_rows, selected};
 use crate::library::plots::groups;
 use crate::library::prelude::*;
 use crate::present::Caution;

@@ -1,12 +1,11 @@
 //! The test of the difference between two correlations.
 
 use super::result::Correlation;
-use super::scatter::must_correlate;
-use crate::library::apa;
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
 use crate::library::plots::layout::point;
 use crate::library::plots::naming::{caption, cases_shown};
 use crate::library::prelude::*;
+use crate::library::refusals::must_correlate;
 use crate::present::Format;
 use crate::stats::correlation::{Triangle, fisher_interval};
 use crate::stats::correlation_difference::{Sampled, dependence, separate_se, williams, zou_interval};

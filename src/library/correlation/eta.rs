@@ -1,11 +1,11 @@
 //! The correlation ratio.
 
 use super::multiple::f_cited;
-use super::scatter::{bins_for, must_vary};
 use crate::data::Categories;
-use crate::library::apa;
+use crate::library::cautions::scatter::bins_for;
 use crate::library::plots::groups;
 use crate::library::prelude::*;
+use crate::library::refusals::must_vary;
 use crate::present::Caution;
 use crate::stats::moments::{Comoments, Moments};
 use crate::stats::one_way::{OneWay, equal_bins};

@@ -1,8 +1,6 @@
 //! The correlations of every pair of a table's columns.
 
-use crate::data::{Cells, NamedColumn, Table};
-use crate::data::{Origin, Sample, Size};
-use crate::library::apa;
+use crate::data::{Cells, NamedColumn, Origin, Sample, Size, Table};
 use crate::library::prelude::*;
 use crate::stats::correlation::p_value;
 use crate::stats::covariance::{Columns, Covariances, distinct_pairs};

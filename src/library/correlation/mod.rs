@@ -5,16 +5,15 @@ mod compare;
 mod eta;
 pub(super) mod matrix;
 mod multiple;
+mod pair;
 mod partial;
 pub(super) mod pearson;
 mod phi;
 pub(super) mod pictures;
 mod rank;
-pub mod residuals;
+mod residuals;
 pub(super) mod result;
-pub(super) mod scatter;
 pub(super) mod sides;
-pub(super) mod third;
 
 use super::frame::Builtin;
 

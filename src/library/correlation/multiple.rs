@@ -2,11 +2,10 @@
 
 use super::partial::given_n;
 use super::pictures::{along_a_line, ellipse};
-use super::residuals::{must_fit, predictors};
-use super::scatter::must_vary;
-use crate::library::apa;
+use super::residuals::must_fit;
 use crate::library::plots::naming::{caption, cases_shown};
 use crate::library::prelude::*;
+use crate::library::refusals::must_vary;
 use crate::library::regression::cautions::{curved, stray_case};
 use crate::library::regression::predictors::{Model, Predictors, check_size};
 use crate::present::Caution;
@@ -136,7 +135,7 @@ impl Multiple {
     fn names(&self) -> (String, String) {
         match &self.source {
             Source::Scores(fitted) => {
-                (spoken(&fitted.0.y.label), some_of(predictors(&fitted.0).into_iter().map(spoken), 4))
+                (spoken(&fitted.0.y.label), some_of(fitted.0.predictors().into_iter().map(spoken), 4))
             }
             Source::Figures(_) => ("y".into(), "the two predictors".into()),
         }

@@ -3,7 +3,6 @@
 use super::pictures;
 use super::residuals::{Controlled, Removed};
 use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
-use crate::library::apa;
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
 use crate::library::prelude::*;
 use crate::library::regression::predictors::Predictors;

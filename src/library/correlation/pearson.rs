@@ -1,12 +1,13 @@
 //! Pearson's product-moment correlation.
 
 use super::matrix::{as_one_table, matrix, matrix_type};
+use super::pair::Pair;
 use super::pictures;
 use super::result::{Cited, Correlation, Measure, Reading, lopsided};
-use super::scatter::{Pair, two_cases};
 use crate::data::Table;
-use crate::library::describe::working::{by_case, divisor_symbol};
 use crate::library::prelude::*;
+use crate::library::refusals::two_cases;
+use crate::library::working::{deviations, divisor_symbol};
 use crate::stats::correlation::{classic_se, fisher_interval, p_value, unexplained, without_rounding};
 use crate::stats::moments::Comoments;
 use crate::stats::scatter::{MATERIAL_CHANGE, Predicted};
@@ -299,20 +300,4 @@ impl Measure for Pearson {
     fn variables(&self) -> Option<[&Scores; 2]> {
         self.pair().map(|pair| [&pair.x, &pair.y])
     }
-}
-
-/// The table of a correlation or a line that is worked by hand: scores, deviations, squares and products.
-pub fn deviations(x: &Scores, y: &Scores, both: &Comoments, page: &mut Page) {
-    for (symbol, scores, moments) in [("x", x, both.x), ("y", y, both.y)] {
-        page.equation(
-            symbol,
-            [format!("{} − its mean of {}", scores.label, page.digits.worked(moments.mean))],
-        );
-    }
-    let line = |case: usize| {
-        let (dx, dy) = (x[case] - both.x.mean, y[case] - both.y.mean);
-        [x[case], y[case], dx, dy, dx * dx, dy * dy, dx * dy]
-    };
-    let headers = [&clipped(&x.label, 16), &clipped(&y.label, 16), "x", "y", "x²", "y²", "xy"];
-    by_case(page, x, headers, line, [both.x.squares, both.y.squares, both.products]);
 }

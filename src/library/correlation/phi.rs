@@ -2,10 +2,10 @@
 
 use super::pictures;
 use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
-use super::scatter::two_cases;
 use super::sides::{Sides, YesNo, must_have_both, small_group};
 use crate::library::plots::bars;
 use crate::library::prelude::*;
+use crate::library::refusals::two_cases;
 use crate::stats::correlation::{fisher_interval, unexplained};
 use crate::stats::dichotomy::Fourfold;
 

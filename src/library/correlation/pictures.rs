@@ -1,7 +1,7 @@
 //! The pictures of correlations.
 
+use super::pair::Pair;
 use super::residuals::{Controlled, Removed};
-use super::scatter::Pair;
 use crate::data::Categories;
 use crate::library::plots::naming::{caption, cases_shown};
 use crate::library::plots::scatter::{cloud, cloud_reading, line, title};

@@ -2,9 +2,11 @@
 
 use super::pictures;
 use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
-use super::scatter::{bins_for, must_correlate, same_rows, selected};
-use crate::library::describe::working::by_case;
+use crate::library::cautions::scatter::bins_for;
+use crate::library::cautions::selection::{same_rows, selected};
 use crate::library::prelude::*;
+use crate::library::refusals::must_correlate;
+use crate::library::working::by_case;
 use crate::present::Caution;
 use crate::stats::correlation::{fisher_interval, fisher_se, p_value, without_rounding};
 use crate::stats::moments::Comoments;

@@ -1,7 +1,8 @@
 //! What two variables have in common once others are taken out, from data or from three correlations.
 
-use super::scatter::{how_to_leave_out, influential, must_correlate, nonlinear, powers};
+use crate::library::cautions::scatter::{how_to_leave_out, influential, nonlinear, powers};
 use crate::library::prelude::*;
+use crate::library::refusals::must_correlate;
 use crate::library::regression::predictors::{Model, Predictors};
 use crate::present::Caution;
 use crate::stats::correlation::{Triangle, alienation, p_value, unexplained, without_rounding};
@@ -67,7 +68,7 @@ impl Residuals {
                      correlate.",
                     counted(scores.len(), "row"),
                     scores.label,
-                    some_of(predictors(&it.model).into_iter().map(code), 4),
+                    some_of(it.model.predictors().into_iter().map(code), 4),
                 )));
             }
         }
@@ -120,13 +121,6 @@ fn leave(design: &Design, x: &Arc<Vec<f64>>) -> Option<[Vec<f64>; 2]> {
         Some(design.residuals(&design.fit().ok()?)).filter(|left| left.iter().all(|x| x.is_finite()))
     };
     Some([of(&Design { terms: design.terms.clone(), y: x.clone() })?, of(design)?])
-}
-
-/// The names of a model's predictors, each once however many terms it has.
-pub fn predictors(model: &Model) -> Vec<&str> {
-    let mut names: Vec<&str> = model.names.iter().map(|name| &*name.predictor).collect();
-    names.dedup();
-    names
 }
 
 /// Refuses three correlations that no data could give. `names` are their parameters.
@@ -190,7 +184,7 @@ impl Controlled {
             [
                 spoken(&it.x.label),
                 spoken(&it.model.y.label),
-                some_of(predictors(&it.model).into_iter().map(spoken), 4),
+                some_of(it.model.predictors().into_iter().map(spoken), 4),
             ]
         })
     }

@@ -1,7 +1,6 @@
 //! The result that every coefficient of correlation gives, and the sentences that read one.
 
 use super::sides::Sides;
-use crate::library::apa;
 use crate::library::cautions::{VERY_FEW_CASES, few_cases};
 use crate::library::plots::estimate::figure;
 use crate::library::prelude::*;

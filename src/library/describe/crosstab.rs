@@ -2,7 +2,6 @@
 
 use super::frequencies::{kind_of, values_of};
 use crate::data::{NamedColumn, Table};
-use crate::library::apa;
 use crate::library::plots::bars;
 use crate::library::prelude::*;
 use crate::limits::CROSSTAB_CELLS;

@@ -1,7 +1,6 @@
 //! The smallest and the largest value.
 
 use super::working::cited_figure;
-use super::working::no_spread;
 use crate::library::prelude::*;
 use crate::stats::order::extremes;
 

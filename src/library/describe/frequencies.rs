@@ -1,7 +1,6 @@
 //! How often each value occurs.
 
 use crate::data::{Cells, NamedColumn, Origin, Sample, Table};
-use crate::library::apa;
 use crate::library::plots::naming::name_of;
 use crate::library::prelude::*;
 use crate::value::TableType;

@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::working::{added, all_flags, cited, interval_steps, population};
+use super::working::{added, cited, population};
 use crate::library::cautions;
 use crate::library::plots::estimate;
 use crate::library::prelude::*;
-use crate::library::sampling::working::{explain_margin, explain_sample_sd};
+use crate::library::working::{explain_margin, interval_steps};
+use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{self, Moments, Shape};
 use crate::stats::order::median;
 use crate::stats::proportion::wilson;
@@ -233,4 +234,16 @@ impl Report for Mean {
         ];
         page.equation("M", steps.into_iter().flatten().chain([digits.worked(self.value())]));
     }
+}
+
+/// From an SD that was divided by n to the one that an interval needs.
+fn explain_sample_sd(page: &mut Page, moments: Moments, divisor: Divisor) {
+    if divisor == Divisor::NMinusOne {
+        return;
+    }
+    let [given, needed] =
+        [divisor, Divisor::NMinusOne].map(|divisor| page.digits.worked(moments.sd(divisor)));
+    let filled = format!("{given} × √({} / {})", moments.n, moments.n - 1);
+    page.equation("SD", ["SD_n × √(n / (n − 1))".into(), filled, needed]);
+    page.note("SD_n is the SD with the divisor n. The interval is built on the SD with n − 1, so it is converted first.");
 }

@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::working::{cited, in_order, interval_steps, no_spread, population, se_steps, share_of};
+use super::ties::heavy_ties;
+use super::working::{cited, in_order, population, se_steps, share_of};
 use crate::library::cautions;
 use crate::library::plots::estimate;
 use crate::library::prelude::*;
-use crate::library::sampling::misfit::heavy_ties;
-use crate::library::sampling::working::explain_margin;
+use crate::library::working::{explain_margin, interval_steps};
 use crate::stats::distribution::StudentT;
 use crate::stats::moments::Moments;
 use crate::stats::order::{median, order_statistics};

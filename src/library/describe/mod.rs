@@ -11,8 +11,9 @@ mod quantiles;
 mod shape;
 mod spread;
 mod summary;
+mod ties;
 mod variance;
-pub(super) mod working;
+mod working;
 
 use super::frame::Builtin;
 

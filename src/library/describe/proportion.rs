@@ -1,11 +1,11 @@
 //! The share of cases that have something.
 
-use super::working::{cited, interval_steps, population};
-use crate::library::apa;
+use super::working::{cited, population};
 use crate::library::cautions::Whole;
 use crate::library::plots::naming::caption;
 use crate::library::plots::{bars, estimate};
 use crate::library::prelude::*;
+use crate::library::working::interval_steps;
 use crate::present::Caution;
 use crate::rounding::round;
 use crate::stats::distribution::Normal;

@@ -1,7 +1,6 @@
 //! Quantiles, and the distances between them.
 
 use super::working::{cited_figure, in_order, quantile_steps, share_of};
-use crate::library::apa;
 use crate::library::prelude::*;
 use crate::stats::order::{quantile, quantiles};
 

@@ -1,7 +1,8 @@
 //! Skew and kurtosis.
 
-use super::working::{by_case, cited_figure, deviation, mean_step};
+use super::working::cited_figure;
 use crate::library::prelude::*;
+use crate::library::working::{by_case, deviation, mean_step};
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::sum::sum_by;
 

@@ -3,11 +3,12 @@
 use std::sync::OnceLock;
 
 use super::quantiles::Span;
-use super::working::*;
+use super::ties::heavy_ties;
+use super::working::{cited, divisible, in_order, population, se_steps, share_of};
 use crate::library::cautions;
 use crate::library::plots::estimate;
 use crate::library::prelude::*;
-use crate::library::sampling::misfit::heavy_ties;
+use crate::library::working::{by_case, deviation, divisor_symbol, explain_sd, interval_steps, mean_step};
 use crate::stats::moments::{Moments, mean_deviation};
 use crate::stats::spread::{ChiSquareInterval, NormalTheory, median_deviation, standard_error};
 use crate::value::Misfit;
@@ -304,10 +305,7 @@ impl Report for Spread {
             by_case(page, x, ["X", "X − M", "|X − M|"], line, total);
         };
         match &self.measure {
-            Measure::Sd(divisor) => {
-                variance_steps(page, "SD²", x, moments, *divisor);
-                page.equation("SD", [format!("√{}", digits.worked(moments.variance(*divisor))), value]);
-            }
+            Measure::Sd(divisor) => explain_sd(page, "SD", x, moments, *divisor),
             Measure::Mean => {
                 let total = self.value * self.basis.size();
                 distances(page, Some(total));

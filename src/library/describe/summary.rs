@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::working::all_flags;
 use crate::data::{Cases, Categories, Cells, Labels, Rows};
 use crate::library::cautions::is_skewed;
 use crate::library::prelude::*;
+use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::order::quantiles;
 use crate::value::show::{bare, column_label, condition};

@@ -1,10 +1,8 @@
 //! Variance and covariance.
 
-use super::working::{
-    by_case, cited_figure, deviation, divisible, divisor_symbol, mean_step, no_spread, variance_steps,
-};
-use crate::library::apa;
+use super::working::{cited_figure, divisible};
 use crate::library::prelude::*;
+use crate::library::working::{by_case, deviation, divisor_symbol, mean_step, variance_steps};
 use crate::stats::moments::{Comoments, Moments};
 
 builtins! {

@@ -1,13 +1,8 @@
 //! The sentences and worked steps that descriptive statistics share.
 
-use crate::library::apa;
 use crate::library::prelude::*;
-use crate::stats::moments::Moments;
+use crate::library::working::ALL_CASES;
 use crate::stats::order::{order_statistics, position};
-
-/// Up to this many cases are worked in full.
-const ALL_CASES: usize = 20;
-const SOME_CASES: usize = 6;
 
 /// What the interval says of the population's `what`. `proviso` ends the sentence.
 pub fn population(page: &mut Page, what: &str, shown: &Shown, proviso: &str) {
@@ -16,23 +11,6 @@ pub fn population(page: &mut Page, what: &str, shown: &Shown, proviso: &str) {
         "If this is a random sample, the population's {what} lies between {low} and {high}, \
          with {level} confidence{proviso}."
     ));
-}
-
-/// The reading of a column that doesn't vary.
-pub fn no_spread(x: &Scores) -> String {
-    match x.len() {
-        1 => format!("There is only one value of {}, so it shows no spread.", spoken(&x.label)),
-        _ => format!("Every value of {} is {}, so there is no spread.", spoken(&x.label), exact(x[0])),
-    }
-}
-
-pub fn all_flags(x: &[f64]) -> bool {
-    x.iter().all(|&value| value == 0.0 || value == 1.0)
-}
-
-/// X − M, without the rounding error that a score on the mean would show.
-pub fn deviation(x: f64, mean: f64) -> f64 {
-    if (x - mean).abs() <= 2.0 * f64::EPSILON * mean.abs() { 0.0 } else { x - mean }
 }
 
 pub fn share_of(x: &[f64], holds: impl Fn(f64) -> bool) -> f64 {
@@ -47,68 +25,9 @@ pub fn divisible(what: &str, x: &Scores, divisor: Divisor) -> Result<(), Fault> 
     }
 }
 
-pub fn divisor_symbol(divisor: Divisor) -> &'static str {
-    if divisor == Divisor::N { "n" } else { "(n − 1)" }
-}
-
 /// `12 + 15 + 11`, if there are few enough values.
 pub fn added(x: &[f64], digits: Digits) -> Option<String> {
     (x.len() <= 12).then(|| x.iter().map(|&x| digits.operand(x)).collect::<Vec<_>>().join(" + "))
-}
-
-/// How many of `n` cases get a line of their own.
-pub fn cases_shown(n: usize) -> usize {
-    if n <= ALL_CASES { n } else { SOME_CASES }
-}
-
-/// Adds the row number and `line` of each case that is shown, and then a count of the rest.
-pub fn case_lines<L: IntoIterator<Item = String>>(grid: &mut Grid, x: &Scores, line: impl Fn(usize) -> L) {
-    let shown = cases_shown(x.len());
-    for case in 0..shown {
-        grid.row([x.cases.row_number(case).to_string()].into_iter().chain(line(case)));
-    }
-    if shown < x.len() {
-        grid.row([format!("{} more", count(x.len() - shown))]);
-    }
-}
-
-/// A line of working for each case, shortened if they are many. `totals` stand under the last columns.
-pub fn by_case<const N: usize>(
-    page: &mut Page,
-    x: &Scores,
-    headers: [&str; N],
-    line: impl Fn(usize) -> [f64; N],
-    totals: impl IntoIterator<Item = f64>,
-) {
-    let digits = page.digits;
-    let mut grid = Grid::labelled(["row"].into_iter().chain(headers));
-    case_lines(&mut grid, x, |case| line(case).map(|x| digits.worked(x)));
-    let totals: Vec<String> = totals.into_iter().map(|total| digits.worked(total)).collect();
-    if !totals.is_empty() {
-        let blanks = std::iter::repeat_n(String::new(), N - totals.len());
-        grid.row(["Σ".into()].into_iter().chain(blanks).chain(totals));
-    }
-    page.grid(grid);
-}
-
-/// `M = ΣX / n`, as the first step of something else.
-pub fn mean_step(page: &mut Page, name: &str, variable: &str, mean: f64, n: usize) {
-    let filled = format!("{} / {n}", page.digits.worked(mean * n as f64));
-    page.equation(name, [format!("Σ{variable} / n"), filled, page.digits.worked(mean)]);
-}
-
-/// From the scores to their variance, which is called `name`.
-pub fn variance_steps(page: &mut Page, name: &str, x: &Scores, moments: Moments, divisor: Divisor) {
-    let Moments { n, mean, squares } = moments;
-    mean_step(page, "M", "X", mean, n);
-    let line = |case: usize| [x[case], deviation(x[case], mean), deviation(x[case], mean).powi(2)];
-    by_case(page, x, ["X", "X − M", "(X − M)²"], line, Some(squares));
-    let [squares, over, variance] =
-        [squares, divisor.of(n), moments.variance(divisor)].map(|x| page.digits.worked(x));
-    page.equation(
-        name,
-        [format!("Σ(X − M)² / {}", divisor_symbol(divisor)), format!("{squares} / {over}"), variance],
-    );
 }
 
 /// The values in ascending order, if there are few enough.
@@ -141,18 +60,6 @@ pub fn se_steps(page: &mut Page, sd: f64, n: usize, se: f64, factor: f64) {
     let [factor, sd, root, se] = [factor, sd, (n as f64).sqrt(), se].map(|x| page.digits.worked(x));
     let steps = [format!("{factor} × {sd} / √{n}"), format!("{factor} × {sd} / {root}"), se];
     page.equation("SE", [format!("{factor}·SD / √n")].into_iter().chain(steps));
-}
-
-/// `95% CI = steps = low to high`.
-pub fn interval_steps<const N: usize>(
-    page: &mut Page,
-    estimate: &dyn Estimator,
-    level: f64,
-    steps: [String; N],
-) {
-    let (low, high) = estimate.interval(level);
-    let ends = format!("{} to {}", page.digits.worked(low), page.digits.worked(high));
-    page.equation(format!("{}% CI", exact(level * 100.0)), steps.into_iter().chain([ends]));
 }
 
 /// For a paper: `The median of math was 71.00`, then what `aside` adds, the interval and n.

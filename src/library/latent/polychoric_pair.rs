@@ -6,11 +6,11 @@ use crate::data::Cells;
 use crate::library::cautions::VERY_FEW_CASES;
 use crate::library::correlation::pictures::{HELD, outline};
 use crate::library::correlation::result::{Cited, LOPSIDED, Measure, Reading, lopsided};
-use crate::library::correlation::scatter::two_cases;
 use crate::library::correlation::sides::small_group;
 use crate::library::plots::marks::labels;
 use crate::library::plots::naming::{caption, cases_shown, name_of};
 use crate::library::prelude::*;
+use crate::library::refusals::two_cases;
 use crate::present::Caution;
 use crate::stats::ordinal::{Counts, Fit};
 

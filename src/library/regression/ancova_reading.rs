@@ -3,6 +3,7 @@
 use super::ancova::{AdjustedMeans, Ancova};
 use super::cautions::stray_case;
 use super::groups::{Variation, explain_f, f_figures, graded_share};
+use super::predictors::predictors_of;
 use super::reading::as_percent;
 use super::regress::Source;
 use crate::library::prelude::*;
@@ -55,8 +56,7 @@ impl Ancova {
     }
 
     pub fn covariate_names(&self) -> Vec<&str> {
-        let names = self.regression.names[self.covariates()].iter().filter(|name| name.starts_predictor);
-        names.map(|name| &*name.predictor).collect()
+        predictors_of(&self.regression.names[self.covariates()])
     }
 
     /// `from 3.1 (a) to 4.2 (b)`.

@@ -2,8 +2,8 @@
 
 use super::groups::{Grouped, Variation, explain_f, f_figures, graded_share, name_the_groups, of_test};
 use super::reading::as_percent;
-use crate::library::correlation::scatter::must_vary;
 use crate::library::prelude::*;
+use crate::library::refusals::must_vary;
 use crate::present::Format;
 use crate::stats::moments::Moments;
 use crate::stats::one_way::{FTest, unequal_spreads};

@@ -2,11 +2,8 @@
 
 use super::predictors::Model;
 use super::regress::{Regression, Source};
-use crate::library::correlation::residuals::predictors;
-use crate::library::correlation::scatter::{
-    cut, how_to_leave_out, influential, nonlinear, piled, restricted,
-};
-use crate::library::correlation::third::{NO_TRUER, Third};
+use crate::library::cautions::scatter::{how_to_leave_out, influential, nonlinear, piled};
+use crate::library::cautions::selection::{NO_TRUER, Third, cut, restricted};
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::least_squares::Fit;
@@ -38,8 +35,8 @@ pub fn cautions(regression: &Regression, page: &mut Page) {
     let cuts =
         model.numeric.iter().chain([&model.y]).filter_map(|scores| Some((cut(scores, digits)?, scores)));
     page.caution(cuts.min_by(|a, b| a.0.0.total_cmp(&b.0.0)).map(|((_, seen), scores)| {
-        if let Some(third) = Third::of(&model.y, &predictors(model)) {
-            let on = predictors(model).join(", ");
+        if let Some(third) = Third::of(&model.y, &model.predictors()) {
+            let on = model.predictors().join(", ");
             let next = third.holding(|given| {
                 format!("regress({}, on=[{on}, {}])", model.y.label, given.trim_matches(['[', ']']))
             });

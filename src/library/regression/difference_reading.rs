@@ -3,9 +3,8 @@
 use super::difference::{Comparison, Difference, Source};
 use super::groups::{degrees, long_tail};
 use crate::library::cautions::{VERY_FEW_CASES, missing_rows};
-use crate::library::describe::working::{by_case, deviation};
 use crate::library::prelude::*;
-use crate::library::sampling::working::{explain_margin, explain_sd};
+use crate::library::working::{by_case, deviation, explain_margin, explain_sd};
 use crate::present::{CasesUsed, Caution};
 use crate::stats::correlation::p_value;
 use crate::stats::covariance::complete_pairs;

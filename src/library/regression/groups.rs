@@ -2,10 +2,10 @@
 
 use super::reading::as_percent;
 use crate::library::cautions::{end_of_tail, is_skewed, long_tail_to, upsets_a_mean};
-use crate::library::describe::working::all_flags;
 use crate::library::plots::naming::shortened;
 use crate::library::prelude::*;
 use crate::present::Caution;
+use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::one_way::{FTest, OneWay};
 use crate::value::show::{bare, literal};

@@ -172,8 +172,7 @@ pub struct People {
 impl People {
     pub fn new(regression: &Regression, Offered { label, ty, table }: Offered) -> Result<Self, Fault> {
         let predictors = regression.predictors();
-        let names: Vec<&str> =
-            predictors.iter().map(|terms| &*regression.names[terms.start].predictor).collect();
+        let names = regression.predictor_names();
         let is_one = several(&ty, names.len()).is_none();
         let mut values: Vec<Cells> = match ty {
             Type::Table(..) => {

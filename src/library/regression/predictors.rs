@@ -51,6 +51,11 @@ impl TermName {
     }
 }
 
+/// The predictors that these terms stand for.
+pub fn predictors_of(terms: &[TermName]) -> Vec<&str> {
+    terms.iter().filter(|term| term.starts_predictor).map(|term| &*term.predictor).collect()
+}
+
 /// A term for each group but the first.
 pub fn dummies(predictor: &Arc<str>, Categories { codes, values }: Categories) -> (Vec<Term>, Vec<TermName>) {
     let codes = Arc::new(codes);
@@ -106,6 +111,11 @@ impl Model {
         }
         check_size(terms.len(), y.len())?;
         Ok(Self { design: Design { terms, y: y.values.clone() }, y, names, numeric })
+    }
+
+    /// The names of the predictors, each once however many terms it has.
+    pub fn predictors(&self) -> Vec<&str> {
+        predictors_of(&self.names)
     }
 
     pub fn fit(&self) -> Result<Fit, Fault> {

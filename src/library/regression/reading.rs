@@ -3,8 +3,8 @@
 use super::cautions::cautions;
 use super::predictors::Model;
 use super::regress::{Coefficients, Regression, Source};
-use crate::library::correlation::pearson::deviations;
 use crate::library::prelude::*;
+use crate::library::working::deviations;
 use crate::stats::moments::Comoments;
 use crate::stats::one_way::FTest;
 
@@ -52,8 +52,7 @@ impl Regression {
 
     fn read_fit(&self, page: &mut Page) {
         let (fit, y, digits) = (&self.fit, spoken(&self.outcome), page.digits);
-        let mut predictors: Vec<&str> = self.names.iter().map(|name| &*name.predictor).collect();
-        predictors.dedup();
+        let predictors = self.predictor_names();
         let subject = match (&predictors[..], &self.names[0].contrast) {
             ([_], None) => "The line accounts".into(),
             ([only], Some(_)) => format!("The groups of {} account", spoken(only)),

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::predictors::{Model, Predictors, TermName, check_size};
+use super::predictors::{Model, Predictors, TermName, check_size, predictors_of};
 use super::weight::Weight;
 use crate::data::{Cells, NamedColumn, Table};
 use crate::library::cautions::Whole;
-use crate::library::correlation::scatter::must_vary;
 use crate::library::prelude::*;
+use crate::library::refusals::must_vary;
 use crate::stats::least_squares::Fit;
 use crate::stats::moments::{Comoments, Moments};
 use crate::value::{RecordType, TableType};
@@ -259,7 +259,7 @@ impl Regression {
     }
 
     pub fn predictor_names(&self) -> Vec<&str> {
-        self.predictors().into_iter().map(|terms| &*self.names[terms.start].predictor).collect()
+        predictors_of(&self.names)
     }
 
     fn centre(&self) -> Table {

@@ -6,7 +6,7 @@ use super::strays::Strays;
 use super::suggestion::column;
 use crate::data::Cells;
 use crate::library::cautions::VERY_FEW_CASES;
-use crate::library::correlation::scatter::{how_to_leave_out, influential};
+use crate::library::cautions::scatter::{how_to_leave_out, influential};
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::intraclass::{Design, Model, TwoWay};

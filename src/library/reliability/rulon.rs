@@ -1,8 +1,8 @@
 //! Rulon's split-half coefficient.
 
 use super::phrases::{NEGATIVE, read_share, too_few};
-use crate::library::describe::working::{by_case, deviation, mean_step};
 use crate::library::prelude::*;
+use crate::library::working::{by_case, deviation, mean_step};
 use crate::stats::moments::Comoments;
 use crate::stats::test_theory::{Halves, share_without_error};
 

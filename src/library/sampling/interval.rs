@@ -1,7 +1,7 @@
 //! The standard error and the confidence interval of any estimate.
 
 use super::advice::needs_estimate;
-use super::misfit::reports_misfit;
+
 use crate::library::prelude::*;
 use crate::present::Format;
 
@@ -82,6 +82,28 @@ fn claim(estimate: &Given<Estimate>, value: &str) -> String {
         "estimate" => format!("The estimate{of} was {value}"),
         name => format!("The estimate{of} was {} = {value}", apa::symbol(name)),
     }
+}
+
+/// Writes the whole reading of the `error` called `symbol` if its formula doesn't apply, and says whether it did.
+pub fn reports_misfit(page: &mut Page, estimate: &dyn Estimator, symbol: &str, error: f64) -> bool {
+    let Some(misfit) = estimate.misfit() else { return false };
+    let shown = Shown::of(estimate, page.digits);
+    let error = page.digits.format(estimate.notation(), error / 10.0).show(error);
+    let figures =
+        [format!("{} = {}", estimate.name(), shown.value), format!("{symbol} = {error} (doesn't apply)")];
+    headline_on(page, figures, estimate.basis());
+    estimate.cautions(page);
+    page.say(misfit.reason);
+    if shown.has_interval() && !misfit.spoils_interval {
+        let Shown { interval, low, high, level, .. } = shown;
+        let reach = if interval.0 == interval.1 {
+            format!("holds only {low}")
+        } else {
+            format!("runs from {low} to {high}")
+        };
+        page.say(format!("The {level} interval, which ties don't upset, {reach}."));
+    }
+    true
 }
 
 impl Report for StandardError {

@@ -6,13 +6,11 @@ mod chance;
 mod difference;
 pub(super) mod instrument;
 mod interval;
-pub(super) mod misfit;
 mod pairs;
 mod pictures;
 mod probable;
 mod published;
 mod units;
-pub(super) mod working;
 
 use super::frame::Builtin;
 

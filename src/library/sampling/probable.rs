@@ -2,12 +2,10 @@
 
 use super::advice::needs_estimate;
 use super::instrument::{ErrorKind, InstrumentError};
-use super::interval::with_error;
-use super::misfit::reports_misfit;
-use super::working::explain_sd;
+use super::interval::{reports_misfit, with_error};
 use crate::library::cautions;
-use crate::library::describe::working::no_spread;
 use crate::library::prelude::*;
+use crate::library::working::explain_sd;
 use crate::present::Format;
 use crate::stats::distribution::PROBABLE_ERROR;
 use crate::stats::moments::Moments;

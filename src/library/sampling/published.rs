@@ -1,7 +1,7 @@
 //! A published figure with its error.
 
-use super::working::explain_margin;
 use crate::library::prelude::*;
+use crate::library::working::explain_margin;
 use crate::stats::distribution::{Normal, PROBABLE_ERROR};
 
 builtins! {

@@ -4,8 +4,8 @@ use super::band::{BandError, DECISIONS, ScoreInterval, ScoreIntervals};
 use super::band_wording::{ESTIMATED, OBSERVED};
 use super::kelley::TrueScore;
 use super::phrases::{as_given, level_percent, sem_steps};
-use crate::library::describe::working::{by_case, case_lines, cases_shown};
 use crate::library::prelude::*;
+use crate::library::working::{by_case, case_lines, cases_shown};
 use crate::present::Format;
 use crate::stats::person::{Band, Side};
 

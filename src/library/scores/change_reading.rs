@@ -2,8 +2,8 @@
 
 use super::change::{Change, ChangeTest, Changes, OUTCOMES};
 use super::phrases::{as_given, level_percent, sem_steps, telling_apart};
-use crate::library::describe::working::by_case;
 use crate::library::prelude::*;
+use crate::library::working::by_case;
 use crate::stats::distribution::Normal;
 use crate::stats::person::{Course, difference};
 use crate::stats::test_theory::measurement_error;

@@ -5,7 +5,7 @@ use super::phrases::tabled_stanine;
 use super::standard::spread_to_measure_in;
 use crate::library::cautions;
 use crate::library::prelude::*;
-use crate::library::sampling::working::explain_sd;
+use crate::library::working::explain_sd;
 use crate::present::Caution;
 use crate::present::digits::significant;
 use crate::stats::distribution::Normal;

@@ -6,9 +6,8 @@ use super::phrases::{
 };
 use super::pictures::on_the_norms;
 use crate::library::cautions;
-use crate::library::describe::working::by_case;
 use crate::library::prelude::*;
-use crate::library::sampling::working::explain_sd;
+use crate::library::working::{by_case, explain_sd};
 
 use crate::stats::moments::Moments;
 use crate::stats::order::extremes;

@@ -2,10 +2,10 @@
 
 use super::read_as::{Purpose, ReadAs};
 use crate::library::correlation::result::Reading;
-use crate::library::describe::working::all_flags;
 use crate::library::plots::layout::slot;
 use crate::library::plots::naming::cases_shown;
 use crate::library::prelude::*;
+use crate::stats::dichotomy::all_flags;
 use crate::stats::expectancy::{Band, bands, lower_edges};
 use crate::stats::scatter::Predicted;
 

@@ -1,5 +1,8 @@
 //! The cautions that results of several topics raise. Each says what was seen and what to type next.
 
+pub mod scatter;
+pub mod selection;
+
 use std::sync::Arc;
 
 use super::frame::Scores;

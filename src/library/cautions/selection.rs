@@ -1,0 +1,132 @@
+//! What choosing rows does to a relation: it may narrow a range, or hold a third variable constant.
+
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::covariance::complete_pairs;
+use crate::stats::distribution::{ChiSquare, Distribution};
+use crate::stats::moments::Moments;
+use crate::stats::scatter::lone_extreme;
+
+/// A selection that leaves less than this share of the SD changes a correlation noticeably.
+const MATERIAL_CUT: f64 = 0.85;
+
+pub const WEAKENS: &str = "A narrower range usually weakens a correlation, so this one holds only for a group selected in this way.";
+
+pub const NO_TRUER: &str =
+    "Leave out the condition to compare, but the figure for all rows need not be truer.";
+
+const NOT_VARIABLES: [&str; 7] = ["and", "or", "not", "in", "true", "false", "missing"];
+
+/// The `where` that repeats the choice of these rows, with a space before it.
+pub fn same_rows(scores: &Scores) -> String {
+    scores.cases.rows().condition().map_or(String::new(), |condition| format!(" where {condition}"))
+}
+
+pub fn restricted(text: String) -> Caution {
+    Caution { code: "restricted_range", text }
+}
+
+/// If the choice of rows has clearly cut the spread of the scores: the share of the SD that is left,
+/// and a sentence that says so.
+pub fn cut(Scores { label, values, column, .. }: &Scores, digits: Digits) -> Option<(f64, String)> {
+    let condition = column.rows().condition()?;
+    // Leaving out a stray case or two narrows the spread too, but selects no group.
+    if column.rows().total().saturating_sub(column.len()) <= 2 {
+        return None;
+    }
+    let all = column.unfiltered().cells().numbers();
+    // One stray case can fake a cut from outside the chosen rows, and hide one from inside them.
+    let stray = lone_extreme(&all);
+    let aside = stray.map_or(String::new(), |row| format!(" (without the stray row {})", row + 1));
+    let kept = |values: &[f64]| -> Vec<f64> {
+        values.iter().copied().filter(|&value| stray.is_none_or(|row| value != all[row])).collect()
+    };
+    let (values, all) = (kept(values), kept(&all));
+    let [chosen, whole] =
+        [Moments::of(&values), complete_pairs(&all, &all).x].map(|of| of.sd(Divisor::NMinusOne));
+    let (left, df) = (chosen / whole, values.len() as f64 - 1.0);
+    // A condition on the variable itself makes a cut likely, so less evidence will do.
+    let is_named = is_chosen_on(&condition, label);
+    let is_clear = ChiSquare { df }.cdf(df * left * left) < if is_named { 0.1 } else { 0.005 };
+    (left < MATERIAL_CUT && is_clear).then(|| {
+        let [chosen, whole] = [chosen, whole].map(|sd| digits.measure(sd));
+        (
+            left,
+            format!(
+                "Choosing the rows where `{condition}` cuts the SD of {} from {whole} to {chosen}{aside}.",
+                spoken(label)
+            ),
+        )
+    })
+}
+
+/// What the choice of rows has done to the variable whose spread it cuts most.
+pub fn narrowed<'a>(variables: impl IntoIterator<Item = &'a Scores>, digits: Digits) -> Option<String> {
+    let cuts = variables.into_iter().filter_map(|scores| cut(scores, digits));
+    cuts.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, seen)| seen)
+}
+
+/// The caution on a narrowed range, for a coefficient that isn't worked out again on all rows. Only those of
+/// its two variables that have a `spread` are looked at.
+pub fn selected([x, y]: [&Scores; 2], spread: &[&Scores], digits: Digits) -> Option<Caution> {
+    let seen = narrowed(spread.iter().copied(), digits)?;
+    Some(restricted(match Third::of(x, &[&y.label]) {
+        Some(third) => {
+            let next = third.holding(|given| format!("partial_r({}, {}, given={given})", x.label, y.label));
+            format!("{seen} {NO_TRUER} {next}")
+        }
+        None => format!("{seen} {WEAKENS} Leave out the condition to compare."),
+    }))
+}
+
+/// The variables that a condition reads, none of which is among those being related.
+pub struct Third(Vec<String>);
+
+impl Third {
+    /// For the rows of `scores`, which are related to the variables called `others`.
+    pub fn of(scores: &Scores, others: &[&str]) -> Option<Self> {
+        let condition = scores.column.rows().condition()?;
+        let is_third = others.iter().chain([&&*scores.label]).all(|label| !is_chosen_on(&condition, label));
+        is_third.then(|| Self(variables(&condition).into_iter().map(String::from).collect()))
+    }
+
+    /// What the third variable may have done, and the `call` that holds it constant.
+    pub fn holding(&self, call: impl Fn(&str) -> String) -> String {
+        match &self.0[..] {
+            [only] => format!(
+                "The condition is on a third variable, {}, which may itself account for some or all of the \
+                 relation there. `{}` holds it constant and uses every row.",
+                spoken(only),
+                call(only)
+            ),
+            _ => format!(
+                "The condition is on other variables, which may themselves account for some or all of the \
+                 relation there. `{}` holds them constant, with their names in place of the dots.",
+                call("[...]")
+            ),
+        }
+    }
+}
+
+/// Whether the condition reads a variable that `label` reads too.
+fn is_chosen_on(condition: &str, label: &str) -> bool {
+    let column = |name: &str| name.rsplit('.').next().unwrap_or(name).to_lowercase();
+    let chosen_on: Vec<String> = variables(condition).into_iter().map(column).collect();
+    variables(label).into_iter().any(|name| chosen_on.contains(&column(name)))
+}
+
+/// The distinct names in a piece of code that are neither functions nor inside quotes.
+fn variables(code: &str) -> Vec<&str> {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
+    let pieces =
+        code.split('"').step_by(2).flat_map(|piece| piece.split_inclusive(|letter| !is_in_name(letter)));
+    let mut names = vec![];
+    for name in
+        pieces.filter(|piece| !piece.ends_with('(')).map(|piece| piece.trim_matches(|it| !is_in_name(it)))
+    {
+        if name.starts_with(char::is_alphabetic) && !NOT_VARIABLES.contains(&name) && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
