@@ -4,11 +4,12 @@
 //! signs, quotes and the spelling of counts to [`crate::present::typography`].
 
 use super::paraphrase;
-use super::wording::Shown;
+use super::wording::{Shown, degrees};
 use crate::data::{Cases, Notation, Rows};
 use crate::present::Digits;
 use crate::present::digits::count;
 use crate::present::words::counted;
+use crate::stats::one_way::FTest;
 use crate::syntax::is_plain_name;
 use crate::value::Basis;
 
@@ -51,6 +52,12 @@ pub fn p(digits: Digits, p: f64) -> String {
 pub fn p_at(digits: Digits, value: f64, level: f64) -> String {
     let alpha = Digits::default().format(Notation::Coefficient, (1.0 - level) / 5.0).show(1.0 - level);
     if level == 0.95 { p(digits, value) } else { format!("{} (α = {alpha})", p(digits, value)) }
+}
+
+/// `⟨F⟩(2, 114) = 3.21` and its p-value, or nothing if there is no error to test against.
+pub fn f_test(test: &FTest, digits: Digits) -> Vec<String> {
+    let f = format!("⟨F⟩({}, {}) = {}", test.df1, degrees(test.df2, digits), digits.measure(test.f()));
+    if test.f().is_finite() { vec![f, p(digits, test.p())] } else { vec![] }
 }
 
 pub fn is_significant(p: f64, level: f64) -> bool {

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::stats::moments::{Comoments, Moments};
+use crate::value::show::literal;
 
 pub fn two_cases(n: usize) -> Result<(), Fault> {
     match n {
@@ -36,4 +37,12 @@ pub fn must_vary(scores: &Scores, moments: &Moments, so: &str) -> Result<(), Fau
         ))
         .help("Put them in another unit first.")),
     }
+}
+
+pub fn must_have_groups(group: &Grouping) -> Result<(), Fault> {
+    let [only] = &group.categories.values[..] else { return Ok(()) };
+    let (label, only) = (&group.label, literal(only));
+    Err(Fault::undefined(format!(
+        "`{label}` is {only} in every row used, so there are no groups to compare."
+    )))
 }

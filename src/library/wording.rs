@@ -2,7 +2,7 @@
 
 use super::cautions;
 use super::frame::Scores;
-use crate::data::Cases;
+use crate::data::{Cases, Notation};
 use crate::present::digits::{count, exact};
 use crate::present::words::{code, counted};
 use crate::present::{CasesUsed, Digits, Format, Page};
@@ -31,6 +31,21 @@ pub fn headline_on(page: &mut Page, figures: impl IntoIterator<Item = String>, b
     }
 }
 
+/// A confidence level: `95%`.
+pub fn level_percent(level: f64) -> String {
+    format!("{}%", exact(level * 100.0))
+}
+
+/// `p = .046`, if there is a test.
+pub fn p_figure(p: f64, digits: Digits) -> Option<String> {
+    (!p.is_nan()).then(|| digits.p(p))
+}
+
+/// A format for an estimate that shows two digits of its `error`.
+pub fn error_format(estimate: &dyn Estimator, error: f64, digits: Digits) -> Format {
+    digits.format(estimate.notation(), error / 10.0)
+}
+
 /// An estimate as it is printed: its value and interval share one format, which follows its precision.
 pub struct Shown {
     pub format: Format,
@@ -51,7 +66,7 @@ impl Shown {
         let format = digits.format(estimate.notation(), estimate.se());
         let interval = estimate.interval(level);
         let [value, low, high] = [estimate.value(), interval.0, interval.1].map(|number| format.show(number));
-        Self { format, interval, value, low, high, level: format!("{}%", exact(level * 100.0)) }
+        Self { format, interval, value, low, high, level: level_percent(level) }
     }
 
     pub fn has_interval(&self) -> bool {
@@ -118,4 +133,15 @@ pub fn no_spread(x: &Scores) -> String {
         1 => format!("There is only one value of {}, so it shows no spread.", spoken(&x.label)),
         _ => format!("Every value of {} is {}, so there is no spread.", spoken(&x.label), exact(x[0])),
     }
+}
+
+/// Degrees of freedom, which have decimals only in Welch's tests.
+pub fn degrees(df: f64, digits: Digits) -> String {
+    if (df - df.round()).abs() < 1e-9 { exact(df.round()) } else { digits.measure(df) }
+}
+
+/// A share as the percentage that agrees with its printed figure: 1% for .01, though it be .007.
+pub fn as_percent(share: f64, digits: Digits) -> String {
+    let printed = digits.format(Notation::Coefficient, f64::NAN).as_printed(share);
+    Digits(digits.0.map(|decimals| decimals.saturating_sub(2))).percent(printed)
 }

@@ -103,7 +103,7 @@ pub fn interval_steps<const N: usize>(
 ) {
     let (low, high) = estimate.interval(level);
     let ends = format!("{} to {}", page.digits.worked(low), page.digits.worked(high));
-    page.equation(format!("{}% CI", exact(level * 100.0)), steps.into_iter().chain([ends]));
+    page.equation(format!("{} CI", level_percent(level)), steps.into_iter().chain([ends]));
 }
 
 /// An interval that reaches `critical` standard errors to each side of the estimate.

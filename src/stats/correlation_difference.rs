@@ -1,6 +1,7 @@
 //! Whether two correlations differ: in separate samples, or with one variable in common in the same sample.
 
 use super::correlation::{Triangle, fisher_interval, unexplained};
+use super::difference::{Bracketed, interval};
 
 /// A correlation, with the reciprocal of the variance of its Fisher's z.
 #[derive(Clone, Copy, Debug)]
@@ -31,11 +32,6 @@ pub fn dependence(Triangle { xy, xz, yz }: Triangle) -> f64 {
 
 /// Zou's (2007) interval for the first less the second, whose errors have the correlation `dependence`.
 pub fn zou_interval(both: [Sampled; 2], dependence: f64, level: f64) -> (f64, f64) {
-    let [(a_down, a_up), (b_down, b_up)] = both.map(|Sampled { r, df }| {
-        let (low, high) = fisher_interval(r, df, level);
-        (r - low, high - r)
-    });
-    let margin = |a: f64, b: f64| (a * a + b * b - 2.0 * dependence * a * b).max(0.0).sqrt();
-    let difference = both[0].r - both[1].r;
-    (difference - margin(a_down, b_up), difference + margin(a_up, b_down))
+    let [a, b] = both.map(|Sampled { r, df }| Bracketed { value: r, ends: fisher_interval(r, df, level) });
+    interval(a, b, dependence.min(1.0))
 }

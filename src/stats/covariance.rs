@@ -188,9 +188,14 @@ impl Covariances {
 
     /// The fewest and the most cases that a pair rests on.
     pub fn sizes(&self) -> (usize, usize) {
-        let sizes = || self.distinct_pairs().map(|(i, j)| self.pair(i, j).x.n);
-        (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0))
+        pair_sizes(self.k, |i, j| self.pair(i, j).x.n)
     }
+}
+
+/// The least and the greatest `n` among the pairs of `k` variables.
+pub fn pair_sizes(k: usize, n: impl Fn(usize, usize) -> usize) -> (usize, usize) {
+    let sizes = || distinct_pairs(k).map(|(i, j)| n(i, j));
+    (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0))
 }
 
 /// Each pair of `k` places once, the lower first.

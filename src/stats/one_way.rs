@@ -41,6 +41,11 @@ impl OneWay {
         self.between + self.within
     }
 
+    /// The moments of all cases together.
+    pub fn whole(&self) -> Moments {
+        Moments { n: self.n, mean: self.mean, squares: self.total() }
+    }
+
     pub fn eta_squared(&self) -> f64 {
         self.between / self.total()
     }

@@ -46,6 +46,11 @@ pub fn few_cases(n: usize, consequence: &str) -> Option<Caution> {
     })
 }
 
+/// As [`few_cases`], below [`VERY_FEW_CASES`].
+pub fn very_few_cases(n: Option<usize>, consequence: &str) -> Option<Caution> {
+    few_cases(n.filter(|&n| n < VERY_FEW_CASES)?, consequence)
+}
+
 /// A skew from this size on moves the shares of the normal curve by enough to matter.
 const MATERIAL_SKEW: f64 = 0.8;
 /// Standard errors by which it must differ from 0.
@@ -135,6 +140,13 @@ pub fn subgroup_norms(call: &str) -> Caution {
     }
 }
 
+/// The cautions of another result's reading.
+pub fn raised_by(result: &dyn Report, digits: Digits) -> Vec<Caution> {
+    let mut page = Page::new(digits);
+    result.report(&mut page);
+    page.cautions
+}
+
 /// The result that an estimate is a field of, if it is one.
 #[derive(Clone, Default)]
 pub struct Whole(Option<Arc<dyn Report>>);
@@ -146,9 +158,9 @@ impl Whole {
 
     /// Its cautions, which hold for its parts too. The part's own headline speaks of missing rows.
     pub fn cautions(&self, page: &mut Page) {
-        let mut own = Page::new(page.digits);
-        self.0.iter().for_each(|whole| whole.report(&mut own));
-        own.cautions.retain(|caution| caution.code != "missing_rows" && !page.cautions.contains(caution));
-        page.caution(own.cautions);
+        let Some(whole) = &self.0 else { return };
+        let mut raised = raised_by(&**whole, page.digits);
+        raised.retain(|caution| caution.code != "missing_rows" && !page.cautions.contains(caution));
+        page.caution(raised);
     }
 }

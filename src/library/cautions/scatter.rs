@@ -37,10 +37,10 @@ pub fn nonlinear(curve: &Curve, [x, y]: [&str; 2], next: &str, digits: Digits) -
     }
 }
 
-/// The terms that let a regression follow the curve in `x`: `x, x^2`.
-pub fn powers(x: &str, curve: &Curve) -> String {
+/// The further terms that let a regression follow the curve in `x`: `x^2`, and perhaps `x^3`.
+pub fn powers(x: &str, curve: &Curve) -> Vec<String> {
     let base = if x.contains([' ', '^', '+', '-', '*', '/']) { format!("({x})") } else { x.into() };
-    if curve.bends_once { format!("{x}, {base}^2") } else { format!("{x}, {base}^2, {base}^3") }
+    (2..=if curve.bends_once { 2 } else { 3 }).map(|power| format!("{base}^{power}")).collect()
 }
 
 /// A number of bins that can follow a curve and still holds several cases in each.

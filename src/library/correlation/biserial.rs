@@ -2,7 +2,7 @@
 
 use super::pair::Pair;
 use super::pictures;
-use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
+use super::result::{Cited, Correlation, Measure, Reading};
 use super::sides::{Sides, YesNo, must_have_both, small_group};
 use crate::library::cautions::scatter::piled;
 use crate::library::cautions::selection::{same_rows, selected};
@@ -166,7 +166,7 @@ impl Measure for Split {
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
-        match self.fisher_df(self.n()) {
+        match self.fisher_df() {
             Some(df) => fisher_interval(self.value(), df, level),
             None => biserial_interval(self.value(), self.share(), self.n(), level),
         }
@@ -251,10 +251,6 @@ impl Measure for Split {
         page.caution(selected([x, &self.pair.y], &[x], digits));
     }
 
-    fn odds_cautions(&self, page: &mut Page) {
-        lopsided(self.pair.x.len(), LOPSIDED, page);
-    }
-
     fn plot(&self, stated: String) -> Plot {
         groups::plot(&self.pair.x, &pictures::two_groups(&self.pair.y), stated)
     }
@@ -273,8 +269,8 @@ impl Measure for Split {
         "correlation"
     }
 
-    fn fisher_df(&self, n: f64) -> Option<f64> {
-        (self.nature == Nature::Groups).then(|| (n - 3.0) / self.tate())
+    fn fisher_df(&self) -> Option<f64> {
+        (self.nature == Nature::Groups).then(|| (self.n() - 3.0) / self.tate())
     }
 
     fn as_product_moment(&self) -> Result<f64, Fault> {

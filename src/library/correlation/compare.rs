@@ -1,7 +1,7 @@
 //! The test of the difference between two correlations.
 
 use super::result::Correlation;
-use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+use crate::library::cautions::very_few_cases;
 use crate::library::plots::layout::point;
 use crate::library::plots::naming::{caption, cases_shown};
 use crate::library::prelude::*;
@@ -87,7 +87,7 @@ result! {
 
 fn sampled(given: &Given<Correlation>) -> Result<Sampled, Fault> {
     let (r, label) = (given.value(), &given.label);
-    let problem = match (given.measure.fisher_df(given.basis.size()), given.basis.n) {
+    let problem = match (given.measure.fisher_df(), given.basis.n) {
         (None, _) => format!("is a {}, to which Fisher's z doesn't apply", given.name()),
         _ if r.abs() == 1.0 => "is a perfect correlation, whose Fisher's z is infinite".into(),
         (Some(df), _) if df > 0.0 => return Ok(Sampled { r, df }),
@@ -188,7 +188,7 @@ impl Pictured for Comparison {
                 (columns[1..].iter().map(name).collect(), cases_shown(&columns[0].cases))
             }
         };
-        let (level, [difference, low, high, ..]) = (exact(self.level * 100.0), self.shown(Digits::default()));
+        let (level, [difference, low, high, ..]) = (level_percent(self.level), self.shown(Digits::default()));
         let rows = || self.both.into_iter().zip([0.0, 1.0]);
         let intervals = rows().map(|(Sampled { r, df }, y)| {
             <[f64; 2]>::from(fisher_interval(r, df, self.level)).map(|x| [x, y])
@@ -199,7 +199,7 @@ impl Pictured for Comparison {
                 .with(Mark::Segments(intervals.collect()), Ink::Series(0))
                 .with(Mark::Points(rows().map(|(own, y)| point(own.r, y)).collect()), Ink::Series(0));
         let reading = format!(
-            "Each point is a correlation, with its {level}% interval. Whether those overlap is no test: go by the interval \
+            "Each point is a correlation, with its {level} interval. Whether those overlap is no test: go by the interval \
      of the difference, {difference}, which runs from {low} to {high}."
         );
         let same =
@@ -234,7 +234,7 @@ impl Report for Comparison {
         let figures = [
             format!("{test} = {}", digits.measure(self.statistic)),
             apa::p(digits, p),
-            format!("difference = {difference}, {}% CI [{low}, {high}]", exact(self.level * 100.0)),
+            format!("difference = {difference}, {} CI [{low}, {high}]", level_percent(self.level)),
             n,
         ];
         Some(apa::sentence(format!("The correlations {both} {verdict}"), figures))
@@ -243,11 +243,11 @@ impl Report for Comparison {
     fn report(&self, page: &mut Page) {
         let (digits, p, format) = (page.digits, self.p(), self.format(page.digits));
         let [difference, low, high, first, second] = self.shown(digits);
-        let (level, statistic) = (exact(self.level * 100.0), digits.measure(self.statistic));
+        let (level, statistic) = (level_percent(self.level), digits.measure(self.statistic));
         let figures = |test: String| {
             [
                 format!("difference = {difference}"),
-                format!("{level}% CI {low} to {high}"),
+                format!("{level} CI {low} to {high}"),
                 format!("{test} = {statistic}"),
                 digits.p(p),
             ]
@@ -302,7 +302,7 @@ impl Report for Comparison {
             );
         }
         let consequence = "only a huge difference would show. Collect more before you rely on this.";
-        page.caution(few_cases(fewest, consequence).filter(|_| fewest < VERY_FEW_CASES));
+        page.caution(very_few_cases(Some(fewest), consequence));
     }
 
     fn explain(&self, page: &mut Page) {

@@ -1,21 +1,18 @@
 //! The correlation ratio.
 
-use super::multiple::f_cited;
 use crate::data::Categories;
 use crate::library::cautions::scatter::bins_for;
 use crate::library::plots::groups;
 use crate::library::prelude::*;
-use crate::library::refusals::must_vary;
+use crate::library::refusals::{must_have_groups, must_vary};
+use crate::library::regression::groups::{SMALL_GROUP, groups_grid};
 use crate::present::Caution;
 use crate::stats::moments::{Comoments, Moments};
 use crate::stats::one_way::{OneWay, equal_bins};
-use crate::value::show::{bare, literal};
+use crate::value::show::bare;
 
 /// Numbers with more distinct values than this may be scores and not the names of groups.
 const MANY_VALUES: usize = 12;
-/// With fewer cases than this to a group, chance alone makes eta large.
-const SMALL_GROUP: usize = 5;
-const MOST_SHOWN: usize = 20;
 
 numbers! {
     Bins(usize, Plain) = Domain::from(2.0).whole();
@@ -113,12 +110,7 @@ impl Eta {
     fn new(y: Scores, group: Grouping, bins: Option<usize>) -> Result<Self, Fault> {
         let (categories, label, n) = (&*group.categories, &group.label, y.len());
         let distinct = categories.values.len();
-        if distinct == 1 {
-            let only = literal(&categories.values[0]);
-            return Err(Fault::undefined(format!(
-                "`{label}` is {only} in every row used, so there are no groups to compare."
-            )));
-        }
+        must_have_groups(&group)?;
         if bins.is_none() && is_continuous(categories) {
             let message = format!(
                 "`{label}` has {} different values in {}, which is too many to treat each as a group.",
@@ -136,11 +128,7 @@ impl Eta {
                 OneWay::of(&y, &codes, bins[distinct - 1] as usize + 1)
             }
         };
-        must_vary(
-            &y,
-            &Moments { n, mean: sums.mean, squares: sums.total() },
-            "there is no variance to account for",
-        )?;
+        must_vary(&y, &sums.whole(), "there is no variance to account for")?;
         if sums.groups.len() == n {
             return Err(Fault::undefined(format!(
                 "Each group of `{label}` has only one case, so eta would be 1 whatever the scores."
@@ -165,16 +153,10 @@ impl Eta {
 
     /// A grid with a row for each of the first groups.
     fn grid<const N: usize>(&self, headers: [&str; N], cells: impl Fn(&Moments) -> [String; N]) -> Grid {
-        let groups = &self.sums.groups;
-        let shown = if groups.len() <= MOST_SHOWN { groups.len() } else { MOST_SHOWN / 4 };
-        let mut grid = Grid::labelled([&*clipped(&self.group.label, 24), "n"].into_iter().chain(headers));
-        for (place, group) in groups.iter().enumerate().take(shown) {
-            grid.row([self.name(place), count(group.n)].into_iter().chain(cells(group)));
-        }
-        if shown < groups.len() {
-            grid.row([format!("{} more", count(groups.len() - shown))]);
-        }
-        grid
+        let name = |place| self.name(place);
+        groups_grid(&self.group.label, &self.sums, name, &headers, |place| {
+            cells(&self.sums.groups[place]).into()
+        })
     }
 
     /// The share of the variance that a straight line accounts for, if the groups are ordered numbers.
@@ -214,7 +196,7 @@ impl Report for Eta {
         let size = format!("η² = {}", digits.coefficient(share));
         Some(apa::sentence(
             claim,
-            [f_cited(&test, digits), apa::p(digits, test.p()), size, apa::n_of(&self.y.cases)],
+            apa::f_test(&test, digits).into_iter().chain([size, apa::n_of(&self.y.cases)]),
         ))
     }
 
@@ -227,7 +209,7 @@ impl Report for Eta {
             format!("eta² = {}", digits.coefficient(share)),
         ];
         headline(page, figures.into_iter().chain([digits.p(test.p())]), &self.y.cases);
-        let format = digits.scaled((sums.total() / sums.n as f64).sqrt());
+        let format = digits.scaled(sums.whole().sd(Divisor::N));
         page.grid(self.grid(["mean", "SD"], |group| {
             [group.mean, group.sd(Divisor::NMinusOne)].map(|x| format.show(x))
         }));

@@ -3,7 +3,7 @@
 use crate::data::{Cells, NamedColumn, Origin, Sample, Size, Table};
 use crate::library::prelude::*;
 use crate::stats::correlation::p_value;
-use crate::stats::covariance::{Columns, Covariances, distinct_pairs};
+use crate::stats::covariance::{Columns, Covariances, distinct_pairs, pair_sizes};
 use crate::stats::order::extremes;
 use crate::value::TableType;
 use crate::value::show::condition;
@@ -80,12 +80,6 @@ pub trait Pairwise: Send + Sync + 'static {
     /// Whether `i` varies in the rows that also have `j`.
     fn varies(&self, i: usize, j: usize) -> bool;
 
-    /// The fewest and the most cases that a pair of the `k` variables rests on.
-    fn sizes(&self, k: usize) -> (usize, usize) {
-        let sizes = || distinct_pairs(k).map(|(i, j)| self.n(i, j));
-        (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0))
-    }
-
     /// What stands before `r` and `correlation`, with its space.
     fn kind(&self) -> &'static str {
         ""
@@ -141,19 +135,22 @@ pub fn matrix_of(items: Items, pairs: impl Pairwise, rules: &'static Rule) -> (T
     };
     let first = NamedColumn::new(first_header(items.names.iter().map(|name| &**name)), names);
     let table = Table::new([first].into_iter().chain(items.names.iter().enumerate().map(column)).collect());
-    let size = match pairs.sizes(items.names.len()) {
+    let sizes = pair_sizes(items.names.len(), |i, j| pairs.n(i, j));
+    let size = match sizes {
         (fewest, most) if fewest == most => Size::Cases(most),
         sizes => Size::Each(sizes.into(), "pair"),
     };
     let sample = Sample { size, ..Sample::of(&items.cases) };
     let origin = Origin { correlation: pairs.kind(), ..Origin::new(items.label.clone(), sample) };
     let table = table.computed_from(origin);
-    told(table, Matrix { items, pairs, rules })
+    told(table, Matrix { items, pairs, sizes, rules })
 }
 
 struct Matrix<P> {
     items: Items,
     pairs: P,
+    /// The fewest and the most cases that a pair rests on.
+    sizes: (usize, usize),
     rules: &'static Rule,
 }
 
@@ -277,7 +274,7 @@ impl<P: Pairwise> Report for Matrix<P> {
 
     fn report(&self, page: &mut Page) {
         let (pairs, digits, k) = (&self.pairs, page.digits, self.items.names.len());
-        let (fewest, most) = pairs.sizes(k);
+        let (fewest, most) = self.sizes;
         let n = if fewest == most {
             count(most)
         } else {

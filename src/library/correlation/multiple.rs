@@ -6,17 +6,14 @@ use super::residuals::must_fit;
 use crate::library::plots::naming::{caption, cases_shown};
 use crate::library::prelude::*;
 use crate::library::refusals::must_vary;
-use crate::library::regression::cautions::{curved, stray_case};
+use crate::library::regression::cautions::{CASES_PER_WEIGHT, curved, stray_case};
 use crate::library::regression::predictors::{Model, Predictors, check_size};
 use crate::present::Caution;
 use crate::stats::correlation::{Triangle, unexplained};
 use crate::stats::least_squares::Fit;
-use crate::stats::moments::{Comoments, Moments};
+use crate::stats::moments::Comoments;
 use crate::stats::one_way::FTest;
 use crate::stats::scatter::MATERIAL_CHANGE;
-
-/// With fewer cases than this for each weight, chance alone makes R large.
-const CASES_PER_WEIGHT: usize = 5;
 
 builtins! {
     /// The multiple correlation R: how closely a variable follows the best weighted sum of several others.
@@ -91,8 +88,7 @@ result! {
 impl Multiple {
     fn of_scores(model: Model) -> Result<Self, Fault> {
         let (fit, terms) = (model.fit()?, model.names.len());
-        let moments = Moments { n: fit.n, mean: fit.means[terms], squares: fit.squares(terms) };
-        must_vary(&model.y, &moments, "there is nothing to predict")?;
+        must_vary(&model.y, &fit.moments(terms), "there is nothing to predict")?;
         Ok(Self { test: fit.test(), n: Some(fit.n), source: Source::Scores(Box::new((model, fit))) })
     }
 
@@ -114,7 +110,7 @@ impl Multiple {
     }
 
     fn r2(&self) -> f64 {
-        self.test.explained / (self.test.explained + self.test.residual)
+        self.test.share()
     }
 
     fn adjusted_r2(&self) -> f64 {
@@ -210,14 +206,6 @@ impl Pictured for Multiple {
     }
 }
 
-/// `⟨F⟩(2, 114) = 3.21`, or nothing if it isn't a number.
-pub(super) fn f_cited(test: &FTest, digits: Digits) -> String {
-    match test.f().is_finite() && test.df2 >= 1.0 {
-        true => format!("⟨F⟩({}, {}) = {}", test.df1, test.df2, digits.measure(test.f())),
-        false => String::new(),
-    }
-}
-
 impl Report for Multiple {
     fn apa(&self, digits: Digits) -> Option<String> {
         let (r2, (y, on)) = (self.r2(), self.names());
@@ -225,7 +213,7 @@ impl Report for Multiple {
             format!("A regression on {on} accounted for {} of the variance in {y}", digits.percent(r2));
         let sizes = [("⟨R⟩", r2.sqrt()), ("⟨R⟩²", r2), ("adjusted ⟨R⟩²", self.adjusted_r2())];
         let sizes = sizes.map(|(symbol, size)| format!("{symbol} = {}", digits.coefficient(size)));
-        let test = [f_cited(&self.test, digits), apa::p(digits, self.test.p()), apa::n(&self.basis())];
+        let test = apa::f_test(&self.test, digits).into_iter().chain([apa::n(&self.basis())]);
         Some(apa::sentence(claim, sizes.into_iter().chain(test)))
     }
 
@@ -233,7 +221,7 @@ impl Report for Multiple {
         let (digits, r2, p) = (page.digits, self.r2(), self.test.p());
         let figures =
             [format!("R = {}", digits.coefficient(r2.sqrt())), format!("R² = {}", digits.coefficient(r2))];
-        headline_on(page, figures.into_iter().chain((!p.is_nan()).then(|| digits.p(p))), &self.basis());
+        headline_on(page, figures.into_iter().chain(p_figure(p, digits)), &self.basis());
         let (y, on) = self.names();
         page.say(format!(
             "The best prediction from {on} accounts for {} of the variance in {y}.",

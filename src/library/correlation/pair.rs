@@ -123,6 +123,6 @@ fn how_to_follow(curve: &Curve, x: &Scores, y: &Scores) -> String {
     let (x, y, share) = (&x.label, &y.label, OneWay::of(y, &codes, edges.len() + 1).eta_squared());
     match share >= curve.line + curve.gain / 2.0 {
         true => format!("`eta({y}, group={x}, bins={bins}){rows}` measures a relation of any shape."),
-        false => format!("`regress({y}, on=[{}]){rows}` fits the curve.", powers(x, curve)),
+        false => format!("`regress({y}, on=[{x}, {}]){rows}` fits the curve.", powers(x, curve).join(", ")),
     }
 }

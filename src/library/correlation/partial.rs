@@ -2,11 +2,11 @@
 
 use super::pictures;
 use super::residuals::{Controlled, Removed};
-use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
-use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+use super::result::{Cited, Correlation, Measure, Reading};
+use crate::library::cautions::very_few_cases;
 use crate::library::prelude::*;
 use crate::library::regression::predictors::Predictors;
-use crate::stats::correlation::{classic_se, fisher_interval};
+use crate::stats::correlation::classic_se;
 
 /// A correlation that moves by less than this has hardly changed.
 const SLIGHT_CHANGE: f64 = 0.05;
@@ -123,10 +123,6 @@ impl Measure for Partial {
         classic_se(self.value(), self.0.effective_n())
     }
 
-    fn interval(&self, level: f64) -> (f64, f64) {
-        fisher_interval(self.value(), self.0.effective_n() - 3.0, level)
-    }
-
     fn p(&self) -> f64 {
         self.0.p()
     }
@@ -175,10 +171,6 @@ impl Measure for Partial {
         self.0.cautions(Removed::FromBoth, page);
     }
 
-    fn odds_cautions(&self, page: &mut Page) {
-        self.0.n.into_iter().for_each(|n| lopsided(n, LOPSIDED, page));
-    }
-
     fn plot(&self, stated: String) -> Plot {
         pictures::residuals(&self.0, Removed::FromBoth, stated)
     }
@@ -194,7 +186,7 @@ impl Measure for Partial {
         self.0.residuals().map(|it| [&it.x, &it.model.y])
     }
 
-    fn fisher_df(&self, _: f64) -> Option<f64> {
+    fn fisher_df(&self) -> Option<f64> {
         Some(self.0.effective_n() - 3.0)
     }
 }
@@ -247,7 +239,7 @@ impl Report for Semipartial {
         let (Controlled { semipartial, plain, n, .. }, digits, p) = (&self.0, page.digits, self.0.p());
         let [x, y, z] = self.0.names();
         let value = format!("semipartial r = {}", digits.coefficient(*semipartial));
-        headline_on(page, [value].into_iter().chain((!p.is_nan()).then(|| digits.p(p))), &self.basis());
+        headline_on(page, [value].into_iter().chain(p_figure(p, digits)), &self.basis());
         let [added, alone] = [semipartial, plain].map(|r| digits.percent(r * r));
         page.say(match semipartial {
             0.0 => format!(
@@ -270,7 +262,7 @@ impl Report for Semipartial {
             });
         }
         let consequence = "chance alone can add a large share. Collect more before you rely on this.";
-        page.caution(n.filter(|&n| n < VERY_FEW_CASES).and_then(|n| few_cases(n, consequence)));
+        page.caution(very_few_cases(*n, consequence));
         self.0.cautions(Removed::FromX, page);
     }
 

@@ -3,12 +3,12 @@
 use super::matrix::{as_one_table, matrix, matrix_type};
 use super::pair::Pair;
 use super::pictures;
-use super::result::{Cited, Correlation, Measure, Reading, lopsided};
+use super::result::{Cited, Correlation, Measure, Reading};
 use crate::data::Table;
 use crate::library::prelude::*;
 use crate::library::refusals::two_cases;
 use crate::library::working::{deviations, divisor_symbol};
-use crate::stats::correlation::{classic_se, fisher_interval, p_value, unexplained, without_rounding};
+use crate::stats::correlation::{classic_se, p_value, unexplained, without_rounding};
 use crate::stats::moments::Comoments;
 use crate::stats::scatter::{MATERIAL_CHANGE, Predicted};
 
@@ -205,8 +205,8 @@ impl Measure for Pearson {
         classic_se(self.r, self.n as f64)
     }
 
-    fn interval(&self, level: f64) -> (f64, f64) {
-        fisher_interval(self.r, self.n as f64 - 3.0, level)
+    fn fisher_df(&self) -> Option<f64> {
+        Some(self.n as f64 - 3.0)
     }
 
     fn p(&self) -> f64 {
@@ -280,10 +280,8 @@ impl Measure for Pearson {
         }
     }
 
-    fn odds_cautions(&self, page: &mut Page) {
-        let consequence = "the classic formula understates the error of r, and the errors are lopsided, so \
-                           these odds don't hold.";
-        lopsided(self.n, consequence, page);
+    fn odds_fail(&self) -> &'static str {
+        "the classic formula understates the error of r, and the errors are lopsided, so these odds don't hold."
     }
 
     fn plot(&self, stated: String) -> Plot {

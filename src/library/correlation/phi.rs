@@ -1,12 +1,12 @@
 //! The correlation of two yes-or-no variables.
 
 use super::pictures;
-use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
+use super::result::{Cited, Correlation, Measure, Reading};
 use super::sides::{Sides, YesNo, must_have_both, small_group};
 use crate::library::plots::bars;
 use crate::library::prelude::*;
 use crate::library::refusals::two_cases;
-use crate::stats::correlation::{fisher_interval, unexplained};
+use crate::stats::correlation::unexplained;
 use crate::stats::dichotomy::Fourfold;
 
 /// A limit on phi that is nearer to 0 than this is worth a sentence.
@@ -49,13 +49,6 @@ struct Phi {
     table: Fourfold,
 }
 
-impl Phi {
-    /// With n − 3 for n, as for Pearson's r, which keeps the interval honest in small samples.
-    fn df(&self) -> f64 {
-        (unexplained(self.value()) / self.se()).powi(2) * (1.0 - 3.0 / self.table.n())
-    }
-}
-
 impl Measure for Phi {
     fn symbol(&self) -> &'static str {
         "phi"
@@ -67,10 +60,6 @@ impl Measure for Phi {
 
     fn se(&self) -> f64 {
         self.table.se()
-    }
-
-    fn interval(&self, level: f64) -> (f64, f64) {
-        fisher_interval(self.value(), self.df(), level)
     }
 
     fn p(&self) -> f64 {
@@ -130,10 +119,6 @@ impl Measure for Phi {
         page.caution(small_group(&self.a).or_else(|| small_group(&self.b)));
     }
 
-    fn odds_cautions(&self, page: &mut Page) {
-        lopsided(self.a.len(), LOPSIDED, page);
-    }
-
     fn plot(&self, stated: String) -> Plot {
         bars::crossed(&pictures::two_groups(&self.a), &pictures::two_groups(&self.b), stated)
     }
@@ -150,7 +135,8 @@ impl Measure for Phi {
         "relation"
     }
 
-    fn fisher_df(&self, _: f64) -> Option<f64> {
-        Some(self.df())
+    /// With n − 3 for n, as for Pearson's r, which keeps the interval honest in small samples.
+    fn fisher_df(&self) -> Option<f64> {
+        Some((unexplained(self.value()) / self.se()).powi(2) * (1.0 - 3.0 / self.table.n()))
     }
 }

@@ -1,14 +1,14 @@
 //! The correlations of ranks: Spearman's rho and Kendall's tau.
 
 use super::pictures;
-use super::result::{Cited, Correlation, LOPSIDED, Measure, Reading, lopsided};
+use super::result::{Cited, Correlation, Measure, Reading};
 use crate::library::cautions::scatter::bins_for;
 use crate::library::cautions::selection::{same_rows, selected};
 use crate::library::prelude::*;
 use crate::library::refusals::must_correlate;
 use crate::library::working::by_case;
 use crate::present::Caution;
-use crate::stats::correlation::{fisher_interval, fisher_se, p_value, without_rounding};
+use crate::stats::correlation::{fisher_se, p_value, without_rounding};
 use crate::stats::moments::Comoments;
 use crate::stats::rank_correlation::{Concordance, Ranked, Turn, spearman_df};
 use crate::stats::sum::sum_pairs_by;
@@ -164,10 +164,6 @@ impl Measure for Order {
         fisher_se(self.value(), self.df())
     }
 
-    fn interval(&self, level: f64) -> (f64, f64) {
-        fisher_interval(self.value(), self.df(), level)
-    }
-
     fn p(&self) -> f64 {
         match self.pairs {
             _ if self.value().abs() == 1.0 => self.ranks.perfect_p(),
@@ -252,10 +248,6 @@ impl Measure for Order {
         page.caution(selected([&self.x, &self.y], &[&self.x, &self.y], page.digits));
     }
 
-    fn odds_cautions(&self, page: &mut Page) {
-        lopsided(self.x.len(), LOPSIDED, page);
-    }
-
     fn plot(&self, stated: String) -> Plot {
         pictures::ranks([&self.x, &self.y], &self.ranks, self.value() < 0.0, stated)
     }
@@ -275,7 +267,7 @@ impl Measure for Order {
         "steady rise or fall in the relation"
     }
 
-    fn fisher_df(&self, _: f64) -> Option<f64> {
+    fn fisher_df(&self) -> Option<f64> {
         Some(self.df())
     }
 

@@ -106,8 +106,8 @@ impl Residuals {
                     curve.is_clear(given.len() as f64) && sole_support(z, left, 1.0 - share).is_none()
                 })?;
                 let next = format!(
-                    "Only the line is taken out. To take out the curve, put `{}` in `given=[...]`.",
-                    powers(z, &curve)
+                    "Only the line is taken out. To take out the curve, put `{z}, {}` in `given=[...]`.",
+                    powers(z, &curve).join(", ")
                 );
                 Some(nonlinear(&curve, [z, &scores.label], &next, digits))
             },

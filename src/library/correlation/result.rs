@@ -1,10 +1,10 @@
 //! The result that every coefficient of correlation gives, and the sentences that read one.
 
 use super::sides::Sides;
-use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+use crate::library::cautions::{VERY_FEW_CASES, few_cases, very_few_cases};
 use crate::library::plots::estimate::figure;
 use crate::library::prelude::*;
-use crate::stats::correlation::{alienation, efficiency};
+use crate::stats::correlation::{alienation, efficiency, fisher_interval};
 
 /// What sets one coefficient apart from the others. A number that is undefined is NaN.
 pub trait Measure: Send + Sync {
@@ -15,7 +15,12 @@ pub trait Measure: Send + Sync {
 
     fn se(&self) -> f64;
 
-    fn interval(&self, level: f64) -> (f64, f64);
+    /// The reciprocal of the variance of its Fisher's z, if that z is its sampling scale.
+    fn fisher_df(&self) -> Option<f64>;
+
+    fn interval(&self, level: f64) -> (f64, f64) {
+        fisher_interval(self.value(), self.fisher_df().unwrap_or(f64::NAN), level)
+    }
 
     fn p(&self) -> f64;
 
@@ -31,7 +36,10 @@ pub trait Measure: Send + Sync {
 
     fn cautions(&self, page: &mut Page);
 
-    fn odds_cautions(&self, page: &mut Page);
+    /// Why the odds of a P.E. fail in a small sample, to end the sentence "With only 12 cases, ...".
+    fn odds_fail(&self) -> &'static str {
+        "the errors of a correlation are lopsided, so these odds don't hold."
+    }
 
     /// Its picture, whose caption opens with the sentence `stated`.
     fn plot(&self, stated: String) -> Plot;
@@ -40,18 +48,11 @@ pub trait Measure: Send + Sync {
     fn cited(&self) -> Cited;
 
     /// The two variables, so that the reading can word one that has only two values as groups.
-    fn variables(&self) -> Option<[&Scores; 2]> {
-        None
-    }
+    fn variables(&self) -> Option<[&Scores; 2]>;
 
     /// The kind of relation that a value of 0 rules out.
     fn relation(&self) -> &'static str {
         "straight-line relation"
-    }
-
-    /// The reciprocal of the variance of its Fisher's z on `n` cases, if that z is its sampling scale.
-    fn fisher_df(&self, n: f64) -> Option<f64> {
-        Some(n - 3.0)
     }
 
     /// The value, if its square is a share of variance.
@@ -108,19 +109,6 @@ impl Correlation {
     }
 }
 
-/// Puts a caution on the odds of a P.E. in the place of the general one on very few cases.
-pub fn lopsided(n: usize, consequence: &str, page: &mut Page) {
-    if let Some(caution) =
-        few_cases(n, &format!("{consequence} `ci` gives an interval that allows for this."))
-    {
-        page.cautions.retain(|caution| caution.code != "few_cases");
-        page.caution([caution]);
-    }
-}
-
-/// What [`lopsided`] says of most coefficients.
-pub const LOPSIDED: &str = "the errors of a correlation are lopsided, so these odds don't hold.";
-
 impl Estimator for Correlation {
     fn about(&self) -> About {
         About::coefficient(self.measure.symbol(), self.measure.method(), (-1.0, 1.0))
@@ -149,12 +137,18 @@ impl Estimator for Correlation {
     fn cautions(&self, page: &mut Page) {
         let consequence = "even unrelated variables often correlate strongly, and one more case could \
                            change the picture. Collect more before you rely on this.";
-        page.caution(self.basis.n.filter(|&n| n < VERY_FEW_CASES).and_then(|n| few_cases(n, consequence)));
+        page.caution(very_few_cases(self.basis.n, consequence));
         self.measure.cautions(page);
     }
 
     fn odds_cautions(&self, page: &mut Page) {
-        self.measure.odds_cautions(page);
+        let consequence =
+            format!("{} `ci` gives an interval that allows for this.", self.measure.odds_fail());
+        if let Some(caution) = self.basis.n.and_then(|n| few_cases(n, &consequence)) {
+            // It takes the place of the general caution on very few cases.
+            page.cautions.retain(|caution| caution.code != "few_cases");
+            page.caution([caution]);
+        }
     }
 }
 
@@ -184,7 +178,7 @@ impl Report for Correlation {
     }
 
     fn report(&self, page: &mut Page) {
-        let p = Some(self.measure.p()).filter(|p| !p.is_nan()).map(|p| page.digits.p(p));
+        let p = p_figure(self.measure.p(), page.digits);
         let shown = estimate_headline(page, self, p);
         let names = self.names.as_ref().map(|both| both.each_ref().map(spoken));
         let names = names.as_ref().map_or(["one variable", "the other"], |[x, y]| [&**x, &**y]);

@@ -5,7 +5,7 @@ use super::stray_value::stray_value;
 use crate::data::Cells;
 use crate::library::cautions::VERY_FEW_CASES;
 use crate::library::correlation::pictures::{HELD, outline};
-use crate::library::correlation::result::{Cited, LOPSIDED, Measure, Reading, lopsided};
+use crate::library::correlation::result::{Cited, Measure, Reading};
 use crate::library::correlation::sides::small_group;
 use crate::library::plots::marks::labels;
 use crate::library::plots::naming::{caption, cases_shown, name_of};
@@ -194,10 +194,6 @@ impl Measure for Polychoric {
         page.caution(thin);
     }
 
-    fn odds_cautions(&self, page: &mut Page) {
-        lopsided(self.variables[0].len(), LOPSIDED, page);
-    }
-
     fn plot(&self, stated: String) -> Plot {
         let reach = |side| self.thresholds(side).iter().fold(3.0, |reach: f64, z| reach.max(z.abs() + 0.6));
         let middle = |side: usize, place: usize| {
@@ -238,7 +234,7 @@ impl Measure for Polychoric {
         Some(self.variables.each_ref())
     }
 
-    fn fisher_df(&self, _: f64) -> Option<f64> {
+    fn fisher_df(&self) -> Option<f64> {
         Some(self.fit.fisher_df())
     }
 }

@@ -141,9 +141,7 @@ impl Ancova {
         let of = |values: &[f64]| OneWay::of(values, &self.data.group.categories.codes, self.data.count());
         let sums = |term: &Term| match term {
             Term::Numbers(values) => of(values),
-            Term::Dummy(codes, own) => {
-                of(&codes.iter().map(|code| f64::from(code == own)).collect::<Vec<_>>())
-            }
+            dummy => of(&Vec::from_iter((0..self.data.sums.n).map(|case| dummy.value(case)))),
         };
         let all =
             self.by_group.get_or_init(|| self.design.terms[self.covariates()].iter().map(sums).collect());

@@ -4,7 +4,6 @@ use super::ancova::{AdjustedMeans, Ancova};
 use super::cautions::stray_case;
 use super::groups::{Variation, explain_f, f_figures, graded_share};
 use super::predictors::predictors_of;
-use super::reading::as_percent;
 use super::regress::Source;
 use crate::library::prelude::*;
 use crate::present::{Caution, Format};
@@ -21,7 +20,7 @@ const MATERIAL: f64 = 0.01;
 const MOST_COVARIATES: usize = 3;
 
 fn scale_of(sums: &OneWay, digits: Digits) -> Format {
-    digits.scaled((sums.total() / sums.n as f64).sqrt())
+    digits.scaled(sums.whole().sd(Divisor::N))
 }
 
 fn matters(test: &FTest, tries: usize) -> bool {
@@ -31,7 +30,7 @@ fn matters(test: &FTest, tries: usize) -> bool {
 impl Ancova {
     pub fn format(&self, digits: Digits) -> Format {
         let sums = &self.data.sums;
-        digits.format(Notation::Plain, self.row(0).se.min((sums.total() / sums.n as f64).sqrt() / 10.0))
+        digits.format(Notation::Plain, self.row(0).se.min(sums.whole().sd(Divisor::N) / 10.0))
     }
 
     /// Whether the groups' own lines are clearly and materially not parallel.

@@ -1,7 +1,6 @@
 //! The one-way analysis of variance.
 
 use super::groups::{Grouped, Variation, explain_f, f_figures, graded_share, name_the_groups, of_test};
-use super::reading::as_percent;
 use crate::library::prelude::*;
 use crate::library::refusals::must_vary;
 use crate::present::Format;
@@ -78,8 +77,7 @@ result! {
 
 impl Anova {
     fn new(data: Grouped) -> Result<Self, Fault> {
-        let whole = Moments { n: data.sums.n, mean: data.sums.mean, squares: data.sums.total() };
-        must_vary(&data.y, &whole, "there are no differences to test")?;
+        must_vary(&data.y, &data.sums.whole(), "there are no differences to test")?;
         Ok(Self { test: data.sums.test(), data })
     }
 
@@ -106,7 +104,7 @@ impl Anova {
     }
 
     pub fn format(&self, digits: Digits) -> Format {
-        digits.scaled((self.data.sums.total() / self.data.sums.n as f64).sqrt())
+        digits.scaled(self.data.sums.whole().sd(Divisor::N))
     }
 
     fn row(&self, place: usize) -> Means {

@@ -2,7 +2,7 @@
 
 use super::predictors::Model;
 use super::regress::{Regression, Source};
-use crate::library::cautions::scatter::{how_to_leave_out, influential, nonlinear, piled};
+use crate::library::cautions::scatter::{how_to_leave_out, influential, nonlinear, piled, powers};
 use crate::library::cautions::selection::{NO_TRUER, Third, cut, restricted};
 use crate::library::prelude::*;
 use crate::present::Caution;
@@ -12,7 +12,7 @@ use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, is_two_valued, sole_suppor
 
 /// With fewer cases than this for each weight, an equation fits its sample far better than it will fit
 /// others.
-const CASES_PER_WEIGHT: usize = 5;
+pub const CASES_PER_WEIGHT: usize = 5;
 
 pub fn cautions(regression: &Regression, page: &mut Page) {
     let (fit, digits) = (&regression.fit, page.digits);
@@ -133,10 +133,8 @@ pub fn curved(
     // A power of a variable curves whenever the variable does, and the variable is the one to name.
     let (curve, x) =
         clear.max_by(|a, b| b.1.contains('^').cmp(&a.1.contains('^')).then(a.0.gain.total_cmp(&b.0.gain)))?;
-    let base = if x.contains([' ', '^', '+', '-', '*', '/']) { format!("({x})") } else { x.to_string() };
     let is_new = |power: &String| model.numeric.iter().all(|other| *other.label != **power);
-    let powers =
-        (2..=if curve.bends_once { 2 } else { 3 }).map(|power| format!("{base}^{power}")).filter(is_new);
+    let powers = powers(x, &curve).into_iter().filter(is_new);
     let next = match listed(powers.map(code), "and") {
         powers if powers.is_empty() => String::new(),
         powers => format!("To fit the curve, add {powers} to the predictors."),

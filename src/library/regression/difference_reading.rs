@@ -1,7 +1,7 @@
 //! How a t test reads, and how it is worked by hand.
 
 use super::difference::{Comparison, Difference, Source};
-use super::groups::{degrees, long_tail};
+use super::groups::long_tail;
 use crate::library::cautions::{VERY_FEW_CASES, missing_rows};
 use crate::library::prelude::*;
 use crate::library::working::{by_case, deviation, explain_margin, explain_sd};

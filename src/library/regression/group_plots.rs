@@ -28,7 +28,7 @@ fn mean_of(sample: &Moments, level: f64) -> Ranged {
 
 /// Means side by side, on an axis that is only as long as their intervals need. `ink` is for the mean at a place.
 fn inked_means(title: &str, blank: Panel, rows: &[Ranged], level: f64, ink: impl Fn(usize) -> Ink) -> Panel {
-    let mut panel = Panel { title: format!("{title} with {}% CI", exact(level * 100.0)), ..blank };
+    let mut panel = Panel { title: format!("{title} with {} CI", level_percent(level)), ..blank };
     for (place, row) in rows.iter().enumerate() {
         for mark in intervals::marks(&[*row], |_, value| [place as f64, value]) {
             panel = panel.with(mark, ink(place));

@@ -1,9 +1,9 @@
 //! What the comparisons of groups share.
 
-use super::reading::as_percent;
 use crate::library::cautions::{end_of_tail, is_skewed, long_tail_to, upsets_a_mean};
 use crate::library::plots::naming::shortened;
 use crate::library::prelude::*;
+use crate::library::refusals::must_have_groups;
 use crate::present::Caution;
 use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{Moments, Shape};
@@ -13,7 +13,7 @@ use crate::value::show::{bare, literal};
 const ALL_GROUPS: usize = 20;
 const SOME_GROUPS: usize = 5;
 /// With fewer cases than this to a group, chance alone accounts for much of the variance.
-const SMALL_GROUP: usize = 5;
+pub const SMALL_GROUP: usize = 5;
 
 /// Scores in two or more groups.
 #[derive(Clone)]
@@ -26,18 +26,15 @@ pub struct Grouped {
 impl Grouped {
     pub fn new(y: Scores, group: Grouping) -> Result<Self, Fault> {
         let (label, values) = (&group.label, &group.categories.values);
-        match &values[..] {
-            [only] => Err(Fault::undefined(format!(
-                "`{label}` is {} in every row used, so there are no groups to compare.",
-                literal(only)
-            ))),
-            _ if values.len() == y.len() => Err(Fault::undefined(format!(
+        must_have_groups(&group)?;
+        if values.len() == y.len() {
+            return Err(Fault::undefined(format!(
                 "Each group of `{label}` has only one case, so nothing shows how much scores vary within a \
                  group."
             ))
-            .help("`group=` takes the column that says which group each person is in.")),
-            _ => Ok(Self { sums: OneWay::of(&y, &group.categories.codes, values.len()), y, group }),
+            .help("`group=` takes the column that says which group each person is in."));
         }
+        Ok(Self { sums: OneWay::of(&y, &group.categories.codes, values.len()), y, group })
     }
 
     pub fn count(&self) -> usize {
@@ -64,17 +61,8 @@ impl Grouped {
         [(0..self.count()).min_by(order), (0..self.count()).max_by(order)].map(Option::unwrap_or_default)
     }
 
-    /// A row for each group, shortened if they are many.
     pub fn grid(&self, headers: &[&str], cells: impl Fn(usize) -> Vec<String>) -> Grid {
-        let shown = if self.count() <= ALL_GROUPS { self.count() } else { SOME_GROUPS };
-        let mut grid = Grid::labelled([&*clipped(&self.group.label, 24), "n"].iter().chain(headers));
-        for place in 0..shown {
-            grid.row([self.name(place), count(self.sums.groups[place].n)].into_iter().chain(cells(place)));
-        }
-        if shown < self.count() {
-            grid.row([format!("{} more", count(self.count() - shown))]);
-        }
-        grid
+        groups_grid(&self.group.label, &self.sums, |place| self.name(place), headers, cells)
     }
 
     pub fn few_cases(&self, test: &FTest, digits: Digits) -> Option<Caution> {
@@ -99,6 +87,26 @@ impl Grouped {
         let locate = |case: usize| (&self.y, case, codes[case] as usize);
         long_tail(&deviations, groups, locate, |place| self.name(place), &medians, digits)
     }
+}
+
+/// A row for each group of the column `label`, shortened if they are many.
+pub fn groups_grid(
+    label: &str,
+    sums: &OneWay,
+    name: impl Fn(usize) -> String,
+    headers: &[&str],
+    cells: impl Fn(usize) -> Vec<String>,
+) -> Grid {
+    let groups = sums.groups.len();
+    let shown = if groups <= ALL_GROUPS { groups } else { SOME_GROUPS };
+    let mut grid = Grid::labelled([&*clipped(label, 24), "n"].iter().chain(headers));
+    for place in 0..shown {
+        grid.row([name(place), count(sums.groups[place].n)].into_iter().chain(cells(place)));
+    }
+    if shown < groups {
+        grid.row([format!("{} more", count(groups - shown))]);
+    }
+    grid
 }
 
 /// Speaks if `deviations` from the means of `samples` are too skewed for samples so small. For a deviation,
@@ -138,11 +146,6 @@ pub fn f_figures(test: &FTest, digits: Digits) -> Vec<String> {
         ],
         false => vec![],
     }
-}
-
-/// Degrees of freedom, which have decimals only in Welch's tests.
-pub fn degrees(df: f64, digits: Digits) -> String {
-    if (df - df.round()).abs() < 1e-9 { exact(df.round()) } else { digits.measure(df) }
 }
 
 /// A figure of an F test, or the reason why there is none.

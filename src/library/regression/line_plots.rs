@@ -2,7 +2,6 @@
 
 use super::predict::Prediction;
 use super::predict_reading::LIKELY_REACH;
-use super::reading::as_percent;
 use super::regress::{Regression, Source};
 use crate::library::plots::estimate::resting_on;
 use crate::library::plots::intervals::{self, MOST_ROWS, Ranged};
@@ -185,7 +184,7 @@ impl Prediction {
 impl Pictured for Prediction {
     fn plot(&self) -> Result<Plot, Fault> {
         let (digits, y) = (Digits::default(), &self.regression.outcome);
-        let interval = format!("{}% prediction interval", exact(self.level * 100.0));
+        let interval = format!("{} prediction interval", level_percent(self.level));
         let (panel, reading) = match &self.people.terms[..] {
             [Term::Numbers(at)] => self.on_the_line(at, &interval),
             _ => self.person_by_person(&interval),

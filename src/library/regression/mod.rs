@@ -8,7 +8,7 @@ mod difference;
 mod difference_reading;
 mod effect;
 mod group_plots;
-mod groups;
+pub(super) mod groups;
 mod line_plots;
 mod people;
 mod predict;

@@ -2,7 +2,6 @@
 
 use super::cautions::cautions;
 use super::predict::Prediction;
-use super::reading::as_percent;
 use super::regress::Source;
 use crate::library::cautions::missing_rows;
 use crate::library::prelude::*;
@@ -256,7 +255,7 @@ impl Prediction {
 
 impl Report for Prediction {
     fn report(&self, page: &mut Page) {
-        let (level, test) = (format!("{}%", exact(self.level * 100.0)), self.regression.fit.test());
+        let (level, test) = (level_percent(self.level), self.regression.fit.test());
         if self.people.is_one {
             self.report_one(&level, page)
         } else {
@@ -275,12 +274,8 @@ impl Report for Prediction {
 
     fn explain(&self, page: &mut Page) {
         let (fit, digits, terms) = (&self.regression.fit, page.digits, &self.people.terms);
-        let point = |term: &Term| match term {
-            Term::Numbers(values) => values[0],
-            Term::Dummy(codes, own) => f64::from(codes[0] == *own),
-        };
         let product = |(term, &slope): (&Term, &f64)| {
-            format!(" + {} × {}", digits.operand(slope), digits.operand(point(term)))
+            format!(" + {} × {}", digits.operand(slope), digits.operand(term.value(0)))
         };
         let filled = digits.worked(fit.intercept().0)
             + &terms.iter().zip(fit.slopes()).map(product).collect::<String>();
@@ -303,7 +298,7 @@ impl Report for Prediction {
                 format!(
                     "{see} × √(1 + 1/{} + ({} − {})² / {})",
                     fit.n,
-                    digits.worked(point(x)),
+                    digits.worked(x.value(0)),
                     digits.operand(fit.means[0]),
                     digits.worked(fit.squares(0))
                 ),
@@ -317,7 +312,7 @@ impl Report for Prediction {
             format!("{value} ± {critical} × {se}"),
             format!("{low} to {high}"),
         ];
-        page.equation(format!("{}% interval", exact(self.level * 100.0)), steps);
+        page.equation(format!("{} interval", level_percent(self.level)), steps);
     }
 
     fn apa(&self, digits: Digits) -> Option<String> {

@@ -1,6 +1,7 @@
 //! How a regression reads, and how it is worked by hand.
 
 use super::cautions::cautions;
+use super::groups::f_figures;
 use super::predictors::Model;
 use super::regress::{Coefficients, Regression, Source};
 use crate::library::prelude::*;
@@ -10,12 +11,6 @@ use crate::stats::one_way::FTest;
 
 /// An equation with more terms than this is left to the table.
 const LONGEST_EQUATION: usize = 3;
-
-/// A share as the percentage that agrees with its printed figure: 1% for .01, though it be .007.
-pub fn as_percent(share: f64, digits: Digits) -> String {
-    let printed = digits.format(Notation::Coefficient, f64::NAN).as_printed(share);
-    Digits(digits.0.map(|decimals| decimals.saturating_sub(2))).percent(printed)
-}
 
 impl Regression {
     /// `predicted english = 36.85 + 0.48 × math`.
@@ -138,12 +133,7 @@ impl Report for Regression {
             );
             figures.push(format!("SEE = {}", digits.measure(fit.see())));
         }
-        if test.f().is_finite() {
-            figures.extend([
-                format!("F({}, {}) = {}", test.df1, test.df2, digits.measure(test.f())),
-                digits.p(test.p()),
-            ]);
-        }
+        figures.extend(f_figures(&test, digits));
         if self.names.len() <= LONGEST_EQUATION {
             page.figures([self.equation(digits)]);
         }

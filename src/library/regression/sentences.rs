@@ -3,7 +3,7 @@
 use super::ancova::Ancova;
 use super::anova::Anova;
 use super::difference::{Comparison, Difference, Source};
-use super::groups::{Grouped, degrees};
+use super::groups::Grouped;
 use super::predict::Prediction;
 use super::regress::Regression;
 use super::weight::Weight;
@@ -19,12 +19,6 @@ const F_LEVEL: f64 = 0.95;
 
 fn t_figure(t: f64, df: f64, digits: Digits) -> String {
     format!("⟨t⟩({}) = {}", degrees(df, digits), digits.measure(t))
-}
-
-/// Nothing, if there is no error to test against.
-fn f_figures(test: &FTest, digits: Digits) -> Vec<String> {
-    let f = format!("⟨F⟩({}, {}) = {}", test.df1, degrees(test.df2, digits), digits.measure(test.f()));
-    if test.f().is_finite() { vec![f, apa::p(digits, test.p())] } else { vec![] }
 }
 
 /// `differed significantly`, or its opposite.
@@ -107,7 +101,7 @@ impl Anova {
             .map(|(symbol, share)| format!("{symbol} = {}", digits.coefficient(share)));
         apa::sentence(
             format!("In {name}, the mean of {} {} between {groups}", noun(&y.label), differed(&test)),
-            f_figures(&test, digits).into_iter().chain(shares).chain([apa::n_of(&y.cases)]),
+            apa::f_test(&test, digits).into_iter().chain(shares).chain([apa::n_of(&y.cases)]),
         )
     }
 }
@@ -124,7 +118,7 @@ impl Ancova {
         let slopes = self.slopes_differ().then(|| {
             format!(
                 "but the groups’ slopes were not parallel, {}",
-                f_figures(&self.lines().test, digits).join(", ")
+                apa::f_test(&self.lines().test, digits).join(", ")
             )
         });
         apa::sentence(
@@ -133,7 +127,7 @@ impl Ancova {
                 noun(&self.data.y.label),
                 differed(&self.test)
             ),
-            f_figures(&self.test, digits)
+            apa::f_test(&self.test, digits)
                 .into_iter()
                 .chain([share, apa::n(&self.regression.basis)])
                 .chain(slopes),
@@ -174,7 +168,7 @@ impl Regression {
         let figures = [format!("⟨R⟩² = {}", digits.coefficient(fit.r2()))]
             .into_iter()
             .chain((test.df1 > 1.0).then_some(adjusted))
-            .chain(f_figures(&test, digits))
+            .chain(apa::f_test(&test, digits))
             .chain([apa::n(&self.basis)]);
         let predictors = some_of(self.predictor_names().iter().map(|name| noun(name)), MOST_LISTED);
         let whole = apa::sentence(format!("In a linear regression, {predictors} {verb}"), figures);
@@ -194,7 +188,7 @@ impl Prediction {
     pub fn sentence(&self, digits: Digits) -> Option<String> {
         self.people.is_one.then(|| {
             let [value, low, high] = self.figures()(0).map(|x| self.format(digits).show(x));
-            let interval = format!("{}% prediction interval [{low}, {high}]", exact(self.level * 100.0));
+            let interval = format!("{} prediction interval [{low}, {high}]", level_percent(self.level));
             let sample = format!("from a regression with {}", apa::n(&self.regression.basis));
             apa::sentence(
                 format!(

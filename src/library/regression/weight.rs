@@ -110,7 +110,7 @@ impl Estimator for Weight {
 
 impl Report for Weight {
     fn report(&self, page: &mut Page) {
-        let p = Some(self.p()).filter(|p| !p.is_nan()).map(|p| page.digits.p(p));
+        let p = p_figure(self.p(), page.digits);
         estimate_headline(page, self, p);
         page.say(capitalized(&self.meaning(page.digits)) + ".");
         page.sentences.extend(self.doubt(page.digits));

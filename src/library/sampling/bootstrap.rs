@@ -1,5 +1,6 @@
 //! The sampling error of any statistic, found by resampling.
 
+use crate::library::cautions::raised_by;
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::moments::{Moments, Shape};
@@ -62,10 +63,9 @@ impl Bootstrap {
 
     /// The statistic's own cautions, less those that a bootstrap words for itself.
     fn inherited(&self, digits: Digits) -> impl Iterator<Item = Caution> {
-        let mut own = Page::new(digits);
-        self.resampled.result.iter().for_each(|result| result.report(&mut own));
+        let raised = self.resampled.result.as_ref().map(|result| raised_by(&**result, digits));
         let has_few = self.resampled.cases.n() < ENOUGH_CASES;
-        own.cautions.into_iter().filter(move |caution| match caution.code {
+        raised.into_iter().flatten().filter(move |caution| match caution.code {
             "missing_rows" | "skewed" => false,
             "few_cases" => !has_few,
             _ => true,
@@ -178,7 +178,7 @@ impl Report for Bootstrap {
             ));
         }
         let Shown { low, high, level, .. } = shown;
-        let se = page.digits.format(self.notation(), se / 10.0).show(se);
+        let se = error_format(self, se, page.digits).show(se);
         page.say(format!(
             "In {resamples} of the {cases} cases, drawn with replacement, the statistic had an SD of {se}, \
              which is its standard error. The middle {level} of its values ran from {low} to {high}."
@@ -195,7 +195,7 @@ impl Report for Bootstrap {
         let (shown, se) = (Shown::of(self, digits), self.se());
         let resamples = counted(self.resampled.values.len(), "resample");
         let figures = [
-            format!("⟨SE⟩ = {}", digits.format(self.notation(), se / 10.0).show(se)),
+            format!("⟨SE⟩ = {}", error_format(self, se, digits).show(se)),
             apa::ci(&shown).replace("CI", "percentile CI"),
             apa::n(&self.basis),
         ];

@@ -284,7 +284,7 @@ impl Report for Difference {
             0.0 => "If they come from separate groups".into(),
             r => format!("If they correlate {}", digits.coefficient(r)),
         };
-        let pe = digits.format(self.notation(), self.se() / 10.0).show(PROBABLE_ERROR * self.se());
+        let pe = error_format(self, self.se(), digits).show(PROBABLE_ERROR * self.se());
         page.say(format!("{source}, the P.E. of the difference is {pe}."));
         page.say(self.verdict(z, &shown));
         self.odds_cautions(page);

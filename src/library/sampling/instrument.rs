@@ -1,6 +1,7 @@
 //! An instrument's error: how far one score, measurement or prediction is off.
 
 use crate::data::Cases;
+use crate::library::cautions::raised_by;
 use crate::library::prelude::*;
 use crate::stats::distribution::PROBABLE_ERROR;
 
@@ -60,9 +61,7 @@ impl InstrumentError {
 
     /// Whatever casts doubt on the standard error does so on its P.E. too.
     pub fn cautions(&self, page: &mut Page) {
-        let mut own = Page::new(page.digits);
-        self.account.report(&mut own);
-        page.caution(own.cautions);
+        page.caution(raised_by(&*self.account, page.digits));
     }
 
     /// The APA sentence for its "standard" or "probable" error.

@@ -61,13 +61,13 @@ result! {
 
 impl StandardError {
     pub fn format(&self, digits: Digits) -> Format {
-        digits.format(self.estimate.notation(), self.value / 10.0)
+        error_format(&*self.estimate, self.value, digits)
     }
 }
 
 /// The APA sentence for an estimate with its `error`, which is called `symbol`, if the formula for that applies.
 pub fn with_error(estimate: &Given<Estimate>, symbol: &str, error: f64, digits: Digits) -> Option<String> {
-    let format = digits.format(estimate.notation(), error / 10.0);
+    let format = error_format(&**estimate, error, digits);
     let figures = [format!("⟨{symbol}⟩ = {}", format.show(error)), apa::n(estimate.basis())];
     estimate
         .misfit()
@@ -88,7 +88,7 @@ fn claim(estimate: &Given<Estimate>, value: &str) -> String {
 pub fn reports_misfit(page: &mut Page, estimate: &dyn Estimator, symbol: &str, error: f64) -> bool {
     let Some(misfit) = estimate.misfit() else { return false };
     let shown = Shown::of(estimate, page.digits);
-    let error = page.digits.format(estimate.notation(), error / 10.0).show(error);
+    let error = error_format(estimate, error, page.digits).show(error);
     let figures =
         [format!("{} = {}", estimate.name(), shown.value), format!("{symbol} = {error} (doesn't apply)")];
     headline_on(page, figures, estimate.basis());

@@ -84,7 +84,8 @@ impl Pictured for ProbableError {
         let (digits, pe) = (Digits::default(), self.value());
         match &self.meaning {
             Use::Sampling(estimate) => {
-                let (estimate, format) = (&**estimate, digits.format(estimate.notation(), pe / 10.0));
+                let estimate = &**estimate;
+                let format = error_format(estimate, pe, digits);
                 let panel = bell_of(estimate)?.in_probable_errors(axis_of(estimate), |x| format.show(x));
                 let caption = format!(
                     "The normal curve of sampling errors is set around the estimate, {}, and each band is 1 P.E. \

@@ -137,7 +137,7 @@ impl Report for ProbableError {
 }
 
 fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
-    let format = page.digits.format(estimate.notation(), pe / 10.0);
+    let format = error_format(estimate, pe, page.digits);
     let (name, value) = (estimate.name(), estimate.value());
     if pe > 0.0 && reports_misfit(page, estimate, "P.E.", pe) {
         return;

@@ -33,6 +33,13 @@ pub enum Term {
 }
 
 impl Term {
+    pub fn value(&self, case: usize) -> f64 {
+        match self {
+            Self::Numbers(values) => values[case],
+            Self::Dummy(codes, own) => f64::from(codes[case] == *own),
+        }
+    }
+
     fn mean(&self) -> f64 {
         match self {
             Self::Numbers(values) => mean(values),
