@@ -2,6 +2,7 @@
 
 mod biserial;
 mod compare;
+mod compare_reading;
 mod eta;
 pub(super) mod matrix;
 mod multiple;

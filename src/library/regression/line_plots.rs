@@ -1,7 +1,7 @@
 //! The pictures of a regression and of its predictions.
 
+use super::extrapolation::LIKELY_REACH;
 use super::predict::Prediction;
-use super::predict_reading::LIKELY_REACH;
 use super::regress::{Regression, Source};
 use crate::library::plots::estimate::resting_on;
 use crate::library::plots::intervals::{self, MOST_ROWS, Ranged};

@@ -7,6 +7,7 @@ pub(super) mod cautions;
 mod difference;
 mod difference_reading;
 mod effect;
+mod extrapolation;
 mod group_plots;
 pub(super) mod groups;
 mod line_plots;

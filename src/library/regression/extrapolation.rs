@@ -1,0 +1,111 @@
+//! Predictions for values that lie outside the data behind the equation.
+
+use super::predict::Prediction;
+use super::regress::Source;
+use crate::library::prelude::*;
+use crate::present::Caution;
+use crate::stats::least_squares::Term;
+use crate::stats::order::extremes;
+use crate::stats::scatter::{lone_extreme, without};
+
+/// Where only an SD is known, the data are taken to reach this many SDs from their mean.
+pub const LIKELY_REACH: f64 = 2.5;
+/// New cases often fall outside the old by less than this share of their range.
+const JUST_OUTSIDE: f64 = 0.1;
+/// Among many new cases, even one hardly ever falls outside by this share.
+const FAR_OUTSIDE: f64 = 0.6;
+/// The share of cases outside that calls for a caution even if none is far out.
+const MANY_OUTSIDE: f64 = 0.25;
+
+/// The case that lies furthest outside the data in one predictor.
+struct Outside {
+    term: usize,
+    case: usize,
+    value: f64,
+    ends: (f64, f64),
+    /// The row and the value of a fitted case that lies too far from the rest to stretch the ends.
+    stray: Option<(usize, f64)>,
+    /// How far, as a share of the range.
+    excess: f64,
+    /// How many cases lie more than just outside.
+    clearly: usize,
+}
+
+impl Prediction {
+    fn outside(&self, term: usize) -> Option<Outside> {
+        let Term::Numbers(values) = &self.people.terms[term] else { return None };
+        let (ends, stray) = match &self.regression.source {
+            Source::Figures(both, divisor) => {
+                let reach = LIKELY_REACH * both.x.sd(*divisor);
+                ((both.x.mean - reach, both.x.mean + reach), None)
+            }
+            Source::Scores(model) => match &model.design.terms[term] {
+                Term::Numbers(fitted) => match lone_extreme(fitted) {
+                    Some(case) => (
+                        extremes(&without(fitted, case))?,
+                        Some((model.y.cases.row_number(case), fitted[case])),
+                    ),
+                    None => (extremes(fitted)?, None),
+                },
+                Term::Dummy(..) => return None,
+            },
+        };
+        let excess = |value: f64| (ends.0 - value).max(value - ends.1) / (ends.1 - ends.0);
+        let (case, &value) =
+            values.iter().enumerate().max_by(|a, b| excess(*a.1).total_cmp(&excess(*b.1)))?;
+        let clearly = values.iter().filter(|&&value| excess(value) > JUST_OUTSIDE).count();
+        (excess(value) > 0.0).then(|| Outside {
+            term,
+            case,
+            value,
+            ends,
+            stray,
+            excess: excess(value),
+            clearly,
+        })
+    }
+
+    pub fn extrapolation(&self, page: &mut Page) {
+        let all = (0..self.people.terms.len()).filter_map(|term| self.outside(term));
+        let Some(Outside { term, case, value, ends, stray, excess, clearly }) =
+            all.max_by(|a, b| a.excess.total_cmp(&b.excess))
+        else {
+            return;
+        };
+        let (digits, x) = (page.digits, &self.regression.names[term]);
+        let row = if self.people.is_one {
+            String::new()
+        } else {
+            format!(" in row {}", self.people.cases.row_number(case))
+        };
+        let seen = format!("The value {} of {}{row} lies", digits.plain(value), x.spoken());
+        let data = match self.regression.source {
+            Source::Scores(_) => {
+                let aside = stray.map_or(String::new(), |(row, value)| {
+                    format!(" apart from one stray value ({} in row {row})", digits.plain(value))
+                });
+                format!("which run from {} to {}{aside}", digits.plain(ends.0), digits.plain(ends.1))
+            }
+            Source::Figures(..) => format!(
+                "if nearly all of them are within {LIKELY_REACH} SDs of their mean ({} to {})",
+                digits.measure(ends.0),
+                digits.measure(ends.1)
+            ),
+        };
+        if excess < FAR_OUTSIDE && (clearly as f64) < MANY_OUTSIDE * self.values.len() as f64 {
+            let how = if excess > JUST_OUTSIDE { "" } else { " just" };
+            return page
+                .note(format!("{seen}{how} outside the data that the equation was fitted to, {data}."));
+        }
+        let others = match clearly {
+            0 | 1 => String::new(),
+            _ => format!(" So {} {}.", agree(clearly - 1, "does", "do"), counted(clearly - 1, "other row")),
+        };
+        let text = format!(
+            "{seen} outside the data that the equation was fitted to, {data}.{others} Nothing shows that \
+             the line goes on there, and the interval doesn't allow for a bend. Check the value, or fit \
+             the equation to cases that reach that far."
+        );
+        page.caution([Caution { code: "extrapolation", text }]);
+    }
+}
