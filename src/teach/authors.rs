@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::exercise::Exercise;
-use super::handout::{addressee, stated_version};
+use super::handout::{Versions, addressee, stated_version};
 use super::roster::{Roster, Student, is_named_for};
 
 /// What the teacher knows of who wrote the submissions.
@@ -28,11 +28,18 @@ const NAMELESS: &str =
     "This is a personal copy that no longer says whose it is. Mark it with `--roster` or `--student`.";
 
 impl Authors {
-    /// `label` is what the file is called.
-    pub(super) fn origin(&self, exercise: &Exercise, file: &Path, label: &str, text: &str) -> Origin {
+    /// `versions` are those of `exercise`, and `label` is what the file is called.
+    pub(super) fn origin(
+        &self,
+        exercise: &Exercise,
+        versions: &Versions,
+        file: &Path,
+        label: &str,
+        text: &str,
+    ) -> Origin {
         let version = stated_version(text);
-        let is_shared = version == Some(&exercise.version_code(false));
-        let is_personal = version == Some(&exercise.version_code(true));
+        let is_shared = version == Some(&versions.shared);
+        let is_personal = version == Some(&versions.personal);
         // A student may damage the first line, and keep the seed.
         let has_seed_of = |student: &&Student| text.contains(&exercise.seed_for(&student.id));
         let stated = addressee(text);

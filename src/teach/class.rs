@@ -11,6 +11,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::authors::{Authors, Origin};
 use super::exercise::Exercise;
+use super::handout::Versions;
 use super::key::Key;
 use super::marking::{Mark, Standing};
 use super::roster::{Student, stem};
@@ -55,13 +56,14 @@ impl Class<'_> {
     /// In the order of `files`, and then the students who handed in nothing. It also gives the files that
     /// are no submissions.
     pub fn mark(&self, files: &[PathBuf], progress: &Progress) -> (Vec<Marked>, Vec<String>) {
-        let (_task, labels) = (progress.begin("Marking", files.len() as u64), self.labels(files));
+        let _task = progress.begin("Marking", files.len() as u64);
+        let (labels, versions) = (labels(files), self.exercise.versions());
         let (next, results) =
             (AtomicUsize::new(0), files.iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
         let work = || {
             let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             for place in places.take_while(|&place| place < files.len()) {
-                results[place].get_or_init(|| self.mark_one(&files[place], &labels[place]));
+                results[place].get_or_init(|| self.mark_one(&files[place], &labels[place], &versions));
                 progress.advance(1);
             }
         };
@@ -90,22 +92,11 @@ impl Class<'_> {
         }
     }
 
-    /// Each file's name, or its folder's where the name doesn't tell it from the others.
-    fn labels(&self, files: &[PathBuf]) -> Vec<String> {
-        let mut uses: HashMap<String, usize> = HashMap::new();
-        files.iter().for_each(|file| *uses.entry(stem(file)).or_default() += 1);
-        let label = |file: &PathBuf| match file.parent().and_then(Path::file_name) {
-            Some(folder) if uses[&stem(file)] > 1 => folder.to_string_lossy().into_owned(),
-            _ => stem(file),
-        };
-        files.iter().map(label).collect()
-    }
-
     /// With whether it is known whose it is.
-    fn mark_one(&self, file: &Path, label: &str) -> (Marked, bool) {
+    fn mark_one(&self, file: &Path, label: &str, versions: &Versions) -> (Marked, bool) {
         let text = self.text_of(file);
         let Origin { student, is_personal, doubt, note } =
-            self.authors.origin(self.exercise, file, label, text.as_deref().unwrap_or_default());
+            self.authors.origin(self.exercise, versions, file, label, text.as_deref().unwrap_or_default());
         let variant = student.as_ref().filter(|_| is_personal).map(|student| student.id.as_str());
         let mark = || {
             let text = match &text {
@@ -170,6 +161,17 @@ impl Class<'_> {
             },
         ));
     }
+}
+
+/// Each file's name, or its folder's where the name doesn't tell it from the others.
+fn labels(files: &[PathBuf]) -> Vec<String> {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    files.iter().for_each(|file| *uses.entry(stem(file)).or_default() += 1);
+    let label = |file: &PathBuf| match file.parent().and_then(Path::file_name) {
+        Some(folder) if uses[&stem(file)] > 1 => folder.to_string_lossy().into_owned(),
+        _ => stem(file),
+    };
+    files.iter().map(label).collect()
 }
 
 /// Sets aside each file that isn't a script and answers nothing, unless it is all that a known student handed in.

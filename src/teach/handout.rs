@@ -19,6 +19,12 @@ const INSTRUCTION: &str = "Put each answer in place of the question marks.";
 const VERSION: &str = ", version ";
 const CODE_LENGTH: usize = 5;
 
+/// The codes by which a copy tells what givens it was made from, and whether it has numbers of its own.
+pub(super) struct Versions {
+    pub shared: String,
+    pub personal: String,
+}
+
 /// `1 point`, `2.5 points`.
 pub fn points(points: f64) -> String {
     format!("{} {}", exact(points), if points == 1.0 { "point" } else { "points" })
@@ -59,8 +65,12 @@ impl Exercise {
         sealed(&text)
     }
 
+    pub(super) fn versions(&self) -> Versions {
+        Versions { shared: self.version_code(false), personal: self.version_code(true) }
+    }
+
     /// A code for the givens as they are written. Even `0.6` for `.6` changes the random numbers.
-    pub(super) fn version_code(&self, is_personal: bool) -> String {
+    fn version_code(&self, is_personal: bool) -> String {
         let is_given = |kind: &StatementKind| {
             matches!(
                 kind,

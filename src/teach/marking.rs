@@ -45,8 +45,14 @@ struct Marker<'a> {
     variant: Option<&'a str>,
     key: &'a Key,
     attempt: Attempt,
-    /// The student's numbers so far, and whether each was accepted.
-    numbers: Vec<(&'a Task, f64, bool)>,
+    /// The student's answers so far that are numbers.
+    numbers: Vec<OwnNumber<'a>>,
+}
+
+struct OwnNumber<'a> {
+    task: &'a Task,
+    number: f64,
+    is_accepted: bool,
 }
 
 impl Exercise {
@@ -107,10 +113,10 @@ impl<'a> Marker<'a> {
 
     fn judged(&mut self, task: &'a Task, given: &Value) -> Mark {
         let answer = self.key.answer(task);
-        let follows = |accepted_only: bool| self.follows_from_own(task, given, accepted_only);
+
         let (standing, points, feedback) = match self.key.judge(task, given) {
             Verdict::Right => (Standing::Right, answer.points, "Right.".into()),
-            _ if follows(true).is_some() => {
+            _ if self.follows_from_rounding(task, given) => {
                 (Standing::Right, answer.points, "Right, from your rounded answers above.".into())
             }
             Verdict::Mistake(place) => {
@@ -118,7 +124,7 @@ impl<'a> Marker<'a> {
                 (Standing::Mistake, self.key.mistake(mistake).points, mistake.words.clone())
             }
             Verdict::Wrong(pointer) => {
-                let carried = follows(false).map(|names| {
+                let carried = self.wrong_start(task, given).map(|names| {
                     format!("The method fits, but it starts from your {names}, which isn't right.")
                 });
                 let said = carried.or_else(|| self.edited_givens(task)).or(pointer);
@@ -132,7 +138,7 @@ impl<'a> Marker<'a> {
         };
 
         if let Some(number) = number_in(given).filter(|_| answer.options.is_empty()) {
-            self.numbers.push((task, number, standing == Standing::Right));
+            self.numbers.push(OwnNumber { task, number, is_accepted: standing == Standing::Right });
         }
         let given = plain(given).as_cell().map(|cell| match cell {
             Cell::Number(number) => significant(*number, 7),
@@ -141,32 +147,41 @@ impl<'a> Marker<'a> {
         Mark { points, given, ..nothing(task, self.key, standing, feedback) }
     }
 
-    /// The earlier answers, in words, from which the model's method gives the student's value.
-    fn follows_from_own(&self, task: &Task, given: &Value, accepted_only: bool) -> Option<String> {
-        let used = self.numbers.iter().filter(|(earlier, _, accepted)| {
-            task.rests_on.contains(&earlier.name) && (*accepted || !accepted_only)
-        });
-        let wrong: Vec<String> = used
-            .clone()
-            .filter(|(.., accepted)| !accepted)
-            .map(|(earlier, ..)| code(&earlier.name))
+    fn numbers_behind(&self, task: &Task) -> impl Iterator<Item = &OwnNumber<'a>> {
+        self.numbers.iter().filter(|own| task.rests_on.contains(&own.task.name))
+    }
+
+    /// Whether `given` follows from the student's accepted answers, as they gave them or as those are printed.
+    fn follows_from_rounding(&self, task: &Task, given: &Value) -> bool {
+        let accepted = || self.numbers_behind(task).filter(|own| own.is_accepted);
+        let typed: Vec<_> = accepted().map(|own| (own.task, own.number)).collect();
+        let printed: Vec<_> =
+            accepted().map(|own| (own.task, round(own.number, decimals_needed(own.number)))).collect();
+        let differ = typed.iter().zip(&printed).any(|((_, typed), (_, printed))| typed != printed);
+        self.follows_from(&typed, task, given) || (differ && self.follows_from(&printed, task, given))
+    }
+
+    /// The wrong earlier answers, in words, from which `given` follows.
+    fn wrong_start(&self, task: &Task, given: &Value) -> Option<String> {
+        let wrong: Vec<String> = self
+            .numbers_behind(task)
+            .filter(|own| !own.is_accepted)
+            .map(|own| code(&own.task.name))
             .collect();
-        let earlier: Vec<(&Task, f64)> = used.map(|&(earlier, number, _)| (earlier, number)).collect();
-        if earlier.is_empty()
-            || (wrong.is_empty() && !accepted_only)
-            || !self.key.answer(task).options.is_empty()
-        {
-            return None;
-        }
-        // A student may compute an answer, and go on from it as it was printed.
-        let printed: Vec<(&Task, f64)> =
-            earlier.iter().map(|&(task, number)| (task, round(number, decimals_needed(number)))).collect();
-        let fits = |earlier| {
-            self.exercise
-                .answer_after(self.variant, earlier, task)
-                .is_some_and(|answer| Target::answer(&answer).matches(given))
+        let all: Vec<_> = self.numbers_behind(task).map(|own| (own.task, own.number)).collect();
+        (!wrong.is_empty() && self.follows_from(&all, task, given)).then(|| listed(wrong, "and"))
+    }
+
+    /// Whether the model's method gives `given`, which isn't the key's answer, from these answers to earlier tasks.
+    fn follows_from(&self, earlier: &[(&Task, f64)], task: &Task, given: &Value) -> bool {
+        let is_exact = |&(earlier, number): &(&Task, f64)| {
+            number_in(&self.key.answer(earlier).outcome.value) == Some(number)
         };
-        (fits(&earlier) || (accepted_only && fits(&printed))).then(|| listed(wrong, "and"))
+        // From the key's own numbers, running the teacher's file again would only give the key's answer.
+        !earlier.iter().all(is_exact)
+            && self.key.answer(task).options.is_empty()
+            && (self.exercise.answer_after(self.variant, earlier, task))
+                .is_some_and(|answer| Target::answer(&answer).matches(given))
     }
 
     fn edited_givens(&self, task: &Task) -> Option<String> {
