@@ -60,11 +60,7 @@ impl Exercise {
 
     /// Warns of each task whose answer stands in `text`, which the teacher knows as `place`.
     pub(super) fn answers_in(&self, text: &str, place: &str, key: &Key) -> Vec<String> {
-        let figures: Vec<(&str, f64)> = (text.split(|c: char| !c.is_ascii_digit() && c != '.'))
-            .map(|figure| figure.trim_end_matches('.'))
-            .filter(|figure| figure.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 1))
-            .filter_map(|figure| Some((figure, figure.parse().ok()?)))
-            .collect();
+        let figures = figures_in(text);
         let warning = |task: &Task| {
             let answer = Some(key.answer(task)).filter(|answer| answer.options.is_empty())?;
             let wanted = number_in(&answer.outcome.value)?;
@@ -86,4 +82,23 @@ impl Exercise {
         defined.outcome.report.as_ref()?.report(&mut page);
         Some(Terminal::PLAIN.render(&page.blocks))
     }
+}
+
+/// Each number in a text that has two decimals or more, as it is written and as its value.
+fn figures_in(text: &str) -> Vec<(&str, f64)> {
+    let (mut figures, mut start) = (vec![], 0);
+    let is_of_figure = |c: char| c.is_ascii_digit() || c == '.';
+    for piece in text.split_inclusive(|c| !is_of_figure(c)) {
+        let digits = piece.trim_end_matches(|c: char| !c.is_ascii_digit());
+        if digits.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 1) {
+            // The dash of `0.55-0.75` is no sign.
+            let before_sign = text[..start].strip_suffix(['-', '−']);
+            let from =
+                before_sign.filter(|before| !before.ends_with(char::is_alphanumeric)).map_or(start, str::len);
+            let figure = &text[from..start + digits.len()];
+            figures.extend(figure.replace('−', "-").parse().ok().map(|number| (figure, number)));
+        }
+        start += piece.len();
+    }
+    figures
 }

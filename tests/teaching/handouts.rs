@@ -47,6 +47,18 @@ fn the_teacher_hears_of_an_answer_in_the_prose() {
 }
 
 #[test]
+fn a_figure_in_the_prose_keeps_its_sign() {
+    for (prose, figure, task) in
+        [("-0.67", "-0.67", "low"), ("r = −.67", "−.67", "low"), ("0.55-0.67", "0.67", "high")]
+    {
+        let exercise = exercise(&format!("## About {prose}.\ntask low = -2 / 3\ntask high = 2 / 3"));
+        let warning =
+            format!("The prose or a hint holds {figure}, which would be marked right for `{task}`.");
+        assert_eq!(exercise.copy(None).unwrap().warnings, [warning]);
+    }
+}
+
+#[test]
 fn a_copy_has_the_numbers_that_it_is_marked_against() {
     const MODELS: [&str; 3] = ["sum(few) * one", "mean(many) + mean(later)", "mean(normal(50))"];
     let [a, b, c] = MODELS;
