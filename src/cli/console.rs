@@ -11,6 +11,7 @@ use crate::engine::{Output, error_json};
 use crate::present::terminal::{Terminal, Tone, harmless};
 use crate::present::{Block, errors};
 use crate::source::{Sources, Span};
+use crate::syntax::SNAPSHOT;
 
 pub(super) struct Console {
     format: Format,
@@ -122,7 +123,9 @@ impl Console {
             None => terminal.paint(Tone::Cyan, &format!("> {}", harmless(line))) + "\n",
         };
         let lines = source.text[start..end].lines().skip(usize::from(start > 0));
-        self.print(&lines.filter(|line| !line.trim_start().starts_with("#>")).map(shown).collect::<String>())
+        self.print(
+            &lines.filter(|line| !line.trim_start().starts_with(SNAPSHOT)).map(shown).collect::<String>(),
+        )
     }
 
     /// Says that the next result starts afresh, and needs no blank line before it.

@@ -11,8 +11,7 @@ use crate::library::paraphrase;
 use crate::present::plot::Plot;
 use crate::present::{Block, Caution, Page};
 use crate::syntax::tree::{Expr, ExprKind, Statement, StatementKind};
-use crate::syntax::{Highlight, Passage, highlight, line_breaks, outline};
-use crate::teach::is_snapshot_comment;
+use crate::syntax::{Highlight, Passage, SNAPSHOT, highlight, line_breaks, outline};
 use crate::value::{Value, show};
 
 impl Woven {
@@ -38,7 +37,7 @@ impl Woven {
                     loom.parts.append(&mut loom.waiting);
                     loom.parts.push(Part::Prose(prose::tamed(&lines, host, &mut images, &mut warnings)));
                 }
-                Passage::Comment(place) if is_snapshot_comment(&text[place.clone()]) => {}
+                Passage::Comment(place) if text[place.clone()].starts_with(SNAPSHOT) => {}
                 Passage::Comment(place) => loom.code(place),
                 Passage::Statement(place) => loom.statement(&statements[place], &outputs[place]),
             }

@@ -21,7 +21,7 @@ pub mod tree;
 use chumsky::Parser;
 
 pub use highlight::{Highlight, highlight};
-pub use outline::{Passage, line_breaks, outline};
+pub use outline::{Passage, SNAPSHOT, line_breaks, outline};
 pub use split::is_unfinished;
 pub use token::{JOINING_WORDS, KEYWORDS, PREFIX_WORDS, STATEMENT_WORDS, is_plain_name};
 

@@ -7,6 +7,8 @@ use super::{Highlight, highlight};
 
 const PROSE: &str = "##";
 const DISCUSSION: &str = "#:";
+/// Starts each line of what a statement printed.
+pub const SNAPSHOT: &str = "#>";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Passage {

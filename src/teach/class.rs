@@ -19,6 +19,7 @@ use crate::host::Host;
 use crate::limits::{STACK_BYTES, SUBMISSION_BYTES};
 use crate::present::words::{code, some_of};
 use crate::progress::Progress;
+use crate::rounding::settled;
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Marked {
@@ -35,11 +36,11 @@ pub struct Marked {
 
 impl Marked {
     pub fn total(&self) -> f64 {
-        crate::rounding::settled(self.marks.iter().map(|mark| mark.points).sum())
+        settled(self.marks.iter().map(|mark| mark.points).sum())
     }
 
     pub fn possible(&self) -> f64 {
-        crate::rounding::settled(self.marks.iter().map(|mark| mark.possible).sum())
+        settled(self.marks.iter().map(|mark| mark.possible).sum())
     }
 }
 

@@ -9,7 +9,6 @@ use crate::data::Cell;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Defined;
 use crate::present::words::{clipped, code, quoted};
-
 use crate::source::Span;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::{Highlight, highlight};

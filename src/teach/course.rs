@@ -109,10 +109,9 @@ impl Worked {
         Ok(Self { exercise, key, endings, engines })
     }
 
-    /// The place among the parts of a task. One past the last task stands for the lesson's end.
+    /// As [`Exercise::part_of`].
     pub fn part_of(&self, task: usize) -> usize {
-        let parts = &self.exercise.parts;
-        parts.iter().position(|part| *part == Part::Task(task)).unwrap_or(parts.len())
+        self.exercise.part_of(task)
     }
 
     /// The first of the parts that lead up to a task.

@@ -7,7 +7,7 @@ use super::reliance::Reliance;
 use crate::Engine;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Sources, Span};
-use crate::syntax::tree::{Statement, StatementKind};
+use crate::syntax::tree::{Expr, Statement, StatementKind};
 use crate::syntax::{Passage, outline};
 
 pub struct Exercise {
@@ -62,7 +62,9 @@ impl Exercise {
                 (Passage::Prose(prose), _) => exercise.parts.push(Part::Prose(prose)),
                 (Passage::Discussion(lines), Some(task)) => task.discussion += &lines,
                 (Passage::Statement(_), _) => {
-                    statements.next().into_iter().for_each(|(rests_on, next)| exercise.add(next, rests_on))
+                    if let Some((rests_on, statement)) = statements.next() {
+                        exercise.add(statement, rests_on);
+                    }
                 }
                 (Passage::Discussion(_) | Passage::Comment(_), _) => {}
             }
@@ -101,6 +103,16 @@ impl Exercise {
             Part::Statement(place) => Some(place),
             Part::Task(task) => Some(self.tasks[task].statement),
         }
+    }
+
+    /// The place among the parts of a task. One past the last task stands for the end.
+    pub(super) fn part_of(&self, task: usize) -> usize {
+        self.parts.iter().position(|part| *part == Part::Task(task)).unwrap_or(self.parts.len())
+    }
+
+    /// The answer that the `task` or the `mistake` at this place among the statements gives.
+    pub fn answer_at(&self, place: usize) -> &Expr {
+        self.statements[place].kind.expressions()[0]
     }
 
     pub fn statement_of(&self, part: &Part) -> Option<&Statement> {

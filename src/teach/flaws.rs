@@ -57,7 +57,7 @@ impl Exercise {
     fn clashing_mistakes(&self, task: &Task, key: &Key, is_strict: bool) -> Vec<Diagnostic> {
         let clash = |(place, mistake): (usize, &Mistake)| {
             let value: &Value = &key.mistake(mistake).outcome.value;
-            let span = self.statements[mistake.statement].kind.expressions()[0].span;
+            let span = self.answer_at(mistake.statement).span;
             let shown =
                 |value: &Value| number_in(value).map_or("this".into(), |number| significant(number, 5));
             match key.judge(task, value) {
@@ -81,10 +81,7 @@ impl Exercise {
                 Verdict::Mistake(other) if other != place && is_strict => {
                     let message = "This mistake has the same value as an earlier one, so its words would never be shown.";
                     let error = Diagnostic::new(Code::Exercise, span, message);
-                    Some(error.also(
-                        self.statements[task.mistakes[other].statement].kind.expressions()[0].span,
-                        "the same value",
-                    ))
+                    Some(error.also(self.answer_at(task.mistakes[other].statement).span, "the same value"))
                 }
                 _ => None,
             }

@@ -3,9 +3,9 @@
 use super::compare::{number_in, tolerance};
 use super::copy::{Piece, StudentCopy};
 use super::exercise::{Exercise, Task};
-use super::pointers::in_words;
+use super::options::{has_letters, letter, option_text};
+use super::pointers::kind_of_answer;
 use super::roster::Student;
-use super::verdict::{has_letters, letter};
 use crate::engine::Defined;
 use crate::present::digits::exact;
 use crate::present::terminal::harmless;
@@ -98,12 +98,12 @@ impl Exercise {
         let has_letters = has_letters(&answer.options);
         let options = answer.options.iter().enumerate().map(|(place, option)| match has_letters {
             true => {
-                format!("#   {}) {}\n", letter(place), option.text().map_or(literal(option), str::to_string))
+                format!("#   {}) {}\n", letter(place), option_text(option))
             }
             false => format!("#   {}\n", literal(option)),
         });
         let kind = match has_letters {
-            _ if answer.options.is_empty() => in_words(&answer.outcome.value).replace('`', ""),
+            _ if answer.options.is_empty() => kind_of_answer(&answer.outcome.value).replace('`', ""),
             true => "the letter of one option, in quotes".into(),
             false => "one of these".into(),
         };

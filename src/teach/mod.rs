@@ -1,6 +1,6 @@
 //! Snapshots, exercises and their marking. It knows nothing of the terminal.
 
-mod attempt;
+mod asked;
 mod authors;
 mod class;
 mod compare;
@@ -13,6 +13,7 @@ mod handout;
 mod key;
 mod marking;
 mod moodle;
+mod options;
 mod phrasing;
 mod pointers;
 mod record;
@@ -24,11 +25,11 @@ mod snapshot;
 mod testing;
 mod verdict;
 
-pub use attempt::{Asked, Reply, option_text};
+pub use asked::{Asked, Reply};
 pub use authors::Authors;
 pub use class::{Class, Marked};
-pub use compare::{number_in, plain, tolerance};
-pub use copy::{DataFile, Piece, StudentCopy};
+pub use compare::plain;
+pub use copy::StudentCopy;
 pub use course::{Course, Lesson, Worked};
 pub use exercise::{Exercise, Mistake, Part, Task};
 pub use gradebook::{summary, write_csv};
@@ -36,10 +37,9 @@ pub use handout::{is_handout, is_untouched_handout};
 pub use key::Key;
 pub use marking::{Mark, Standing};
 pub use moodle::{QuestionBank, is_question_bank};
+pub use options::{has_letters, letter, option_text};
 pub use phrasing::{is_plain_english, with_times_signs};
-pub use pointers::in_words;
 pub use record::{Attainment, Bookmark, Record, Trouble};
 pub use roster::{Roster, Student};
-pub use snapshot::is_snapshot_comment;
 pub use testing::{Failure, Tested, test};
-pub use verdict::{Verdict, has_letters, letter};
+pub use verdict::Verdict;

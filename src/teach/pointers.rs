@@ -1,7 +1,7 @@
 //! What to say of a wrong answer that no `mistake` foresaw. Nothing here states the right value.
 
 use super::compare::{Target, decimals_needed, number_in, plain, tolerance};
-use crate::data::{Cell, Column};
+use crate::data::{Cell, Column, Kind};
 use crate::present::words::counted;
 use crate::rounding::round;
 use crate::stats::distribution::PROBABLE_ERROR;
@@ -21,7 +21,7 @@ pub(super) fn pointer(target: Target, given: &Value) -> Option<String> {
         (Value::Single(Cell::Bool(_)), Value::Single(given)) if given.truth().is_some() => None,
         (Value::Single(_), Value::Record(_)) => Some(format!(
             "This task wants {}, and this result has many parts. Choose one with a dot after it.",
-            in_words(&wanted)
+            kind_of_answer(&wanted)
         )),
         (Value::Column(wanted), Value::Column(given)) if wanted.kind() == given.kind() => {
             Some(column_slip(target, wanted, given))
@@ -30,23 +30,25 @@ pub(super) fn pointer(target: Target, given: &Value) -> Option<String> {
             "This isn't the right table. Check its values and the order of its rows. It starts with the column `{}`.",
             wanted.names().next()?
         )),
-        (wanted, given) if in_words(wanted) != in_words(given) => {
-            Some(format!("This task wants {}, and this is {}.", in_words(wanted), in_words(given)))
-        }
+        (wanted, given) if kind_of_answer(wanted) != kind_of_answer(given) => Some(format!(
+            "This task wants {}, and this is {}.",
+            kind_of_answer(wanted),
+            kind_of_answer(given)
+        )),
         _ => None,
     }
 }
 
-/// The kind of answer, as a student is told it.
-pub fn in_words(value: &Value) -> String {
+/// As a student is told it: `one number`, `a table`.
+pub(super) fn kind_of_answer(value: &Value) -> String {
     match &plain(value) {
         Value::Single(Cell::Number(_) | Cell::Missing) => "one number".into(),
         Value::Single(Cell::Bool(_)) => "`true` or `false`".into(),
         Value::Single(Cell::Text(_)) => "text in quotes".into(),
         Value::Column(column) => match column.kind() {
-            crate::data::Kind::Number => "a column of numbers".into(),
-            crate::data::Kind::Bool => "a column of true and false".into(),
-            crate::data::Kind::Text => "a column of text".into(),
+            Kind::Number => "a column of numbers".into(),
+            Kind::Bool => "a column of true and false".into(),
+            Kind::Text => "a column of text".into(),
         },
         Value::Table(_) => "a table".into(),
         Value::Record(record) => format!("a whole result of the type {}", record.declaration().name),

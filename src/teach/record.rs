@@ -23,9 +23,10 @@ pub enum Attainment {
     Solved,
 }
 
+/// What a newer version wrote is kept as it is.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged)]
-enum Mark {
+enum TaskEntry {
     Known(Attainment),
     Unknown(String),
 }
@@ -42,7 +43,7 @@ pub struct Bookmark {
 #[serde(default)]
 struct LessonEntry {
     finished: bool,
-    tasks: BTreeMap<String, Mark>,
+    tasks: BTreeMap<String, TaskEntry>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -152,12 +153,12 @@ impl Record {
 
 impl LessonEntry {
     fn attainment(&self, task: &str) -> Option<Attainment> {
-        if let Mark::Known(attainment) = self.tasks.get(task)? { Some(*attainment) } else { None }
+        if let TaskEntry::Known(attainment) = self.tasks.get(task)? { Some(*attainment) } else { None }
     }
 
     fn raise(&mut self, task: &str, attainment: Attainment) {
         if self.attainment(task) < Some(attainment) {
-            self.tasks.insert(task.into(), Mark::Known(attainment));
+            self.tasks.insert(task.into(), TaskEntry::Known(attainment));
         }
     }
 }

@@ -26,8 +26,7 @@ impl Exercise {
         let (statement, value) = (&self.statements[place], &key.of_statement(place)?.outcome.value);
         let name = statement.kind.value_name().map(|name| &name.text);
         self.tasks.iter().find(|task| {
-            let (answer, model) =
-                (key.answer(task), self.statements[task.statement].kind.expressions()[0].bare());
+            let (answer, model) = (key.answer(task), self.answer_at(task.statement).bare());
             let is_answer = |within| Target { defined: answer, within }.matches(value);
             match &model.kind {
                 ExprKind::Name(model) if Some(&model.text) == name => true,
@@ -49,7 +48,7 @@ impl Exercise {
     /// Whether the statement holds the calculation of a later model answer, word for word.
     fn restates(&self, statement: &Statement, task: &Task) -> bool {
         let squeezed = |span: Span| self.sources().text(span).split_whitespace().collect::<String>();
-        let model = self.statements[task.statement].kind.expressions()[0].bare();
+        let model = self.answer_at(task.statement).bare();
         let mut pending = statement.kind.expressions();
         let mut parts = std::iter::from_fn(|| pending.pop().inspect(|expr| pending.extend(expr.children())));
         matches!(

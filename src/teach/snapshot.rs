@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-const MARK: &str = "#>";
+use crate::syntax::SNAPSHOT;
+
 /// A line that stands for any lines.
 const ANY_LINES: &str = "...";
 
@@ -24,7 +25,7 @@ impl<'a> Snapshot<'a> {
                 return snapshot;
             };
             let line = &next[..next.find(['\r', '\n']).unwrap_or(next.len())];
-            let Some(content) = line.trim_start().strip_prefix(MARK) else { return snapshot };
+            let Some(content) = line.trim_start().strip_prefix(SNAPSHOT) else { return snapshot };
             snapshot.lines.push(content.strip_prefix(' ').unwrap_or(content).trim_end());
             snapshot.place.end = text.len() - next.len() + line.len();
         }
@@ -45,9 +46,5 @@ impl<'a> Snapshot<'a> {
 /// `printed` as the text that takes a snapshot's place.
 pub(super) fn written(printed: &[&str], indent: &str, line_break: &str) -> String {
     let space = |line: &str| if line.is_empty() { "" } else { " " };
-    printed.iter().map(|line| format!("{line_break}{indent}{MARK}{}{line}", space(line))).collect()
-}
-
-pub fn is_snapshot_comment(comment: &str) -> bool {
-    comment.starts_with(MARK)
+    printed.iter().map(|line| format!("{line_break}{indent}{SNAPSHOT}{}{line}", space(line))).collect()
 }

@@ -1,6 +1,6 @@
 //! Runs a script as a test, against its snapshots and its `expect` lines.
 
-use super::snapshot::{Snapshot, is_snapshot_comment, written};
+use super::snapshot::{Snapshot, written};
 use crate::Engine;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Ending;
@@ -8,7 +8,7 @@ use crate::present::errors::placeless;
 use crate::present::terminal::Terminal;
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{Statement, StatementKind};
-use crate::syntax::{Highlight, highlight};
+use crate::syntax::{Highlight, SNAPSHOT, highlight};
 
 const BLOCKED: &str = "Not run: it depends on a statement that failed.\n";
 
@@ -101,7 +101,7 @@ pub fn test(engine: &mut Engine, name: &str, text: &str) -> Tested {
         };
         let mut comments = highlight(text)
             .into_iter()
-            .filter(|(piece, kind)| *kind == Highlight::Comment && is_snapshot_comment(&text[piece.clone()]));
+            .filter(|(piece, kind)| *kind == Highlight::Comment && text[piece.clone()].starts_with(SNAPSHOT));
         tested.failures.extend(
             comments
                 .find(|(piece, _)| !is_placed(piece.start))

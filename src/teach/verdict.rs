@@ -3,6 +3,7 @@
 use super::compare::{Target, number_in, plain};
 use super::exercise::Task;
 use super::key::Key;
+use super::options::{by_letter, has_letters, letter};
 use super::pointers::pointer;
 use crate::data::Cell;
 use crate::engine::Defined;
@@ -17,19 +18,6 @@ pub enum Verdict {
     Mistake(usize),
     /// With a pointer, if there is one to give.
     Wrong(Option<String>),
-}
-
-/// The letter that stands for the option at `place`.
-pub fn letter(place: usize) -> char {
-    char::from(b'a' + place as u8)
-}
-
-/// Whether the options get letters. With options such as "B" and "A", those would mean two things.
-pub fn has_letters(options: &[Cell]) -> bool {
-    let is_letter = |text: &str| {
-        text.len() == 1 && (0..options.len()).any(|place| text.to_lowercase().starts_with(letter(place)))
-    };
-    !options.iter().filter_map(Cell::text).any(is_letter)
 }
 
 impl Key {
@@ -76,15 +64,10 @@ fn chosen<'a>(answer: &'a Defined, given: &Cell) -> Option<&'a Cell> {
     let distance = |option: &&Cell| (option.number() - given.number()).abs();
     let fitting = options.iter().filter(|option| Target::answer(answer).same_cell(option, given));
     fitting.min_by(|a, b| distance(a).total_cmp(&distance(b))).or_else(|| {
-        if let Ok(number) = given.text()?.trim().parse::<f64>() {
-            return chosen(answer, &number.into());
+        let typed = given.text()?.trim();
+        match typed.parse::<f64>() {
+            Ok(number) => chosen(answer, &number.into()),
+            Err(_) => by_letter(options, typed),
         }
-        let typed = given
-            .text()
-            .filter(|_| has_letters(options))?
-            .trim()
-            .trim_matches(['(', ')', '.'])
-            .to_lowercase();
-        (0..options.len()).find(|&place| typed == letter(place).to_string()).map(|place| &options[place])
     })
 }

@@ -47,8 +47,7 @@ fn each_mistake_draws_its_own_feedback() {
             let right = answered(lesson, &handout[..end], &lesson.tasks[..=place]);
             for mistake in &task.mistakes {
                 assert!(!handout.contains(&mistake.words), "{name}: {}", mistake.words);
-                let wrong =
-                    lesson.sources().text(lesson.statements[mistake.statement].kind.expressions()[0].span);
+                let wrong = lesson.sources().text(lesson.answer_at(mistake.statement).span);
                 let marks = lesson.mark(&format!("{right}\nlet {} = {wrong}", task.name), None, &key).0;
                 assert_eq!(marks[place].feedback, mistake.words, "{name}: {wrong}");
                 assert!(marks[place].points < marks[place].possible, "{name}: {wrong}");

@@ -6,9 +6,8 @@ use crate::present::digits::{exact, significant};
 use crate::present::words::clipped;
 use crate::rounding::round;
 use crate::teach::compare::{Target, number_in, plain, tolerance};
-use crate::teach::{Exercise, Key, Task, Verdict};
+use crate::teach::{Exercise, Key, Task, Verdict, option_text};
 use crate::value::Value;
-use crate::value::show::literal;
 
 /// The partial credit, in per cent, that Moodle's import accepts. Any other share stops it.
 const SHARES: [f64; 20] = [
@@ -157,11 +156,6 @@ impl Exercise {
         ((low, high) != ends(exact))
             .then_some(Window { centre: low.midpoint(high), tolerance: (high - low) / 2.0 })
     }
-}
-
-/// An option in full, without quotes.
-pub(super) fn option_text(cell: &Cell) -> String {
-    cell.text().map_or_else(|| literal(cell), str::to_string)
 }
 
 /// The coarsest accepted roundings that change a number. Three reach from a printed figure to a careful one.

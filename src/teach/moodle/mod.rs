@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::exercise::Exercise;
-use super::pointers::in_words;
+use super::pointers::kind_of_answer;
 use crate::diagnostic::Diagnostic;
 use crate::present::digits::count;
 use crate::present::words::{agree, counted};
@@ -81,7 +81,7 @@ impl Exercise {
                 warnings.push(format!(
                     "`{}` is left out, since Moodle can't ask for {}. Ask for one number from it instead.",
                     task.name,
-                    in_words(&answer.outcome.value)
+                    kind_of_answer(&answer.outcome.value)
                 ));
             }
             warnings

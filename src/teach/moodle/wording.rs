@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::answers::option_text;
 use crate::data::write::write_delimited;
 use crate::data::{Cell, Cells};
 use crate::engine::Defined;
@@ -12,8 +11,8 @@ use crate::present::digits::{exact, significant};
 use crate::present::html;
 use crate::syntax::tree::StatementKind;
 use crate::teach::compare::{Target, number_in, plain};
-use crate::teach::copy::written_out;
-use crate::teach::{DataFile, Exercise, Part, Piece, StudentCopy, Task};
+use crate::teach::copy::{DataFile, Piece, written_out};
+use crate::teach::{Exercise, Part, StudentCopy, Task, option_text};
 use crate::value::Value;
 
 /// Moodle's own page takes the first two levels of heading.
@@ -97,7 +96,7 @@ impl<'a> Writer<'a> {
 
     pub fn wording(&self, task: usize, warnings: &mut Vec<String>) -> Wording {
         let parts = &self.exercise.parts;
-        let asked = parts.iter().position(|part| *part == Part::Task(task)).expect("every task is a part");
+        let asked = self.exercise.part_of(task);
         let needed = self.exercise.needed_for(asked);
         let is_drawn =
             |&place: &usize| matches!(parts[place], Part::Statement(at) if self.draws.contains_key(&at));

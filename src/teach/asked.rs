@@ -1,9 +1,10 @@
 //! Tells a learner's answers from their exploring.
 
-use super::compare::Target;
+use super::compare::{Target, number_in, plain};
+use super::options::{by_letter, has_letters, letter, letter_in, option_text};
 use super::phrasing::{ANSWER, LoneNumber, is_for_repl, is_part_of};
-use super::pointers::is_nearly_right;
-use super::{Part, Task, Verdict, Worked, has_letters, in_words, letter, number_in, plain};
+use super::pointers::{is_nearly_right, kind_of_answer};
+use super::{Part, Task, Verdict, Worked};
 use crate::Engine;
 use crate::data::Cell;
 use crate::engine::Defined;
@@ -11,12 +12,6 @@ use crate::source::SourceId;
 use crate::syntax::parse;
 use crate::syntax::tree::{ExprKind, Statement, StatementKind};
 use crate::value::Value;
-use crate::value::show::literal;
-
-/// An option as it is shown, and as it may be typed.
-pub fn option_text(option: &Cell) -> String {
-    option.text().map_or_else(|| literal(option), String::from)
-}
 
 /// What an input comes to that needn't be run.
 pub enum Reply {
@@ -49,9 +44,9 @@ impl Asked<'_> {
             _ if !options.is_empty() => format!("Type a letter from a to {}.", letter(options.len() - 1)),
             _ if self.is_yes_or_no() => "Type `yes` or `no`.".into(),
             wanted @ Value::Single(_) => {
-                format!("Type {}, or a calculation that gives it.", in_words(&wanted))
+                format!("Type {}, or a calculation that gives it.", kind_of_answer(&wanted))
             }
-            wanted => format!("Type a calculation that gives {}.", in_words(&wanted)),
+            wanted => format!("Type a calculation that gives {}.", kind_of_answer(&wanted)),
         }
     }
 
@@ -111,7 +106,7 @@ impl Asked<'_> {
             (None, word)
                 if matches!(word, "yes" | "no") || letter_in(word).is_some_and(|place| place < 6) =>
             {
-                let wanted = in_words(&self.answer().outcome.value);
+                let wanted = kind_of_answer(&self.answer().outcome.value);
                 return self
                     .judge_words(input)
                     .or(Some(Verdict::Wrong(Some(format!("This task wants {wanted}.")))));
@@ -134,7 +129,7 @@ impl Asked<'_> {
         let spelling = |text: &str| {
             text.trim_end_matches('.').split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
         };
-        let by_letter = |text: &str| options.get(letter_in(text)?).filter(|_| has_letters(options));
+        let by_letter = |text: &str| by_letter(options, text);
         let by_text = || options.iter().find(|option| spelling(&option_text(option)) == spelling(&words));
         let announced = || {
             let (first, rest) = words.split_once(' ')?;
@@ -210,14 +205,6 @@ fn is_foreseen(verdict: &Verdict) -> bool {
 
 fn is_truth(value: &Value) -> bool {
     matches!(plain(value), Value::Single(Cell::Bool(_)))
-}
-
-/// The place of the option that `b`, `B`, `b)` or `(b)` stands for.
-fn letter_in(text: &str) -> Option<usize> {
-    match text.trim_matches(['(', ')', '.']).as_bytes() {
-        [letter] if letter.is_ascii_alphabetic() => Some(usize::from(letter.to_ascii_lowercase() - b'a')),
-        _ => None,
-    }
 }
 
 /// The value of an input that is one number, one text, `true` or `false`.
