@@ -7,14 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
 use super::authors::{Authors, Origin};
 use super::exercise::Exercise;
 use super::handout::Versions;
 use super::key::Key;
 use super::marking::{Mark, Standing};
 use super::roster::{Student, stem};
+use crate::data::read::guess_encoding;
 use crate::host::Host;
 use crate::limits::{STACK_BYTES, SUBMISSION_BYTES};
 use crate::present::words::{code, some_of};
@@ -131,16 +130,16 @@ impl Class<'_> {
             .open(file)
             .and_then(|opened| opened.take(SUBMISSION_BYTES as u64 + 1).read_to_end(&mut bytes)))
         .map_err(|error| format!("The file can't be read: {error}."))?;
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes, true);
-        let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+        let text =
+            str::from_utf8(&bytes).map_or_else(|_| guess_encoding(&bytes).decode(&bytes).0, Into::into);
+        let text = text.trim_start_matches('\u{feff}');
         match () {
             _ if text.contains('\0') || text.starts_with("%PDF") || text.starts_with("{\\rtf") => {
                 Err("The file isn't plain text. Hand in the `.stat` file itself, not a document or a picture of it.".into())
             }
             _ if bytes.len() > SUBMISSION_BYTES => Err(format!("The file is longer than the limit of {} kB.", SUBMISSION_BYTES / 1000)),
             _ if text.trim().is_empty() => Err("The file is empty.".into()),
-            _ => Ok(text.into_owned()),
+            _ => Ok(text.into()),
         }
     }
 

@@ -5,12 +5,11 @@ use std::io;
 use std::ops::Range;
 use std::time::SystemTime;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::enormous_row;
-use crate::data::read::Request;
 use crate::data::read::problem::{Problem, shown};
+use crate::data::read::{Request, guess_encoding};
 use crate::diagnostic::Code;
 use crate::limits;
 
@@ -56,7 +55,7 @@ impl<'a> Source<'a> {
     pub fn decode(&mut self, known: Option<&'static Encoding>) -> Result<Option<String>, Problem> {
         let bytes = self.bytes(0..self.len())?;
         let known = known.or(self.declared_utf8.then_some(UTF_8));
-        let (text, encoding, malformed) = known.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
+        let (text, encoding, malformed) = known.unwrap_or_else(|| guess_encoding(&bytes)).decode(&bytes);
         if malformed || self.decoded.is_some() {
             let before = &text[..text.find('\u{fffd}').unwrap_or(0)];
             let from_line = &text[before.rfind(['\r', '\n']).map_or(0, |end| end + 1)..];
@@ -138,13 +137,6 @@ fn read_at(file: &File, buffer: &mut [u8], from: u64) -> io::Result<usize> {
     return std::os::unix::fs::FileExt::read_at(file, buffer, from);
     #[cfg(windows)]
     return std::os::windows::fs::FileExt::seek_read(file, buffer, from);
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let enough = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + (1 << 20));
-    detector.feed(&bytes[..enough], enough == bytes.len());
-    detector.guess(None, Utf8Detection::Deny)
 }
 
 fn other_kind(start: &[u8], zero_is_binary: bool) -> Option<&'static str> {
