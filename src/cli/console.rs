@@ -92,6 +92,12 @@ impl Console {
             .for_each(|line| self.aside(&(terminal.paint(Tone::Faint, line) + "\n")));
     }
 
+    /// As [`Console::notify`], with one paragraph and any notes under it.
+    pub fn say(&self, notice: &str, notes: impl IntoIterator<Item = String>) {
+        let notes = notes.into_iter().map(Block::Note);
+        self.notify(&[Block::Paragraph(notice.into())].into_iter().chain(notes).collect::<Vec<_>>());
+    }
+
     pub fn show(&mut self, output: &Output, sources: &Sources) -> ControlFlow<()> {
         self.echo(output.span, sources)?;
         if output.is_aside() {
@@ -164,6 +170,11 @@ impl Console {
         self.aside(&format!("{} {}\n", self.aside_terminal().paint(Tone::Red, "error:"), harmless(message)));
     }
 
+    pub fn fault(&self, message: &str) -> Status {
+        self.complain(message);
+        Status::Fault
+    }
+
     pub fn wrong_call(&self, message: &str) -> Status {
         self.complain(message);
         Status::WrongCall
@@ -172,10 +183,7 @@ impl Console {
     /// A reader that has gone away, as `head` does, is no fault. A full disk is.
     pub fn finish(self) -> Status {
         match self.broken.as_ref().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-            Some(error) => {
-                self.complain(&format!("The results can't be written: {error}."));
-                Status::Fault
-            }
+            Some(error) => self.fault(&format!("The results can't be written: {error}.")),
             None => Status::Success,
         }
     }

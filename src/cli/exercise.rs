@@ -6,18 +6,17 @@ use super::scripts::Script;
 use super::{Console, Status};
 use crate::host::Folder;
 use crate::present::Block;
-use crate::teach::{Exercise, Key, Roster};
+use crate::teach::{Exercise, Key, Roster, is_handout};
 
 pub(super) fn open_exercise(file: &Path, console: &mut Console) -> Result<(Exercise, Key), Status> {
     let Script { name, text, engine } = Script::read(file).map_err(|unread| unread.report(console))?;
     let exercise = Exercise::read(engine, &name, &text);
     let key = exercise.key(None);
     // A task that can't be parsed has an error of its own to show.
-    if exercise.tasks.is_empty() && (key.is_ok() || crate::teach::is_handout(&text)) {
-        console.complain(&format!(
+    if exercise.tasks.is_empty() && (key.is_ok() || is_handout(&text)) {
+        return Err(console.fault(&format!(
             "`{name}` has no `task`, so it isn't an exercise. Name the teacher's file first, the one with the model answers."
-        ));
-        return Err(Status::Fault);
+        )));
     }
     match key {
         Ok(key) => Ok((exercise, key)),
@@ -29,13 +28,10 @@ pub(super) fn open_exercise(file: &Path, console: &mut Console) -> Result<(Exerc
 }
 
 pub(super) fn open_roster(path: &str, console: &Console) -> Result<Roster, Status> {
-    let noted = |roster: &Roster| {
-        console.notify(
-            &roster.notes.iter().map(|note| Block::Paragraph(format!("{path}: {note}"))).collect::<Vec<_>>(),
-        )
-    };
-    Roster::read(&Folder(".".into()), path).inspect(noted).map_err(|fault| {
-        console.complain(&[fault.message].into_iter().chain(fault.help).collect::<Vec<_>>().join(" "));
-        Status::Fault
-    })
+    let roster = Roster::read(&Folder(".".into()), path).map_err(|fault| {
+        console.fault(&[fault.message].into_iter().chain(fault.help).collect::<Vec<_>>().join(" "))
+    })?;
+    let notes = roster.notes.iter().map(|note| Block::Paragraph(format!("{path}: {note}")));
+    console.notify(&notes.collect::<Vec<_>>());
+    Ok(roster)
 }

@@ -1,16 +1,14 @@
 //! `truescore grade`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use super::bar::Bar;
 use super::exercise::{open_exercise, open_roster};
 use super::scripts::{files_under, is_data_file, unreadable};
+use super::stopping::Watch;
 use super::{Console, Format, Status};
 use crate::host::Folder;
 use crate::present::Block;
 use crate::present::words::{code, counted, some_of};
-use crate::progress::Progress;
 use crate::teach::{Authors, Class, Marked, Student, summary, write_csv};
 
 #[derive(clap::Args)]
@@ -46,13 +44,12 @@ pub(super) fn grade(arguments: &Arguments, format: Format, console: &mut Console
             console.wrong_call("Gradescope's results are for one submission, so name one file or folder.")
         );
     }
-    let progress = Arc::<Progress>::default();
-    let bar = Bar::following(progress.clone());
+    let Watch { progress, bar } = Watch::with_bar();
     let (mut marked, passed_over) = class.mark(&files, &progress);
     bar.clear();
     if !passed_over.is_empty() {
         let names = some_of(passed_over.iter().map(code), 10);
-        console.notify(&[Block::Paragraph(format!("These aren't scripts, and were passed over: {names}."))]);
+        console.say(&format!("These aren't scripts, and were passed over: {names}."), []);
     }
     let handed_in = || marked.iter().filter(|marked| marked.file.is_some());
     let (found, unmarked) = (handed_in().count(), handed_in().filter(|marked| !marked.is_marked).count());

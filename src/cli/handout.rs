@@ -2,17 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::bar::Bar;
 use super::exercise::{open_exercise, open_roster};
-use super::stopping::Guarded;
+use super::stopping::{Guarded, Watch};
 use super::{Console, Status};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Folder, Host};
-use crate::present::Block;
 use crate::present::words::{code, counted, listed};
 use crate::teach::{Exercise, Student, StudentCopy, is_question_bank, is_untouched_handout};
 
@@ -74,17 +71,15 @@ pub(super) fn handout(arguments: &Arguments, console: &mut Console) -> Result<()
         [only] => code(&only.name),
         all => counted(all.len(), "copy"),
     };
-    let data = data_of(&exercise).and_then(|data| {
-        let names: Vec<String> = data.iter().map(|file| code(&file.name)).collect();
-        write(arguments, &exercise, drafts, data).map(|()| names)
-    });
-    let names = data.map_err(|message| refused(&message, console))?;
+    let data = data_of(&exercise).map_err(|message| console.fault(&message))?;
+    let names: Vec<String> = data.iter().map(|file| code(&file.name)).collect();
+    write(arguments, &exercise, drafts, data).map_err(|message| console.fault(&message))?;
     let written = format!(
         "Wrote {} to `{}`.",
         listed([copies].into_iter().chain(names), "and"),
         arguments.output.display()
     );
-    report(written, warnings, console);
+    console.say(&written, warnings);
     Ok(())
 }
 
@@ -110,10 +105,10 @@ fn moodle(
     })?;
     if bank.questions() == 0 {
         let message = "Moodle can ask none of these tasks, so nothing was written. It needs an answer that is one number, text, true or false, or one of `options`.";
-        return Err(refused(message, console));
+        return Err(console.fault(message));
     }
     let bytes = (bank.xml(exercise, stem))
-        .map_err(|error| refused(&format!("A data file can't be read: {error}."), console))?;
+        .map_err(|error| console.fault(&format!("A data file can't be read: {error}.")))?;
     let megabytes = bytes.len() / 1_000_000;
     bank.warnings.extend((megabytes >= LARGE_UPLOAD).then(|| {
         format!("The file has {megabytes} MB, which may be more than your site lets you upload. Each question carries its own data, so use less data or fewer versions.")
@@ -126,29 +121,15 @@ fn moodle(
         code(arguments.output.join(&name).display())
     );
     write(arguments, exercise, vec![Draft { name, bytes }], vec![])
-        .map_err(|message| refused(&message, console))?;
-    report(written, bank.warnings, console);
+        .map_err(|message| console.fault(&message))?;
+    console.say(&written, bank.warnings);
     Ok(())
 }
 
 fn failed(exercise: &Exercise, errors: &[Diagnostic], whose: Option<&str>, console: &mut Console) -> Status {
     console.errors(errors, exercise.sources());
     let whose = whose.map_or(String::new(), |whose| format!(" with the numbers for {whose}"));
-    refused(&format!("The exercise fails{whose}, so nothing was written."), console)
-}
-
-fn refused(message: &str, console: &Console) -> Status {
-    console.complain(message);
-    Status::Fault
-}
-
-fn report(written: String, warnings: BTreeSet<String>, console: &mut Console) {
-    console.notify(
-        &[Block::Paragraph(written)]
-            .into_iter()
-            .chain(warnings.into_iter().map(Block::Note))
-            .collect::<Vec<_>>(),
-    );
+    console.fault(&format!("The exercise fails{whose}, so nothing was written."))
 }
 
 /// A copy that also warns of what can't be marked fairly in it.
@@ -216,12 +197,13 @@ fn write(
     }
     let unwritten = |what: &Path, error| format!("`{}` can't be written: {error}.", what.display());
     std::fs::create_dir_all(&arguments.output).map_err(|error| unwritten(&arguments.output, error))?;
-    let (host, bar) = (Guarded::new(Arc::new(Folder(folder.0.clone())), Arc::default()), Bar::default());
-    host.end_on_interrupt(&bar);
+    let watch = Watch::default();
+    watch.end_on_interrupt();
+    let host = Guarded::folder(&arguments.output, &watch.progress);
     let written = changed.par_iter().try_for_each(|draft| {
         (host.replace(&host.locate(&draft.name), &mut |file| file.write_all(&draft.bytes)))
             .map_err(|error| unwritten(&arguments.output.join(&draft.name), error))
     });
-    host.end_if_stopped(&bar);
+    watch.end_if_stopped();
     written
 }

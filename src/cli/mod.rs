@@ -18,7 +18,6 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::builder::RangedU64ValueParser;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use console::Console;
@@ -72,16 +71,7 @@ enum Command {
         files: Vec<PathBuf>,
     },
     /// Run every .stat file in the paths against its `#>` snapshots and `expect` lines
-    Test {
-        /// Files or folders [default: the working folder]
-        paths: Vec<PathBuf>,
-        /// Write the `#>` lines
-        #[arg(long)]
-        update: bool,
-        /// Also try each exercise with this many other seeds
-        #[arg(long, value_name = "N", value_parser = variants())]
-        variants: Option<usize>,
-    },
+    Test(testing::Arguments),
     /// Run a script, and write its prose, code, results and plots as one HTML or Markdown page
     Report(report::Arguments),
     /// Write the students' copies of an exercise, with its data and without its answers
@@ -116,10 +106,6 @@ enum Status {
     /// A fault in the script or its data.
     Fault = 1,
     WrongCall = 2,
-}
-
-fn variants() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=crate::limits::VARIANTS as u64)
 }
 
 fn completions(shell: clap_complete::Shell, console: &mut Console) -> Status {
@@ -161,9 +147,7 @@ pub fn main() -> ExitCode {
         (Some(Command::Lsp { .. }), _) => lsp::serve(),
         (Some(Command::Completions { shell }), _) => completions(shell, &mut console),
         (Some(Command::Check { files }), _) => scripts::check(&files, &mut console),
-        (Some(Command::Test { paths, update, variants }), _) => {
-            testing::test(&paths, update, variants.unwrap_or(0), &mut console)
-        }
+        (Some(Command::Test(arguments)), _) => testing::test(&arguments, &mut console),
         (Some(Command::Run { file }), _) | (None, Some(file)) => {
             scripts::run(Script::read(&file), interactive, &mut console)
         }

@@ -1,11 +1,11 @@
-//! `report`.
+//! `truescore report`.
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::scripts::Script;
-use super::stopping::watched;
+use super::stopping::{Watch, guarded};
 use super::{Console, Status};
 use crate::host::{Folder, Host};
 use crate::present::Block;
@@ -41,15 +41,11 @@ pub(super) fn report(arguments: &Arguments, is_brief: bool, console: &mut Consol
     let target = Target::new(arguments, &statements, &**engine.host())
         .map_err(|message| console.wrong_call(&message))?;
 
-    let (mut engine, progress, host, bar) = watched(engine);
-    let stop = {
-        let (host, bar) = (host.clone(), bar.clone());
-        move || if progress.is_stopped() { host.end_program(&bar) } else { progress.stop() }
-    };
-    // This fails where Ctrl-C is meant to be ignored, as in a background job.
-    let _ = ctrlc::try_set_handler(stop);
+    let watch = Watch::with_bar();
+    watch.stop_on_interrupt();
+    let mut engine = guarded(engine, &watch.progress);
     let outputs = engine.outputs(&name, &text);
-    bar.clear();
+    watch.bar.clear();
     let outputs = outputs.map_err(|errors| {
         console.errors(&errors, engine.sources());
         console.notify(&[Block::Gap, Block::Paragraph("No report was written.".into())]);
@@ -58,13 +54,11 @@ pub(super) fn report(arguments: &Arguments, is_brief: bool, console: &mut Consol
 
     let title = Path::new(&name).file_name().unwrap_or_default().to_string_lossy();
     let options = Options { hides_code: arguments.hide_code, is_brief };
-    let woven = Woven::new(&title, &text, (&statements, &outputs), &*host, options);
+    let woven = Woven::new(&title, &text, &statements, &outputs, &**engine.host(), options);
     let written = target.write(&woven).map_err(|error| {
-        console.complain(&format!("{} can't be written: {error}.", code(target.named.display())));
-        Status::Fault
+        console.fault(&format!("{} can't be written: {error}.", code(target.named.display())))
     })?;
-    let notes = woven.warnings.into_iter().map(Block::Note);
-    console.notify(&[Block::Paragraph(written)].into_iter().chain(notes).collect::<Vec<_>>());
+    console.say(&written, woven.warnings);
     Ok(())
 }
 

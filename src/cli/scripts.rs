@@ -2,16 +2,13 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::bar::Bar;
-use super::stopping::watched;
+use super::stopping::{Watch, guarded};
 use super::{Console, Status, repl};
 use crate::Engine;
 use crate::diagnostic::nearest;
 use crate::host::{Folder, Host};
 use crate::limits::SCRIPT_BYTES;
-use crate::progress::Progress;
 
 const DATA_FILES: [&str; 6] = ["csv", "tsv", "xlsx", "xls", "ods", "sav"];
 
@@ -125,12 +122,13 @@ pub(super) fn run(script: Result<Script, Unread>, interactive: bool, console: &m
         Ok(script) => script,
         Err(unread) => return unread.report(console),
     };
-    let (mut engine, _, host, bar) = watched(engine);
-    host.end_on_interrupt(&bar);
-    let ending =
-        engine.run(&name, &text, &mut |output, sources| bar.making_way(|| console.show(&output, sources)));
-    bar.clear();
-    host.end_if_stopped(&bar);
+    let watch = Watch::with_bar();
+    watch.end_on_interrupt();
+    let mut engine = guarded(engine, &watch.progress);
+    let ending = engine
+        .run(&name, &text, &mut |output, sources| watch.bar.making_way(|| console.show(&output, sources)));
+    watch.bar.clear();
+    watch.end_if_stopped();
     match ending {
         Ok(()) => Status::Success,
         Err(errors) => {
@@ -144,8 +142,8 @@ pub(super) fn check(files: &[PathBuf], console: &mut Console) -> Status {
     let mut check = |file: &PathBuf| match Script::read(file) {
         Err(unread) => unread.report(console),
         Ok(Script { name, text, engine }) => {
-            let progress = Arc::<Progress>::default();
-            let (mut engine, bar) = (engine.reporting_to(progress.clone()), Bar::following(progress));
+            let Watch { progress, bar } = Watch::with_bar();
+            let mut engine = engine.reporting_to(progress);
             let errors = engine.check(&name, &text);
             bar.clear();
             console.errors(&errors, engine.sources());

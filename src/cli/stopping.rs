@@ -7,8 +7,67 @@ use std::sync::{Arc, RwLock};
 
 use super::bar::Bar;
 use crate::Engine;
-use crate::host::Host;
+use crate::host::{Folder, Host};
 use crate::progress::Progress;
+
+/// Read for as long as a temporary file exists.
+static SAVING: RwLock<()> = RwLock::new(());
+
+/// Follows a command's work, and stops it. The default has no bar.
+#[derive(Clone, Default)]
+pub(super) struct Watch {
+    pub progress: Arc<Progress>,
+    pub bar: Bar,
+}
+
+impl Watch {
+    pub fn with_bar() -> Self {
+        let progress = Arc::<Progress>::default();
+        Self { bar: Bar::following(progress.clone()), progress }
+    }
+
+    /// From now on, Ctrl-C ends the program.
+    pub fn end_on_interrupt(&self) {
+        self.on_interrupt(Self::end_program);
+    }
+
+    /// From now on, Ctrl-C stops the work, and a second one ends the program.
+    pub fn stop_on_interrupt(&self) {
+        self.on_interrupt(|watch| {
+            watch.end_if_stopped();
+            watch.progress.stop();
+        });
+    }
+
+    fn on_interrupt(&self, react: fn(&Self)) {
+        let watch = self.clone();
+        // This fails where Ctrl-C is meant to be ignored, as in a background job.
+        let _ = ctrlc::try_set_handler(move || react(&watch));
+    }
+
+    /// Ends the program if Ctrl-C has stopped the work, so that its errors aren't reported.
+    pub fn end_if_stopped(&self) {
+        if self.progress.is_stopped() {
+            self.end_program();
+        }
+    }
+
+    /// Tidies up, and then lets Ctrl-C end the program, so that a shell's loop ends too.
+    fn end_program(&self) {
+        self.progress.stop();
+        self.bar.clear();
+        let _no_draft = SAVING.write();
+        let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
+    }
+}
+
+/// `engine` reporting to `progress`, and with its files guarded.
+pub(super) fn guarded(engine: Engine, progress: &Arc<Progress>) -> Engine {
+    let host = Guarded { host: engine.host().clone(), progress: progress.clone() };
+    let mut engine = engine.reporting_to(progress.clone());
+    engine.set_host(Arc::new(host));
+    engine
+}
 
 /// A host whose `save` gives up once the run is stopped, and so leaves only the old file.
 pub(super) struct Guarded {
@@ -16,49 +75,9 @@ pub(super) struct Guarded {
     progress: Arc<Progress>,
 }
 
-/// Read for as long as a temporary file exists.
-static SAVING: RwLock<()> = RwLock::new(());
-
-/// `engine` with a bar that follows its runs, and with its files guarded.
-pub(super) fn watched(engine: Engine) -> (Engine, Arc<Progress>, Arc<Guarded>, Bar) {
-    let progress = Arc::<Progress>::default();
-    let (engine, host) = guarded(engine, &progress);
-    (engine, progress.clone(), host, Bar::following(progress))
-}
-
-/// `engine` reporting to `progress`, and with its files guarded.
-pub(super) fn guarded(engine: Engine, progress: &Arc<Progress>) -> (Engine, Arc<Guarded>) {
-    let host = Guarded::new(engine.host().clone(), progress.clone());
-    let mut engine = engine.reporting_to(progress.clone());
-    engine.set_host(host.clone());
-    (engine, host)
-}
-
 impl Guarded {
-    pub fn new(host: Arc<dyn Host>, progress: Arc<Progress>) -> Arc<Self> {
-        Arc::new(Self { host, progress })
-    }
-
-    /// From now on, Ctrl-C calls [`Guarded::end_program`].
-    pub fn end_on_interrupt(self: &Arc<Self>, bar: &Bar) {
-        let (host, bar) = (self.clone(), bar.clone());
-        // This fails where Ctrl-C is meant to be ignored, as in a background job.
-        let _ = ctrlc::try_set_handler(move || host.end_program(&bar));
-    }
-
-    /// Ends the program if Ctrl-C has stopped the work, so that its errors aren't reported.
-    pub fn end_if_stopped(&self, bar: &Bar) {
-        if self.progress.is_stopped() {
-            self.end_program(bar);
-        }
-    }
-
-    /// Tidies up, and then lets Ctrl-C end the program, so that a shell's loop ends too.
-    pub fn end_program(&self, bar: &Bar) {
-        self.progress.stop();
-        bar.clear();
-        let _no_draft = SAVING.write();
-        let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
+    pub fn folder(folder: impl Into<PathBuf>, progress: &Arc<Progress>) -> Self {
+        Self { host: Arc::new(Folder(folder.into())), progress: progress.clone() }
     }
 }
 
@@ -101,12 +120,11 @@ impl Write for Draft<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::host::Folder;
 
     #[test]
     fn a_stop_in_the_middle_of_a_save_leaves_only_the_old_file() {
         let (folder, stop) = (tempfile::TempDir::new().unwrap(), Arc::<Progress>::default());
-        let host = Guarded::new(Arc::new(Folder(folder.path().into())), stop.clone());
+        let host = Guarded::folder(folder.path(), &stop);
         let file = host.locate("out.csv");
         std::fs::write(&file, "old").unwrap();
         let written = host.replace(&file, &mut |draft| {

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clap::builder::RangedU64ValueParser;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use super::scripts::{Script, Unread, files_under, unreadable};
-use super::stopping::{guarded, watched};
+use super::stopping::{Guarded, Watch, guarded};
 use super::{Console, Status};
-use crate::Engine;
 use crate::host::Host;
+use crate::limits::VARIANTS;
 use crate::present::errors;
 use crate::present::terminal::{Terminal, Tone, harmless};
 use crate::present::words::{clipped, counted};
@@ -17,10 +18,29 @@ use crate::progress::Progress;
 use crate::source::{Sources, Span};
 use crate::teach::{self, Exercise, Failure};
 
-pub(super) fn test(paths: &[PathBuf], update: bool, variants: usize, console: &mut Console) -> Status {
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Files or folders [default: the working folder]
+    paths: Vec<PathBuf>,
+    /// Write the `#>` lines
+    #[arg(long)]
+    update: bool,
+    /// Also try each exercise with this many other seeds
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=VARIANTS as u64))]
+    variants: Option<usize>,
+}
+
+/// How the tests of one file went.
+struct Tally {
+    report: String,
+    passed: usize,
+    failed: usize,
+}
+
+pub(super) fn test(arguments @ Arguments { paths, .. }: &Arguments, console: &mut Console) -> Status {
     let mut files = vec![];
     let here = [PathBuf::from(".")];
-    for path in if paths.is_empty() { &here } else { paths } {
+    for path in if paths.is_empty() { &here[..] } else { paths } {
         if let Err(error) = path.metadata() {
             return unreadable(path, &error).report(console);
         }
@@ -34,17 +54,17 @@ pub(super) fn test(paths: &[PathBuf], update: bool, variants: usize, console: &m
         }
     }
     let (mut passed, mut failed) = (0, 0);
-    let (_, progress, host, bar) = watched(Engine::in_folder("."));
-    host.end_on_interrupt(&bar);
+    let watch = Watch::with_bar();
+    watch.end_on_interrupt();
     for file in files {
-        let (report, own_passed, own_failed) =
-            test_file(&file, update.then_some(&*host), variants, console.terminal(), &progress)
-                .unwrap_or_else(|Unread(_, message)| (harmless(&message) + "\n", 0, 1));
-        host.end_if_stopped(&bar);
-        let _ = bar.making_way(|| console.print(&report));
-        (passed, failed) = (passed + own_passed, failed + own_failed);
+        let tally = test_file(&file, arguments, console.terminal(), &watch.progress).unwrap_or_else(
+            |Unread(_, message)| Tally { report: harmless(&message) + "\n", passed: 0, failed: 1 },
+        );
+        watch.end_if_stopped();
+        let _ = watch.bar.making_way(|| console.print(&tally.report));
+        (passed, failed) = (passed + tally.passed, failed + tally.failed);
     }
-    bar.clear();
+    watch.bar.clear();
     if passed + failed == 0 {
         console.complain("No tests were found. A test is a statement in a file whose name ends in `.stat`.");
     }
@@ -52,19 +72,18 @@ pub(super) fn test(paths: &[PathBuf], update: bool, variants: usize, console: &m
     if failed == 0 && passed > 0 { Status::Success } else { Status::Fault }
 }
 
-/// What there is to say about one file, and how many of its tests passed and failed. `updater` writes its snapshots.
 fn test_file(
     file: &Path,
-    updater: Option<&impl Host>,
-    variants: usize,
+    arguments: &Arguments,
     terminal: Terminal,
     progress: &Arc<Progress>,
-) -> Result<(String, usize, usize), Unread> {
+) -> Result<Tally, Unread> {
     let Script { name, text, engine: unused } = Script::read(file)?;
-    let (mut engine, _) = guarded(unused.clone(), progress);
+    let mut engine = guarded(unused.clone(), progress);
     let mut tested = teach::test(&mut engine, &name, &text);
     let mut report = String::new();
-    if let Some(host) = updater.filter(|_| tested.updated != text) {
+    if arguments.update && tested.updated != text {
+        let host = Guarded::folder(".", progress);
         let written =
             host.replace(&host.locate(&name), &mut |file| file.write_all(tested.updated.as_bytes()));
         written.map_err(|error| Unread(Status::Fault, format!("`{name}` can't be updated: {error}.")))?;
@@ -80,11 +99,11 @@ fn test_file(
         && tested.failures.iter().all(|(failure, _)| matches!(failure, Failure::Differs { .. }))
     {
         let exercise = Exercise::read(unused, &name, &text);
-        let flaws = exercise.flaws(variants);
+        let flaws = exercise.flaws(arguments.variants.unwrap_or(0));
         report.extend(flaws.iter().map(|flaw| errors::full(flaw, exercise.sources(), terminal) + "\n"));
         (tested.passed, failed) = (tested.passed.saturating_sub(flaws.len()), failed + flaws.len());
     }
-    Ok((report, tested.passed, failed))
+    Ok(Tally { report, passed: tested.passed, failed })
 }
 
 fn described(failure: &Failure, sources: &Sources, terminal: Terminal) -> String {

@@ -19,7 +19,8 @@ impl Woven {
     pub fn new(
         name: &str,
         text: &str,
-        (statements, outputs): (&[Statement], &[Output]),
+        statements: &[Statement],
+        outputs: &[Output],
         host: &dyn Host,
         options: Options,
     ) -> Self {

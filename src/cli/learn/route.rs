@@ -6,7 +6,6 @@ use super::overview;
 use super::pages::{faint, remark};
 use super::screen::{Cue, Item};
 use super::tutor::{Stage, Tutor};
-
 use crate::present::errors;
 use crate::present::terminal::Tone;
 use crate::teach::{Attainment, Worked};

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::Engine;
 use crate::cli::bar::Bar;
-use crate::cli::stopping::Guarded;
+use crate::cli::stopping::guarded;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Output;
 use crate::limits::STACK_BYTES;
@@ -55,8 +55,7 @@ impl Interrupt {
     ) -> Option<Finished> {
         let (name, text, engine) = (name.to_string(), text.to_string(), engine.clone());
         self.watch(show, move |progress, sender| {
-            let (host, mut engine) = (engine.host().clone(), engine.reporting_to(progress.clone()));
-            engine.set_host(Guarded::new(host.clone(), progress));
+            let (host, mut engine) = (engine.host().clone(), guarded(engine, &progress));
             let ending = engine.run(&name, &text, &mut |output, sources| {
                 let sent = sender.send(Message::Shows(Box::new(output), sources.clone()));
                 sent.map_or(ControlFlow::Break(()), ControlFlow::Continue)

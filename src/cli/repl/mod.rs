@@ -81,10 +81,7 @@ impl<'a> Repl<'a> {
 
     pub fn status(&self, ending: rustyline::Result<()>) -> Status {
         match ending {
-            Err(error) => {
-                self.console.complain(&format!("The input can't be read: {error}."));
-                Status::Fault
-            }
+            Err(error) => self.console.fault(&format!("The input can't be read: {error}.")),
             // A person has seen each error and moved on. A program has only the status to go by.
             Ok(()) if self.has_failed && !self.is_attended => Status::Fault,
             Ok(()) => Status::Success,
@@ -161,6 +158,6 @@ impl<'a> Repl<'a> {
     }
 
     pub fn say(&self, notice: &str) {
-        self.console.notify(&[Block::Paragraph(notice.into())]);
+        self.console.say(notice, []);
     }
 }
