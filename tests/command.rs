@@ -96,6 +96,24 @@ fn a_wrong_call_has_the_status_2() {
 }
 
 #[test]
+fn only_a_run_offers_to_stay_in_the_repl() {
+    let folder = Folder::new().with("a.stat", "let a = 6");
+    for call in [["run", "-i", "a.stat"], ["-i", "run", "a.stat"]] {
+        assert_eq!(folder.pipe(&call, "a * 7").out, "42\n");
+    }
+    assert!(!folder.run(&["grade", "-h"]).out.contains("--interactive"));
+}
+
+#[test]
+fn what_is_no_script_is_told_for_what_it_is() {
+    for (typed, words) in
+        [("hnadout", "Did you mean `handout`?"), ("a.zsav", "data file"), ("a.XLSM", "data file")]
+    {
+        assert!(Folder::new().run(&[typed]).err.contains(words), "{typed}");
+    }
+}
+
+#[test]
 fn json_has_one_object_for_each_result() {
     let ran = Folder::new().run(&[
         "--format",

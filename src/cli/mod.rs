@@ -41,7 +41,7 @@ struct Arguments {
     )]
     code: Vec<String>,
     /// Stay in the REPL afterwards
-    #[arg(short, long, global = true)]
+    #[arg(short, long)]
     interactive: bool,
     /// How results are printed
     #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
@@ -62,7 +62,12 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Check a script, then run it
-    Run { file: PathBuf },
+    Run {
+        file: PathBuf,
+        /// Stay in the REPL afterwards
+        #[arg(short, long)]
+        interactive: bool,
+    },
     /// Take the built-in course on measurement, or a teacher's own
     Learn(learn::Arguments),
     /// Check scripts against their data without running them
@@ -148,9 +153,10 @@ pub fn main() -> ExitCode {
         (Some(Command::Completions { shell }), _) => completions(shell, &mut console),
         (Some(Command::Check { files }), _) => scripts::check(&files, &mut console),
         (Some(Command::Test(arguments)), _) => testing::test(&arguments, &mut console),
-        (Some(Command::Run { file }), _) | (None, Some(file)) => {
-            scripts::run(Script::read(&file), interactive, &mut console)
+        (Some(Command::Run { file, interactive: stays }), _) => {
+            scripts::run(Script::read(&file), interactive || stays, &mut console)
         }
+        (None, Some(file)) => scripts::run(Script::read(&file), interactive, &mut console),
         (None, None) if !code.is_empty() => {
             scripts::run(Ok(Script::typed("<code>", code.join("\n"))), interactive, &mut console)
         }

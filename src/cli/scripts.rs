@@ -1,16 +1,19 @@
-//! `run` and `check`.
+//! Reads scripts for every command, and carries out `run` and `check`.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use clap::CommandFactory;
+
 use super::stopping::{Watch, guarded};
-use super::{Console, Status, repl};
+use super::{Arguments, Console, Status, repl};
 use crate::Engine;
 use crate::diagnostic::nearest;
 use crate::host::{Folder, Host};
 use crate::limits::SCRIPT_BYTES;
 
-const DATA_FILES: [&str; 6] = ["csv", "tsv", "xlsx", "xls", "ods", "sav"];
+/// The endings that only data files have.
+pub(super) const DATA_FILES: [&str; 9] = ["csv", "tsv", "tab", "xlsx", "xlsm", "xls", "ods", "sav", "zsav"];
 
 pub(super) struct Script {
     pub name: String,
@@ -19,7 +22,7 @@ pub(super) struct Script {
     pub engine: Engine,
 }
 
-/// Why a script can't be read.
+/// Why a script can't be read: the status to end with, and the message.
 pub(super) struct Unread(pub Status, pub String);
 
 impl Script {
@@ -63,7 +66,7 @@ pub(super) fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 fn text_of(reader: impl Read, name: &str) -> Result<String, Unread> {
     let mut bytes = vec![];
-    // One byte more than the limit is enough for the parser to refuse it.
+    // One character more than the limit is enough for the parser to refuse it.
     reader
         .take(SCRIPT_BYTES as u64 + 4)
         .read_to_end(&mut bytes)
@@ -89,10 +92,9 @@ pub(super) fn unreadable(file: &Path, error: &io::Error) -> Unread {
         io::ErrorKind::NotFound => {
             let folder = Path::new(".").join(file.parent().unwrap_or(file));
             let names = Folder(".".into()).list(&folder);
+            let program = Arguments::command();
             let commands =
-                ["run", "check", "test", "report", "handout", "grade", "learn", "lsp", "completions"]
-                    .into_iter()
-                    .filter(|_| file.extension().is_none());
+                program.get_subcommands().map(clap::Command::get_name).filter(|_| file.extension().is_none());
             let near = file
                 .file_name()
                 .and_then(|typed| nearest(typed.to_str()?, commands.chain(names.iter().map(String::as_str))));

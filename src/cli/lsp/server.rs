@@ -21,8 +21,7 @@ use super::client::Client;
 use super::documents::Documents;
 use super::uris;
 use crate::cli::Status;
-
-const DATA_FILES: &str = "**/*.{csv,tsv,tab,txt,dat,xlsx,xlsm,xls,ods,sav,zsav,CSV,XLSX,SAV}";
+use crate::cli::scripts::DATA_FILES;
 
 #[derive(Default)]
 pub(super) struct Server {
@@ -159,7 +158,9 @@ fn publish(params: PublishDiagnosticsParams) -> Message {
 }
 
 fn watch_data_files() -> Message {
-    let options = json!({"watchers": [{"globPattern": DATA_FILES}]});
+    let endings = [&DATA_FILES[..], &["txt", "dat"]].concat().join(",");
+    let pattern = format!("**/*.{{{endings},{}}}", endings.to_uppercase());
+    let options = json!({"watchers": [{"globPattern": pattern}]});
     let registration =
         json!({"id": "data", "method": DidChangeWatchedFiles::METHOD, "registerOptions": options});
     Request::new(0.into(), RegisterCapability::METHOD.into(), json!({"registrations": [registration]})).into()
