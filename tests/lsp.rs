@@ -261,6 +261,13 @@ fn signatures_definitions_and_symbols() {
 }
 
 #[test]
+fn many_symbols_on_one_long_line_are_placed_in_time() {
+    // Each statement is 11 units long, with its name at 4.
+    let symbols = Editor::new().ask("documentSymbol", &format!("|{}", "let é = 1; ".repeat(50_000)));
+    assert_eq!(symbols[49_999]["selectionRange"], range(0, 549_993, 549_994));
+}
+
+#[test]
 fn colours_are_placed_from_one_another() {
     let colours = Editor::new().ask("semanticTokens/full", "|\"😀\" + x\r\n not");
     // The text, the operator and the keyword, each as lines down, units along, length, type and modifiers.

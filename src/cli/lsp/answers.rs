@@ -7,6 +7,7 @@ use lsp_types::{
 };
 
 use super::client::Client;
+use super::positions::Ruler;
 use crate::engine::assist::{Candidate, Defines, Draft, Offered, Symbol};
 use crate::library;
 
@@ -15,11 +16,16 @@ pub(super) struct View<'a> {
     pub draft: &'a Draft,
     pub client: &'a Client,
     pub uri: &'a Uri,
+    pub ruler: Ruler<'a>,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    pub fn new(draft: &'a Draft, client: &'a Client, uri: &'a Uri) -> Self {
+        Self { draft, client, uri, ruler: Ruler::new(draft.source(), client.encoding) }
+    }
+
     pub fn range(&self, bytes: std::ops::Range<usize>) -> Range {
-        self.client.encoding.range(self.draft.source(), bytes)
+        Range::new(self.ruler.position(bytes.start), self.ruler.position(bytes.end))
     }
 
     pub fn location(&self, bytes: std::ops::Range<usize>) -> Location {

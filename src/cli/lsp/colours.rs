@@ -1,6 +1,6 @@
 //! What each word is, for editors that take their colours from the server.
 
-use lsp_types::{SemanticToken, SemanticTokenType as Type, SemanticTokens, SemanticTokensLegend};
+use lsp_types::{Position, SemanticToken, SemanticTokenType as Type, SemanticTokens, SemanticTokensLegend};
 
 use super::answers::View;
 use crate::syntax::{Highlight, highlight};
@@ -25,26 +25,25 @@ pub(super) fn legend() -> SemanticTokensLegend {
 
 impl View<'_> {
     pub fn colours(&self) -> SemanticTokens {
-        let (source, encoding) = (self.draft.source(), self.client.encoding);
-        let (mut last_line, mut last_byte) = (1, 0);
+        let (text, mut last) = (&self.draft.source().text, Position::default());
         let token = |(bytes, kind): (std::ops::Range<usize>, Highlight)| {
             let token_type = TYPES.iter().position(|(_, kinds)| kinds.contains(&kind))? as u32;
-            let line = source.line(bytes.start);
+            let start = self.ruler.position(bytes.start);
             // Each start is counted from the one before it on its line.
-            let from = source.line_start(line)?.max(last_byte);
+            let from = if start.line == last.line { last.character } else { 0 };
             let token = SemanticToken {
-                delta_line: (line - last_line) as u32,
-                delta_start: encoding.length(&source.text[from..bytes.start]),
-                length: encoding.length(&source.text[bytes.clone()]),
+                delta_line: start.line - last.line,
+                delta_start: start.character - from,
+                length: self.client.encoding.length(&text[bytes]),
                 token_type,
                 token_modifiers_bitset: 0,
             };
-            (last_line, last_byte) = (line, bytes.start);
+            last = start;
             Some(token)
         };
         SemanticTokens {
             result_id: None,
-            data: highlight(&source.text).into_iter().filter_map(token).take(MOST_COLOURED).collect(),
+            data: highlight(text).into_iter().filter_map(token).take(MOST_COLOURED).collect(),
         }
     }
 }

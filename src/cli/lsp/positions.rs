@@ -1,6 +1,8 @@
 //! Between bytes and the protocol's lines and characters.
 
-use lsp_types::{Position, PositionEncodingKind, Range};
+use std::cell::Cell;
+
+use lsp_types::{Position, PositionEncodingKind};
 
 use crate::source::Source;
 
@@ -28,16 +30,10 @@ impl Encoding {
     }
 
     pub fn length(self, text: &str) -> u32 {
-        text.chars().map(|character| self.width(character) as u32).sum()
-    }
-
-    pub fn range(self, source: &Source, bytes: std::ops::Range<usize>) -> Range {
-        let position = |at: usize| {
-            let line = source.line(at);
-            let before = &source.text[source.line_start(line).unwrap_or(at)..at];
-            Position::new(line as u32 - 1, self.length(before))
-        };
-        Range::new(position(bytes.start), position(bytes.end))
+        match self {
+            Self::Utf16 if !text.is_ascii() => text.encode_utf16().count() as u32,
+            _ => text.len() as u32,
+        }
     }
 
     /// A position past the end of its line or of the text means that end, and one inside a character its start.
@@ -49,5 +45,31 @@ impl Encoding {
             passed > position.character as usize
         });
         within.map_or(line.end, |(at, _)| line.start + at)
+    }
+}
+
+/// Finds positions in one text. It counts from the last one, since many on one long line would take quadratic time.
+pub(super) struct Ruler<'a> {
+    source: &'a Source,
+    encoding: Encoding,
+    last: Cell<(usize, Position)>,
+}
+
+impl<'a> Ruler<'a> {
+    pub fn new(source: &'a Source, encoding: Encoding) -> Self {
+        Self { source, encoding, last: Cell::default() }
+    }
+
+    pub fn position(&self, at: usize) -> Position {
+        let (line, (last_byte, last)) = (self.source.line(at), self.last.get());
+        let between = |start: usize, end: usize| self.encoding.length(&self.source.text[start..end]);
+        let character = match last.line as usize + 1 == line {
+            true if last_byte <= at => last.character + between(last_byte, at),
+            true => last.character - between(at, last_byte),
+            false => between(self.source.line_start(line).unwrap_or(at), at),
+        };
+        let position = Position::new(line as u32 - 1, character);
+        self.last.set((at, position));
+        position
     }
 }

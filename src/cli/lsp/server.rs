@@ -80,7 +80,7 @@ impl Server {
     }
 
     fn view<'a>(&'a mut self, uri: &'a Uri) -> Option<View<'a>> {
-        Some(View { draft: self.documents.draft(uri)?, client: &self.client, uri })
+        Some(View::new(self.documents.draft(uri)?, &self.client, uri))
     }
 
     fn answer(&mut self, method: &str, params: Value) -> Answer {
