@@ -42,7 +42,6 @@ enum Part {
     Code(String),
     /// What was read, written or left out.
     Notice(String),
-
     Result(Shown),
     Figure {
         number: usize,

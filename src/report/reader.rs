@@ -8,7 +8,7 @@ use crate::present::{Block, Caution};
 use crate::syntax::{KEYWORDS, STATEMENT_WORDS};
 
 /// Where a sentence turns from what was found to what to type.
-const TURNS: [&str; 5] = ["; ", ": ", ", as in ", ", and `", ", and compare "];
+const TURNS: [&str; 7] = ["; ", ": ", ", so ", ", as in ", ", and `", ", and compare ", ", and look at "];
 
 /// A sentence from [`crate::present::Report::apa_sentences`] as a paper prints it.
 pub fn for_paper(sentence: &str) -> String {
@@ -109,16 +109,34 @@ fn without_advice(sentence: &str, statement: &str) -> Option<String> {
                 kept += text;
             }
             Run::Marked(typed) if !is_advice(typed, statement) => kept += &code(typed),
-            Run::Marked(_) => match runs.peek_mut() {
+            Run::Marked(typed) => match runs.peek_mut() {
                 Some(Run::Plain(rest)) if kept.ends_with(" (") && rest.starts_with(')') => {
                     kept.truncate(kept.len() - 2);
                     *rest = &rest[1..];
+                }
+                Some(Run::Plain(rest)) if turn.is_none() && ends_in_figure(rest) => {
+                    // `Report X, which is .87` becomes `X is .87`.
+                    if let Some(finding) = rest.strip_prefix(", which") {
+                        kept.truncate(kept.trim_end().rfind(' ').map_or(0, |space| space + 1));
+                        *rest = finding;
+                    }
+                    kept += &match noun(typed).starts_with("the ") {
+                        true => code(typed),
+                        false if kept.is_empty() => return None,
+                        false => "another analysis".into(),
+                    };
                 }
                 _ => return turn.map(|end| format!("{}.", &kept[..end])),
             },
         }
     }
     Some(kept)
+}
+
+/// Whether these words end a sentence with what some code would give, as `gives .73.` does.
+fn ends_in_figure(words: &str) -> bool {
+    let last = words.strip_suffix('.').and_then(|words| words.rsplit(' ').next());
+    last.is_some_and(|word| word.contains('.') && word.replace('−', "-").parse::<f64>().is_ok())
 }
 
 /// Whether this is code to type next, and not a name, a condition or a part of the statement.
@@ -145,6 +163,16 @@ mod tests {
             ("Add `n=` for an interval.", ""),
             ("These are 10 of 90. `save` writes them all to a file.", "These are 10 of 90."),
             ("Row 3 is far out; `where x != 162` leaves it out.", "Row 3 is far out."),
+            ("One factor does as well, so try `n=1`.", "One factor does as well."),
+            (
+                "They depart from it, so it is rough, and look at `freq(x)`.",
+                "They depart from it, so it is rough.",
+            ),
+            (
+                "If only order matters, `agreement=false` gives .73.",
+                "If only order matters, another analysis gives .73.",
+            ),
+            ("Report `r(a, b)`, which is -.87.", "The correlation of a and b is -.87."),
             ("Three ratings reach .88 (`average=true`).", "Three ratings reach .88."),
             (
                 "Higher `log(x)` goes with `y >= 3`. `freq(x)` shows it.",
