@@ -2,45 +2,8 @@
 
 mod support;
 
-use std::io::Write;
-use std::process::{Output, Stdio};
-
 use serde_json::{Value, json};
-use support::{Folder, SCORES};
-
-#[derive(Debug)]
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl From<Output> for Ran {
-    fn from(output: Output) -> Self {
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
-    }
-}
-
-impl Ran {
-    fn objects(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-}
-
-impl Folder {
-    fn run(&self, arguments: &[&str]) -> Ran {
-        self.command(arguments).output().unwrap().into()
-    }
-
-    fn pipe(&self, arguments: &[&str], input: &str) -> Ran {
-        let mut command = self.command(arguments);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        child.wait_with_output().unwrap().into()
-    }
-}
+use support::{Folder, Ran, SCORES};
 
 const SUM: &str = "load scores.csv\nsum(math)\n";
 
@@ -204,7 +167,7 @@ fn save_overwrites_neither_loaded_data_nor_the_script() {
     let folder = Folder::new();
     for target in ["./scores.csv", "own.stat"] {
         let script = format!("load scores.csv\nsave [math] to {target}");
-        std::fs::write(folder.path("own.stat"), &script).unwrap();
+        folder.write("own.stat", &script);
         let ran = folder.run(&["own.stat"]);
         assert!(ran.status == 1 && ran.err.starts_with("error[file]"), "{ran:?}");
         assert_eq!((folder.read("scores.csv"), folder.read("own.stat")), (SCORES.into(), script));
@@ -353,13 +316,11 @@ fn nothing_stale_stands_in_for_a_hole() {
 }
 
 #[test]
-fn an_item_response_model_is_the_same_on_any_threads() {
-    let script = "let fit = irt(simulate_test(12000, items=24, reliability=0.85, binary=true)); fit";
-    let [one, two, eight] = ["1", "2", "8"].map(|threads| {
-        let folder = Folder::new();
-        let mut command = folder.command(&["-e", script, "--format", "json"]);
-        Ran::from(command.env("RAYON_NUM_THREADS", threads).output().unwrap())
-    });
-    assert_eq!(one.objects()[0]["fields"]["theta"].as_array().unwrap().len(), 12000);
-    assert!(one.out == two.out && one.out == eight.out);
+fn shells_get_completions() {
+    let script = Folder::new().run(&["completions", "zsh"]).out;
+    assert!(
+        script.starts_with("#compdef truescore")
+            && script.contains(":_files")
+            && script.contains("(handout)")
+    );
 }

@@ -1,23 +1,19 @@
 //! Files as people save them: those that load, and those that must stop a script.
 
-use std::process::{Command, Output};
+mod support;
 
-fn truescore(arguments: &[&str]) -> (bool, String) {
-    let Output { status, stdout, stderr } =
-        Command::new(env!("CARGO_BIN_EXE_truescore")).args(arguments).output().unwrap();
-    (status.success(), String::from_utf8_lossy(&[stdout, stderr].concat()).into())
-}
+use support::run_here;
 
 #[test]
 fn text_files_load_as_they_are() {
-    let (passed, output) = truescore(&[
+    run_here(&[
         "test",
         "tests/files/read.stat",
         "tests/files/combined.stat",
         "tests/files/formats.stat",
         "tests/files/labels.stat",
-    ]);
-    assert!(passed, "{output}");
+    ])
+    .assert_success();
 }
 
 #[test]
@@ -28,7 +24,11 @@ fn a_refusal_has_the_words_that_its_script_lists() {
     for script in scripts {
         let text = std::fs::read_to_string(&script).unwrap();
         let (_, words) = text.lines().next().unwrap().split_once("name: ").unwrap();
-        let (passed, output) = truescore(&[script.to_str().unwrap()]);
-        assert!(!passed && words.split(" | ").all(|word| output.contains(word)), "{script:?}: {output}");
+        let ran = run_here(&[script.to_str().unwrap()]);
+        let output = ran.out + &ran.err;
+        assert!(
+            ran.status != 0 && words.split(" | ").all(|word| output.contains(word)),
+            "{script:?}: {output}"
+        );
     }
 }

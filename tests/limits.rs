@@ -40,16 +40,6 @@ fn assert_unloaded(name: &str, content: impl AsRef<[u8]>, words: &str) {
     assert_limit(&errors(Engine::in_folder(folder.path("")).interactive(), &format!("load {name}")), words);
 }
 
-/// Both streams of the command.
-fn said(folder: &Folder, arguments: &[&str]) -> String {
-    let ran = folder.command(arguments).output().unwrap();
-    String::from_utf8([ran.stdout, ran.stderr].concat())
-        .unwrap()
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
 const EXERCISE: &str = "task answer = 1\n";
 
 /// What a student is told of a submission that doesn't earn its mark.
@@ -120,7 +110,7 @@ fn errors_shown() {
 #[test]
 fn an_error_in_an_enormous_line_stays_short() {
     let script = format!("[{}nothing, {}1]", "1, ".repeat(20_000), "1, ".repeat(20_000));
-    let printed = said(&Folder::new().with("a.stat", script), &["a.stat"]);
+    let printed = Folder::new().with("a.stat", script).run(&["a.stat"]).err;
     assert!(printed.contains("nothing") && printed.len() < 3_000, "{}", printed.len());
 }
 
@@ -255,7 +245,7 @@ fn columns() {
 
 #[test]
 fn cells_per_byte() {
-    assert_unloaded("a.csv", "q,".repeat(40 * CELLS_PER_BYTE) + &"\n1".repeat(5_000), "");
+    assert_unloaded("a.csv", "q,".repeat(40 * CELLS_PER_BYTE) + &"\n1".repeat(5_000), "hardly any");
 }
 
 /// A workbook with a header, and one number at this place.
@@ -282,7 +272,7 @@ fn sheet_cells() {
 fn image_bytes() {
     let folder =
         Folder::new().with("a.stat", "## ![A photo](a.png)\n").with("a.png", vec![0; IMAGE_BYTES + 1]);
-    assert!(said(&folder, &["report", "a.stat"]).contains("left as a link: it has more than"));
+    assert!(folder.run(&["report", "a.stat"]).said().contains("left as a link: it has more than"));
     assert!(folder.read("a.html").len() < IMAGE_BYTES);
 }
 
@@ -294,7 +284,7 @@ fn submission_bytes() {
             .with("hw.stat", EXERCISE)
             .with("s.stat", answer.to_owned() + &"#".repeat(bytes - answer.len()));
         assert_eq!(
-            said(&folder, &["grade", "hw.stat", "s.stat"]).contains("longer than the limit"),
+            folder.run(&["grade", "hw.stat", "s.stat"]).said().contains("longer than the limit"),
             is_refused
         );
     }
@@ -331,10 +321,14 @@ fn variants() {
     let roster: String = (0..=VARIANTS).map(|id| format!("s{id}\n")).collect();
     let folder = Folder::new().with("hw.stat", EXERCISE).with("roster.csv", format!("id\n{roster}"));
     assert!(
-        said(&folder, &["handout", "hw.stat", "-o", "out", "--roster", "roster.csv"])
+        folder
+            .run(&["handout", "hw.stat", "-o", "out", "--roster", "roster.csv"])
+            .said()
             .contains("from 1 to 100,000")
     );
-    assert!(said(&folder, &["test", "--variants", &(VARIANTS + 1).to_string()]).contains("invalid value"));
+    assert!(
+        folder.run(&["test", "--variants", &(VARIANTS + 1).to_string()]).said().contains("invalid value")
+    );
 }
 
 #[test]

@@ -371,14 +371,3 @@ fn it_starts_and_exits_as_the_protocol_says() {
     drop(input);
     assert_eq!(server.wait().unwrap().code(), Some(1));
 }
-
-#[test]
-fn shells_get_completions() {
-    let script = Command::new(env!("CARGO_BIN_EXE_truescore")).args(["completions", "zsh"]).output().unwrap();
-    let script = String::from_utf8(script.stdout).unwrap();
-    assert!(
-        script.starts_with("#compdef truescore")
-            && script.contains(":_files")
-            && script.contains("(handout)")
-    );
-}

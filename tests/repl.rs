@@ -7,7 +7,7 @@ use std::process::Command;
 
 use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
-use support::{Folder, SCORES};
+use support::{Folder, SCORES, unwrapped};
 
 /// The editor turns bracketed paste on when it starts to read a line, and off when it has one.
 const READING: &str = "\x1b[?2004h";
@@ -66,7 +66,7 @@ impl Repl {
     /// The answer as one line, however it was wrapped.
     #[track_caller]
     fn says(&mut self, line: &str, parts: &[&str]) {
-        let answer = self.enter(line).split_whitespace().collect::<Vec<_>>().join(" ");
+        let answer = unwrapped(&self.enter(line));
         parts
             .iter()
             .for_each(|part| assert!(answer.contains(part), "no {part:?} after {line:?} in: {answer}"));
@@ -281,13 +281,8 @@ fn a_saved_script_gives_the_same_numbers_from_another_folder() {
     answers.push(repl.enter("a + sum(english)"));
     repl.says(":save out/b.stat", &["Saved", "the `save` to again.csv is a comment"]);
     std::fs::remove_file(folder.path("kept.csv")).unwrap();
-    let rerun = folder.command(&["out/b.stat"]).output().unwrap();
-    assert_eq!(
-        String::from_utf8(rerun.stdout).unwrap().lines().collect::<Vec<_>>(),
-        answers,
-        "{}",
-        folder.read("out/b.stat")
-    );
+    let rerun = folder.run(&["out/b.stat"]);
+    assert_eq!(rerun.out.lines().collect::<Vec<_>>(), answers, "{}", folder.read("out/b.stat"));
     assert!(folder.path("kept.csv").exists());
 }
 
@@ -352,7 +347,6 @@ fn a_hole_can_be_filled_in_later_and_the_session_saved() {
     repl.enter("let a = 2");
     assert_eq!(repl.enter("a + 1"), "3");
     repl.says(":save a.stat", &["Saved 4 statements"]);
-    let rerun = folder.command(&["a.stat"]).output().unwrap();
-    assert!(rerun.status.success());
-    assert_eq!(String::from_utf8(rerun.stdout).unwrap().trim(), "3");
+    let rerun = folder.run(&["a.stat"]).assert_success();
+    assert_eq!(rerun.out.trim(), "3");
 }

@@ -1,15 +1,9 @@
 //! Runs `truescore test` on each folder of `.stat` files.
 
-use std::process::Command;
+mod support;
 
 fn passes(folder: &str) {
-    let output = Command::new(env!("CARGO_BIN_EXE_truescore")).args(["test", folder]).output().unwrap();
-    assert!(
-        output.status.success(),
-        "{}{}",
-        String::from_utf8_lossy(&output.stdout),
-        String::from_utf8_lossy(&output.stderr)
-    );
+    support::run_here(&["test", folder]).assert_success();
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! All output is the same on 1, 2 and 8 threads. JSON holds every digit, so it shows the smallest difference.
 
-#[expect(dead_code, reason = "the other tests use the rest")]
 mod common;
 
 use std::path::Path;
@@ -46,4 +45,12 @@ fn a_large_file() {
         bootstrap(mean(y), times=20); sd(repeat(5000, median(normal(11))))";
     let printed = assert_same(folder.path(), &["--format", "json", "-e", script]);
     assert_eq!(printed.lines().filter(|line| line.starts_with('{')).count(), 7, "{printed}");
+}
+
+#[test]
+fn an_item_response_model() {
+    let script = "let fit = irt(simulate_test(12000, items=24, reliability=0.85, binary=true)); fit";
+    let printed = assert_same(Path::new("."), &["--format", "json", "-e", script]);
+    let fit: serde_json::Value = serde_json::from_str(printed.lines().next().unwrap()).unwrap();
+    assert_eq!(fit["fields"]["theta"].as_array().unwrap().len(), 12000);
 }

@@ -1,4 +1,5 @@
-//! What the tests of the docs and of the registry share.
+//! The project's own files, for the tests that go through them.
+#![allow(dead_code, reason = "each test program uses only some of it")]
 
 use std::fs;
 use std::path::{Path, PathBuf};

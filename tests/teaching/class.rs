@@ -17,9 +17,7 @@ impl Class {
     }
 
     fn run(&self, arguments: &[&str]) -> String {
-        let ran = self.0.command(arguments).output().unwrap();
-        assert!(ran.status.success(), "{ran:?}");
-        String::from_utf8(ran.stdout).unwrap()
+        self.0.run(arguments).assert_success().out
     }
 
     fn answered(&self, id: &str) -> String {
@@ -27,14 +25,14 @@ impl Class {
     }
 
     fn hand_in(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        let file = self.0.path("in").join(name);
-        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
-        std::fs::write(file, bytes).unwrap();
+        self.0.write(&format!("in/{name}"), bytes);
     }
 
     fn grade(&self, more: &[&str]) -> Vec<Value> {
-        let lines = self.run(&[&["grade", "hw.stat", "in", "--format", "json"], more].concat());
-        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.0
+            .run(&[&["grade", "hw.stat", "in", "--format", "json"], more].concat())
+            .assert_success()
+            .objects()
     }
 }
 
@@ -156,13 +154,13 @@ fn platforms_and_folders_lead_to_the_right_student() {
 fn a_copy_with_other_numbers_is_not_given_zero() {
     let class = Class::new();
     let refusal = |exercise: &str| {
-        let ran = class.0.command(&["grade", exercise, "in", "--format", "json"]).output().unwrap();
-        let marked: Value = serde_json::from_slice(&ran.stdout).unwrap();
-        assert_eq!((ran.status.code(), &marked["is_marked"]), (Some(1), &json!(false)));
+        let ran = class.0.run(&["grade", exercise, "in", "--format", "json"]);
+        let [marked] = &ran.objects()[..] else { panic!("{ran:?}") };
+        assert_eq!((ran.status, &marked["is_marked"]), (1, &json!(false)));
         marked["notes"].to_string()
     };
     class.hand_in("work.stat", class.answered("s1"));
-    std::fs::write(class.0.path("edited.stat"), HOMEWORK.replace("min=10", "min=10.0")).unwrap();
+    class.0.write("edited.stat", HOMEWORK.replace("min=10", "min=10.0"));
     assert!(refusal("edited.stat").contains("givens have changed"));
     class.hand_in("work.stat", class.answered("s1").split_once('\n').unwrap().1);
     assert!(refusal("hw.stat").contains("no longer says whose"));

@@ -78,20 +78,16 @@ set seed = 7\nlet later = normal(500, sd=90)\ntask a = {a}\ntask b = {b}\ntask c
 #[test]
 fn no_original_and_no_work_is_replaced() {
     let folder = Folder::new().with("hw.stat", "load scores.csv\ntask a = mean(math)\n");
-    let write = |more: &[&str]| {
-        folder.command(&[&["handout", "hw.stat", "-o"], more].concat()).output().unwrap().status.success()
-    };
+    let write = |more: &[&str]| folder.run(&[&["handout", "hw.stat", "-o"], more].concat()).status == 0;
     assert!(!write(&[".", "--force"]));
     assert!(folder.read("hw.stat").contains("task a"));
     assert!(write(&["out"]));
     assert_eq!(folder.read("out/scores.csv"), folder.read("scores.csv"));
-    let folder = folder.with("hw.stat", "task b = 3\n");
-    let write = |more: &[&str]| {
-        folder.command(&[&["handout", "hw.stat", "-o"], more].concat()).output().unwrap().status.success()
-    };
+    folder.write("hw.stat", "task b = 3\n");
+
     assert!(write(&["out"]));
     let work = folder.read("out/hw.stat") + "let b = 41\n";
-    std::fs::write(folder.path("out/hw.stat"), &work).unwrap();
+    folder.write("out/hw.stat", &work);
     assert!(!write(&["out"]));
     assert_eq!(folder.read("out/hw.stat"), work);
     assert!(write(&["out", "--force"]));
@@ -105,10 +101,9 @@ fn a_roster_that_cannot_tell_students_apart_is_refused() {
         ("id,name\n..,A\n", "no id"),
     ] {
         let folder = Folder::new().with("hw.stat", "task a = 1\n").with("roster.csv", roster);
-        let ran =
-            folder.command(&["handout", "hw.stat", "-o", "out", "--roster", "roster.csv"]).output().unwrap();
-        assert!(String::from_utf8_lossy(&ran.stderr).contains(cause), "{ran:?}");
-        assert!(!ran.status.success() && !folder.path("out").exists());
+        let ran = folder.run(&["handout", "hw.stat", "-o", "out", "--roster", "roster.csv"]);
+        assert!(ran.err.contains(cause), "{ran:?}");
+        assert!(ran.status == 1 && !folder.path("out").exists());
     }
 }
 

@@ -4,6 +4,7 @@ mod class;
 mod handouts;
 mod lessons;
 mod marking;
+mod moodle;
 #[path = "../support/mod.rs"]
 mod support;
 

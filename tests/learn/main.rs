@@ -1,16 +1,19 @@
-//! `truescore learn`, with piped input and through a pseudo-terminal.
+//! `truescore learn`, with piped input.
 
+#[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod terminal;
 
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
-use support::Folder;
+use support::{Folder, assert_in_order, unwrapped};
 
 const PROGRESS: &str = ".local/state/truescore/progress.json";
-const VERSION_1: &str = include_str!("data/progress-1.json");
+const VERSION_1: &str = include_str!("../data/progress-1.json");
 
 const MEANS: &str = r#"## # Means
 ## Here are *five* scores.
@@ -54,7 +57,7 @@ fn class() -> Folder {
 
 fn command(folder: &Folder, arguments: &[&str]) -> Command {
     let mut command = folder.command(&[&["learn"], arguments].concat());
-    command.env_remove("TRUESCORE_PROGRESS").env("NO_COLOR", "1");
+    command.env("NO_COLOR", "1");
     command
 }
 
@@ -67,7 +70,7 @@ fn piped(mut command: Command, input: &str) -> String {
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let text = std::io::read_to_string(reader).unwrap();
     assert!(matches!(child.wait().unwrap().code(), Some(0..=2)), "{text}");
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    unwrapped(&text)
 }
 
 fn learn(folder: &Folder, input: &str) -> String {
@@ -78,30 +81,23 @@ fn list(folder: &Folder) -> String {
     piped(command(folder, &["class", "--list"]), "")
 }
 
-#[track_caller]
-fn in_order(text: &str, parts: &[&str]) {
-    parts.iter().fold(text, |rest, part| {
-        rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in its place in: {text}")).1
-    });
-}
-
 #[test]
 fn a_lesson_shows_its_prose_and_statements_and_takes_answers_by_value() {
     let folder = class();
     let text = learn(&folder, "35 / 5\nB\nlet twice = 19\nno\nb\n70\n");
-    in_order(
+    assert_in_order(
         &text,
         &["Welcome.", "Lesson 1 of 2: Means", "Here are *five* scores.", "> sum(x) / 5 7", "Task 1 of 3."],
     );
-    in_order(
+    assert_in_order(
         &text,
         &["Right. The mean is the balance point.", "a) the median b) the mean c) neither", "> B Right."],
     );
-    in_order(
+    assert_in_order(
         &text,
         &["That is all on means.", "Lesson 2 of 2: Tables", "[1]) drawn = ", "Type `yes` or `no`."],
     );
-    in_order(&text, &["The end of the course", "6 of 6 solved. Nothing is left."]);
+    assert_in_order(&text, &["The end of the course", "6 of 6 solved. Nothing is left."]);
     let again = learn(&folder, "");
     assert!(again.starts_with("The end of the course"), "{again}");
 }
@@ -109,11 +105,11 @@ fn a_lesson_shows_its_prose_and_statements_and_takes_answers_by_value() {
 #[test]
 fn wrong_answers_get_their_words_and_a_second_miss_gets_the_offer_of_a_hint() {
     let text = learn(&class(), "median(x)\n-7\nlet centre = 100\nb\n7\nneither\nq\n1\nthe median\n(b)\n");
-    in_order(
+    assert_in_order(
         &text,
         &["Not yet. That is the median. > -7", "Look at the sign", "Type `:hint`", "Have another go."],
     );
-    in_order(
+    assert_in_order(
         &text,
         &[
             "This task wants one number.",
@@ -122,7 +118,7 @@ fn wrong_answers_get_their_words_and_a_second_miss_gets_the_offer_of_a_hint() {
             "> 1 Not yet. That isn't one",
         ],
     );
-    in_order(&text, &["> the median Not yet.", "`:solution` shows the answer", "> (b) Right."]);
+    assert_in_order(&text, &["> the median Not yet.", "`:solution` shows the answer", "> (b) Right."]);
 }
 
 /// What a course of one task says to `input`.
@@ -151,7 +147,7 @@ fn a_number_may_be_written_as_people_write_it() {
     for (input, words) in
         [("80%", "Give a proportion"), ("0.8%", "Give a proportion"), ("7 points", "Not yet.")]
     {
-        in_order(&reply("task t = 0.8", input), &[words]);
+        assert_in_order(&reply("task t = 0.8", input), &[words]);
     }
     assert!(reply("## What percentage?\ntask t = 0.8", "0.8%").starts_with("Right."));
     for input in ["5 to 2", "5 thousand", "x = 3", "2 x", "let y = 5%"] {
@@ -182,24 +178,24 @@ task t = "About 15, a little more", options=["About 12, back a little less", "Ab
 #[test]
 fn sentences_and_times_signs_get_advice() {
     for input in ["what do I do?", "I don't know"] {
-        in_order(&reply("task t = 36", input), &["Type one number", "`:hint`"]);
+        assert_in_order(&reply("task t = 36", input), &["Type one number", "`:hint`"]);
     }
-    in_order(&reply("task t = 36", "12 x 3"), &["Type `12 * 3`."]);
-    in_order(&reply("task t = 36", "12x3"), &["Type `12*3`."]);
+    assert_in_order(&reply("task t = 36", "12 x 3"), &["Type `12 * 3`."]);
+    assert_in_order(&reply("task t = 36", "12x3"), &["Type `12*3`."]);
     assert!(reply("let x = [1]\ntask t = 36", "mean x").starts_with("error"));
 }
 
 #[test]
 fn a_calculation_is_judged_if_it_is_close_or_reuses_a_name() {
-    in_order(&reply("task t = 12.473", "1.96 * 6.36"), &["Not yet. This is close."]);
+    assert_in_order(&reply("task t = 12.473", "1.96 * 6.36"), &["Not yet. This is close."]);
     let lesson = Folder::new().with("class/one.stat", "let x = [1, 3]\nmean(x)\ntask t = mean([4, 6])");
-    in_order(&learn(&lesson, "let x = [4, 6]\nmean(x)\n"), &["You have changed `x`", "Right."]);
+    assert_in_order(&learn(&lesson, "let x = [4, 6]\nmean(x)\n"), &["You have changed `x`", "Right."]);
 }
 
 #[test]
 fn the_learners_digits_last_until_a_reset() {
     let text = learn(&class(), "set digits = 4\n7\n:lesson 2\nmean(b)\n:reset\nmean(b)\n");
-    in_order(&text, &["mean = 23.3333 ", "> :reset", "mean = 23.33 "]);
+    assert_in_order(&text, &["mean = 23.3333 ", "> :reset", "mean = 23.33 "]);
     assert!(!text.contains("You have changed"), "{text}");
 }
 
@@ -211,7 +207,7 @@ fn load_looks_in_the_lessons_folder_too_and_save_does_not() {
         &folder,
         "load marks.csv\nsum(b)\nsave [c = [1]] to marks.csv\n:reset\nload marks.csv\nsum(c)\n",
     );
-    in_order(&text, &["sum = 70", "sum = 1 "]);
+    assert_in_order(&text, &["sum = 70", "sum = 1 "]);
     assert_eq!(folder.read("class/marks.csv"), before);
 }
 
@@ -220,16 +216,19 @@ fn a_broken_lesson_is_no_work_left() {
     let folder =
         Folder::new().with("class/1-bad.stat", "task t = maen([1])").with("class/2-good.stat", "task t = 1");
     for input in ["1\n", ""] {
-        in_order(&learn(&folder, input), &["Tasks: 1 of 1 solved. Nothing is left."]);
+        assert_in_order(&learn(&folder, input), &["Tasks: 1 of 1 solved. Nothing is left."]);
     }
-    in_order(&list(&folder), &["bad has a fault", "Tasks: 1 of 1 solved."]);
+    assert_in_order(&list(&folder), &["bad has a fault", "Tasks: 1 of 1 solved."]);
 }
 
 #[test]
 fn options_that_are_letters_get_no_letters() {
     let text =
         learn(&Folder::new().with("class/forms.stat", r#"task form = "A", options=["B", "A"]"#), "b\na\n");
-    in_order(&text, &["- B - A Task 1 of 1. Type the option as it stands.", "> b Not yet.", "> a Right."]);
+    assert_in_order(
+        &text,
+        &["- B - A Task 1 of 1. Type the option as it stands.", "> b Not yet.", "> a Right."],
+    );
 }
 
 #[test]
@@ -240,18 +239,18 @@ fn exploring_is_neither_scolded_nor_taken_for_an_answer() {
         "x\nseven\nsum(x) / 5\nmax(x)\nlet mine = 7\n1 + 1\nexplain median(x)\nhelp mean\nmaen(x)\n",
     );
     assert!(!text.contains("Not yet") && !text.contains("Right."), "{text}");
-    in_order(&list(&folder), &["Means 3 tasks"]);
+    assert_in_order(&list(&folder), &["Means 3 tasks"]);
 }
 
 #[test]
 fn hints_come_one_at_a_time_and_a_solution_shows_its_working() {
     let text = learn(&class(), ":hint\nhint\n:hint\nsolution\n:hint\n:solution\n");
-    in_order(
+    assert_in_order(
         &text,
         &["Hint 1 of 2: Add them up. > hint Hint 2 of 2: Then divide.", "There are no more hints."],
     );
-    in_order(&text, &["Solution > mean(x) mean = 7", "> explain mean(x)", "35 / 5", "balance point"]);
-    in_order(&text, &["This task has no hint.", "Solution b) the mean"]);
+    assert_in_order(&text, &["Solution > mean(x) mean = 7", "> explain mean(x)", "35 / 5", "balance point"]);
+    assert_in_order(&text, &["This task has no hint.", "Solution b) the mean"]);
 }
 
 #[test]
@@ -259,25 +258,28 @@ fn skipped_and_shown_tasks_are_told_apart_and_can_be_redone() {
     let folder = class();
     let text = learn(&folder, "skip\nb\n:solution\n:skip\n:skip\n:skip\n");
     assert!(!text.contains("balance point"));
-    in_order(&text, &["The end of the course", "1 of 6 solved, 1 shown, 4 skipped", "lessons 1 and 2"]);
+    assert_in_order(
+        &text,
+        &["The end of the course", "1 of 6 solved, 1 shown, 4 skipped", "lessons 1 and 2"],
+    );
     let text = piped(command(&folder, &["class", "--lesson", "1"]), "7\n19\n");
-    in_order(
+    assert_in_order(
         &text,
         &["Task 1 of 3", "Right.", "From earlier in the lesson: > let x", "Task 3 of 3", "Right."],
     );
     assert!(!text.contains("Task 2 of 3"));
-    in_order(&list(&folder), &["Means 3 of 3 solved", "Tables 0 of 3 solved, 3 skipped"]);
+    assert_in_order(&list(&folder), &["Means 3 of 3 solved", "Tables 0 of 3 solved, 3 skipped"]);
 }
 
 #[test]
 fn the_commands_move_about_and_lose_nothing() {
     let folder = class();
     let text = learn(&folder, "7\nback\n:skip\n:lesson 2\n:back\n:task\n:restart\n:lessons\n:help\n");
-    in_order(
+    assert_in_order(
         &text,
         &["> back", "solved this one before", "Task 2 of 3", "Lesson 2 of 2", "> :back", "Task 3 of 3"],
     );
-    in_order(
+    assert_in_order(
         &text,
         &[
             "> :task > let x",
@@ -287,7 +289,7 @@ fn the_commands_move_about_and_lose_nothing() {
             "Task 1 of 3",
         ],
     );
-    in_order(&text, &["→ 1 Means 1 of 3 solved 2 Tables 3 tasks", ":hint", ":restart", ":type EXPR"]);
+    assert_in_order(&text, &["→ 1 Means 1 of 3 solved 2 Tables 3 tasks", ":hint", ":restart", ":type EXPR"]);
 }
 
 #[test]
@@ -298,14 +300,14 @@ fn nothing_that_the_learner_does_falsifies_a_later_step() {
         &class(),
         &format!("{meddling}load scores.csv\n:skip\nb\nhalf(sum(mine))\n2 * centre + sd(x)\n"),
     );
-    in_order(
+    assert_in_order(
         &text,
         &["You have changed `x`", "the setting `divisor`", "the current table", "(mine)) 35", "19 Right."],
     );
     let folder = class();
     let input = "load scores.csv\n:task\nsum(a)\n:reset\nmean(a) > mean(b)\nlet above = mean(a) > mean(b)\nb\nuse data where a > 1\n:task\nsum(b)\n";
     let text = piped(command(&folder, &["class", "--lesson", "2"]), input);
-    in_order(
+    assert_in_order(
         &text,
         &[
             "> sum(a) sum = 6",
@@ -321,15 +323,18 @@ fn nothing_that_the_learner_does_falsifies_a_later_step() {
 fn a_saved_script_holds_the_givens_and_a_name_outranks_a_bare_command() {
     let folder = class();
     let text = learn(&folder, "let hint = 41\nhint\n7\nmax(x)\n:save mine.stat\n");
-    in_order(&text, &["> hint 41"]);
-    in_order(&folder.read("mine.stat"), &["let x = [", "let hint = 41", "let centre = mean(x)", "max(x)"]);
+    assert_in_order(&text, &["> hint 41"]);
+    assert_in_order(
+        &folder.read("mine.stat"),
+        &["let x = [", "let hint = 41", "let centre = mean(x)", "max(x)"],
+    );
 }
 
 #[test]
 fn bad_commands_and_calls_say_what_to_type() {
     let folder = class().with("empty/notes.txt", "");
     let text = learn(&folder, ":lesson 9\n:lesson 1 2\n:hnit\n:skip 3\n\u{1b}[2J\n(1 +");
-    in_order(
+    assert_in_order(
         &text,
         &[
             "There is no lesson `9`",
@@ -348,7 +353,7 @@ fn bad_commands_and_calls_say_what_to_type() {
     ] {
         let output = command(&folder, arguments).output().unwrap();
         assert_eq!(output.status.code(), Some(2));
-        in_order(&String::from_utf8_lossy(&output.stderr), &[message]);
+        assert_in_order(&String::from_utf8_lossy(&output.stderr), &[message]);
     }
 }
 
@@ -357,7 +362,7 @@ fn a_broken_lesson_is_reported_and_the_course_goes_on() {
     let folder =
         class().with("class/0-bad.stat", "task t = maen([1])").with("class/0-binary.stat", [0xff, 0xfe, 0]);
     let text = learn(&folder.with("class/0-blank.stat", ""), "7\n");
-    in_order(
+    assert_in_order(
         &text,
         &[
             "passed over",
@@ -378,20 +383,20 @@ fn progress_survives_a_change_to_the_lessons() {
     fs::remove_file(folder.path("class/1-means.stat")).unwrap();
     let edited = MEANS.replace("# Means", "# Averages").replace("## Which is", "task new = 1\n## Which is");
     let folder = folder.with("class/10-means.stat", edited).with("class/1-first.stat", "task one = 1");
-    in_order(&learn(&folder, ""), &["Lesson 3 of 3: Averages", "Task 4 of 4"]);
-    in_order(&list(&folder), &["Averages 2 of 4 solved"]);
+    assert_in_order(&learn(&folder, ""), &["Lesson 3 of 3: Averages", "Task 4 of 4"]);
+    assert_in_order(&list(&folder), &["Averages 2 of 4 solved"]);
     let folder = folder.with("class/10-means.stat", MEANS.replace("twice", "doubled"));
-    in_order(&learn(&folder, "19\n"), &["Task 3 of 3", "Right.", "lessons 1 and 2"]);
+    assert_in_order(&learn(&folder, "19\n"), &["Task 3 of 3", "Right.", "lessons 1 and 2"]);
 }
 
 #[test]
 fn a_version_1_file_is_read_and_what_is_unknown_in_it_is_kept() {
     let folder = class().with(PROGRESS, VERSION_1);
-    in_order(
+    assert_in_order(
         &piped(command(&folder, &["--list"]), ""),
         &["1 of ", " solved, 1 shown, 1 skipped", "→ 2 Spread 1 of "],
     );
-    in_order(&piped(command(&folder, &[]), ""), &["Lesson 2 of", "Task 2 of"]);
+    assert_in_order(&piped(command(&folder, &[]), ""), &["Lesson 2 of", "Task 2 of"]);
     learn(&folder, "7\n");
     let mut now: Value = serde_json::from_str(&folder.read(PROGRESS)).unwrap();
     let own = folder.path("class").canonicalize().unwrap();
@@ -408,7 +413,7 @@ fn a_file_that_cannot_be_used_gets_one_warning_and_stays_as_it_is() {
     {
         let folder = class().with(PROGRESS, content);
         let text = learn(&folder, "7\nb\n:lessons\n");
-        in_order(&text, &[reason, "Means 2 of 3 solved"]);
+        assert_in_order(&text, &[reason, "Means 2 of 3 solved"]);
         assert_eq!((text.matches("won't be saved").count(), &*folder.read(PROGRESS)), (1, content));
     }
     let text = learn(&class().with(".local", "a file, where a folder must be"), "7\nb\n");
@@ -422,8 +427,8 @@ fn a_variable_moves_the_file_and_each_course_has_its_own_progress() {
     moved.env("TRUESCORE_PROGRESS", "mine.json");
     piped(moved, "7\n");
     assert!(folder.read("mine.json").contains("\"centre\": \"solved\"") && !folder.path(PROGRESS).exists());
-    in_order(&piped(command(&folder, &["class/1-means.stat"]), "7\n"), &["Lesson 1 of 1", "Right."]);
-    in_order(&list(&folder), &["0 of 6 solved"]);
+    assert_in_order(&piped(command(&folder, &["class/1-means.stat"]), "7\n"), &["Lesson 1 of 1", "Right."]);
+    assert_in_order(&list(&folder), &["0 of 6 solved"]);
 }
 
 #[test]
@@ -436,140 +441,5 @@ fn two_learners_on_one_file_lose_nothing() {
             scope.spawn(|| piped(command, &"1\n".repeat(40)));
         }
     });
-    in_order(&list(&folder), &["80 of 80 solved"]);
-}
-
-#[cfg(unix)]
-mod terminal {
-    use std::fs::File;
-    use std::io::{BufReader, Read};
-    use std::sync::mpsc::{Receiver, channel};
-    use std::time::Duration;
-
-    use rexpect::process::{PtyProcess, Signal};
-    use truescore::teach::{Course, letter, plain};
-
-    use super::*;
-
-    /// The editor turns bracketed paste on when it starts to read a line, and off when it has one.
-    const READING: &str = "\x1b[?2004h";
-    const READ: &str = "\x1b[?2004l";
-
-    /// It reads the terminal itself: rexpect's polling would add a tenth of a second to each of hundreds of inputs.
-    struct Learner {
-        process: PtyProcess,
-        keys: File,
-        printed: Receiver<u8>,
-        /// What was printed before the prompt.
-        screen: String,
-    }
-
-    impl Learner {
-        fn new(folder: &Folder, arguments: &[&str]) -> Self {
-            let process = PtyProcess::new(command(folder, arguments)).unwrap();
-            let (keys, (sender, printed)) = (process.get_file_handle().unwrap(), channel());
-            let bytes = BufReader::new(keys.try_clone().unwrap()).bytes();
-            std::thread::spawn(move || bytes.map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
-            let mut learner = Self { process, keys, printed, screen: String::new() };
-            learner.wait_for(READING);
-            learner
-        }
-
-        fn wait_for(&mut self, text: &str) {
-            let mut bytes = vec![];
-            while !bytes.ends_with(text.as_bytes()) {
-                let next = self.printed.recv_timeout(Duration::from_secs(120));
-                bytes.push(
-                    next.unwrap_or_else(|_| panic!("no {text:?} in: {}", String::from_utf8_lossy(&bytes))),
-                );
-            }
-            self.screen = String::from_utf8(bytes).unwrap();
-        }
-
-        fn press(&mut self, keys: &str) {
-            self.keys.write_all(keys.as_bytes()).unwrap();
-        }
-
-        fn enter(&mut self, line: &str) -> &str {
-            self.press(&format!("\x1b[200~{line}\x1b[201~\r"));
-            self.wait_for(READ);
-            self.wait_for(READING);
-            &self.screen
-        }
-
-        /// Presses Enter until `text` shows. No screenful may scroll out of a window of 24 rows.
-        fn read_on_to(&mut self, text: &str) {
-            while !self.screen.contains(text) {
-                assert!(self.enter("").matches('\n').count() <= 23, "{}", self.screen);
-            }
-        }
-    }
-
-    #[test]
-    fn the_whole_course_can_be_played() {
-        let (course, folder) = (Course::built_in(), Folder::new());
-        let files = fs::read_dir("examples/course").unwrap().flatten();
-        let files = files.filter(|file| file.path().extension().is_some_and(|end| end == "stat"));
-        assert_eq!(course.lessons.len(), files.count());
-        let mut learner = Learner::new(&folder, &[]);
-        for (number, lesson) in (1..).zip(&course.lessons) {
-            learner.read_on_to(&format!("Lesson {number} of {}", course.lessons.len()));
-            let exercise = lesson.exercise.as_ref().unwrap();
-            let key = exercise.key(None).unwrap();
-            for (number, task) in (1..).zip(&exercise.tasks) {
-                learner.read_on_to(&format!("Task {number} of {}.", exercise.tasks.len()));
-                let answer = key.answer(task);
-                let chosen = answer
-                    .options
-                    .iter()
-                    .position(|option| Some(option) == plain(&answer.outcome.value).as_cell());
-                let input = chosen
-                    .map_or(exercise.sources().text(task.model).into(), |place| letter(place).to_string());
-                assert!(learner.enter(&input).contains("Right."), "{}: {}", task.name, learner.screen);
-            }
-        }
-        learner.read_on_to("The end of the course");
-        assert!(learner.screen.contains("Nothing is left."), "{}", learner.screen);
-    }
-
-    #[test]
-    fn a_plot_is_not_split_between_screens() {
-        let lesson = "## Look.\nplot([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])\ntask t = 1";
-        let folder = Folder::new().with("class/one.stat", lesson);
-        let mut learner = Learner::new(&folder, &["class"]);
-        learner.read_on_to("┌");
-        in_order(&learner.screen, &["┌", "┘", "regression line"]);
-    }
-
-    #[test]
-    fn it_resumes_after_a_kill() {
-        let folder = class();
-        let mut learner = Learner::new(&folder, &["class"]);
-        learner.read_on_to("Task 1 of 3");
-        assert!(learner.enter("7").contains("Right."));
-        learner.process.kill(Signal::SIGKILL).unwrap();
-        let learner = Learner::new(&folder, &["class"]);
-        assert!(
-            learner.screen.contains("Task 2 of 3") && !learner.screen.contains("Welcome"),
-            "{}",
-            learner.screen
-        );
-    }
-
-    #[test]
-    fn the_repl_works_in_a_pause_and_ctrl_c_leaves_the_task_open() {
-        let folder = class();
-        let mut learner = Learner::new(&folder, &["class"]);
-        learner.read_on_to("Task 1 of 3");
-        learner.press("7 +\x03");
-        learner.wait_for(READING);
-        learner.press(":hi\t");
-        assert!(learner.enter("").contains("Add them up."));
-        assert!(!learner.enter("7.004").contains("Which is larger?"));
-        assert!(learner.enter("centre * 111 + 0.5").contains("777.5"));
-        assert!(learner.enter(":hint").contains("Press Enter"));
-        assert!(learner.enter(":solution").contains("explain mean(x)"));
-        learner.read_on_to("Which is larger?");
-        in_order(&list(&folder), &["Means 1 of 3 solved 2"]);
-    }
+    assert_in_order(&list(&folder), &["80 of 80 solved"]);
 }

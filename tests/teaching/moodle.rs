@@ -1,13 +1,12 @@
 //! `truescore handout --moodle`: the XML is parsed, and responses are marked by Moodle's rule.
 
-mod support;
-
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
-use support::{Folder, SCORES};
+
+use super::support::{Folder, SCORES};
 
 #[derive(Debug, Default)]
 struct Element {
@@ -95,9 +94,8 @@ impl Element {
 
 /// The exit status, and what was said, on one line.
 fn handout(folder: &Folder, more: &[&str]) -> (i32, String) {
-    let output = folder.command(&["handout", "quiz.stat", "-o", "out"]).args(more).output().unwrap();
-    let said = String::from_utf8(output.stderr).unwrap();
-    (output.status.code().unwrap(), said.split_whitespace().collect::<Vec<_>>().join(" "))
+    let ran = folder.run(&[&["handout", "quiz.stat", "-o", "out"], more].concat());
+    (ran.status, ran.said())
 }
 
 fn export(exercise: &str, more: &[&str]) -> (Element, String) {
@@ -217,8 +215,7 @@ fn simulated_data_are_attached_and_their_code_reproduces_them() {
             assert_eq!(version.mark(total).0, "100");
             let code = version.wording().split("<pre>").nth(1).unwrap().split("</pre>").next().unwrap();
             let script = format!("{}\nexpect sum(x) == {total} within 1e-6\n", unescape(code).unwrap());
-            let ran = Folder::new().with("own.stat", &script).command(&["run", "own.stat"]).output().unwrap();
-            assert!(ran.status.success(), "{script}");
+            Folder::new().with("own.stat", &script).run(&["run", "own.stat"]).assert_success();
         }
     }
 }

@@ -1,11 +1,13 @@
 //! `truescore report`, as a user runs it.
 
+mod paper;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::fs;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use support::Folder;
+use support::{Folder, assert_in_order};
 
 const SCRIPT: &str = "\
 ## # Marks
@@ -44,9 +46,9 @@ const MARKUP: [&str; 14] = [
 
 /// The exit status, and what went to standard error.
 fn report(folder: &Folder, arguments: &[&str]) -> (i32, String) {
-    let output = folder.command(&[&["report"], arguments].concat()).output().unwrap();
-    assert!(output.stdout.is_empty());
-    (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+    let ran = folder.run(&[&["report"], arguments].concat());
+    assert_eq!(ran.out, "");
+    (ran.status, ran.err)
 }
 
 /// The report of `a.stat`.
@@ -89,13 +91,6 @@ fn texts(markdown: &str) -> Vec<String> {
 fn without_tags(html: &str) -> String {
     let text: String = html.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect();
     text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
-}
-
-#[track_caller]
-fn assert_in_order(page: &str, pieces: &[&str]) {
-    pieces.iter().fold(page, |rest, piece| {
-        rest.split_once(piece).unwrap_or_else(|| panic!("no `{piece}` in\n{rest}")).1
-    });
 }
 
 #[test]

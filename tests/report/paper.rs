@@ -1,17 +1,14 @@
 //! What a report gives a paper: APA's layout and sentences, and nothing to type once the code is hidden.
 
-mod support;
-
-use support::Folder;
+use super::page;
+use super::support::Folder;
 
 /// `y` is `x` reversed but for one swap, and the last row is incomplete.
 const DATA: &str = "x,y,g,kind\n1,6,1,a\n2,5,1,b\n3,3,1,a\n4,4,2,b\n5,2,2,a\n6,1,2,b\n7,,2,:smile:\n";
 
 fn report(script: &str, name: &str, options: &[&str]) -> (Folder, String) {
     let folder = Folder::new().with("d.csv", DATA).with("a.stat", format!("load d.csv\n{script}"));
-    let output = folder.command(&[&["report", "a.stat", "-o", name], options].concat()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let page = folder.read(name);
+    let page = page(&folder, name, options);
     (folder, page)
 }
 
@@ -90,6 +87,14 @@ fn hidden_code_leaves_nothing_to_type() {
     for code in ["`where`", "`by`", "`n=`", "`r(", "plot("] {
         assert!(!page.contains(code), "`{code}` in\n{page}");
     }
+}
+
+#[test]
+fn hidden_code_keeps_a_figure_that_came_with_advice() {
+    // `x` is 1 to 3 in the first group and 4 to 7 in the second, so the area is 0 one way round and 1 the other.
+    let page = markdown("roc(x, g == 1)", &["--hide-code"]);
+    assert_has(&page, &["If low scores are meant to signal the condition, ", " gives 1.00."]);
+    assert!(!page.contains("roc("), "{page}");
 }
 
 #[test]
