@@ -23,20 +23,18 @@ HERE = Path(__file__).resolve().parent
 @dataclass(frozen=True)
 class Workload:
     script: str
-    in_python: bool = True
     # Simulations draw other random numbers than the peer does.
     tolerance: float = 1e-9
-    in_r: bool = False
-    # Workloads of peer.R that fit the same model, in place of Python's. The answer is a log-likelihood.
-    fitted_by: tuple[str, ...] = ()
+    # `Python` runs peer.py. `R`, and the packages that fit the same model, run peer.R.
+    peers: tuple[str, ...] = ("Python",)
 
 
 WORKLOADS = {
-    "class": Workload("load class.csv; r(math, english)", in_r=True),
-    "correlate": Workload("load register.csv; r(math, english)", in_r=True),
+    "class": Workload("load class.csv; r(math, english)", peers=("Python", "R")),
+    "correlate": Workload("load register.csv; r(math, english)", peers=("Python", "R")),
     "groups": Workload("load register.csv; mean((r(math, english) by school).value)"),
     # The peer is lavaan.
-    "polychoric": Workload("load survey.csv; polychoric(q1..q25).q1[2]", tolerance=1e-6, in_r=True, in_python=False),
+    "polychoric": Workload("load survey.csv; polychoric(q1..q25).q1[2]", tolerance=1e-6, peers=("R",)),
     "spearman": Workload("load register.csv; spearman(math, english)"),
     "roc": Workload("load register.csv; roc(test, actual)"),
     # The peer sums in single precision.
@@ -44,13 +42,13 @@ WORKLOADS = {
     "bootstrap": Workload("load survey.csv; se bootstrap(alpha(q1..q25), times=10000)", tolerance=0.05),
     "simulate": Workload("sd(repeat(1000000, mean(normal(50, mean=100, sd=15))))", tolerance=0.01),
     "irt": Workload(
-        'load calibration.csv; irt(q1..q40, model="2pl").log_likelihood', tolerance=1e-8, fitted_by=("mirt", "TAM")
+        'load calibration.csv; irt(q1..q40, model="2pl").log_likelihood', tolerance=1e-8, peers=("mirt", "TAM")
     ),
     "rasch": Workload(
-        'load calibration.csv; irt(q1..q40, model="rasch").log_likelihood', tolerance=1e-8, fitted_by=("mirt", "TAM")
+        'load calibration.csv; irt(q1..q40, model="rasch").log_likelihood', tolerance=1e-8, peers=("mirt", "TAM")
     ),
     "graded": Workload(
-        'load survey.csv; irt(q1..q25, model="graded").log_likelihood', tolerance=1e-8, fitted_by=("mirt",)
+        'load survey.csv; irt(q1..q25, model="graded").log_likelihood', tolerance=1e-8, peers=("mirt",)
     ),
 }
 
@@ -85,27 +83,25 @@ def median_run(runs: list[Run]) -> Run:
     return next(run for run in runs if run.seconds == seconds)
 
 
+def peer_command(who: str, name: str) -> list[str]:
+    if who == "Python":
+        return [sys.executable, str(HERE / "peer.py"), name]
+    return ["Rscript", str(HERE / "peer.R"), name if who == "R" else f"{name}_{who.lower()}"]
+
+
 def compare(name: str, binary: Path, folder: Path, runs: int) -> str:
     workload = WORKLOADS[name]
-    commands = {"ours": [str(binary), "-e", workload.script], "Python": [sys.executable, str(HERE / "peer.py"), name]}
-    if not workload.in_python:
-        if not shutil.which("Rscript"):
-            return f"| {name} | needs R | | | | | |"
-        del commands["Python"]
-    if workload.in_r and shutil.which("Rscript"):
-        commands["R"] = ["Rscript", str(HERE / "peer.R"), name]
-    if workload.fitted_by:
-        if not shutil.which("Rscript"):
-            return f"| {name} | needs R | | | | | |"
-        del commands["Python"]
-        commands |= {who: ["Rscript", str(HERE / "peer.R"), f"{name}_{who.lower()}"] for who in workload.fitted_by}
+    present = [who for who in workload.peers if who == "Python" or shutil.which("Rscript")]
+    if not present:
+        return f"| {name} | needs R | | | | | |"
+    commands = {"ours": [str(binary), "-e", workload.script]} | {who: peer_command(who, name) for who in present}
     answer = json.loads(run_once([*commands["ours"], "--format", "json"], folder).output)["value"]
     # Taking turns spreads any drift in the machine's speed over all of them.
     turns = [{who: run_once(command, folder) for who, command in commands.items()} for _ in range(runs)]
     peers = {who: median_run([turn[who] for turn in turns]) for who in commands}
     ours = peers.pop("ours")
     for who, peer in peers.items():
-        is_better = bool(workload.fitted_by) and answer > float(peer.output)
+        is_better = workload.script.endswith(".log_likelihood") and answer > float(peer.output)
         if not is_better and not math.isclose(float(peer.output), answer, rel_tol=workload.tolerance):
             sys.exit(f"{name}: Truescore gives {answer}, but {who} gives {peer.output}")
     who, peer = min(peers.items(), key=lambda named: named[1].seconds)
