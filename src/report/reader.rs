@@ -120,9 +120,9 @@ fn without_advice(sentence: &str, statement: &str) -> Option<String> {
                         kept.truncate(kept.trim_end().rfind(' ').map_or(0, |space| space + 1));
                         *rest = finding;
                     }
-                    kept += &match noun(typed).starts_with("the ") {
-                        true => code(typed),
-                        false if kept.is_empty() => return None,
+                    kept += &match kept.is_empty() {
+                        true if noun(typed).starts_with("the ") => code(typed),
+                        true => return None,
                         false => "another analysis".into(),
                     };
                 }

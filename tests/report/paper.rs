@@ -93,7 +93,7 @@ fn hidden_code_leaves_nothing_to_type() {
 fn hidden_code_keeps_a_figure_that_came_with_advice() {
     // `x` is 1 to 3 in the first group and 4 to 7 in the second, so the area is 0 one way round and 1 the other.
     let page = markdown("roc(x, g == 1)", &["--hide-code"]);
-    assert_has(&page, &["If low scores are meant to signal the condition, ", " gives 1.00."]);
+    assert_has(&page, &["If low scores are meant to signal the condition, another analysis gives 1.00."]);
     assert!(!page.contains("roc("), "{page}");
 }
 
