@@ -1,5 +1,7 @@
 //! Errors. A [`Fault`] says what went wrong; whoever knows the place makes it a [`Diagnostic`].
 
+use std::sync::Arc;
+
 use crate::source::Span;
 
 macro_rules! codes {
@@ -118,6 +120,7 @@ impl Fault {
             also: vec![],
             help,
             fix: None,
+            statement_fixes: Arc::default(),
         }))
     }
 }
@@ -137,6 +140,8 @@ pub struct Details {
     pub also: Vec<(Span, String)>,
     pub help: Option<String>,
     pub fix: Option<Fix>,
+    /// The fixes of all errors in its statement, once [`share_fixes`] has gathered them.
+    statement_fixes: Arc<[Fix]>,
 }
 
 /// An edit that mends the mistake. It is shown as the corrected line.
@@ -144,6 +149,19 @@ pub struct Details {
 pub struct Fix {
     pub span: Span,
     pub replacement: String,
+}
+
+impl Fix {
+    fn clashes_with(&self, other: &Self) -> bool {
+        let (a, b) = (self.span, other.span);
+        a.start == b.start || (a.start < b.end && b.start < a.end)
+    }
+}
+
+/// Lets the corrected line of each of one statement's errors mend the others too.
+pub fn share_fixes(errors: &mut [Diagnostic]) {
+    let fixes: Arc<[Fix]> = errors.iter().filter_map(|error| error.fix.clone()).collect();
+    errors.iter_mut().for_each(|error| error.statement_fixes = fixes.clone());
 }
 
 impl Diagnostic {
@@ -169,6 +187,25 @@ impl Diagnostic {
     pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
         self.0.fix = Some(Fix { span, replacement: replacement.into() });
         self
+    }
+
+    pub fn fix_if_any(self, span: Span, replacement: Option<impl Into<String>>) -> Self {
+        match replacement {
+            Some(replacement) => self.fix(span, replacement),
+            None => self,
+        }
+    }
+
+    /// Its own fix, and those of its statement that lie in `lines` and can be made with it, in the script's order.
+    pub fn fixes_in(&self, lines: Span) -> Vec<&Fix> {
+        let mut fixes: Vec<&Fix> = self.fix.iter().collect();
+        for other in self.statement_fixes.iter().filter(|other| lines.contains(other.span)) {
+            if !fixes.iter().any(|fix| fix.clashes_with(other)) {
+                fixes.push(other);
+            }
+        }
+        fixes.sort_by_key(|fix| fix.span);
+        fixes
     }
 
     /// Whether it would tell the user nothing that `earlier` hasn't: one edit mends both.
@@ -217,4 +254,19 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .filter_map(|name| Some((distance(name)?, name)))
         .min_by_key(|pair| pair.0)
         .map(|pair| pair.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fix_is_made_with_the_others_of_its_line_that_leave_it_whole() {
+        let span = |range| Span::new(Default::default(), range);
+        let mut errors = [4..8, 0..2, 6..9, 4..4, 8..8, 20..22]
+            .map(|range| Diagnostic::new(Code::Syntax, span(0..0), "").fix(span(range), ""));
+        share_fixes(&mut errors);
+        let made: Vec<_> = errors[0].fixes_in(span(0..10)).iter().map(|fix| fix.span.range()).collect();
+        assert_eq!(made, [0..2, 4..8, 8..8]);
+    }
 }

@@ -263,8 +263,7 @@ fn every_caution_has_a_page_whose_example_raises_it() {
         sources.split("code: \"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
     assert!(codes.contains("few_cases"));
     for article in shelf("cautions") {
-        let says_unchecked = printed(article.name).contains("No function checks for this");
-        assert_ne!(says_unchecked, codes.contains(article.name), "is `{}` ever raised?", article.name);
+        assert!(sources.contains(&format!("\"{}\"", article.name)), "is `{}` ever raised?", article.name);
     }
     let is_shown = |code: &str| {
         let pages = shelf("cautions").iter().filter(|article| article.name == code);

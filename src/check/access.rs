@@ -114,6 +114,11 @@ impl Checker<'_> {
 
     pub(super) fn index(&mut self, column: &tree::Expr, index: &tree::Expr, span: Span) -> Expr {
         let (column, index) = (self.plain(column), exempt(self.plain(index)));
+        // Only the chosen rows are counted, so a message names the condition too.
+        let column = match column.node {
+            Node::Filter { .. } => self.typed(column.node, column.ty, column.span),
+            _ => column,
+        };
         let (label, chosen) = (&column.label, self.text(index.span));
         let ty = match (&column.ty, &index.ty) {
             (Type::Unknown, _) | (_, Type::Unknown) => return self.failed(span),

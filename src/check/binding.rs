@@ -1,7 +1,7 @@
 //! Matches a call's arguments with the parameters of a form, by name, place and type.
 
 use crate::data::Kind;
-use crate::library::frame::{Accepts, Form};
+use crate::library::frame::{Accepts, Builtin, Form};
 use crate::value::Type;
 
 /// Why the arguments don't fit a form.
@@ -77,6 +77,11 @@ impl Binding {
     pub fn accepts(&self, argument: usize) -> Option<Accepts> {
         Some(self.form.parameters[self.bound.iter().position(|bound| *bound == Some(argument))?].spec.accepts)
     }
+}
+
+/// Whether some form of `builtin` takes arguments with these names and types.
+pub(super) fn any_form_fits(builtin: &'static Builtin, names: &[Option<&str>], types: &[&Type]) -> bool {
+    builtin.forms.iter().any(|form| Binding::new(form, names).typed(types).misfits.is_empty())
 }
 
 /// `each` says that a column may stand for a single number.

@@ -10,6 +10,7 @@ use crate::data::{Cell, Cells, Kind, truth_of};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::present::words::{quoted, some_of};
 use crate::source::Span;
+use crate::syntax::in_quotes;
 use crate::syntax::tree::{self, Comparison, ExprKind, Operator};
 use crate::value::operators::same_text;
 use crate::value::{Type, Value};
@@ -118,8 +119,8 @@ impl Checker<'_> {
         let entry =
             spelling.map(|at| Span::new(span.source, span.start + at..span.start + at + text.len() + 2));
         let message = format!("`{}` never holds {}.", column.label, quoted(text));
-        let error =
-            Diagnostic::new(Code::UnknownValue, entry.unwrap_or(span), message).label("not in the data");
+        let place = entry.unwrap_or(span);
+        let error = Diagnostic::new(Code::UnknownValue, place, message).label("not in the data");
         let texts = || held.iter().map(|text| &**text);
         let searched = || texts().take(super::TEXTS_SEARCHED);
         let shortened = || {
@@ -131,11 +132,9 @@ impl Checker<'_> {
             })
         };
         match nearest(text, searched()).or_else(shortened) {
-            Some(near) => entry
-                .into_iter()
-                .fold(error.help(format!("Did you mean {}?", quoted(near))), |error, entry| {
-                    error.fix(entry, quoted(near))
-                }),
+            Some(near) => error
+                .help(format!("Did you mean {}?", quoted(near)))
+                .fix_if_any(place, entry.map(|_| in_quotes(near))),
             None if ["", "NA", "N/A"].contains(&text) => {
                 error.help(format!("An empty cell is missing: `is_missing({})`.", column.label))
             }

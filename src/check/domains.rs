@@ -1,6 +1,6 @@
 //! Checks the values that are known before the run: constants and loaded columns.
 
-use super::binding::{Binding, fits};
+use super::binding::{any_form_fits, fits};
 use super::typed::Expr;
 use super::{Checker, Guard};
 use crate::data::{Column, Kind, NamedColumn, Table};
@@ -160,7 +160,7 @@ fn fits_without(site: &Site, dropped: usize) -> bool {
         (0..site.written.len()).filter(|&at| !is_decimals(at)).map(|at| &site.written[at]).collect();
     let (names, types): (Vec<_>, Vec<_>) =
         kept.iter().map(|written| (written.name.as_deref(), &written.ty)).unzip();
-    site.builtin.forms.iter().any(|form| Binding::new(form, &names).typed(&types).misfits.is_empty())
+    any_form_fits(site.builtin, &names, &types)
 }
 
 /// The error for a number outside its domain, if it and another would both fit in each other's place.

@@ -191,11 +191,12 @@ fn parameters_of(function: &Function, arguments: &[Entry], span: Span) -> Result
         }
         order.push(place);
     }
+    let too = if arguments.is_empty() { "" } else { " too" };
     match given.iter().position(|given| !given) {
         Some(place) => Err(wrong(
             Code::WrongArguments,
             span,
-            format!("`{name}` needs a value for `{}` too.", parameters[place].text),
+            format!("`{name}` needs a value for `{}`{too}.", parameters[place].text),
         )),
         None => Ok(order),
     }

@@ -9,11 +9,14 @@ use super::reads::{exempt, written_out};
 use super::typed::{Expr, Node};
 use crate::data::names::{NameIndex, plain};
 use crate::data::{Column, Kind};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::source::Span;
 use crate::syntax::tree::{self, Entry, ExprKind, Name};
-use crate::value::lists::{list, range};
+use crate::value::lists::{list, range, range_length};
 use crate::value::{Content, RowsType, TableType, Type, Value};
+
+/// A longer range is made when it is needed, so that checking stays quick.
+const LONGEST_FOLDED_RANGE: usize = 100_000;
 
 impl Checker<'_> {
     pub(super) fn list(&mut self, entries: &[Entry], span: Span) -> Expr {
@@ -122,23 +125,17 @@ impl Checker<'_> {
 
     fn numbers(&mut self, ends: [Expr; 2], span: Span) -> Result<Expr, Diagnostic> {
         let end = |end: &Expr| Some(end.constant()?.as_cell()?.number());
-        match end(&ends[0]).zip(end(&ends[1])) {
-            // A long range is made when it is needed, so that checking stays quick.
-            Some((from, to))
-                if !(0.0..crate::limits::GENERATED_VALUES as f64).contains(&(to - from))
-                    || (to - from < 1e5 && self.may_fold((to - from) as usize)) =>
-            {
-                Ok(self.constant(range(from, to).map_err(|fault| fault.at(span))?, span))
-            }
-            known => {
-                let rows = RowsType::loose(known.map(|(from, to)| (to - from) as usize + 1));
-                Ok(written_out(self.typed(
-                    Node::Range(Box::new(ends)),
-                    Type::spread(Kind::Number, Some(rows)),
-                    span,
-                )))
-            }
+        let placed = |fault: Fault| fault.at(span);
+        let known = end(&ends[0]).zip(end(&ends[1]));
+        let length = known.map(|(from, to)| range_length(from, to)).transpose().map_err(placed)?;
+        if let Some(((from, to), length)) = known.zip(length)
+            && length <= LONGEST_FOLDED_RANGE
+            && self.may_fold(length - 1)
+        {
+            return Ok(self.constant(range(from, to).map_err(placed)?, span));
         }
+        let ty = Type::spread(Kind::Number, Some(RowsType::loose(length)));
+        Ok(written_out(self.typed(Node::Range(Box::new(ends)), ty, span)))
     }
 
     fn columns(&mut self, ends: [Expr; 2], span: Span) -> Result<Expr, Diagnostic> {

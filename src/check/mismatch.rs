@@ -1,7 +1,7 @@
 //! The words for arguments that don't fit.
 
 use super::Checker;
-use super::binding::{Binding, Misfit, fits};
+use super::binding::{Binding, Misfit, any_form_fits, fits};
 use super::typed::Expr;
 use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic, nearest};
@@ -9,7 +9,7 @@ use crate::library::frame::{Accepts, Form, Parameter, Site};
 use crate::present::words::{code, counted, listed, quoted, some_of};
 use crate::source::Span;
 use crate::syntax::tree::{Entry, Name};
-use crate::value::{Content, Type};
+use crate::value::{Content, RowsType, Type};
 
 /// "`school` holds text, such as ...", to end a sentence.
 pub(super) fn holds_text(label: &str, content: &Content) -> String {
@@ -116,15 +116,17 @@ impl Checker<'_> {
         };
         let (singles, columns) =
             (all(|ty| matches!(ty, Type::Single(Kind::Number))), all(|ty| matches!(ty, Type::Column(..))));
+        // If columns of numbers would do as they stand, the mistake is in what one of them holds.
+        let numbers = Type::spread(Kind::Number, Some(RowsType::loose(None)));
+        let takes_apart =
+            any_form_fits(site.builtin, &vec![None; values.len()], &vec![&numbers; values.len()]);
         let mut forms =
             site.builtin.forms.iter().filter(|form| {
                 form.parameters.iter().filter(|parameter| parameter.is_required()).count() == 1
             });
         let wanted = forms.find_map(|form| match form.parameters[0].spec.accepts {
             Accepts::Numbers(_) | Accepts::Column | Accepts::Columns if singles => Some("one list of values"),
-            Accepts::Items(_) | Accepts::Table | Accepts::Columns
-                if columns && site.builtin.name.len() > 1 =>
-            {
+            Accepts::Items(_) | Accepts::Table | Accepts::Columns if columns && !takes_apart => {
                 Some("one table of columns")
             }
             _ => None,
@@ -305,7 +307,7 @@ fn surplus(site: &Site, at: usize) -> Diagnostic {
             .map(|(place, other)| if place == at { Some(*name) } else { other.name.as_deref() })
             .collect();
         let types: Vec<_> = site.written.iter().map(|other| &other.ty).collect();
-        site.builtin.forms.iter().any(|form| Binding::new(form, &names).typed(&types).misfits.is_empty())
+        any_form_fits(site.builtin, &names, &types)
     };
     let required =
         site.builtin.forms.iter().flat_map(Form::visible).filter(|parameter| parameter.is_required());

@@ -8,7 +8,7 @@ use super::suggest::free_name;
 use super::typed::{Action, Expr, Node, Slot, Step};
 use super::{Checker, Effort, Findings, Mentions};
 use crate::data::read::Shelf;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, share_fixes};
 use crate::host::Host;
 use crate::library;
 use crate::present::words::{agree, code, listed};
@@ -44,6 +44,7 @@ impl Session<'_> {
         errors.sort_by_key(
             |error| if statement.span.contains(error.span) { error.span.start } else { usize::MAX },
         );
+        share_fixes(&mut errors);
         match action {
             _ if !errors.is_empty() => Err(Stop::Failed(errors)),
             Some(action) if !blocked => Ok(Step { action, locals, needs, notes, cautions }),

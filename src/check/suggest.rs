@@ -5,7 +5,9 @@ use super::names::spelled;
 use crate::data::names::NameIndex;
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::library;
-use crate::present::words::{code, listed, quoted, some_of};
+use crate::present::words::{code, listed, some_of};
+use crate::source::Span;
+use crate::syntax::in_quotes;
 use crate::syntax::tree::Name;
 use crate::value::{RecordType, TableType, Type};
 
@@ -71,7 +73,7 @@ impl Checker<'_> {
         if let Some(text) = texts.find(|text| text.eq_ignore_ascii_case(word)) {
             error
                 .help("Text goes in quotes. Without them, it is the name of a column.")
-                .fix(span, quoted(text))
+                .fix(span, in_quotes(text))
         } else if let Some((table, _)) = holder {
             let help = format!(
                 "It is a column of `{table}`, which isn't the current table. `use {table}` would make it so."
@@ -108,7 +110,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn unknown_function(&mut self, name: &Name) -> Diagnostic {
+    pub(super) fn unknown_function(&mut self, name: &Name, call: Span) -> Diagnostic {
         let word = &*name.text;
         if self.defining.as_deref() == Some(word) {
             return Diagnostic::new(Code::Recursion, name.span, format!("`{word}` can't call itself."))
@@ -140,7 +142,9 @@ impl Checker<'_> {
             _ => None,
         };
         if let Some(ours) = ours {
-            return error.help(ours);
+            let entries = self.text(call).split_once('(').and_then(|(_, rest)| rest.strip_suffix(')'));
+            let list = entries.filter(|_| word == "c").map(|entries| format!("[{entries}]"));
+            return error.help(ours).fix_if_any(call, list);
         }
         if let Some((first, others)) = elsewhere.split_first() {
             let others = match others {

@@ -5,8 +5,9 @@ use super::typed::{Action, Expr, Terms};
 use crate::data::{Cell, Kind};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::present::digits::exact;
-use crate::present::words::{code, listed, quoted};
+use crate::present::words::{code, listed};
 use crate::source::Span;
+use crate::syntax::in_quotes;
 use crate::syntax::tree::{self, Binding, Entry, ExprKind, Name};
 use crate::value::show::literal;
 use crate::value::{Type, Value};
@@ -169,8 +170,7 @@ impl<'a> Checker<'a> {
             let near = cell
                 .and_then(Cell::text)
                 .and_then(|text| nearest(text, options.iter().filter_map(Cell::text)));
-            let whole = near.into_iter().filter(|near| quoted(near).contains(near));
-            self.report(whole.fold(error, |error, near| error.fix(value.span, quoted(near))));
+            self.report(error.fix_if_any(value.span, near.map(in_quotes)));
         }
     }
 }

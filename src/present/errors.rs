@@ -42,13 +42,15 @@ pub fn placeless(error: &Diagnostic, sources: &Sources) -> String {
     lines.map(|line| line + "\n").collect()
 }
 
-/// The lines of the script as they read once the error's fix is made.
+/// The lines of the script as they read once the error's fix, and the others in those lines, are made.
 pub fn corrected(error: &Diagnostic, sources: &Sources) -> Option<String> {
     let fix = error.fix.as_ref()?;
     let source = sources.get(fix.span.source);
     let lines = source.whole_lines(fix.span.range());
-    let (before, after) = (&source.text[lines.start..fix.span.start], &source.text[fix.span.end..lines.end]);
-    let line = format!("{before}{}{after}", fix.replacement);
+    let mut line = source.text[lines.clone()].to_string();
+    for fix in error.fixes_in(Span::new(fix.span.source, lines.clone())).into_iter().rev() {
+        line.replace_range(fix.span.start - lines.start..fix.span.end - lines.start, &fix.replacement);
+    }
     (line.len() <= 2 * LONGEST_LINE).then(|| line.trim_start_matches('\u{feff}').trim().to_string())
 }
 

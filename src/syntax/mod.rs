@@ -23,7 +23,7 @@ use chumsky::Parser;
 pub use highlight::{Highlight, highlight};
 pub use outline::{Passage, SNAPSHOT, line_breaks, outline};
 pub use split::is_unfinished;
-pub use token::{JOINING_WORDS, KEYWORDS, PREFIX_WORDS, STATEMENT_WORDS, is_plain_name};
+pub use token::{JOINING_WORDS, KEYWORDS, PREFIX_WORDS, STATEMENT_WORDS, in_quotes, is_plain_name};
 
 use crate::source::SourceId;
 use errors::Reader;

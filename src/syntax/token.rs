@@ -136,6 +136,11 @@ pub fn is_plain_name(name: &str) -> bool {
         && keyword(name).is_none()
 }
 
+/// `text` as it is typed, however long, where a message would shorten it.
+pub fn in_quotes(text: &str) -> String {
+    if text.contains('"') { format!("'{text}'") } else { format!("\"{text}\"") }
+}
+
 /// How Truescore writes an operator that was typed as in another language.
 pub fn native_spelling(typed: &str) -> Option<&'static str> {
     Some(match typed {

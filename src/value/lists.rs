@@ -5,6 +5,7 @@ use crate::data::{Cells, Column, Kind};
 use crate::diagnostic::{Code, Fault};
 use crate::present::digits::{count, exact};
 use crate::present::words::counted;
+use crate::rounding::settled;
 
 /// Single values and ranges, one after another.
 pub fn list(kind: Kind, parts: &[Value]) -> Result<Cells, Fault> {
@@ -19,7 +20,7 @@ pub fn list(kind: Kind, parts: &[Value]) -> Result<Cells, Fault> {
 
 /// The place, from 0, that an index means in the column `label` of this `length`.
 pub fn place(index: f64, length: usize, label: &str) -> Result<usize, Fault> {
-    let (index, shown) = (crate::rounding::settled(index), exact(index));
+    let (index, shown) = (settled(index), exact(index));
     let message = match index {
         _ if index.is_nan() => return Err(Fault::undefined("This index is missing.")),
         _ if index < 1.0 || index.fract() != 0.0 => {
@@ -36,6 +37,13 @@ pub fn place(index: f64, length: usize, label: &str) -> Result<usize, Fault> {
 
 /// `from..to`.
 pub fn range(from: f64, to: f64) -> Result<Value, Fault> {
+    let (steps, first) = (0..range_length(from, to)?, settled(from));
+    Ok(Value::Column(Column::new(steps.map(|step| first + step as f64).collect::<Vec<_>>())))
+}
+
+/// How many numbers `from..to` has. Its ends are whole up to binary error, as `0.07 * 100` is.
+pub fn range_length(from: f64, to: f64) -> Result<usize, Fault> {
+    let (from, to) = (settled(from), settled(to));
     let (first, last) = (exact(from), exact(to));
     if from.is_nan() || to.is_nan() {
         Err(Fault::undefined("One end of this range is missing."))
@@ -54,8 +62,7 @@ pub fn range(from: f64, to: f64) -> Result<Value, Fault> {
         )
         .help(format!("To count down, subtract: `{} - ({last}..{first})`.", exact(from + to))))
     } else {
-        let length = generated(to - from + 1.0)?;
-        Ok(Value::Column(Column::new((0..length).map(|step| from + step as f64).collect::<Vec<_>>())))
+        generated(to - from + 1.0)
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use crate::check::spelled;
 use crate::host::Host;
-use crate::syntax::is_plain_name;
+use crate::syntax::{in_quotes, is_plain_name};
 use crate::value::TableType;
 use crate::value::show::column_label;
 
@@ -47,12 +47,6 @@ pub enum Offered {
 pub fn typed_path(path: &str) -> String {
     let is_bare = path.chars().all(|c| c.is_alphanumeric() || "._-/\\~".contains(c));
     if is_bare && !path.starts_with('-') { path.into() } else { in_quotes(path) }
-}
-
-/// The whole text, however long, where a message would shorten it.
-fn in_quotes(text: &str) -> String {
-    let quote = QUOTES[usize::from(text.contains('"'))];
-    format!("{quote}{text}{quote}")
 }
 
 pub(super) struct Offers<'a> {

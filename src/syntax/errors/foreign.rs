@@ -4,7 +4,7 @@ use super::Reader;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::token::{Kind, native_spelling};
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     pub(super) fn misspelled(self, at: usize) -> Diagnostic {
         let typed = self.text(at);
         let Some(native) = native_spelling(typed) else {
@@ -79,16 +79,41 @@ impl Reader<'_> {
         let error = self
             .foreign(at, at + 1, "Truescore has no `~` formulas: each part is an argument of its own.")
             .label("not an operator");
-        if at < 3
-            || !self.text(at - 3).ends_with("plot")
-            || self.text(at - 2) != "("
-            || self.kind(at + 1) != Kind::Word
-        {
-            return error.help("Write `regress(y, on=x)`, `regress(y, on=[a, b])` or `t_test(y, group=g)`.");
+        let call = self
+            .opener_around(at)
+            .filter(|&opener| self.kind(opener) == Kind::OpenRound && self.kind_before(opener, 1).is_name());
+        let function = call.map_or("", |opener| self.text(opener - 1));
+        let is_plot = function.ends_with("plot");
+        let error = error.help(match is_plot {
+            true => "In `plot`, the variable along the bottom comes first.",
+            false => "Write `regress(y, on=x)`, `regress(y, on=[a, b])` or `t_test(y, group=g)`.",
+        });
+        let (start, end) = (call.map_or(at, |opener| opener + 1), self.comma_from(at));
+        let (Some(outcomes), Some(terms)) = (self.terms(start, at), self.terms(at + 1, end)) else {
+            return error;
+        };
+        let arguments = match (function, &outcomes[..], &terms[..]) {
+            (_, [y], [x]) if is_plot => format!("{x}, {y}"),
+            ("lm" | "regress", [y], [x]) => format!("{y}, on={x}"),
+            ("lm" | "regress", [y], _) => format!("{y}, on=[{}]", terms.join(", ")),
+            ("t_test" | "ttest", [y], [group]) => format!("{y}, group={group}"),
+            _ => return error,
+        };
+        error.fix(self.between(start, end), arguments)
+    }
+
+    /// The parts of one side of a formula, if only `+` joins them.
+    fn terms(self, mut start: usize, end: usize) -> Option<Vec<&'a str>> {
+        let mut terms = vec![];
+        while start < end && self.kind(start).is_name() {
+            let stop = self.reach(start, |kind| kind.is_infix() || matches!(kind, Kind::Comma | Kind::Tilde));
+            terms.push(self.text_between(start, stop));
+            if self.kind(stop) != Kind::Plus {
+                return (stop == end).then_some(terms);
+            }
+            start = stop + 1;
         }
-        error
-            .help("In `plot`, the variable along the bottom comes first.")
-            .fix(self.between(at - 3, at + 2), format!("plot({}, {}", self.text(at + 1), self.text(at - 1)))
+        None
     }
 
     fn stray(self, at: usize) -> Diagnostic {

@@ -9,7 +9,7 @@ mod side_by_side;
 mod structure;
 
 use super::slip::{Slip, SlipKind};
-use super::token::{Kind, Script, Token};
+use super::token::{Kind, Script, Token, in_quotes};
 use super::tree::StatementKind;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::ERRORS_SHOWN;
@@ -149,6 +149,11 @@ impl<'a> Reader<'a> {
         (start..self.end()).find(is_stop).unwrap_or(self.end())
     }
 
+    /// The place of the comma that ends the entry which goes on at `start`, else of the end of its bracket or statement.
+    fn comma_from(self, start: usize) -> usize {
+        self.reach(start, |kind| kind == Kind::Comma)
+    }
+
     /// The place of the innermost bracket around `at`.
     fn opener_around(self, at: usize) -> Option<usize> {
         let mut depth = 1_usize;
@@ -177,8 +182,7 @@ impl<'a> Reader<'a> {
     }
 
     fn needs_quotes(self, start: usize, end: usize, message: &str) -> Diagnostic {
-        let words = self.text_between(start, end);
-        let quoted = if words.contains('"') { format!("'{words}'") } else { format!("\"{words}\"") };
+        let quoted = in_quotes(self.text_between(start, end));
         self.error_over(start, end, message).label("needs quotes").fix(self.between(start, end), quoted)
     }
 
