@@ -1,9 +1,10 @@
 //! `e.field` and `e[i]`.
 
-use super::Checker;
+use super::names::spelled;
 use super::reads::exempt;
 use super::suggest::{unknown_column, unknown_field};
 use super::typed::{Expr, Node};
+use super::{Checker, Guard};
 use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
@@ -37,7 +38,7 @@ impl Checker<'_> {
             }
         }
         let whole = self.headline(whole);
-        match (&whole.ty, self.column_called(&whole, name, false)) {
+        match (&whole.ty, self.column_called(&whole, name)) {
             (Type::Unknown, _) => self.failed(span),
             (_, Err(error)) => self.fail(error),
             (_, Ok(Some(column))) => self.typed(column.node, column.ty, span),
@@ -88,20 +89,15 @@ impl Checker<'_> {
             return None;
         };
         let typed = self.text(span);
-        let header = table
-            .names()
-            .chain(table.unread.iter().map(String::as_str))
-            .find(|header| header.eq_ignore_ascii_case(typed))?;
+        let header = table.headers().find(|header| header.eq_ignore_ascii_case(typed))?;
         let is_holder = self
-            .meaning(first, self.frame.tables.len())
+            .meaning(first)
             .ok()?
             .is_some_and(|first| matches!(first.ty, Type::Table(..) | Type::Record(_)));
         let message = format!(
             "A `.` picks a field, so the column `{header}` is written with `_` in its place, or in backticks."
         );
-        (!is_holder).then(|| {
-            Diagnostic::new(Code::ForeignSyntax, span, message).fix(span, super::names::spelled(header))
-        })
+        (!is_holder).then(|| Diagnostic::new(Code::ForeignSyntax, span, message).fix(span, spelled(header)))
     }
 
     pub(super) fn open_column(&self, table: Expr, name: &Name, span: Span) -> Expr {
@@ -139,16 +135,14 @@ impl Checker<'_> {
                 );
             }
             (Type::Table(table, _), _) => {
-                let first = table.names().next().map_or("x".into(), super::names::spelled);
+                let first = table.names().next().map_or("x".into(), spelled);
                 let error = Diagnostic::new(
                     Code::WrongType,
                     span,
                     format!("`{label}` is a table, and only a column can be indexed."),
                 );
-                return self.fail(match index.constant().and_then(|index| index.as_cell()?.text()) {
-                    Some(name) => {
-                        error.fix(span, format!("{}.{}", self.text(column.span), super::names::spelled(name)))
-                    }
+                return self.fail(match index.constant_text() {
+                    Some(name) => error.fix(span, format!("{}.{}", self.text(column.span), spelled(name))),
                     None => error.help(format!(
                         "Take a column first, as in `{label}.{first}[1]`, or choose rows with `where`."
                     )),
@@ -165,8 +159,7 @@ impl Checker<'_> {
             }
         };
         let length = column.ty.rows().and_then(|rows| rows.total).unwrap_or(usize::MAX);
-        let wanted =
-            index.constant().and_then(|index| index.as_cell()).filter(|_| self.guard != super::Guard::Branch);
+        let wanted = index.constant_cell().filter(|_| self.guard != Guard::Branch);
         if let Some(Err(fault)) = wanted.map(|wanted| place(wanted.number(), length, label)) {
             return self.fail(fault.at(index.span));
         }

@@ -30,8 +30,7 @@ impl Binding {
     /// By name and place alone, since some arguments can't be typed until their parameter is known.
     pub fn new(form: &'static Form, names: &[Option<&str>]) -> Self {
         let parameters = &form.parameters;
-        let mut positional = (0..parameters.len())
-            .filter(|&place| !parameters[place].spec.named && !parameters[place].is_hidden());
+        let mut positional = (0..parameters.len()).filter(|&place| parameters[place].is_positional());
         let (mut bound, mut misfits) = (vec![None; parameters.len()], vec![]);
         for (argument, name) in names.iter().enumerate() {
             let place = match name {

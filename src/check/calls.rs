@@ -10,7 +10,7 @@ use super::{Checker, Guard};
 use crate::data::{Cell, Cells, Column, Kind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
-use crate::library::frame::{Accepts, Builtin, Role, Site, Written};
+use crate::library::frame::{Accepts, Builtin, Parameter, Role, Site, Written};
 use crate::source::Span;
 use crate::syntax::tree::{self, Comparison, Entry, ExprKind, Name, Operator};
 use crate::value::{ArgumentType, CallTypes, RowsType, Type, Value};
@@ -103,7 +103,7 @@ impl Checker<'_> {
             }
             (Some(Accepts::Pattern), _) => match self.expr(argument) {
                 failed if failed.is_failed() => failed,
-                pattern => match pattern.constant().and_then(|pattern| pattern.as_cell()?.text()) {
+                pattern => match pattern.constant_text() {
                     Some(text) => self.matching(text, argument.span),
                     None => self.fail(Diagnostic::new(
                         Code::WrongType,
@@ -114,10 +114,7 @@ impl Checker<'_> {
             },
             (Some(Accepts::Choice(choices)), ExprKind::Name(name))
                 if choices().contains(&&*name.text)
-                    && !matches!(
-                        self.meaning(name, self.frame.tables.len()),
-                        Ok(Some(Expr { ty: Type::Single(Kind::Text), .. }))
-                    ) =>
+                    && !matches!(self.meaning(name), Ok(Some(Expr { ty: Type::Single(Kind::Text), .. }))) =>
             {
                 self.fail(unquoted_choice(&name.text, name.span))
             }
@@ -136,10 +133,10 @@ impl Checker<'_> {
                     .collect::<Option<Vec<_>>>()
                     .map(|names| names.concat());
             }
-            ExprKind::Name(name) => match self.meaning(name, self.frame.tables.len()) {
+            ExprKind::Name(name) => match self.meaning(name) {
                 Ok(Some(value)) if value.constant().is_some() && value.ty.kind() == Some(Kind::Text) => value,
                 Ok(Some(value))
-                    if matches!(value.ty, Type::Table(..)) || self.frame.locals.contains_key(&name.text) =>
+                    if matches!(value.ty, Type::Table(..)) || self.frame.has_local(&name.text) =>
                 {
                     value
                 }
@@ -149,10 +146,7 @@ impl Checker<'_> {
         };
         match (&value.ty, value.constant()) {
             (Type::Unknown, _) => None,
-            (Type::Single(Kind::Text), Some(Value::Single(name))) => Some(vec![name.clone()]),
-            (Type::Column(content, _), Some(Value::Column(names))) if content.kind == Kind::Text => {
-                Some(names.cells().iter().collect())
-            }
+            (ty, Some(names)) if ty.kind() == Some(Kind::Text) => Some(names.cells().iter().collect()),
             (Type::Table(table, _), _) => {
                 Some(table.columns.iter().map(|(name, _)| Cell::Text(name.clone())).collect())
             }
@@ -228,7 +222,7 @@ impl Checker<'_> {
             return Ok(self.failed(span));
         }
         let mut call = self.typed(Node::Failed, Type::Unknown, span);
-        let typed = |(parameter, value): (&library::frame::Parameter, &Expr)| ArgumentType {
+        let typed = |(parameter, value): (&Parameter, &Expr)| ArgumentType {
             parameter: parameter.name,
             label: value.label.clone(),
             ty: value.ty.clone(),

@@ -12,8 +12,8 @@ use crate::present::words::{quoted, some_of};
 use crate::source::Span;
 use crate::syntax::in_quotes;
 use crate::syntax::tree::{self, Comparison, ExprKind, Operator};
+use crate::value::Type;
 use crate::value::operators::same_text;
-use crate::value::{Type, Value};
 
 impl Checker<'_> {
     /// The sides of an operator. Beside `==` and `!=`, a label has become its number.
@@ -60,8 +60,7 @@ impl Checker<'_> {
             _ if equality => self.may_equal(left, right, &user) && self.may_equal(right, left, &user),
             // Text has an order too, which suits dates. Numbers with a stray word among them must not get it.
             _ if [left, right].iter().all(|side| side.ty.kind() == Some(Kind::Text)) => {
-                let mut texts =
-                    [left, right].into_iter().filter_map(|side| side.constant()?.as_cell()?.text());
+                let mut texts = [left, right].into_iter().filter_map(|side| side.constant_text());
                 if texts.any(|text| text.starts_with(char::is_alphabetic)) {
                     self.found.notes.push(format!("{user} compares text in alphabetical order. To choose values by name, list them after `in`."));
                 }
@@ -75,10 +74,7 @@ impl Checker<'_> {
 
     /// Whether the values of `sought` could ever be found in `holder`.
     fn may_equal(&mut self, holder: &Expr, sought: &Expr, user: &str) -> bool {
-        let texts = sought.constant().map_or(vec![], |value| match value {
-            Value::Column(column) => column.cells().iter().collect(),
-            other => other.as_cell().into_iter().cloned().collect::<Vec<Cell>>(),
-        });
+        let texts: Vec<Cell> = sought.constant().map_or(vec![], |value| value.cells().iter().collect());
         let mut texts = texts.iter().filter_map(Cell::text).peekable();
         match (holder.ty.kind(), sought.ty.kind()) {
             (Some(Kind::Text), Some(Kind::Text)) => {

@@ -12,7 +12,7 @@ impl Checker<'_> {
         let tolerance = within.map(|within| self.plain(within)).filter(|within| !within.is_failed());
         let number = tolerance
             .as_ref()
-            .and_then(|within| within.constant()?.as_cell())
+            .and_then(|within| within.constant_cell())
             .map(|cell| cell.number())
             .filter(|number| *number >= 0.0);
         if let Some(within) = tolerance.as_ref().filter(|_| number.is_none()) {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::reads::Uses;
+use super::mismatch::given_twice;
+use super::names::Frame;
+use super::reads::{Uses, read};
 use super::scope::Closure;
 use super::typed::{Computed, Expr, Node, Slot};
-use super::{Checker, Findings, Frame, Guard, read};
+use super::{Checker, Findings, Guard};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::limits::{CALL_DEPTH, CHECKING_STEPS, EXPRESSION_DEPTH};
 use crate::present::digits::count;
@@ -25,7 +27,7 @@ pub(super) fn variable(name: &Arc<str>, value: &Expr, slot: Slot) -> Expr {
     }
 }
 
-pub(super) fn signature(function: &Function) -> String {
+fn signature(function: &Function) -> String {
     let parameters: Vec<&str> = function.parameters.iter().map(|parameter| &*parameter.text).collect();
     format!("{}({})", function.name.text, parameters.join(", "))
 }
@@ -36,11 +38,11 @@ impl Checker<'_> {
         for Binding { name, value } in bindings {
             let value = self.expr(value);
             let meaning = self.hold(&name.text, value, &mut lets);
-            self.introduce(&name.text, Expr { label: name.text.clone(), ..meaning });
+            self.frame.introduce(&name.text, Expr { label: name.text.clone(), ..meaning });
         }
         let result = self.expr(result);
         for binding in bindings {
-            self.frame.locals.get_mut(&binding.name.text).and_then(Vec::pop);
+            self.frame.forget(&binding.name.text);
         }
         self.enclose(lets, result, false, span)
     }
@@ -55,11 +57,6 @@ impl Checker<'_> {
         let meaning = read(variable(name, &value, Slot::Local(slot)), false);
         lets.push((slot, value));
         meaning
-    }
-
-    pub(super) fn introduce(&mut self, name: &Arc<str>, meaning: Expr) {
-        let tables = self.frame.tables.len();
-        self.frame.locals.entry(name.clone()).or_default().push((meaning, tables));
     }
 
     pub(super) fn enclose(&self, lets: Vec<(usize, Expr)>, result: Expr, is_call: bool, span: Span) -> Expr {
@@ -87,7 +84,7 @@ impl Checker<'_> {
         let meanings: Vec<_> =
             names.zip(values).map(|(name, value)| (name, self.hold(name, value, &mut lets))).collect();
         let caller = std::mem::replace(&mut self.frame, Frame::new(closure.view.clone()));
-        meanings.into_iter().for_each(|(name, meaning)| self.introduce(name, meaning));
+        meanings.into_iter().for_each(|(name, meaning)| self.frame.introduce(name, meaning));
         self.calls.push(span);
         let result = self.expr(&function.body);
         self.calls.pop();
@@ -106,14 +103,15 @@ impl Checker<'_> {
             self.report(error.label("already in use").fix(name.span, format!("my_{}", builtin.name)));
         }
         for parameter in parameters {
-            if self.frame.locals.contains_key(&parameter.text) {
+            if self.frame.has_local(&parameter.text) {
                 self.report(Diagnostic::new(
                     Code::NameTaken,
                     parameter.span,
                     format!("`{}` is already a parameter.", parameter.text),
                 ));
             }
-            self.introduce(&parameter.text, self.failed(parameter.span));
+            let unknown = self.failed(parameter.span);
+            self.frame.introduce(&parameter.text, unknown);
         }
         self.defining = Some(name.text.clone());
         // Which rows count isn't known until the call.
@@ -154,9 +152,8 @@ impl Checker<'_> {
 /// For each argument, the place of its parameter.
 fn parameters_of(function: &Function, arguments: &[Entry], span: Span) -> Result<Vec<usize>, Diagnostic> {
     let (name, parameters) = (&function.name.text, &function.parameters);
-    let wrong = |code, span, message: String| {
-        Diagnostic::new(code, span, message).help(format!("It is defined as `{}`.", signature(function)))
-    };
+    let usage = || format!("It is defined as `{}`.", signature(function));
+    let wrong = |code, span, message: String| Diagnostic::new(code, span, message).help(usage());
     let mut order = vec![];
     let mut given = vec![false; parameters.len()];
     for (at, Entry { label, value }) in arguments.iter().enumerate() {
@@ -178,16 +175,12 @@ fn parameters_of(function: &Function, arguments: &[Entry], span: Span) -> Result
                         format!("`{name}` has no argument called `{}`.", label.text),
                     );
                     let near = nearest(&label.text, parameters.iter().map(|parameter| &*parameter.text));
-                    near.into_iter().fold(error.label("not known"), |error, near| error.fix(label.span, near))
+                    error.label("not known").fix_if_any(label.span, near)
                 })?
             }
         };
         if std::mem::replace(&mut given[place], true) {
-            return Err(wrong(
-                Code::WrongArguments,
-                value.span,
-                format!("`{}` is given twice.", parameters[place].text),
-            ));
+            return Err(given_twice(&parameters[place].text, value.span).help(usage()));
         }
         order.push(place);
     }

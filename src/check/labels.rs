@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::typed::Expr;
-use crate::data::{Cell, Cells, Column, Kind, Labels};
+use crate::data::{Cells, Column, Kind, Labels};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::present::digits::exact;
 use crate::present::words::{quoted, some_of};
@@ -22,13 +22,13 @@ impl Checker<'_> {
         let labels = column.ty.content().filter(|content| content.kind == Kind::Number);
         let labels = labels.and_then(|content| content.labels.as_deref());
         let Some(labels) = labels.filter(|labels| !labels.values.is_empty()) else { return sought };
-        let cells: Vec<Cell> = match sought.constant().filter(|_| sought.ty.kind() == Some(Kind::Text)) {
-            Some(Value::Column(list)) => list.cells().iter().collect(),
-            Some(Value::Single(cell)) => vec![cell.clone()],
-            _ => return sought,
+        let Some(texts) =
+            sought.constant().filter(|_| sought.ty.kind() == Some(Kind::Text)).map(Value::cells)
+        else {
+            return sought;
         };
         let mut numbers = vec![];
-        for cell in &cells {
+        for cell in texts.iter() {
             let Some(text) = cell.text() else {
                 numbers.push(f64::NAN);
                 continue;

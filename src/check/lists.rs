@@ -5,11 +5,12 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Checker;
-use super::reads::{exempt, written_out};
+use super::reads::{exempt, read, written_out};
 use super::typed::{Expr, Node};
-use crate::data::names::{NameIndex, plain};
+use crate::data::names::plain;
 use crate::data::{Column, Kind};
 use crate::diagnostic::{Code, Diagnostic, Fault};
+use crate::present::words::{code, some_of};
 use crate::source::Span;
 use crate::syntax::tree::{self, Entry, ExprKind, Name};
 use crate::value::lists::{list, range, range_length};
@@ -124,7 +125,7 @@ impl Checker<'_> {
     }
 
     fn numbers(&mut self, ends: [Expr; 2], span: Span) -> Result<Expr, Diagnostic> {
-        let end = |end: &Expr| Some(end.constant()?.as_cell()?.number());
+        let end = |end: &Expr| Some(end.constant_cell()?.number());
         let placed = |fault: Fault| fault.at(span);
         let known = end(&ends[0]).zip(end(&ends[1]));
         let length = known.map(|(from, to)| range_length(from, to)).transpose().map_err(placed)?;
@@ -161,11 +162,8 @@ impl Checker<'_> {
                 ends[0].label, ends[1].label
             );
             let error = Diagnostic::new(Code::RowsDiffer, span, message);
-            return Err(a
-                .rsplit_once('.')
-                .filter(|_| !b.contains('.'))
-                .into_iter()
-                .fold(error, |error, (table, _)| error.fix(ends[1].span, format!("{table}.{b}"))));
+            let table = a.rsplit_once('.').filter(|_| !b.contains('.')).map(|(table, _)| table);
+            return Err(error.fix_if_any(ends[1].span, table.map(|table| format!("{table}.{b}"))));
         }
         if last < first {
             let message = format!(
@@ -187,10 +185,7 @@ impl Checker<'_> {
         let places: Vec<usize> =
             columns.names().enumerate().filter(|(_, name)| fits(name)).map(|(place, _)| place).collect();
         if places.is_empty() {
-            let names = crate::present::words::some_of(
-                columns.columns.iter().map(|(name, _)| format!("`{name}`")),
-                12,
-            );
+            let names = some_of(columns.columns.iter().map(|(name, _)| code(name)), 12);
             let error =
                 Diagnostic::new(Code::UnknownName, span, format!("No column's name fits \"{pattern}\"."));
             return self.fail(error.help(format!("A `*` stands for any letters. The columns are {names}.")));
@@ -202,11 +197,7 @@ impl Checker<'_> {
         let Type::Table(columns, rows) = &table.ty else { return self.failed(span) };
         let chosen = TableType::new(places.iter().map(|&place| columns.columns[place].clone()));
         // Only the current table's columns go by bare names, so only they can seem to have been replaced.
-        let is_local =
-            |name: &&Arc<str>| self.frame.locals.get(*name).is_some_and(|meanings| !meanings.is_empty());
-        let index = NameIndex::new(chosen.names());
-        let hidden =
-            self.frame.locals.keys().filter(is_local).filter(|name| !index.exactly(name).is_empty()).min();
+        let hidden = self.frame.local_names().filter(|name| !chosen.index().exactly(name).is_empty()).min();
         if let Some(name) = hidden.filter(|_| !self.text(span).replace("..", "").contains('.')) {
             let message = format!(
                 "`{name}` has a new meaning here, but this range would go on reading the column `{name}`."
@@ -225,7 +216,7 @@ impl Checker<'_> {
 fn column_of(column: &Expr) -> Option<(Expr, usize)> {
     match &column.node {
         Node::Read { source, ambient } => {
-            column_of(source).map(|(table, place)| (super::read(table, *ambient), place))
+            column_of(source).map(|(table, place)| (read(table, *ambient), place))
         }
         Node::Column(table, place) => Some(((**table).clone(), *place)),
         _ => None,

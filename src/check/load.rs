@@ -128,11 +128,7 @@ fn settings(given: &[Binding]) -> Result<Options, Diagnostic> {
     let mut options = Options::default();
     for (at, Binding { name, value }) in given.iter().enumerate() {
         if given[..at].iter().any(|earlier| earlier.name.text == name.text) {
-            return Err(Diagnostic::new(
-                Code::WrongArguments,
-                name.span,
-                format!("`{}` is given twice.", name.text),
-            ));
+            return Err(given_twice(&name.text, name.span));
         }
         let wrong = |wanted: &str| {
             Diagnostic::new(Code::WrongType, value.span, format!("`{}` must be {wanted}.", name.text))
@@ -201,7 +197,7 @@ fn settings(given: &[Binding]) -> Result<Options, Diagnostic> {
                     "delimiter" | "delim" => Some("separator"),
                     _ => nearest(other, OPTIONS),
                 };
-                return Err(elsewhere.into_iter().fold(error, |error, ours| error.fix(name.span, ours)));
+                return Err(error.fix_if_any(name.span, elsewhere));
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use super::Checker;
 use super::binding::{Binding, Misfit, any_form_fits, fits};
+use super::names::spelled;
+use super::suggest::some_names;
 use super::typed::Expr;
 use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic, nearest};
@@ -23,6 +25,10 @@ pub(super) fn holds_text(label: &str, content: &Content) -> String {
         ),
         None => format!("`{label}` holds text"),
     }
+}
+
+pub(super) fn given_twice(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::WrongArguments, span, format!("`{name}` is given twice."))
 }
 
 pub(super) fn unquoted_choice(choice: &str, span: Span) -> Diagnostic {
@@ -69,13 +75,13 @@ impl Checker<'_> {
                 unknown_argument(site, name, &values[at].ty)
             }
             Some(&Misfit::Twice(at, place)) => {
-                let message = format!("`{}` is given twice.", site.form.parameters[place].name);
-                let error = Diagnostic::new(Code::WrongArguments, values[at].span, message)
+                let error = given_twice(site.form.parameters[place].name, values[at].span)
                     .label("the second time")
                     .help(usage(site));
-                site.argument(place)
-                    .into_iter()
-                    .fold(error, |error, first| error.also(first.span, "the first time"))
+                match site.argument(place) {
+                    Some(first) => error.also(first.span, "the first time"),
+                    None => error,
+                }
             }
             Some(&Misfit::Surplus(at)) if !first_is_wrong => surplus(site, at),
             Some(Misfit::Absent(_)) if !first_is_wrong => {
@@ -197,20 +203,17 @@ impl Checker<'_> {
     /// Adds to an error about the type of `value` how to get from it to something usable, if there is a likely way.
     pub(super) fn with_ways_out(&self, error: Diagnostic, value: &Expr) -> Diagnostic {
         let label = &value.label;
-        let text = value
-            .constant()
-            .and_then(|value| value.as_cell()?.text())
-            .filter(|_| self.text(value.span).starts_with(['"', '\'']));
+        let text = value.constant_text().filter(|_| self.text(value.span).starts_with(['"', '\'']));
         let is_column = |text: &str| {
             let name = Name { text: text.into(), backticked: false, span: value.span };
             self.frame.view.table.as_ref().is_some_and(|table| match &table.ty {
                 Type::Table(columns, _) if columns.unread.iter().any(|header| header == text) => true,
-                _ => self.column_called(table, &name, false).is_ok_and(|column| column.is_some()),
+                _ => self.column_called(table, &name).is_ok_and(|column| column.is_some()),
             })
         };
         match (value.ty.plain(), text) {
             (_, Some(text)) if is_column(text) => {
-                error.help("A column's name takes no quotes.").fix(value.span, super::names::spelled(text))
+                error.help("A column's name takes no quotes.").fix(value.span, spelled(text))
             }
             (_, Some(text)) if text.parse::<f64>().is_ok_and(f64::is_finite) => {
                 error.help("A number takes no quotes.").fix(value.span, text)
@@ -221,11 +224,10 @@ impl Checker<'_> {
                 error.help(format!("Take one of its fields: {}.", some_of(fields, 12)))
             }
             (Type::Table(table, _), _) => {
-                let columns =
-                    table.columns.iter().map(|(name, _)| code(super::names::spelled(name).trim_matches('`')));
+                let columns: Vec<String> = table.names().map(spelled).collect();
                 error.help(format!(
                     "Take one of the columns of `{label}`: {}. `describe({label})` summarises each.",
-                    some_of(columns, 6)
+                    some_names(&columns, 6)
                 ))
             }
             _ => error,
@@ -285,7 +287,7 @@ fn unknown_argument(site: &Site, name: &Name, ty: &Type) -> Diagnostic {
 
 fn surplus(site: &Site, at: usize) -> Diagnostic {
     let (function, written) = (site.builtin.name, &site.written[at]);
-    let places = site.form.visible().filter(|parameter| !parameter.spec.named).count();
+    let places = site.form.positional().count();
     let message = match places {
         0 => {
             format!("`{function}` takes these arguments only by name, so that none is mistaken for another.")

@@ -28,8 +28,6 @@ pub mod typed;
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 pub use load::OPTIONS as LOAD_OPTIONS;
 pub use mentions::Mentions;
 pub use names::spelled;
@@ -46,7 +44,8 @@ use crate::present::words::clipped;
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{self, ExprKind};
 use crate::value::{Content, RowsType, Type, Value};
-use scope::View;
+use names::Frame;
+use reads::read;
 use typed::{Expr, Node};
 
 const LONGEST_LABEL: usize = 60;
@@ -84,15 +83,6 @@ impl Default for Effort {
     }
 }
 
-/// What names mean in the statement itself, or in one call of a function.
-struct Frame {
-    view: View,
-    /// Each meaning of a local name, with how many of `tables` were in scope where it was given.
-    locals: HashMap<Arc<str>, Vec<(Expr, usize)>>,
-    /// The tables whose own columns are in scope in a condition, and whether one of those was used.
-    tables: Vec<(Expr, bool)>,
-}
-
 /// How far the values that the checker knows may differ from those that the run will meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Guard {
@@ -112,12 +102,6 @@ struct Findings {
     blocked: bool,
     needs: Vec<usize>,
     locals: usize,
-}
-
-impl Frame {
-    fn new(view: View) -> Self {
-        Self { view, locals: HashMap::default(), tables: vec![] }
-    }
 }
 
 impl<'a> Checker<'a> {
@@ -255,17 +239,5 @@ impl<'a> Checker<'a> {
     fn new_local(&mut self) -> usize {
         self.found.locals += 1;
         self.found.locals - 1
-    }
-}
-
-/// Marks a column or a table as data that is read here. Anything else stays as it is.
-fn read(source: Expr, ambient: bool) -> Expr {
-    let Some(rows) = source.ty.rows() else { return source };
-    let ty = if ambient { source.ty.on_rows(rows.filtered()) } else { source.ty.clone() };
-    Expr {
-        ty,
-        span: source.span,
-        label: source.label.clone(),
-        node: Node::Read { source: Box::new(source), ambient },
     }
 }

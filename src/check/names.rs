@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use super::scope::LAST_RESULT;
+use foldhash::HashMap;
+
+use super::Checker;
+use super::reads::read;
+use super::scope::{LAST_RESULT, View};
 use super::typed::{Expr, Node, Slot};
-use super::{Checker, read};
-use crate::data::names::plain;
+use crate::data::names::{NameIndex, plain};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::present::words::{code, listed};
 use crate::source::Span;
@@ -13,15 +16,63 @@ use crate::syntax::is_plain_name;
 use crate::syntax::tree::Name;
 use crate::value::{RowsType, Type};
 
+/// What names mean in the statement itself, or in one call of a function.
+pub(super) struct Frame {
+    pub view: View,
+    /// Each meaning of a local name, innermost last.
+    locals: HashMap<Arc<str>, Vec<Local>>,
+    /// One for each condition on a table that is being checked, innermost last.
+    pub tables: Vec<OwnColumns>,
+}
+
+struct Local {
+    meaning: Expr,
+    /// How many of the frame's tables were in scope where it was named. It hides only their columns.
+    tables: usize,
+}
+
+/// A table whose columns are in scope in the condition that filters it.
+pub(super) struct OwnColumns {
+    pub table: Expr,
+    pub is_used: bool,
+}
+
+impl Frame {
+    pub fn new(view: View) -> Self {
+        Self { view, locals: HashMap::default(), tables: vec![] }
+    }
+
+    pub fn introduce(&mut self, name: &Arc<str>, meaning: Expr) {
+        self.locals.entry(name.clone()).or_default().push(Local { meaning, tables: self.tables.len() });
+    }
+
+    /// Ends the latest meaning of a local name.
+    pub fn forget(&mut self, name: &str) {
+        self.locals.get_mut(name).and_then(Vec::pop);
+    }
+
+    pub fn has_local(&self, name: &str) -> bool {
+        self.locals.get(name).is_some_and(|meanings| !meanings.is_empty())
+    }
+
+    /// In no particular order.
+    pub fn local_names(&self) -> impl Iterator<Item = &str> {
+        self.locals.keys().map(|name| &**name).filter(|name| self.has_local(name))
+    }
+}
+
 /// A column's header as it is best typed.
 pub fn spelled(header: &str) -> String {
     let typable = [header.to_string(), plain(header)].into_iter().find(|name| is_plain_name(name));
     typable.unwrap_or_else(|| format!("`{header}`"))
 }
 
+/// A way to find the places of the columns that a name fits.
+type Search = for<'i> fn(&'i NameIndex, &str) -> &'i [usize];
+
 impl Checker<'_> {
     pub(super) fn name(&mut self, name: &Name) -> Expr {
-        match self.meaning(name, self.frame.tables.len()) {
+        match self.meaning(name) {
             Ok(Some(meaning)) => {
                 self.found.blocked |= meaning.is_failed() && self.defining.is_none();
                 if let Some(Slot::Global(slot)) = meaning.root() {
@@ -35,16 +86,20 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn meaning(&mut self, name: &Name) -> Result<Option<Expr>, Diagnostic> {
+        self.meaning_at(name, self.frame.tables.len())
+    }
+
     /// What the name means with the columns of the first `depth` of the conditions' tables in scope.
-    pub(super) fn meaning(&mut self, name: &Name, depth: usize) -> Result<Option<Expr>, Diagnostic> {
+    fn meaning_at(&mut self, name: &Name, depth: usize) -> Result<Option<Expr>, Diagnostic> {
         let local = self.frame.locals.get(&name.text).and_then(|meanings| meanings.last());
-        if let Some((local, _)) = local.filter(|(_, tables)| *tables >= depth) {
-            return Ok(Some(Expr { span: name.span, ..local.clone() }));
+        if let Some(local) = local.filter(|local| local.tables >= depth) {
+            return Ok(Some(Expr { span: name.span, ..local.meaning.clone() }));
         }
         let Some(inner) = depth.checked_sub(1) else { return self.global(name) };
-        let table = self.frame.tables[inner].0.clone();
-        let outside = self.meaning(name, inner);
-        let own = match self.column_called(&table, name, false)? {
+        let table = self.frame.tables[inner].table.clone();
+        let outside = self.meaning_at(name, inner);
+        let own = match self.column_called(&table, name)? {
             Some(own) => own,
             None if table.is_failed() => return Ok(Some(self.failed(name.span))),
             None => match (&table.ty, &outside) {
@@ -60,7 +115,7 @@ impl Checker<'_> {
         {
             return Err(self.two_meanings(name, &table, &outside));
         }
-        self.frame.tables[inner].1 = true;
+        self.frame.tables[inner].is_used = true;
         Ok(Some(own))
     }
 
@@ -70,11 +125,11 @@ impl Checker<'_> {
             |value: &Expr| self.entering(Expr { span: name.span, label: name.text.clone(), ..value.clone() });
         let table = view.table.as_deref().map(named);
         let column =
-            |exactly| table.as_ref().map_or(Ok(None), |table| self.column_called(table, name, exactly));
+            |search: Search| table.as_ref().map_or(Ok(None), |table| self.column_found(table, name, search));
         if &*name.text == "data" && !name.backticked && table.is_some() {
             return Ok(table);
         }
-        if let Some(column) = column(true)? {
+        if let Some(column) = column(NameIndex::exactly)? {
             return Ok(Some(column));
         }
         let last_result = || self.scope.values.get(LAST_RESULT, view).filter(|_| &*name.text == "ans");
@@ -82,7 +137,7 @@ impl Checker<'_> {
             return Ok(Some(named(value)));
         }
         // A table that failed to load may have had any column.
-        Ok(column(false)?.or(table.filter(Expr::is_failed)))
+        Ok(column(NameIndex::find)?.or(table.filter(Expr::is_failed)))
     }
 
     /// A variable or a part of one, as data that is read here under the filter of `use`.
@@ -96,14 +151,13 @@ impl Checker<'_> {
         read(value, ambient)
     }
 
-    pub(super) fn column_called(
-        &self,
-        table: &Expr,
-        name: &Name,
-        exactly: bool,
-    ) -> Result<Option<Expr>, Diagnostic> {
+    pub(super) fn column_called(&self, table: &Expr, name: &Name) -> Result<Option<Expr>, Diagnostic> {
+        self.column_found(table, name, NameIndex::find)
+    }
+
+    fn column_found(&self, table: &Expr, name: &Name, search: Search) -> Result<Option<Expr>, Diagnostic> {
         let Type::Table(columns, rows) = &table.ty else { return Ok(None) };
-        match if exactly { columns.index().exactly(&name.text) } else { columns.index().find(&name.text) } {
+        match search(columns.index(), &name.text) {
             [] => Ok(None),
             &[place] => {
                 let ty = Type::Column(columns.columns[place].1.clone(), rows.clone());
@@ -138,9 +192,8 @@ impl Checker<'_> {
 
     fn two_meanings(&self, name: &Name, table: &Expr, outside: &Expr) -> Diagnostic {
         let (typed, label) = (self.text(name.span), &table.label);
-        let is_current = |current: &Arc<Expr>| {
-            self.column_called(current, name, false).is_ok_and(|column| column.is_some())
-        };
+        let is_current =
+            |current: &Arc<Expr>| self.column_called(current, name).is_ok_and(|column| column.is_some());
         let outer = match self.frame.view.table.as_ref().filter(|current| is_current(current)) {
             Some(_) => format!("For the current table's, write `data.{typed}`."),
             None => format!("For the other, give it a new name first: `let all_{} = {typed}`.", plain(typed)),

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::mismatch::holds_text;
+use super::reads::read;
 use super::typed::{Expr, Node};
-use super::{Checker, Guard, read};
+use super::{Checker, Guard};
 use crate::data::{Cell, Cells, Kind};
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::source::Span;
@@ -224,7 +225,7 @@ impl Checker<'_> {
 
 /// Knowing every text that `if` can give lets a column of yes and no count as numbers.
 fn possible_texts<'e>(branches: impl Iterator<Item = &'e Expr>) -> Content {
-    let texts = |branch: &Expr| match branch.constant().and_then(Value::as_cell) {
+    let texts = |branch: &Expr| match branch.constant_cell() {
         Some(cell) => Some(vec![cell.clone()]),
         None => {
             let texts = branch.ty.content()?.texts().filter(|texts| texts.len() <= super::TEXTS_SEARCHED)?;

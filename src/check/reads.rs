@@ -8,6 +8,18 @@ use crate::limits::with_stack;
 use crate::source::Span;
 use crate::value::{Identity, Type};
 
+/// Marks a column or a table as data that is read here. Anything else stays as it is.
+pub(super) fn read(source: Expr, ambient: bool) -> Expr {
+    let Some(rows) = source.ty.rows() else { return source };
+    let ty = if ambient { source.ty.on_rows(rows.filtered()) } else { source.ty.clone() };
+    Expr {
+        ty,
+        span: source.span,
+        label: source.label.clone(),
+        node: Node::Read { source: Box::new(source), ambient },
+    }
+}
+
 /// What an expression takes from outside itself.
 #[derive(Default)]
 pub(super) struct Uses {
@@ -99,9 +111,9 @@ pub(super) fn written_out(column: Expr) -> Expr {
     match column.node {
         Node::Call(site, arguments) if uses.sources.iter().all(|source| source.constant().is_some()) => {
             let node = Node::Call(site, arguments.into_iter().map(|argument| argument.map(exempt)).collect());
-            super::read(Expr { node, ..column }, false)
+            read(Expr { node, ..column }, false)
         }
-        _ if uses.sources.is_empty() => super::read(column, false),
+        _ if uses.sources.is_empty() => read(column, false),
         _ => column,
     }
 }

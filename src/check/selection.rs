@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::reads::Uses;
+use super::names::OwnColumns;
+use super::reads::{Uses, read};
 use super::typed::{Computed, Expr, Gather, Node, Over, Slot};
-use super::{Checker, Guard, read};
+use super::{Checker, Guard};
 use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library::cautions::subgroup_norms;
@@ -27,7 +28,7 @@ impl Checker<'_> {
         groups: Option<&tree::Expr>,
         span: Span,
     ) -> Expr {
-        let first_own = self.found.locals;
+        let (first_own, may_be_table) = (self.found.locals, may_be_table(value));
         let value = self.guarded(Guard::Selection, |checker| checker.expr(value));
         // Under `by`, a result stands for its table if it has no numbers to tabulate.
         let value = match value.ty.plain() {
@@ -38,8 +39,9 @@ impl Checker<'_> {
             _ => value,
         };
         let guard = if groups.is_some() { Guard::Selection } else { Guard::None };
-        let condition =
-            condition.map(|condition| self.guarded(guard, |checker| checker.condition(condition, &value)));
+        let condition = condition.map(|condition| {
+            self.guarded(guard, |checker| checker.condition(condition, &value, may_be_table))
+        });
         let groups = groups.map(|groups| self.groups(groups));
         if [Some(&value), condition.as_ref().map(|condition| &condition.test), groups.as_ref()]
             .into_iter()
@@ -73,7 +75,7 @@ impl Checker<'_> {
     }
 
     /// If `value` is a table, its own columns are in scope.
-    fn condition(&mut self, condition: &tree::Expr, value: &Expr) -> Condition {
+    fn condition(&mut self, condition: &tree::Expr, value: &Expr, may_be_table: bool) -> Condition {
         let slot = matches!(value.ty, Type::Table(..) | Type::Unknown).then(|| self.new_local());
         let own = slot.map(|slot| Expr {
             node: Node::Variable(Slot::Local(slot), None),
@@ -82,11 +84,11 @@ impl Checker<'_> {
             label: value.label.clone(),
         });
         // An error in a statistic shouldn't hide a misspelt column in its condition, unless it may have been a table.
-        let own = own.filter(|own| !own.is_failed() || self.may_be_table(value.span));
+        let own = own.filter(|own| !own.is_failed() || may_be_table);
         let has_own = own.is_some();
-        self.frame.tables.extend(own.map(|own| (read(own, false), false)));
+        self.frame.tables.extend(own.map(|own| OwnColumns { table: read(own, false), is_used: false }));
         let mut test = self.plain(condition);
-        let used = has_own && self.frame.tables.pop().is_some_and(|(_, used)| used);
+        let used = has_own && self.frame.tables.pop().is_some_and(|own| own.is_used);
         if !self.is_truth(&test, "`where`") {
             test = self.failed(test.span);
         } else if test.ty.rows().is_none() {
@@ -102,16 +104,6 @@ impl Checker<'_> {
             test.label = self.text(test.span).split_whitespace().collect::<Vec<_>>().join(" ").into();
         }
         Condition { test, slot: slot.filter(|_| used) }
-    }
-
-    /// Whether a failed expression could have been a table, going by the function that it starts with.
-    fn may_be_table(&self, span: Span) -> bool {
-        let text = self.text(span);
-        let builtin = text
-            .split_once('(')
-            .filter(|_| text.ends_with(')'))
-            .and_then(|(name, _)| crate::library::find(name));
-        builtin.is_none_or(|builtin| builtin.forms.first().is_some_and(|form| form.result_name == "Table"))
     }
 
     fn groups(&mut self, groups: &tree::Expr) -> Expr {
@@ -355,6 +347,15 @@ impl Checker<'_> {
             .map(subgroup_norms)
             .filter(|caution| !self.found.cautions.contains(caution));
         self.found.cautions.extend(caution);
+    }
+}
+
+/// Whether an expression could be a table, going by its shape alone.
+fn may_be_table(value: &tree::Expr) -> bool {
+    match &value.bare().kind {
+        ExprKind::Call { function, .. } => library::find(&function.text).is_none_or(Builtin::gives_table),
+        ExprKind::Binary(..) | ExprKind::In(..) | ExprKind::Negate(_) | ExprKind::Not(_) => false,
+        _ => true,
     }
 }
 

@@ -1,16 +1,18 @@
 //! `set`, and the defaults that it changes.
 
-use super::Checker;
+use std::sync::Arc;
+
 use super::binding::fits;
 use super::mismatch::unquoted_choice;
 use super::typed::{Action, Expr};
+use super::{Checker, Session};
 use crate::data::Cell;
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::library;
 use crate::library::frame::{Accepts, Parameter, Site};
-use crate::present::words::{listed, quoted};
+use crate::present::words::{code, listed, quoted};
 use crate::source::Span;
-use crate::syntax::tree::Binding;
+use crate::syntax::tree::{Binding, Name};
 use crate::value::Value;
 use crate::value::operators::Live;
 use crate::value::show::literal;
@@ -18,6 +20,14 @@ use crate::value::show::literal;
 /// The settings that messages and completion offer.
 pub const SETTINGS: [&str; 5] = ["level", "divisor", "rules", "seed", "digits"];
 const MOST_DIGITS: f64 = 15.0;
+
+/// What a `set` changes.
+pub(super) enum Setting {
+    Seed(String),
+    Digits(usize),
+    /// The default of each parameter with the setting's name that can take it.
+    Default(Cell),
+}
 
 fn is_settable(parameter: &Parameter) -> bool {
     parameter.default.is_some() || parameter.spec.optional
@@ -76,81 +86,87 @@ impl Checker<'_> {
         Ok(expr)
     }
 
-    /// What a `set` does, and the default that it changes, if any.
-    pub(super) fn set(
-        &mut self,
-        Binding { name, value }: &Binding,
-    ) -> Result<(Action, Option<Cell>), Option<Diagnostic>> {
-        let choices: Vec<&str> = settable(&name.text)
-            .flat_map(|(site, place)| match site.form.parameters[place].spec.accepts {
-                Accepts::Choice(choices) => choices(),
-                _ => vec![],
-            })
-            .fold(vec![], |mut all, choice| {
-                all.extend((!all.contains(&choice)).then_some(choice));
-                all
-            });
+    /// `None` if it has failed.
+    pub(super) fn setting(&mut self, Binding { name, value }: &Binding) -> Option<Setting> {
         let typed = self.text(value.span).replace(' ', "");
-        if choices.contains(&typed.as_str()) {
-            return Err(Some(unquoted_choice(&typed, value.span)));
+        if choices_for(&name.text).contains(&typed.as_str()) {
+            self.report(unquoted_choice(&typed, value.span));
+            return None;
         }
-        let value = self.plain(value);
-        let cell = match value.constant().and_then(Value::as_cell).filter(|cell| **cell != Cell::Missing) {
-            _ if value.is_failed() => return Err(None),
-            Some(cell) => cell.clone(),
-            None => {
-                return Err(Some(Diagnostic::new(
-                    Code::WrongType,
-                    value.span,
-                    "A setting is one fixed value, such as `0.9` or `\"n\"`.",
-                )));
-            }
+        let value = Some(self.plain(value)).filter(|value| !value.is_failed())?;
+        self.setting_to(name, &value).map_err(|error| self.report(error)).ok()
+    }
+
+    fn setting_to(&self, name: &Name, value: &Expr) -> Result<Setting, Diagnostic> {
+        let Some(cell) = value.constant_cell().filter(|cell| **cell != Cell::Missing) else {
+            let message = "A setting is one fixed value, such as `0.9` or `\"n\"`.";
+            return Err(Diagnostic::new(Code::WrongType, value.span, message));
         };
-        match (&*name.text, &cell) {
-            ("seed", _) => return Ok((Action::Seed(literal(&cell)), None)),
+        match (&*name.text, cell) {
+            ("seed", _) => Ok(Setting::Seed(literal(cell))),
             ("digits", &Cell::Number(digits))
                 if digits.fract() == 0.0 && (0.0..=MOST_DIGITS).contains(&digits) =>
             {
-                return Ok((Action::Digits(digits as usize), None));
+                Ok(Setting::Digits(digits as usize))
             }
             ("digits", _) => {
                 let message = format!(
                     "`digits` is the number of decimals to print: a whole number from 0 to {MOST_DIGITS}."
                 );
-                return Err(Some(Diagnostic::new(Code::OutOfRange, value.span, message)));
+                Err(Diagnostic::new(Code::OutOfRange, value.span, message))
             }
-            _ => {}
+            _ => self.suits_a_parameter(name, cell, value.span).map(|()| Setting::Default(cell.clone())),
         }
-        let mut tries = settable(&name.text)
-            .map(|(mut site, place)| self.try_default(&mut site, place, &cell, value.span));
-        match tries.next() {
-            Some(Err(mut error)) if !tries.any(|tried| tried.is_ok()) => {
-                if let Some(text) = cell.text().filter(|_| !choices.is_empty()) {
-                    let all = listed(choices.iter().map(|choice| quoted(choice)), "or");
-                    error.message = format!("`{}` can be {all}, but not {}.", name.text, quoted(text));
-                    error = nearest(text, choices)
-                        .into_iter()
-                        .fold(error, |error, near| error.fix(value.span, quoted(near)));
-                }
-                Err(Some(error))
-            }
-            Some(_) => Ok((Action::Nothing, Some(cell))),
-            None => {
-                let error = Diagnostic::new(
-                    Code::UnknownArgument,
-                    name.span,
-                    format!("There is no setting called `{}`.", name.text),
-                )
-                .label("not known");
-                let error = error.help("The usual ones are `level`, `divisor`, `rules`, `seed` and `digits`. To name a value, use `let`.");
-                Err(Some(
-                    nearest(&name.text, SETTINGS)
-                        .into_iter()
-                        .fold(error, |error, near| error.fix(name.span, near)),
-                ))
+    }
+
+    fn suits_a_parameter(&self, name: &Name, cell: &Cell, span: Span) -> Result<(), Diagnostic> {
+        let mut tries =
+            settable(&name.text).map(|(mut site, place)| self.try_default(&mut site, place, cell, span));
+        let mut error = match tries.next().ok_or_else(|| unknown_setting(name))? {
+            Err(error) if !tries.any(|tried| tried.is_ok()) => error,
+            _ => return Ok(()),
+        };
+        let choices = choices_for(&name.text);
+        let Some(text) = cell.text().filter(|_| !choices.is_empty()) else { return Err(error) };
+        let all = listed(choices.iter().map(|choice| quoted(choice)), "or");
+        error.message = format!("`{}` can be {all}, but not {}.", name.text, quoted(text));
+        Err(error.fix_if_any(span, nearest(text, choices).map(quoted)))
+    }
+}
+
+impl Session<'_> {
+    pub(super) fn set(&mut self, name: &Arc<str>, setting: Setting) -> Action {
+        match setting {
+            Setting::Seed(seed) => Action::Seed(seed),
+            Setting::Digits(digits) => Action::Digits(digits),
+            Setting::Default(value) => {
+                let default = (name.clone(), value);
+                self.scope.settings.retain(|earlier| *earlier != default);
+                self.scope.settings.push(default);
+                Action::Nothing
             }
         }
     }
+}
+
+fn unknown_setting(name: &Name) -> Diagnostic {
+    let usual = listed(SETTINGS.map(code), "and");
+    Diagnostic::new(Code::UnknownArgument, name.span, format!("There is no setting called `{}`.", name.text))
+        .label("not known")
+        .help(format!("The usual ones are {usual}. To name a value, use `let`."))
+        .fix_if_any(name.span, nearest(&name.text, SETTINGS))
+}
+
+/// Every word that some parameter of this name can be set to.
+fn choices_for(name: &str) -> Vec<&'static str> {
+    let mut all = vec![];
+    for (site, place) in settable(name) {
+        let Accepts::Choice(choices) = site.form.parameters[place].spec.accepts else { continue };
+        for choice in choices() {
+            all.extend((!all.contains(&choice)).then_some(choice));
+        }
+    }
+    all
 }
 
 /// Each parameter in the library that has this name and can be left out, with a site that has no arguments yet.

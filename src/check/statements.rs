@@ -123,15 +123,8 @@ impl Session<'_> {
                 (Some(Action::Nothing), found)
             }
             StatementKind::Set(binding) => {
-                let (set, mut found) = self.check(|checker| checker.set(binding));
-                let (action, default) = set.map_err(|error| found.errors.extend(error)).ok().unzip();
-                if let Some(default) = default.flatten() {
-                    self.scope
-                        .settings
-                        .retain(|(name, value)| (name, value) != (&binding.name.text, &default));
-                    self.scope.settings.push((binding.name.text.clone(), default));
-                }
-                (action, found)
+                let (setting, found) = self.check(|checker| checker.setting(binding));
+                (setting.map(|setting| self.set(&binding.name.text, setting)), found)
             }
             StatementKind::Expect { claim, within } => {
                 self.check(|checker| Some(Action::Expect(checker.claim(claim, within.as_ref()))))
@@ -173,8 +166,11 @@ impl Session<'_> {
     /// Defines `key` as `value`, which is called `name` in messages, and gives its slot.
     fn define(&mut self, key: &str, name: &str, value: &Expr, is_sound: bool) -> usize {
         let slot = self.scope.new_slot();
+        if !is_sound {
+            self.define_failed(key, value.span);
+            return slot;
+        }
         let meaning = match value.constant() {
-            _ if !is_sound => return (self.define_failed(key, value.span), slot).1,
             Some(constant) => Expr { node: Node::Constant(constant.clone()), ..value.clone() },
             None => variable(&name.into(), value, Slot::Global(slot)),
         };
@@ -274,11 +270,10 @@ impl Session<'_> {
                 "`data` is the current table, and `let` wouldn't change which columns are in scope.",
             );
             let error = error.label("already in use").help("`use` makes a table the current one.");
-            return Some(
-                definition.zip(value).into_iter().fold(error, |error, ((statement, _), value)| {
-                    error.fix(statement, format!("use {value}"))
-                }),
-            );
+            return Some(match definition.zip(value) {
+                Some(((statement, _), value)) => error.fix(statement, format!("use {value}")),
+                None => error,
+            });
         }
         table.index().exactly(&name.text).first()?;
         let message = format!(

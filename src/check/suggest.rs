@@ -1,21 +1,27 @@
 //! What the user may have meant by a name that isn't known.
 
 use super::Checker;
+use super::mismatch::ONLY_SHOWN;
 use super::names::spelled;
-use crate::data::names::NameIndex;
+use crate::data::names::{NameIndex, plain};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::library;
 use crate::present::words::{code, listed, some_of};
 use crate::source::Span;
 use crate::syntax::in_quotes;
 use crate::syntax::tree::Name;
-use crate::value::{RecordType, TableType, Type};
+use crate::value::{PLOT, RecordType, TableType};
 
 /// With more names than this, searching them for each mistake would take longer than the rest of the check.
 const MOST_NAMES: usize = 2_000;
 
 fn headers(table: &TableType) -> Vec<String> {
-    table.names().chain(table.unread.iter().map(String::as_str)).map(spelled).collect()
+    table.headers().map(spelled).collect()
+}
+
+/// The first few of `spelled` names, for a message.
+pub(super) fn some_names(spelled: &[String], most: usize) -> String {
+    some_of(spelled.iter().map(|name| code(name.trim_matches('`'))), most)
 }
 
 fn did_you_mean(error: Diagnostic, name: &Name, meant: &str) -> Diagnostic {
@@ -40,18 +46,10 @@ impl Checker<'_> {
         }
         let values =
             if self.scope.values.len() <= MOST_NAMES { self.scope.values.visible(view) } else { vec![] };
-        let in_scope = self.frame.tables.iter().rev().map(|(table, _)| table).chain(view.table.as_deref());
-        let tables: Vec<&TableType> = in_scope
-            .filter_map(|table| if let Type::Table(table, _) = &table.ty { Some(&**table) } else { None })
-            .collect();
+        let in_scope = self.frame.tables.iter().rev().map(|own| &own.table).chain(view.table.as_deref());
+        let tables: Vec<&TableType> = in_scope.filter_map(|table| table.ty.table()).collect();
         let columns: Vec<String> = tables.iter().flat_map(|table| headers(table)).collect();
-        let mut locals: Vec<&str> = self
-            .frame
-            .locals
-            .iter()
-            .filter(|(_, meanings)| !meanings.is_empty())
-            .map(|(name, _)| &**name)
-            .collect();
+        let mut locals: Vec<&str> = self.frame.local_names().collect();
         locals.sort_unstable();
         let names = locals
             .into_iter()
@@ -66,10 +64,9 @@ impl Checker<'_> {
             .flat_map(|table| &table.columns)
             .filter_map(|(_, content)| content.texts())
             .flat_map(|texts| texts.iter().take(super::TEXTS_SEARCHED));
-        let holder = values.iter().find(|(_, value)| match &value.ty {
-            Type::Table(table, _) => !table.index().find(word).is_empty(),
-            _ => false,
-        });
+        let holder = values
+            .iter()
+            .find(|(_, value)| value.ty.table().is_some_and(|table| !table.index().find(word).is_empty()));
         if let Some(text) = texts.find(|text| text.eq_ignore_ascii_case(word)) {
             error
                 .help("Text goes in quotes. Without them, it is the name of a column.")
@@ -103,10 +100,7 @@ impl Checker<'_> {
                 if word == "data" { "x" } else { word }
             ))
         } else {
-            error.help(format!(
-                "The columns are {}.",
-                some_of(columns.iter().map(|name| code(name.trim_matches('`'))), 12)
-            ))
+            error.help(format!("The columns are {}.", some_names(&columns, 12)))
         }
     }
 
@@ -158,7 +152,7 @@ impl Checker<'_> {
                 .help(format!("Here it is `{}`. {}{others}", first.name, first.summary()))
                 .fix(name.span, first.name);
         }
-        if let Ok(Some(value)) = self.meaning(name, self.frame.tables.len())
+        if let Ok(Some(value)) = self.meaning(name)
             && !value.is_failed()
         {
             let advice = if value.ty.content().is_some() {
@@ -204,7 +198,7 @@ pub(super) fn unknown_field(record: &RecordType, label: &str, name: &Name) -> Di
         Some(field) => {
             error.help(format!("Did you mean `.{}`? {}", field.name, field.about)).fix(name.span, field.name)
         }
-        None if record.declaration.is(&crate::value::PLOT) => error.help(super::mismatch::ONLY_SHOWN),
+        None if record.declaration.is(&PLOT) => error.help(ONLY_SHOWN),
         None => {
             error.help(format!("Its fields are {}.", listed(fields().map(|field| code(field.name)), "and")))
         }
@@ -221,16 +215,13 @@ pub(super) fn unknown_column(table: &TableType, label: &str, name: &Name) -> Dia
         None if library::find(&name.text).is_some() => {
             error.help(format!("`{0}` is a function: write `{0}({label})`.", name.text))
         }
-        None => error.help(format!(
-            "Its columns are {}.",
-            some_of(columns.iter().map(|name| code(name.trim_matches('`'))), 12)
-        )),
+        None => error.help(format!("Its columns are {}.", some_names(&columns, 12))),
     }
 }
 
 /// A name near `taken` that is no column of `table`.
 pub(super) fn free_name(taken: &str, table: &NameIndex) -> String {
-    let base = crate::data::names::plain(taken);
+    let base = plain(taken);
     (1..)
         .map(|n| if n == 1 { format!("{base}_new") } else { format!("{base}_new{n}") })
         .find(|name| table.find(name).is_empty())

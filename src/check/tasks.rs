@@ -1,6 +1,7 @@
 //! `task`, `hint` and `mistake`.
 
 use super::Checker;
+use super::mismatch::given_twice;
 use super::typed::{Action, Expr, Terms};
 use crate::data::{Cell, Kind};
 use crate::diagnostic::{Code, Diagnostic, nearest};
@@ -103,10 +104,7 @@ impl<'a> Checker<'a> {
         for Binding { name, value } in given {
             let value = self.plain(value);
             match known.iter().position(|known| **known == *name.text) {
-                Some(place) if values[place].is_some() => {
-                    let message = format!("`{}` is given twice.", name.text);
-                    self.report(Diagnostic::new(Code::WrongArguments, name.span, message));
-                }
+                Some(place) if values[place].is_some() => self.report(given_twice(&name.text, name.span)),
                 Some(place) => values[place] = Some(value).filter(|value| !value.is_failed()),
                 None => {
                     let message = format!("`{word}` has no option called `{}`.", name.text);
@@ -119,8 +117,7 @@ impl<'a> Checker<'a> {
                         "choices" | "choice" | "among" | "from" => Some("options"),
                         typed => nearest(typed, known),
                     };
-                    let ours = elsewhere.into_iter().filter(|ours| known.contains(ours));
-                    self.report(ours.fold(error, |error, ours| error.fix(name.span, ours)));
+                    self.report(error.fix_if_any(name.span, elsewhere.filter(|ours| known.contains(ours))));
                 }
             }
         }
@@ -162,7 +159,7 @@ impl<'a> Checker<'a> {
     /// Reports a value that can't be one of the `options`, if there are any.
     fn is_among(&mut self, value: &Expr, options: &[Cell]) {
         let Some(first) = options.first().filter(|_| !value.is_failed()) else { return };
-        let cell = value.constant().and_then(Value::as_cell);
+        let cell = value.constant_cell();
         let fits = matches!(value.ty.plain(), Type::Single(kind) if Some(*kind) == first.kind());
         if !fits || cell.is_some_and(|cell| !options.contains(cell)) {
             let error = Diagnostic::new(Code::Exercise, value.span, "This isn't one of the task's options.")

@@ -190,6 +190,15 @@ impl Expr {
         }
     }
 
+    /// Its single value, if that is written in the script.
+    pub fn constant_cell(&self) -> Option<&Cell> {
+        self.constant()?.as_cell()
+    }
+
+    pub fn constant_text(&self) -> Option<&str> {
+        self.constant_cell()?.text()
+    }
+
     /// The number of its rows where that is known, else 1.
     pub fn length(&self) -> usize {
         self.ty.rows().and_then(|rows| rows.total).unwrap_or(1)

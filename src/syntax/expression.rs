@@ -340,7 +340,7 @@ fn conditional<'a>(script: Script<'a>, logic: Rule<'a, Expr>) -> Rule<'a, Expr> 
 }
 
 fn selection<'a>(conditional: Rule<'a, Expr>) -> Rule<'a, Expr> {
-    let clause = token_if(|kind| matches!(kind, Kind::Where | Kind::By)).then(conditional.clone());
+    let clause = token_if(Kind::starts_clause).then(conditional.clone());
     conditional
         .then(placed(clause.boxed()).repeated().collect::<Vec<_>>())
         .map_with(|(value, clauses), extra: &mut Extra| {

@@ -71,10 +71,5 @@ fn fingerprint(script: Script, tokens: &[Token]) -> String {
         _ => script.slice(token),
     };
     // Where a table is saved has no bearing on its random numbers.
-    tokens
-        .iter()
-        .filter(|token| !matches!(token.kind, Kind::BarePath | Kind::QuotedPath))
-        .map(spelling)
-        .collect::<Vec<_>>()
-        .join(" ")
+    tokens.iter().filter(|token| !token.kind.is_path()).map(spelling).collect::<Vec<_>>().join(" ")
 }

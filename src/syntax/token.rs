@@ -195,6 +195,10 @@ impl Kind {
         matches!(self, Equal | NotEqual | Less | AtMost | Greater | AtLeast | In)
     }
 
+    pub fn starts_clause(self) -> bool {
+        matches!(self, Self::Where | Self::By)
+    }
+
     /// It stands between two values.
     pub fn is_infix(self) -> bool {
         use Kind::*;

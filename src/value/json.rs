@@ -16,9 +16,7 @@ impl Serialize for Headline<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             picture if let Some(plot) = picture.as_plot() => to.serialize_str(&svg(plot)),
-            Value::Record(record) => {
-                record.declaration().headline().and_then(|field| (field.get)(&**record).ok()).serialize(to)
-            }
+            Value::Record(record) => record.headline().ok().flatten().serialize(to),
             plain => plain.serialize(to),
         }
     }

@@ -17,7 +17,7 @@ pub use picture::{PLOT, Picture};
 pub use record::{Declaration, Field, Record, defined};
 pub use types::{ArgumentType, CallTypes, Content, Identity, Known, RecordType, RowsType, TableType, Type};
 
-use crate::data::{Cell, Column, NamedColumn, Rows, Table};
+use crate::data::{Cell, Cells, Column, Kind, NamedColumn, Rows, Table};
 use crate::present::Report;
 
 #[derive(Clone)]
@@ -52,6 +52,14 @@ impl Value {
 
     pub fn as_cell(&self) -> Option<&Cell> {
         if let Self::Single(cell) = self { Some(cell) } else { None }
+    }
+
+    /// A column's values. A single value counts as a list of one.
+    pub fn cells(&self) -> Cells {
+        match (self, self.as_cell()) {
+            (Self::Column(column), _) => column.cells(),
+            (_, cell) => Cells::collect(cell.and_then(Cell::kind).unwrap_or(Kind::Number), cell.cloned()),
+        }
     }
 
     pub fn rows(&self) -> Option<&Rows> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Value;
+use super::record::too_large;
 use super::show::literal;
 use crate::data::{Cell, Cells, Column, Kind, Rows, text_order, truth_of};
 use crate::diagnostic::{Code, Fault};
@@ -216,7 +217,7 @@ fn no_result(operator: Arithmetic, a: f64, (b, b_label): (f64, &str), row: Strin
             exact(a),
             exact(b)
         )),
-        _ => Fault::undefined(format!("The result{row} is too large to hold: numbers end at about 1e308.")),
+        _ => too_large(&row),
     }
 }
 
@@ -287,11 +288,7 @@ pub fn same_text(a: &str, b: &str) -> bool {
 }
 
 pub fn is_in(value: &Value, list: &Value) -> Value {
-    let cells_of = |value: &Value| match value {
-        Value::Column(column) => column.cells(),
-        other => Cells::collect(kind(other).unwrap_or(Kind::Number), other.as_cell().cloned()),
-    };
-    let (cells, list) = (cells_of(value), cells_of(list));
+    let (cells, list) = (value.cells(), list.cells());
     let results = if cells.kind() == Kind::Text && list.kind() == Kind::Text {
         let canonical = |text: &str| truth_of(text).map_or(text.to_string(), |truth| truth.to_string());
         let wanted: foldhash::HashSet<String> =
@@ -328,11 +325,10 @@ pub fn choose(kind: Kind, parts: [Labelled; 3]) -> Result<Value, Fault> {
 
 /// Checks that a value can be read as true or false: it holds only 0 and 1, yes and no, or true and false.
 pub fn two_valued((value, label): Labelled) -> Result<(), Fault> {
-    let cells = match value {
-        Value::Column(column) if column.kind() != Kind::Bool => column.cells(),
-        Value::Single(cell) => Cells::collect(cell.kind().unwrap_or(Kind::Bool), [cell.clone()]),
-        _ => return Ok(()),
-    };
+    if matches!(kind(value), None | Some(Kind::Bool)) {
+        return Ok(());
+    }
+    let cells = value.cells();
     if cells.byte_range().is_some_and(|range| *range.start() >= 0 && *range.end() <= 1) {
         return Ok(());
     }

@@ -21,6 +21,11 @@ impl dyn Record {
         (self as &dyn Any).downcast_ref().expect("the checker knows each result's type")
     }
 
+    /// The value that the result stands for, if it has a headline.
+    pub fn headline(&self) -> Result<Option<Value>, Fault> {
+        self.declaration().headline().map(|field| (field.get)(self)).transpose()
+    }
+
     /// The result as the estimate that the checker found it to be.
     pub fn estimate(&self) -> &(dyn Estimator + 'static) {
         self.as_estimate().expect("the checker knows which results are estimates")
@@ -73,6 +78,11 @@ pub fn defined(number: f64) -> Result<Value, Fault> {
     match number {
         _ if number.is_finite() => Ok(Value::number(number)),
         _ if number.is_nan() => Err(Fault::undefined("This is undefined for these values.")),
-        _ => Err(Fault::undefined("The result is too large to hold: numbers end at about 1e308.")),
+        _ => Err(too_large("")),
     }
+}
+
+/// `row` is empty, or says where: ` in row 3`.
+pub(super) fn too_large(row: &str) -> Fault {
+    Fault::undefined(format!("The result{row} is too large to hold: numbers end at about 1e308."))
 }

@@ -174,6 +174,11 @@ impl TableType {
         self.columns.iter().map(|(name, _)| &**name)
     }
 
+    /// The names of its columns, and of those that weren't read.
+    pub fn headers(&self) -> impl Iterator<Item = &str> {
+        self.names().chain(self.unread.iter().map(String::as_str))
+    }
+
     pub fn index(&self) -> &NameIndex {
         self.index.get_or_init(|| NameIndex::new(self.names()))
     }
@@ -204,7 +209,6 @@ impl RecordType {
 
 impl Type {
     pub const NUMBER: Self = Self::Single(Kind::Number);
-    pub const BOOL: Self = Self::Single(Kind::Bool);
 
     /// A new column on `rows`, or a single value if there are none.
     pub fn spread(kind: Kind, rows: Option<RowsType>) -> Self {
@@ -232,6 +236,10 @@ impl Type {
 
     pub fn content(&self) -> Option<&Content> {
         if let Self::Column(content, _) = self { Some(content) } else { None }
+    }
+
+    pub fn table(&self) -> Option<&TableType> {
+        if let Self::Table(table, _) = self { Some(table) } else { None }
     }
 
     pub fn is_unknown(&self) -> bool {

@@ -114,8 +114,7 @@ impl Engine {
     fn argument_names(&self, call: &Call, offers: &mut Offers) {
         let own = self.own_parameters(call.function).unwrap_or_default().into_iter().skip(call.unlabelled);
         let built_in = call.forms().flat_map(|form| {
-            let given: Vec<&str> =
-                super::signature::positional(form).take(call.unlabelled).map(|given| given.name).collect();
+            let given: Vec<&str> = form.positional().take(call.unlabelled).map(|given| given.name).collect();
             form.visible().map(|parameter| parameter.name).filter(move |name| !given.contains(name))
         });
         offers.words(own.chain(built_in).filter(|name| !call.labels.contains(name)), "=", Offered::Argument);

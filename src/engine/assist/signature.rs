@@ -52,7 +52,7 @@ impl Call<'_> {
     pub(super) fn forms(&self) -> impl Iterator<Item = &'static Form> {
         library::find(self.function).into_iter().flat_map(|builtin| &builtin.forms).filter(|form| {
             let has = |label: &&str| form.visible().any(|parameter| parameter.name == *label);
-            self.labels.iter().chain(&self.label).all(has) && self.unlabelled <= positional(form).count()
+            self.labels.iter().chain(&self.label).all(has) && self.unlabelled <= form.positional().count()
         })
     }
 
@@ -60,13 +60,10 @@ impl Call<'_> {
     pub(super) fn parameter(&self, form: &'static Form) -> Option<&'static Parameter> {
         match self.label {
             Some(label) => form.visible().find(|parameter| parameter.name == label),
-            None => positional(form)
+            None => form
+                .positional()
                 .nth(self.unlabelled)
                 .filter(|parameter| !self.labels.contains(&parameter.name)),
         }
     }
-}
-
-pub(super) fn positional(form: &Form) -> impl Iterator<Item = &Parameter> {
-    form.visible().filter(|parameter| !parameter.spec.named)
 }

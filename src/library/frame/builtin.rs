@@ -1,7 +1,7 @@
 //! What the checker, `help` and completion know of a built-in.
 
-use super::{Call, Domain, Site};
-use crate::data::Cell;
+use super::{Call, Domain, Output, Site};
+use crate::data::{Cell, Table};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::present::words::{listed, quoted};
 use crate::value::show::literal;
@@ -188,6 +188,11 @@ impl Parameter {
         !self.spec.optional && self.default.is_none() && !self.is_hidden()
     }
 
+    /// Whether an argument without a name can be meant for it.
+    pub fn is_positional(&self) -> bool {
+        !self.spec.named && !self.is_hidden()
+    }
+
     pub fn is_hidden(&self) -> bool {
         matches!(self.spec.accepts, Accepts::Random | Accepts::Watch)
     }
@@ -206,6 +211,10 @@ impl Parameter {
 impl Form {
     pub fn visible(&self) -> impl Iterator<Item = &Parameter> {
         self.parameters.iter().filter(|parameter| !parameter.is_hidden())
+    }
+
+    pub fn positional(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().filter(|parameter| parameter.is_positional())
     }
 
     /// `spearman_brown(reliability, k=2)`.
@@ -235,6 +244,11 @@ impl Builtin {
 
     pub fn summary(&self) -> String {
         self.paragraphs().into_iter().next().unwrap_or_default()
+    }
+
+    /// Going by its first form.
+    pub fn gives_table(&self) -> bool {
+        self.forms.first().is_some_and(|form| form.result_name == <Table as Output>::NAME)
     }
 
     pub fn signatures(&self) -> Vec<String> {

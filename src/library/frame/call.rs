@@ -80,12 +80,7 @@ impl Site {
         let mut call = Call { arguments: arguments.into_iter(), rows, around, live };
         let outcome = (self.form.run)(&mut call).map_err(placed)?;
         if let Value::Record(record) = &outcome.value {
-            record
-                .declaration()
-                .headline()
-                .map(|field| (field.get)(&**record))
-                .transpose()
-                .map_err(placed)?;
+            record.headline().map_err(placed)?;
         }
         Ok(Outcome { left_out: left_out.max(outcome.left_out), ..outcome })
     }

@@ -41,8 +41,7 @@ pub trait Scalar: Output {
 }
 
 pub fn headline_of(record: &dyn Record) -> Result<f64, Fault> {
-    let value = record.declaration().headline().map(|field| (field.get)(record)).transpose()?;
-    Ok(value.as_ref().and_then(Value::as_cell).map_or(f64::NAN, Cell::number))
+    Ok(record.headline()?.as_ref().and_then(Value::as_cell).map_or(f64::NAN, Cell::number))
 }
 
 macro_rules! scalars {

@@ -167,10 +167,7 @@ fn choose(parameter: &Parameter, written: &Written, cell: &Cell, choices: &[&str
         literal(cell)
     );
     let error = Diagnostic::new(Code::OutOfRange, written.span, message).label("not one of the choices");
-    Err(match nearest(word, choices.iter().copied()) {
-        Some(near) => error.fix(written.span, quoted(near)),
-        None => error,
-    })
+    Err(error.fix_if_any(written.span, nearest(word, choices.iter().copied()).map(quoted)))
 }
 
 fn list(

@@ -20,7 +20,7 @@ impl Reader<'_> {
     /// The places from `start` on that are outside all brackets.
     fn outside_brackets(self, start: usize) -> impl Iterator<Item = usize> {
         let next = move |&at: &usize| {
-            Some(if self.kind(at).is_opener() { self.reach(at + 1, |_| false) + 1 } else { at + 1 })
+            Some(if self.kind(at).is_opener() { self.closer_from(at + 1) + 1 } else { at + 1 })
         };
         std::iter::successors(Some(start), next).take_while(move |&at| at < self.end())
     }
@@ -74,10 +74,9 @@ impl Reader<'_> {
     pub fn unquoted_words(self) -> Option<Diagnostic> {
         let (start, message) = match self.kind(0) {
             Kind::Hint => (1, "A hint is text in quotes."),
-            Kind::Mistake => (
-                self.reach(1, |kind| kind == Kind::Comma) + 1,
-                "What a `mistake` tells the student is text in quotes.",
-            ),
+            Kind::Mistake => {
+                (self.comma_from(1) + 1, "What a `mistake` tells the student is text in quotes.")
+            }
             _ => return None,
         };
         let is_bare = match self.kind(start) {
@@ -127,7 +126,7 @@ impl Reader<'_> {
     }
 
     fn bad_mistake(self, slip: usize) -> Option<Diagnostic> {
-        let comma = self.reach(1, |kind| kind == Kind::Comma);
+        let comma = self.comma_from(1);
         let words = comma + 1;
         if slip < comma {
             let is_colon = self.text(slip) == ":" && self.kind(slip + 1) == Kind::Text;
@@ -217,7 +216,7 @@ impl Reader<'_> {
             Some(&sign) if self.text(sign - 1) == "options" => {
                 return as_list(sign + 1, "The options to choose from go in square brackets.");
             }
-            None if is_task && self.reach(at, |kind| kind == Kind::Comma) < end => {
+            None if is_task && self.comma_from(at) < end => {
                 return as_list(value, "An answer with several values goes in square brackets.");
             }
             _ => {}

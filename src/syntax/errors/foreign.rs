@@ -190,7 +190,7 @@ impl<'a> Reader<'a> {
         let sign = self.assignment_sign(at + 1).filter(|_| self.kind(at).is_name())?;
         let (name, value) = (self.text(at), at + 1 + sign);
         if self.text(value) == "function" && self.kind(value + 1) == Kind::OpenRound {
-            let end = self.reach(value + 2, |_| false) + 1;
+            let end = self.closer_from(value + 2) + 1;
             return Some(
                 self.foreign(at, value + 1, "A function is defined with `fn`.")
                     .label("write `fn`")
@@ -224,12 +224,12 @@ impl<'a> Reader<'a> {
 
     /// `if(condition, a, b)`, with the first comma at `comma`.
     pub(super) fn spreadsheet_if(self, comma: usize) -> Option<Diagnostic> {
-        let next_comma = |at: usize| self.reach(at + 1, |kind| kind == Kind::Comma);
+        let next_comma = |at: usize| self.comma_from(at + 1);
         let opener = Some(comma)
             .filter(|&at| self.kind(at) == Kind::Comma && self.kind(next_comma(at)) == Kind::Comma)
             .and_then(|at| self.opener_around(at))
             .filter(|&opener| self.kind_before(opener, 1) == Kind::If)?;
-        let (second, closer) = (next_comma(comma), self.reach(comma, |_| false));
+        let (second, closer) = (next_comma(comma), self.closer_from(comma));
         let [condition, then, otherwise] = [(opener, comma), (comma, second), (second, closer)]
             .map(|(before, end)| self.text_between(before + 1, end));
         Some(
@@ -258,7 +258,7 @@ impl<'a> Reader<'a> {
     /// A broken statement that is, as a whole, one from another language.
     pub(super) fn foreign_statement(self) -> Option<Diagnostic> {
         let goes_on = self.kind(1).is_name() || self.kind(1) == Kind::OpenRound;
-        let in_parentheses = self.kind(1) == Kind::OpenRound && self.reach(2, |_| false) + 1 == self.end();
+        let in_parentheses = self.kind(1) == Kind::OpenRound && self.closer_from(2) + 1 == self.end();
         Some(match (self.kind(0), self.text(0)) {
             (Kind::Question, _) => {
                 let space = if self.touches_previous(1) && self.end() > 1 { " " } else { "" };

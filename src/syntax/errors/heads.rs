@@ -77,9 +77,7 @@ impl Reader<'_> {
                 .label(format!("write `{joined}`"))
                 .fix(self.between(name, end), joined);
         }
-        if self.kind(sign) == Kind::OpenRound
-            && self.kind(self.reach(sign + 1, |_| false) + 1) == Kind::Assign
-        {
+        if self.kind(sign) == Kind::OpenRound && self.kind(self.closer_from(sign + 1) + 1) == Kind::Assign {
             return self
                 .error(head, "A function is defined with `fn`.")
                 .label("write `fn`")

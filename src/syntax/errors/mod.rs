@@ -154,6 +154,11 @@ impl<'a> Reader<'a> {
         self.reach(start, |kind| kind == Kind::Comma)
     }
 
+    /// The place at which the bracket around `start` closes, else of the end of the statement.
+    fn closer_from(self, start: usize) -> usize {
+        self.reach(start, |_| false)
+    }
+
     /// The place of the innermost bracket around `at`.
     fn opener_around(self, at: usize) -> Option<usize> {
         let mut depth = 1_usize;

@@ -127,9 +127,8 @@ impl Reader<'_> {
             return error;
         }
         let opener = self.opener_around(at);
-        let is_clause = |kind| matches!(kind, Kind::Where | Kind::By);
-        let before_clause = (opener.unwrap_or(0)..at).rfind(|&at| is_clause(self.kind(at)));
-        let clause = before_clause.filter(|&clause| self.reach(clause, |kind| kind == Kind::Comma) == at);
+        let before_clause = (opener.unwrap_or(0)..at).rfind(|&at| self.kind(at).starts_clause());
+        let clause = before_clause.filter(|&clause| self.comma_from(clause) == at);
         let error = |message: &str| self.error(at, message).label("a comma can't stand here");
         match (clause, opener) {
             _ if self.kind(at + 1) == Kind::End || self.kind(at + 1).is_closer() => {
@@ -145,7 +144,7 @@ impl Reader<'_> {
             (_, Some(opener)) if self.kind(opener) == Kind::OpenSquare => error("Square brackets after a value take one position.")
                 .help("Pick the column first and then the row, as in `data.math[3]`."),
             (_, Some(opener)) if self.kind(opener) == Kind::OpenRound => {
-                let closer = self.reach(at, |_| false);
+                let closer = self.closer_from(at);
                 error("A list of values goes in square brackets.")
                     .fix(self.between(opener, closer + 1), format!("[{}]", self.text_between(opener + 1, closer)))
             }

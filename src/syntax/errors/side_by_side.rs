@@ -95,7 +95,7 @@ impl Reader<'_> {
     /// Whether the token at `at` looks like the next word of a name such as `Math Score` or `q.1`.
     fn is_rest_of_name(self, at: usize) -> bool {
         let is_header_like = self.text(at - 1).starts_with(char::is_uppercase)
-            || (matches!(self.kind_before(at, 2), Kind::Where | Kind::By) && self.kind(at) == Kind::Word);
+            || (self.kind_before(at, 2).starts_clause() && self.kind(at) == Kind::Word);
         let is_part =
             matches!(self.kind(at), Kind::Word | Kind::Number) && self.kind(at + 1) != Kind::OpenRound;
         is_part && (is_header_like || self.touches_previous(at))

@@ -14,7 +14,7 @@ impl Reader<'_> {
             return self
                 .foreign(at - 3, at, "The name of an argument has no `.` in it.")
                 .label("not an argument's name")
-                .help(match self.script.slice(self.tokens[at - 3]) {
+                .help(match self.text(at - 3) {
                     "na" => {
                         "Leave it out: incomplete rows are always left out, and the result says how many."
                     }
@@ -42,7 +42,7 @@ impl Reader<'_> {
     /// An `if` stops at `at`, where `word` should be.
     pub(super) fn unfinished_if(self, at: usize, word: Kind) -> Diagnostic {
         let stop = self.reach(at, |kind| kind == word || matches!(kind, Kind::Comma | Kind::Semicolon));
-        if self.kind(stop) == word && matches!(self.kind(at), Kind::Where | Kind::By) {
+        if self.kind(stop) == word && self.kind(at).starts_clause() {
             return self
                 .error(
                     at,
@@ -80,8 +80,7 @@ impl Reader<'_> {
             return error("Put each part in parentheses.")
                 .fix(self.between(value, end), format!("({left}) {} ({right})", self.text(operator)));
         }
-        let is_clause = |kind| matches!(kind, Kind::Where | Kind::By);
-        let are_adjacent = self.reach(first + 1, is_clause) == second;
+        let are_adjacent = self.reach(first + 1, Kind::starts_clause) == second;
         let has_or = |start, end| self.reach(start, |kind| kind == Kind::Or) < end;
         let [one, other] = [(first + 1, second), (second + 1, end)].map(|(start, end)| {
             let clause = self.text_between(start, end);
@@ -116,7 +115,7 @@ impl Reader<'_> {
 
     pub(super) fn unlabelled(self, at: usize) -> Diagnostic {
         self.comma_in_number(at - 1).unwrap_or_else(|| {
-            let end = self.reach(at, |kind| kind == Kind::Comma);
+            let end = self.comma_from(at);
             self.error_over(at, end, "After an argument with a name, the rest need names too.")
                 .label("has no name")
                 .help("Write `name=` before it, or move it in front of the named ones.")
