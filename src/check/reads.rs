@@ -6,7 +6,7 @@ use super::typed::{Computed, Expr, Node, Slot};
 use crate::library::frame::Role;
 use crate::limits::with_stack;
 use crate::source::Span;
-use crate::value::{Identity, Type};
+use crate::value::{Identity, RowsType, Type};
 
 /// Marks a column or a table as data that is read here. Anything else stays as it is.
 pub(super) fn read(source: Expr, ambient: bool) -> Expr {
@@ -80,6 +80,14 @@ impl Uses {
             }
         }
     }
+}
+
+/// Whether a column or table stands on the rows of the data that it reads, and not on rows that it made from them.
+pub(super) fn keeps_rows(value: &Expr, uses: &Uses) -> bool {
+    let read_there = |rows: &RowsType| {
+        uses.sources.iter().any(|source| source.ty.rows().is_some_and(|read| read.identity == rows.identity))
+    };
+    value.ty.rows().is_some_and(|rows| !uses.depends_on_data() || read_there(rows))
 }
 
 /// Whether it is a call that standardises or ranks. A model does so only in the columns that it gives.

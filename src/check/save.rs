@@ -1,9 +1,9 @@
-//! Checks that what `save` is given suits the name of its file.
+//! Checks that what `save` is given suits the name of its file, and that the file may be written.
 
 use std::path::Path;
 
-use super::Checker;
 use super::typed::Expr;
+use super::{Checker, Session};
 use crate::data::write::format_of;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::present::plot::image::Format;
@@ -59,5 +59,18 @@ impl Checker<'_> {
     fn renamed(&self, path: &Words, extension: &str) -> String {
         let renamed = Path::new(&path.text).with_extension(extension);
         self.text(path.span).replacen(&path.text, &renamed.to_string_lossy(), 1)
+    }
+}
+
+impl Session<'_> {
+    pub(super) fn save_to(&mut self, path: &Words) -> Result<(), Diagnostic> {
+        let file = self.host.locate(&path.text);
+        if let Some((_, reason)) = self.scope.protected.iter().find(|(protected, _)| *protected == file) {
+            let message = format!("`{}` {reason}, so `save` won't overwrite it.", path.text);
+            return Err(Diagnostic::new(Code::File, path.span, message)
+                .help("Save under another name, so that the original stays as it is."));
+        }
+        self.scope.unsaved.push(file);
+        Ok(())
     }
 }

@@ -1,17 +1,17 @@
-//! `where`, `by` and the argument of `bootstrap`: evaluating over chosen rows.
+//! `where`, alone or with `by`: whether it filters a value or chooses the rows that the value is computed from.
 
-use std::sync::Arc;
-
+use super::groups::numeric_fields;
 use super::names::OwnColumns;
-use super::reads::{Uses, read};
-use super::typed::{Computed, Expr, Gather, Node, Over, Slot};
+use super::reads::{Uses, keeps_rows, read};
+use super::typed::{Expr, Node, Over, Slot};
 use super::{Checker, Guard};
-use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::library;
 use crate::library::cautions::subgroup_norms;
+use crate::library::frame::Builtin;
 use crate::source::Span;
-use crate::syntax::tree::{self, Arithmetic, ExprKind, Operator};
-use crate::value::{Content, RowsType, TableType, Type};
+use crate::syntax::tree::{self, ExprKind};
+use crate::value::Type;
 
 /// The condition of a `where`.
 struct Condition {
@@ -35,7 +35,6 @@ impl Checker<'_> {
             Type::Table(..) if groups.is_some() && numeric_fields(&value.ty).is_empty() => {
                 self.headline(value)
             }
-
             _ => value,
         };
         let guard = if groups.is_some() { Guard::Selection } else { Guard::None };
@@ -106,42 +105,6 @@ impl Checker<'_> {
         Condition { test, slot: slot.filter(|_| used) }
     }
 
-    fn groups(&mut self, groups: &tree::Expr) -> Expr {
-        // `by a + b` and `by a and b` are how R and English list groups.
-        let both = match &groups.kind {
-            ExprKind::Binary(Operator::And | Operator::Arithmetic(Arithmetic::Add), a, b)
-                if [a, b].iter().all(|side| matches!(side.kind, ExprKind::Name(_))) =>
-            {
-                Some(format!("[{}, {}]", self.text(a.span), self.text(b.span)))
-            }
-            _ => None,
-        };
-        let (earlier, groups) = (self.found.errors.len(), self.plain(groups));
-        if let Some(both) = both {
-            let advice = format!("To group by both columns, write `by {both}`.");
-            let misused = self.found.errors[earlier..]
-                .iter_mut()
-                .filter(|error| matches!(error.code, Code::WrongType | Code::NotTwoValued));
-            misused.for_each(|error| error.help = Some(advice.clone()));
-            self.found.notes.push(format!(
-                "The groups are the values of `{}`, which is one computed column. {advice}",
-                groups.label
-            ));
-        }
-        match &groups.ty {
-            Type::Column(..) | Type::Unknown => groups,
-            Type::Table(table, _) if !table.open => groups,
-            other => {
-                let message = format!(
-                    "`by` needs a column to group by, or a list of columns, but `{}` is {}.",
-                    groups.label,
-                    other.in_words()
-                );
-                self.fail(self.with_ways_out(Diagnostic::new(Code::WrongType, groups.span, message), &groups))
-            }
-        }
-    }
-
     fn filter(
         &mut self,
         value: Expr,
@@ -202,145 +165,7 @@ impl Checker<'_> {
         Ok(self.typed(Node::Where { over, condition: Box::new(condition) }, ty, span))
     }
 
-    fn by(&mut self, value: Expr, groups: Expr, first_own: usize, span: Span) -> Result<Expr, Diagnostic> {
-        let uses = Uses::of(&value, first_own);
-        let rows = self.reaches(&value, &uses, Some(&groups), "by")?;
-        let mut by = self.typed(Node::Failed, Type::Unknown, span);
-        let named = |name: &str, kind| (Arc::<str>::from(name), Content::of(kind));
-        let (gather, columns) = match &value.ty {
-            Type::Column(content, own) if keeps_rows(&value, &uses) => {
-                if matches!(value.node, Node::Read { .. }) {
-                    let (column, groups) = (&value.label, &groups.label);
-                    self.found.notes.push(format!("`{column}` is the same within groups as among all rows. To compare the groups: `mean({column}) by {groups}`."));
-                }
-                by.ty = Type::Column(content.rearranged(), if own.filtered { rows.filtered() } else { rows });
-                (Gather::Scatter, vec![])
-            }
-            Type::Column(content, _) => (Gather::Stack, vec![("value".into(), content.rearranged())]),
-            Type::Table(table, _) => (Gather::Stack, table.rearranged().columns),
-            plot if plot.is_plot() => {
-                by.ty = plot.clone();
-                (Gather::Panels, vec![])
-            }
-            Type::Record(_) => {
-                let fields = numeric_fields(&value.ty);
-                (
-                    Gather::Fields(fields.iter().map(|(field, _)| *field).collect()),
-                    fields.iter().map(|(field, kind)| named(field.name, *kind)).collect(),
-                )
-            }
-            single => (Gather::Single, vec![named("value", single.kind().unwrap_or(Kind::Number))]),
-        };
-        let (keys, key_columns): (Vec<usize>, Vec<_>) =
-            key_columns(&groups, &value, &columns).into_iter().unzip();
-        if uses.has_model_scores || !keeps_rows(&value, &uses) {
-            self.caution_on_norms(&uses);
-        }
-        if !matches!(gather, Gather::Scatter | Gather::Panels) {
-            let open = matches!(&value.ty, Type::Table(table, _) if table.open);
-            let table = TableType::new([key_columns, columns].concat()).open(open);
-            by.ty = Type::Table(Arc::new(table), RowsType::own(&by.label, None));
-        }
-        by.node = Node::By {
-            over: Box::new(Over { value, sources: uses.sources }),
-            groups: Box::new(groups),
-            keys,
-            gather,
-        };
-        Ok(by)
-    }
-
-    /// The argument of `bootstrap`, which was checked when the statement had `first_own` locals.
-    pub(super) fn resample(&mut self, value: Expr, first_own: usize) -> Result<Expr, Diagnostic> {
-        let uses = Uses::of(&value, first_own);
-        if let Some((computed, used)) = uses.computed.first() {
-            let effect = if uses.sources.is_empty() {
-                "the same in every resample"
-            } else {
-                "frozen while the rest is resampled, and the error would come out wrong"
-            };
-            return Err(self.computed_once(computed, *used, &value, &format!("it would be {effect}")));
-        }
-        if let Some(call) = uses.expanded {
-            let message = "`bootstrap` would draw rows of the frequency table here, and not the scores that it stands for.";
-            let help = format!(
-                "Write the scores out first, and resample those: `let scores = {}`.",
-                self.text(call)
-            );
-            return Err(Diagnostic::new(Code::RowsDiffer, call, message).help(help));
-        }
-        let rows = self.reaches(&value, &uses, None, "bootstrap")?;
-        if let Some((index, _)) = uses.indexed.iter().find(|(_, counted)| *counted == rows.identity) {
-            let error = Diagnostic::new(
-                Code::WrongType,
-                *index,
-                "A resample's rows have no order, so an index picks nobody in particular.",
-            );
-            return Err(error
-                .label("counts resampled rows")
-                .help("To hold one person's score fixed, type its value."));
-        }
-        let (ty, span, label) = (value.ty.clone(), value.span, value.label.clone());
-        Ok(Expr { node: Node::Resample(Box::new(Over { value, sources: uses.sources })), ty, span, label })
-    }
-
-    /// The rows that `word` chooses among. It must reach all the data that `value` reads, and there must be some.
-    fn reaches(
-        &self,
-        value: &Expr,
-        uses: &Uses,
-        chooser: Option<&Expr>,
-        word: &str,
-    ) -> Result<RowsType, Diagnostic> {
-        let restricted = |mut error: Diagnostic| {
-            error.message +=
-                &format!(" `{word}` has to choose the same rows of all the data in the expression.");
-            error
-        };
-        match (
-            self.shared_rows(chooser.into_iter().chain(&uses.sources)).map_err(restricted)?,
-            uses.computed.first(),
-        ) {
-            (Some(rows), _) if !uses.sources.is_empty() => Ok(rows),
-            (_, Some((computed, used))) => {
-                Err(self.computed_once(computed, *used, value, &format!("`{word}` can't change it")))
-            }
-            _ => {
-                let message =
-                    format!("`{}` reads no column of data, so `{word}` has no rows to choose.", value.label);
-                let error =
-                    Diagnostic::new(Code::ComputedOnce, value.span, message).label("the same for any rows");
-                Err(if uses.draws {
-                    error.help("Values drawn at random aren't data until they are named: `let x = normal(50)`. To draw again and again, use `repeat`.")
-                } else {
-                    error
-                })
-            }
-        }
-    }
-
-    fn computed_once(&self, computed: &Computed, used: Span, value: &Expr, effect: &str) -> Diagnostic {
-        let (name, definition) = (&computed.name, self.text(computed.definition));
-        let error = Diagnostic::new(
-            Code::ComputedOnce,
-            used,
-            format!("`{name}` was computed once, when it was named, so {effect}."),
-        )
-        .label("one fixed value")
-        .also(computed.definition, "computed here");
-        if !value.span.contains(used) || self.text(used) != &**name || !self.calls.is_empty() {
-            return error.help(format!("Compute it inside the expression, in place of `{name}`."));
-        }
-        let mut depth = 0;
-        let is_one_piece = definition.chars().all(|c| {
-            depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
-            depth > 0 || c.is_alphanumeric() || "_.)]".contains(c)
-        });
-        let inlined = if is_one_piece { definition.to_string() } else { format!("({definition})") };
-        error.help("Write its definition in its place, so that it is computed afresh.").fix(used, inlined)
-    }
-
-    fn caution_on_norms(&mut self, uses: &Uses) {
+    pub(super) fn caution_on_norms(&mut self, uses: &Uses) {
         let caution = uses
             .normed
             .as_deref()
@@ -357,50 +182,4 @@ fn may_be_table(value: &tree::Expr) -> bool {
         ExprKind::Binary(..) | ExprKind::In(..) | ExprKind::Negate(_) | ExprKind::Not(_) => false,
         _ => true,
     }
-}
-
-/// Whether a column or table stands on the rows of the data that it reads, and not on rows that it made from them.
-fn keeps_rows(value: &Expr, uses: &Uses) -> bool {
-    let read_there = |rows: &RowsType| {
-        uses.sources.iter().any(|source| source.ty.rows().is_some_and(|read| read.identity == rows.identity))
-    };
-    value.ty.rows().is_some_and(|rows| !uses.depends_on_data() || read_there(rows))
-}
-
-/// The fields of a result that `by` makes columns of.
-fn numeric_fields(ty: &Type) -> Vec<(&'static crate::value::Field, Kind)> {
-    let Type::Record(record) = ty else { return vec![] };
-    let single = |(field, ty): &(&'static crate::value::Field, Type)| match ty.plain() {
-        Type::Single(kind) if *kind == Kind::Number || field.name == "value" => Some((*field, *kind)),
-        _ => None,
-    };
-    record.fields.iter().filter_map(single).collect()
-}
-
-/// The columns that say which group a row is, each with its place among the groups' columns. One that the stacked
-/// tables have themselves isn't repeated.
-fn key_columns(
-    groups: &Expr,
-    value: &Expr,
-    taken: &[(Arc<str>, Content)],
-) -> Vec<(usize, (Arc<str>, Content))> {
-    let keys = match &groups.ty {
-        Type::Table(table, _) => table.columns.clone(),
-        other => other.content().map(|content| (groups.column_name(), content.clone())).into_iter().collect(),
-    };
-    let own = if let Type::Table(table, _) = &value.ty { &table.columns[..] } else { &[] };
-    let is_own = |(name, key): &(Arc<str>, Content)| {
-        own.iter().any(|(own, content)| own == name && content.origin == key.origin)
-    };
-    let is_free = |name: &String| taken.iter().all(|(taken, _)| **taken != **name);
-    let renamed = |(name, content): (Arc<str>, Content)| {
-        let free =
-            std::iter::successors(Some(name.to_string()), |name| Some(format!("{name}_group"))).find(is_free);
-        (free.map_or(name, Arc::from), content.rearranged())
-    };
-    keys.into_iter()
-        .enumerate()
-        .filter(|(_, key)| !is_own(key))
-        .map(|(place, key)| (place, renamed(key)))
-        .collect()
 }

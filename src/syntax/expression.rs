@@ -1,62 +1,16 @@
 //! The grammar of expressions.
 //!
-//! No parser here fails once it has taken a token: it notes a [`Slip`], gives [`ExprKind::Unreadable`] and goes
+//! No parser here fails once it has taken a token: it notes a slip, gives [`ExprKind::Unreadable`] and goes
 //! on. So nothing is read twice, and each entry of a call or list reports its own mistake.
 
-use chumsky::input::MapExtra;
 use chumsky::pratt::{infix, left, postfix, prefix, right};
 use chumsky::prelude::*;
-use chumsky::primitive::select;
 
-use super::slip::{Slip, SlipKind};
+use super::rules::{Extra, Rule, bracketed, items, name, placed, rest, token, token_if};
+use super::slip::SlipKind;
 use super::token::{Kind, Script, Token};
 use super::tree::{Arithmetic, Binding, Comparison, Entry, Expr, ExprKind, Name, Operator};
 use crate::source::Span;
-
-pub type Rule<'a, Output> = Boxed<'a, 'a, &'a [Token], Output, extra::Err<Slip>>;
-type Extra<'a, 'b> = MapExtra<'a, 'b, &'a [Token], extra::Err<Slip>>;
-
-pub fn token_if<'a>(
-    wanted: impl Fn(Kind) -> bool + Copy + 'a,
-) -> impl Parser<'a, &'a [Token], Token, extra::Err<Slip>> + Copy {
-    select(move |token: Token, _| wanted(token.kind).then_some(token))
-}
-
-pub fn token<'a>(wanted: Kind) -> impl Parser<'a, &'a [Token], Token, extra::Err<Slip>> + Copy {
-    token_if(move |kind| kind == wanted)
-}
-
-pub fn name<'a>(script: Script<'a>) -> Rule<'a, Name> {
-    token_if(Kind::is_name).map(move |token| script.name(token)).boxed()
-}
-
-pub fn binding<'a>(script: Script<'a>, value: Rule<'a, Expr>) -> Rule<'a, Binding> {
-    let parts = name(script).then_ignore(token(Kind::Assign)).then(value);
-    parts.map(|(name, value)| Binding { name, value }).boxed()
-}
-
-/// Skips to the next `separator` or the end of the bracket or statement, and tells whether it was there already.
-pub fn rest<'a>(separator: Kind) -> Rule<'a, bool> {
-    custom(move |input: &mut chumsky::input::InputRef<'a, '_, &'a [Token], extra::Err<Slip>>| {
-        let mut depth = 0_usize;
-        while let Some(Token { kind, .. }) = input.peek() {
-            if kind == Kind::End || (depth == 0 && (kind == separator || kind.is_closer())) {
-                break;
-            }
-            depth = depth + usize::from(kind.is_opener()) - usize::from(kind.is_closer());
-            input.skip();
-        }
-        Ok(())
-    })
-    .validate(|(), extra, slips| {
-        let skipped: SimpleSpan = extra.span();
-        if skipped.start < skipped.end {
-            slips.emit(SlipKind::Unexpected.at(skipped.start));
-        }
-        skipped.start == skipped.end
-    })
-    .boxed()
-}
 
 fn node(kind: ExprKind, span: Span) -> Expr {
     Expr { kind, span }
@@ -64,11 +18,6 @@ fn node(kind: ExprKind, span: Span) -> Expr {
 
 fn unreadable(span: Span) -> Expr {
     node(ExprKind::Unreadable, span)
-}
-
-/// The indexes of the tokens that `rule` took, beside its output.
-fn placed<'a, Output: 'a>(rule: Rule<'a, Output>) -> Rule<'a, (Output, SimpleSpan)> {
-    rule.map_with(|output, extra| (output, extra.span())).boxed()
 }
 
 pub fn parser<'a>(script: Script<'a>) -> Rule<'a, Expr> {
@@ -84,29 +33,6 @@ pub fn parser<'a>(script: Script<'a>) -> Rule<'a, Expr> {
 fn whole<'a>(expression: Rule<'a, Expr>, separator: Kind) -> Rule<'a, Expr> {
     let checked = |(value, is_whole): (Expr, bool)| if is_whole { value } else { unreadable(value.span) };
     expression.then(rest(separator)).map(checked).boxed()
-}
-
-/// `inside` between brackets, with their span. `guard` has made sure that they match.
-fn bracketed<'a, Inside: 'a>(
-    script: Script<'a>,
-    opener: Kind,
-    inside: Rule<'a, Inside>,
-) -> Rule<'a, (Inside, Span)> {
-    group((token(opener), inside, token_if(Kind::is_closer)))
-        .map(move |(opener, inside, closer)| (inside, script.span(opener).to(script.span(closer))))
-        .boxed()
-}
-
-/// Any number of `item`s up to the closing bracket, each with the index of its first token.
-fn items<'a, Item: 'a>(item: Rule<'a, Item>, separator: Kind) -> Rule<'a, Vec<(Item, usize)>> {
-    token_if(|kind| !kind.is_closer())
-        .rewind()
-        .ignore_then(item)
-        .map_with(|item, extra: &mut Extra| (item, extra.span().start))
-        .separated_by(token(separator))
-        .allow_trailing()
-        .collect()
-        .boxed()
 }
 
 fn atom<'a>(script: Script<'a>, expression: Rule<'a, Expr>) -> Rule<'a, Expr> {

@@ -9,6 +9,7 @@ mod expression;
 mod guard;
 mod highlight;
 mod outline;
+mod rules;
 mod scan;
 mod slip;
 mod split;

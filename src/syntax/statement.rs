@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use chumsky::prelude::*;
 
-use super::expression::{self, Rule, binding, name, rest, token, token_if};
+use super::expression;
+use super::rules::{Rule, binding, name, rest, token, token_if};
 use super::token::{Kind, Script};
 use super::tree::{Function, StatementKind};
 

@@ -1,0 +1,112 @@
+//! The current table: what can become it, and the names that its columns take.
+
+use std::sync::Arc;
+
+use super::suggest::free_name;
+use super::typed::{Expr, Node, Slot};
+use super::{Checker, Findings, Session};
+use crate::data::Kind;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::present::words::{agree, code, listed};
+use crate::source::Span;
+use crate::syntax::tree::Name;
+use crate::value::{RowsType, TableType, Type};
+
+impl Session<'_> {
+    /// Makes a table current and gives its slot. The slot holds all its rows, and any filter is kept beside it.
+    pub(super) fn make_current(&mut self, ty: Type, span: Span, found: &mut Findings) -> usize {
+        let slot = self.scope.new_slot();
+        self.scope.filtered = ty.rows().filter(|rows| rows.filtered).cloned();
+        let ty =
+            ty.rows().map_or(Type::Unknown, |rows| ty.on_rows(RowsType { filtered: false, ..rows.clone() }));
+        found.notes.extend(ty.table().and_then(|table| self.note_on_hidden(table)));
+        let node = if ty.is_unknown() { Node::Failed } else { Node::Variable(Slot::Global(slot), None) };
+        self.scope.now.table = Some(Arc::new(Expr { node, ty, span, label: "data".into() }));
+        slot
+    }
+
+    /// Tells of the names that would mean something else once `table` is current.
+    fn note_on_hidden(&self, table: &TableType) -> Option<String> {
+        let earlier = self.scope.table().and_then(Type::table);
+        let is_newly_hidden = |(name, ty): &(&str, &Type)| {
+            let places = table.index().exactly(name);
+            let was_hidden = || earlier.is_some_and(|earlier| !earlier.index().exactly(name).is_empty());
+            let is_same = |&place: &usize| {
+                ty.content().is_some_and(|content| content.identity == table.columns[place].1.identity)
+            };
+            (!places.is_empty() || *name == "data")
+                && !ty.is_unknown()
+                && !was_hidden()
+                && !places.iter().any(is_same)
+        };
+        let hidden: Vec<String> =
+            self.scope.values().into_iter().filter(is_newly_hidden).map(|(name, _)| code(name)).collect();
+        let (names, hide) = (listed(&hidden, "and"), agree(hidden.len(), "hides", "hide"));
+        (!hidden.is_empty())
+            .then(|| format!("This table has its own {names}, which {hide} what was named so before."))
+    }
+
+    /// The error for naming a value as the current table or one of its columns. `definition` is a `let` and its value.
+    pub(super) fn name_taken(&self, name: &Name, definition: Option<(Span, Span)>) -> Option<Diagnostic> {
+        let table = self.scope.table()?.table()?;
+        let (typed, value) =
+            (self.sources.text(name.span), definition.map(|(_, value)| self.sources.text(value)));
+        if &*name.text == "data" {
+            let error = Diagnostic::new(
+                Code::NameTaken,
+                name.span,
+                "`data` is the current table, and `let` wouldn't change which columns are in scope.",
+            );
+            let error = error.label("already in use").help("`use` makes a table the current one.");
+            return Some(match definition.zip(value) {
+                Some(((statement, _), value)) => error.fix(statement, format!("use {value}")),
+                None => error,
+            });
+        }
+        table.index().exactly(&name.text).first()?;
+        let message = format!(
+            "`{}` is a column of the current table. A range of columns would go on reading the old one.",
+            name.text
+        );
+        let filter = if self.scope.filtered.is_some() {
+            ". That starts again from all rows, so repeat the `where` after it"
+        } else {
+            ""
+        };
+        let replace = value.map_or(String::new(), |value| {
+            format!(", or replace the column itself: `use [data, {typed} = {value}]`{filter}")
+        });
+        let error = Diagnostic::new(Code::NameTaken, name.span, message).label("already a column");
+        Some(
+            error
+                .help(format!("Choose a new name{replace}."))
+                .fix(name.span, free_name(&name.text, table.index())),
+        )
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn require_table(&mut self, table: Expr, word: &str) -> Expr {
+        if matches!(table.ty, Type::Table(..) | Type::Unknown) {
+            return table;
+        }
+        let error = Diagnostic::new(
+            Code::WrongType,
+            table.span,
+            format!("`{word}` needs a table, but `{}` is {}.", table.label, table.ty.in_words()),
+        );
+        let text = self.text(table.span);
+        self.fail(match &table.ty {
+            Type::Column(content, _) if content.kind == Kind::Bool && word == "use" => error
+                .help("To keep only some rows, filter the table.")
+                .fix(table.span, format!("data where {text}")),
+            Type::Column(..) => {
+                error.help("Square brackets make a table of columns.").fix(table.span, format!("[{text}]"))
+            }
+            Type::Single(Kind::Text) if word == "use" => {
+                error.help(format!("To read a file, write `load {text}`."))
+            }
+            _ => error.help("Named values make a table of one row: `[mean = mean(x), sd = sd(x)]`."),
+        })
+    }
+}
