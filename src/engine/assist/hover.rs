@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::definitions::Local;
 use super::draft::{Draft, Word};
 use super::place::Place;
-use super::types::{columns, described, in_short};
+use super::types::{codes, columns, described, in_short};
 use crate::data::Kind;
 use crate::library::{self, help};
 use crate::present::Block;
@@ -143,11 +143,6 @@ fn column(content: &Content, rows: &RowsType) -> Vec<Block> {
         None => rows.count().map(|rows| format!("{}.", counted(rows, "row"))),
     };
     let labels = content.labels.as_deref();
-    let coded = labels.filter(|labels| !labels.values.is_empty()).map(|labels| {
-        let named =
-            |(number, label): &(f64, _)| format!("{} = {}", exact(*number), quoted(AsRef::as_ref(label)));
-        some_of(labels.values.iter().map(named), VALUES_SHOWN)
-    });
     let facts = [
         (
             "Label",
@@ -155,7 +150,7 @@ fn column(content: &Content, rows: &RowsType) -> Vec<Block> {
                 .and_then(|labels| labels.column.as_deref())
                 .map(|label| clipped(label, LONGEST_DEFINITION)),
         ),
-        ("Codes", coded),
+        ("Codes", codes(labels, LONGEST_DEFINITION, VALUES_SHOWN)),
         ("Range", known.filter(|_| content.kind == Kind::Number).and_then(range)),
         ("Holds", content.texts().map(|texts| some_of(texts.iter().map(|text| quoted(text)), VALUES_SHOWN))),
         ("First", known.filter(|_| content.kind != Kind::Text).map(first_values)),

@@ -1,6 +1,7 @@
 //! Types in words, with what is known of their columns.
 
 use crate::check::spelled;
+use crate::data::Labels;
 use crate::present::Block;
 use crate::present::digits::{count, exact};
 use crate::present::words::{clipped, counted, quoted, some_of};
@@ -39,15 +40,17 @@ fn holding(content: &Content) -> String {
         format!(": {}", some_of(texts.iter().map(|text| quoted(&clipped(text, 20))), 4))
     });
     let labels = content.labels.as_deref();
-    let values = labels.filter(|labels| !labels.values.is_empty()).map_or(String::new(), |labels| {
-        let named = labels
-            .values
-            .iter()
-            .map(|(number, label)| format!("{} = {}", exact(*number), quoted(&clipped(label, 20))));
-        format!(": {}", some_of(named, 4))
-    });
+    let values = codes(labels, 20, 4).map_or(String::new(), |codes| format!(": {codes}"));
     let label = column_label(labels).map_or(String::new(), |label| format!(" ({label})"));
     format!("{:?}s{texts}{values}{label}", content.kind)
+}
+
+/// `1 = "yes" and 2 = "no"`, for the first few of a column's labelled values.
+pub(super) fn codes(labels: Option<&Labels>, longest_label: usize, most: usize) -> Option<String> {
+    let values = labels?.values.iter();
+    let named = values
+        .map(|(number, label)| format!("{} = {}", exact(*number), quoted(&clipped(label, longest_label))));
+    (named.len() > 0).then(|| some_of(named, most))
 }
 
 pub fn size(table: &TableType, rows: Option<usize>) -> String {
