@@ -51,7 +51,11 @@ pub fn p(digits: Digits, p: f64) -> String {
 /// As [`p`], for a test that a sentence judges at the confidence `level`, which is named unless it is the usual one.
 pub fn p_at(digits: Digits, value: f64, level: f64) -> String {
     let alpha = Digits::default().format(Notation::Coefficient, (1.0 - level) / 5.0).show(1.0 - level);
-    if level == 0.95 { p(digits, value) } else { format!("{} (α = {alpha})", p(digits, value)) }
+    if level == 0.95 || value.is_nan() {
+        p(digits, value)
+    } else {
+        format!("{} (α = {alpha})", p(digits, value))
+    }
 }
 
 /// `⟨F⟩(2, 114) = 3.21` and its p-value, or nothing if there is no error to test against.

@@ -18,31 +18,44 @@ pub fn must_correlate(x: &Scores, y: &Scores, both: &Comoments) -> Result<(), Fa
     must_vary(y, &both.y, "it can't correlate with anything")
 }
 
-/// Refuses a column that is constant, `so` that something follows, or whose squares can't be held.
-pub fn must_vary(scores: &Scores, moments: &Moments, so: &str) -> Result<(), Fault> {
-    let label = &scores.label;
-    match moments.squares.is_normal() {
-        true => Ok(()),
-        false if scores.iter().all(|&value| value == scores[0]) => Err(Fault::undefined(format!(
-            "`{label}` is {} in {}, so {so}.",
-            exact(scores[0]),
-            if scores.len() == 1 {
-                "the only row used".into()
-            } else {
-                format!("all {} rows used", count(scores.len()))
-            },
-        ))),
-        false => Err(Fault::undefined(format!(
-            "The values of `{label}` are too large or too small to be squared."
-        ))
-        .help("Put them in another unit first.")),
-    }
-}
-
 pub fn must_have_groups(group: &Grouping) -> Result<(), Fault> {
     let [only] = &group.categories.values[..] else { return Ok(()) };
     let (label, only) = (&group.label, literal(only));
     Err(Fault::undefined(format!(
         "`{label}` is {only} in every row used, so there are no groups to compare."
     )))
+}
+
+/// Refuses a column that is constant, `so` that something follows, or whose squares can't be held.
+pub fn must_vary(scores: &Scores, moments: &Moments, so: &str) -> Result<(), Fault> {
+    if moments.squares.is_normal() {
+        return Ok(());
+    }
+    must_square(&scores.label, scores, moments)?;
+    let rows = match scores.len() {
+        1 => "the only row used".into(),
+        rows => format!("all {} rows used", count(rows)),
+    };
+    Err(Fault::undefined(format!("`{}` is {} in {rows}, so {so}.", scores.label, exact(scores[0]))))
+}
+
+/// Refuses values that vary, but whose squared deviations overflow or vanish. Missing values are passed over.
+pub fn must_square(label: &str, values: &[f64], moments: &Moments) -> Result<(), Fault> {
+    let mut present = values.iter().filter(|value| !value.is_nan());
+    if moments.squares.is_normal() || present.next().is_none_or(|first| present.all(|value| value == first)) {
+        return Ok(());
+    }
+    Err(Fault::undefined(format!("The values of `{label}` are too large or too small to be squared."))
+        .help("Put them in another unit first."))
+}
+
+/// The moments of scores whose squared deviations can be held.
+pub fn squared(x: &Scores) -> Result<Moments, Fault> {
+    let moments = Moments::of(x);
+    must_square(&x.label, x, &moments).map(|()| moments)
+}
+
+/// For a statistic that needs the squares only for its error, which is then undefined if they can't be held.
+pub fn unless_lost(x: &[f64], moments: Moments) -> Moments {
+    must_square("", x, &moments).map_or(Moments { squares: f64::NAN, ..moments }, |()| moments)
 }

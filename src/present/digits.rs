@@ -22,7 +22,7 @@ pub struct Format {
 impl Digits {
     /// APA's usual decimals, or more if needed to show a difference as small as `error`.
     pub fn format(self, notation: Notation, error: f64) -> Format {
-        let noise = error.abs() * 1e-10;
+        let noise = if error.is_finite() { error.abs() * 1e-10 } else { 0.0 };
         let (usual, error) = match notation {
             Notation::Plain | Notation::Coefficient => (2, error),
             Notation::Percent => (0, error * 100.0),

@@ -80,10 +80,14 @@ impl Report for Comparison {
                 )
             }
         };
-        let verdict = if p < 0.05 { "differed significantly" } else { "did not differ significantly" };
+        let verdict = if apa::is_significant(p, self.level) {
+            "differed significantly"
+        } else {
+            "did not differ significantly"
+        };
         let figures = [
             format!("{test} = {}", digits.measure(self.statistic)),
-            apa::p(digits, p),
+            apa::p_at(digits, p, self.level),
             format!("difference = {difference}, {} CI [{low}, {high}]", level_percent(self.level)),
             n,
         ];
@@ -129,7 +133,7 @@ impl Report for Comparison {
                 y.len()
             }
         };
-        page.say(match p < 0.05 {
+        page.say(match apa::is_significant(p, self.level) {
             true => format!(
                 "The first is {} by more than chance would readily explain.",
                 if self.difference() > 0.0 { "higher" } else { "lower" }

@@ -167,14 +167,17 @@ impl Report for Correlation {
             .map_or(String::new(), |[x, y]| format!(" between {} and {}", spoken(x), spoken(y)));
         let opening = given.map_or("The".into(), |given| format!("With {given} held constant, the"));
         let (p, sign) = (self.measure.p(), if self.value() < 0.0 { "negative" } else { "positive" });
-        let verdict = match p < 1.0 - self.basis.level {
+        let verdict = match apa::is_significant(p, self.basis.level) {
             _ if p.is_nan() => "was ".into(),
             true => format!("was {sign} and statistically significant, "),
             false => "was not statistically significant, ".into(),
         };
         let df = if df >= 1.0 { format!("({})", count(df as usize)) } else { String::new() };
         let claim = format!("{opening} {noun}{between} {verdict}{symbol}{df} = {}", shown.value);
-        Some(apa::sentence(claim, [apa::ci(&shown), apa::p(digits, p), apa::n(&self.basis)]))
+        Some(apa::sentence(
+            claim,
+            [apa::ci(&shown), apa::p_at(digits, p, self.basis.level), apa::n(&self.basis)],
+        ))
     }
 
     fn report(&self, page: &mut Page) {

@@ -6,6 +6,7 @@ use super::working::{added, cited, population};
 use crate::library::cautions;
 use crate::library::plots::estimate;
 use crate::library::prelude::*;
+use crate::library::refusals::unless_lost;
 use crate::library::working::{explain_margin, interval_steps};
 use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{self, Moments, Shape};
@@ -69,7 +70,8 @@ impl Mean {
     }
 
     fn moments(&self) -> Moments {
-        *self.moments.get_or_init(|| Moments::about(self.scores.as_deref().unwrap_or_default(), self.mean))
+        let x = self.scores.as_deref().unwrap_or_default();
+        *self.moments.get_or_init(|| unless_lost(x, Moments::about(x, self.mean)))
     }
 
     /// The t test whose interval is the mean's. It rests on n - 1 whatever the divisor.
@@ -194,6 +196,9 @@ impl Report for Mean {
             Moments { n: 1, .. } => page.say(
                 "With one case, the mean is that case's value, and nothing shows how far off it may be.",
             ),
+            Moments { squares, .. } if !squares.is_finite() => page.say(format!(
+                "{subject} are too large or too small to be squared, so the mean has no interval."
+            )),
             Moments { squares: 0.0, .. } if self.flags().is_none() => {
                 page.say(format!("{subject} are all {value}, so the sample shows no sampling error."))
             }

@@ -7,6 +7,7 @@ use super::working::{cited, in_order, population, se_steps, share_of};
 use crate::library::cautions;
 use crate::library::plots::estimate;
 use crate::library::prelude::*;
+use crate::library::refusals::unless_lost;
 use crate::library::working::{explain_margin, interval_steps};
 use crate::stats::distribution::StudentT;
 use crate::stats::moments::Moments;
@@ -67,7 +68,8 @@ impl Median {
     }
 
     fn sd(&self) -> f64 {
-        *self.sd.get_or_init(|| Moments::of(self.scores.as_deref().unwrap_or_default()).sd(self.divisor))
+        let x = self.scores.as_deref().unwrap_or_default();
+        *self.sd.get_or_init(|| unless_lost(x, Moments::of(x)).sd(self.divisor))
     }
 
     fn student(&self) -> StudentT {

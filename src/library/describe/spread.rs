@@ -8,6 +8,7 @@ use super::working::{cited, divisible, in_order, population, se_steps, share_of}
 use crate::library::cautions;
 use crate::library::plots::estimate;
 use crate::library::prelude::*;
+use crate::library::refusals::{squared, unless_lost};
 use crate::library::working::{by_case, deviation, divisor_symbol, explain_sd, interval_steps, mean_step};
 use crate::stats::moments::{Moments, mean_deviation};
 use crate::stats::spread::{ChiSquareInterval, NormalTheory, median_deviation, standard_error};
@@ -28,7 +29,7 @@ builtins! {
         /// From scores.
         fn(x: Scores, level: Level, divisor: Divisor) -> Spread {
             divisible("A standard deviation", &x, divisor)?;
-            let moments = Moments::of(&x);
+            let moments = squared(&x)?;
             Spread { moments: moments.into(), ..Spread::of(Measure::Sd(divisor), moments.sd(divisor), x, level) }
         }
 
@@ -134,7 +135,8 @@ impl Spread {
     }
 
     fn moments(&self) -> Moments {
-        *self.moments.get_or_init(|| Moments::of(self.scores.as_deref().unwrap_or_default()))
+        let x = self.scores.as_deref().unwrap_or_default();
+        *self.moments.get_or_init(|| unless_lost(x, Moments::of(x)))
     }
 
     fn sd(&self) -> f64 {
@@ -153,7 +155,10 @@ impl Spread {
         let [mean, from, to, shortcut] =
             [centre, centre - self.value, centre + self.value, self.measure.theory().size * self.sd()]
                 .map(|x| shown.format.show(x));
-        let normal = format!("A normal distribution with the same SD would give {shortcut}.");
+        let normal = match self.sd().is_nan() {
+            true => String::new(),
+            false => format!(" A normal distribution with the same SD would give {shortcut}."),
+        };
         match &self.measure {
             Measure::Sd(_) => format!(
                 "The mean of {label} is {mean}, and {} of the values lie within one SD of it, from {from} to {to}. \
@@ -161,18 +166,18 @@ impl Spread {
                 digits.percent(share_of(x, |x| (x - centre).abs() <= self.value * (1.0 + 1e-12)))
             ),
             Measure::Mean => {
-                format!("On average, a value of {label} lies {value} from the mean of {mean}. {normal}")
+                format!("On average, a value of {label} lies {value} from the mean of {mean}.{normal}")
             }
             Measure::Median => {
                 format!(
-                    "At least half of the values of {label} lie within {value} of the mean of {mean}. {normal}"
+                    "At least half of the values of {label} lie within {value} of the mean of {mean}.{normal}"
                 )
             }
             Measure::Quartile(quartiles) if self.value == 0.0 => {
-                format!("{} {normal}", quartiles.meaning(digits))
+                format!("{}{normal}", quartiles.meaning(digits))
             }
             Measure::Quartile(quartiles) => format!(
-                "{} That is a width of {}, and the quartile deviation is half of it. {normal}",
+                "{} That is a width of {}, and the quartile deviation is half of it.{normal}",
                 quartiles.meaning(digits),
                 digits.plain(quartiles.width())
             ),

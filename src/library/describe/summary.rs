@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use crate::data::{Cases, Categories, Cells, Labels, Rows};
 use crate::library::cautions::is_skewed;
 use crate::library::prelude::*;
+use crate::library::refusals::unless_lost;
 use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::order::quantiles;
@@ -78,7 +79,8 @@ struct Figures {
 
 impl Figures {
     fn of(values: &[f64], divisor: Divisor) -> Self {
-        let (moments, five) = (Moments::of(values), quantiles(values, &[0.0, 0.25, 0.5, 0.75, 1.0]));
+        let (moments, five) =
+            (unless_lost(values, Moments::of(values)), quantiles(values, &[0.0, 0.25, 0.5, 0.75, 1.0]));
         let five = std::array::from_fn(|place| five[place]);
         let shape = Shape::of(values);
         // The mean of noughts and ones is a share, which no median replaces.

@@ -2,7 +2,9 @@
 
 use super::working::{cited_figure, divisible};
 use crate::library::prelude::*;
+use crate::library::refusals::{must_square, squared};
 use crate::library::working::{by_case, deviation, divisor_symbol, mean_step, variance_steps};
+use crate::stats::correlation::without_rounding;
 use crate::stats::moments::{Comoments, Moments};
 
 builtins! {
@@ -18,7 +20,7 @@ builtins! {
     var {
         fn(x: Scores, divisor: Divisor) -> Told<Number> {
             divisible("A variance", &x, divisor)?;
-            let moments = Moments::of(&x);
+            let moments = squared(&x)?;
             told(moments.variance(divisor), Variance { x, moments, divisor })
         }
     }
@@ -36,6 +38,8 @@ builtins! {
                 return Err(Fault::undefined("A covariance needs at least 2 complete rows, but there is only 1."));
             }
             let moments = Comoments::of(&x, &y);
+            must_square(&x.label, &x, &moments.x)?;
+            must_square(&y.label, &y, &moments.y)?;
             told(moments.covariance(divisor), Covariance { x, y, moments, divisor })
         }
     }
@@ -98,7 +102,7 @@ impl Report for Covariance {
                 spoken(&constant.label)
             ));
         }
-        let (x, y, r) = (spoken(&x.label), spoken(&y.label), moments.r());
+        let (x, y, r) = (spoken(&x.label), spoken(&y.label), without_rounding(moments.r()));
         page.say(match r {
             _ if r.abs() < 0.1 => {
                 format!("In this sample, {x} and {y} show little or no straight-line relation.")

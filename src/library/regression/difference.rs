@@ -62,12 +62,21 @@ result! {
 
 impl Difference {
     fn new(comparison: Comparison, source: Source, basis: Basis) -> Result<Self, Fault> {
-        let test = match &comparison {
+        let mut test = match &comparison {
             Comparison::WithValue { sample, mu } => TTest::one_sample(sample, *mu),
             Comparison::Paired { differences, .. } => TTest::one_sample(differences, 0.0),
             Comparison::Separate { samples, pooled: true } => TTest::pooled(samples),
             Comparison::Separate { samples, pooled: false } => TTest::welch(samples),
         };
+        // Scores that vary only by their rounding are equal. Pairs have been judged already, and figures are exact.
+        let size = match (&source, &comparison) {
+            (Source::Figures, _) | (_, Comparison::Paired { .. }) => 0.0,
+            (_, Comparison::WithValue { sample, .. }) => sample.mean.abs(),
+            (_, Comparison::Separate { samples: [a, b], .. }) => a.mean.abs().max(b.mean.abs()),
+        };
+        if test.sd < f64::EPSILON * size {
+            test.se = 0.0;
+        }
         let difference = Self { test, comparison, source, basis };
         difference.obstacle().map_or(Ok(difference), |message| Err(Fault::undefined(message)))
     }

@@ -2,6 +2,7 @@
 
 use crate::data::{Categories, Table};
 use crate::library::prelude::*;
+use crate::library::refusals::squared;
 use crate::limits::MODEL_TERMS;
 use crate::stats::least_squares::{Design, Fit, Redundant, Term};
 use crate::value::show::{bare, literal};
@@ -119,7 +120,12 @@ impl Model {
     }
 
     pub fn fit(&self) -> Result<Fit, Fault> {
-        self.design.fit().map_err(|Redundant { term, of }| {
+        let fit = self.design.fit();
+        // Squares that overflow or vanish would pass for a fault of the outcome, or for a constant.
+        if !fit.as_ref().is_ok_and(|fit| (0..self.names.len()).all(|term| fit.squares(term).is_normal())) {
+            self.numeric.iter().try_for_each(|x| squared(x).map(drop))?;
+        }
+        fit.map_err(|Redundant { term, of }| {
             let (name, mut sources) = (
                 &self.names[term],
                 of.iter().map(|&other| code(&self.names[other].predictor)).collect::<Vec<_>>(),

@@ -167,12 +167,7 @@ result! {
 impl Regression {
     pub fn of(model: Model, level: f64) -> Result<Self, Fault> {
         let (fit, y, p) = (model.fit()?, &model.y, model.names.len());
-        let moments = |term: usize| fit.moments(term);
-        let numeric = (0..p).filter(|&term| model.names[term].contrast.is_none());
-        numeric
-            .zip(&model.numeric)
-            .try_for_each(|(term, x)| must_vary(x, &moments(term), "it can't predict anything"))?;
-        must_vary(y, &moments(p), "there is nothing to predict")?;
+        must_vary(y, &fit.moments(p), "there is nothing to predict")?;
         let (outcome, names, basis) = (y.label.clone(), model.names.clone(), Basis::of(&y.cases, level));
         Ok(Self { fit, outcome, names, basis, source: Source::Scores(model) })
     }

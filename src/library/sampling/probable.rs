@@ -5,6 +5,7 @@ use super::instrument::{ErrorKind, InstrumentError};
 use super::interval::{reports_misfit, with_error};
 use crate::library::cautions;
 use crate::library::prelude::*;
+use crate::library::refusals::squared;
 use crate::library::working::explain_sd;
 use crate::present::Format;
 use crate::stats::distribution::PROBABLE_ERROR;
@@ -81,7 +82,7 @@ impl ProbableError {
         if x.len() < 2 {
             return Err(Fault::undefined(format!("`{}` has only one value, so it has no spread.", x.label)));
         }
-        let moments = Moments::of(&x);
+        let moments = squared(&x)?;
         Ok(Self::new(moments.sd(divisor), Use::Spread { x, moments, divisor }))
     }
 
