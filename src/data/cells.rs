@@ -67,6 +67,12 @@ impl Cell {
         }
     }
 
+    /// A copy with a text of its own, since threads that count references to one text slow each other down.
+    #[inline]
+    pub fn unshared(&self) -> Self {
+        self.text().map_or_else(|| self.clone(), |text| Self::Text(text.into()))
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }

@@ -21,7 +21,7 @@ impl Evaluator<'_> {
     /// Counts one node, and the value that it has made if it is new.
     #[inline]
     pub(super) fn spend(&mut self, made: Option<&Value>, span: Span) -> Evaluated<()> {
-        let values = made.map_or(0.0, values_in);
+        let values = made.map_or(0, |made| values_beyond(0, made)) as f64;
         self.cost.work += NODE_WORK + values;
         self.cost.values += if self.is_in_round { 0.0 } else { values };
         if self.cost.work > self.allowed.work || self.cost.values > self.allowed.values {
@@ -31,13 +31,11 @@ impl Evaluator<'_> {
     }
 }
 
+/// How many values stand below the first `rows`.
 #[inline]
-pub(super) fn values_in(value: &Value) -> f64 {
-    match value {
-        Value::Table(table) => (table.width() * table.rows().count()) as f64,
-        Value::Column(column) => column.len() as f64,
-        Value::Single(_) | Value::Record(_) => 0.0,
-    }
+pub(super) fn values_beyond(rows: usize, value: &Value) -> usize {
+    let width = if let Value::Table(table) = value { table.width() } else { 1 };
+    value.rows().map_or(0, |own| own.count().saturating_sub(rows) * width)
 }
 
 #[cold]

@@ -2,6 +2,7 @@
 //!
 //! It counts values and not bytes, so that a script is refused on every machine or on none.
 
+use super::budget::values_beyond;
 use super::{Evaluated, Evaluator};
 use crate::check::typed::{Expr, Node};
 use crate::diagnostic::{Code, Diagnostic};
@@ -20,13 +21,6 @@ pub(super) struct Holding {
     generated: usize,
 }
 
-impl Holding {
-    fn values_in(&self, value: &Value) -> usize {
-        let width = if let Value::Table(table) = value { table.width() } else { 1 };
-        value.rows().map_or(0, |rows| rows.count().saturating_sub(self.free_rows) * width)
-    }
-}
-
 impl Evaluator<'_> {
     /// Counts the `value` of `expr`, and lets go of its operands. `before` is what was held without them.
     #[inline]
@@ -38,7 +32,7 @@ impl Evaluator<'_> {
             Value::Record(_) => {}
             _ if shares_cells(&expr.node) => {}
             _ => {
-                let made = holding.values_in(value);
+                let made = values_beyond(holding.free_rows, value);
                 if holding.held + made > HELD_VALUES {
                     return Err(too_much_held(expr.span));
                 }
@@ -63,7 +57,7 @@ impl Evaluator<'_> {
         let outcome = outcome?;
         // The groups' values are held twice while they are put together.
         let limits = [
-            ("give", own.values_in(&outcome.value) as f64 * alike as f64, (HELD_VALUES / 2) as f64),
+            ("give", values_beyond(rows, &outcome.value) as f64 * alike as f64, (HELD_VALUES / 2) as f64),
             ("generate", own.generated as f64 * self.times, REPEATED_WORK),
         ];
         let Some((verb, values, most)) = limits.into_iter().find(|(_, values, most)| values > most) else {

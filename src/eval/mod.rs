@@ -145,7 +145,7 @@ impl<'a> Evaluator<'a> {
             Node::OpenColumn(table, name) => {
                 tables::open_column(&self.table(table, live)?, name, &table.label)
             }
-            Node::Columns(table, places) => Ok(tables::columns(&self.table(table, live)?, places)),
+            Node::Columns(table, places) => Ok(Value::Table(self.table(table, live)?.select(places))),
             Node::Index(parts) => index(&self.value(&parts[0])?, &parts[0].label, &self.value(&parts[1])?),
             Node::Negate(value) => Ok(operators::negate(&self.operand(value, live)?)),
             Node::Not(value) => Ok(operators::not(&self.truth(value, live)?)),
@@ -232,16 +232,10 @@ impl<'a> Evaluator<'a> {
                     rounds = site.admit(place, &times, live).map(|()| number(&times).round() as usize)?;
                     Some(times)
                 }
-                // The commonest argument of all, which the rounds of a simulation meet again and again.
-                (Some(Expr { node: Node::Constant(Value::Single(Cell::Number(number))), .. }), _) => {
-                    given.push(site.given(place, Value::Single(Cell::Number(*number))));
+                // The rounds of a simulation meet their constants again and again.
+                (Some(Expr { node: Node::Constant(Value::Single(cell)), .. }), _) => {
+                    given.push(site.given(place, Value::Single(cell.unshared())));
                     continue;
-                }
-                // Threads that count references to one text slow each other down.
-                (Some(Expr { node: Node::Constant(Value::Single(Cell::Text(text))), .. }), _)
-                    if self.is_in_round =>
-                {
-                    Some(Value::text(text))
                 }
                 (Some(argument), _) => Some(self.operand(argument, live)?),
                 (None, _) => None,
@@ -250,7 +244,7 @@ impl<'a> Evaluator<'a> {
             if let Some(value) =
                 value.as_ref().filter(|value| value.rows().is_some() && !site.form.is_random())
             {
-                self.cost.work += budget::values_in(value);
+                self.cost.work += budget::values_beyond(0, value) as f64;
             }
             given.push(value.and_then(|value| site.given(place, value)));
         }

@@ -43,10 +43,6 @@ pub(super) fn assemble(
     Ok(Value::Table(Table::on(rows, columns)))
 }
 
-pub(super) fn columns(table: &Table, places: &[usize]) -> Value {
-    Value::Table(table.select(places))
-}
-
 pub(super) fn open_column(table: &Table, name: &str, label: &str) -> Result<Value, Fault> {
     let places = Names(vec![name.into()]).find(table.names(), label)?;
     Ok(Value::Column(table.column(places[0]).column))
