@@ -11,6 +11,8 @@ use crate::data::{Cell, Cells};
 /// Marks text that a CSV would guard, and shows it unchanged. `load` can see a format, but not Excel's own guard.
 pub const GUARDED_FORMAT: &str = "\"\"@";
 
+/// Several times as fast as the usual 6, for a slightly larger file.
+const COMPRESSION: u8 = 2;
 const MOST_ROWS: usize = 1_048_575;
 const MOST_COLUMNS: usize = 16_384;
 const LONGEST_TEXT: usize = 32_767;
@@ -24,7 +26,8 @@ pub(super) fn write(file: &mut dyn Write, columns: &[(&str, Cells)]) -> io::Resu
         return too_large("an Excel sheet holds at most 1,048,575 rows below its header".into());
     }
     let mut book = Workbook::new();
-    let sheet = book.add_worksheet();
+    // Rows wait in a temporary file, since in memory they take over 100 bytes a cell.
+    let sheet = book.add_worksheet_with_low_memory().map_err(io::Error::other)?;
     let guard = Format::new().set_num_format(GUARDED_FORMAT).set_quote_prefix();
     let fields = Fields::of(columns);
     fields.each(0..fields.lines(), |line, place, field| {
@@ -52,5 +55,5 @@ pub(super) fn write(file: &mut dyn Write, columns: &[(&str, Cells)]) -> io::Resu
 /// The date is fixed, so that the same table gives the same bytes.
 fn packed(mut book: Workbook) -> Result<Vec<u8>, XlsxError> {
     book.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
-    book.save_to_buffer()
+    book.set_zip_compression_level(COMPRESSION).save_to_buffer()
 }

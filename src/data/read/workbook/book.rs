@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use calamine::{Data, ExcelDateTime, Ods, OdsError, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, ExcelDateTime, Ods, OdsError, Reader, SheetType, SheetVisible, Sheets, Style};
 use calamine::{Xls, XlsError, XlsOptions, Xlsx};
 
 use super::{enormous_sheet, repeats};
@@ -87,11 +87,13 @@ impl<'a> Book<'a> {
         if let Sheets::Xlsx(book) = &mut self.sheets {
             // Cell by cell, since a range would fill in every empty cell, and has no formats.
             let mut cells = book.worksheet_cells_reader(sheet).map_err(|_| damaged())?;
+            let code =
+                |style: &Style| style.number_format.as_ref().map(|format| Shown::by(&format.format_code));
+            let formats: Vec<Option<Shown>> = cells.styles().iter().map(code).collect();
             while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(|_| damaged())? {
-                let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-                let format = format.map_or("", |format| &format.format_code);
+                let shown = formats.get(style).copied().flatten().unwrap_or(Shown::AsStored);
                 let (row, column) = cell.get_position();
-                if is_enough(row as usize, column as usize, value(cell.get_value().clone().into(), format))? {
+                if is_enough(row as usize, column as usize, value(cell.get_value().clone().into(), shown))? {
                     break;
                 }
             }
@@ -99,7 +101,11 @@ impl<'a> Book<'a> {
             let range = self.sheets.worksheet_range(sheet).map_err(|_| damaged())?;
             let (top, left) = range.start().unwrap_or_default();
             for (row, column, data) in range.used_cells() {
-                if is_enough(top as usize + row, left as usize + column, value(data.clone(), ""))? {
+                if is_enough(
+                    top as usize + row,
+                    left as usize + column,
+                    value(data.clone(), Shown::AsStored),
+                )? {
                     break;
                 }
             }
@@ -132,36 +138,53 @@ impl Entry {
     }
 }
 
-fn value(data: Data, format: &str) -> Option<Value> {
-    let number = |number: f64| match is_percent(format) {
-        // Multiplying by 100 would turn 7% into 7.000000000000001.
-        true => Value::Percent(format!("{number}e2").parse().unwrap_or(number)),
-        false => padded(number, format).map_or(Value::Number(number), Value::Text),
-    };
+/// What a cell's format does to its meaning.
+#[derive(Clone, Copy, PartialEq)]
+enum Shown {
+    AsStored,
+    AsPercent,
+    /// With zeros up to this width, as an id: `007` for 7 under the format `000`.
+    Padded(usize),
+    Guarded,
+}
+
+impl Shown {
+    fn by(format: &str) -> Self {
+        // A `%` in quotes or after a backslash is only printed, and doesn't scale the number.
+        let scales = |part: &str| part.matches('%').count() > part.matches("\\%").count();
+        match format.len() {
+            _ if format == GUARDED_FORMAT => Self::Guarded,
+            _ if format.split('"').step_by(2).any(scales) => Self::AsPercent,
+            width @ 3..=255 if format.bytes().all(|byte| byte == b'0') => Self::Padded(width),
+            _ => Self::AsStored,
+        }
+    }
+
+    fn number(self, number: f64) -> Value {
+        match self {
+            // Multiplying by 100 would turn 7% into 7.000000000000001.
+            Self::AsPercent => Value::Percent(format!("{number}e2").parse().unwrap_or(number)),
+            Self::Padded(width) if number >= 0.0 && number.fract() == 0.0 => {
+                let id = format!("{number:0width$}");
+                if id.starts_with('0') { Value::Text(id) } else { Value::Number(number) }
+            }
+            _ => Value::Number(number),
+        }
+    }
+}
+
+fn value(data: Data, shown: Shown) -> Option<Value> {
     Some(match data {
         Data::Empty => return None,
-        Data::Int(whole) => number(whole as f64),
-        Data::Float(float) => number(float),
-        Data::String(text) if format == GUARDED_FORMAT => Value::Text(format!("{GUARD}{text}")),
+        Data::Int(whole) => shown.number(whole as f64),
+        Data::Float(float) => shown.number(float),
+        Data::String(text) if shown == Shown::Guarded => Value::Text(format!("{GUARD}{text}")),
         Data::String(text) if text.trim().is_empty() => return None,
         Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => Value::Text(text),
         Data::Bool(truth) => Value::Text(truth.to_string()),
         Data::DateTime(moment) => Value::Text(iso(moment)),
         Data::Error(_) => Value::Text("NA".into()),
     })
-}
-
-/// The id that a format such as `000` shows: `007` for 7.
-fn padded(number: f64, format: &str) -> Option<String> {
-    let width = format.len();
-    let pads = (3..=255).contains(&width) && format.bytes().all(|byte| byte == b'0');
-    let shown = (pads && number >= 0.0 && number.fract() == 0.0).then(|| format!("{number:0width$}"));
-    shown.filter(|shown| shown.starts_with('0'))
-}
-
-/// A `%` in quotes or after a backslash is only printed, and doesn't scale the number.
-fn is_percent(format: &str) -> bool {
-    format.split('"').step_by(2).any(|part| part.matches('%').count() > part.matches("\\%").count())
 }
 
 fn iso(moment: ExcelDateTime) -> String {
