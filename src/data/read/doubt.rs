@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::notation::{Notation, could_be_share, is_id, is_missing};
+use super::piece::Rules;
 use super::problem::{Problem, counted, listed, shown};
-use super::typing::Rules;
 use super::{LoadedColumn, Request, spelling};
-use crate::data::{Cell, Cells, MISSING_BYTE};
+use crate::data::{Cell, Cells};
 
 /// More distinct words than this aren't offered as missing values.
 const MOST_WORDS: usize = 10;
@@ -219,12 +219,8 @@ fn is_code(number: f64) -> bool {
 
 /// The least and the greatest number, in loops that the compiler vectorises.
 fn extremes(cells: &Cells) -> [f64; 2] {
-    if let Cells::Bytes(bytes) = cells {
-        // Taking 1 wraps the missing byte round to the top.
-        const _: () = assert!(MISSING_BYTE == i8::MIN);
-        let widen = |(low, high): (i8, i8), &byte: &i8| (low.min(byte.wrapping_sub(1)), high.max(byte));
-        let (low, high) = bytes.iter().fold((i8::MAX, i8::MIN), widen);
-        return [f64::from(low) + 1.0, high.into()];
+    if let Some(range) = cells.byte_range() {
+        return [(*range.start()).into(), (*range.end()).into()];
     }
     let (mut lows, mut highs) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
     let mut widen = |numbers: &[f64]| {

@@ -3,6 +3,7 @@
 use super::headers::{self, Row, column, filled, is_one_of, is_statistic, label, names_statistic};
 use super::notation::{Notation, is_missing, is_numeric};
 use super::problem::{counted, listed, shown};
+use super::tally::Tally;
 use crate::data::{Cell, Cells, Kind, Labels};
 
 /// What the rows between the header and the data say.
@@ -64,11 +65,11 @@ pub(super) struct Ending {
 }
 
 impl Ending {
-    /// Figures can be checked only if `rows` are all the rows of the table.
+    /// `earlier` has a tally for each column, if the table has rows above `rows`.
     pub fn of(
         rows: &[&Row],
         notation: Notation,
-        is_whole: bool,
+        earlier: &[Tally],
         follows_gap: &dyn Fn(usize) -> bool,
     ) -> Self {
         let (rows, footer) = rows.split_at(rows.len() - footer_rows(rows));
@@ -80,8 +81,8 @@ impl Ending {
             _ => (rows, None),
         };
         let (places, unlabelled) = (headers::summary_places(rows), headers::unlabelled_rows(rows));
-        let evidence = |place: usize, end: usize| match sums_up(rows[place], &rows[..end], notation) {
-            _ if !is_whole => Evidence::None,
+        let evidence = |place: usize, end: usize| match sums_up(rows[place], &rows[..end], earlier, notation)
+        {
             Evidence::Weak if follows_gap(place) => Evidence::Strong,
             evidence => evidence,
         };
@@ -93,14 +94,14 @@ impl Ending {
             if place >= people {
                 let has_no_number = !filled(rows[place]).any(|cell| notation.number(cell).is_some());
                 let agrees = |end| evidence(place, end) != Evidence::None;
-                return !is_whole || !is_doubtful(own) || has_no_number || agrees(place) || agrees(people);
+                return !is_doubtful(own) || has_no_number || agrees(place) || agrees(people);
             }
             let below = &rows[place + 1..];
             match evidence(place, place) {
                 Evidence::Strong => {
                     below.iter().all(|row| names_statistic(label(row)) || headers::has_only_figures(row))
                 }
-                Evidence::None if is_whole && is_doubtful(own) => false,
+                Evidence::None if is_doubtful(own) => false,
                 _ => below.iter().all(|row| names_statistic(label(row))),
             }
         };
@@ -159,21 +160,22 @@ enum Evidence {
 }
 
 /// Whether most of a row's figures are the sums or the means of their columns, as far as their digits show.
-fn sums_up(row: &Row, above: &[&Row], notation: Notation) -> Evidence {
+fn sums_up(row: &Row, above: &[&Row], earlier: &[Tally], notation: Notation) -> Evidence {
     let agrees = |(place, text): (usize, &String)| {
         let figure = notation.number(text)?;
-        let numbers: Vec<f64> = column(above, place).filter_map(|cell| notation.number(cell)).collect();
-        let (sum, largest) = (numbers.iter().sum::<f64>(), numbers.iter().copied().reduce(f64::max)?);
+        let numbers = column(above, place).filter_map(|cell| notation.number(cell));
+        let tally = earlier.get(place).copied().unwrap_or_default().with(numbers);
+        let Tally { count, sum, largest, has_fraction } = Some(tally).filter(|tally| tally.count > 0)?;
         let fraction = text.split_once(char::from(notation.decimal)).map_or("", |(_, fraction)| fraction);
         let decimals = fraction.bytes().take_while(u8::is_ascii_digit).count().min(12);
         // On a short scale, one person's answer is often the rounded mean.
         let rounding =
             if decimals == 0 && largest <= 10.0 { 0.0 } else { 0.5 / 10_f64.powi(decimals as i32) };
         let is_near = |exact: f64| (figure - exact).abs() <= rounding + 1e-3 * exact.abs();
-        let (is_sum, is_mean) = (is_near(sum), is_near(sum / numbers.len() as f64));
-        let is_finer = figure.fract() != 0.0 && numbers.iter().all(|number| number.fract() == 0.0);
+        let (is_sum, is_mean) = (is_near(sum), is_near(sum / count as f64));
+        let is_finer = figure.fract() != 0.0 && !has_fraction;
         Some(match is_sum && figure > 2.0 * largest || is_mean && is_finer {
-            true if numbers.len() > 2 => Evidence::Strong,
+            true if count > 2 => Evidence::Strong,
             _ if is_sum || is_mean => Evidence::Weak,
             _ => Evidence::None,
         })

@@ -1,20 +1,23 @@
 //! Reads a data file into typed columns.
 //!
 //! A format finds the headers and the raw cells. What they mean is the same for every format: [`notation`]
-//! reads one cell, [`typing`] makes columns of them, and [`doubt`] looks the columns over.
+//! reads one cell, [`piece`] a stretch of them, [`typing`] joins those into columns, and [`doubt`] looks the columns over.
 
 mod binary;
 mod codes;
 mod delimited;
 mod doubt;
 mod encoding;
+mod field;
 pub(super) mod headers;
 mod margins;
 pub(super) mod notation;
+mod piece;
 mod problem;
 mod shelf;
 mod spelling;
 mod spss;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod typing;

@@ -118,36 +118,6 @@ impl Notation {
             && !is_id(&digits))
         .then(|| [sign, &digits, ".", fraction].concat())
     }
-
-    /// [`Self::bare_number`] for the commonest cells, without a branch on their length: up to eight digits and a
-    /// decimal mark, in the first `length` bytes of `bytes`. It leaves anything else alone.
-    #[inline(always)]
-    pub(super) fn short_number(self, bytes: &[u8], length: usize) -> Option<f64> {
-        const EACH: u64 = u64::MAX / 255;
-        const POWERS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
-        let negative = usize::from(*bytes.first()? == b'-');
-        let length = length.wrapping_sub(negative);
-        let written = *bytes[negative..].first_chunk::<8>().filter(|_| matches!(length, 1..=8))?;
-        let mut digits = (u64::from_le_bytes(written) ^ (EACH * 0x30)) << (64 - 8 * length);
-        let others = (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80);
-        let mut decimals = 0;
-        if others != 0 {
-            let mark = others.trailing_zeros() - 7;
-            if others & (others - 1) != 0 || (digits >> mark) as u8 != self.decimal ^ 0x30 || mark == 56 {
-                return None;
-            }
-            digits = (digits & (u64::MAX << 8 << mark)) | (digits & !(u64::MAX << mark)) << 8;
-            decimals = 7 - mark as usize / 8;
-        } else if written[0] == b'0' && length > 2 {
-            return None;
-        }
-        let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-        let whole = (fours * 10_000 + (fours >> 32)) as u32;
-        // Both are exact, so the division is the only rounding.
-        let size = f64::from(whole) / POWERS[decimals];
-        Some(f64::from_bits(size.to_bits() | (negative as u64) << 63))
-    }
 }
 
 pub(super) fn is_digits(text: &str) -> bool {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::Stop;
 use super::chunk::{Chunk, Job, Scratch};
-use crate::data::read::typing::{ColumnBuilder, Piece};
+use crate::data::read::piece::Piece;
 
 /// Chunks in memory at once, for each thread.
 const WAVE: usize = 16;
@@ -22,6 +22,8 @@ pub(super) struct Body {
     pub blank_rows: usize,
     pub short_rows: usize,
     pub first_short_row: Option<usize>,
+    /// Whether it was worth waking the threads for.
+    pub is_large: bool,
     /// Rows with their lines. The rows between them are one line each.
     jumps: Vec<(usize, usize)>,
     /// The byte and the line at which the next row starts.
@@ -30,19 +32,26 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub fn read(job: &Job, chunk_bytes: usize, parallel: bool) -> Result<(Self, Vec<ColumnBuilder>), Stop> {
+    /// Hands `join` each of `columns` with each of its pieces, in order.
+    pub fn read<C: Send>(
+        job: &Job,
+        chunk_bytes: usize,
+        columns: &mut [C],
+        join: impl Fn(&mut C, &Piece) + Sync,
+    ) -> Result<Self, Stop> {
         let mut body = Self { at: job.layout.body.start, line: job.layout.first_line, ..Self::default() };
-        let mut columns: Vec<ColumnBuilder> = job.places.iter().map(|_| ColumnBuilder::default()).collect();
-        let bytes = job.layout.body.end.saturating_sub(body.at);
+        // A wide table needs longer chunks, or each would hold only a row or two.
+        let chunk_bytes = (chunk_bytes * job.places.len().div_ceil(500).clamp(1, 64)) as u64;
+        let bytes = job.end.saturating_sub(body.at);
         let _task = job.request.progress.begin(format!("Loading {}", job.request.path), bytes);
-        if parallel {
-            rayon::scope(|_| body.read_in_waves(job, chunk_bytes as u64, &mut columns))?;
-        } else if !job.layout.body.is_empty() {
-            let pieces =
-                body.accept(job, Chunk::read(job, job.layout.body.clone(), &mut Scratch::default())?)?;
-            columns.iter_mut().zip(&pieces).for_each(|(column, piece)| column.push(piece));
+        body.is_large = bytes > 2 * chunk_bytes;
+        if body.is_large {
+            rayon::scope(|_| body.read_in_waves(job, chunk_bytes, columns, &join))?;
+        } else if bytes > 0 {
+            let pieces = body.accept(job, Chunk::read(job, body.at..job.end, &mut Scratch::default())?)?;
+            columns.iter_mut().zip(&pieces).for_each(|(column, piece)| join(column, piece));
         }
-        Ok((body, columns))
+        Ok(body)
     }
 
     pub fn line_of(&self, row: usize) -> usize {
@@ -51,11 +60,12 @@ impl Body {
     }
 
     /// Each wave of chunks is parsed while the one before it joins the columns.
-    fn read_in_waves(
+    fn read_in_waves<C: Send>(
         &mut self,
         job: &Job,
         chunk_bytes: u64,
-        columns: &mut [ColumnBuilder],
+        columns: &mut [C],
+        join: &(impl Fn(&mut C, &Piece) + Sync),
     ) -> Result<(), Stop> {
         let spare = Mutex::new(vec![]);
         let read = |range: Range<u64>| {
@@ -67,7 +77,7 @@ impl Body {
             }
             chunk
         };
-        let (mut cut, end) = (self.at, job.layout.body.end);
+        let (mut cut, end) = (self.at, job.end);
         let mut parsed: Vec<Vec<Piece>> = vec![];
         let mut unfinished = 0;
         while cut < end || !parsed.is_empty() {
@@ -77,11 +87,11 @@ impl Body {
                 cut = job.source.next_line(start + chunk_bytes, end)?;
                 ranges.push(start..cut);
             }
-            let join = |(place, column): (usize, &mut ColumnBuilder)| {
-                parsed.iter().for_each(|pieces| column.push(&pieces[place]))
+            let join_all = |(place, column): (usize, &mut C)| {
+                parsed.iter().for_each(|pieces| join(column, &pieces[place]))
             };
             let ((), chunks) = rayon::join(
-                || columns.par_iter_mut().enumerate().for_each(join),
+                || columns.par_iter_mut().enumerate().for_each(join_all),
                 || ranges.par_iter().with_max_len(1).cloned().map(read).collect::<Vec<_>>(),
             );
             parsed.clear();

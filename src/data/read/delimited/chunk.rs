@@ -1,6 +1,5 @@
 //! Reads the rows in one stretch of a file into pieces of columns.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::layout::Layout;
@@ -8,9 +7,10 @@ use super::scan::Index;
 use super::source::{Source, completes_crlf, line_breaks};
 use super::{Stop, unclosed_quote};
 use crate::data::read::Request;
-use crate::data::read::notation::{Notation, unquoted};
+use crate::data::read::field::Field;
+use crate::data::read::piece::{Piece, Rules};
 use crate::data::read::problem::{Problem, counted, shown};
-use crate::data::read::typing::{Piece, RawCell, Rules};
+
 use crate::diagnostic::Code;
 use crate::limits;
 
@@ -19,6 +19,8 @@ pub(super) struct Job<'a> {
     pub source: &'a Source<'a>,
     pub request: Request<'a>,
     pub layout: &'a Layout,
+    /// The byte at which the pass stops. It leaves out a row that reaches beyond, unless the data end there.
+    pub end: u64,
     pub rules: &'a Rules,
     /// The columns to parse.
     pub places: &'a [usize],
@@ -141,7 +143,7 @@ impl Chunk {
         let mut quoted_breaks = index.quoted_breaks.as_slice();
         let (mut first, mut next_start, mut lines, mut expected_line) = (0, 0, 0, usize::MAX);
         rows.clear();
-        for &next in &index.records {
+        for &next in index.records() {
             let (row, line) = (Row { first, cells: next - first }, lines);
             let (start, end, cells) = (next_start, starts[next as usize] as usize, row.cells as usize);
             if end > readable {
@@ -185,47 +187,12 @@ impl Row {
     }
 
     /// An empty field beyond the end of a short row.
-    #[inline]
-    fn field<'a>(self, text: &'a str, starts: &[u32], place: usize) -> Field<'a> {
-        let at = self.first as usize + place;
-        match starts.get(at..at + 2) {
-            Some(&[start, next]) if place < self.cells as usize => Field { text, start, end: next - 1 },
-            _ => Field { text, start: 0, end: 0 },
-        }
-    }
-}
-
-/// A cell within the text of its chunk.
-#[derive(Clone, Copy)]
-struct Field<'a> {
-    text: &'a str,
-    start: u32,
-    end: u32,
-}
-
-impl<'a> RawCell for Field<'a> {
-    type Key = &'a [u8];
-
-    #[inline]
-    fn key(self) -> &'a [u8] {
-        &self.text.as_bytes()[self.start as usize..self.end as usize]
-    }
-
-    #[inline]
-    fn digit(self) -> Option<u8> {
-        let digit = self.text.as_bytes().get(self.start as usize)?.wrapping_sub(b'0');
-        (self.end - self.start == 1 && digit < 10).then_some(digit)
-    }
-
     #[inline(always)]
-    fn quick_number(self, notation: Notation) -> Option<f64> {
-        if self.start == self.end {
-            return Some(f64::NAN);
+    fn field<'a>(self, chunk: &'a str, starts: &[u32], place: usize) -> Field<'a> {
+        if place as u32 >= self.cells {
+            return Field { chunk, start: 0, end: 0 };
         }
-        notation.short_number(&self.text.as_bytes()[self.start as usize..], (self.end - self.start) as usize)
-    }
-
-    fn text(&self) -> Cow<'_, str> {
-        unquoted(&self.text[self.start as usize..self.end as usize])
+        let at = self.first as usize + place as u32 as usize;
+        Field { chunk, end: starts[at + 1] - 1, start: starts[at] }
     }
 }

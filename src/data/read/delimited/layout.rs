@@ -7,7 +7,7 @@ use super::scan::Index;
 use super::source::{Source, line_breaks, line_length};
 use super::{Stop, unclosed_quote};
 use crate::data::read::headers::{self, Likeness, Row};
-use crate::data::read::margins::{Description, Ending, key_in};
+use crate::data::read::margins::Description;
 use crate::data::read::notation::Notation;
 use crate::data::read::problem::{Problem, counted, shown};
 use crate::data::read::{Request, codes};
@@ -17,9 +17,6 @@ use crate::limits;
 /// Lines and rows to look at, at least and at most.
 const SAMPLE_LINES: usize = 12;
 const SAMPLE_ROWS: usize = 1_000;
-
-/// In a longer file, a last row's label alone says whether it is a summary.
-const CHECKED_BYTES: u64 = 4 << 20;
 
 pub(super) struct Layout {
     pub separator: u8,
@@ -104,24 +101,19 @@ impl Layout {
         };
         let notation = top.notation(&below[..describing], data, &headers, notes);
         let codes = codes::columns(data, &headers, options, notes);
-        let mut description = Description::of(&below[..describing], &headers, notation, notes);
-        let rest = (top.offset + start) as u64..source.len();
-        let reach = (4 << 10).max(2 * SAMPLE_LINES * records.last().map_or(0, |record| record.span.len()));
-        let reach = reach.min(limits::ROW_BYTES) as u64;
-        let (end, last_key) =
-            end_of_data(source, request, rest.clone(), reach, (top.separator, notation), notes)?;
-        description.key = description.key.or_else(|| key_in(&last_key?, &headers, notation));
-        let body = rest.start..end;
-        Ok(Self {
+        let mut layout = Self {
             separator: top.separator,
             notation,
+            description: Description::of(&below[..describing], &headers, notation, notes),
             headers,
             codes,
-            description,
             padded_width,
-            body,
+            body: (top.offset + start) as u64..source.len(),
             first_line: top.line_at(start),
-        })
+        };
+        let reach = (4 << 10).max(2 * SAMPLE_LINES * records.last().map_or(0, |record| record.span.len()));
+        layout.trim_end(source, request, reach.min(limits::ROW_BYTES) as u64, notes)?;
+        Ok(layout)
     }
 }
 
@@ -227,42 +219,6 @@ impl<'a> Top<'a> {
         }
         notation
     }
-}
-
-/// Where the last row of data ends: before any blank lines, and any rows such as `Total`. Also any key there.
-fn end_of_data(
-    source: &Source,
-    request: Request,
-    rest: Range<u64>,
-    reach: u64,
-    (separator, notation): (u8, Notation),
-    notes: &mut Vec<String>,
-) -> Result<(u64, Option<Vec<String>>), Stop> {
-    let (start, text) = sample::tail(source, rest.clone(), reach)?;
-    let records: Vec<Record> = sample::records(&text, separator).collect();
-    let is_whole = start == rest.start;
-    let follows_gap = |place: usize| place > 0 && records[place - 1].span.end < records[place].span.start;
-    let mut ending = Ending::of(&sample::rows(&records), notation, is_whole, &follows_gap);
-    if ending.may_have_summary && !is_whole && rest.end - rest.start <= CHECKED_BYTES {
-        return end_of_data(source, request, rest, CHECKED_BYTES, (separator, notation), notes);
-    }
-    if let Some(place) = ending.subtotal {
-        let above = source.bytes(0..start + records[place].span.start as u64)?;
-        return Err(subtotals(request.path, request.first_line() + line_breaks(&above)).into());
-    }
-    let mut end = records.get(ending.kept).map_or(text.len(), |first| first.span.start);
-    // With an odd number of quotes, those lines are the end of a cell.
-    match text[end..].matches('"').count() % 2 {
-        0 => notes.extend(ending.notes),
-        _ => (end, ending.key) = (text.len(), None),
-    }
-    Ok((start + text[..end].trim_end_matches(['\r', '\n']).len() as u64, ending.key))
-}
-
-fn subtotals(path: &str, line: usize) -> Problem {
-    Problem::bad_data(format!("`{path}` has subtotals among its rows, which would count as people."))
-        .on_line(line)
-        .help("Delete those rows and save the file again. In Excel, choose Data > Subtotal > Remove All.")
 }
 
 fn is_separator(byte: u8) -> bool {

@@ -1,7 +1,9 @@
 //! Delimited text: CSV, TSV and their like.
 
 mod body;
+mod bottom;
 mod chunk;
+mod instructions;
 mod layout;
 mod quote;
 mod sample;
@@ -13,8 +15,9 @@ use std::fs::File;
 use rayon::prelude::*;
 
 use super::doubt::Inspector;
+use super::piece::Rules;
 use super::problem::{Problem, counted};
-use super::typing::{Rules, unit_notes};
+use super::typing::{ColumnBuilder, unit_notes};
 use super::{Loaded, LoadedColumn, Request};
 use crate::diagnostic::Code;
 use crate::limits;
@@ -24,7 +27,7 @@ use layout::Layout;
 use source::Source;
 
 /// Small enough that a chunk and its index stay in a core's own cache.
-pub(super) const CHUNK_BYTES: usize = 128 << 10;
+pub(super) const CHUNK_BYTES: usize = 256 << 10;
 
 /// Why reading stopped.
 enum Stop {
@@ -109,14 +112,20 @@ fn read_table(
             labels: layout.description.labels(place),
         })
         .collect();
-    // A wide table needs longer chunks, or each would hold only a row or two.
-    let chunk_bytes = chunk_bytes * places.len().div_ceil(500).clamp(1, 64);
-    let parallel = layout.body.end - layout.body.start > 2 * chunk_bytes as u64;
 
     let mut units = vec![];
     let mut read_columns = |as_text| {
-        let job = Job { source, request, layout: &layout, rules: &rules, places: &places, as_text };
-        let (body, builders) = Body::read(&job, chunk_bytes, parallel)?;
+        let job = Job {
+            source,
+            request,
+            layout: &layout,
+            end: layout.body.end,
+            rules: &rules,
+            places: &places,
+            as_text,
+        };
+        let mut builders: Vec<ColumnBuilder> = places.iter().map(|_| ColumnBuilder::default()).collect();
+        let body = Body::read(&job, chunk_bytes, &mut builders, ColumnBuilder::push)?;
         for (&place, builder) in places.iter().zip(builders) {
             units.extend(builder.unit().map(|unit| (layout.headers[place].as_str(), unit)));
             columns[place].cells = builder.finish();
@@ -140,7 +149,7 @@ fn read_table(
     }
     let inspector = Inspector { request, notation: layout.notation, line_of: &|row| body.line_of(row) };
     let inspect = |column: &mut LoadedColumn| inspector.inspect(column);
-    match parallel {
+    match body.is_large {
         true => notes.par_extend(columns.par_iter_mut().filter_map(inspect)),
         false => notes.extend(columns.iter_mut().filter_map(inspect)),
     }

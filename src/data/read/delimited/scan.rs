@@ -1,7 +1,6 @@
 //! Finds where cells and records end, 64 bytes at a time, by the same rules as the csv crate.
 
-use wide::u8x16;
-
+use super::instructions::{Instructions, Level, Places, Vectorised};
 use super::source::completes_crlf;
 
 /// The structure of some text that starts at the start of a record.
@@ -9,8 +8,9 @@ use super::source::completes_crlf;
 pub(super) struct Index {
     /// Where each cell starts. It ends one byte before the next starts. Spare places follow the last.
     pub starts: Vec<u32>,
-    /// For each line break outside quotes, how many cells end at it or before. CRLF is two breaks.
-    pub records: Vec<u32>,
+    /// Spare places follow the first `record_count`.
+    records: Vec<u32>,
+    record_count: usize,
     /// Where the line breaks inside quotes are. CRLF is one break.
     pub quoted_breaks: Vec<u32>,
     /// Where a cell starts whose quote swallows other cells and then closes in the middle of one.
@@ -21,121 +21,154 @@ pub(super) struct Index {
 
 impl Index {
     pub fn scan(&mut self, bytes: &[u8], separator: u8) {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt") {
-            // SAFETY: the processor has just reported these instructions.
-            return unsafe { self.scan_with_newer_instructions(bytes, separator) };
-        }
-        self.scan_blocks(bytes, separator);
+        Level::fastest().run(Scan { index: self, bytes, separator });
     }
 
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "bmi1,popcnt")]
-    fn scan_with_newer_instructions(&mut self, bytes: &[u8], separator: u8) {
-        self.scan_blocks(bytes, separator);
+    /// For each line break outside quotes, how many cells end at it or before. CRLF is two breaks.
+    pub fn records(&self) -> &[u32] {
+        &self.records[..self.record_count]
     }
+}
 
+struct Scan<'a> {
+    index: &'a mut Index,
+    bytes: &'a [u8],
+    separator: u8,
+}
+
+impl Vectorised for Scan<'_> {
     #[inline(always)]
-    fn scan_blocks(&mut self, bytes: &[u8], separator: u8) {
-        self.records.clear();
-        self.quoted_breaks.clear();
-        self.runaway_quote = None;
-        self.starts.resize(self.starts.len().max(bytes.len() + 80), 0);
+    fn run(
+        self,
+        Instructions { matching, running_parity, list_places }: Instructions<
+            impl Fn(&[u8; 64], u8) -> u64,
+            impl Fn(u64) -> u64,
+            impl Fn(u64, u32, &mut Places),
+        >,
+    ) {
+        let Self { index, bytes, separator } = self;
+        index.quoted_breaks.clear();
+        index.runaway_quote = None;
+        for places in [&mut index.starts, &mut index.records] {
+            if places.len() < bytes.len() + 80 {
+                *places = vec![0; bytes.len() + bytes.len() / 16 + 80];
+            }
+        }
+        let (starts, records) = (index.starts.as_mut_slice(), index.records.as_mut_slice());
         let (blocks, rest) = bytes.as_chunks::<64>();
         let mut last = [b' '; 64];
         last[..rest.len()].copy_from_slice(rest);
 
         // A bit stands for a byte. These three carry the state of a block's last byte into the next block.
         let (mut was_inside, mut was_boundary, mut was_closer) = (0_u64, 1, 0);
-        let mut cells = 0;
+        let (mut cells, mut record_count) = (0, 0);
         for number in 0..=blocks.len() {
             let (block, base) = (blocks.get(number).unwrap_or(&last), number as u32 * 64);
-            let breaks = matching(block, [b'\n', b'\r']);
-            let boundaries = breaks | matching(block, [separator]);
-            let mut quotes = matching(block, [b'"']);
-            let (mut inside, mut after_closer) = (was_inside, was_closer);
-            while quotes != 0 {
-                inside = running_parity(quotes) ^ was_inside;
-                after_closer = (quotes & !inside) << 1 | was_closer;
+            let breaks = matching(block, b'\n') | matching(block, b'\r');
+            let boundaries = breaks | matching(block, separator);
+            let mut quotes = matching(block, b'"');
+            let (inside, after_closer) = loop {
+                let inside = running_parity(quotes) ^ was_inside;
+                let after_closer = (quotes & !inside) << 1 | was_closer;
                 // A quote opens only at the start of a cell, or as the second of a doubled pair.
-                let ordinary = quotes & inside & !(boundaries << 1 | was_boundary | after_closer);
-                if ordinary == 0 {
-                    break;
+                match quotes & inside & !(boundaries << 1 | was_boundary | after_closer) {
+                    0 => break (inside, after_closer),
+                    ordinary => quotes ^= 1 << ordinary.trailing_zeros(),
                 }
-                quotes ^= 1 << ordinary.trailing_zeros();
-                (inside, after_closer) = (was_inside, was_closer);
-            }
+            };
             (was_inside, was_boundary, was_closer) =
                 (((inside as i64) >> 63) as u64, boundaries >> 63, (quotes & !inside) >> 63);
 
-            let ends = boundaries & !inside;
-            let before = cells;
-            cells += self.note_starts(cells + 1, ends, base + 1);
-            let ended_by = |bit: u32| before + (ends << (63 - bit)).count_ones() as usize;
-            for bit in bits(breaks & !inside) {
-                self.records.push(ended_by(bit) as u32);
-            }
-            for at in bits(breaks & inside).map(|bit| base + bit) {
-                self.quoted_breaks.extend((!completes_crlf(bytes, at as usize)).then_some(at));
-            }
-            for bit in bits(after_closer & !(boundaries | quotes)) {
-                let start = self.starts[ended_by(bit)] as usize;
-                if self.runaway_quote.is_none() && is_runaway(bytes, start, (base + bit) as usize, separator)
-                {
-                    self.runaway_quote = Some(start);
+            let (ends, before) = (boundaries & !inside, cells);
+            list_places(ends, base + 1, starts[cells + 1..].first_chunk_mut().expect("80 spare places"));
+            cells += ends.count_ones() as usize;
+            // The cells that end at the lowest bit of a mask, or before it.
+            let ended_by = |mask: u64| before + (ends & (mask ^ mask.wrapping_sub(1))).count_ones() as usize;
+
+            // Two at a time, needed or not, since most blocks end no more than one line.
+            let (mut record_ends, mut next) = (breaks & !inside, record_count);
+            record_count += record_ends.count_ones() as usize;
+            loop {
+                for record in &mut records[next..next + 2] {
+                    *record = ended_by(record_ends) as u32;
+                    record_ends &= record_ends.wrapping_sub(1);
+                }
+                next += 2;
+                if record_ends == 0 {
+                    break;
                 }
             }
-        }
-        self.open_quote = (was_inside != 0).then(|| self.starts[cells] as usize);
-    }
 
-    /// Writes twelve places at a time, needed or not, which is quicker than asking after each.
-    #[inline(always)]
-    fn note_starts(&mut self, from: usize, mut ends: u64, base: u32) -> usize {
-        let count = ends.count_ones() as usize;
-        for dozen in self.starts[from..from + 72].as_chunks_mut::<12>().0 {
-            for start in dozen {
-                *start = base + ends.trailing_zeros();
-                ends &= ends.wrapping_sub(1);
-            }
-            if ends == 0 {
-                break;
+            let (quoted_breaks, strays) = (breaks & inside, after_closer & !(boundaries | quotes));
+            if quoted_breaks | strays != 0 {
+                std::hint::cold_path();
+                let places = bits(quoted_breaks).map(|bit| base + bit);
+                index.quoted_breaks.extend(places.filter(|&at| !completes_crlf(bytes, at as usize)));
+                let runaway = |bit: u32| {
+                    let start = starts[ended_by(1 << bit)] as usize;
+                    is_runaway(bytes, start, (base + bit) as usize, separator).then_some(start)
+                };
+                index.runaway_quote = index.runaway_quote.or_else(|| bits(strays).find_map(runaway));
             }
         }
-        count
+        index.open_quote = (was_inside != 0).then(|| starts[cells] as usize);
+        index.record_count = record_count;
     }
 }
 
-#[cold]
 fn is_runaway(bytes: &[u8], start: usize, after_quote: usize, separator: u8) -> bool {
     let is_boundary = |byte: &u8| [separator, b'\n', b'\r'].contains(byte);
     let next = bytes[after_quote..].iter().find(|byte| is_boundary(byte) || !byte.is_ascii_whitespace());
     next.is_some_and(|next| !is_boundary(next)) && bytes[start..after_quote].iter().any(is_boundary)
 }
 
-#[inline]
-fn matching<const N: usize>(block: &[u8; 64], sought: [u8; N]) -> u64 {
-    let mut mask = 0;
-    for (number, &lane) in block.as_chunks::<16>().0.iter().enumerate() {
-        let found = sought
-            .iter()
-            .fold(u8x16::splat(0), |found, &byte| found | u8x16::from(lane).simd_eq(u8x16::splat(byte)));
-        mask |= u64::from(found.to_bitmask()) << (16 * number);
-    }
-    mask
-}
-
-/// Sets each bit that has an odd number of set bits at or below it.
-#[inline]
-fn running_parity(mask: u64) -> u64 {
-    [1, 2, 4, 8, 16, 32].iter().fold(mask, |mask, shift| mask ^ mask << shift)
-}
-
-#[inline]
 fn bits(mut mask: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let bit = (mask != 0).then(|| mask.trailing_zeros())?;
         mask &= mask - 1;
         Some(bit)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::random::Random;
+
+    /// Where cells start, and how many have ended at each line break, one byte at a time.
+    fn slowly(bytes: &[u8]) -> (Vec<u32>, Vec<u32>) {
+        let (mut starts, mut records, mut inside, mut may_open) = (vec![0], vec![], false, true);
+        for (next, &byte) in (1..).zip(bytes) {
+            let ends = !inside && b",\r\n".contains(&byte);
+            let turns = byte == b'"' && (inside || may_open);
+            inside ^= turns;
+            may_open = ends || turns;
+            starts.extend(ends.then_some(next));
+            records.extend((ends && byte != b',').then_some(starts.len() as u32 - 1));
+        }
+        (starts, records)
+    }
+
+    #[test]
+    fn every_set_of_instructions_finds_the_same_cells() {
+        let mut random = Random::seeded(&[b"scan"]);
+        for alphabet in
+            [&b","[..], b"\n", b"1,", b"12345678,\"\r\n", b"a,\"", b"abcdefghijklmnopqrstuvwxyz,\n"]
+        {
+            for length in [0, 1, 63, 64, 65, 1_000] {
+                let bytes: Vec<u8> =
+                    (0..length).map(|_| alphabet[random.below(alphabet.len() as u32) as usize]).collect();
+                let (starts, records) = slowly(&bytes);
+                for level in Level::available() {
+                    let mut index = Index::default();
+                    level.run(Scan { index: &mut index, bytes: &bytes, separator: b',' });
+                    assert_eq!(
+                        (&index.starts[..starts.len()], index.records()),
+                        (&*starts, &*records),
+                        "{level:?}"
+                    );
+                }
+            }
+        }
+    }
 }

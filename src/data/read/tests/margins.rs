@@ -35,6 +35,21 @@ fn people_who_resemble_a_summary_stay() {
 }
 
 #[test]
+fn a_summary_is_checked_however_long_the_file() {
+    const CLASSES: usize = 4_000;
+    let remark = "x".repeat(300);
+    let class = CLASS.lines().skip(1).map(|person| format!("{person},{remark}\n")).collect::<String>();
+    let people = format!("name,mark,remark\n{}", class.repeat(CLASSES));
+    assert!(people.len() > 4 << 20);
+    let total = 54 * CLASSES;
+    for (ending, kept) in [(format!("Total,{total}"), 0), (format!(",{total}"), 0), ("Suma,17".into(), 1)] {
+        let (_folder, host) = folder_with(format!("{people}{ending},\n"));
+        let loaded = read(&host, "marks.csv", &Options::default(), &|_| vec![], &Default::default()).unwrap();
+        assert_eq!(loaded.rows, 4 * CLASSES + kept, "{ending}");
+    }
+}
+
+#[test]
 fn subtotals_stop_the_load() {
     let problem = refusal("class,name,mark\nA,Ann,10\nA Total,,10\nB,Cy,14\nB Total,,14\nGrand Total,,24\n");
     assert!(problem.fault.message.ends_with("Line 5 reads `B Total,,14`."), "{}", problem.fault.message);

@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::data::Kind;
+use crate::data::read::field::{Field, Figure};
 use crate::data::read::notation::Notation;
 use crate::data::write::write;
 
@@ -190,8 +191,10 @@ proptest! {
     #[test]
     fn the_quick_way_to_a_number_agrees_with_the_full_one(texts in vec("[0-9]{0,4}[-.,/:é0-9]{0,5}", 50)) {
         for (text, notation) in texts.iter().flat_map(|text| [(text, Notation::POINT), (text, Notation::COMMA)]) {
-            if let Some(quick) = notation.short_number(format!("{text},1234567890").as_bytes(), text.len()) {
-                prop_assert_eq!(Some(quick), notation.number(text), "{}", text);
+            let chunk = format!("{text},1234567890");
+            let quick = Field { chunk: &chunk, start: 0, end: text.len() as u32 }.figure().number(notation.decimal);
+            if quick != Figure::UNREAD {
+                prop_assert_eq!(Some(quick).filter(|quick| !quick.is_nan()), notation.number(text), "{}", text);
             }
         }
     }
