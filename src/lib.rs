@@ -18,5 +18,6 @@ pub mod stats;
 pub mod syntax;
 pub mod teach;
 pub mod value;
+pub mod words;
 
 pub use engine::Engine;

@@ -10,10 +10,9 @@ use super::typed::{Computed, Expr, Node, Slot};
 use super::{Checker, Findings, Guard};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::limits::{CALL_DEPTH, CHECKING_STEPS, EXPRESSION_DEPTH};
-use crate::present::digits::count;
-use crate::present::words::counted;
 use crate::source::Span;
 use crate::syntax::tree::{self, Binding, Entry, Function};
+use crate::words::{count, counted};
 
 /// The variable that stands for `value` once it is in `slot`.
 pub(super) fn variable(name: &Arc<str>, value: &Expr, slot: Slot) -> Expr {

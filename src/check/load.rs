@@ -8,10 +8,10 @@ use super::{Findings, Session};
 use crate::data::read::{Problem, read};
 use crate::data::{Cells, NamedColumn, Rows, Table};
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::present::words::{code, counted};
 use crate::source::Span;
 use crate::syntax::tree::{Binding, Name, Statement, Words};
 use crate::value::{Content, Known, RowsType, TableType, Type, Value};
+use crate::words::{code, counted};
 
 struct LoadedTable {
     table: Table,

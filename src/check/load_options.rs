@@ -4,9 +4,9 @@ use super::mismatch::given_twice;
 use crate::data::Cell;
 use crate::data::read::{Options, Problem, Sheet};
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::present::words::{code, listed};
 use crate::source::Span;
 use crate::syntax::tree::{Binding, Expr, ExprKind, Words};
+use crate::words::{code, listed};
 
 pub const OPTIONS: [&str; 8] =
     ["missing", "separator", "decimal", "encoding", "skip", "header", "numbers", "sheet"];

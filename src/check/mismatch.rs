@@ -8,10 +8,10 @@ use super::typed::Expr;
 use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::library::frame::{Accepts, Form, Parameter, Site};
-use crate::present::words::{code, counted, listed, quoted, some_of};
 use crate::source::Span;
 use crate::syntax::tree::{Entry, Name};
 use crate::value::{Content, RowsType, Type};
+use crate::words::{code, counted, listed, quoted, some_of};
 
 /// "`school` holds text, such as ...", to end a sentence.
 pub(super) fn holds_text(label: &str, content: &Content) -> String {

@@ -10,11 +10,11 @@ use super::scope::{LAST_RESULT, View};
 use super::typed::{Expr, Node, Slot};
 use crate::data::names::{NameIndex, plain};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::present::words::{code, listed};
 use crate::source::Span;
 use crate::syntax::is_plain_name;
 use crate::syntax::tree::Name;
 use crate::value::{RowsType, Type};
+use crate::words::{code, listed};
 
 /// What names mean in the statement itself, or in one call of a function.
 pub(super) struct Frame {

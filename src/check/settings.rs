@@ -10,12 +10,12 @@ use crate::data::Cell;
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::library;
 use crate::library::frame::{Accepts, Parameter, Site};
-use crate::present::words::{code, listed, quoted};
 use crate::source::Span;
 use crate::syntax::tree::{Binding, Name};
 use crate::value::Value;
 use crate::value::operators::Live;
 use crate::value::show::literal;
+use crate::words::{code, listed, quoted};
 
 /// The settings that messages and completion offer.
 pub const SETTINGS: [&str; 5] = ["level", "divisor", "rules", "seed", "digits"];

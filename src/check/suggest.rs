@@ -6,11 +6,11 @@ use super::names::spelled;
 use crate::data::names::{NameIndex, plain};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::library;
-use crate::present::words::{code, listed, some_of};
 use crate::source::Span;
 use crate::syntax::in_quotes;
 use crate::syntax::tree::Name;
 use crate::value::{PLOT, RecordType, TableType};
+use crate::words::{code, listed, some_of};
 
 /// With more names than this, searching them for each mistake would take longer than the rest of the check.
 const MOST_NAMES: usize = 2_000;

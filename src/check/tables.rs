@@ -7,10 +7,10 @@ use super::typed::{Expr, Node, Slot};
 use super::{Checker, Findings, Session};
 use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::present::words::{agree, code, listed};
 use crate::source::Span;
 use crate::syntax::tree::Name;
 use crate::value::{RowsType, TableType, Type};
+use crate::words::{agree, code, listed};
 
 impl Session<'_> {
     /// Makes a table current and gives its slot. The slot holds all its rows, and any filter is kept beside it.

@@ -6,12 +6,12 @@ use super::typed::{Action, Expr, Terms};
 use crate::data::{Cell, Kind};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::present::digits::exact;
-use crate::present::words::{code, listed};
 use crate::source::Span;
 use crate::syntax::in_quotes;
 use crate::syntax::tree::{self, Binding, Entry, ExprKind, Name};
 use crate::value::show::literal;
 use crate::value::{Type, Value};
+use crate::words::{code, listed};
 
 pub const TASK_OPTIONS: [&str; 3] = ["points", "within", "options"];
 pub const MISTAKE_OPTIONS: [&str; 1] = ["points"];

@@ -8,8 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::is_dumb;
 use crate::present::terminal::harmless;
-use crate::present::words::clipped;
 use crate::progress::{Progress, Share};
+use crate::words::clipped;
 
 /// Shorter work shows nothing.
 const DELAY: Duration = Duration::from_secs(1);

@@ -8,8 +8,8 @@ use super::stopping::Watch;
 use super::{Console, Format, Status};
 use crate::host::Folder;
 use crate::present::Block;
-use crate::present::words::{code, counted, some_of};
 use crate::teach::{Authors, Class, Marked, Student, summary, write_csv};
+use crate::words::{code, counted, some_of};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

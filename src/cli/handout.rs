@@ -10,8 +10,8 @@ use super::stopping::{Guarded, Watch};
 use super::{Console, Status};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Folder, Host};
-use crate::present::words::{code, counted, listed};
 use crate::teach::{Exercise, Student, StudentCopy, is_question_bank, is_untouched_handout};
+use crate::words::{code, counted, listed};
 
 const MOST_VARIANTS: i64 = 1000;
 /// Many Moodle sites refuse an upload of more megabytes than this.

@@ -9,9 +9,9 @@ use super::stopping::{Watch, guarded};
 use super::{Console, Status};
 use crate::host::{Folder, Host};
 use crate::present::Block;
-use crate::present::words::{code, counted};
 use crate::report::{Markdown, Options, Woven, is_plot_file};
 use crate::syntax::tree::{Statement, StatementKind};
+use crate::words::{code, counted};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

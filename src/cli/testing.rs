@@ -13,10 +13,10 @@ use crate::host::Host;
 use crate::limits::VARIANTS;
 use crate::present::errors;
 use crate::present::terminal::{Terminal, Tone, harmless};
-use crate::present::words::{clipped, counted};
 use crate::progress::Progress;
 use crate::source::{Sources, Span};
 use crate::teach::{self, Exercise, Failure};
+use crate::words::{clipped, counted};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -170,6 +170,18 @@ impl Cells {
         }
     }
 
+    /// The place of the first value that is neither missing nor a yes or a no.
+    pub fn first_non_truth(&self) -> Option<usize> {
+        let has_none = match self {
+            Self::Texts(codes, texts) if texts.len() < codes.len() => {
+                texts.iter().all(|text| truth_of(text).is_some())
+            }
+            _ => self.byte_range().is_some_and(|range| *range.start() >= 0 && *range.end() <= 1),
+        };
+        let misfit = |(truth, present): (&Option<bool>, bool)| truth.is_none() && present;
+        if has_none { None } else { self.truths().iter().zip(self.present()).position(misfit) }
+    }
+
     /// A test of each text, which is missing where there is no text.
     pub fn test_texts(&self, test: impl Fn(&str) -> bool) -> Vec<Option<bool>> {
         match self {

@@ -21,12 +21,12 @@ use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::eval::State;
 use crate::host::{Folder, Host};
 use crate::limits::ERRORS_SHOWN;
-use crate::present::words::{clipped, code};
 use crate::progress::Progress;
 use crate::source::{Sources, Span};
 use crate::syntax::parse;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::value::Type;
+use crate::words::{clipped, code};
 
 /// Checks and runs scripts, and remembers what they define.
 ///

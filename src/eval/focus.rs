@@ -7,10 +7,10 @@ use super::{Evaluated, Evaluator, Local};
 use crate::check::typed::{Expr, Over, Slot};
 use crate::data::{Rows, Table};
 use crate::diagnostic::Fault;
-use crate::present::words::{agree, counted};
 use crate::source::Span;
 use crate::value::operators::{Branch, Live, lengths_differ, line_up};
 use crate::value::{Outcome, Value};
+use crate::words::{agree, counted};
 
 #[derive(Clone)]
 pub(super) struct Focus<'a> {

@@ -12,10 +12,10 @@ use crate::diagnostic::{Diagnostic, Fault};
 use crate::library::frame::Output;
 
 use crate::present::plot::Plot;
-use crate::present::words::listed;
 use crate::value::operators::Live;
 use crate::value::show::{Grouped, literal};
 use crate::value::{Field, Outcome, Picture, Record, Type, Value, panels};
+use crate::words::listed;
 
 /// Up to this size, each group's result is kept, so that a printed table can point to those with a caution.
 const FEW_GROUPS: usize = 12;

@@ -7,9 +7,9 @@ use super::{Evaluated, Evaluator};
 use crate::check::typed::{Expr, Node};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{HELD_VALUES, REPEATED_WORK};
-use crate::present::digits::count;
 use crate::source::Span;
 use crate::value::{Outcome, Value};
+use crate::words::count;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Holding {

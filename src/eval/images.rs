@@ -7,7 +7,7 @@ use crate::diagnostic::Fault;
 use crate::host::Host;
 use crate::present::plot::Plot;
 use crate::present::plot::image::{Format, Png, png, svg};
-use crate::present::words::{agree, code, some_of};
+use crate::words::{agree, code, some_of};
 
 /// Returns what the user is told.
 pub(super) fn save(plot: &Plot, path: &str, host: &dyn Host) -> Result<Vec<String>, Fault> {

@@ -15,11 +15,11 @@ use crate::data::{Cases, Cell, Cells, Column, Kind, Notation};
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::library::frame::{Resampled, headline_of};
 use crate::limits::REPEATED_WORK;
-use crate::present::digits::count;
 use crate::progress::Task;
 use crate::source::Span;
 use crate::stats::random::Streams;
 use crate::value::Value;
+use crate::words::count;
 
 /// About how much work a thread takes on at once. Less than this in all isn't worth waking the threads for.
 const BATCH_WORK: f64 = 100_000.0;

@@ -10,12 +10,12 @@ use crate::check::typed::{Action, Step};
 use crate::data::{Cells, Rows};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::Host;
-use crate::present::words::counted;
 use crate::present::{Block, Caution, Digits, Page};
 use crate::progress::Progress;
 use crate::stats::random::Random;
 use crate::value::operators::Live;
 use crate::value::{Outcome, Picture, Value, show};
+use crate::words::counted;
 
 #[derive(Clone)]
 pub struct State {

@@ -7,11 +7,10 @@ use super::paraphrase;
 use super::wording::{Shown, degrees};
 use crate::data::{Cases, Notation, Rows};
 use crate::present::Digits;
-use crate::present::digits::count;
-use crate::present::words::counted;
 use crate::stats::one_way::FTest;
 use crate::syntax::is_plain_name;
 use crate::value::Basis;
+use crate::words::{count, counted};
 
 /// Statistics whose symbol in a paper isn't the name that they print under, or is set in italics.
 const SYMBOLS: &[(&str, &str)] = &[

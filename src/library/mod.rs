@@ -38,12 +38,12 @@ mod prelude {
     pub(super) use super::wording::*;
     pub(super) use crate::data::{Cell, Column, Kind, Notation};
     pub(super) use crate::diagnostic::{Code, Diagnostic, Fault};
-    pub(super) use crate::present::digits::{count, exact};
+    pub(super) use crate::present::digits::exact;
     pub(super) use crate::present::plot::{Axis, Density, Ink, Mark, Panel, Plot, Point, Rectangle};
-    pub(super) use crate::present::words::*;
     pub(super) use crate::present::{Digits, Grid, Page, Report};
     pub(super) use crate::stats::moments::Divisor;
     pub(super) use crate::value::{About, Basis, CallTypes, Content, Estimator, RowsType, Type};
+    pub(super) use crate::words::*;
 }
 
 pub struct Topic {

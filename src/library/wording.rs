@@ -3,11 +3,11 @@
 use super::cautions;
 use super::frame::Scores;
 use crate::data::{Cases, Notation};
-use crate::present::digits::{count, exact};
-use crate::present::words::{code, counted};
+use crate::present::digits::exact;
 use crate::present::{CasesUsed, Digits, Format, Page};
 use crate::value::show::condition;
 use crate::value::{Basis, Estimator};
+use crate::words::{code, count, counted};
 
 /// A line of `figures` followed by n, what was left out and what chose the rows. It also cautions if much was left out.
 pub fn headline(page: &mut Page, figures: impl IntoIterator<Item = String>, cases: &Cases) {

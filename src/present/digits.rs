@@ -193,16 +193,6 @@ pub fn exact(x: f64) -> String {
     significant(x, 15)
 }
 
-/// A count, with commas from 10,000 on.
-pub fn count(n: usize) -> String {
-    let digits = n.to_string();
-    let comma = |at: usize| n >= 10_000 && at > 0 && (digits.len() - at).is_multiple_of(3);
-    digits
-        .char_indices()
-        .flat_map(|(at, digit)| comma(at).then_some(',').into_iter().chain([digit]))
-        .collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -254,6 +244,5 @@ mod tests {
         assert_eq!(USUAL.plain(123456789.4), "123456789");
         assert_eq!(USUAL.plain(1.0 / 3.0), "0.3333333");
         assert_eq!(USUAL.plain(5.724342e-13), "5.724342e-13");
-        assert_eq!(count(3_841_600), "3,841,600");
     }
 }

@@ -6,9 +6,9 @@ use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use unicode_width::UnicodeWidthStr;
 
 use super::terminal::{Terminal, Tone, harmless};
-use super::words::clipped;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
+use crate::words::clipped;
 
 /// Longer lines are cut down to the part around the mistake.
 const LONGEST_LINE: usize = 300;

@@ -12,7 +12,6 @@ pub mod plot;
 pub mod prose;
 pub mod terminal;
 pub mod typography;
-pub mod words;
 
 pub use digits::{Digits, Format};
 pub use document::{Align, Block, Caution, Grid};

@@ -1,6 +1,6 @@
 //! APA's rules for numbers and punctuation, applied to a finished sentence.
 
-use super::words::capitalized;
+use crate::words::capitalized;
 
 const NUMBER_WORDS: [&str; 10] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];

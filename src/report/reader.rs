@@ -3,9 +3,9 @@
 use crate::library::paraphrase::{clause, is_condition, noun};
 use crate::present::marks::{self, Run};
 use crate::present::typography::typeset;
-use crate::present::words::{capitalized, code};
 use crate::present::{Block, Caution};
 use crate::syntax::{KEYWORDS, STATEMENT_WORDS};
+use crate::words::{capitalized, code};
 
 /// Where a sentence turns from what was found to what to type.
 const TURNS: [&str; 7] = ["; ", ": ", ", so ", ", as in ", ", and `", ", and compare ", ", and look at "];

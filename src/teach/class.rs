@@ -16,9 +16,9 @@ use super::roster::{Student, stem};
 use crate::data::read::guess_encoding;
 use crate::host::Host;
 use crate::limits::{STACK_BYTES, SUBMISSION_BYTES};
-use crate::present::words::{code, some_of};
 use crate::progress::Progress;
 use crate::rounding::settled;
+use crate::words::{code, some_of};
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Marked {

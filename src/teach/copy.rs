@@ -8,11 +8,11 @@ use super::key::Key;
 use crate::data::Cell;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Defined;
-use crate::present::words::{clipped, code, quoted};
 use crate::source::Span;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::{Highlight, highlight};
 use crate::value::{Type, Value};
+use crate::words::{clipped, code, quoted};
 
 /// A column of random numbers up to this long is written out, so that it can be worked on paper.
 const VALUES_WRITTEN_OUT: usize = 60;

@@ -7,8 +7,9 @@ use super::exercise::{Exercise, Mistake, Task};
 use super::key::Key;
 use super::verdict::Verdict;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::present::digits::{count, significant};
+use crate::present::digits::significant;
 use crate::value::Value;
+use crate::words::count;
 
 impl Exercise {
     /// Each flaw once. With `variants`, those under that many other seeds too, and how often they came up.

@@ -10,11 +10,11 @@ use super::handout::points;
 use super::marking::{Mark, Standing};
 use crate::data::write::write_delimited;
 use crate::data::{Cell, Cells, Kind};
-use crate::present::digits::{count, exact};
+use crate::present::digits::exact;
 use crate::present::terminal::harmless;
-use crate::present::words::counted;
 use crate::present::{Block, Digits, Grid};
 use crate::rounding::round;
+use crate::words::{count, counted};
 
 const OWN_HEADERS: [&str; 8] =
     ["student", "name", "file", "total", "possible", "percent", "notes", "feedback"];

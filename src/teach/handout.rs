@@ -9,10 +9,10 @@ use super::roster::Student;
 use crate::engine::Defined;
 use crate::present::digits::exact;
 use crate::present::terminal::harmless;
-use crate::present::words::counted;
 use crate::stats::random::Random;
 use crate::syntax::tree::{ExprKind, StatementKind};
 use crate::value::show::literal;
+use crate::words::counted;
 
 const STUDENT: &str = "# Student: ";
 const INSTRUCTION: &str = "Put each answer in place of the question marks.";

@@ -10,12 +10,12 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::Defined;
 use crate::present::digits::significant;
 use crate::present::errors::corrected;
-use crate::present::words::{clipped, code, listed};
 use crate::rounding::round;
 use crate::source::Sources;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::value::Value;
 use crate::value::show::literal;
+use crate::words::{clipped, code, listed};
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Mark {

@@ -2,10 +2,10 @@
 
 use super::compare::{Target, decimals_needed, number_in, plain, tolerance};
 use crate::data::{Cell, Column, Kind};
-use crate::present::words::counted;
 use crate::rounding::round;
 use crate::stats::distribution::PROBABLE_ERROR;
 use crate::value::Value;
+use crate::words::counted;
 
 /// `None` if there is nothing to say but that it is wrong.
 pub(super) fn pointer(target: Target, given: &Value) -> Option<String> {

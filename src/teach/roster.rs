@@ -8,9 +8,8 @@ use crate::data::read::{Options, read};
 use crate::diagnostic::{Code, Fault};
 use crate::host::Host;
 use crate::limits::VARIANTS;
-use crate::present::digits::count;
-use crate::present::words::{code, some_of};
 use crate::progress::Progress;
+use crate::words::{code, count, some_of};
 
 /// Headers as [`slug`] writes them, the most telling first.
 const ID_HEADERS: [&str; 12] = [

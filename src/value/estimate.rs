@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{Declaration, Field, Record, Type, Value, defined};
 use crate::data::{Cases, Notation};
 use crate::diagnostic::Fault;
-use crate::present::words::counted;
 use crate::present::{Page, Report};
 use crate::stats::distribution::PROBABLE_ERROR;
+use crate::words::counted;
 
 /// What a result must say to work with `pe`, `se` and `ci`. Any number that is undefined is NaN.
 pub trait Estimator: Report {

@@ -3,9 +3,9 @@
 use super::Value;
 use crate::data::{Cells, Column, Kind};
 use crate::diagnostic::{Code, Fault};
-use crate::present::digits::{count, exact};
-use crate::present::words::counted;
+use crate::present::digits::exact;
 use crate::rounding::settled;
+use crate::words::{count, counted};
 
 /// Single values and ranges, one after another.
 pub fn list(kind: Kind, parts: &[Value]) -> Result<Cells, Fault> {

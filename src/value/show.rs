@@ -2,9 +2,9 @@
 
 use super::Value;
 use crate::data::{Cell, Cells, Column, Kind, Labels, Notation, Rows, Table};
-use crate::present::digits::{count, exact};
-use crate::present::words::{clipped, counted, quoted, some_of, uncapitalized};
+use crate::present::digits::exact;
 use crate::present::{Align, Block, Digits, Grid, Page, Report};
+use crate::words::{clipped, count, counted, quoted, some_of, uncapitalized};
 
 /// A column of up to this many values prints whole. A longer one shows its first `SOME_VALUES`.
 const ALL_VALUES: usize = 60;

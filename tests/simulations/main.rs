@@ -13,7 +13,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use truescore::Engine;
 use truescore::engine::Effect;
-use truescore::present::digits::count;
+use truescore::words::count;
 
 const QUICK_SIZES: usize = 1_000;
 const PAGE: &str = "docs/accuracy.md";

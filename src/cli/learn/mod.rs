@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 use super::scripts::{Script, Unread, unreadable};
 use super::{Console, Status};
 use crate::host::{Folder, Host};
-use crate::present::words::counted;
 use crate::teach::{Course, Exercise};
+use crate::words::counted;
 use notebook::Notebook;
 
 #[derive(clap::Args)]

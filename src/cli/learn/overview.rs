@@ -6,8 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::present::prose::styled;
 use crate::present::terminal::{Terminal, Tone, harmless};
-use crate::present::words::{agree, clipped, counted, some_of};
 use crate::teach::{Attainment, Course, Lesson, Record};
+use crate::words::{agree, clipped, counted, some_of};
 
 const LONGEST_TITLE: usize = 44;
 

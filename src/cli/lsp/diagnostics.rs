@@ -8,8 +8,8 @@ use lsp_types::{
 use super::answers::View;
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::present::terminal::harmless;
-use crate::present::words::{capitalized, clipped, code};
 use crate::source::Span;
+use crate::words::{capitalized, clipped, code};
 
 const LONGEST_MESSAGE: usize = 1000;
 

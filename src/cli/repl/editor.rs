@@ -13,8 +13,8 @@ use super::commands::{Command, all, as_code, is_command};
 use crate::Engine;
 use crate::engine::assist::{Candidate, Offered, Signature};
 use crate::present::terminal::{Terminal, Tone, harmless};
-use crate::present::words::clipped;
 use crate::syntax::{Highlight, highlight};
+use crate::words::clipped;
 
 pub(super) struct Assistant {
     pub engine: Engine,

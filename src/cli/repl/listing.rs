@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use crate::Engine;
 use crate::engine::assist::types::{columns, in_short, size};
 use crate::present::Block;
-use crate::present::digits::count;
-use crate::present::words::{clipped, counted};
 use crate::value::Type;
 use crate::value::show::literal;
+use crate::words::{clipped, count, counted};
 
 /// `typed` holds the latest value that was typed for each setting.
 pub(super) fn everything(engine: &Engine, typed: &BTreeMap<String, String>) -> Vec<Block> {

@@ -10,10 +10,10 @@ use crate::cli::scripts::is_data_file;
 use crate::diagnostic::{Code, Fault};
 use crate::engine::assist::typed_path;
 use crate::host::{Folder, Host};
-use crate::present::words::counted;
 use crate::source::SourceId;
 use crate::syntax::parse;
 use crate::syntax::tree::{Statement, StatementKind, Words};
+use crate::words::counted;
 
 struct Input {
     text: String,

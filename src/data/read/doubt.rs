@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::notation::{Notation, could_be_share, is_id, is_missing};
 use super::piece::Rules;
-use super::problem::{Problem, counted, listed, shown};
+use super::problem::{Problem, listed, shown};
 use super::{LoadedColumn, Request, spelling};
 use crate::data::{Cell, Cells};
+use crate::words::counted;
 
 /// More distinct words than this aren't offered as missing values.
 const MOST_WORDS: usize = 10;

@@ -2,9 +2,10 @@
 
 use super::headers::{self, Row, column, filled, is_one_of, is_statistic, label, names_statistic};
 use super::notation::{Notation, is_missing, is_numeric};
-use super::problem::{counted, listed, shown};
+use super::problem::{listed, shown};
 use super::tally::Tally;
 use crate::data::{Cell, Cells, Kind, Labels};
+use crate::words::counted;
 
 /// What the rows between the header and the data say.
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! What stops a load, and the wording that its messages share.
 
 use crate::diagnostic::{Code, Fault};
+use crate::words::some_of;
 
 /// A fault in a data file.
 #[derive(Clone, Debug)]
@@ -55,17 +56,5 @@ pub(super) fn shown(text: &str) -> String {
 
 /// `a, b and c`, with only the first few of a long list.
 pub(super) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    listed_up_to(4, items)
-}
-
-pub(super) fn listed_up_to(most: usize, items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(most);
-    let mut items: Vec<String> = items.take(most).chain((more > 0).then(|| format!("{more} more"))).collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
-}
-
-/// `1 cell` or `3 cells`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    some_of(items, 4)
 }

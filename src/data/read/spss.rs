@@ -11,9 +11,10 @@ use arrow_array::types::{Date32Type, DurationMicrosecondType, Float64Type, Times
 
 use super::binary::{Format, Known, Transcript, check_progress, check_size, clock, contained};
 use super::notation::Notation;
-use super::problem::{counted, listed, shown};
+use super::problem::{listed, shown};
 use super::{Loaded, Options, Problem, Request};
 use crate::data::Labels;
+use crate::words::counted;
 
 const BATCH_ROWS: usize = 256;
 /// SPSS counts seconds from 14 October 1582, which is so many before 1970.

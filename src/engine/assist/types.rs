@@ -3,10 +3,10 @@
 use crate::check::spelled;
 use crate::data::Labels;
 use crate::present::Block;
-use crate::present::digits::{count, exact};
-use crate::present::words::{clipped, counted, quoted, some_of};
+use crate::present::digits::exact;
 use crate::value::show::column_label;
 use crate::value::{Content, TableType, Type};
+use crate::words::{clipped, count, counted, quoted, some_of};
 
 const MOST_COLUMNS: usize = 100;
 

@@ -7,11 +7,10 @@ use std::sync::Arc;
 
 use super::frame::Scores;
 use crate::data::Cases;
-use crate::present::digits::count;
-use crate::present::words::counted;
 use crate::present::{Caution, Digits, Page, Report};
 use crate::stats::moments::Shape;
 use crate::stats::order::{extremes, l_skew_ratio};
+use crate::words::{count, counted};
 
 /// From this share of incomplete rows on, those that remain may well be a different group.
 const MANY_MISSING: f64 = 0.2;

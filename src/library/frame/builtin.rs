@@ -3,9 +3,9 @@
 use super::{Call, Domain, Output, Site};
 use crate::data::{Cell, Table};
 use crate::diagnostic::{Diagnostic, Fault};
-use crate::present::words::{listed, quoted};
 use crate::value::show::literal;
 use crate::value::{CallTypes, Declaration, ESTIMATE, Outcome, Type};
+use crate::words::{listed, quoted};
 
 #[derive(Debug, Default)]
 pub struct Builtin {

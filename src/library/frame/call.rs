@@ -9,11 +9,11 @@ use super::row_cautions::with_row_cautions;
 use super::{Argument, Output, Param, Role, Site};
 use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table};
 use crate::diagnostic::{Diagnostic, Fault};
-use crate::present::words::{code, counted, listed};
 use crate::progress::Progress;
 use crate::stats::random::Random;
 use crate::value::operators::{Live, line_up};
 use crate::value::{Outcome, Value, defined};
+use crate::words::{code, counted, listed};
 
 /// From this many rows on, a form that works value by value does so in parallel.
 const MANY_ROWS: usize = 50_000;

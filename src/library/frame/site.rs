@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::{Accepts, Builtin, Domain, Form, Parameter};
 use crate::data::{Cell, Column, Kind};
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::present::digits::{count, exact};
-use crate::present::words::{capitalized, counted, quoted};
+use crate::present::digits::exact;
 use crate::source::Span;
 use crate::value::operators::{Live, in_row, two_valued};
 use crate::value::show::literal;
 use crate::value::{Type, Value};
+use crate::words::{capitalized, count, counted, quoted};
 
 #[derive(Clone, Debug)]
 pub struct Site {

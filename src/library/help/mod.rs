@@ -9,7 +9,7 @@ pub use function::{description, function_page};
 
 use super::{TOPICS, Topic, builtins};
 use crate::present::Block;
-use crate::present::words::{code, listed};
+use crate::words::{code, listed};
 
 const STATEMENTS: [(&str, &str); 8] = [
     ("load scores.csv", "Read a table. Its columns are then known by name."),

@@ -6,7 +6,7 @@ use super::{articles, key};
 use crate::diagnostic::nearest;
 use crate::library::builtins;
 use crate::present::Block;
-use crate::present::words::{clipped, code};
+use crate::words::{clipped, code};
 
 const MOST_RESULTS: usize = 8;
 const MOST_WORDS: usize = 12;

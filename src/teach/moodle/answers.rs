@@ -3,11 +3,11 @@
 use crate::data::Cell;
 use crate::engine::Defined;
 use crate::present::digits::{exact, significant};
-use crate::present::words::clipped;
 use crate::rounding::round;
 use crate::teach::compare::{Target, number_in, plain, tolerance};
 use crate::teach::{Exercise, Key, Task, Verdict, option_text};
 use crate::value::Value;
+use crate::words::clipped;
 
 /// The partial credit, in per cent, that Moodle's import accepts. Any other share stops it.
 const SHARES: [f64; 20] = [

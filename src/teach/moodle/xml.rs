@@ -11,8 +11,8 @@ use super::wording::{Attachment, Content, TOP_HEADING};
 use super::{Question, QuestionBank};
 use crate::present::digits::exact;
 use crate::present::html;
-use crate::present::words::{clipped, listed};
 use crate::teach::{Exercise, Task};
+use crate::words::{clipped, listed};
 
 type Xml = quick_xml::Writer<Vec<u8>>;
 

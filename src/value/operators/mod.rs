@@ -234,13 +234,7 @@ pub fn two_valued((value, label): Labelled) -> Result<(), Fault> {
         return Ok(());
     }
     let cells = value.cells();
-    if cells.byte_range().is_some_and(|range| *range.start() >= 0 && *range.end() <= 1) {
-        return Ok(());
-    }
-    let (truths, present) = (cells.truths(), cells.present());
-    let Some(place) = (0..cells.len()).find(|&place| truths[place].is_none() && present[place]) else {
-        return Ok(());
-    };
+    let Some(place) = cells.first_non_truth() else { return Ok(()) };
     let found = format!("is {}{}", literal(&cells.get(place)), in_row(value.rows(), place));
     let fault = Fault::new(
         Code::NotTwoValued,

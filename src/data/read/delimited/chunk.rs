@@ -9,7 +9,8 @@ use super::{Stop, unclosed_quote};
 use crate::data::read::Request;
 use crate::data::read::field::Field;
 use crate::data::read::piece::{Piece, Rules};
-use crate::data::read::problem::{Problem, counted, shown};
+use crate::data::read::problem::{Problem, shown};
+use crate::words::counted;
 
 use crate::diagnostic::Code;
 use crate::limits;

@@ -9,10 +9,11 @@ use super::{Stop, unclosed_quote};
 use crate::data::read::headers::{self, Likeness, Row};
 use crate::data::read::margins::Description;
 use crate::data::read::notation::Notation;
-use crate::data::read::problem::{Problem, counted, shown};
+use crate::data::read::problem::{Problem, shown};
 use crate::data::read::{Request, codes};
 use crate::diagnostic::Code;
 use crate::limits;
+use crate::words::counted;
 
 /// Lines and rows to look at, at least and at most.
 const SAMPLE_LINES: usize = 12;

@@ -16,11 +16,12 @@ use rayon::prelude::*;
 
 use super::doubt::Inspector;
 use super::piece::Rules;
-use super::problem::{Problem, counted};
+use super::problem::Problem;
 use super::typing::{ColumnBuilder, unit_notes};
 use super::{Loaded, LoadedColumn, Request};
 use crate::diagnostic::Code;
 use crate::limits;
+use crate::words::counted;
 use body::Body;
 use chunk::Job;
 use layout::Layout;

@@ -10,10 +10,11 @@ use foldhash::HashSet;
 use super::binary::{Format, Known, Transcript, check_progress, contained};
 use super::headers::is_from_qualtrics;
 use super::notation::{Notation, could_be_share};
-use super::problem::{listed, listed_up_to, shown};
+use super::problem::{listed, shown};
 use super::{Loaded, Problem, Request};
 use crate::diagnostic::{Code, nearest};
 use crate::limits;
+use crate::words::some_of;
 use book::{Book, Entry, Value};
 
 /// The value of `sheet=`.
@@ -78,7 +79,7 @@ fn find(sheet: &Sheet, names: &[String], path: &str) -> Result<String, Problem> 
         ),
     };
     found.cloned().ok_or_else(|| {
-        let all = listed_up_to(MOST_LISTED, names.iter().map(|name| shown(name)));
+        let all = some_of(names.iter().map(|name| shown(name)), MOST_LISTED);
         let problem = Problem::new(Code::File, format!("`{path}` has no sheet {asked}."));
         let option = near.map(|near| format!("sheet={near:?}"));
         Problem { option, ..problem.help(format!("Its sheets, in order: {all}.")) }

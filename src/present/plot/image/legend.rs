@@ -6,8 +6,8 @@ use super::layout::{Layout, MARGIN};
 use super::marks::and_capped;
 use super::style::{self, BORDER, Colour, NO_VALUE};
 use super::text::{SMALL, typeset};
-use crate::present::digits::count;
 use crate::present::plot::{Ink, Layer, Mark};
+use crate::words::count;
 
 const GLYPH: [f64; 2] = [28.0, 12.0];
 const MOST_NAMES: usize = 60;

@@ -1,6 +1,14 @@
 //! Small pieces of English.
 
-use super::digits::count;
+/// A count, with commas from 10,000 on.
+pub fn count(n: usize) -> String {
+    let digits = n.to_string();
+    let comma = |at: usize| n >= 10_000 && at > 0 && (digits.len() - at).is_multiple_of(3);
+    digits
+        .char_indices()
+        .flat_map(|(at, digit)| comma(at).then_some(',').into_iter().chain([digit]))
+        .collect()
+}
 
 /// `1 row`, `3 rows`.
 pub fn counted(n: usize, noun: &str) -> String {
@@ -78,4 +86,14 @@ pub fn ordinal(n: usize) -> String {
         _ => "th",
     };
     format!("{n}{ending}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_long_counts_have_commas() {
+        assert_eq!([9_999, 10_000, 3_841_600].map(count), ["9999", "10,000", "3,841,600"]);
+    }
 }
