@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// Gives a script its files. Another host can refuse some, or all.
 pub trait Host: Send + Sync {
@@ -66,5 +66,29 @@ impl Host for Folder {
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort();
         names
+    }
+}
+
+/// The way from `folder` to `file`, both as a host locates them. From another drive, that is the whole path.
+pub(crate) fn relative_path(folder: &Path, file: &Path) -> PathBuf {
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    if shared == 0 { file.into() } else { up.chain(file.components().skip(shared)).collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_relative_path_climbs_to_the_shared_folder() {
+        for (folder, file, way) in [
+            ("/a/b", "/a/b/x", "x"),
+            ("/a/b", "/a/bc/x", "../bc/x"),
+            ("/a/b", "/x", "../../x"),
+            ("a", "/x", "/x"),
+        ] {
+            assert_eq!(relative_path(folder.as_ref(), file.as_ref()), Path::new(way));
+        }
     }
 }

@@ -1,12 +1,13 @@
 //! A report as GitHub's Markdown, with its plots as files.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use pulldown_cmark::{Event, Tag};
 
 use super::headings::Heading;
 use super::prose::{edited, parsed, words};
 use super::{Part, Shown, Woven};
+use crate::host::relative_path;
 use crate::present::html::printable;
 use crate::present::markdown::{fenced, heading, literal, render, typeset, with_italics};
 use crate::present::{Block, plot};
@@ -83,10 +84,7 @@ impl Woven {
                 && let Some(found) = self.images.get(&*dest_url)
             {
                 let description = words(&mut events, &place);
-                let shared = folder.iter().zip(&found.file).take_while(|(a, b)| a == b).count();
-                let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-                let path: PathBuf = up.chain(found.file.components().skip(shared)).collect();
-                edits.push((place, image(&description, &path)));
+                edits.push((place, image(&description, &relative_path(folder, &found.file))));
             }
         }
         edited(markdown, edits)

@@ -12,7 +12,7 @@ use crate::present::plot::Plot;
 use crate::present::{Block, Caution, Page};
 use crate::syntax::tree::{Expr, ExprKind, Statement, StatementKind};
 use crate::syntax::{Highlight, Passage, SNAPSHOT, highlight, line_breaks, outline};
-use crate::value::{Value, show};
+use crate::value::Value;
 
 impl Woven {
     /// `statements` are those of `text`, and each has its output. `name` is the title if the prose has no heading.
@@ -265,9 +265,6 @@ impl<'a> Loom<'a> {
 /// What a task's answer or a `let` would print.
 fn page_of(defined: &Defined) -> Page {
     let mut page = Page::new(defined.digits);
-    match &defined.outcome.report {
-        Some(report) => report.report(&mut page),
-        None => show::value(&defined.outcome.value, &mut page),
-    }
+    defined.outcome.show(&mut page);
     page
 }

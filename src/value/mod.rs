@@ -18,7 +18,7 @@ pub use record::{Declaration, Field, Record, defined};
 pub use types::{ArgumentType, CallTypes, Content, Identity, Known, RecordType, RowsType, TableType, Type};
 
 use crate::data::{Cell, Cells, Column, Kind, NamedColumn, Rows, Table};
-use crate::present::Report;
+use crate::present::{Page, Report};
 
 #[derive(Clone)]
 pub enum Value {
@@ -105,6 +105,21 @@ impl Value {
             Self::Table(table) => Self::Table(table.paired_with(rows)),
             Self::Single(_) | Self::Record(_) => self.clone(),
         }
+    }
+}
+
+impl Outcome {
+    /// Its report, or else its bare value.
+    pub fn show(&self, page: &mut Page) {
+        match &self.report {
+            Some(report) => report.report(page),
+            None => show::value(&self.value, page),
+        }
+    }
+
+    /// Its worked solution, if it has one.
+    pub fn explain(&self, page: &mut Page) {
+        self.report.iter().for_each(|report| report.explain(page));
     }
 }
 

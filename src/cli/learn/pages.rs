@@ -178,13 +178,8 @@ impl Pages<'_> {
         }
         let model = self.worked.exercise.sources().text(asked.task().model);
         let (mut result, mut working) = (Page::new(*digits), Page::new(*digits));
-        match &outcome.report {
-            Some(report) => {
-                report.report(&mut result);
-                report.explain(&mut working);
-            }
-            None => show::value(&outcome.value, &mut result),
-        }
+        outcome.show(&mut result);
+        outcome.explain(&mut working);
         let shown = |code: &str, page: &Page| {
             (!page.blocks.is_empty())
                 .then(|| Item::apart([self.typed(code), self.rendered(&page.document(false))].concat()))

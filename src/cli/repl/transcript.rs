@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::io::read_to_string;
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::cli::scripts::is_data_file;
 use crate::diagnostic::{Code, Fault};
 use crate::engine::assist::typed_path;
-use crate::host::{Folder, Host};
+use crate::host::{Folder, Host, relative_path};
 use crate::source::SourceId;
 use crate::syntax::parse;
 use crate::syntax::tree::{Statement, StatementKind, Words};
@@ -167,10 +167,6 @@ impl Input {
         if Folder(folder.into()).locate(&path.text) == file {
             return None;
         }
-        let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-        let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-        let way: PathBuf =
-            if shared == 0 { file.clone() } else { up.chain(file.components().skip(shared)).collect() };
-        Some((path.span.range(), typed_path(&way.to_string_lossy())))
+        Some((path.span.range(), typed_path(&relative_path(folder, &file).to_string_lossy())))
     }
 }

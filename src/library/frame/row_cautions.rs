@@ -12,12 +12,9 @@ pub fn with_row_cautions(
     rows: Rows,
     report_of: impl Fn(usize) -> Option<Arc<dyn Report>> + Send + Sync + 'static,
 ) -> Outcome {
-    let (value, own_report) = (column.value.clone(), column.report.clone());
+    let own = column.clone();
     let report = move |page: &mut Page| {
-        match &own_report {
-            Some(report) => report.report(page),
-            None => show::value(&value, page),
-        }
+        own.show(page);
         for row in 0..show::values_shown(rows.count()) {
             let Some(report) = report_of(row) else { continue };
             let mut alone = Page::new(page.digits);

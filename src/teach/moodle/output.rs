@@ -6,7 +6,7 @@ use crate::present::{Digits, Page};
 use crate::rounding::round;
 use crate::teach::compare::{Target, number_in};
 use crate::teach::{Exercise, Key, Task};
-use crate::value::{Value, show};
+use crate::value::Value;
 
 const CLOSE_DECIMALS: usize = 6;
 
@@ -49,10 +49,7 @@ impl Exercise {
 
 fn printed(defined: &Defined, digits: Digits) -> String {
     let mut page = Page::new(digits);
-    match &defined.outcome.report {
-        Some(report) => report.report(&mut page),
-        None => show::value(&defined.outcome.value, &mut page),
-    }
+    defined.outcome.show(&mut page);
     Terminal::PLAIN.render(&page.document(true))
 }
 
