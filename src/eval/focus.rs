@@ -57,6 +57,10 @@ pub(super) enum NoteKind {
 }
 
 impl Note {
+    pub fn is_of_incomplete_rows(&self) -> bool {
+        matches!(self.kind, NoteKind::Incomplete(_))
+    }
+
     pub fn text(&self) -> String {
         match (&self.kind, self.count) {
             (NoteKind::LeftOut(label), n) => format!(

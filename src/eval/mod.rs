@@ -5,10 +5,12 @@ mod choice;
 mod defined;
 mod expect;
 mod focus;
+mod gather;
 mod groups;
 mod holding;
-mod images;
+mod printing;
 mod rounds;
+mod saving;
 mod statements;
 mod tables;
 

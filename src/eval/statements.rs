@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::focus::{Note, NoteKind};
-use super::{Cost, Defined, Evaluator, Holding};
+use super::focus::Note;
+use super::{Cost, Defined, Evaluated, Evaluator, Holding, printing, saving};
 use crate::check::typed::{Action, Step};
-use crate::data::{Cells, Rows};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::data::{Rows, Table};
+
 use crate::host::Host;
 use crate::present::{Block, Caution, Digits, Page};
 use crate::progress::Progress;
 use crate::stats::random::Random;
 use crate::value::operators::Live;
-use crate::value::{Outcome, Picture, Value, show};
+use crate::value::{Outcome, Value};
 use crate::words::counted;
 
 #[derive(Clone)]
@@ -123,7 +123,7 @@ impl State {
         text: &str,
         host: &dyn Host,
         progress: &Arc<Progress>,
-    ) -> Result<(Effect, Option<Defined>), Diagnostic> {
+    ) -> Evaluated<(Effect, Option<Defined>)> {
         let runs = *self.runs.entry(text.into()).and_modify(|runs| *runs += 1).or_default();
         let random = Random::seeded(&[self.seed.as_bytes(), text.as_bytes(), &runs.to_le_bytes()]);
         let locals = vec![None; step.locals];
@@ -141,18 +141,7 @@ impl State {
             holding: self.holding,
             times: 1.0,
         };
-        let outcome = match &step.action {
-            Action::Print { value, .. }
-            | Action::Let { value, .. }
-            | Action::Explain(value)
-            | Action::Save { value, .. }
-            | Action::Task { value, .. }
-            | Action::Mistake { value, .. } => evaluator.outcome(value, Live::ALL)?,
-            Action::Use { table, .. } => evaluator.outcome(table, Live::ALL)?,
-            Action::Expect(claim) => evaluator.expect(claim).map(|()| Value::MISSING.into())?,
-            Action::Load { table, .. } => Value::Table(table.clone()).into(),
-            Action::Help(_) | Action::Seed(_) | Action::Digits(_) | Action::Nothing => Value::MISSING.into(),
-        };
+        let outcome = evaluator.computed_by(&step.action)?;
         let defined = evaluator.defined(&step.action, &outcome, self.digits)?;
         let Evaluator { cost, notes, holding, .. } = evaluator;
         match &step.action {
@@ -164,103 +153,79 @@ impl State {
             _ => self.holding.held = holding.held,
         }
         self.spent = Cost { work: self.spent.work + cost.work, ..cost };
-        Ok((self.apply(step, outcome, notes, host)?, defined))
+        Ok((self.apply(step, outcome, &notes, host)?, defined))
     }
 
     /// Keeps, writes or shows what a statement has computed.
-    fn apply(
-        &mut self,
-        step: &Step,
-        outcome: Outcome,
-        noted: Vec<Note>,
-        host: &dyn Host,
-    ) -> Result<Effect, Diagnostic> {
-        let mut notes = step.notes.clone();
-        let (incomplete, others): (Vec<_>, Vec<_>) =
-            noted.into_iter().partition(|note| matches!(note.kind, NoteKind::Incomplete(_)));
-        notes.extend(others.iter().map(Note::text));
+    fn apply(&mut self, step: &Step, outcome: Outcome, noted: &[Note], host: &dyn Host) -> Evaluated<Effect> {
+        let mut said = vec![];
         match (&step.action, &outcome.value) {
-            (Action::Print { value, .. } | Action::Explain(value), _) => {
-                let mut page = Page::new(self.digits);
-                match (&step.action, &outcome.report) {
-                    (Action::Explain(_), report) => {
-                        report.iter().for_each(|report| report.explain(&mut page))
-                    }
-                    (_, Some(report)) => report.report(&mut page),
-                    (_, None) => show::value(&outcome.value, &mut page),
-                }
-                if page.blocks.is_empty() && matches!(step.action, Action::Explain(_)) {
-                    let message = format!("There is no worked solution for `{}`.", value.label);
-                    return Err(Diagnostic::new(Code::NoWorking, value.span, message).help("`explain` works through the formulas that a course does by hand. `help` with a function's name shows its formula."));
-                }
-                page.caution(step.cautions.iter().cloned());
-                page.notes.extend(notes);
-                // A result that counts the rows that it left out has said so itself.
-                if page.cases.as_ref().is_none_or(|cases| cases.left_out == 0)
-                    && outcome
-                        .value
-                        .as_plot()
-                        .and_then(|plot| plot.sample.as_ref())
-                        .is_none_or(|sample| sample.left_out == 0)
-                    && matches!(step.action, Action::Print { .. })
-                {
-                    page.notes.extend(incomplete.iter().map(Note::text));
-                }
-                if let Action::Print { keep: Some(slot), .. } = step.action {
-                    self.fill(slot, outcome.clone());
-                }
-                return Ok(Effect::Result {
-                    value: outcome.value,
-                    type_name: value.ty.to_string(),
-                    page: Box::new(page),
-                });
+            (Action::Print { value, keep }, _) => {
+                keep.iter().for_each(|&slot| self.fill(slot, outcome.clone()));
+                return Ok(printing::result(outcome, value, step, noted, self.digits));
+            }
+            (Action::Explain(value), _) => {
+                return printing::working(outcome, value, step, noted, self.digits);
             }
             (Action::Help(page), _) => return Ok(Effect::Help(page.clone())),
-            (Action::Use { slot, .. } | Action::Load { slot, current: true, .. }, Value::Table(table)) => {
-                let rows = table.rows();
-                let earlier =
-                    std::mem::replace(&mut self.filter, Some(rows.clone()).filter(|rows| !rows.is_whole()));
-                if let Some(condition) = earlier
-                    .and_then(|rows| rows.condition())
-                    .filter(|_| rows.is_whole() && matches!(step.action, Action::Use { .. }))
-                {
-                    notes.push(format!(
-                        "Using all {}: the filter `{condition}` no longer holds.",
-                        counted(rows.total(), "row")
-                    ));
-                }
-                if let Some(condition) = rows.condition() {
-                    notes.push(format!(
-                        "Using {} of the {}, where {condition}.",
-                        rows.count(),
-                        counted(rows.total(), "row")
-                    ));
-                }
-                self.fill(*slot, Value::Table(table.seen_on(Rows::all(rows.total()))).into());
+            (Action::Expect(_) | Action::Mistake { .. }, _) => {
+                return Ok(Effect::Notices { notes: vec![], cautions: vec![] });
+            }
+            (Action::Use { slot, .. }, Value::Table(table)) => {
+                said.extend(self.lifted_filter(table.rows()));
+                said.extend(self.make_current(*slot, table));
+            }
+            (Action::Load { slot, current: true, .. }, Value::Table(table)) => {
+                said.extend(self.make_current(*slot, table))
             }
             (Action::Let { slot, .. } | Action::Task { slot, .. } | Action::Load { slot, .. }, _) => {
                 self.fill(*slot, outcome)
             }
-            (Action::Save { path, span, .. }, Value::Table(table)) => {
-                let columns: Vec<(&str, Cells)> = table.names().zip(table.cells()).collect();
-                crate::data::write::write(host, path, &columns).map_err(|fault| fault.at(*span))?;
-                notes.push(format!(
-                    "Saved {path}: {}, {}.",
-                    counted(table.rows().count(), "row"),
-                    counted(table.width(), "column")
-                ));
-            }
-            (Action::Save { path, span, .. }, Value::Record(record)) => {
-                let Picture(plot) = record.downcast();
-                notes.extend(super::images::save(plot, path, host).map_err(|fault| fault.at(*span))?);
+            (Action::Save { path, span, .. }, value) => {
+                said = saving::save(value, path, host).map_err(|fault| fault.at(*span))?
             }
             (Action::Seed(seed), _) => self.set_seed(seed),
             (Action::Digits(digits), _) => self.digits = Digits(Some(*digits)),
-            (Action::Expect(_) | Action::Mistake { .. }, _) => {
-                return Ok(Effect::Notices { notes: vec![], cautions: vec![] });
-            }
-            _ => {}
+            (Action::Use { .. } | Action::Nothing, _) => {}
         }
-        Ok(Effect::Notices { notes, cautions: step.cautions.clone() })
+        Ok(Effect::Notices {
+            notes: [printing::notes(step, noted), said].concat(),
+            cautions: step.cautions.clone(),
+        })
+    }
+
+    /// What to say if using `rows` ends the present filter.
+    fn lifted_filter(&self, rows: &Rows) -> Option<String> {
+        let condition = self.filter.as_ref().filter(|_| rows.is_whole())?.condition()?;
+        Some(format!("Using all {}: the filter `{condition}` no longer holds.", counted(rows.total(), "row")))
+    }
+
+    /// Keeps the whole table, and its chosen rows as the filter. It says which those are, if a condition chose them.
+    fn make_current(&mut self, slot: usize, table: &Table) -> Option<String> {
+        let rows = table.rows();
+        self.filter = Some(rows.clone()).filter(|rows| !rows.is_whole());
+        self.fill(slot, Value::Table(table.seen_on(Rows::all(rows.total()))).into());
+        let condition = rows.condition()?;
+        Some(format!("Using {} of the {}, where {condition}.", rows.count(), counted(rows.total(), "row")))
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// A missing value, for a statement that computes none.
+    fn computed_by(&mut self, action: &'a Action) -> Evaluated<Outcome> {
+        match action {
+            Action::Print { value, .. }
+            | Action::Let { value, .. }
+            | Action::Explain(value)
+            | Action::Save { value, .. }
+            | Action::Task { value, .. }
+            | Action::Mistake { value, .. }
+            | Action::Use { table: value, .. } => self.outcome(value, Live::ALL),
+            Action::Expect(claim) => self.expect(claim).map(|()| Value::MISSING.into()),
+            Action::Load { table, .. } => Ok(Value::Table(table.clone()).into()),
+            Action::Help(_) | Action::Seed(_) | Action::Digits(_) | Action::Nothing => {
+                Ok(Value::MISSING.into())
+            }
+        }
     }
 }

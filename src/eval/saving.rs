@@ -1,16 +1,36 @@
-//! Saves a plot as an image.
+//! `save`: a table as a data file, or a plot as an image.
 
 use std::path::Path;
 
-use crate::data::write::{replace, unsaved};
+use crate::data::write::{replace, unsaved, write};
+use crate::data::{Cells, Table};
 use crate::diagnostic::Fault;
 use crate::host::Host;
 use crate::present::plot::Plot;
 use crate::present::plot::image::{Format, Png, png, svg};
-use crate::words::{agree, code, some_of};
+use crate::value::{Picture, Value};
+use crate::words::{agree, code, counted, some_of};
 
 /// Returns what the user is told.
-pub(super) fn save(plot: &Plot, path: &str, host: &dyn Host) -> Result<Vec<String>, Fault> {
+pub(super) fn save(value: &Value, path: &str, host: &dyn Host) -> Result<Vec<String>, Fault> {
+    match value {
+        Value::Table(table) => save_table(table, path, host).map(|note| vec![note]),
+        Value::Record(record) => save_plot(&record.downcast::<Picture>().0, path, host),
+        _ => unreachable!("only a table or a plot is saved"),
+    }
+}
+
+fn save_table(table: &Table, path: &str, host: &dyn Host) -> Result<String, Fault> {
+    let columns: Vec<(&str, Cells)> = table.names().zip(table.cells()).collect();
+    write(host, path, &columns)?;
+    Ok(format!(
+        "Saved {path}: {}, {}.",
+        counted(table.rows().count(), "row"),
+        counted(table.width(), "column")
+    ))
+}
+
+fn save_plot(plot: &Plot, path: &str, host: &dyn Host) -> Result<Vec<String>, Fault> {
     if Format::of(path) == Some(Format::Svg) {
         let image = svg(plot);
         replace(host, path, &mut |file| file.write_all(image.as_bytes()))?;

@@ -1,0 +1,55 @@
+//! The page that a statement prints: a result or its worked solution, with the statement's notes and cautions.
+
+use super::focus::Note;
+use super::{Effect, Evaluated};
+use crate::check::typed::{Expr, Step};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::present::{Digits, Page};
+use crate::value::{Outcome, Value};
+
+pub(super) fn result(outcome: Outcome, expr: &Expr, step: &Step, noted: &[Note], digits: Digits) -> Effect {
+    let mut page = Page::new(digits);
+    outcome.show(&mut page);
+    add_remarks(&mut page, step, noted);
+    if !counts_rows_left_out(&page, &outcome.value) {
+        page.notes.extend(noted.iter().filter(|note| note.is_of_incomplete_rows()).map(Note::text));
+    }
+    Effect::Result { value: outcome.value, type_name: expr.ty.to_string(), page: Box::new(page) }
+}
+
+pub(super) fn working(
+    outcome: Outcome,
+    expr: &Expr,
+    step: &Step,
+    noted: &[Note],
+    digits: Digits,
+) -> Evaluated<Effect> {
+    let mut page = Page::new(digits);
+    outcome.explain(&mut page);
+    if page.blocks.is_empty() {
+        let message = format!("There is no worked solution for `{}`.", expr.label);
+        return Err(Diagnostic::new(Code::NoWorking, expr.span, message).help(
+            "`explain` works through the formulas that a course does by hand. `help` with a function's name shows its formula.",
+        ));
+    }
+    add_remarks(&mut page, step, noted);
+    Ok(Effect::Result { value: outcome.value, type_name: expr.ty.to_string(), page: Box::new(page) })
+}
+
+/// The checker's notes and then the evaluator's, except those on incomplete rows: only a result has these.
+pub(super) fn notes(step: &Step, noted: &[Note]) -> Vec<String> {
+    let noted = noted.iter().filter(|note| !note.is_of_incomplete_rows()).map(Note::text);
+    step.notes.iter().cloned().chain(noted).collect()
+}
+
+fn add_remarks(page: &mut Page, step: &Step, noted: &[Note]) {
+    page.caution(step.cautions.iter().cloned());
+    page.notes.extend(notes(step, noted));
+}
+
+/// Whether a result has itself said that it left rows out.
+fn counts_rows_left_out(page: &Page, value: &Value) -> bool {
+    let plotted = value.as_plot().and_then(|plot| plot.sample.as_ref());
+    page.cases.as_ref().is_some_and(|cases| cases.left_out > 0)
+        || plotted.is_some_and(|sample| sample.left_out > 0)
+}
