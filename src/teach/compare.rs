@@ -1,5 +1,7 @@
 //! Whether two values are the same answer.
 
+use std::collections::BTreeSet;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::data::{Cell, Column, Table};
@@ -15,8 +17,7 @@ const BINARY_ERROR: f64 = 1e-11;
 /// A result's headline, or else the value itself.
 pub fn plain(value: &Value) -> Value {
     let Value::Record(record) = value else { return value.clone() };
-    let headline = record.declaration().headline().and_then(|field| (field.get)(&**record).ok());
-    headline.unwrap_or_else(|| value.clone())
+    record.headline().ok().flatten().unwrap_or_else(|| value.clone())
 }
 
 /// The single number that a value is, or stands for.
@@ -87,6 +88,7 @@ impl<'a> Target<'a> {
             (Cell::Number(wanted), Cell::Number(given)) => self.is_near(*wanted, *given),
             (Cell::Text(wanted), Cell::Text(given)) => spelling(wanted) == spelling(given),
             (Cell::Missing, given) => *given == Cell::Missing,
+            // As in the language, true is 1 and "yes": `x > 3` scores an item as well as an `if` does.
             (Cell::Bool(_), _) | (_, Cell::Bool(_)) => wanted.truth() == given.truth(),
             _ => false,
         }
@@ -101,16 +103,16 @@ impl<'a> Target<'a> {
                 .all(|(wanted, given)| self.same_cell(&wanted, &given))
     }
 
-    /// Columns pair off by name, else by place. Further columns do no harm.
+    /// Further columns do no harm.
     fn same_table(self, wanted: &Table, given: &Table) -> bool {
         // A table from `by` goes on after its headlines with fields that another route needn't give.
         let counted = wanted
             .names()
             .position(|name| name == "value" && self.defined.has_fields_by_group)
             .map_or(usize::MAX, |last| last + 1);
-        wanted.columns().take(counted).enumerate().all(|(place, wanted)| {
-            let own = given.names().position(|name| *name == *wanted.name).unwrap_or(place);
-            own < given.width() && self.same_column(&wanted.column, &given.column(own).column)
+        let partners = partners(wanted.names().take(counted), given);
+        wanted.columns().zip(partners).all(|(wanted, partner)| {
+            partner.is_some_and(|place| self.same_column(&wanted.column, &given.column(place).column))
         })
     }
 
@@ -150,6 +152,18 @@ impl<'a> Target<'a> {
         let mut printed = figures.iter().take(1).flat_map(|figure| figure.split([' ', '(', ')']));
         printed.any(|word| word.replace(',', "").parse() == Ok(given))
     }
+}
+
+/// The column of `given` that stands for each name: the one so called, else the one in its place, else the first
+/// that is left. None stands for two.
+fn partners<'a>(names: impl Iterator<Item = &'a str>, given: &Table) -> Vec<Option<usize>> {
+    let mut free: BTreeSet<usize> = (0..given.width()).collect();
+    let mut partners: Vec<_> =
+        names.map(|name| free.take(&given.names().position(|own| own == name)?)).collect();
+    for (place, partner) in partners.iter_mut().enumerate() {
+        *partner = partner.or_else(|| free.take(&place));
+    }
+    partners.into_iter().map(|partner| partner.or_else(|| free.pop_first())).collect()
 }
 
 /// Text without what differs from one keyboard or editor to the next.

@@ -155,7 +155,13 @@ fn labels(file: &Path) -> [String; 2] {
 
 pub(super) fn stem(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    name.trim_end_matches(".txt").trim_end_matches(".stat").into()
+    let mut stem = &*name;
+    while let Some((rest, ending)) = stem.rsplit_once('.')
+        && ["txt", "stat"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    {
+        stem = rest;
+    }
+    stem.into()
 }
 
 /// Each run of words in a label, the longest first. The 1 of `homework-1` is nobody's id.

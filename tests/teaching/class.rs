@@ -52,6 +52,13 @@ fn files_saved_on_windows_are_marked_like_any_other() {
 }
 
 #[test]
+fn a_label_has_no_ending_in_any_case() {
+    let class = Class::new();
+    ["A.STAT", "b.Stat.TXT", "c.d.stat"].into_iter().for_each(|name| class.hand_in(name, "let twice = 1"));
+    assert_eq!(totals(&class.grade(&[])), [("A", 0.0), ("b", 0.0), ("c.d", 0.0)]);
+}
+
+#[test]
 fn a_bad_file_stops_nobody_else() {
     let class = Class::new();
     class.hand_in("a.stat", "");

@@ -106,6 +106,11 @@ fn every_kind_of_answer_is_compared_by_value() {
         // 5 ± 2.7764 × 3 / √5.
         ("ci mean(v)", "[1.28, 8.72]", "[2.37, 7.63]"),
         ("[value = 1, s = sd(v)]", "[value = 1, s = 3]", "[value = 1, s = 999]"),
+        ("if v > 4 then 1 else 0", "v > 4", "v < 4"),
+        ("sum(v > 5)", "true", "false"),
+        ("mean(v) > 4", "1", "2"),
+        ("[p = v, q = v]", "[q = v, other = v]", "[q = v]"),
+        ("[p = v, q = v]", "[q = v, p = v]", "[other = v + 1, p = v]"),
     ] {
         assert_eq!(feedback(model, right), "Right.", "{model}");
         assert!(!feedback(model, wrong).starts_with("Right"), "{model}");
