@@ -120,6 +120,7 @@ impl Fault {
             also: vec![],
             help,
             fix: None,
+            fix_ends: None,
             statement_fixes: Arc::default(),
         }))
     }
@@ -140,8 +141,10 @@ pub struct Details {
     pub also: Vec<(Span, String)>,
     pub help: Option<String>,
     pub fix: Option<Fix>,
-    /// The fixes of all errors in its statement, once [`share_fixes`] has gathered them.
-    statement_fixes: Arc<[Fix]>,
+    /// The same fix as two edits, if it keeps the text between them.
+    fix_ends: Option<[Fix; 2]>,
+    /// The edits of each error in its statement, once [`share_fixes`] has gathered them.
+    statement_fixes: Arc<[Vec<Fix>]>,
 }
 
 /// An edit that mends the mistake. It is shown as the corrected line.
@@ -160,7 +163,7 @@ impl Fix {
 
 /// Lets the corrected line of each of one statement's errors mend the others too.
 pub fn share_fixes(errors: &mut [Diagnostic]) {
-    let fixes: Arc<[Fix]> = errors.iter().filter_map(|error| error.fix.clone()).collect();
+    let fixes: Arc<[_]> = errors.iter().map(|error| error.edits().to_vec()).collect();
     errors.iter_mut().for_each(|error| error.statement_fixes = fixes.clone());
 }
 
@@ -189,6 +192,19 @@ impl Diagnostic {
         self
     }
 
+    /// A fix that changes only the ends of `span`, which leaves room for other fixes in the part that is `kept`.
+    pub fn fix_around(mut self, span: Span, kept: Span, parts @ [before, _, after]: [&str; 3]) -> Self {
+        self.0.fix_ends = Some([
+            Fix { span: Span { end: kept.start, ..span }, replacement: before.into() },
+            Fix { span: Span { start: kept.end, ..span }, replacement: after.into() },
+        ]);
+        self.fix(span, parts.concat())
+    }
+
+    fn edits(&self) -> &[Fix] {
+        self.fix_ends.as_ref().map_or(self.fix.as_slice(), |ends| ends)
+    }
+
     pub fn fix_if_any(self, span: Span, replacement: Option<impl Into<String>>) -> Self {
         match replacement {
             Some(replacement) => self.fix(span, replacement),
@@ -198,10 +214,13 @@ impl Diagnostic {
 
     /// Its own fix, and those of its statement that lie in `lines` and can be made with it, in the script's order.
     pub fn fixes_in(&self, lines: Span) -> Vec<&Fix> {
-        let mut fixes: Vec<&Fix> = self.fix.iter().collect();
-        for other in self.statement_fixes.iter().filter(|other| lines.contains(other.span)) {
-            if !fixes.iter().any(|fix| fix.clashes_with(other)) {
-                fixes.push(other);
+        let mut fixes: Vec<&Fix> = self.edits().iter().collect();
+        for edits in self.statement_fixes.iter() {
+            if edits
+                .iter()
+                .all(|edit| lines.contains(edit.span) && !fixes.iter().any(|fix| fix.clashes_with(edit)))
+            {
+                fixes.extend(edits);
             }
         }
         fixes.sort_by_key(|fix| fix.span);

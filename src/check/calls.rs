@@ -31,7 +31,7 @@ impl Checker<'_> {
             None if self.is_reporting() => {
                 let error = self
                     .statement_as_call(function, arguments, span)
-                    .unwrap_or_else(|| self.unknown_function(function, span));
+                    .unwrap_or_else(|| self.unknown_function(function, arguments, span));
                 self.report(error);
             }
             None => {}

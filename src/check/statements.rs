@@ -76,7 +76,10 @@ impl Session<'_> {
             }
             StatementKind::Let(Binding { name, value }) => {
                 let (value, mut found) = self.check(|checker| checker.expr(value));
-                found.errors.extend(self.name_taken(name, Some((statement.span, value.span))));
+                // Without its `let`, as in `sex = "male"`, it may be meant as a comparison.
+                if !statement.errors.iter().any(|error| error.span.contains(name.span)) {
+                    found.errors.extend(self.name_taken(name, Some((statement.span, value.span))));
+                }
                 let slot = self.define(&name.text, &name.text, &value, is_sound(&found));
                 (Some(Action::Let { slot, value }), found)
             }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::library;
 use crate::source::Span;
 use crate::syntax::in_quotes;
-use crate::syntax::tree::Name;
+use crate::syntax::tree::{Entry, ExprKind, Name};
 use crate::value::{PLOT, RecordType, TableType};
 use crate::words::{code, listed, some_of};
 
@@ -26,6 +26,13 @@ pub(super) fn some_names(spelled: &[String], most: usize) -> String {
 
 fn did_you_mean(error: Diagnostic, name: &Name, meant: &str) -> Diagnostic {
     error.help(format!("Did you mean `{}`?", meant.trim_matches('`'))).fix(name.span, meant)
+}
+
+fn is_list(argument: &Entry) -> bool {
+    match &argument.value.bare().kind {
+        ExprKind::Call { function, .. } => &*function.text == "c",
+        kind => matches!(kind, ExprKind::List(_)),
+    }
 }
 
 impl Checker<'_> {
@@ -104,7 +111,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn unknown_function(&mut self, name: &Name, call: Span) -> Diagnostic {
+    pub(super) fn unknown_function(&mut self, name: &Name, arguments: &[Entry], call: Span) -> Diagnostic {
         let word = &*name.text;
         if self.defining.as_deref() == Some(word) {
             return Diagnostic::new(Code::Recursion, name.span, format!("`{word}` can't call itself."))
@@ -137,8 +144,14 @@ impl Checker<'_> {
         };
         if let Some(ours) = ours {
             let entries = self.text(call).split_once('(').and_then(|(_, rest)| rest.strip_suffix(')'));
-            let list = entries.filter(|_| word == "c").map(|entries| format!("[{entries}]"));
-            return error.help(ours).fix_if_any(call, list);
+            // R's `c` joins lists end to end, where brackets would make a table of them.
+            return match entries.filter(|_| word == "c" && !arguments.iter().any(is_list)) {
+                Some(entries) => {
+                    let kept = Span::new(call.source, call.end - 1 - entries.len()..call.end - 1);
+                    error.help(ours).fix_around(call, kept, ["[", entries, "]"])
+                }
+                None => error.help(ours),
+            };
         }
         if let Some((first, others)) = elsewhere.split_first() {
             let others = match others {

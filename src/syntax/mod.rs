@@ -39,16 +39,21 @@ pub fn parse(source: SourceId, text: &str) -> Vec<Statement> {
         return vec![Statement { kind, span: error.span, fingerprint: String::new(), errors: vec![error] }];
     }
     let statements = split::statements(text);
+    let lets: Vec<_> = statements.iter().map(|tokens| Reader { script, tokens }.as_let()).collect();
     let parser = statement::parser(script);
-    statements
-        .iter()
-        .map(|tokens| {
+    let read = |tokens| {
+        let (kind, slips) = parser.parse(tokens).into_output_errors();
+        Reader { script, tokens }.explain(kind.flatten(), slips)
+    };
+    (statements.iter().zip(&lets))
+        .map(|(tokens, as_let)| {
             let reader = Reader { script, tokens };
-            let (kind, errors) = match guard::check(script, tokens) {
-                Err(error) => (None, vec![reader.unquoted_words().unwrap_or(error)]),
-                Ok(()) => {
-                    let (kind, slips) = parser.parse(tokens).into_output_errors();
-                    reader.explain(kind.flatten(), slips)
+            let (kind, errors) = match (guard::check(script, tokens), as_let) {
+                (Err(error), _) => (None, vec![reader.unquoted_words().unwrap_or(error)]),
+                (Ok(()), None) => read(&tokens[..]),
+                (Ok(()), Some(as_let)) => {
+                    let (kind, in_value) = read(&as_let[..]);
+                    (kind, reader.foreign_assignment().into_iter().chain(in_value).collect())
                 }
             };
             let kind = kind.unwrap_or_else(|| StatementKind::Unreadable(reader.meant()));

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::diagnostic::Diagnostic;
-use crate::syntax::token::{Kind, native_spelling};
+use crate::syntax::token::{Kind, Token, native_spelling};
 
 impl<'a> Reader<'a> {
     pub(super) fn misspelled(self, at: usize) -> Diagnostic {
@@ -185,6 +185,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The error for a statement that names a value without `let`.
+    pub fn foreign_assignment(self) -> Option<Diagnostic> {
+        self.assignment(0).or_else(|| self.assignment_to_field())
+    }
+
     /// `x = 5` or `x <- 5`, with the name at `at`.
     pub(super) fn assignment(self, at: usize) -> Option<Diagnostic> {
         let sign = self.assignment_sign(at + 1).filter(|_| self.kind(at).is_name())?;
@@ -208,10 +213,8 @@ impl<'a> Reader<'a> {
     }
 
     /// A statement such as `data$total <- a + b`, which would otherwise pass as a comparison with `-a`.
-    pub(super) fn assignment_to_field(self) -> Option<Diagnostic> {
-        let is_field = self.kind(0).is_name() && self.kind(1) == Kind::Dot && self.kind(2).is_name();
-        let value =
-            3 + self.assignment_sign(3).filter(|&sign| is_field && (sign == 2 || self.text(1) == "$"))?;
+    fn assignment_to_field(self) -> Option<Diagnostic> {
+        let value = self.value_of_field()?;
         let space = if self.touches_previous(value) { " " } else { "" };
         let error =
             self.foreign(0, value, "A new column or value is made with `let`, under a name of its own.");
@@ -220,6 +223,32 @@ impl<'a> Reader<'a> {
                 .label("write `let`, a name and `=`")
                 .fix(self.between(0, value), format!("let {} ={space}", self.text(2))),
         )
+    }
+
+    /// The place at which the value starts in `data$total <- a + b`.
+    pub(super) fn value_of_field(self) -> Option<usize> {
+        let is_field = self.kind(0).is_name() && self.kind(1) == Kind::Dot && self.kind(2).is_name();
+        Some(3 + self.assignment_sign(3).filter(|&sign| is_field && (sign == 2 || self.text(1) == "$"))?)
+    }
+
+    /// The tokens of the `let` that a statement such as `x <- 1:5` stands for. Reading them finds the slips in its value.
+    pub fn as_let(self) -> Option<Vec<Token>> {
+        let (name, value) = match self.assignment_sign(1).filter(|_| self.kind(0).is_name()) {
+            Some(sign) => (0, 1 + sign),
+            None => (2, self.value_of_field()?),
+        };
+        let is_condition = self.text(name + 1) == "="
+            && self.reach(value, |kind| matches!(kind, Kind::And | Kind::Or)) < self.end();
+        if is_condition || self.text(value) == "function" || self.exercise_slip(1).is_some() {
+            return None;
+        }
+        let (start, sign) = (self.token(0).start, self.between(name + 1, value));
+        let head = [
+            Token::new(Kind::Let, start, start),
+            self.token(name),
+            Token::new(Kind::Assign, sign.start, sign.end),
+        ];
+        Some([&head, &self.tokens[value..]].concat())
     }
 
     /// `if(condition, a, b)`, with the first comma at `comma`.

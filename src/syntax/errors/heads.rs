@@ -26,7 +26,7 @@ impl Reader<'_> {
             _ => match self.assignment_sign(1).filter(|_| is_name(0)) {
                 Some(sign) if self.text(1 + sign) == "function" => Meant::Function(name(0)),
                 Some(_) => Meant::Value(name(0)),
-                None if self.assignment_to_field().is_some() => Meant::Value(name(2)),
+                None if self.value_of_field().is_some() => Meant::Value(name(2)),
                 None if self.definition_without_fn().is_some() => Meant::Function(name(0)),
                 None => Meant::Nothing,
             },

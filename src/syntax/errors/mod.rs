@@ -35,8 +35,7 @@ impl<'a> Reader<'a> {
         let whole = first
             .filter(|&at| at > 0)
             .and_then(|at| self.exercise_slip(at))
-            .or_else(|| self.assignment(0))
-            .or_else(|| self.assignment_to_field())
+            .or_else(|| self.foreign_assignment())
             .or_else(|| slips.first().and_then(|_| self.foreign_statement()));
         if let Some(error) = whole {
             return (None, vec![error]);

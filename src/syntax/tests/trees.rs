@@ -154,7 +154,7 @@ fn a_broken_statement_costs_only_itself() {
         ("let a = \"x\nb", "value a!; b"),
         ("let a =\nlet b = 2", "(let a=?)!; (let b=2)"),
         ("fn f(a) = {\n  let m = g(a\n  m\n}\nb", "function f!; b"),
-        ("x = 5; y <- 5; f(a) = a + 1", "value x!; value y!; function f!"),
+        ("x = 5; y <- 5; f(a) = a + 1", "(let x=5)!; (let y=5)!; function f!"),
         ("load my a.csv; load my a.csv as t; use a b; load(\"a\")", "table!; value t!; table!; table!"),
         ("for (i in 1:3) {\n  print(i)\n}\na", "nothing!; a"),
         ("f(2x, b, [1 +], k=0,5)", "(f: ? b (list (+ 1 ?)) k=?)!"),
