@@ -59,6 +59,32 @@ fn a_wrong_call_has_the_status_2() {
 }
 
 #[test]
+fn a_command_lists_only_the_flags_that_it_heeds() {
+    let folder = Folder::new().with("a.stat", "spearman_brown(0.7, k=2)").with("b.stat", "nope");
+    for (command, heeded) in [
+        ("run", "--format --brief --echo"),
+        ("check", "--format"),
+        ("grade", "--format"),
+        ("learn", "--brief"),
+        ("report", "--brief"),
+        ("test", ""),
+        ("handout", ""),
+        ("lsp", ""),
+        ("completions", ""),
+    ] {
+        for help in [folder.run(&[command, "-h"]).out, folder.run(&["help", command]).out] {
+            let listed = ["--format", "--brief", "--echo"].into_iter().filter(|flag| help.contains(flag));
+            assert_eq!(listed.collect::<Vec<_>>().join(" "), heeded, "{command}");
+        }
+    }
+    assert_eq!(folder.run(&["--brief", "run", "a.stat"]).out, "reliability = .82\n");
+    assert_eq!(folder.run(&["test", "--brief", "a.stat"]).out, "1 passed, 0 failed\n");
+    for call in [["--format", "json", "report", "b.stat"], ["report", "b.stat", "--format", "json"]] {
+        assert_eq!(folder.run(&call).objects().len(), 1, "{call:?}");
+    }
+}
+
+#[test]
 fn only_a_run_offers_to_stay_in_the_repl() {
     let folder = Folder::new().with("a.stat", "let a = 6");
     for call in [["run", "-i", "a.stat"], ["-i", "run", "a.stat"]] {

@@ -18,7 +18,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use console::Console;
 use scripts::Script;
@@ -113,9 +113,25 @@ enum Status {
     WrongCall = 2,
 }
 
+/// The command line. Every command accepts the flags on printing, but lists only those that it heeds.
+fn program() -> clap::Command {
+    let program = Arguments::command();
+    let flags: Vec<clap::Arg> = program.get_arguments().cloned().collect();
+    program.mut_subcommands(|command| {
+        let unheeded: &[&str] = match command.get_name() {
+            "run" => &[],
+            "check" | "grade" => &["brief", "echo"],
+            "learn" | "report" => &["format", "echo"],
+            _ => &["format", "brief", "echo"],
+        };
+        let hidden = flags.iter().filter(|flag| unheeded.contains(&flag.get_id().as_str()));
+        command.args(hidden.map(|flag| flag.clone().hide(true)))
+    })
+}
+
 fn completions(shell: clap_complete::Shell, console: &mut Console) -> Status {
     let mut script = vec![];
-    clap_complete::generate(shell, &mut Arguments::command(), "truescore", &mut script);
+    clap_complete::generate(shell, &mut program(), "truescore", &mut script);
     if shell == clap_complete::Shell::Bash {
         script.extend(include_bytes!("paths.bash"));
     }
@@ -124,7 +140,8 @@ fn completions(shell: clap_complete::Shell, console: &mut Console) -> Status {
 }
 
 pub fn main() -> ExitCode {
-    let Arguments { file, code, interactive, format, brief, echo, color, command } = Arguments::parse();
+    let Arguments { file, code, interactive, format, brief, echo, color, command } =
+        Arguments::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     let mut console = Console::new(format, brief, echo, color);
     let status = match (command, file) {
         (Some(_), file) if file.is_some() || !code.is_empty() => {
