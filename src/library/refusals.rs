@@ -39,14 +39,26 @@ pub fn must_vary(scores: &Scores, moments: &Moments, so: &str) -> Result<(), Fau
     Err(Fault::undefined(format!("`{}` is {} in {rows}, so {so}.", scores.label, exact(scores[0]))))
 }
 
-/// Refuses values that vary, but whose squared deviations overflow or vanish. Missing values are passed over.
-pub fn must_square(label: &str, values: &[f64], moments: &Moments) -> Result<(), Fault> {
+/// Whether the values are all the same, up to binary rounding. Missing values are passed over.
+pub fn is_constant(values: &[f64], moments: &Moments) -> bool {
     let mut present = values.iter().filter(|value| !value.is_nan());
-    if moments.squares.is_normal() || present.next().is_none_or(|first| present.all(|value| value == first)) {
+    moments.is_rounding() || present.next().is_none_or(|first| present.all(|value| value == first))
+}
+
+/// Refuses values that vary, but whose squared deviations overflow or vanish.
+pub fn must_square(label: &str, values: &[f64], moments: &Moments) -> Result<(), Fault> {
+    if moments.squares.is_normal() || is_constant(values, moments) {
         return Ok(());
     }
     Err(Fault::undefined(format!("The values of `{label}` are too large or too small to be squared."))
         .help("Put them in another unit first."))
+}
+
+/// As [`must_square`] for each column, given the moments at its place.
+pub fn must_square_each(items: &Items, moments: impl Fn(usize) -> Moments) -> Result<(), Fault> {
+    // Only a column whose squares are in doubt is worth turning into numbers.
+    let mut doubtful = (0..items.columns.len()).filter(|&place| !moments(place).squares.is_normal());
+    doubtful.try_for_each(|at| must_square(&items.names[at], &items.columns[at].numbers(), &moments(at)))
 }
 
 /// The moments of scores whose squared deviations can be held.

@@ -57,7 +57,8 @@ impl CrossProducts {
                 mean: self.means[own] + drift / n,
                 squares: squares - drift * drift / n,
             };
-            (moments.squares.is_normal() && moments.squares > 0.01 * squares).then_some((moments, drift))
+            (moments.settled().squares.is_normal() && moments.squares > 0.01 * squares)
+                .then_some((moments, drift))
         };
         let ((x, x_drift), (y, y_drift)) = (beside(i, j)?, beside(j, i)?);
         let pair = Comoments { x, y, products: self.sums[i][j] - x_drift * y_drift / x.n as f64 };

@@ -70,8 +70,14 @@ impl TwoWay {
             columns.iter().zip(&levels).map(residual).sum(),
         ];
         let noise = ROUNDING * squares.iter().sum::<f64>();
-        let source =
-            |squares: f64, df: f64| Source { squares: if squares < noise { 0.0 } else { squares }, df };
+        let is_rounding =
+            |squares| Moments { n: n * columns.len(), mean: origin + mean(&levels), squares }.is_rounding();
+        // Where the residuals are only the rounding of the ratings, so is any other source of that size.
+        let is_exact = is_rounding(squares[2]);
+        let source = |squares: f64, df: f64| {
+            let is_nothing = squares < noise || is_exact && is_rounding(squares);
+            Source { squares: if is_nothing { 0.0 } else { squares }, df }
+        };
         Self {
             n,
             rater_means: levels.iter().map(|level| origin + level).collect(),

@@ -1,5 +1,6 @@
 //! Means, variances, covariances and shape, by the corrected two-pass method. Inputs hold no NaN.
 
+use super::correlation::without_rounding;
 use super::sum::{Total, sum_by, sum_pairs_by};
 
 /// A correlation this near to ±1 differs from it only by the rounding of its sums.
@@ -41,7 +42,7 @@ pub fn mean_deviation(values: &[f64]) -> f64 {
 pub struct Moments {
     pub n: usize,
     pub mean: f64,
-    /// The sum of squared deviations from the mean.
+    /// The sum of squared deviations from the mean. It is 0 for values that differ only by binary rounding.
     pub squares: f64,
 }
 
@@ -57,6 +58,22 @@ impl Moments {
         Self::corrected(values.len(), mean, drift, squares)
     }
 
+    /// From published figures, whose SD has this divisor.
+    pub fn of_figures(n: usize, mean: f64, sd: f64, divisor: Divisor) -> Self {
+        Self { n, mean, squares: sd * sd * divisor.of(n) }
+    }
+
+    /// Whether the spread is no more than binary rounding gives to values of this size, such as 0.1 + 0.2 and 0.3.
+    pub fn is_rounding(&self) -> bool {
+        let most = self.n as f64 * (f64::EPSILON * self.mean).powi(2);
+        self.squares <= most && most.is_normal()
+    }
+
+    /// With no spread, if it is only rounding.
+    pub fn settled(self) -> Self {
+        if self.is_rounding() { Self { squares: 0.0, ..self } } else { self }
+    }
+
     /// NaN when the divisor is 0.
     pub fn variance(&self, divisor: Divisor) -> f64 {
         self.squares / divisor.of(self.n)
@@ -69,6 +86,7 @@ impl Moments {
 
     fn corrected(n: usize, mean: f64, drift: f64, squares: f64) -> Self {
         Self { n, mean, squares: about_exact_means(squares, [drift, drift], n).clamp(0.0, f64::INFINITY) }
+            .settled()
     }
 }
 
@@ -95,11 +113,11 @@ impl Comoments {
             let (dx, dy) = (x - x_mean, y - y_mean);
             [dx, dy, dx * dx, dy * dy, dx * dy]
         });
-        Self {
-            x: Moments::corrected(n, x_mean, x_drift, x_squares),
-            y: Moments::corrected(n, y_mean, y_drift, y_squares),
-            products: about_exact_means(products, [x_drift, y_drift], n),
-        }
+        let x = Moments::corrected(n, x_mean, x_drift, x_squares);
+        let y = Moments::corrected(n, y_mean, y_drift, y_squares);
+        let products = about_exact_means(products, [x_drift, y_drift], n);
+        let is_void = products.is_finite() && (x.is_rounding() || y.is_rounding());
+        Self { x, y, products: if is_void { 0.0 } else { products } }
     }
 
     /// NaN when the divisor is 0.
@@ -107,14 +125,15 @@ impl Comoments {
         self.products / divisor.of(self.x.n)
     }
 
-    /// Pearson's correlation: exactly ±1 for points on a line, and NaN if either variable is constant.
+    /// Pearson's correlation: exactly ±1 for points on a line, exactly 0 if the products cancel, and NaN if either
+    /// variable is constant.
     pub fn r(&self) -> f64 {
         let scale = self.x.squares.sqrt() * self.y.squares.sqrt();
         if !scale.is_normal() {
             return f64::NAN;
         }
         let r = self.products / scale;
-        if r.abs() > 1.0 - ROUNDING_OF_R { r.signum() } else { r }
+        if r.abs() > 1.0 - ROUNDING_OF_R { r.signum() } else { without_rounding(r) }
     }
 
     /// The least-squares slope of `y` on `x`; NaN if `x` is constant.
@@ -201,6 +220,14 @@ mod tests {
             let both = Comoments::of(&constant, &other);
             assert!(both.r().is_nan() && both.slope().is_nan() && Shape::of(&constant).skew.is_nan());
         }
+    }
+
+    #[test]
+    fn values_that_differ_only_by_rounding_have_no_spread() {
+        let both = Comoments::of(&[0.1 + 0.2, 0.3, 0.3], &[1.0, 2.0, 4.0]);
+        assert_eq!((both.x.squares, both.products), (0.0, 0.0));
+        assert_eq!(Moments::of(&[1e15, 1e15 + 1.0]).squares, 0.5);
+        assert!(!Moments::of(&[1e-200, 2e-200]).is_rounding() && !Moments::of(&[1e200, 2e200]).is_rounding());
     }
 
     #[test]

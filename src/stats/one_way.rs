@@ -30,10 +30,13 @@ impl OneWay {
         let total = |term: &dyn Fn(&Moments) -> f64| sum(&groups.iter().map(term).collect::<Vec<_>>());
         let drift = total(&|group| group.n as f64 * group.mean) / n as f64;
         let between = total(&|group| group.n as f64 * (group.mean - drift) * (group.mean - drift));
-        let within = total(&|group| group.squares);
+        groups
+            .iter_mut()
+            .for_each(|group| *group = Moments { mean: group.mean + origin, ..*group }.settled());
+        let within = sum(&groups.iter().map(|group| group.squares).collect::<Vec<_>>());
         // Means that differ only by rounding are equal.
-        let between = if between < within * 1e-30 { 0.0 } else { between };
-        groups.iter_mut().for_each(|group| group.mean += origin);
+        let is_constant = Moments { n, mean: origin, squares: between + within }.is_rounding();
+        let between = if is_constant || between < within * 1e-30 { 0.0 } else { between };
         Self { groups, n, mean: origin, between, within }
     }
 

@@ -9,7 +9,7 @@ use crate::library::cautions::selection::{same_rows, selected};
 use crate::library::plots::groups;
 use crate::library::prelude::*;
 use crate::present::Caution;
-use crate::stats::correlation::{fisher_interval, fisher_se, p_value, without_rounding};
+use crate::stats::correlation::{fisher_interval, fisher_se, p_value};
 use crate::stats::dichotomy::{biserial_factor, biserial_interval, biserial_se, ordinate, tate_factor};
 use crate::stats::moments::Comoments;
 
@@ -113,7 +113,7 @@ impl Split {
     }
 
     fn point_biserial(&self) -> f64 {
-        without_rounding(self.pair.both.r())
+        self.pair.both.r()
     }
 
     /// Of the yes group and the no group.

@@ -2,8 +2,8 @@
 
 use crate::data::{Cells, NamedColumn, Origin, Sample, Size, Table};
 use crate::library::prelude::*;
-use crate::library::refusals::must_square;
-use crate::stats::correlation::{p_value, without_rounding};
+use crate::library::refusals::must_square_each;
+use crate::stats::correlation::p_value;
 use crate::stats::covariance::{Columns, Covariances, distinct_pairs, pair_sizes};
 use crate::stats::order::extremes;
 use crate::value::TableType;
@@ -92,7 +92,7 @@ pub trait Pairwise: Send + Sync + 'static {
 
 impl Pairwise for Covariances {
     fn r(&self, i: usize, j: usize) -> f64 {
-        without_rounding(self.r(i, j))
+        self.r(i, j)
     }
 
     fn n(&self, i: usize, j: usize) -> usize {
@@ -125,13 +125,7 @@ pub fn matrix(items: Items, rules: &'static Rule) -> Result<(Table, Arc<dyn Repo
     must_fill_a_matrix("r", &items)?;
     let complete = items.columns.iter().all(|cells| cells.missing_count() == 0);
     let pairs = on_columns(&items.columns, complete, Covariances::of);
-    for (place, (name, cells)) in items.names.iter().zip(&items.columns).enumerate() {
-        let moments = pairs.pair(place, place).x;
-        // Only a column whose squares are in doubt is worth turning into numbers.
-        if !moments.squares.is_normal() {
-            must_square(name, &cells.numbers(), &moments)?;
-        }
-    }
+    must_square_each(&items, |place| pairs.pair(place, place).x)?;
     Ok(matrix_of(items, pairs, rules))
 }
 

@@ -8,7 +8,7 @@ use crate::library::prelude::*;
 use crate::library::refusals::must_correlate;
 use crate::library::working::by_case;
 use crate::present::Caution;
-use crate::stats::correlation::{fisher_se, p_value, without_rounding};
+use crate::stats::correlation::{fisher_se, p_value};
 use crate::stats::moments::Comoments;
 use crate::stats::rank_correlation::{Concordance, Ranked, Turn, spearman_df};
 use crate::stats::sum::sum_pairs_by;
@@ -157,7 +157,7 @@ impl Measure for Order {
     }
 
     fn value(&self) -> f64 {
-        self.pairs.map_or_else(|| without_rounding(self.ranks.both.r()), |pairs| pairs.tau())
+        self.pairs.map_or_else(|| self.ranks.both.r(), |pairs| pairs.tau())
     }
 
     fn se(&self) -> f64 {
@@ -215,7 +215,7 @@ impl Measure for Order {
             Some(_) => format!(
                 "Tau has a scale of its own, so the usual bands don't apply: Spearman's rho for these \
                  cases is {}.",
-                digits.coefficient(without_rounding(self.ranks.both.r()))
+                digits.coefficient(self.ranks.both.r())
             ),
             None => return,
         });

@@ -5,7 +5,7 @@ use crate::library::prelude::*;
 use crate::library::refusals::must_correlate;
 use crate::library::regression::predictors::{Model, Predictors};
 use crate::present::Caution;
-use crate::stats::correlation::{Triangle, alienation, p_value, unexplained, without_rounding};
+use crate::stats::correlation::{Triangle, alienation, p_value, unexplained};
 use crate::stats::least_squares::Design;
 use crate::stats::moments::Comoments;
 use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, Influence, Scatter, is_two_valued, sole_support};
@@ -142,7 +142,7 @@ pub fn must_fit(triangle: Triangle, [xy, xz, yz]: [&str; 3]) -> Result<(), Fault
 impl Controlled {
     pub fn of_scores(x: Scores, y: Scores, given: Predictors) -> Result<Self, Fault> {
         let it = Residuals::of(x, y, given)?;
-        let (partial, plain) = (without_rounding(it.both.r()), without_rounding(it.whole.r()));
+        let (partial, plain) = (it.both.r(), it.whole.r());
         let semipartial = partial * (it.both.y.squares / it.whole.y.squares).min(1.0).sqrt();
         Ok(Self { partial, semipartial, plain, n: Some(it.x.len()), source: Source::Scores(Box::new(it)) })
     }

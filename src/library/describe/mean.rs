@@ -35,7 +35,7 @@ builtins! {
 
         /// From a published mean, with its SD and n.
         fn(mean: Number, sd: Named<Sd>, n: Named<SampleSize>, level: Level, divisor: Divisor) -> Mean {
-            let moments = Moments { n, mean, squares: sd * sd * divisor.of(n) };
+            let moments = Moments::of_figures(n, mean, sd, divisor);
             Mean::new(mean, moments.into(), divisor, Basis::figures(n, level), None)
         }
     }

@@ -4,7 +4,6 @@ use super::working::{cited_figure, divisible};
 use crate::library::prelude::*;
 use crate::library::refusals::{must_square, squared};
 use crate::library::working::{by_case, deviation, divisor_symbol, mean_step, variance_steps};
-use crate::stats::correlation::without_rounding;
 use crate::stats::moments::{Comoments, Moments};
 
 builtins! {
@@ -102,7 +101,7 @@ impl Report for Covariance {
                 spoken(&constant.label)
             ));
         }
-        let (x, y, r) = (spoken(&x.label), spoken(&y.label), without_rounding(moments.r()));
+        let (x, y, r) = (spoken(&x.label), spoken(&y.label), moments.r());
         page.say(match r {
             _ if r.abs() < 0.1 => {
                 format!("In this sample, {x} and {y} show little or no straight-line relation.")

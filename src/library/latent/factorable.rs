@@ -4,6 +4,7 @@ use super::stray_value::stray_score;
 use crate::library::cautions::FEW_COMPLETE_ROWS;
 use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
+use crate::library::refusals::must_square_each;
 use crate::library::reliability::strays::Strays;
 use crate::limits::{FACTORED_ITEMS, FACTORS};
 use crate::present::Caution;
@@ -59,6 +60,7 @@ pub fn correlate(function: &str, items: &Items) -> Result<Correlations, Fault> {
 pub fn factorable(function: &str, items: &Items, matrix: &Covariances) -> Result<Correlations, Fault> {
     let in_code =
         |places: &[usize]| some_of(places.iter().map(|&place| code(&items.names[place])), MOST_NAMED);
+    must_square_each(items, |place| matrix.pair(place, place).x)?;
     Correlations::of(matrix, &(0..matrix.k).collect::<Vec<_>>()).map_err(|flaw| match flaw {
         Flaw::TooFewRows => Fault::undefined(format!(
             "`{function}` needs more people than items, but `{}` has {} and {}.",

@@ -5,6 +5,8 @@ use super::groups::Grouped;
 use crate::data::Cases;
 use crate::library::cautions::Whole;
 use crate::library::prelude::*;
+use crate::library::refusals::squared;
+use crate::stats::difference::combined_error;
 use crate::stats::moments::Moments;
 use crate::stats::t_test::TTest;
 use crate::value::Value;
@@ -62,21 +64,12 @@ result! {
 
 impl Difference {
     fn new(comparison: Comparison, source: Source, basis: Basis) -> Result<Self, Fault> {
-        let mut test = match &comparison {
+        let test = match &comparison {
             Comparison::WithValue { sample, mu } => TTest::one_sample(sample, *mu),
             Comparison::Paired { differences, .. } => TTest::one_sample(differences, 0.0),
             Comparison::Separate { samples, pooled: true } => TTest::pooled(samples),
             Comparison::Separate { samples, pooled: false } => TTest::welch(samples),
         };
-        // Scores that vary only by their rounding are equal. Pairs have been judged already, and figures are exact.
-        let size = match (&source, &comparison) {
-            (Source::Figures, _) | (_, Comparison::Paired { .. }) => 0.0,
-            (_, Comparison::WithValue { sample, .. }) => sample.mean.abs(),
-            (_, Comparison::Separate { samples: [a, b], .. }) => a.mean.abs().max(b.mean.abs()),
-        };
-        if test.sd < f64::EPSILON * size {
-            test.se = 0.0;
-        }
         let difference = Self { test, comparison, source, basis };
         difference.obstacle().map_or(Ok(difference), |message| Err(Fault::undefined(message)))
     }
@@ -142,7 +135,7 @@ impl Difference {
 
     /// With the number of rows that were left out.
     pub fn of_columns(scores: [Scores; 2], pooled: bool, level: f64) -> Result<(Self, usize), Fault> {
-        let samples = scores.each_ref().map(|x| Moments::of(x));
+        let samples = [squared(&scores[0])?, squared(&scores[1])?];
         let left_out = scores.iter().map(|x| x.cases.left_out()).sum();
         let basis = Basis::figures(samples[0].n + samples[1].n, level);
         Ok((Self::new(Comparison::Separate { samples, pooled }, Source::Columns(scores), basis)?, left_out))
@@ -170,19 +163,17 @@ impl Difference {
         pooled: bool,
         level: f64,
     ) -> Result<Self, Fault> {
-        let moments = |n: usize, mean, variance: f64| Moments { n, mean, squares: variance * divisor.of(n) };
         let sizes = [n[0], n[n.len() - 1]].map(usize::from_number);
-        let samples = [0, 1].map(|side| moments(sizes[side], mean[side], sd[side] * sd[side]));
+        let samples = [0, 1].map(|side| Moments::of_figures(sizes[side], mean[side], sd[side], divisor));
         let (comparison, n) = match r {
             Some(r) => {
-                let variance = (sd[0] - sd[1]).powi(2) + 2.0 * (1.0 - r) * sd[0] * sd[1];
-                (
-                    Comparison::Paired {
-                        samples,
-                        differences: moments(sizes[0], mean[0] - mean[1], variance),
-                    },
+                let differences = Moments::of_figures(
                     sizes[0],
-                )
+                    mean[0] - mean[1],
+                    combined_error(sd[0], sd[1], r),
+                    divisor,
+                );
+                (Comparison::Paired { samples, differences }, sizes[0])
             }
             None => (Comparison::Separate { samples, pooled }, sizes[0] + sizes[1]),
         };

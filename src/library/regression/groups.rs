@@ -3,7 +3,7 @@
 use crate::library::cautions::{end_of_tail, is_skewed, long_tail_to, upsets_a_mean};
 use crate::library::plots::naming::shortened;
 use crate::library::prelude::*;
-use crate::library::refusals::must_have_groups;
+use crate::library::refusals::{must_have_groups, must_square};
 use crate::present::Caution;
 use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{Moments, Shape};
@@ -34,7 +34,9 @@ impl Grouped {
             ))
             .help("`group=` takes the column that says which group each person is in."));
         }
-        Ok(Self { sums: OneWay::of(&y, &group.categories.codes, values.len()), y, group })
+        let sums = OneWay::of(&y, &group.categories.codes, values.len());
+        must_square(&y.label, &y, &sums.whole())?;
+        Ok(Self { y, group, sums })
     }
 
     pub fn count(&self) -> usize {
@@ -80,6 +82,9 @@ impl Grouped {
     }
 
     pub fn long_tail(&self, digits: Digits) -> Option<Caution> {
+        if self.sums.within == 0.0 {
+            return None;
+        }
         let (groups, codes) = (&self.sums.groups, &self.group.categories.codes);
         let deviations: Vec<f64> =
             self.y.iter().zip(codes).map(|(y, &code)| y - groups[code as usize].mean).collect();

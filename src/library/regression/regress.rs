@@ -56,8 +56,7 @@ builtins! {
             divisor: Divisor,
             level: Level,
         ) -> Regression {
-            let moments = |mean, sd: f64| Moments { n, mean, squares: sd * sd * divisor.of(n) };
-            let (x, y) = (moments(mean_x, sd_x), moments(mean_y, sd_y));
+let [x, y] = [(mean_x, sd_x), (mean_y, sd_y)].map(|(mean, sd)| Moments::of_figures(n, mean, sd, divisor));
             let products = r * sd_x * sd_y * divisor.of(n);
             Regression::of_figures(Comoments { x, y, products }, divisor, level)?
         }

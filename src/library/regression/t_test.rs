@@ -3,6 +3,7 @@
 use super::difference::{Difference, Figures};
 use super::groups::{Grouped, name_the_groups};
 use crate::library::prelude::*;
+use crate::library::refusals::squared;
 use crate::stats::moments::Moments;
 use crate::value::operators::lengths_differ;
 
@@ -52,7 +53,7 @@ builtins! {
             mu: Named<Number>,
             level: Level,
         ) -> Difference {
-            Difference::of_sample(Moments::of(&x), mu, Some(x), level)?
+            Difference::of_sample(squared(&x)?, mu, Some(x), level)?
         }
 
         /// Two columns.
@@ -84,7 +85,7 @@ builtins! {
             divisor: Divisor,
             level: Level,
         ) -> Difference {
-            Difference::of_sample(Moments { n, mean, squares: sd * sd * divisor.of(n) }, mu, None, level)?
+            Difference::of_sample(Moments::of_figures(n, mean, sd, divisor), mu, None, level)?
         }
 
         /// Two means, from summary figures.

@@ -7,6 +7,7 @@ use super::strays::Strays;
 use crate::data::{Cases, Cells};
 use crate::library::correlation::matrix::{must_have_pairs, on_columns};
 use crate::library::prelude::*;
+use crate::library::refusals::must_square_each;
 use crate::stats::alpha::{Variances, mean_r};
 use crate::stats::covariance::Covariances;
 use crate::stats::moments::Moments;
@@ -169,7 +170,7 @@ impl Alpha {
         }
         let has_gaps =
             deletion == Deletion::Pairwise && items.columns.iter().any(|cells| cells.missing_count() > 0);
-        let (moments, variances, matrix) = if has_gaps {
+        let (moments, variances, matrix): (Vec<_>, _, _) = if has_gaps {
             let matrix = on_columns(&items.columns, false, Covariances::of);
             if let Some((i, j)) = matrix.distinct_pairs().find(|&(i, j)| matrix.pair(i, j).x.n < 2) {
                 let (a, b) = (&items.names[i], &items.names[j]);
@@ -188,6 +189,7 @@ impl Alpha {
             let variances = Variances::of(&moments, &total);
             (moments, variances, OnceLock::new())
         };
+        must_square_each(&items, |place| moments[place])?;
         if variances.alpha().is_nan() || variances.alpha() > 1.0 {
             return Err(no_alpha(method.name, &items.label, variances, has_gaps));
         }

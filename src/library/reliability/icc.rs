@@ -4,7 +4,9 @@ use super::agreement::{few_rated, one_rater};
 use crate::data::Cells;
 use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
+use crate::library::refusals::is_constant;
 use crate::stats::intraclass::{Design, Model, TwoWay};
+use crate::stats::moments::Moments;
 use crate::value::Value;
 
 builtins! {
@@ -130,8 +132,8 @@ impl Icc {
         if table.icc(design).is_finite() && table.total().is_normal() && table.pooled_sd() > 0.0 {
             return Ok(Self { basis: Basis::of(cases, level), ratings, table, design, rules });
         }
-        let is_constant = |column: &Arc<Vec<f64>>| column.iter().all(|&rating| rating == column[0]);
-        Err(Fault::undefined(if numbers.iter().all(is_constant) {
+        let is_flat = |column: &Arc<Vec<f64>>| is_constant(column, &Moments::of(column));
+        Err(Fault::undefined(if numbers.iter().all(is_flat) {
             format!(
                 "Each rater in `{label}` gives every case the same rating, so nothing tells the cases apart."
             )

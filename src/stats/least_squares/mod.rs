@@ -115,8 +115,12 @@ impl Design {
             }
         }
         let outcome = &mut triangle[width - 1];
-        let rounding = noise(outcome, 0.0);
-        outcome[1..].iter_mut().filter(|part| part.abs() <= rounding).for_each(|part| *part = 0.0);
+        let is_rounding =
+            |part: f64| Moments { n, mean: means[width - 2], squares: part * part }.is_rounding();
+        // Where the residuals are only the rounding of the scores, so is any other part of that size.
+        let (least, is_exact) = (noise(outcome, 0.0), is_rounding(outcome[width - 1]));
+        let is_nothing = |part: f64| part.abs() <= least || is_exact && is_rounding(part);
+        outcome[1..].iter_mut().filter(|part| is_nothing(**part)).for_each(|part| *part = 0.0);
         Ok(Fit::new(n, means, triangle))
     }
 
