@@ -168,6 +168,16 @@ fn specimens() {
 }
 
 #[test]
+fn combined_estimates() {
+    let doubled = |times: u32| {
+        let steps = (0..times).map(|at| format!("let d{} = difference(d{at}, d{at}, r=0)\n", at + 1));
+        format!("let d0 = estimate(1, se=1)\n{}d{times}", steps.collect::<String>())
+    };
+    assert_eq!(codes(&doubled(COMBINED_ESTIMATES.ilog2())), []);
+    assert_refused(&doubled(60), "estimates");
+}
+
+#[test]
 fn rounds() {
     assert_refused(&format!("repeat({}, mean(normal(2)))", ROUNDS + 1), "10,000,000");
 }

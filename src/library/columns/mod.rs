@@ -5,8 +5,8 @@ mod band;
 mod join;
 mod making;
 mod recode;
-pub(super) mod rows;
-mod source;
+mod rows;
+pub(super) mod source;
 mod translation;
 mod wide;
 

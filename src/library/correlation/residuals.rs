@@ -148,6 +148,11 @@ impl Controlled {
     }
 
     pub fn of_figures([xy, xz, yz]: [f64; 3], n: Option<usize>) -> Result<Self, Fault> {
+        if let Some(n @ ..3) = n {
+            return Err(Fault::undefined(format!(
+                "Taking z out needs at least 3 cases, since a line fits any two exactly, but `n` is {n}."
+            )));
+        }
         let triangle = Triangle { xy, xz, yz };
         must_fit(triangle, ["r_xy", "r_xz", "r_yz"])?;
         if let Some((name, _)) = [("x", xz), ("y", yz)].into_iter().find(|(_, r)| r.abs() == 1.0) {

@@ -2,6 +2,7 @@
 
 use super::frequencies::{kind_of, values_of};
 use crate::data::{NamedColumn, Table};
+use crate::library::columns::source::free_name;
 use crate::library::plots::bars;
 use crate::library::prelude::*;
 use crate::limits::CROSSTAB_CELLS;
@@ -100,12 +101,11 @@ impl Crosstab {
     }
 
     fn table(&self, number: impl Fn(CrossCell) -> f64) -> Table {
+        let mut taken = [self.a.label.to_string()].into_iter().collect();
         let column = |(column, value): (usize, &Cell)| {
             let cells = (0..self.counts.row_totals.len()).map(|row| number(self.counts.cell(row, column)));
-            NamedColumn::new(
-                value.text().map_or_else(|| literal(value), String::from),
-                cells.collect::<Vec<_>>(),
-            )
+            let name = free_name(value.text().map_or_else(|| literal(value), String::from), &mut taken);
+            NamedColumn::new(name, cells.collect::<Vec<_>>())
         };
         let first = NamedColumn::new(self.a.label.clone(), values_of(&self.a));
         Table::new(

@@ -198,7 +198,7 @@ impl Pictured for Prediction {
             ),
             false => format!("These are the predictions for {}.", counted(self.values.len(), "person")),
         };
-        let basis = resting_on(&self.regression.basis).replacen("It", "The equation", 1);
+        let basis = resting_on(&self.regression.basis);
         Ok(Plot::single(format!("Predicted {y}"), caption([opening, reading, basis]), panel).on(self
             .regression
             .basis

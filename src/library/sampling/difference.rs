@@ -3,6 +3,7 @@
 use super::published::Published;
 use crate::library::cautions;
 use crate::library::prelude::*;
+use crate::limits::COMBINED_ESTIMATES;
 use crate::stats::difference::{Bracketed, combined_error, interval};
 use crate::stats::distribution::{Normal, PROBABLE_ERROR};
 use crate::value::Misfit;
@@ -33,7 +34,7 @@ builtins! {
             r: Named<Coefficient>,
             level: Level,
         ) -> Difference {
-            Difference { a, b, r, basis: Basis::figures(None, level) }
+            Difference::new(a, b, r, level)?
         }
     }
 }
@@ -63,6 +64,8 @@ pub struct Difference {
     b: Given<Estimate>,
     r: f64,
     basis: Basis,
+    /// How many estimates it combines, with those inside other differences. Each figure visits them all.
+    estimates: usize,
 }
 
 result! {
@@ -79,6 +82,19 @@ result! {
 }
 
 impl Difference {
+    fn new(a: Given<Estimate>, b: Given<Estimate>, r: f64, level: f64) -> Result<Self, Fault> {
+        let estimates = [&a, &b].map(|it| it.as_a::<Self>().map_or(1, |inner| inner.estimates)).iter().sum();
+        if estimates > COMBINED_ESTIMATES {
+            let message = format!(
+                "With the differences inside it, this one combines {estimates} estimates, but the limit is \
+                 {COMBINED_ESTIMATES}."
+            );
+            return Err(Fault::new(Code::Limit, message)
+                .help("Give an inner difference `d` as `estimate(d.value, se=d.se)`."));
+        }
+        Ok(Self { a, b, r, basis: Basis::figures(None, level), estimates })
+    }
+
     pub fn both(&self) -> [&Given<Estimate>; 2] {
         [&self.a, &self.b]
     }
