@@ -26,5 +26,5 @@ pub use keys::Keys;
 pub use labels::Labels;
 pub use memory::Memory;
 pub use origin::{Origin, Sample, Size};
-pub use rows::Rows;
+pub use rows::{Condition, Rows};
 pub use table::{NamedColumn, Notation, Table};

@@ -12,8 +12,25 @@ pub(super) type Picks = Arc<Vec<u32>>;
 pub struct Rows {
     total: usize,
     pub(super) picks: Option<Picks>,
-    /// The conditions that chose them, as the user wrote them.
-    conditions: Option<Arc<Vec<Arc<str>>>>,
+    conditions: Conditions,
+}
+
+/// What chose some rows.
+type Conditions = Option<Arc<Vec<Condition>>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    /// As the user wrote it, after `where`.
+    Typed(Arc<str>),
+    /// In words, such as `repeats are dropped`.
+    Described(Arc<str>),
+}
+
+impl Condition {
+    fn text(&self) -> &str {
+        let (Self::Typed(text) | Self::Described(text)) = self;
+        text
+    }
 }
 
 impl Rows {
@@ -42,12 +59,12 @@ impl Rows {
 
     /// What chose these rows, such as `sex == "female"`.
     pub fn condition(&self) -> Option<String> {
-        let conditions = self.conditions.as_ref()?;
-        let guarded = |condition: &Arc<str>| match conditions.len() > 1 && condition.contains(" or ") {
-            true => format!("({condition})"),
-            false => condition.to_string(),
-        };
-        Some(conditions.iter().map(guarded).collect::<Vec<_>>().join(" and "))
+        all_of(self.conditions.as_ref()?.iter())
+    }
+
+    /// As much of [`Rows::condition`] as can be typed after `where`.
+    pub fn typed_condition(&self) -> Option<String> {
+        all_of(self.conditions.as_ref()?.iter().filter(|condition| matches!(condition, Condition::Typed(_))))
     }
 
     /// The present rows at `places`, which ascend.
@@ -59,10 +76,10 @@ impl Rows {
     }
 
     /// The present rows for which `keep` is true, chosen by `condition`.
-    pub fn filter(&self, keep: &[Option<bool>], condition: &Arc<str>) -> Self {
+    pub fn filter(&self, keep: &[Option<bool>], condition: Condition) -> Self {
         let kept = keep.iter().map(|&keep| keep == Some(true));
         let places = compact(0.., kept.clone(), kept.filter(|&keep| keep).count());
-        let conditions = joined(&self.conditions, &Some(Arc::new(vec![condition.clone()])));
+        let conditions = joined(&self.conditions, &Some(Arc::new(vec![condition])));
         Self { conditions, ..self.pick(places) }
     }
 
@@ -105,7 +122,17 @@ impl Rows {
     }
 }
 
-fn joined(a: &Option<Arc<Vec<Arc<str>>>>, b: &Option<Arc<Vec<Arc<str>>>>) -> Option<Arc<Vec<Arc<str>>>> {
+/// Conditions joined by `and`, if there are any.
+fn all_of<'a>(conditions: impl Iterator<Item = &'a Condition>) -> Option<String> {
+    let texts: Vec<&str> = conditions.map(Condition::text).collect();
+    let guarded = |text: &&str| match texts.len() > 1 && text.contains(" or ") {
+        true => format!("({text})"),
+        false => text.to_string(),
+    };
+    (!texts.is_empty()).then(|| texts.iter().map(guarded).collect::<Vec<_>>().join(" and "))
+}
+
+fn joined(a: &Conditions, b: &Conditions) -> Conditions {
     match (a, b) {
         (Some(a), Some(b)) if !Arc::ptr_eq(a, b) => Some(Arc::new(
             a.iter().chain(b.iter().filter(|condition| !a.contains(condition))).cloned().collect(),
@@ -149,6 +176,16 @@ mod tests {
         );
         assert_eq!(places_in(&[2, 2, 4], &[2, 2, 2, 4]), [0, 1, 1, 2]);
         assert_eq!(places_in(&[], &[1]), [NONE]);
+    }
+
+    #[test]
+    fn a_condition_can_be_typed_whatever_its_words() {
+        let typed = r#"note == "pens are dropped and lost""#;
+        let distinct = Rows::all(1).filter(&[Some(true)], Condition::Described("repeats go".into()));
+        let both = distinct.filter(&[Some(true)], Condition::Typed(typed.into()));
+        assert_eq!(distinct.typed_condition(), None);
+        assert_eq!(both.typed_condition().as_deref(), Some(typed));
+        assert_eq!(both.condition(), Some(format!("repeats go and {typed}")));
     }
 
     #[test]

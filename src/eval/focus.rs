@@ -5,7 +5,7 @@
 
 use super::{Evaluated, Evaluator, Local};
 use crate::check::typed::{Expr, Over, Slot};
-use crate::data::{Rows, Table};
+use crate::data::{Condition, Rows, Table};
 use crate::diagnostic::Fault;
 use crate::source::Span;
 use crate::value::operators::{Branch, Live, lengths_differ, line_up};
@@ -201,6 +201,6 @@ impl<'a> Evaluator<'a> {
             kind: NoteKind::LeftOut(condition.label.clone()),
             count: cells.missing_count(),
         });
-        test.rows().filter(&cells.truths(), &condition.label)
+        test.rows().filter(&cells.truths(), Condition::Typed(condition.label.clone()))
     }
 }

@@ -1,7 +1,6 @@
 //! The cautions that a look at a scatterplot would raise: a stray case, a curve, a pile at the end of a scale.
 
 use super::selection::restricted;
-use crate::library::columns::rows::typed_condition;
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::scatter::{Curve, Pile};
@@ -16,8 +15,11 @@ pub fn how_to_leave_out<'a>(case: usize, variables: impl IntoIterator<Item = &'a
     let Some(scores) = variables.into_iter().find(is_unique) else {
         return "Check that it was entered correctly, and report both figures.".into();
     };
-    let earlier =
-        typed_condition(scores.cases.rows()).map_or(String::new(), |condition| format!("({condition}) and "));
+    let earlier = scores
+        .cases
+        .rows()
+        .typed_condition()
+        .map_or(String::new(), |condition| format!("({condition}) and "));
     format!(
         "Check that it was entered correctly; `where {earlier}{} != {}` leaves it out.",
         scores.label, scores[case]

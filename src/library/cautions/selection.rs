@@ -1,6 +1,5 @@
 //! What choosing rows does to a relation: it may narrow a range, or hold a third variable constant.
 
-use crate::library::columns::rows::typed_condition;
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::covariance::complete_pairs;
@@ -20,7 +19,7 @@ const NOT_VARIABLES: [&str; 7] = ["and", "or", "not", "in", "true", "false", "mi
 
 /// The `where` that repeats the choice of these rows, with a space before it.
 pub fn same_rows(scores: &Scores) -> String {
-    typed_condition(scores.cases.rows()).map_or(String::new(), |condition| format!(" where {condition}"))
+    scores.cases.rows().typed_condition().map_or(String::new(), |condition| format!(" where {condition}"))
 }
 
 pub fn restricted(text: String) -> Caution {
@@ -30,7 +29,7 @@ pub fn restricted(text: String) -> Caution {
 /// If the choice of rows has clearly cut the spread of the scores: the share of the SD that is left,
 /// and a sentence that says so.
 pub fn cut(Scores { label, values, column, .. }: &Scores, digits: Digits) -> Option<(f64, String)> {
-    let condition = typed_condition(column.rows())?;
+    let condition = column.rows().typed_condition()?;
     // Leaving out a stray case or two narrows the spread too, but selects no group.
     if column.rows().total().saturating_sub(column.len()) <= 2 {
         return None;
@@ -86,7 +85,7 @@ pub struct Third(Vec<String>);
 impl Third {
     /// For the rows of `scores`, which are related to the variables called `others`.
     pub fn of(scores: &Scores, others: &[&str]) -> Option<Self> {
-        let condition = typed_condition(scores.column.rows())?;
+        let condition = scores.column.rows().typed_condition()?;
         let is_third = others.iter().chain([&&*scores.label]).all(|label| !is_chosen_on(&condition, label));
         is_third.then(|| Self(variables(&condition).into_iter().map(String::from).collect()))
     }

@@ -2,7 +2,7 @@
 
 use super::source::{Shape, Source, key_at, named, names_in, trusted};
 use crate::data::ordering::sorted;
-use crate::data::{Cells, Keys, MISSING_CODE, Rows, Table};
+use crate::data::{Cells, Condition, Keys, MISSING_CODE, Rows, Table};
 use crate::library::prelude::*;
 
 choice! { enum Keep { First = "first", Last = "last" } }
@@ -121,16 +121,6 @@ fn distinct_table(call: &CallTypes) -> Result<Type, Fault> {
     fewer_rows(call)
 }
 
-/// Ends the condition that `distinct` leaves on its rows, which is prose.
-const DROPPED: &str = " are dropped";
-
-/// As much of what chose these rows as can be typed after `where`.
-pub fn typed_condition(rows: &Rows) -> Option<String> {
-    let condition = rows.condition()?;
-    let parts: Vec<&str> = condition.split(" and ").filter(|part| !part.ends_with(DROPPED)).collect();
-    (!parts.is_empty()).then(|| parts.join(" and "))
-}
-
 fn without_repeats(
     source: &Source,
     on: Option<&[Arc<str>]>,
@@ -169,6 +159,7 @@ fn without_repeats(
     }
     // As a condition, it shows beside each result, and `use` says when it is lifted.
     let condition =
-        format!("repeats{}{DROPPED}", on.map_or(String::new(), |on| format!(" of {}", on.join(" with "))));
-    Ok((if n == 0 { table.clone() } else { table.seen_on(rows.filter(&stays, &condition.into())) }, notes))
+        format!("repeats{} are dropped", on.map_or(String::new(), |on| format!(" of {}", on.join(" with "))));
+    let condition = Condition::Described(condition.into());
+    Ok((if n == 0 { table.clone() } else { table.seen_on(rows.filter(&stays, condition)) }, notes))
 }

@@ -1,7 +1,6 @@
 //! Code for a caution to suggest, which reads the same scores and rows as the call that raised it.
 
 use crate::data::names::plain;
-use crate::library::columns::rows::typed_condition;
 use crate::library::prelude::*;
 
 /// What a table is called in a suggestion that has to name it first.
@@ -53,7 +52,7 @@ pub fn some_columns(items: &Items, places: &[usize]) -> (String, String) {
 
 /// The `where` that keeps a call to the rows of these items, if it needs one.
 pub fn same_rows(items: &Items) -> String {
-    let condition = typed_condition(items.cases.rows());
+    let condition = items.cases.rows().typed_condition();
     let is_outside = |condition: &String| !source(items).contains(&format!("where {condition}"));
     condition.filter(is_outside).map_or(String::new(), |condition| format!(" where {condition}"))
 }
