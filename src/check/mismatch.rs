@@ -65,12 +65,7 @@ impl Checker<'_> {
         let first_is_wrong = wrong_types.clone().any(|place| site.bound[place] == Some(0));
         let error = match misfits.first() {
             None => return,
-            Some(_)
-                if values.len() > 1
-                    && let Some(error) = self.needs_list(site, values) =>
-            {
-                error
-            }
+            Some(_) if let Some(error) = self.needs_list(site, values) => error,
             Some(&Misfit::UnknownName(at)) if let Some(name) = &arguments[at].label => {
                 unknown_argument(site, name, &values[at].ty)
             }
@@ -116,20 +111,27 @@ impl Checker<'_> {
 
     /// `mean(1, 2, 3)` or `alpha(a, b, c)`, where one list or table is wanted.
     fn needs_list(&self, site: &Site, values: &[Expr]) -> Option<Diagnostic> {
-        let all = |test: fn(&Type) -> bool| {
-            values.iter().all(|value| test(value.ty.plain()))
-                && site.written.iter().all(|written| written.name.is_none())
-        };
-        let (singles, columns) =
-            (all(|ty| matches!(ty, Type::Single(Kind::Number))), all(|ty| matches!(ty, Type::Column(..))));
+        let (unnamed, named) = site.written.split_at(site.unnamed().len());
+        if unnamed.len() < 2 || unnamed.iter().any(|written| written.name.is_some()) {
+            return None;
+        }
+        let values = &values[..unnamed.len()];
+        let all = |test: fn(&Type) -> bool| values.iter().all(|value| test(value.ty.plain()));
+        // Numbers beside a named argument are more likely figures that lack their names.
+        let singles = named.is_empty() && all(|ty| matches!(ty, Type::Single(Kind::Number)));
+        let columns = all(|ty| matches!(ty, Type::Column(..)));
         // If columns of numbers would do as they stand, the mistake is in what one of them holds.
         let numbers = Type::spread(Kind::Number, Some(RowsType::loose(None)));
         let takes_apart =
             any_form_fits(site.builtin, &vec![None; values.len()], &vec![&numbers; values.len()]);
-        let mut forms =
-            site.builtin.forms.iter().filter(|form| {
-                form.parameters.iter().filter(|parameter| parameter.is_required()).count() == 1
-            });
+        let is_lacking = |parameter: &&Parameter| {
+            parameter.is_required()
+                && named.iter().all(|written| written.name.as_deref() != Some(parameter.name))
+        };
+        let mut forms = site.builtin.forms.iter().filter(|form| {
+            form.parameters.first().filter(is_lacking).is_some()
+                && form.parameters.iter().filter(is_lacking).count() == 1
+        });
         let wanted = forms.find_map(|form| match form.parameters[0].spec.accepts {
             Accepts::Numbers(_) | Accepts::Column | Accepts::Columns if singles => Some("one list of values"),
             Accepts::Items(_) | Accepts::Table | Accepts::Columns if columns && !takes_apart => {

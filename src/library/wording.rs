@@ -5,6 +5,7 @@ use super::frame::Scores;
 use crate::data::{Cases, Notation};
 use crate::present::digits::exact;
 use crate::present::{CasesUsed, Digits, Format, Page};
+use crate::rounding::settled;
 use crate::value::show::condition;
 use crate::value::{Basis, Estimator};
 use crate::words::{code, count, counted};
@@ -33,7 +34,7 @@ pub fn headline_on(page: &mut Page, figures: impl IntoIterator<Item = String>, b
 
 /// A confidence level: `95%`.
 pub fn level_percent(level: f64) -> String {
-    format!("{}%", exact(level * 100.0))
+    format!("{}%", exact(settled(level * 100.0)))
 }
 
 /// `p = .046`, if there is a test.
@@ -142,6 +143,6 @@ pub fn degrees(df: f64, digits: Digits) -> String {
 
 /// A share as the percentage that agrees with its printed figure: 1% for .01, though it be .007.
 pub fn as_percent(share: f64, digits: Digits) -> String {
-    let printed = digits.format(Notation::Coefficient, f64::NAN).as_printed(share);
+    let printed = digits.coefficients().as_printed(share);
     Digits(digits.0.map(|decimals| decimals.saturating_sub(2))).percent(printed)
 }

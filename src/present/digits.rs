@@ -34,6 +34,16 @@ impl Digits {
         Format { notation, decimals, noise }
     }
 
+    /// The format of a number whose error is not known.
+    pub fn usual(self, notation: Notation) -> Format {
+        self.format(notation, f64::NAN)
+    }
+
+    /// The usual format of a correlation or a reliability.
+    pub fn coefficients(self) -> Format {
+        self.usual(Notation::Coefficient)
+    }
+
     /// A format for values on the scale of `size`, which shows at least two of its digits.
     pub fn scaled(self, size: f64) -> Format {
         self.format(Notation::Plain, size / 10.0)
@@ -46,17 +56,17 @@ impl Digits {
 
     /// A correlation or a reliability: `.60`.
     pub fn coefficient(self, x: f64) -> String {
-        self.format(Notation::Coefficient, f64::NAN).show(x)
+        self.coefficients().show(x)
     }
 
     /// A share, given from 0 to 1: `69%`, `9.5%`.
     pub fn percent(self, share: f64) -> String {
-        self.format(Notation::Percent, f64::NAN).show(share)
+        self.usual(Notation::Percent).show(share)
     }
 
     /// `p = .046` or `p < .001`.
     pub fn p(self, p: f64) -> String {
-        match self.format(Notation::PValue, f64::NAN).show(p) {
+        match self.usual(Notation::PValue).show(p) {
             shown if shown.starts_with(['<', '>']) => format!("p {shown}"),
             shown => format!("p = {shown}"),
         }
@@ -90,7 +100,7 @@ impl Digits {
     pub fn column(self, notation: Notation, values: &[f64]) -> Format {
         let present = || values.iter().copied().filter(|value| !value.is_nan());
         if notation != Notation::Plain {
-            return self.format(notation, f64::NAN);
+            return self.usual(notation);
         }
         let exact = (0..=3).find(|&decimals| present().all(|value| round(value, decimals as i32) == value));
         let largest = present().map(f64::abs).fold(0.0, f64::max);
@@ -226,10 +236,7 @@ mod tests {
     #[test]
     fn in_a_table_a_tiny_value_keeps_the_decimals_of_its_column() {
         assert_eq!([-0.004, 0.005].map(|x| USUAL.scaled(1.0).in_table(x)), ["0.00", "0.01"]);
-        assert_eq!(
-            [0.004, 0.25].map(|x| USUAL.format(Notation::Percent, f64::NAN).in_table(x)),
-            ["0%", "25%"]
-        );
+        assert_eq!([0.004, 0.25].map(|x| USUAL.usual(Notation::Percent).in_table(x)), ["0%", "25%"]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Declaration, Field, Value};
 use crate::data::names::NameIndex;
-use crate::data::{Cells, Kind, Labels, Memory, truth_of};
+use crate::data::{Cell, Cells, Kind, Labels, Memory, truth_of};
 use crate::diagnostic::{Diagnostic, Fault};
 
 #[derive(Clone, Debug)]
@@ -315,6 +315,17 @@ impl CallTypes {
 
     pub fn constant(&self, parameter: &str) -> Option<&Value> {
         self.argument(parameter)?.constant.as_ref()
+    }
+
+    /// An argument that is one value, known before the run.
+    pub fn cell(&self, parameter: &str) -> Option<&Cell> {
+        self.constant(parameter)?.as_cell()
+    }
+
+    /// The arguments of these parameters, if they all are single numbers that are known before the run.
+    pub fn figures<const N: usize>(&self, parameters: [&str; N]) -> Option<[f64; N]> {
+        let figures = parameters.map(|parameter| self.cell(parameter).map_or(f64::NAN, Cell::number));
+        figures.iter().all(|figure| !figure.is_nan()).then_some(figures)
     }
 
     /// A data column's values, if they are known and the call is sure to meet every one.

@@ -46,8 +46,8 @@ pub fn few_cases(n: usize, consequence: &str) -> Option<Caution> {
 }
 
 /// As [`few_cases`], below [`VERY_FEW_CASES`].
-pub fn very_few_cases(n: Option<usize>, consequence: &str) -> Option<Caution> {
-    few_cases(n.filter(|&n| n < VERY_FEW_CASES)?, consequence)
+pub fn very_few_cases(n: impl Into<Option<usize>>, consequence: &str) -> Option<Caution> {
+    few_cases(n.into().filter(|&n| n < VERY_FEW_CASES)?, consequence)
 }
 
 /// A skew from this size on moves the shares of the normal curve by enough to matter.

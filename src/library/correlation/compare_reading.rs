@@ -153,7 +153,7 @@ impl Report for Comparison {
             );
         }
         let consequence = "only a huge difference would show. Collect more before you rely on this.";
-        page.caution(very_few_cases(Some(fewest), consequence));
+        page.caution(very_few_cases(fewest, consequence));
     }
 
     fn explain(&self, page: &mut Page) {

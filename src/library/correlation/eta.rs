@@ -190,7 +190,7 @@ impl Report for Eta {
             "Differences between the {} groups of {} accounted for {} of the variance in {}",
             count(self.sums.groups.len()),
             spoken(&self.group.label),
-            digits.percent(digits.format(Notation::Coefficient, f64::NAN).as_printed(share)),
+            digits.percent(digits.coefficients().as_printed(share)),
             spoken(&self.y.label)
         );
         let size = format!("η² = {}", digits.coefficient(share));
@@ -214,7 +214,7 @@ impl Report for Eta {
             [group.mean, group.sd(Divisor::NMinusOne)].map(|x| format.show(x))
         }));
         let (rule, groups) = (&VarianceRules::RULES[0], if self.bins.is_some() { "bins" } else { "groups" });
-        let format = digits.format(Notation::Coefficient, f64::NAN);
+        let format = digits.coefficients();
         let grade = rule.grade(share, format);
         page.say(match share {
             0.0 => format!(

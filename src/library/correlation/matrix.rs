@@ -38,20 +38,6 @@ pub fn must_have_pairs(function: &str, items: &Items) -> Result<(), Fault> {
     Err(Fault::new(code, format!("`{function}` {rule}, but `{}` has {}.", items.label, count(k))))
 }
 
-/// Advice for columns that were given one by one where a table is wanted.
-pub fn as_one_table(site: &Site, error: Diagnostic) -> Diagnostic {
-    let unnamed: Vec<&Written> = site.written.iter().filter(|written| written.name.is_none()).collect();
-    match &unnamed[..] {
-        [first, .., last] if unnamed.iter().all(|written| written.ty.content().is_some()) => {
-            let columns: Vec<&str> = unnamed.iter().map(|written| &*written.text).collect();
-            error
-                .help("Square brackets make one table of several columns.")
-                .fix(first.span.to(last.span), format!("[{}]", columns.join(", ")))
-        }
-        _ => error,
-    }
-}
-
 /// The header of the column that names the rows, which none of `names` has.
 fn first_header<'a>(names: impl Iterator<Item = &'a str> + Clone) -> String {
     let mut header = String::from("variable");
@@ -179,7 +165,7 @@ impl<P: Pairwise> Matrix<P> {
             self.distinct_pairs().partition(|&(i, j)| !pairs.r(i, j).is_nan());
         let size = |&(i, j): &(usize, usize)| pairs.r(i, j).abs();
         if let Some(&(i, j)) = defined.iter().min_by(|a, b| size(b).total_cmp(&size(a))) {
-            let format = page.digits.format(Notation::Coefficient, f64::NAN);
+            let format = page.digits.coefficients();
             page.say(format!(
                 "The {}correlation is that of {} with {}: {}, which is {} ({}).",
                 if defined.len() > 1 { "strongest " } else { "only " },
@@ -240,13 +226,6 @@ impl<P: Pairwise> Matrix<P> {
     }
 }
 
-/// Alone, a tiny r takes more decimals. In a table that would make the least of the entries look the largest.
-pub fn in_line(r: f64, digits: Digits) -> String {
-    let zero = digits.coefficient(0.0);
-    let decimals = zero.trim_start_matches('.').len();
-    if crate::rounding::round(r, decimals as i32) == 0.0 { zero } else { digits.coefficient(r) }
-}
-
 impl<P: Pairwise> Report for Matrix<P> {
     fn apa(&self, digits: Digits) -> Option<String> {
         let (pairs, k, kind) = (&self.pairs, self.items.names.len(), self.pairs.kind());
@@ -289,7 +268,7 @@ impl<P: Pairwise> Report for Matrix<P> {
         ]);
         page.grid(self.triangle("r", |i, j| {
             let mark = MARKS.iter().find(|(edge, _)| pairs.p(i, j) < *edge).map_or("", |(_, mark)| mark);
-            in_line(pairs.r(i, j), digits) + mark
+            digits.coefficients().in_table(pairs.r(i, j)) + mark
         }));
         if fewest < most {
             page.grid(self.triangle("n", |i, j| count(pairs.n(i, j))));

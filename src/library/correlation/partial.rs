@@ -95,8 +95,7 @@ builtins! {
 
 /// For three columns or three figures in a row, where nothing says which is taken out.
 fn name_the_given(site: &Site, error: Diagnostic) -> Diagnostic {
-    let unnamed: Vec<&Written> = site.written.iter().filter(|written| written.name.is_none()).collect();
-    let [x, y, z] = unnamed[..] else { return error };
+    let [x, y, z] = site.unnamed()[..] else { return error };
     match z.ty.rows() {
         _ if error.code != Code::WrongArguments && error.code != Code::WrongType => error,
         Some(_) => {
@@ -245,7 +244,7 @@ impl Report for Semipartial {
             0.0 => format!(
                 "The part of {x} that can't be predicted from {z} has no straight-line relation with {y}."
             ),
-            &r if is_next_to_none(r, digits.format(Notation::Coefficient, f64::NAN)) => format!(
+            &r if is_next_to_none(r, digits.coefficients()) => format!(
                 "The part of {x} that can't be predicted from {z} has next to no straight-line relation with {y}."
             ),
             _ => format!( "Being higher in {x} than would be predicted from {z} goes with {} {y} in this sample.",

@@ -1,6 +1,6 @@
 //! Pearson's product-moment correlation.
 
-use super::matrix::{as_one_table, matrix, matrix_type};
+use super::matrix::{matrix, matrix_type};
 use super::pair::Pair;
 use super::pictures;
 use super::result::{Cited, Correlation, Measure, Reading};
@@ -69,11 +69,10 @@ builtins! {
 
 fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
     let is_numeric = |written: &Written| written.ty.content().map(Content::is_numeric);
-    let unnamed: Vec<&Written> = site.written.iter().filter(|written| written.name.is_none()).collect();
+    let unnamed = site.unnamed();
     let (scores, groups) = match (error.code, &unnamed[..]) {
         (Code::WrongType, &[x, y]) if (is_numeric(x), is_numeric(y)) == (Some(true), Some(false)) => (x, y),
         (Code::WrongType, &[x, y]) if (is_numeric(x), is_numeric(y)) == (Some(false), Some(true)) => (y, x),
-        (_, [_, _, _, ..]) => return as_one_table(site, error),
         _ => return error,
     };
     error
@@ -103,7 +102,7 @@ fn by_method(site: &Site, error: Diagnostic) -> Diagnostic {
         Some(name) => format!("{name}={}", written.text),
         None => written.text.to_string(),
     };
-    match others.iter().filter(|written| written.name.is_none()).count() {
+    match site.unnamed().len() {
         2 => error.fix(
             site.span,
             format!("{function}({})", others.iter().map(as_typed).collect::<Vec<_>>().join(", ")),

@@ -207,7 +207,7 @@ impl Report for Crosstab {
             Ok(test) => test,
             Err(fault) => return page.say(fault.message),
         };
-        let (rule, format) = (&CorrelationRules::RULES[0], digits.format(Notation::Coefficient, f64::NAN));
+        let (rule, format) = (&CorrelationRules::RULES[0], digits.coefficients());
         let w = if shorter > 1 { format!("w = {}; ", format.show(cohens_w)) } else { String::new() };
         let size = format!("{} ({w}{})", rule.grade(cohens_w, format), rule.source);
         if p < 0.05 {

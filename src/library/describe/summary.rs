@@ -149,7 +149,7 @@ impl Summary {
                 let (scaled, scores) = (digits.scaled(*sd), digits.column(Notation::Plain, &shown));
                 cells.extend([*mean, *sd].map(|x| scaled.show(x)));
                 cells.extend(shown.map(|x| scores.show(x)));
-                let format = digits.format(Notation::Plain, f64::NAN);
+                let format = digits.usual(Notation::Plain);
                 cells.extend([shape.skew, shape.kurtosis].map(|x| format.show(crate::rounding::round(x, 2))));
             }
             Summarised::Categories { distinct, commonest, tied } => {

@@ -46,6 +46,11 @@ impl Site {
         self.bound[parameter].map(|place| &self.written[place])
     }
 
+    /// The arguments that are given by their place.
+    pub fn unnamed(&self) -> Vec<&Written> {
+        self.written.iter().filter(|written| written.name.is_none()).collect()
+    }
+
     /// An error about the arguments, with the built-in's own advice.
     pub fn advised(&self, error: Diagnostic) -> Diagnostic {
         self.builtin.advice.iter().fold(error, |error, advise| advise(self, error))

@@ -131,7 +131,7 @@ impl Item {
 
 /// The format by which items are graded where `set digits` has no say.
 pub fn usual_format() -> Format {
-    Digits::default().format(Notation::Coefficient, f64::NAN)
+    Digits::default().coefficients()
 }
 
 fn is_marks(cells: &Cells, contrast: &Contrast) -> bool {

@@ -168,7 +168,7 @@ impl ItemAnalysis {
 impl Report for ItemAnalysis {
     fn report(&self, page: &mut Page) {
         let (alpha, digits, findings) = (&self.alpha, page.digits, self.findings());
-        let (k, format) = (alpha.variances.k, digits.format(Notation::Coefficient, f64::NAN));
+        let (k, format) = (alpha.variances.k, digits.coefficients());
         let shown = estimate_headline(page, alpha, [counted(k, "item")]);
         if findings.are_marks {
             page.cautions.retain(|caution| caution.code != "reversed_item");
@@ -244,7 +244,7 @@ impl Report for ItemAnalysis {
         let (Findings { items, are_marks, .. }, shown) = (self.findings(), Shown::of(&self.alpha, digits));
         let [mean, sd] =
             [self.alpha.mean_total(), self.alpha.variances.total.sqrt()].map(|x| digits.measure(x));
-        let format = digits.format(Notation::Coefficient, f64::NAN);
+        let format = digits.coefficients();
         let claim = format!(
             "Across {}, {} {} and discrimination (upper minus lower {GROUP_PERCENT}%{}) {}; the total score \
              (⟨M⟩ = {mean}, ⟨SD⟩ = {sd}) had an internal consistency of α = {}",

@@ -4,7 +4,7 @@ use super::advice::{down_a_column, unmarked};
 use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
 use crate::stats::totals::row_scores;
-use crate::value::{Value, show};
+use crate::value::show;
 
 /// Up to this many items, `explain` writes out each term, and it does so for this many people.
 const MOST_TERMS: usize = 12;
@@ -84,7 +84,7 @@ fn within_reach(needed: usize, k: usize, label: &str) -> Result<(), Fault> {
 }
 
 fn score_type(call: &CallTypes) -> Result<Type, Fault> {
-    let needed = call.constant("min_answered").and_then(Value::as_cell);
+    let needed = call.cell("min_answered");
     if let (Type::Table(table, _), Some(items), Some(needed)) =
         (call.ty("items"), call.argument("items"), needed)
         && !table.open

@@ -46,11 +46,7 @@ impl Dif {
                 show(item.delta()),
                 if low.is_finite() { format!("{} to {}", show(low), show(high)) } else { String::new() },
                 show(item.chi2()),
-                if item.p().is_nan() {
-                    String::new()
-                } else {
-                    digits.format(Notation::PValue, f64::NAN).show(item.p())
-                },
+                if item.p().is_nan() { String::new() } else { digits.usual(Notation::PValue).show(item.p()) },
                 self.class(item).unwrap_or_default().into(),
                 self.favoured(item).map_or(String::new(), |side| clipped(&self.name(side), 24)),
             ]);

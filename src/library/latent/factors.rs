@@ -2,7 +2,6 @@
 
 use super::factorable::{correlate, must_be_enough, must_have_settled, remedy};
 use crate::data::{Cells, NamedColumn, Table};
-use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
 use crate::stats::factors::correlations::Correlations;
 use crate::stats::factors::fit::most_factors;
@@ -30,7 +29,6 @@ builtins! {
     #[search("factanal", "factor analysis", "exploratory factor analysis", "efa", "fa", "factor loadings")]
     #[search("varimax", "oblimin", "communality", "kmo", "bartlett's test of sphericity", "rmsea")]
     #[related(parallel_analysis, omega, alpha, r)]
-    #[advice(as_one_table)]
     #[advice(how_many)]
     #[example(
         "let worry = normal(300)",
@@ -136,7 +134,7 @@ fn must_suit(label: &str, k: usize, m: usize) -> Result<(), Fault> {
 
 /// The number of factors, if it is known before the run and allowed.
 fn known_count(call: &CallTypes) -> Option<usize> {
-    FactorCount::from_number(call.constant("n")?.as_cell()?.number())
+    FactorCount::from_number(call.cell("n")?.number())
 }
 
 fn checked_type(call: &CallTypes) -> Result<Type, Fault> {

@@ -6,7 +6,6 @@ use super::factorable::{
 };
 use super::factors::{Factors, Rotation, factor_name};
 use crate::library::cautions::few_cases;
-use crate::library::correlation::matrix::in_line;
 use crate::library::prelude::*;
 use crate::present::Format;
 use crate::stats::factors::fit::Test;
@@ -27,7 +26,7 @@ const NEARLY_ONE: f64 = 0.8;
 const STABLE_CASES: usize = 100;
 
 fn two_places(digits: Digits) -> Format {
-    digits.format(Notation::Coefficient, f64::NAN)
+    digits.coefficients()
 }
 
 impl Factors {
@@ -62,19 +61,26 @@ impl Factors {
             Grid::labelled(["item".into()].into_iter().chain(factors).chain(["communality".into()]));
         for (item, homes) in homes.iter().enumerate().take(MOST_ROWS) {
             let loading = |factor: usize| {
-                in_line(self.rotated.loadings[(item, factor)], digits)
+                digits.coefficients().in_table(self.rotated.loadings[(item, factor)])
                     + if homes.contains(&factor) { "*" } else { "" }
             };
             let (name, communality) = (clipped(&self.items.names[item], 24), self.solution.communality(item));
             grid.row(
-                [name].into_iter().chain((0..self.m()).map(loading)).chain([in_line(communality, digits)]),
+                [name]
+                    .into_iter()
+                    .chain((0..self.m()).map(loading))
+                    .chain([digits.coefficients().in_table(communality)]),
             );
         }
         if homes.len() > MOST_ROWS {
             grid.row([format!("{} more", homes.len() - MOST_ROWS)]);
         }
         let shares = self.variances().into_iter().map(|row| row.share).chain([self.explained()]);
-        grid.row(["share of variance".into()].into_iter().chain(shares.map(|share| in_line(share, digits))));
+        grid.row(
+            ["share of variance".into()]
+                .into_iter()
+                .chain(shares.map(|share| digits.coefficients().in_table(share))),
+        );
         grid
     }
 
@@ -135,7 +141,7 @@ impl Factors {
             2 => "The two factors".into(),
             _ => format!("The closest factors, {} and {},", factor_name(pair.0), factor_name(pair.1)),
         };
-        page.say(format!("{which} correlate {}, {meaning}.", in_line(r(&pair), page.digits)));
+        page.say(format!("{which} correlate {}, {meaning}.", page.digits.coefficients().in_table(r(&pair))));
     }
 
     /// The fit of one factor fewer, if that is the better choice.
@@ -194,7 +200,7 @@ impl Factors {
                 m + 1
             ));
         } else if let Some(fewer) = self.fewer() {
-            let rmsea = in_line(fewer.rmsea(), digits);
+            let rmsea = digits.coefficients().in_table(fewer.rmsea());
             page.say(format!("One factor fewer does about as well (RMSEA = {rmsea}), so try `n={}`.", m - 1));
         } else if m > 1 && !thin.is_empty() && self.rotation != Rotation::Unrotated {
             let thin = listed(thin, "and");
@@ -221,7 +227,7 @@ impl Factors {
             _ => vec![
                 format!("{symbol}({}) = {}", test.df, digits.measure(test.chi2)),
                 p,
-                format!("RMSEA = {}", in_line(test.rmsea(), digits)),
+                format!("RMSEA = {}", digits.coefficients().in_table(test.rmsea())),
             ],
         }
     }
@@ -241,11 +247,9 @@ impl Report for Factors {
         if self.rotation == Rotation::Oblimin && self.m() > 2 {
             let mut grid = Grid::labelled(["r".into()].into_iter().chain((0..self.m() - 1).map(factor_name)));
             for i in 1..self.m() {
-                grid.row(
-                    [factor_name(i)]
-                        .into_iter()
-                        .chain((0..i).map(|j| in_line(self.rotated.correlations[(i, j)], digits))),
-                );
+                grid.row([factor_name(i)].into_iter().chain(
+                    (0..i).map(|j| digits.coefficients().in_table(self.rotated.correlations[(i, j)])),
+                ));
             }
             page.grid(grid);
         }

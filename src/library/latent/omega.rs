@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use super::factorable::{FEWEST_ITEMS, factorable, must_be_enough, must_have_settled, remedy};
-use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
 use crate::library::reliability::alpha::{Alpha, Deletion, Method};
 use crate::stats::factors::correlations::Correlations;
@@ -23,7 +22,6 @@ builtins! {
     #[search("mcdonald", "mcdonald's omega", "omega total", "coefficient omega", "composite reliability")]
     #[search("congeneric reliability")]
     #[related(alpha, factors, parallel_analysis, sem)]
-    #[advice(as_one_table)]
     #[example(
         "let worry = normal(300)",
         "fn item(weight) = weight * worry + normal(300)",

@@ -69,8 +69,7 @@ fn second_factor(omega: &Omega, digits: Digits) -> Option<Caution> {
 
 impl Omega {
     fn read_loadings(&self, shown: &Shown, page: &mut Page) {
-        let (alpha, format) =
-            (shown.format.show(self.alpha.value()), page.digits.format(Notation::Coefficient, f64::NAN));
+        let (alpha, format) = (shown.format.show(self.alpha.value()), page.digits.coefficients());
         page.say(match shown.format.as_printed(self.value()) - shown.format.as_printed(self.alpha.value()) + 1e-9 {
             NOTABLE_GAP.. => format!(
                 "Alpha is lower, at {alpha}, because it assumes that the trait counts equally in every item."

@@ -2,7 +2,6 @@
 
 use super::factorable::{correlate, most_allowed, strays};
 use crate::library::cautions::few_cases;
-use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
 use crate::library::reliability::suggestion::{same_rows, source};
 use crate::stats::factors::correlations::Correlations;
@@ -22,7 +21,6 @@ builtins! {
     /// size, so the answer doesn't depend on the seed. It can count too few factors where they correlate highly.
     #[search("fa.parallel", "horn", "scree", "scree plot", "number of factors", "eigenvalues", "dimensionality")]
     #[related(factors, omega, alpha)]
-    #[advice(as_one_table)]
     #[example(
         "let worry = normal(300)",
         "fn item(trait) = trait + normal(300)",

@@ -3,7 +3,7 @@
 use super::polychoric_matrix::matrix;
 use super::polychoric_pair::Polychoric;
 use crate::data::{Categories, Cells, MISSING_BYTE, Table};
-use crate::library::correlation::matrix::{as_one_table, matrix_type};
+use crate::library::correlation::matrix::matrix_type;
 use crate::library::correlation::result::Correlation;
 use crate::library::correlation::sides::{YesNo, must_have_both};
 use crate::library::prelude::*;
@@ -24,7 +24,6 @@ builtins! {
         "let hard = rep([true, false, true, false], times=[35, 45, 3, 17])",
         "tetrachoric(easy, hard)",
     )]
-    #[advice(several_columns)]
     tetrachoric {
         /// From two columns of yes and no.
         fn(
@@ -59,7 +58,6 @@ builtins! {
         "let restless = rep([1, 2, 3, 1, 2, 3, 1, 2, 3], times=[20, 9, 2, 10, 22, 8, 3, 9, 17])",
         "polychoric(tense, restless)",
     )]
-    #[advice(several_columns)]
     polychoric {
         /// From two columns of ratings.
         fn(x: Scores, y: Scores, level: Level, rules: CorrelationRules) -> Correlation {
@@ -71,11 +69,6 @@ builtins! {
             matrix(Coding::Ratings, table, rules, &watch)?
         }
     }
-}
-
-fn several_columns(site: &Site, error: Diagnostic) -> Diagnostic {
-    let unnamed = site.written.iter().filter(|written| written.name.is_none()).count();
-    if unnamed > 2 { as_one_table(site, error) } else { error }
 }
 
 pub const ASSUMPTION: &str = "assumes that the answers are cuts through traits that are jointly normal, and estimates how those traits correlate";

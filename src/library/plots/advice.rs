@@ -45,7 +45,7 @@ pub(super) fn one_picture(call: &CallTypes) -> Result<Type, Fault> {
 }
 
 pub(super) fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
-    let unnamed: Vec<&Written> = site.written.iter().filter(|written| written.name.is_none()).collect();
+    let unnamed = site.unnamed();
     let is_known =
         |name: &&str| site.builtin.forms.iter().flat_map(|form| form.visible()).any(|own| own.name == *name);
     let unknown =

@@ -166,7 +166,7 @@ pub fn of_test(test: &FTest, what: &str, figure: fn(&FTest) -> f64) -> Result<f6
 /// `a small share (Cohen, 1988)`.
 pub fn graded_share(share: f64, digits: Digits) -> String {
     let rule = &VarianceRules::RULES[0];
-    format!("a {} share ({})", rule.grade(share, digits.format(Notation::Coefficient, f64::NAN)), rule.source)
+    format!("a {} share ({})", rule.grade(share, digits.coefficients()), rule.source)
 }
 
 rows! {
@@ -189,7 +189,7 @@ impl Variation {
             digits.scaled(rows.iter().map(|row| row.ms).filter(|&ms| ms > 0.0).fold(f64::NAN, f64::min));
         let mut grid = Grid::labelled(["source", "SS", "df", "MS", "F", "p"]);
         for Self { source, ss, df, ms, f, p } in rows {
-            let test = [digits.measure(f), digits.format(Notation::PValue, f64::NAN).show(p)];
+            let test = [digits.measure(f), digits.usual(Notation::PValue).show(p)];
             let sums = [clipped(&source, 32), format.show(ss), exact(df), format.show(ms)];
             grid.row(sums.into_iter().chain(test.into_iter().filter(|_| !f.is_nan())));
         }

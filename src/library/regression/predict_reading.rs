@@ -127,7 +127,7 @@ impl Prediction {
                 self.regression.names[0].spoken(),
                 standing(z),
                 digits.coefficient(fit.beta(0)),
-                as_percent(1.0 - digits.format(Notation::Coefficient, f64::NAN).as_printed(r), digits),
+                as_percent(1.0 - digits.coefficients().as_printed(r), digits),
             ),
             _ => format!(
                 "Predictions regress toward the mean of {y} ({mean}): in the group that the equation was \

@@ -38,7 +38,7 @@ impl Regression {
                 "undefined".into()
             };
             let [t, p] = [(Notation::Plain, t), (Notation::PValue, p)]
-                .map(|(notation, x)| digits.format(notation, f64::NAN).show(x));
+                .map(|(notation, x)| digits.usual(notation).show(x));
             let beta = term.map_or(String::new(), |_| digits.coefficient(beta));
             grid.row([clipped(&name, 32), shown.value, shown.format.show(se), interval, t, p, beta]);
         }

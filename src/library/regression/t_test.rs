@@ -114,7 +114,7 @@ builtins! {
 
 /// A setting's value, if it is known before the run.
 fn setting(call: &CallTypes, name: &str) -> Option<bool> {
-    call.constant(name)?.as_cell()?.truth()
+    call.cell(name)?.truth()
 }
 
 fn check_pooling(paired: bool, equal_variance: bool, error: Code) -> Result<(), Fault> {

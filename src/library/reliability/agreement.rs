@@ -1,7 +1,7 @@
 //! What the measures of agreement between raters, occasions and forms share.
 
 use crate::diagnostic::{Code, Fault};
-use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+use crate::library::cautions::very_few_cases;
 use crate::present::Caution;
 
 /// A gap between two means, in SDs, from which scores can't stand in for each other: Cohen's small effect.
@@ -24,7 +24,7 @@ pub fn mean_shift(text: String) -> Caution {
 pub fn few_rated(n: usize) -> Option<Caution> {
     let consequence =
         "one rating more or less could change the picture. Have more cases rated before you rely on this.";
-    few_cases(n, consequence).filter(|_| n < VERY_FEW_CASES)
+    very_few_cases(n, consequence)
 }
 
 pub fn one_rater(code: Code, function: &str, label: &str) -> Fault {

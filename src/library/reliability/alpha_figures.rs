@@ -43,7 +43,7 @@ impl Standardized {
 impl Report for Standardized {
     fn report(&self, page: &mut Page) {
         let Self { k, mean_r, rules, .. } = *self;
-        let (value, format) = (self.formula.value(), page.digits.format(Notation::Coefficient, f64::NAN));
+        let (value, format) = (self.formula.value(), page.digits.coefficients());
         let (items, r) = (counted(k, "item"), format.show(mean_r));
         page.figures([format!("standardized alpha = {}", format.show(value)), items.clone()]);
         if mean_r <= 0.0 {

@@ -116,7 +116,7 @@ impl SplitHalf {
 impl Report for SplitHalf {
     fn report(&self, page: &mut Page) {
         let (alpha, value, k) = (&self.alpha, self.formula.value(), self.alpha.variances.k);
-        let format = page.digits.format(Notation::Coefficient, f64::NAN);
+        let format = page.digits.coefficients();
         let [shown, r, rulon] = [value, self.halves.0.r(), self.halves.rulon()].map(|x| format.show(x));
         let figures =
             [format!("split-half reliability = {shown}"), format!("Rulon = {rulon}"), counted(k, "item")];

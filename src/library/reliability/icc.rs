@@ -2,12 +2,10 @@
 
 use super::agreement::{few_rated, one_rater};
 use crate::data::Cells;
-use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
 use crate::library::refusals::is_constant;
 use crate::stats::intraclass::{Design, Model, TwoWay};
 use crate::stats::moments::Moments;
-use crate::value::Value;
 
 builtins! {
     /// The intraclass correlation: the share of the variance in ratings that lies between the cases rated.
@@ -29,7 +27,6 @@ builtins! {
         "icc([rater1, rater2, rater3])",
         "icc([rater1, rater2, rater3]).forms",
     )]
-    #[advice(as_one_table)]
     icc {
         fn(
             /// One column for each rater and one row for each case, such as `[rater1, rater2, rater3]`.
@@ -66,7 +63,7 @@ fn no_such_form(code: Code) -> Fault {
 }
 
 fn icc_type(call: &CallTypes) -> Result<Type, Fault> {
-    let is_false = |name| call.constant(name).and_then(Value::as_cell).and_then(Cell::truth) == Some(false);
+    let is_false = |name| call.cell(name).and_then(Cell::truth) == Some(false);
     if model(!is_false("agreement"), !is_false("same_raters")).is_none() {
         return Err(no_such_form(Code::WrongArguments));
     }

@@ -5,10 +5,8 @@ use std::sync::OnceLock;
 use super::agreement::{few_rated, one_rater};
 use super::kappa_categories::{Coded, Rater, mixed_kinds, unordered};
 use crate::data::Categories;
-use crate::library::correlation::matrix::as_one_table;
 use crate::library::prelude::*;
 use crate::stats::kappa::{Chance, Distance, Kappa};
-use crate::value::Value;
 
 choice! {
     enum Weights { None = "none", Linear = "linear", Quadratic = "quadratic" }
@@ -34,7 +32,6 @@ builtins! {
         "kappa(first, second)",
     )]
     #[example(r#"kappa([1, 2, 2, 3, 3, 4, 4, 5, 5, 1], [2, 2, 3, 4, 2, 5, 3, 5, 4, 1], weights="quadratic")"#)]
-    #[advice(advice)]
     kappa {
         /// Cohen's kappa, for two raters.
         fn(
@@ -70,11 +67,6 @@ builtins! {
     }
 }
 
-fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
-    let columns = site.written.iter().filter(|written| written.name.is_none() && written.ty.rows().is_some());
-    if columns.count() > 2 { as_one_table(site, error) } else { error }
-}
-
 fn kappa_type(call: &CallTypes) -> Result<Type, Fault> {
     let mut columns: Vec<(&Arc<str>, &Content)> = vec![];
     for argument in ["a", "b", "ratings"].into_iter().filter_map(|name| call.argument(name)) {
@@ -88,7 +80,7 @@ fn kappa_type(call: &CallTypes) -> Result<Type, Fault> {
     }
     let wordy = columns.iter().find(|(_, content)| !content.is_numeric());
     let numeric = columns.iter().find(|(_, content)| content.kind != Kind::Text);
-    let weights = call.constant("weights").and_then(Value::as_cell).and_then(Cell::text);
+    let weights = call.cell("weights").and_then(Cell::text);
     let needs_order = matches!(weights, Some("linear" | "quadratic")) && call.argument("order").is_none();
     match (call.argument("ratings"), wordy, numeric) {
         (Some(ratings), ..) if columns.len() < 2 => {

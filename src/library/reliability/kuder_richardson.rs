@@ -1,7 +1,6 @@
 //! Kuder and Richardson's formulas 20 and 21, for items that are right or wrong.
 
 use super::alpha::{ALPHA, Alpha, Deletion, ItemCount, Method};
-use super::phrases::known_figures;
 use crate::library::prelude::*;
 use crate::rounding::settled;
 use crate::stats::alpha::Variances;
@@ -153,16 +152,16 @@ fn possible(variances: Variances, mean: f64, given: &str) -> Result<Variances, F
 fn possible_pass_rates(call: &CallTypes) -> Result<Type, Fault> {
     let p = match call.constant("p") {
         Some(Value::Column(column)) => Some(column.cells().numbers().to_vec()),
-        _ => known_figures(call, ["p"]).map(Vec::from),
+        _ => call.figures(["p"]).map(Vec::from),
     };
-    if let (Some(p), Some([variance])) = (p, known_figures(call, ["variance"])) {
+    if let (Some(p), Some([variance])) = (p, call.figures(["variance"])) {
         of_pass_rates(&p, variance)?;
     }
     KuderRichardson::ty(call)
 }
 
 fn possible_mean_score(call: &CallTypes) -> Result<Type, Fault> {
-    if let Some([k, mean, variance]) = known_figures(call, ["k", "mean", "variance"]) {
+    if let Some([k, mean, variance]) = call.figures(["k", "mean", "variance"]) {
         of_mean_score(k.round() as usize, mean, variance)?;
     }
     KuderRichardson::ty(call)

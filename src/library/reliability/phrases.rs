@@ -1,6 +1,6 @@
 //! The sentences and checks that estimates of reliability share.
 
-use crate::library::cautions::{VERY_FEW_CASES, few_cases};
+use crate::library::cautions::very_few_cases;
 use crate::library::prelude::*;
 use crate::present::{Caution, Format};
 use crate::stats::alpha::Variances;
@@ -41,7 +41,7 @@ pub fn true_share(value: f64, scores: &str, digits: Digits) -> String {
 /// The meaning and the grade of a reliability that has no interval.
 pub fn read_share(page: &mut Page, value: f64, scores: &str, rules: &Rule) {
     page.say(true_share(value, scores, page.digits));
-    page.say(graded(value, page.digits.format(Notation::Coefficient, f64::NAN), rules));
+    page.say(graded(value, page.digits.coefficients(), rules));
 }
 
 pub fn total_error(variances: Variances, digits: Digits) -> String {
@@ -51,7 +51,7 @@ pub fn total_error(variances: Variances, digits: Digits) -> String {
 
 pub fn too_few(n: usize, name: &str) -> Option<Caution> {
     let consequence = format!("{name} can be far from the population's. Collect more before you rely on it.");
-    few_cases(n, &consequence).filter(|_| n < VERY_FEW_CASES)
+    very_few_cases(n, &consequence)
 }
 
 pub fn has_caution(page: &Page, code: &str) -> bool {
@@ -68,11 +68,4 @@ pub fn quotient_steps(page: &mut Page, left: &str, formula: &str, filled: String
     let [top, bottom, value] =
         [quotient.top, quotient.bottom, quotient.value()].map(|x| page.digits.worked(x));
     page.equation(left, [formula.into(), filled, format!("{top} / {bottom}"), value]);
-}
-
-/// The arguments called `names`, if they all are single numbers that are known before the run.
-pub fn known_figures<const N: usize>(call: &CallTypes, names: [&str; N]) -> Option<[f64; N]> {
-    let figures = names
-        .map(|name| call.constant(name).and_then(|value| value.as_cell()).map_or(f64::NAN, Cell::number));
-    figures.iter().all(|figure| !figure.is_nan()).then_some(figures)
 }

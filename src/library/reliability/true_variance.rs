@@ -1,6 +1,6 @@
 //! Reliability by its definition, and the index of reliability.
 
-use super::phrases::{graded, known_figures};
+use super::phrases::graded;
 use crate::library::prelude::*;
 use crate::stats::test_theory::share_without_error;
 
@@ -89,14 +89,14 @@ fn of_sds(sd: f64, sem: f64) -> Result<f64, Fault> {
 }
 
 fn some_variance(call: &CallTypes) -> Result<Type, Fault> {
-    if let Some([true_variance, error_variance]) = known_figures(call, ["true_variance", "error_variance"]) {
+    if let Some([true_variance, error_variance]) = call.figures(["true_variance", "error_variance"]) {
         of_variances(true_variance, error_variance)?;
     }
     TrueShare::ty(call)
 }
 
 fn error_within_sd(call: &CallTypes) -> Result<Type, Fault> {
-    if let Some([sd, sem]) = known_figures(call, ["sd", "sem"]) {
+    if let Some([sd, sem]) = call.figures(["sd", "sem"]) {
         of_sds(sd, sem)?;
     }
     TrueShare::ty(call)
@@ -140,7 +140,7 @@ impl TrueShare {
 impl Report for TrueShare {
     fn report(&self, page: &mut Page) {
         let (value, digits) = (self.value, page.digits);
-        let format = digits.format(Notation::Coefficient, f64::NAN);
+        let format = digits.coefficients();
         page.figures([format!("reliability = {}", format.show(value))]);
         page.say(match value {
             0.0 => "All of the variance in the scores is error, so they say nothing of how people differ.".into(),
@@ -215,7 +215,7 @@ result! {
 impl Report for ReliabilityIndex {
     fn report(&self, page: &mut Page) {
         let Self { reliability, rules } = *self;
-        let format = page.digits.format(Notation::Coefficient, f64::NAN);
+        let format = page.digits.coefficients();
         let index = format.show(reliability.sqrt());
         page.figures([format!("index of reliability = {index}")]);
         page.say(match reliability {

@@ -198,7 +198,7 @@ fn of_sampling(page: &mut Page, estimate: &dyn Estimator, pe: f64) {
 
 /// The end of its scale that the estimate would pass by moving `distance` either way: `above 1.00`.
 pub fn bound_passed(estimate: &dyn Estimator, distance: f64, digits: Digits) -> Option<String> {
-    let ((least, most), format) = (estimate.about().bounds, digits.format(estimate.notation(), f64::NAN));
+    let ((least, most), format) = (estimate.about().bounds, digits.usual(estimate.notation()));
     if estimate.value() + distance > most {
         return Some(format!("above {}", format.show(most)));
     }

@@ -64,7 +64,7 @@ builtins! {
 }
 
 fn typed<T: Output>(call: &CallTypes) -> Result<Type, Fault> {
-    let error = call.constant("error").and_then(|error| error.as_cell()?.text());
+    let error = call.cell("error").and_then(Cell::text);
     if error == Some("estimation") && call.argument("mean").is_none() {
         let message =
             "The error of estimation belongs around the estimated true score, which needs the group's mean.";

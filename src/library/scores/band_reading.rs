@@ -3,7 +3,7 @@
 use super::band::{BandError, DECISIONS, ScoreInterval, ScoreIntervals};
 use super::band_wording::{ESTIMATED, OBSERVED};
 use super::kelley::TrueScore;
-use super::phrases::{as_given, level_percent, sem_steps};
+use super::phrases::{as_given, sem_steps};
 use crate::library::prelude::*;
 use crate::library::working::{by_case, case_lines, cases_shown};
 use crate::present::Format;

@@ -1,7 +1,7 @@
 //! The words and worked steps for each way of making a band.
 
 use super::band::{BandError, Method};
-use super::phrases::{level_percent, sem_steps, telling_apart};
+use super::phrases::{sem_steps, telling_apart};
 use crate::library::prelude::*;
 use crate::present::Format;
 

@@ -1,7 +1,7 @@
 //! What a reliable change means, and how it is worked by hand.
 
 use super::change::{Change, ChangeTest, Changes, OUTCOMES};
-use super::phrases::{as_given, level_percent, sem_steps, telling_apart};
+use super::phrases::{as_given, sem_steps, telling_apart};
 use crate::library::prelude::*;
 use crate::library::working::by_case;
 use crate::stats::distribution::Normal;

@@ -45,14 +45,13 @@ builtins! {
 }
 
 fn typed(call: &CallTypes) -> Result<Type, Fault> {
-    let constant = |name| call.constant(name).and_then(|value| value.as_cell());
-    let from = match constant("from").and_then(Cell::text) {
+    let from = match call.cell("from").and_then(Cell::text) {
         Some("percentile") => Unit::Percentile,
         Some("stanine") => Unit::Stanine,
         Some("sten") => Unit::Sten,
         _ => return Converted::ty(call),
     };
-    if let Some(Cell::Number(score)) = constant("score") {
+    if let Some(Cell::Number(score)) = call.cell("score") {
         from.admit(*score)?;
     }
     Converted::ty(call)

@@ -1,6 +1,6 @@
 //! The gap between two scores of one person.
 
-use super::phrases::{RAREST, about, as_given, level_percent, telling_apart};
+use super::phrases::{RAREST, about, as_given, telling_apart};
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::rounding::settled;

@@ -172,7 +172,7 @@ impl Report for FromItems {
     fn report(&self, page: &mut Page) {
         let (Self { alpha, figures }, digits) = (self, page.digits);
         alpha.cautions(page);
-        let format = digits.format(Notation::Coefficient, f64::NAN);
+        let format = digits.coefficients();
         page.say(format!(
             "The total of these {} items has an SD of {} and an alpha of {}, which is {} ({}).",
             alpha.variances.k,

@@ -49,7 +49,7 @@ pub fn sds_from(z: f64, digits: Digits) -> String {
 
 /// The format of a standard score.
 pub fn standard(digits: Digits) -> Format {
-    digits.format(Notation::Plain, f64::NAN)
+    digits.usual(Notation::Plain)
 }
 
 /// `about 2.6%`, or `less than 0.1%`.
@@ -59,11 +59,6 @@ pub fn about(share: f64, digits: Digits) -> String {
         _ if share > 1.0 - RAREST => "more than 99.9%".into(),
         _ => format!("about {}", digits.percent(share)),
     }
-}
-
-/// `95%`.
-pub fn level_percent(level: f64) -> String {
-    format!("{}%", exact(settled(level * 100.0)))
 }
 
 /// A format for values on the scale of `size`, with the decimals to tell each of `values` from `mark`, even if

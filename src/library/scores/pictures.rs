@@ -3,7 +3,7 @@
 use super::band::{Method, ScoreInterval, ScoreIntervals};
 use super::band_wording::{ESTIMATED, OBSERVED};
 use super::change::{Change, ChangeTest, Changes};
-use super::phrases::{as_given, level_percent, people_beyond, percentile_figure, sds_from, standard};
+use super::phrases::{as_given, people_beyond, percentile_figure, sds_from, standard};
 use crate::library::plots::intervals::{self, Ranged};
 use crate::library::plots::naming::cases_shown;
 use crate::library::plots::normal::{Bell, REACH};

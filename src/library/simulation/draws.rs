@@ -47,10 +47,7 @@ builtins! {
 }
 
 fn loose(kind: Kind, call: &CallTypes, length: &str) -> Result<Type, Fault> {
-    let length = call
-        .constant(length)
-        .and_then(|length| length.as_cell())
-        .map(|length| length.number().round() as usize);
+    let length = call.cell(length).map(|length| length.number().round() as usize);
     Ok(Type::Column(Content::of(kind), RowsType::loose(length)))
 }
 

@@ -48,7 +48,7 @@ builtins! {
 }
 
 fn sample_type(call: &CallTypes) -> Result<Type, Fault> {
-    let single = |name| call.constant(name).and_then(|value| value.as_cell()).map(Cell::number);
+    let single = |name| call.cell(name).map(Cell::number);
     let (source, n) = (&call.arguments[0], single("n").map(|n| n.round() as usize));
     if let (Some(rows), Some(n), Some(replace)) =
         (source.ty.rows().and_then(RowsType::count).filter(|_| call.is_certain), n, single("replace"))

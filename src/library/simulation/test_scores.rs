@@ -86,17 +86,13 @@ fn names(items: usize, truth: bool) -> impl Iterator<Item = String> {
         .chain(TRUTH.into_iter().filter(move |_| truth).map(String::from))
 }
 
-fn constant<'a>(call: &'a CallTypes, parameter: &str) -> Option<&'a Cell> {
-    call.constant(parameter)?.as_cell()
-}
-
 fn table_type(call: &CallTypes, rows: RowsType) -> Result<Type, Fault> {
-    let items = constant(call, "items").map(Cell::number).filter(|&items| ItemCount::DOMAIN.contains(items));
+    let items = call.cell("items").map(Cell::number).filter(|&items| ItemCount::DOMAIN.contains(items));
     let items = items.map(usize::from_number);
     if let (Some(people), Some(items)) = (rows.count(), items) {
         within_limit(people, items)?;
     }
-    let truth = call.argument("truth").map_or(Some(false), |_| constant(call, "truth")?.truth());
+    let truth = call.argument("truth").map_or(Some(false), |_| call.cell("truth")?.truth());
     let columns = names(items.unwrap_or(1), items.is_some() && truth == Some(true));
     let table = TableType::new(columns.map(|name| (name, Content::of(Kind::Number))));
     Ok(Type::Table(Arc::new(table.open(items.is_none() || truth.is_none())), rows))
@@ -104,12 +100,12 @@ fn table_type(call: &CallTypes, rows: RowsType) -> Result<Type, Fault> {
 
 fn new_people(call: &CallTypes) -> Result<Type, Fault> {
     let has_scale = call.argument("mean").or(call.argument("sd")).is_some();
-    if has_scale && constant(call, "binary").and_then(Cell::truth) == Some(true) {
+    if has_scale && call.cell("binary").and_then(Cell::truth) == Some(true) {
         return Err(
             Fault::new(Code::WrongArguments, BINARY_SCALE).help("Leave them out, or leave out `binary`.")
         );
     }
-    let people = constant(call, "n").map(Cell::number).filter(|&n| Length::DOMAIN.contains(n));
+    let people = call.cell("n").map(Cell::number).filter(|&n| Length::DOMAIN.contains(n));
     table_type(call, RowsType::own(&call.label, people.map(usize::from_number)))
 }
 

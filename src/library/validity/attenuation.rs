@@ -2,7 +2,7 @@
 
 use super::phrases::{before_and_after, impossible};
 use crate::library::prelude::*;
-use crate::library::reliability::phrases::{known_figures, quotient_steps};
+use crate::library::reliability::phrases::quotient_steps;
 use crate::present::Caution;
 use crate::rounding::settled;
 use crate::stats::corrections::{ceiling, disattenuated, lengthened};
@@ -75,7 +75,7 @@ builtins! {
 
 fn reliable<T: Output>(call: &CallTypes) -> Result<Type, Fault> {
     for name in ["rxx", "ryy", "reliability"] {
-        known_figures(call, [name]).map(|[reliability]| above_zero(name, reliability)).transpose()?;
+        call.figures([name]).map(|[reliability]| above_zero(name, reliability)).transpose()?;
     }
     T::ty(call)
 }

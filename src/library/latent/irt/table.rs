@@ -18,7 +18,7 @@ fn later_names(thresholds: &[String]) -> impl Iterator<Item = String> {
 }
 
 pub fn items_type(call: &CallTypes) -> Result<Type, Fault> {
-    let model = call.constant("model").and_then(|model| model.as_cell()?.text());
+    let model = call.cell("model").and_then(Cell::text);
     let is_known = model.is_some_and(|model| model != Model::Graded.word());
     let later: Vec<String> = if is_known { later_names(&["b".into()]).collect() } else { vec![] };
     let numbers = ["a".into()].into_iter().chain(later).map(|name| (name, Content::of(Kind::Number)));
