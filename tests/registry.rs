@@ -261,9 +261,10 @@ fn every_caution_has_a_page_whose_example_raises_it() {
     let sources = sources().concat();
     let codes: BTreeSet<&str> =
         sources.split("code: \"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
-    assert!(codes.contains("few_cases"));
-    for article in shelf("cautions") {
-        assert!(sources.contains(&format!("\"{}\"", article.name)), "is `{}` ever raised?", article.name);
+    assert_eq!(codes, shelf("cautions").iter().map(|article| article.name).collect());
+    // The scan sees only codes that are written where their caution is built.
+    for rest in sources.split("Caution { code, text }").skip(1) {
+        assert!(rest.starts_with([' ', '|']) || rest.starts_with(") =>"), "a caution's code is hidden");
     }
     let is_shown = |code: &str| {
         let pages = shelf("cautions").iter().filter(|article| article.name == code);
@@ -274,8 +275,12 @@ fn every_caution_has_a_page_whose_example_raises_it() {
             output.document(true).iter().any(|block| matches!(block, Block::Caution(it) if it.code == code))
         })
     };
+    // No example is small and yet keeps a search from settling.
     assert_none(
-        codes.into_iter().filter(|code| !is_shown(code)).map(|code| format!("nothing shows `{code}`")),
+        codes
+            .into_iter()
+            .filter(|&code| code != "not_converged" && !is_shown(code))
+            .map(|code| format!("nothing shows `{code}`")),
     );
 }
 

@@ -2,7 +2,7 @@
 
 use super::cautions;
 use super::frame::Scores;
-use crate::data::{Cases, Notation};
+use crate::data::Cases;
 use crate::present::digits::exact;
 use crate::present::{CasesUsed, Digits, Format, Page};
 use crate::rounding::settled;

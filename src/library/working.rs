@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::stats::moments::{Comoments, Moments};
+use crate::stats::test_theory::Quotient;
 
 /// Up to this many cases are worked in full.
 pub const ALL_CASES: usize = 20;
@@ -119,4 +120,11 @@ pub fn explain_margin(
         [estimate.value(), critical, se, critical * se].map(|x| page.digits.worked(x));
     let steps = [formula.into(), format!("{value} ± {critical} × {se}"), format!("{value} ± {margin}")];
     interval_steps(page, estimate, level, steps);
+}
+
+/// `left = formula = filled = top / bottom = value`.
+pub fn quotient_steps(page: &mut Page, left: &str, formula: &str, filled: String, quotient: Quotient) {
+    let [top, bottom, value] =
+        [quotient.top, quotient.bottom, quotient.value()].map(|x| page.digits.worked(x));
+    page.equation(left, [formula.into(), filled, format!("{top} / {bottom}"), value]);
 }

@@ -15,7 +15,8 @@ const BLOCK: usize = 2048;
 
 /// Columns of one length.
 pub enum Columns<'a> {
-    /// Small whole numbers with none missing, whose sums are exact.
+    /// Small whole numbers, whose sums are exact. The lowest byte marks a missing value, which only `row_scores`
+    /// allows for.
     Bytes(Vec<&'a [i8]>),
     Numbers(Vec<&'a [f64]>),
 }

@@ -4,11 +4,6 @@ use super::correlation::unexplained;
 use super::distribution::{Distribution, Normal};
 use super::sum::sum_pairs_by;
 
-/// Whether every value is 0 or 1.
-pub fn all_flags(x: &[f64]) -> bool {
-    x.iter().all(|&value| value == 0.0 || value == 1.0)
-}
-
 /// Tate's (1954) variance of the point-biserial r, over that of Pearson's r. `p` is one group's share.
 pub fn tate_factor(r: f64, p: f64) -> f64 {
     1.0 - 1.5 * r * r + r * r / (4.0 * p * (1.0 - p))

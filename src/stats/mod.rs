@@ -36,6 +36,7 @@ pub mod scales;
 pub mod scaling;
 pub mod scatter;
 pub mod simulated_test;
+pub mod slices;
 pub mod spread;
 pub mod stopping;
 pub mod sum;

@@ -7,6 +7,7 @@ use super::correlation::unexplained;
 use super::distribution::{Distribution, FisherF};
 use super::moments::{Comoments, Divisor, Moments};
 use super::order::{extremes, tally};
+use super::slices::{is_two_valued, without};
 use super::sum::sum_pairs_by;
 
 /// The share of the variance that a curve must add to the line's, and the p-value that it must reach.
@@ -117,17 +118,6 @@ pub fn lone_extreme(values: &[f64]) -> Option<usize> {
     let f = (far - rest.mean).powi(2) / rest.variance(Divisor::NMinusOne) * m / (m + 1.0);
     let is_clear = FisherF { df1: 1.0, df2: m - 1.0 }.upper(f) * (m + 1.0) < CLEAR_OUTLIER;
     values.iter().position(|&value| value == far).filter(|_| is_clear)
-}
-
-/// The values of all cases but one.
-pub fn without<T: Copy>(values: &[T], case: usize) -> Vec<T> {
-    [&values[..case], &values[case + 1..]].concat()
-}
-
-pub fn is_two_valued(values: &[f64]) -> bool {
-    let mut others = values.iter().filter(|&value| Some(value) != values.first());
-    let second = others.next();
-    others.all(|value| Some(value) == second)
 }
 
 /// A cubic, set against the straight line. Its sizes are shares of the predicted variable's variance.

@@ -4,7 +4,7 @@ use crate::data::{Cells, NamedColumn, Origin, Sample, Size, Table};
 use crate::library::prelude::*;
 use crate::library::refusals::must_square_each;
 use crate::stats::correlation::p_value;
-use crate::stats::covariance::{Columns, Covariances, distinct_pairs, pair_sizes};
+use crate::stats::covariance::{Covariances, distinct_pairs, pair_sizes};
 use crate::stats::order::extremes;
 use crate::value::TableType;
 use crate::value::show::condition;
@@ -13,19 +13,6 @@ use crate::value::show::condition;
 const MOST_SHOWN: usize = 30;
 const MOST_NAMED: usize = 4;
 const MARKS: [(f64, &str); 3] = [(0.001, "***"), (0.01, "**"), (0.05, "*")];
-
-/// Hands `cells` to `compute` as bytes if they all are, and `complete`; else as numbers.
-pub fn on_columns<T>(cells: &[Cells], complete: bool, compute: impl FnOnce(&Columns) -> T) -> T {
-    let bytes =
-        cells.iter().map(|cells| if let Cells::Bytes(bytes) = cells { Some(&bytes[..]) } else { None });
-    match bytes.collect::<Option<Vec<_>>>().filter(|_| complete && cells.len() <= Columns::MOST_BYTES) {
-        Some(bytes) => compute(&Columns::Bytes(bytes)),
-        None => {
-            let numbers: Vec<_> = cells.iter().map(Cells::numbers).collect();
-            compute(&Columns::Numbers(numbers.iter().map(|numbers| &numbers[..]).collect()))
-        }
-    }
-}
 
 /// Refuses a table that has too few columns for `function`, or too many.
 pub fn must_have_pairs(function: &str, items: &Items) -> Result<(), Fault> {
@@ -109,8 +96,7 @@ pub fn must_fill_a_matrix(function: &str, items: &Items) -> Result<(), Fault> {
 
 pub fn matrix(items: Items, rules: &'static Rule) -> Result<(Table, Arc<dyn Report>), Fault> {
     must_fill_a_matrix("r", &items)?;
-    let complete = items.columns.iter().all(|cells| cells.missing_count() == 0);
-    let pairs = on_columns(&items.columns, complete, Covariances::of);
+    let pairs = items.covariances();
     must_square_each(&items, |place| pairs.pair(place, place).x)?;
     Ok(matrix_of(items, pairs, rules))
 }

@@ -8,7 +8,8 @@ use crate::present::Caution;
 use crate::stats::correlation::{Triangle, alienation, p_value, unexplained};
 use crate::stats::least_squares::Design;
 use crate::stats::moments::Comoments;
-use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, Influence, Scatter, is_two_valued, sole_support};
+use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, Influence, Scatter, sole_support};
+use crate::stats::slices::{self, is_two_valued};
 
 /// A variable of which less than this share of the variance is left has only rounding left.
 const NOTHING_LEFT: f64 = 1e-20;
@@ -78,7 +79,7 @@ impl Residuals {
     fn stray(&self, case: usize, removed: Removed, with: f64, digits: Digits) -> Caution {
         let (x, y) = (&self.x, &self.model.y);
         let rest = self.model.design.without(case);
-        let without = leave(&rest, &Arc::new(crate::stats::scatter::without(x, case)))
+        let without = leave(&rest, &Arc::new(slices::without(x, case)))
             .map(|[x, y]| Comoments::of(&x, if removed == Removed::FromBoth { &y } else { &rest.y }).r());
         influential(format!(
             "Row {} ({} = {}, {} = {}) lies far from the rest. With it the {} is {}, and without it {}. {}",

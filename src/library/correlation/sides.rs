@@ -3,7 +3,7 @@
 use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::order::extremes;
-use crate::stats::scatter::is_two_valued;
+use crate::stats::slices::is_two_valued;
 
 /// A group with fewer cases than this can't carry a correlation.
 const SMALL_GROUP: usize = 5;

@@ -8,10 +8,10 @@ use crate::library::plots::estimate;
 use crate::library::prelude::*;
 use crate::library::refusals::unless_lost;
 use crate::library::working::{explain_margin, interval_steps};
-use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{self, Moments, Shape};
 use crate::stats::order::median;
 use crate::stats::proportion::wilson;
+use crate::stats::slices::all_flags;
 use crate::stats::t_test::TTest;
 
 builtins! {

@@ -6,9 +6,9 @@ use crate::data::{Cases, Categories, Cells, Labels, Rows};
 use crate::library::cautions::is_skewed;
 use crate::library::prelude::*;
 use crate::library::refusals::unless_lost;
-use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::order::quantiles;
+use crate::stats::slices::all_flags;
 use crate::value::show::{bare, column_label, condition};
 
 builtins! {

@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use super::advice::unmarked;
 use super::totals::each_person;
 use crate::data::Cells;
-use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
 use crate::library::reliability::alpha::{ALPHA, Alpha, Deletion, ItemRow, Method};
 use crate::present::Format;
@@ -146,7 +145,7 @@ impl ItemAnalysis {
             // Binary error mustn't break a tie between totals.
             let totals = each_person(items, |sum, _| if sum.fract() == 0.0 { sum } else { settled(sum) });
             let groups = ExtremeGroups::of(&totals);
-            let contrasts = on_columns(&items.columns, true, |columns| groups.contrasts(columns, &totals));
+            let contrasts = on_columns(&items.columns, |columns| groups.contrasts(columns, &totals));
             let are_marks = items.columns.iter().zip(&contrasts).all(|(cells, own)| is_marks(cells, own));
             let strays = self.alpha.strays(Digits::default()).map_or(vec![], |strays| strays.places);
             let contrary = if strays.is_empty() { self.contrary() } else { vec![] };
@@ -178,7 +177,7 @@ impl ItemAnalysis {
         for (cells, key) in columns.iter().zip(keys).filter(|(_, key)| **key != 1.0) {
             totals.iter_mut().zip(cells.numbers().iter()).for_each(|(total, x)| *total += (key - 1.0) * x);
         }
-        on_columns(columns, true, |columns| ExtremeGroups::of(&totals).contrasts(columns, &totals))
+        on_columns(columns, |columns| ExtremeGroups::of(&totals).contrasts(columns, &totals))
     }
 
     /// Whether an item looks weak now, and would look better beside the total that `keys` gives.

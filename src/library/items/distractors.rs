@@ -4,7 +4,6 @@ use super::for_items;
 use super::key::{self, Answer, Entry};
 use super::marking::{Choices, Sheets};
 use crate::data::{Cases, Cells, Table, text_order};
-use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
 use crate::stats::discrimination::{Choosers, Standings};
 use crate::stats::totals::row_scores;
@@ -167,7 +166,7 @@ impl Distractors {
             )));
         }
         let total = |sum, answered| if answered == 0 { f64::NAN } else { sum };
-        let totals = on_columns(&sheets.marks(), true, |marks| row_scores(marks, rows, total));
+        let totals = on_columns(&sheets.marks(), |marks| row_scores(marks, rows, total));
         let Some(standings) = Standings::of(&totals, k) else {
             return Err(Fault::undefined(format!("Nobody answered any item of `{label}`.")));
         };

@@ -1,7 +1,6 @@
 //! Each person's score over several items.
 
 use super::advice::{down_a_column, unmarked};
-use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
 use crate::stats::totals::row_scores;
 use crate::value::show;
@@ -96,7 +95,7 @@ fn score_type(call: &CallTypes) -> Result<Type, Fault> {
 
 /// `score(sum, answered)` for each person.
 pub fn each_person(items: &Items, score: impl Fn(f64, usize) -> f64 + Sync) -> Vec<f64> {
-    on_columns(&items.columns, true, |columns| row_scores(columns, items.cases.n(), score))
+    on_columns(&items.columns, |columns| row_scores(columns, items.cases.n(), score))
 }
 
 fn scored(

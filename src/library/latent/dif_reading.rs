@@ -1,11 +1,9 @@
 //! How a DIF analysis reads: which items to look at, and whom each favours.
 
 use super::dif::{Dif, SIGNIFICANT, delta_format};
-use crate::library::correlation::matrix::on_columns;
 use crate::library::items::{MOST_NAMED, MOST_SHOWN, note_shortened};
 use crate::library::prelude::*;
 use crate::present::Caution;
-use crate::stats::covariance::Covariances;
 use crate::stats::distribution::Normal;
 use crate::stats::item_structure::Structure;
 use crate::stats::mantel_haenszel::{Comparison, DELTA_PER_LOGIT};
@@ -214,7 +212,7 @@ impl Dif {
                 some_of(constant.iter(), MOST_NAMED)
             ),
         }));
-        let reversed = Structure::of(&on_columns(&self.items.columns, true, Covariances::of)).reversed();
+        let reversed = Structure::of(&self.items.covariances()).reversed();
         page.caution((!reversed.is_empty()).then(|| Caution {
             code: "reversed_item",
             text: format!(

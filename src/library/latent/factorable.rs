@@ -2,7 +2,6 @@
 
 use super::stray_value::stray_score;
 use crate::library::cautions::FEW_COMPLETE_ROWS;
-use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
 use crate::library::refusals::must_square_each;
 use crate::library::reliability::strays::Strays;
@@ -53,7 +52,7 @@ pub fn most_allowed(k: usize) -> usize {
 /// The correlations of complete rows.
 pub fn correlate(function: &str, items: &Items) -> Result<Correlations, Fault> {
     must_be_enough(function, &items.label, items.columns.len())?;
-    factorable(function, items, &on_columns(&items.columns, true, Covariances::of))
+    factorable(function, items, &items.covariances())
 }
 
 /// As [`correlate`], from covariances that are at hand.

@@ -7,7 +7,6 @@ use super::factorable::{
 use super::factors::{Factors, Rotation, factor_name};
 use crate::library::cautions::few_cases;
 use crate::library::prelude::*;
-use crate::present::Format;
 use crate::stats::factors::fit::Test;
 use crate::stats::factors::likelihood::Solution;
 use crate::stats::factors::parallel;
@@ -25,16 +24,13 @@ const RELATED: f64 = 0.3;
 const NEARLY_ONE: f64 = 0.8;
 const STABLE_CASES: usize = 100;
 
-fn two_places(digits: Digits) -> Format {
-    digits.coefficients()
-}
-
 impl Factors {
     /// The factors on which an item's loading is salient as it is printed, strongest first.
     fn homes(&self, item: usize, digits: Digits) -> Vec<usize> {
         let size = |factor: usize| self.rotated.loadings[(item, factor)].abs();
-        let mut homes: Vec<usize> =
-            (0..self.m()).filter(|&factor| two_places(digits).as_printed(size(factor)) >= SALIENT).collect();
+        let mut homes: Vec<usize> = (0..self.m())
+            .filter(|&factor| digits.coefficients().as_printed(size(factor)) >= SALIENT)
+            .collect();
         homes.sort_by(|&a, &b| size(b).total_cmp(&size(a)));
         homes
     }
@@ -131,7 +127,7 @@ impl Factors {
             return page
                 .say("Varimax keeps the factors unrelated; leave out `rotation` to see whether they are.");
         }
-        let meaning = match two_places(page.digits).as_printed(r(&pair)).abs() {
+        let meaning = match page.digits.coefficients().as_printed(r(&pair)).abs() {
             NEARLY_ONE.. => "which is so high that they may be one",
             RELATED.. => "so they are related but distinct",
             _ if self.m() == 2 => "so they are largely separate",
@@ -156,12 +152,12 @@ impl Factors {
 
     fn misfits(&self, digits: Digits) -> bool {
         let test = self.solution.test;
-        two_places(digits).as_printed(test.rmsea()) > REASONABLE_RMSEA && test.p() < 0.05
+        digits.coefficients().as_printed(test.rmsea()) > REASONABLE_RMSEA && test.p() < 0.05
     }
 
     fn read_fit(&self, homes: &[Vec<usize>], page: &mut Page) {
         let (m, test, digits) = (self.m(), self.solution.test, page.digits);
-        let rmsea = two_places(digits).as_printed(test.rmsea());
+        let rmsea = digits.coefficients().as_printed(test.rmsea());
         let can_add = m < most_allowed(homes.len());
 
         let grade = match rmsea {

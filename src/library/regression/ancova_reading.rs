@@ -9,7 +9,7 @@ use crate::library::prelude::*;
 use crate::present::{Caution, Format};
 use crate::stats::least_squares::{Fit, SeparateLines};
 use crate::stats::one_way::{FTest, OneWay};
-use crate::stats::scatter::without;
+use crate::stats::slices::without;
 
 /// The chance of each caution when the groups are alike.
 const CLEAR: f64 = 0.015;

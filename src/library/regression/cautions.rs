@@ -8,7 +8,8 @@ use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::least_squares::Fit;
 use crate::stats::moments::Moments;
-use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, is_two_valued, sole_support, without};
+use crate::stats::scatter::{Curve, FEWEST_TO_INSPECT, sole_support};
+use crate::stats::slices::{is_two_valued, without};
 
 /// With fewer cases than this for each weight, an equation fits its sample far better than it will fit
 /// others.

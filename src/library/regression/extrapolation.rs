@@ -6,7 +6,8 @@ use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::least_squares::Term;
 use crate::stats::order::extremes;
-use crate::stats::scatter::{lone_extreme, without};
+use crate::stats::scatter::lone_extreme;
+use crate::stats::slices::without;
 
 /// Where only an SD is known, the data are taken to reach this many SDs from their mean.
 pub const LIKELY_REACH: f64 = 2.5;

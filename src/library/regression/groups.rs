@@ -5,9 +5,9 @@ use crate::library::plots::naming::shortened;
 use crate::library::prelude::*;
 use crate::library::refusals::{must_have_groups, must_square};
 use crate::present::Caution;
-use crate::stats::dichotomy::all_flags;
 use crate::stats::moments::{Moments, Shape};
 use crate::stats::one_way::{FTest, OneWay};
+use crate::stats::slices::all_flags;
 use crate::value::show::{bare, literal};
 
 const ALL_GROUPS: usize = 20;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::alpha_figures::Standardized;
 use super::strays::Strays;
 use crate::data::{Cases, Cells};
-use crate::library::correlation::matrix::{must_have_pairs, on_columns};
+use crate::library::correlation::matrix::must_have_pairs;
 use crate::library::prelude::*;
 use crate::library::refusals::must_square_each;
 use crate::stats::alpha::{Variances, mean_r};
@@ -168,10 +168,9 @@ impl Alpha {
                 false => fault,
             });
         }
-        let has_gaps =
-            deletion == Deletion::Pairwise && items.columns.iter().any(|cells| cells.missing_count() > 0);
+        let has_gaps = deletion == Deletion::Pairwise && items.has_missing();
         let (moments, variances, matrix): (Vec<_>, _, _) = if has_gaps {
-            let matrix = on_columns(&items.columns, false, Covariances::of);
+            let matrix = items.covariances();
             if let Some((i, j)) = matrix.distinct_pairs().find(|&(i, j)| matrix.pair(i, j).x.n < 2) {
                 let (a, b) = (&items.names[i], &items.names[j]);
                 return Err(Fault::undefined(format!(
@@ -185,7 +184,7 @@ impl Alpha {
                 matrix.into(),
             )
         } else {
-            let (moments, total) = on_columns(&items.columns, true, |columns| columns.with_total());
+            let (moments, total) = on_columns(&items.columns, |columns| columns.with_total());
             let variances = Variances::of(&moments, &total);
             (moments, variances, OnceLock::new())
         };
@@ -206,7 +205,7 @@ impl Alpha {
     }
 
     pub fn matrix(&self) -> &Covariances {
-        self.matrix.get_or_init(|| on_columns(&self.items.columns, true, Covariances::of))
+        self.matrix.get_or_init(|| self.items.covariances())
     }
 
     pub fn strays(&self, digits: Digits) -> Option<Strays> {

@@ -1,7 +1,8 @@
 //! Standardized alpha, from the number of items and their mean correlation.
 
-use super::phrases::{graded, quotient_steps};
+use super::phrases::graded;
 use crate::library::prelude::*;
+use crate::library::working::quotient_steps;
 use crate::rounding::ceil;
 use crate::stats::test_theory::{Quotient, length_factor, spearman_brown};
 

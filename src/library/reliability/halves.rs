@@ -1,11 +1,10 @@
 //! Split-half reliability.
 
 use super::alpha::{Alpha, Method};
-use super::phrases::{NEGATIVE, graded, has_caution, quotient_steps, unsettled};
+use super::phrases::{NEGATIVE, graded, has_caution, unsettled};
 use crate::data::Cells;
-use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
-use crate::library::working::{by_case, deviation, mean_step};
+use crate::library::working::{by_case, deviation, mean_step, quotient_steps};
 use crate::stats::alpha::covariance_of_totals;
 use crate::stats::moments::Comoments;
 use crate::stats::test_theory::{Halves, Quotient, spearman_brown};
@@ -78,8 +77,7 @@ fn half(items: &Items, first: usize) -> Vec<Cells> {
 impl SplitHalf {
     fn new(alpha: Alpha) -> Result<Self, Fault> {
         let (items, label) = (&alpha.items, &alpha.items.label);
-        let [odd, even] =
-            [0, 1].map(|first| on_columns(&half(items, first), true, |half| half.with_total().1));
+        let [odd, even] = [0, 1].map(|first| on_columns(&half(items, first), |half| half.with_total().1));
         let total_squares = alpha.variances.total * Divisor::NMinusOne.of(odd.n);
         let halves = Halves::of_totals(odd, even, total_squares);
         let problem = if odd.squares.min(even.squares) <= 1e-14 * total_squares {
@@ -101,9 +99,8 @@ impl SplitHalf {
     /// People's totals on one half.
     fn totals(&self, first: usize) -> Scores {
         let Items { label, cases, .. } = &self.alpha.items;
-        let totals = on_columns(&half(&self.alpha.items, first), true, |half| {
-            row_scores(half, cases.n(), |sum, _| sum)
-        });
+        let totals =
+            on_columns(&half(&self.alpha.items, first), |half| row_scores(half, cases.n(), |sum, _| sum));
         Scores {
             label: label.clone(),
             column: cases.spread(totals.clone()),

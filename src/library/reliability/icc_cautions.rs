@@ -11,6 +11,7 @@ use crate::library::prelude::*;
 use crate::present::Caution;
 use crate::stats::intraclass::{Design, Model, TwoWay};
 use crate::stats::moments::Moments;
+use crate::stats::slices;
 
 /// How far one case must move the coefficient, and how seldom chance may give so extreme a case.
 const MATERIAL_CHANGE: f64 = 0.1;
@@ -43,8 +44,7 @@ impl Icc {
         let (numbers, Items { names, cases, .. }) = (self.numbers(), &self.ratings);
         let columns: Vec<&[f64]> = numbers.iter().map(|own| &own[..]).collect();
         let judged = |case: usize| {
-            let rest: Vec<Vec<f64>> =
-                columns.iter().map(|own| [&own[..case], &own[case + 1..]].concat()).collect();
+            let rest: Vec<Vec<f64>> = columns.iter().map(|own| slices::without(own, case)).collect();
             let rest = TwoWay::of(&rest.iter().map(Vec::as_slice).collect::<Vec<_>>());
             let without = rest.icc(self.design);
             let is_material = (without - self.value()).abs() >= MATERIAL_CHANGE;

@@ -1,8 +1,9 @@
 //! Reliability and the length of a test.
 
 use super::length_plot::length_plot;
-use super::phrases::{graded, quotient_steps};
+use super::phrases::graded;
 use crate::library::prelude::*;
+use crate::library::working::quotient_steps;
 use crate::present::Format;
 use crate::present::digits::significant;
 use crate::rounding::ceil;

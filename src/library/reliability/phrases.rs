@@ -4,7 +4,6 @@ use crate::library::cautions::very_few_cases;
 use crate::library::prelude::*;
 use crate::present::{Caution, Format};
 use crate::stats::alpha::Variances;
-use crate::stats::test_theory::Quotient;
 
 /// The most items that a sentence names.
 pub const MOST_NAMED: usize = 8;
@@ -61,11 +60,4 @@ pub fn has_caution(page: &Page, code: &str) -> bool {
 /// For a result with a `reversed_item`. `effect` ends the first sentence.
 pub fn unsettled(effect: &str) -> String {
     format!("But not all the items point the same way{effect}. Settle that before you use the total.")
-}
-
-/// `left = formula = filled = top / bottom = value`.
-pub fn quotient_steps(page: &mut Page, left: &str, formula: &str, filled: String, quotient: Quotient) {
-    let [top, bottom, value] =
-        [quotient.top, quotient.bottom, quotient.value()].map(|x| page.digits.worked(x));
-    page.equation(left, [formula.into(), filled, format!("{top} / {bottom}"), value]);
 }

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use super::agreement::{is_material, is_shifted, mean_shift};
 
 use super::phrases::{has_caution, verdict};
+use crate::library::correlation::read_as::{Purpose, ReadAs};
 use crate::library::plots::naming::{caption, people_shown};
 use crate::library::plots::scatter::{cloud, cloud_reading, title};
 use crate::library::prelude::*;
-use crate::library::validity::read_as::{Purpose, ReadAs};
 use crate::present::{Caution, Format};
 use crate::stats::equivalence::Equivalence;
 use crate::stats::order::extremes;

@@ -1,7 +1,6 @@
 //! A simulated test whose reliability and true scores are known.
 
 use crate::data::{Cases, Cells, NamedColumn, Rows, Table};
-use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
 use crate::limits::{GENERATED_VALUES, SIMULATED_ITEMS};
 use crate::stats::moments::Moments;
@@ -198,8 +197,7 @@ impl Test {
         true_scores: Vec<f64>,
     ) -> (Table, Arc<dyn Report>) {
         if self.truth {
-            let totals =
-                on_columns(&columns, true, |items| row_scores(items, true_scores.len(), |sum, _| sum));
+            let totals = on_columns(&columns, |items| row_scores(items, true_scores.len(), |sum, _| sum));
             columns.extend([totals.into(), true_scores.into()]);
         }
         let named = |(name, cells): (String, Cells)| NamedColumn {

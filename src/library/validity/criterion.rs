@@ -1,13 +1,13 @@
 //! Criterion validity, with its expectancy table.
 
-use super::read_as::{Purpose, ReadAs};
+use crate::library::correlation::read_as::{Purpose, ReadAs};
 use crate::library::correlation::result::Reading;
 use crate::library::plots::layout::slot;
 use crate::library::plots::naming::cases_shown;
 use crate::library::prelude::*;
-use crate::stats::dichotomy::all_flags;
 use crate::stats::expectancy::{Band, bands, lower_edges};
 use crate::stats::scatter::Predicted;
+use crate::stats::slices::all_flags;
 
 /// A band holds about this many cases or more, so that its share means something.
 const CASES_PER_BAND: usize = 10;

@@ -10,7 +10,6 @@ mod decisions_reading;
 mod phrases;
 mod range;
 mod rates;
-pub(super) mod read_as;
 mod roc;
 mod roc_plot;
 

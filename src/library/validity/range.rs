@@ -2,7 +2,7 @@
 
 use super::phrases::{before_and_after, impossible};
 use crate::library::prelude::*;
-use crate::library::reliability::phrases::quotient_steps;
+use crate::library::working::quotient_steps;
 use crate::rounding::settled;
 use crate::stats::corrections::{reliability_at_spread, unrestricted};
 use crate::stats::test_theory::{Quotient, measurement_error};

@@ -15,7 +15,7 @@ pub use groups::SeparateLines;
 use super::correlation::unexplained;
 use super::moments::{Comoments, Moments, mean};
 use super::one_way::FTest;
-use super::scatter::without;
+use super::slices::without;
 use super::sum::{reduce, sum_pairs_by};
 
 const BLOCK: usize = 1024;

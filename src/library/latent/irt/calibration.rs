@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use super::Model;
 use super::answers::Answers;
-use crate::library::correlation::matrix::on_columns;
 use crate::library::prelude::*;
 use crate::stats::covariance::Covariances;
 use crate::stats::irt::{Errors, Fit, Item, ItemFit, MOST_ITERATIONS, Responses, STEEPEST, Score, Slopes};
@@ -117,9 +116,7 @@ impl Calibration {
 
     /// Of all the columns that were given.
     pub fn matrix(&self) -> &Covariances {
-        let columns = &self.answers.items.columns;
-        let is_complete = || columns.iter().all(|cells| cells.missing_count() == 0);
-        self.matrix.get_or_init(|| on_columns(columns, is_complete(), Covariances::of))
+        self.matrix.get_or_init(|| self.answers.items.covariances())
     }
 
     /// How many thresholds an item can have.

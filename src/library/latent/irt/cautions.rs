@@ -42,49 +42,40 @@ impl Calibration {
 
     fn unsettled(&self) -> Option<Caution> {
         let steep = self.runaways();
-        let (code, text) = match steep.len() {
-            0 if self.fit.is_converged => return None,
-            0 => (
-                "not_converged",
-                format!(
+        if steep.is_empty() {
+            return (!self.fit.is_converged).then(|| Caution { code: "not_converged", text: format!(
                     "The search stopped after {} without settling, so don't report these figures. Leave out any \
                      item with an extreme slope or difficulty, or collect more people{}.",
                     counted(self.fit.iterations, "step"),
-                    self.simpler()
-                ),
-            ),
-            n if n == self.items.len() => (
-                "impossible_value",
-                format!(
-                    "The answers form a Guttman pattern: {}. So {} without limit, and no model of `irt` suits \
+                    self.simpler()) });
+        }
+        let text = match steep.len() {
+            n if n == self.items.len() => format!(
+                "The answers form a Guttman pattern: {}. So {} without limit, and no model of `irt` suits \
                      them. Check whether the items depend on each other, as when a test stops at the first \
                      failure. `total` puts such people in order.",
-                    match self.model != Model::Graded && self.fit.items.iter().all(|item| item.slope > 0.0) {
-                        true => "almost nobody passes an item after failing an easier one",
-                        false => "the items put people in one order, almost without exception",
-                    },
-                    if self.model == Model::Rasch {
-                        "the variance of the trait grows"
-                    } else {
-                        "the slopes grow"
-                    }
-                ),
+                match self.model != Model::Graded && self.fit.items.iter().all(|item| item.slope > 0.0) {
+                    true => "almost nobody passes an item after failing an easier one",
+                    false => "the items put people in one order, almost without exception",
+                },
+                if self.model == Model::Rasch {
+                    "the variance of the trait grows"
+                } else {
+                    "the slopes grow"
+                }
             ),
-            n => (
-                "impossible_value",
-                format!(
-                    "The {} of {} {} without limit, as if {} measured the trait with no error. That happens with \
+            n => format!(
+                "The {} of {} {} without limit, as if {} measured the trait with no error. That happens with \
                      few people or items, or when an item repeats or sums up others. Leave {} out{}.",
-                    agree(n, "slope", "slopes"),
-                    self.answers.named(&steep),
-                    agree(n, "grows", "grow"),
-                    agree(n, "it", "they"),
-                    agree(n, "it", "them"),
-                    self.simpler()
-                ),
+                agree(n, "slope", "slopes"),
+                self.answers.named(&steep),
+                agree(n, "grows", "grow"),
+                agree(n, "it", "they"),
+                agree(n, "it", "them"),
+                self.simpler()
             ),
         };
-        Some(Caution { code, text })
+        Some(Caution { code: "impossible_value", text })
     }
 
     /// The items whose slopes the answers leave open.

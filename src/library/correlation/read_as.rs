@@ -1,7 +1,7 @@
 //! Pearson's r, read for a purpose: as a reliability or as a validity.
 
-use crate::library::correlation::pearson::Pearson;
-use crate::library::correlation::result::Correlation;
+use super::pearson::Pearson;
+use super::result::Correlation;
 use crate::library::prelude::*;
 use crate::stats::scatter::Predicted;
 
