@@ -7,7 +7,7 @@ use super::suggest::some_names;
 use super::typed::Expr;
 use crate::data::Kind;
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::library::frame::{Accepts, Form, Parameter, Site};
+use crate::library::frame::{Accepts, Form, Parameter, Site, Written};
 use crate::source::Span;
 use crate::syntax::tree::{Entry, Name};
 use crate::value::{Content, RowsType, Type};
@@ -129,7 +129,10 @@ impl Checker<'_> {
                 && named.iter().all(|written| written.name.as_deref() != Some(parameter.name))
         };
         let mut forms = site.builtin.forms.iter().filter(|form| {
-            form.parameters.first().filter(is_lacking).is_some()
+            let is_known =
+                |written: &Written| form.visible().any(|own| written.name.as_deref() == Some(own.name));
+            named.iter().all(is_known)
+                && form.parameters.first().filter(is_lacking).is_some()
                 && form.parameters.iter().filter(is_lacking).count() == 1
         });
         let wanted = forms.find_map(|form| match form.parameters[0].spec.accepts {

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::stats::moments::{Comoments, Moments};
+use crate::stats::slices::is_constant;
 use crate::value::show::literal;
 
 pub fn two_cases(n: usize) -> Result<(), Fault> {
@@ -39,15 +40,9 @@ pub fn must_vary(scores: &Scores, moments: &Moments, so: &str) -> Result<(), Fau
     Err(Fault::undefined(format!("`{}` is {} in {rows}, so {so}.", scores.label, exact(scores[0]))))
 }
 
-/// Whether the values are all the same, up to binary rounding. Missing values are passed over.
-pub fn is_constant(values: &[f64], moments: &Moments) -> bool {
-    let mut present = values.iter().filter(|value| !value.is_nan());
-    moments.is_rounding() || present.next().is_none_or(|first| present.all(|value| value == first))
-}
-
 /// Refuses values that vary, but whose squared deviations overflow or vanish.
 pub fn must_square(label: &str, values: &[f64], moments: &Moments) -> Result<(), Fault> {
-    if moments.squares.is_normal() || is_constant(values, moments) {
+    if moments.squares.is_normal() || moments.is_rounding() || is_constant(values) {
         return Ok(());
     }
     Err(Fault::undefined(format!("The values of `{label}` are too large or too small to be squared."))

@@ -11,6 +11,7 @@ use crate::present::Caution;
 use crate::stats::correlation::{fisher_se, p_value};
 use crate::stats::moments::Comoments;
 use crate::stats::rank_correlation::{Concordance, Ranked, Turn, spearman_df};
+use crate::stats::slices::is_constant;
 use crate::stats::sum::sum_pairs_by;
 
 builtins! {
@@ -61,7 +62,9 @@ struct Order {
 impl Order {
     fn of(x: Scores, y: Scores) -> Result<Self, Fault> {
         let ranks = Ranked::of(&x, &y);
-        must_correlate(&x, &y, &ranks.both)?;
+        // Ranks would make real differences of binary rounding.
+        let is_void = is_constant(&x) || is_constant(&y);
+        must_correlate(&x, &y, &if is_void { Comoments::of(&x, &y) } else { ranks.both })?;
         Ok(Self { x, y, ranks, pairs: None })
     }
 

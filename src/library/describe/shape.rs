@@ -4,6 +4,7 @@ use super::working::cited_figure;
 use crate::library::prelude::*;
 use crate::library::working::{by_case, deviation, mean_step};
 use crate::stats::moments::{Moments, Shape};
+use crate::stats::slices::is_constant;
 use crate::stats::sum::sum_by;
 
 builtins! {
@@ -45,7 +46,7 @@ fn shape_of(what: &str, x: &Scores, least: usize) -> Result<Shape, Fault> {
             "{what} needs at least {least} values, but `{label}` has only {n}."
         )));
     }
-    if x.iter().all(|&value| value == x[0]) {
+    if is_constant(x) {
         return Err(Fault::undefined(format!(
             "{what} is undefined, because every value of `{label}` is {}.",
             exact(x[0])

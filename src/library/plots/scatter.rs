@@ -7,6 +7,7 @@ use crate::stats::binning::{Bins, distinct_points};
 use crate::stats::least_squares::Fit;
 use crate::stats::moments::Comoments;
 use crate::stats::order::extremes;
+use crate::stats::slices::is_constant;
 
 pub const SEE_BAND: &str = "± 1 standard error of estimate";
 const MOST_POINTS: usize = 2_000;
@@ -64,9 +65,9 @@ pub fn with_line(x: &Scores, y: &Scores, both: &Comoments) -> (Panel, String) {
     let (cloud, mut panel) = (cloud(x, y), Panel::new(x.axis(), y.axis()));
     let (points, [from, to]) = (cloud_reading(&cloud), [x, y].map(|scores| spoken(&scores.label)));
     let Some(ends) = line(x, both) else {
-        let cause = match extremes(x) {
-            _ if x.len() == 1 => "there is only one case".into(),
-            Some((low, high)) if low == high => format!("{from} doesn't vary"),
+        let cause = match x.len() {
+            1 => "there is only one case".into(),
+            _ if is_constant(x) => format!("{from} doesn't vary"),
             _ => "the values are too large or too small to be squared".into(),
         };
         return (panel.with(cloud, Ink::Series(0)), format!("{points} There is no line, because {cause}."));

@@ -3,9 +3,8 @@
 use super::agreement::{few_rated, one_rater};
 use crate::data::Cells;
 use crate::library::prelude::*;
-use crate::library::refusals::is_constant;
 use crate::stats::intraclass::{Design, Model, TwoWay};
-use crate::stats::moments::Moments;
+use crate::stats::slices::is_constant;
 
 builtins! {
     /// The intraclass correlation: the share of the variance in ratings that lies between the cases rated.
@@ -129,8 +128,7 @@ impl Icc {
         if table.icc(design).is_finite() && table.total().is_normal() && table.pooled_sd() > 0.0 {
             return Ok(Self { basis: Basis::of(cases, level), ratings, table, design, rules });
         }
-        let is_flat = |column: &Arc<Vec<f64>>| is_constant(column, &Moments::of(column));
-        Err(Fault::undefined(if numbers.iter().all(is_flat) {
+        Err(Fault::undefined(if numbers.iter().all(|column| is_constant(column)) {
             format!(
                 "Each rater in `{label}` gives every case the same rating, so nothing tells the cases apart."
             )
