@@ -209,7 +209,9 @@ impl<'a> Field<'a> {
 /// A number gets the fewest digits that read back as the same number.
 pub(super) fn spell_number(number: f64, spelt: &mut String) {
     if number == 0.0 || (1e-5..1e15).contains(&number.abs()) {
-        spelt.push_str(zmij::Buffer::new().format(number).trim_end_matches(".0"));
+        let mut buffer = zmij::Buffer::new();
+        let digits = buffer.format_finite(number);
+        spelt.push_str(digits.strip_suffix(".0").unwrap_or(digits));
     } else {
         // Writing to a string can't fail.
         _ = write!(spelt, "{number:e}");

@@ -6,6 +6,8 @@ use std::io::{Read, Seek};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
 
+use rayon::prelude::*;
+
 use super::notation::Notation;
 use super::{Loaded, Options, Problem, Request, delimited};
 use crate::data::Cells;
@@ -15,6 +17,9 @@ use crate::limits;
 
 /// Line breaks inside a cell, and what stands in for each, so that a row is one line and keeps its number.
 const LINE_BREAKS: [(&str, &str); 2] = [("\n", "\u{85}"), ("\r", "\u{b}")];
+
+/// About how many cells are written out at once.
+pub(super) const WAVE_CELLS: usize = 500_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
@@ -108,10 +113,35 @@ impl Transcript {
         Self { text: String::new(), known, has_line_breaks: false }
     }
 
+    /// Writes out `parts` side by side, and adds them in order. Returns what `write` gives for each.
+    pub fn extend<P: Sync, T: Send>(
+        &mut self,
+        parts: &[P],
+        request: Request,
+        write: impl Fn(&P, &mut Self) -> T + Sync,
+    ) -> Result<Vec<T>, Problem> {
+        let written = |part: &P| {
+            let mut own = Self::new(self.known);
+            (write(part, &mut own), own)
+        };
+        let pieces: Vec<(T, Self)> = match parts {
+            [only] => vec![written(only)],
+            _ => parts.par_iter().map(written).collect(),
+        };
+        let (results, pieces): (Vec<T>, Vec<Self>) = pieces.into_iter().unzip();
+        for piece in pieces {
+            self.text += &piece.text;
+            self.has_line_breaks |= piece.has_line_breaks;
+        }
+        check_progress(self.text.len(), request).map(|()| results)
+    }
+
     pub fn number(&mut self, number: f64) {
         let start = self.text.len();
         spell_number(number, &mut self.text);
-        if let Some(point) = self.text[start..].find('.').filter(|_| self.known.notation.decimal == b',') {
+        if self.known.notation.decimal == b','
+            && let Some(point) = self.text[start..].find('.')
+        {
             self.text.replace_range(start + point..=start + point, ",");
         }
     }

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::Cursor;
 
 use ambers::{MissingSpec, SpssMetadata, Value};
-use arrow_array::Array;
 use arrow_array::cast::AsArray;
 use arrow_array::temporal_conversions::{date32_to_datetime, timestamp_ms_to_datetime};
 use arrow_array::types::{Date32Type, DurationMicrosecondType, Float64Type, TimestampMicrosecondType};
+use arrow_array::{Array, RecordBatch};
 
-use super::binary::{Format, Known, Transcript, check_progress, check_size, clock, contained};
+use super::binary::{Format, Known, Transcript, WAVE_CELLS, check_size, clock, contained};
 use super::notation::Notation;
 use super::problem::{listed, shown};
 use super::{Loaded, Options, Problem, Request};
@@ -61,29 +61,20 @@ fn transcribe(
         certain: request.options.decimal.is_some(),
     };
     let mut transcript = Transcript::new(Known { notation, first_line: 0 });
-    let end_of = |place: usize| if place + 1 == names.len() { '\n' } else { '\t' };
     for (place, name) in names.iter().enumerate() {
         transcript.words(name);
-        transcript.text.push(end_of(place));
+        transcript.text.push(end_of(place, names.len()));
     }
-    while let Some(batch) = scanner.next_batch().map_err(|_| damaged())? {
-        for row in 0..batch.num_rows() {
-            for (place, column) in batch.columns().iter().enumerate() {
-                let cell = cell(column, row);
-                let is_coded = cell.as_ref().is_some_and(|(stored, _)| is_code(stored, codes[place]));
-                coded[place] += usize::from(is_coded);
-                match cell.filter(|_| !is_coded) {
-                    Some((_, Some(text)) | (Value::String(text), _)) if !text.is_empty() => {
-                        transcript.words(&text)
-                    }
-                    Some((Value::Numeric(number), _)) => transcript.number(number),
-                    // Spelt out, since a case with no values is still a case.
-                    _ => transcript.words("NA"),
-                }
-                transcript.text.push(end_of(place));
-            }
+    let batches_at_once = WAVE_CELLS.div_ceil(BATCH_ROWS * names.len().max(1));
+    loop {
+        let wave = std::iter::from_fn(|| scanner.next_batch().transpose()).take(batches_at_once);
+        let wave: Vec<RecordBatch> = wave.collect::<Result<_, _>>().map_err(|_| damaged())?;
+        for counts in transcript.extend(&wave, request, |batch, own| write_cases(batch, &codes, own))? {
+            coded.iter_mut().zip(counts).for_each(|(all, count)| *all += count);
         }
-        check_progress(transcript.text.len(), request)?;
+        if wave.len() < batches_at_once {
+            break;
+        }
     }
     // ambers only warns of a file that ends early.
     if about.number_rows.is_some_and(|rows| rows >= 0 && rows != scanner.rows_read() as i64) {
@@ -103,6 +94,32 @@ fn transcribe(
         scanner.metadata().warnings.iter().take(3).map(|warning| warning.replace(char::is_control, " "));
     notes.extend(oddities.map(|oddity| format!("The file is irregular, so check its values: {oddity}.")));
     Ok((transcript, about))
+}
+
+/// Returns how many cells of each column held one of its `codes` for a missing value.
+fn write_cases(batch: &RecordBatch, codes: &[&[MissingSpec]], transcript: &mut Transcript) -> Vec<usize> {
+    let mut coded = vec![0; codes.len()];
+    for row in 0..batch.num_rows() {
+        for (place, (column, own_codes)) in batch.columns().iter().zip(codes).enumerate() {
+            let cell = cell(column, row);
+            let is_coded = cell.as_ref().is_some_and(|(stored, _)| is_code(stored, own_codes));
+            coded[place] += usize::from(is_coded);
+            match cell.filter(|_| !is_coded) {
+                Some((_, Some(text)) | (Value::String(text), _)) if !text.is_empty() => {
+                    transcript.words(&text)
+                }
+                Some((Value::Numeric(number), _)) => transcript.number(number),
+                // Spelt out, since a case with no values is still a case.
+                _ => transcript.words("NA"),
+            }
+            transcript.text.push(end_of(place, codes.len()));
+        }
+    }
+    coded
+}
+
+fn end_of(place: usize, width: usize) -> char {
+    if place + 1 == width { '\n' } else { '\t' }
 }
 
 /// ambers sets aside as much memory as the index at the end of a `.zsav` asks for. The index is a record of

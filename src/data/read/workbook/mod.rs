@@ -4,10 +4,11 @@ mod book;
 mod repeats;
 
 use std::fs::File;
+use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::binary::{Format, Known, Transcript, check_progress, contained};
+use super::binary::{Format, Known, Transcript, WAVE_CELLS, contained};
 use super::headers::is_from_qualtrics;
 use super::notation::{Notation, could_be_share};
 use super::problem::{listed, shown};
@@ -16,6 +17,9 @@ use crate::diagnostic::{Code, nearest};
 use crate::limits;
 use crate::words::some_of;
 use book::{Book, Entry, Value};
+
+/// Rows that one thread writes out at a time.
+const ROWS_AT_ONCE: usize = 1_000;
 
 /// The value of `sheet=`.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +96,10 @@ fn transcribe(
     request: Request,
     notes: &mut Vec<String>,
 ) -> Result<Transcript, Problem> {
-    entries.sort_by_key(|entry| (entry.row, entry.column));
+    // Sorting sets memory aside even for cells that are in order, as they nearly always are.
+    if !entries.is_sorted_by_key(|entry| (entry.row, entry.column)) {
+        entries.sort_by_key(|entry| (entry.row, entry.column));
+    }
     entries.dedup_by_key(|entry| (entry.row, entry.column));
     let columns = || entries.iter().map(|entry| entry.column);
     let (left, right) = (columns().min().unwrap_or(0), columns().max().unwrap_or(0));
@@ -107,28 +114,47 @@ fn transcribe(
         .filter(|entry| matches!(entry.value, Value::Number(number) if could_be_share(number)))
         .map(|entry| entry.column)
         .collect();
-    let mut line = 0;
-    for row in entries.chunk_by(|one, next| one.row == next.row) {
-        transcript.text.extend((line..row[0].row).map(|_| '\n'));
-        let mut column = left;
-        for entry in row {
-            transcript.text.extend((column..entry.column).map(|_| '\t'));
-            match &entry.value {
-                // The sign lets the reader of text see that the column may have two scales.
-                Value::Percent(number) if with_shares.contains(&entry.column) => {
-                    transcript.number(*number);
-                    transcript.text.push('%');
-                }
-                Value::Number(number) | Value::Percent(number) => transcript.number(*number),
-                Value::Text(text) => transcript.words(text),
-            }
-            column = entry.column;
+    // Each row comes with the number of empty rows above it.
+    let mut next_line = 0;
+    let mut rows = (entries.chunk_by(|one, next| one.row == next.row))
+        .map(|row| (row[0].row - std::mem::replace(&mut next_line, row[0].row + 1), row));
+    let write = |rows: &&[(usize, &[Entry])], own: &mut Transcript| {
+        for &(empty_rows, row) in *rows {
+            own.text.extend((0..empty_rows).map(|_| '\n'));
+            write_row(row, left..right, &with_shares, own);
         }
-        transcript.text.extend((column..right).map(|_| '\t').chain(['\n']));
-        line = row[0].row + 1;
-        check_progress(transcript.text.len(), request)?;
+    };
+    loop {
+        let wave: Vec<_> = rows.by_ref().take(WAVE_CELLS.div_ceil(right - left + 1)).collect();
+        if wave.is_empty() {
+            return Ok(transcript);
+        }
+        transcript.extend(&Vec::from_iter(wave.chunks(ROWS_AT_ONCE)), request, write)?;
     }
-    Ok(transcript)
+}
+
+/// `columns` runs from the sheet's first column to its last.
+fn write_row(
+    row: &[Entry],
+    columns: Range<usize>,
+    with_shares: &HashSet<usize>,
+    transcript: &mut Transcript,
+) {
+    let mut column = columns.start;
+    for entry in row {
+        transcript.text.extend((column..entry.column).map(|_| '\t'));
+        match &entry.value {
+            // The sign lets the reader of text see that the column may have two scales.
+            Value::Percent(number) if with_shares.contains(&entry.column) => {
+                transcript.number(*number);
+                transcript.text.push('%');
+            }
+            Value::Number(number) | Value::Percent(number) => transcript.number(*number),
+            Value::Text(text) => transcript.words(text),
+        }
+        column = entry.column;
+    }
+    transcript.text.extend((column..columns.end).map(|_| '\t').chain(['\n']));
 }
 
 /// How numbers are written in cells that hold text. Number cells have no say, and are spelt to match.
