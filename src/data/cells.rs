@@ -33,6 +33,8 @@ pub enum Cells {
 
 /// One value of any kind.
 #[derive(Clone, Debug, PartialEq)]
+// With a tag of one byte, a cell is copied in odd pieces, which stalls the processor at each call of a simulation.
+#[repr(u64)]
 pub enum Cell {
     Missing,
     Number(f64),
