@@ -1,12 +1,14 @@
 """Time the commands that have no peer: interfaces.py [--runs N] [JOB ...].
 
-Needs `cargo build --release`. The `editor` job needs polars and NumPy too, for its data.
+Needs `cargo build --release`. All jobs but `marking` need polars and NumPy too, for their data.
 """
 
 import argparse
 import csv
 import io
 import json
+import os
+import pty
 import statistics
 import subprocess
 import tempfile
@@ -49,6 +51,9 @@ n(join([pupil, math], [pupil, test], on=pupil).math)
 
 
 PLOTS = ["plot math", "plot(math, english)", "plot(math, group=sex)", "plot roc(test, actual)"]
+REPL_LINES = ["2 + 2", "data", "r(math, english)", "alpha(q1..q10)", "mean(math) by school", "describe(data)"]
+# The line editor turns on bracketed paste each time that it starts to read.
+NEW_PROMPT = b"\x1b[?2004h"
 
 
 @dataclass(frozen=True)
@@ -171,7 +176,44 @@ def plots(bench: Bench) -> list[tuple[str, str]]:
     return figures
 
 
-JOBS: dict[str, Callable[[Bench], list[tuple[str, str]]]] = {"marking": marking, "plots": plots, "editor": editor}
+def repl(bench: Bench) -> list[tuple[str, str]]:
+    write_pupils(bench.scratch / "pupils.csv")
+    ours, theirs = pty.openpty()
+    surroundings = {"HOME": str(bench.scratch), "TERM": "xterm"}
+    session = subprocess.Popen([bench.binary], cwd=bench.scratch, env=surroundings, stdin=theirs, stdout=theirs, stderr=theirs)
+
+    def seconds_until(sign: bytes, typed: str) -> float:
+        start, shown = time.perf_counter(), b""
+        os.write(ours, typed.encode())
+        while sign not in shown:
+            shown += os.read(ours, 1 << 16)
+        if b"Error" in shown:
+            raise SystemExit(f"repl: {shown.decode()}")
+        return time.perf_counter() - start
+
+    def enter(line: str) -> float:
+        keys.extend(seconds_until(key.encode(), key) for key in line)
+        return seconds_until(NEW_PROMPT, "\r")
+
+    keys: list[float] = []
+    seconds_until(NEW_PROMPT, "")
+    figures = [(f"`load` {EDITOR_ROWS:,} rows", f"{enter('load pupils.csv'):.3f} s")]
+    for line in REPL_LINES:
+        figures.append((f"`{line}`", f"{1000 * statistics.median(enter(line) for _ in range(bench.runs)):.1f} ms"))
+    session.kill()
+    return figures + [("A keystroke", f"{1000 * statistics.median(keys):.2f} ms, at worst {1000 * max(keys):.2f} ms")]
+
+
+def report(bench: Bench) -> list[tuple[str, str]]:
+    write_pupils(bench.scratch / "pupils.csv")
+    (bench.scratch / "study.stat").write_text("\n".join(["load pupils.csv", *REPL_LINES, *PLOTS]))
+    commands = {"Run": ["run"], "Report as HTML": ["report", "-o", "a.html"], "As Markdown": ["report", "-o", "a.md"]}
+    return [(job, f"{bench.seconds(*command, 'study.stat'):.3f} s") for job, command in commands.items()]
+
+
+JOBS: dict[str, Callable[[Bench], list[tuple[str, str]]]] = {
+    job.__name__: job for job in [marking, plots, editor, repl, report]
+}
 
 
 def main() -> None:
