@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
+use super::TextsBuilder;
 use super::gather::{gathered, gathered_bytes};
 
 pub const MISSING_BYTE: i8 = i8::MIN;
@@ -314,39 +313,4 @@ pub fn truth_of(text: &str) -> Option<bool> {
 /// Alphabetical order. Case only breaks ties.
 pub fn text_order(a: &str, b: &str) -> Ordering {
     a.chars().flat_map(char::to_lowercase).cmp(b.chars().flat_map(char::to_lowercase)).then_with(|| b.cmp(a))
-}
-
-/// Builds dictionary-coded text, one value at a time.
-#[derive(Default)]
-pub struct TextsBuilder {
-    codes: Vec<u32>,
-    texts: Vec<Arc<str>>,
-    places: HashMap<Arc<str>, u32>,
-}
-
-impl TextsBuilder {
-    pub fn push(&mut self, text: Option<&str>) {
-        let code = text.map_or(MISSING_CODE, |text| self.code(text));
-        self.codes.push(code);
-    }
-
-    /// Adds values that are coded as places in `texts`.
-    pub fn extend<'a>(&mut self, codes: &[u32], texts: impl Iterator<Item = &'a str>) {
-        let own: Vec<u32> = texts.map(|text| self.code(text)).collect();
-        self.codes.extend(codes.iter().map(|&code| own.get(code as usize).copied().unwrap_or(MISSING_CODE)));
-    }
-
-    fn code(&mut self, text: &str) -> u32 {
-        if let Some(&code) = self.places.get(text) {
-            return code;
-        }
-        let (code, text) = (self.texts.len() as u32, Arc::<str>::from(text));
-        self.texts.push(text.clone());
-        self.places.insert(text, code);
-        code
-    }
-
-    pub fn finish(self) -> Cells {
-        Cells::Texts(Arc::new(self.codes), Arc::new(self.texts))
-    }
 }

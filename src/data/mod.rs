@@ -14,12 +14,11 @@ mod origin;
 pub mod read;
 mod rows;
 mod table;
+mod texts;
 pub mod write;
 
 pub use cases::Cases;
-pub use cells::{
-    Cell, Cells, Dictionary, Kind, MISSING_BYTE, MISSING_CODE, TextsBuilder, text_order, truth_of,
-};
+pub use cells::{Cell, Cells, Dictionary, Kind, MISSING_BYTE, MISSING_CODE, text_order, truth_of};
 pub use column::Column;
 pub use groups::{Categories, Groups};
 pub use keys::Keys;
@@ -28,3 +27,4 @@ pub use memory::Memory;
 pub use origin::{Origin, Sample, Size};
 pub use rows::{Condition, Rows};
 pub use table::{NamedColumn, Notation, Table};
+pub use texts::TextsBuilder;

@@ -1,8 +1,8 @@
 //! Saves a table as CSV, TSV or XLSX, so that it loads back equal and no text in it can become a formula.
 
+mod numbers;
 mod workbook;
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -15,11 +15,12 @@ use super::{Cell, Cells, MISSING_CODE};
 use crate::diagnostic::{Code, Fault};
 use crate::host::Host;
 
+pub(super) use numbers::spell_number;
 pub use workbook::GUARDED_FORMAT;
 
 /// Cells that one thread spells at a time.
 const CHUNK_CELLS: usize = 30_000;
-const CHUNKS_AT_ONCE: usize = 32;
+const CHUNKS_AT_ONCE: usize = 16;
 
 pub enum Format {
     Delimited(u8),
@@ -90,9 +91,15 @@ pub fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Ce
         })?;
         writer.into_inner().map_err(csv::IntoInnerError::into_error)
     };
-    for wave in (0..fields.lines()).step_by(chunk).collect::<Vec<_>>().chunks(CHUNKS_AT_ONCE) {
-        let chunks: Vec<Vec<u8>> = wave.par_iter().map(spelt_lines).collect::<io::Result<_>>()?;
-        chunks.iter().try_for_each(|bytes| file.write_all(bytes))?;
+    // Each wave is spelt while the one before it is written.
+    let (starts, mut ready) = (Vec::from_iter((0..fields.lines()).step_by(chunk)), Vec::<Vec<u8>>::new());
+    for wave in starts.chunks(CHUNKS_AT_ONCE).chain([&[][..]]) {
+        let mut next: io::Result<_> = Ok(vec![]);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| next = wave.par_iter().map(spelt_lines).collect());
+            ready.iter().try_for_each(|bytes| file.write_all(bytes))
+        })?;
+        ready = next?;
     }
     file.flush()
 }
@@ -206,18 +213,6 @@ impl<'a> Field<'a> {
     }
 }
 
-/// A number gets the fewest digits that read back as the same number.
-pub(super) fn spell_number(number: f64, spelt: &mut String) {
-    if number == 0.0 || (1e-5..1e15).contains(&number.abs()) {
-        let mut buffer = zmij::Buffer::new();
-        let digits = buffer.format_finite(number);
-        spelt.push_str(digits.strip_suffix(".0").unwrap_or(digits));
-    } else {
-        // Writing to a string can't fail.
-        _ = write!(spelt, "{number:e}");
-    }
-}
-
 /// The rows that `load` could take for a summary by their labels, and whether the last could be an unlabelled one.
 fn like_summaries(columns: &[(&str, Cells)], rows: usize) -> (Vec<usize>, bool) {
     let spelt = |cells: &Cells, row| {
@@ -247,16 +242,6 @@ fn would_load_as_numbers(cells: &Cells) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn numbers_are_spelt_as_rust_spells_them() {
-        let edges = [0.0, -0.0, 1e-5, 1.2e-5, 100.0, 10.05, 0.1 + 0.2, -999_999_999_999_999.9];
-        for number in edges.into_iter().chain((1..2_000).map(|n| f64::from(n).powi(4) / 70_000.0)) {
-            let mut spelt = String::new();
-            spell_number(number, &mut spelt);
-            assert_eq!(spelt, number.to_string());
-        }
-    }
 
     #[test]
     fn chunks_keep_their_order() {
