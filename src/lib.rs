@@ -3,6 +3,7 @@
 pub mod check;
 pub mod cli;
 pub mod data;
+mod decimal;
 pub mod diagnostic;
 pub mod engine;
 mod eval;

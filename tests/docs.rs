@@ -171,11 +171,22 @@ fn rust_blocks_are_excerpts_of_the_source() {
 fn links_lead_somewhere() {
     assert_none(pages().iter().flat_map(|page| {
         let targets = page.lines.iter().flat_map(|line| line.split("](").skip(1));
-        let files = targets.filter_map(|rest| rest.split([')', '#']).next()).filter(|to| !to.contains("://"));
-        let broken =
-            files.filter(|file| !page.path.with_file_name("").join(file).exists() && !file.is_empty());
-        broken.map(|file| page.problem(format!("there is no `{file}`")))
+        let links = targets.filter_map(|rest| rest.split(')').next()).filter(|to| !to.contains("://"));
+        let is_broken = |link: &&str| {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let file =
+                if file.is_empty() { page.path.clone() } else { page.path.with_file_name("").join(file) };
+            let has_anchor = |text: String| text.lines().filter_map(anchor_of).any(|own| own == anchor);
+            !file.exists() || !anchor.is_empty() && !std::fs::read_to_string(file).is_ok_and(has_anchor)
+        };
+        links.filter(is_broken).map(|link| page.problem(format!("there is no `{link}`")))
     }));
+}
+
+/// What GitHub makes of a heading.
+fn anchor_of(line: &str) -> Option<String> {
+    let heading = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    Some(heading.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), ""))
 }
 
 /// The rows of a page's tables that start with code, as their cells.

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::covariance::Columns;
+use crate::decimal;
 
 /// Rows that are added up at once, so that their sums stay in the cache.
 const BLOCK: usize = 4096;
@@ -29,16 +30,20 @@ pub fn row_scores(columns: &Columns, n: usize, score: impl Fn(f64, usize) -> f64
                 }
             }
             Columns::Numbers(columns) => {
-                let mut answered = vec![0; rows.len()];
+                let (mut answered, mut sizes) = (vec![0; rows.len()], vec![0.0; rows.len()]);
                 for column in columns {
-                    for ((sum, answered), &value) in
-                        scores.iter_mut().zip(&mut answered).zip(&column[rows.clone()])
-                    {
-                        *sum += if value.is_nan() { 0.0 } else { value };
+                    let running = scores.iter_mut().zip(&mut sizes).zip(&mut answered);
+                    for (((sum, size), answered), &value) in running.zip(&column[rows.clone()]) {
+                        let counted = if value.is_nan() { 0.0 } else { value };
+                        (*sum, *size) = (*sum + counted, *size + counted.abs());
                         *answered += usize::from(!value.is_nan());
                     }
                 }
-                scores.iter_mut().zip(answered).for_each(|(sum, answered)| *sum = score(*sum, answered));
+                // The same marks on different items must give the same total.
+                for ((sum, size), answered) in scores.iter_mut().zip(sizes).zip(answered) {
+                    let error = answered as f64 * f64::EPSILON / 2.0 * size;
+                    *sum = score(decimal::nearest_within(*sum, error), answered);
+                }
             }
         }
     };

@@ -41,7 +41,7 @@ pub fn range(from: f64, to: f64) -> Result<Value, Fault> {
     Ok(Value::Column(Column::new(steps.map(|step| first + step as f64).collect::<Vec<_>>())))
 }
 
-/// How many numbers `from..to` has. Its ends are whole up to binary error, as `0.07 * 100` is.
+/// How many numbers `from..to` has. Its ends are whole up to binary error, as `sqrt(7)^2` is.
 pub fn range_length(from: f64, to: f64) -> Result<usize, Fault> {
     let (from, to) = (settled(from), settled(to));
     let (first, last) = (exact(from), exact(to));

@@ -2,9 +2,12 @@
 
 use std::fmt::Write;
 
+use crate::decimal;
+
 pub fn spell_number(number: f64, spelt: &mut String) {
-    if let Some(millionths) = millionths(number) {
-        spell_millionths(number < 0.0, millionths, spelt);
+    // Most scores have few decimals. Up to 15 digits, only one decimal reads back as a number, so it needs no search.
+    if number.abs() >= 1e-5 && decimal::is_decimal(number) {
+        spell_millionths(number < 0.0, decimal::millionths(number.abs()) as i64, spelt);
     } else if number == 0.0 || (1e-5..1e15).contains(&number.abs()) {
         let mut buffer = zmij::Buffer::new();
         let digits = buffer.format_finite(number);
@@ -15,14 +18,7 @@ pub fn spell_number(number: f64, spelt: &mut String) {
     }
 }
 
-/// Most scores have few decimals. Up to 15 digits, only one decimal reads back as a number, so it needs no search.
-fn millionths(number: f64) -> Option<u64> {
-    let size = number.abs();
-    let millionths = (size * 1e6 + 0.5) as i64;
-    ((1e-5..1e9).contains(&size) && millionths as f64 / 1e6 == size).then_some(millionths as u64)
-}
-
-fn spell_millionths(is_negative: bool, millionths: u64, spelt: &mut String) {
+fn spell_millionths(is_negative: bool, millionths: i64, spelt: &mut String) {
     spelt.extend(is_negative.then_some('-'));
     spelt.push_str(itoa::Buffer::new().format(millionths / 1_000_000));
     let mut rest = (millionths % 1_000_000) as u32;
@@ -47,8 +43,8 @@ mod tests {
             100.0,
             10.05,
             0.1 + 0.2,
-            999_999_999.999_999,
-            1e9,
+            99_999_999.999_999,
+            1e8,
             999_999_999_999_999.9,
         ];
         let others = (1..2_000).flat_map(|n| [70_000.0, 1e4, 1e5].map(|scale| f64::from(n).powi(4) / scale));

@@ -33,11 +33,23 @@ impl std::ops::Deref for Scores {
 
 impl Param for Scores {
     type Rust = Self;
-    const SPEC: Spec = Spec::of(Accepts::Numbers(Number::DOMAIN)).complete();
+    const SPEC: Spec = ScoresIn::<Number>::SPEC;
 
     fn take(argument: Argument) -> Result<Self, Fault> {
         let (label, values, cases) = (argument.label(), argument.cells[0].numbers(), cases(&argument));
         Ok(Self { label, values, cases, column: argument.column() })
+    }
+}
+
+/// [`Scores`] in the domain of `F`.
+pub struct ScoresIn<F>(PhantomData<F>);
+
+impl<F: Figure> Param for ScoresIn<F> {
+    type Rust = Scores;
+    const SPEC: Spec = Spec::of(Accepts::Numbers(F::DOMAIN)).complete();
+
+    fn take(argument: Argument) -> Result<Scores, Fault> {
+        Scores::take(argument)
     }
 }
 

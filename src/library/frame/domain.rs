@@ -69,7 +69,7 @@ impl Domain {
     }
 }
 
-/// Whole up to binary error, as `0.07 * 100` is.
+/// Whole up to binary error, as `sqrt(7)^2` is.
 fn is_whole(x: f64) -> bool {
     (x - x.round()).abs() <= 4.0 * f64::EPSILON * x.abs()
 }

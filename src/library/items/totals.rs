@@ -1,6 +1,7 @@
 //! Each person's score over several items.
 
 use super::advice::{down_a_column, unmarked};
+use crate::decimal::{product, quotient};
 use crate::library::prelude::*;
 use crate::stats::totals::row_scores;
 use crate::value::show;
@@ -108,9 +109,9 @@ fn scored(
     within_reach(needed, k, &items.label)?;
     let scores = each_person(&items, |sum, answered| match score {
         _ if answered < needed => f64::NAN,
-        Score::Average => sum / answered as f64,
+        Score::Average => quotient(sum, answered as f64),
         Score::Total if answered == k => sum,
-        Score::Total => sum * k as f64 / answered as f64,
+        Score::Total => quotient(product(sum, k as f64), answered as f64),
     });
     let scores = Column::on(items.cases.rows().clone(), scores);
     Ok(told(scores.clone(), Scored { items, needed, score, scores }))

@@ -144,7 +144,8 @@ impl Difference {
     /// With the number of rows that were left out.
     pub fn of_pairs(scores: [Scores; 2], level: f64) -> Result<(Self, usize), Fault> {
         let [a, b] = complete_pairs(scores)?;
-        let values: Arc<Vec<f64>> = Arc::new(a.iter().zip(b.iter()).map(|(a, b)| a - b).collect());
+        let values: Arc<Vec<f64>> =
+            Arc::new(a.iter().zip(b.iter()).map(|(&a, &b)| crate::decimal::difference(a, b)).collect());
         let (samples, mut moments) = ([&a, &b].map(|x| Moments::of(x)), Moments::of(&values));
         // Differences that vary only by the rounding of their scores are equal.
         let size = samples.iter().map(|sample| sample.mean.abs() + sample.sd(Divisor::N)).sum::<f64>();

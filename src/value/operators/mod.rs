@@ -10,6 +10,7 @@ use super::Value;
 use super::record::too_large;
 use super::show::literal;
 use crate::data::{Cell, Cells, Column, Kind, Rows, text_order, truth_of};
+use crate::decimal;
 use crate::diagnostic::{Code, Fault};
 use crate::present::digits::exact;
 use crate::syntax::tree::{Arithmetic, Comparison};
@@ -85,16 +86,18 @@ pub fn arithmetic(operator: Arithmetic, left: Labelled, right: Labelled, live: L
     let (rows, [a, b]) = lined_up([left, right])?;
     let (a, b) = (numbers(&a), numbers(&b));
     // A power of two numbers that is no number is marked as infinite, since NaN means missing.
-    let power = |a: f64, b: f64| match if b == 2.0 { a * a } else { libm::pow(a, b) } {
+    let power = |a: f64, b: f64| match if b == 2.0 { decimal::product(a, a) } else { libm::pow(a, b) } {
         _ if a.is_nan() || b.is_nan() => f64::NAN,
         power if power.is_nan() => f64::INFINITY,
         power => power,
     };
     let mut results = match operator {
-        Arithmetic::Add => a.zip(&b, |a, b| a + b),
-        Arithmetic::Subtract => a.zip(&b, |a, b| a - b),
-        Arithmetic::Multiply => a.zip(&b, |a, b| a * b),
-        Arithmetic::Divide => a.zip(&b, |a, b| if a == 0.0 && b == 0.0 { f64::INFINITY } else { a / b }),
+        Arithmetic::Add => a.zip(&b, decimal::sum),
+        Arithmetic::Subtract => a.zip(&b, decimal::difference),
+        Arithmetic::Multiply => a.zip(&b, decimal::product),
+        Arithmetic::Divide => {
+            a.zip(&b, |a, b| if a == 0.0 && b == 0.0 { f64::INFINITY } else { decimal::quotient(a, b) })
+        }
         Arithmetic::Power => a.zip(&b, power),
     };
     if let Some(place) = live.first_fault(rows.as_ref(), &mut results) {
@@ -143,7 +146,7 @@ pub fn logic(decisive: bool, left: Labelled, right: Labelled) -> Result<Value, F
     Ok(on(rows, truths(&a).zip(&truths(&b), settle)))
 }
 
-/// Whether two numbers differ by no more than binary arithmetic makes them, as `23 / 40 * 100` and 57.5 do.
+/// Whether two numbers differ by no more than binary arithmetic makes them, as `sqrt(2)^2` and 2 do.
 fn same_number(a: f64, b: f64) -> bool {
     let gap = (a - b).abs();
     a == b || (gap <= 4.0 * f64::EPSILON * a.abs() && gap < 0.5)
