@@ -14,6 +14,8 @@ pub const CHECKING_STEPS: usize = 500_000;
 pub const GENERATED_VALUES: usize = 50_000_000;
 /// Generated values that a script holds at once. The groups of one `by` may give half as many.
 pub const HELD_VALUES: usize = 200_000_000;
+/// Groups of one `by`, unless a loaded table has more rows.
+pub const GENERATED_GROUPS: usize = 2_000_000;
 /// Items of one `simulate_test`.
 pub const SIMULATED_ITEMS: usize = 2_000;
 /// Specimens of one `scale_pairs`.

@@ -179,6 +179,23 @@ fn a_full_disk_is_a_fault() {
     assert!(ran.status == 1 && ran.err.contains("The results can't be written"), "{ran:?}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_limits_of_a_shell_end_in_an_error() {
+    let folder = Folder::new().with("old.csv", "kept");
+    let under = |limit: &str, script: &str| -> Ran {
+        let mut shell = std::process::Command::new("sh");
+        let line = format!("ulimit {limit}; exec \"$0\" -e \"$1\"");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_truescore"), script]);
+        shell.current_dir(folder.path("")).env("RAYON_NUM_THREADS", "1").output().unwrap().into()
+    };
+    let ran = under("-f 1", "save [n = 1..1000] to old.csv");
+    assert!(ran.status == 1 && ran.err.contains("can't be saved"), "{ran:?}");
+    assert_eq!((folder.read("old.csv"), folder.path("").read_dir().unwrap().count()), ("kept".into(), 2));
+    let ran = under("-v 390000", "normal(50000000)");
+    assert!(ran.status == 1 && ran.err.contains("enough memory"), "{ran:?}");
+}
+
 #[test]
 fn paths_are_relative_to_the_script() {
     let folder = Folder::new()

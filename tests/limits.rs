@@ -140,6 +140,11 @@ fn held_values() {
 }
 
 #[test]
+fn generated_groups() {
+    assert_refused(&format!("let id = 1..{}\nmean(id) by id", GENERATED_GROUPS + 1), "2,000,000 groups");
+}
+
+#[test]
 fn groups_are_judged_by_what_all_would_come_to() {
     assert_refused("let id = 1..10000\nnormal(20000 * n(id)) by id", "give about 2.0e8");
     assert_refused("let id = 1..100000\nmean(normal(300000 + n(id))) by id", "generate about 3.0e10");

@@ -142,6 +142,7 @@ fn completions(shell: clap_complete::Shell, console: &mut Console) -> Status {
 pub fn main() -> ExitCode {
     let Arguments { file, code, interactive, format, brief, echo, color, command } =
         Arguments::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
+    stopping::survive_file_size_limit();
     let mut console = Console::new(format, brief, echo, color);
     let status = match (command, file) {
         (Some(_), file) if file.is_some() || !code.is_empty() => {

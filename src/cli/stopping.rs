@@ -61,6 +61,12 @@ impl Watch {
     }
 }
 
+/// Makes a write past `ulimit -f` fail as on a full disk. The signal would end the program in the middle of a file.
+pub(super) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+}
+
 /// `engine` reporting to `progress`, and with its files guarded.
 pub(super) fn guarded(engine: Engine, progress: &Arc<Progress>) -> Engine {
     let host = Guarded { host: engine.host().clone(), progress: progress.clone() };

@@ -1,6 +1,5 @@
 //! The values of a column: typed, compact and shared.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::TextsBuilder;
@@ -308,9 +307,4 @@ fn truth_of_number(number: f64) -> Option<bool> {
 pub fn truth_of(text: &str) -> Option<bool> {
     let is = |word: &str| text.trim().eq_ignore_ascii_case(word);
     if is("yes") || is("true") { Some(true) } else { (is("no") || is("false")).then_some(false) }
-}
-
-/// Alphabetical order. Case only breaks ties.
-pub fn text_order(a: &str, b: &str) -> Ordering {
-    a.chars().flat_map(char::to_lowercase).cmp(b.chars().flat_map(char::to_lowercase)).then_with(|| b.cmp(a))
 }

@@ -1,5 +1,6 @@
 //! The distinct values of columns, and the rows that have each.
 
+use super::alphabet::{initials, start_of_all};
 use super::{Cell, Cells, Keys, MISSING_CODE, text_order};
 
 /// A column as codes for its distinct values, which ascend.
@@ -12,7 +13,7 @@ pub struct Categories {
 
 impl Categories {
     pub fn of(cells: &Cells) -> Self {
-        let Keys { codes, firsts } = ascending(cells);
+        let Keys { codes, firsts } = ascending(Keys::of_column(cells), cells);
         Self { codes, values: firsts.iter().map(|&place| cells.get(place as usize)).collect() }
     }
 
@@ -32,12 +33,16 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn of(keys: &[Cells]) -> Self {
-        let crossed = keys.iter().map(ascending).reduce(|outer, inner| {
+    /// `None` if there would be more than `most`.
+    pub fn of(keys: &[Cells], most: usize) -> Option<Self> {
+        let few = |keys: Keys| (keys.firsts.len() <= most).then_some(keys);
+        let each = keys.iter().map(|cells| Some(ascending(few(Keys::of_column(cells))?, cells)));
+        let crossed = each.reduce(|outer, inner| {
+            let (outer, inner) = (outer?, inner?);
             let codes = (outer.codes.clone(), inner.codes.clone());
-            outer.crossed(inner).ascending(|place| (codes.0[place], codes.1[place]), Ord::cmp)
+            Some(few(outer.crossed(inner))?.ascending(|place| (codes.0[place], codes.1[place]), Ord::cmp))
         });
-        let Keys { codes, firsts } = crossed.unwrap_or_default();
+        let Keys { codes, firsts } = crossed.unwrap_or(Some(Keys::default()))?;
         let mut members: Vec<Vec<u32>> =
             counts(&codes, firsts.len()).into_iter().map(Vec::with_capacity).collect();
         let mut left_out = 0;
@@ -47,7 +52,7 @@ impl Groups {
                 None => left_out += 1,
             }
         }
-        Self { members, left_out }
+        Some(Self { members, left_out })
     }
 }
 
@@ -57,13 +62,13 @@ fn counts(codes: &[u32], distinct: usize) -> Vec<usize> {
     counts
 }
 
-/// A column's distinct values, numbered in ascending order.
-fn ascending(cells: &Cells) -> Keys {
-    let keys = Keys::of_column(cells);
-    match cells {
-        Cells::Texts(codes, texts) => {
-            keys.ascending(|place| &*texts[codes[place] as usize], |a, b| text_order(a, b))
-        }
-        _ => keys.ascending(|place| cells.get(place).number(), f64::total_cmp),
-    }
+/// The `keys` of a column, numbered in ascending order of its values.
+fn ascending(keys: Keys, cells: &Cells) -> Keys {
+    let Cells::Texts(codes, texts) = cells else {
+        return keys.ascending(|place| cells.get(place).number(), f64::total_cmp);
+    };
+    let text = |place: usize| &*texts[codes[place] as usize];
+    let shared = start_of_all(keys.firsts.iter().map(|&place| text(place as usize))).len();
+    let sort_key = |place: usize| (initials(&text(place)[shared..]), text(place));
+    keys.ascending(sort_key, |a, b| a.0.cmp(&b.0).then_with(|| text_order(a.1, b.1)))
 }

@@ -2,10 +2,15 @@
 
 use std::cmp::Ordering;
 use std::hash::Hash;
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::{Cells, MISSING_BYTE, MISSING_CODE};
+
+/// From this many on, keys are worked on in parallel.
+const MANY_KEYS: usize = 50_000;
 
 /// Rows numbered by their keys, in the order in which each key first appears.
 #[derive(Debug, Default)]
@@ -30,8 +35,10 @@ impl Keys {
 
     /// The keys of one table's rows and then of another's. The columns pair off in order.
     pub fn across(a: &[Cells], b: &[Cells]) -> Self {
-        let coded = |pair| match pair {
-            (a @ &Cells::Texts(..), b @ &Cells::Texts(..)) => Self::numbered(texts(a).chain(texts(b))),
+        let coded = |pair: (&Cells, &Cells)| match pair {
+            (Cells::Texts(a_codes, a), Cells::Texts(b_codes, b)) => {
+                Self::of_texts([(a_codes, a), (b_codes, b)])
+            }
             (a, b) => Self::of_numbers(a.numbers().iter().chain(b.numbers().iter())),
         };
         a.iter().zip(b).map(coded).reduce(Self::crossed).unwrap_or_default()
@@ -51,6 +58,27 @@ impl Keys {
             Cells::Bools(truths) => Self::among_few(truths.iter().map(|truth| truth.map(usize::from)), 2),
             Cells::Numbers(numbers) => Self::of_numbers(numbers.iter()),
         }
+    }
+
+    /// Each distinct text is looked up once, however many rows have it.
+    fn of_texts(sides: [(&[u32], &[Arc<str>]); 2]) -> Self {
+        let [(a_codes, a), (b_codes, b)] = sides;
+        // A small group of a long table has far fewer rows than texts.
+        if a.len() + b.len() > 2 * (a_codes.len() + b_codes.len()) {
+            let texts = sides
+                .into_iter()
+                .flat_map(|(codes, texts)| codes.iter().map(|&code| texts.get(code as usize)));
+            return Self::numbered(texts);
+        }
+        let places: HashMap<&str, usize> = a.iter().map(|text| &**text).zip(0..).collect();
+        let place = |(own, text): (usize, &Arc<str>)| places.get(&**text).copied().unwrap_or(a.len() + own);
+        let b_places: Vec<usize> = match b.len() {
+            MANY_KEYS.. => b.par_iter().enumerate().map(place).collect(),
+            _ => b.iter().enumerate().map(place).collect(),
+        };
+        let a_keys = a_codes.iter().map(|&code| present(code).map(|code| code as usize));
+        let b_keys = b_codes.iter().map(|&code| b_places.get(code as usize).copied());
+        Self::among_few(a_keys.chain(b_keys), a.len() + b.len())
     }
 
     /// Ids and codes are usually whole numbers that lie close together, and so need no hashing.
@@ -84,15 +112,18 @@ impl Keys {
     }
 
     /// The same keys, numbered in the order of what `sort_key` gives for the place of each one's first row.
-    pub(super) fn ascending<K>(
+    pub(super) fn ascending<K: Send>(
         self,
         sort_key: impl Fn(usize) -> K,
-        order: impl Fn(&K, &K) -> Ordering,
+        order: impl Fn(&K, &K) -> Ordering + Sync,
     ) -> Self {
         let Self { mut codes, firsts } = self;
         let mut sorted: Vec<(K, u32)> =
             firsts.iter().map(|&first| sort_key(first as usize)).zip(0..).collect();
-        sorted.sort_unstable_by(|a, b| order(&a.0, &b.0));
+        match sorted.len() {
+            MANY_KEYS.. => sorted.par_sort_unstable_by(|a, b| order(&a.0, &b.0)),
+            _ => sorted.sort_unstable_by(|a, b| order(&a.0, &b.0)),
+        }
         let mut ranks = vec![0; sorted.len()];
         (0..).zip(&sorted).for_each(|(rank, (_, code))| ranks[*code as usize] = rank);
         codes.iter_mut().for_each(|code| *code = ranks.get(*code as usize).copied().unwrap_or(MISSING_CODE));
@@ -159,17 +190,10 @@ fn bits(number: &f64) -> Option<u64> {
     (!number.is_nan()).then(|| (number + 0.0).to_bits())
 }
 
-fn texts(cells: &Cells) -> impl Iterator<Item = Option<&str>> {
-    let (codes, texts) = match cells {
-        Cells::Texts(codes, texts) => (&codes[..], &texts[..]),
-        _ => Default::default(),
-    };
-    codes.iter().map(move |&code| texts.get(code as usize).map(|text| &**text))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::{Cell, Kind};
 
     const NONE: u32 = u32::MAX;
 
@@ -177,6 +201,22 @@ mod tests {
     fn a_missing_key_matches_nothing() {
         let (a, b) = (vec![3.0, f64::NAN, 0.0, 7.0], vec![f64::NAN, -0.0, 3.0]);
         assert_eq!(Keys::across(&[a.into()], &[b.into()]).partners(4), [2, NONE, 1, NONE]);
+    }
+
+    #[test]
+    fn texts_match_across_dictionaries() {
+        let texts = |all: &[Option<&str>]| {
+            Cells::collect(
+                Kind::Text,
+                all.iter().map(|text| text.map_or(Cell::Missing, |text| Cell::Text(text.into()))),
+            )
+        };
+        let (a, b) = (
+            texts(&[Some("x"), None, Some("y"), Some("w")]),
+            texts(&[None, Some("z"), Some("y"), Some("x")]),
+        );
+        assert_eq!(Keys::across(&[a.gather(&[0])], &[b.gather(&[3])]).partners(1), [0]);
+        assert_eq!(Keys::across(&[a], &[b]).partners(4), [3, NONE, 2, NONE]);
     }
 
     #[test]

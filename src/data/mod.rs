@@ -1,5 +1,6 @@
 //! Columns, tables and selections of rows, with their readers and writers. It knows nothing of the language.
 
+mod alphabet;
 mod cases;
 mod cells;
 mod column;
@@ -17,8 +18,9 @@ mod table;
 mod texts;
 pub mod write;
 
+pub use alphabet::text_order;
 pub use cases::Cases;
-pub use cells::{Cell, Cells, Dictionary, Kind, MISSING_BYTE, MISSING_CODE, text_order, truth_of};
+pub use cells::{Cell, Cells, Dictionary, Kind, MISSING_BYTE, MISSING_CODE, truth_of};
 pub use column::Column;
 pub use groups::{Categories, Groups};
 pub use keys::Keys;

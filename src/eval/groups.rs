@@ -7,14 +7,16 @@ use super::gather::{Part, in_panels, in_table, part, scatter};
 use super::{Evaluated, Evaluator, is_undefined, kind_of};
 use crate::check::typed::{Expr, Gather, Over};
 use crate::data::{Cells, Groups, Origin, Rows, Sample, Size, Table};
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::library::frame::Output;
+use crate::limits::GENERATED_GROUPS;
 use crate::present::Report;
 use crate::present::plot::Plot;
 use crate::source::Span;
 use crate::value::operators::Live;
 use crate::value::show::{Grouped, literal};
 use crate::value::{Outcome, Type, Value, panels};
+use crate::words::count;
 use crate::words::listed;
 
 /// Up to this size, each group's result is kept, so that a printed table can point to those with a caution.
@@ -101,7 +103,8 @@ impl<'a> Evaluator<'a> {
             _ => unreachable!("groups are a column or a table"),
         };
         let cells: Vec<Cells> = table.cells().collect();
-        let Groups { members, left_out } = Groups::of(&cells);
+        let Groups { members, left_out } = Groups::of(&cells, GENERATED_GROUPS.max(self.holding.free_rows))
+            .ok_or_else(|| too_many_groups(expr))?;
         self.note(Note { span: expr.span, kind: NoteKind::LeftOut(expr.label.clone()), count: left_out });
         Ok(Grouping { expr, table, cells, members, left_out, base })
     }
@@ -181,4 +184,11 @@ impl Grouping<'_> {
 fn name_and_level(value: &Value) -> Option<Box<(String, f64)>> {
     let Value::Record(record) = value else { return None };
     record.as_estimate().map(|estimate| Box::new((estimate.name(), estimate.basis().level)))
+}
+
+fn too_many_groups(groups: &Expr) -> Diagnostic {
+    let message =
+        format!("`{}` makes more than {} groups, which is the limit.", groups.label, count(GENERATED_GROUPS));
+    Diagnostic::new(Code::Limit, groups.span, message)
+        .help("Generate fewer rows, or put them in wider groups with `band`.")
 }

@@ -241,7 +241,8 @@ pub(super) fn stem(label: &str) -> &str {
 
 pub fn is_summary_label(label: &str) -> bool {
     #[rustfmt::skip]
-    const LABELS: [&str; 38] = [
+    const LABELS: [&str; 40] = [
+        "all", "overall",
         "total", "totals", "grand total", "sum", "mean", "means", "average", "averages", "avg", "median",
         "overall average", "group average", "class average", "class mean", "standard deviation", "std dev",
         "stdev", "summe", "gesamt", "gesamtergebnis", "mittelwert", "durchschnitt", "moyenne", "promedio",
@@ -269,11 +270,15 @@ pub(super) fn label(row: &Row) -> &str {
     filled(row).next().unwrap_or_default()
 }
 
-/// Whether a row has something after its label, and no words there.
+/// Whether a row has something after its label, and no words there but such as `All classes`.
 pub(super) fn has_only_figures(row: &Row) -> bool {
     let mut figures = filled(row).skip(1).peekable();
+    let names_everyone = |cell: &str| {
+        let first_word = cell.split(' ').next().unwrap_or_default();
+        cell == label(row) || is_one_of(&["all", "alle", "both", "overall", "total"], first_word)
+    };
     figures.peek().is_some()
-        && figures.all(|cell| is_missing(cell) || !cell.contains(char::is_alphabetic) || cell == label(row))
+        && figures.all(|cell| is_missing(cell) || !cell.contains(char::is_alphabetic) || names_everyone(cell))
 }
 
 /// The longest summary that is looked for.

@@ -13,6 +13,8 @@ pub const GUARDED_FORMAT: &str = "\"\"@";
 
 /// Several times as fast as the usual 6, for a slightly larger file.
 const COMPRESSION: u8 = 2;
+/// Each takes over 100 bytes there, so the rows of a larger sheet wait in a temporary file.
+const CELLS_IN_MEMORY: usize = 500_000;
 const MOST_ROWS: usize = 1_048_575;
 const MOST_COLUMNS: usize = 16_384;
 const LONGEST_TEXT: usize = 32_767;
@@ -26,8 +28,14 @@ pub(super) fn write(file: &mut dyn Write, columns: &[(&str, Cells)]) -> io::Resu
         return too_large("an Excel sheet holds at most 1,048,575 rows below its header".into());
     }
     let mut book = Workbook::new();
-    // Rows wait in a temporary file, since in memory they take over 100 bytes a cell.
-    let sheet = book.add_worksheet_with_low_memory().map_err(io::Error::other)?;
+    let sheet = match columns.iter().map(|(_, cells)| cells.len()).sum() {
+        ..CELLS_IN_MEMORY => book.add_worksheet(),
+        _ => book.add_worksheet_with_low_memory().map_err(|_| {
+            io::Error::other(
+                "so large a workbook is drafted in the folder for temporary files, which can't be written to",
+            )
+        })?,
+    };
     let guard = Format::new().set_num_format(GUARDED_FORMAT).set_quote_prefix();
     let fields = Fields::of(columns);
     fields.each(0..fields.lines(), |line, place, field| {

@@ -231,3 +231,16 @@ fn the_old_file_is_whole_during_a_save_and_after_a_failure() {
     assert_eq!(std::fs::read(&file).unwrap(), b"old");
     assert_eq!(host.list(file.parent().unwrap()), ["marks.csv"]);
 }
+
+#[test]
+fn a_workbook_too_large_for_memory_loads_back() {
+    let (_folder, host) = folder_with("");
+    let sparse = |row: usize| if row.is_multiple_of(1_000) { row as f64 } else { f64::NAN };
+    let (names, marks) =
+        (Vec::from_iter((0..250).map(|n| format!("q{n}"))), Vec::from_iter((0..2_001).map(sparse)));
+    let columns: Vec<(&str, Cells)> =
+        names.iter().map(|name| (name.as_str(), marks.clone().into())).collect();
+    write(&host, "out.xlsx", &columns).unwrap();
+    let loaded = load_from(&host, "out.xlsx").unwrap();
+    assert_eq!(values(&loaded.columns[249]), Vec::from_iter(columns[249].1.iter()));
+}
