@@ -110,9 +110,13 @@ impl<'a> Target<'a> {
             .names()
             .position(|name| name == "value" && self.defined.has_fields_by_group)
             .map_or(usize::MAX, |last| last + 1);
-        let partners = partners(wanted.names().take(counted), given);
+        let (partners, mut left_over) = partners(wanted.names().take(counted), given);
         wanted.columns().zip(partners).all(|(wanted, partner)| {
-            partner.is_some_and(|place| self.same_column(&wanted.column, &given.column(place).column))
+            let is_same = |&place: &usize| self.same_column(&wanted.column, &given.column(place).column);
+            match partner {
+                Some(place) => is_same(&place),
+                None => left_over.extract_if(.., is_same).next().is_some(),
+            }
         })
     }
 
@@ -154,16 +158,19 @@ impl<'a> Target<'a> {
     }
 }
 
-/// The column of `given` that stands for each name: the one so called, else the one in its place, else the first
-/// that is left. None stands for two.
-fn partners<'a>(names: impl Iterator<Item = &'a str>, given: &Table) -> Vec<Option<usize>> {
+/// The column of `given` that stands for each name: the one so called, else the one in its place. None
+/// stands for two. Also those that are left over.
+fn partners<'a>(
+    names: impl Iterator<Item = &'a str>,
+    given: &Table,
+) -> (Vec<Option<usize>>, BTreeSet<usize>) {
     let mut free: BTreeSet<usize> = (0..given.width()).collect();
     let mut partners: Vec<_> =
         names.map(|name| free.take(&given.names().position(|own| own == name)?)).collect();
     for (place, partner) in partners.iter_mut().enumerate() {
         *partner = partner.or_else(|| free.take(&place));
     }
-    partners.into_iter().map(|partner| partner.or_else(|| free.pop_first())).collect()
+    (partners, free)
 }
 
 /// Text without what differs from one keyboard or editor to the next.

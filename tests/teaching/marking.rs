@@ -111,6 +111,7 @@ fn every_kind_of_answer_is_compared_by_value() {
         ("mean(v) > 4", "1", "2"),
         ("[p = v, q = v]", "[q = v, other = v]", "[q = v]"),
         ("[p = v, q = v]", "[q = v, p = v]", "[other = v + 1, p = v]"),
+        ("[p = v, q = 2 * v]", "[id = 9 * v, p = v, other = 2 * v]", "[id = 9 * v, p = v, other = 3 * v]"),
     ] {
         assert_eq!(feedback(model, right), "Right.", "{model}");
         assert!(!feedback(model, wrong).starts_with("Right"), "{model}");
