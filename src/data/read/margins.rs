@@ -92,8 +92,17 @@ impl Ending {
         let people = rows.iter().rposition(|row| !is_figures(row)).map_or(0, |last| last + 1);
         let is_summary = |&place: &usize| {
             let own = label(rows[place]);
+            if is_one_of(&["all", "overall"], own) && evidence(place, place) != Evidence::Strong {
+                return false;
+            }
             if place >= people {
-                let has_no_number = !filled(rows[place]).any(|cell| notation.number(cell).is_some());
+                // As when a spreadsheet's formulas have all failed.
+                let is_void = |cell: &str| {
+                    cell == own
+                        || is_missing(cell)
+                        || !cell.contains(char::is_alphabetic) && notation.number(cell).is_none()
+                };
+                let has_no_number = filled(rows[place]).all(is_void);
                 let agrees = |end| evidence(place, end) != Evidence::None;
                 return !is_doubtful(own) || has_no_number || agrees(place) || agrees(people);
             }

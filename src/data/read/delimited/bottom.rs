@@ -24,7 +24,7 @@ impl Layout {
         reach: u64,
         notes: &mut Vec<String>,
     ) -> Result<(), Stop> {
-        let (start, text) = sample::tail(source, self.body.clone(), reach)?;
+        let (start, text) = sample::tail(source, self.body.clone(), reach, self.separator)?;
         let records: Vec<Record> = sample::records(&text, self.separator).collect();
         let rows = sample::rows(&records);
         let follows_gap = |place: usize| place > 0 && records[place - 1].span.end < records[place].span.start;

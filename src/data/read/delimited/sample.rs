@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Stop;
-use super::source::{Source, completes_crlf, line_breaks};
+use super::scan::Index;
+use super::source::{Source, completes_crlf, line_breaks, line_length};
 use crate::data::read::headers::{Row, filled};
 use crate::data::read::notation::{is_missing, is_numeric, unquoted};
 use crate::limits;
@@ -35,13 +36,33 @@ pub(super) fn head(source: &Source, lines: usize) -> Result<String, Stop> {
     }
 }
 
-/// The last whole lines of `range`, and where they start.
-pub(super) fn tail(source: &Source, range: Range<u64>, reach: u64) -> Result<(u64, String), Stop> {
+/// The last whole records of `range`, and where they start.
+pub(super) fn tail(
+    source: &Source,
+    range: Range<u64>,
+    reach: u64,
+    separator: u8,
+) -> Result<(u64, String), Stop> {
     let start = match range.end.checked_sub(reach).filter(|&from| from > range.start) {
         Some(from) => source.next_line(from, range.end)?,
         None => range.start,
     };
-    Ok((start, String::from_utf8(source.bytes(start..range.end)?).map_err(|_| Stop::NotUtf8)?))
+    let mut bytes = source.bytes(start..range.end)?;
+    let cut = if start > range.start { rest_of_record(&bytes, separator) } else { 0 };
+    Ok((start + cut as u64, String::from_utf8(bytes.split_off(cut)).map_err(|_| Stop::NotUtf8)?))
+}
+
+/// If the last `lines` of a file start inside quotes, the bytes before the next record. An even number of quotes follows it.
+fn rest_of_record(lines: &[u8], separator: u8) -> usize {
+    let mut index = Index::default();
+    index.scan(lines, separator);
+    let is_odd = |bytes: &[u8]| memchr::memchr_iter(b'"', bytes).count() % 2 == 1;
+    let (mut cut, mut is_inside) = (0, index.runaway_quote.or(index.open_quote).is_some() && is_odd(lines));
+    while is_inside {
+        let line = &lines[cut..][..line_length(&lines[cut..])];
+        (cut, is_inside) = (cut + line.len(), !is_odd(line));
+    }
+    cut
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {

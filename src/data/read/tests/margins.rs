@@ -31,7 +31,18 @@ fn a_summary_is_left_out_from_its_first_sum_or_mean() {
 
 #[test]
 fn people_who_resemble_a_summary_stay() {
-    for ending in ["Ed,13.5", ",14", ",11", "Media,17", "All,17", "Mean,14\nEd,11", "Average,3\nGood,7"] {
+    for ending in [
+        "Ed,13.5",
+        ",14",
+        ",11",
+        "Media,17",
+        "All,17",
+        "All,14",
+        "Overall,Overall satisfaction",
+        "Suma,both",
+        "Mean,14\nEd,11",
+        "Average,3\nGood,7",
+    ] {
         assert_eq!(load(format!("{CLASS}{ending}\n")).rows, 4 + ending.lines().count(), "{ending}");
     }
 }
@@ -41,6 +52,18 @@ fn a_summary_may_say_whom_it_covers() {
     const CLASSES: &str = "name,class,mark\nAnn,A,12\nBob,B,15\nCy,A,9\nDi,B,18\n";
     for (ending, rows) in [("Total,All,54", 4), ("Mean,all classes,13.5", 4), ("Suma,All Saints,17", 5)] {
         assert_eq!(load(format!("{CLASSES}{ending}\n")).rows, rows, "{ending}");
+    }
+}
+
+#[test]
+fn a_summary_is_found_below_cells_of_many_lines() {
+    let essay = "one\ntwo\n".repeat(12);
+    for people in 50..54 {
+        let rows: String = (0..people).map(|n| format!("p{n},{n},\"{essay}\"\n")).collect();
+        assert_eq!(
+            load(format!("name,mark,essay\n{rows}Total,{},\n", people * (people - 1) / 2)).rows,
+            people
+        );
     }
 }
 
