@@ -7,6 +7,7 @@
 const MILLION: f64 = 1e6;
 /// Below this, millionths lie far enough apart in binary for no error to be taken for one.
 const LARGEST: f64 = 1e8;
+const FEW: usize = 200;
 
 #[inline]
 pub fn sum(a: f64, b: f64) -> f64 {
@@ -28,6 +29,14 @@ pub fn product(a: f64, b: f64) -> f64 {
 pub fn quotient(a: f64, b: f64) -> f64 {
     let (a, b) = if are_decimals(a, b) { (millionths(a), millionths(b)) } else { (a, b) };
     a / b
+}
+
+/// The sum of a person's few scores over `divisor`, if all are decimals. A long column is left to a faster sum.
+#[inline]
+pub fn total_over(values: &[f64], divisor: usize) -> Option<f64> {
+    let add = |total: i64, &value: &f64| is_decimal(value).then(|| total + millionths(value) as i64);
+    let total = Some(values).filter(|values| values.len() <= FEW)?.iter().try_fold(0, add)?;
+    (total.abs() < 1 << f64::MANTISSA_DIGITS).then(|| total as f64 / (divisor as f64 * MILLION))
 }
 
 /// The decimal that lies within `error` of `x`, or else `x`.

@@ -2,9 +2,13 @@
 
 use super::correlation::without_rounding;
 use super::sum::{Total, sum_by, sum_pairs_by};
+use crate::decimal;
 
 /// A correlation this near to ±1 differs from it only by the rounding of its sums.
 const ROUNDING_OF_R: f64 = 16.0 * f64::EPSILON;
+
+/// Less than the sum of squares of any values that differ in their sixth decimal, however large they are.
+const ONE_MILLIONTH_APART: f64 = 1e-13;
 
 /// What a sum of squares is divided by.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +30,7 @@ impl Divisor {
 /// The mean, which for equal values is exactly that value; NaN for none.
 pub fn mean(values: &[f64]) -> f64 {
     let n = values.len() as f64;
-    let mean = Total::of(values).over(n);
+    let mean = decimal::total_over(values, values.len()).unwrap_or_else(|| Total::of(values).over(n));
     // The sum can overflow where the mean does not.
     if mean.is_finite() || values.is_empty() { mean } else { sum_by(values, |value| value / n) }
 }
@@ -63,10 +67,10 @@ impl Moments {
         Self { n, mean, squares: sd * sd * divisor.of(n) }
     }
 
-    /// Whether the spread is no more than binary rounding gives to values of this size, such as 0.1 + 0.2 and 0.3.
+    /// Whether the spread is no more than binary rounding gives to values of this size, such as 7/3 - 2 and 1/3.
     pub fn is_rounding(&self) -> bool {
-        let most = self.n as f64 * (f64::EPSILON * self.mean).powi(2);
-        self.squares <= most && most.is_normal()
+        let most = self.n as f64 * (4.0 * f64::EPSILON * self.mean).powi(2);
+        self.squares <= most && self.squares < ONE_MILLIONTH_APART && most.is_normal()
     }
 
     /// With no spread, if it is only rounding.

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::sum::{PARALLEL_FROM, join_if_large, reduce};
+use crate::decimal::{is_decimal, nearest_within};
 
 const SIGN: u64 = 1 << 63;
 /// Counting beats sorting while each value occurs about this often...
@@ -68,7 +69,11 @@ pub fn quantiles(values: &[f64], shares: &[f64]) -> Vec<f64> {
         } else if below == above {
             below
         } else {
-            (1.0 - weight) * below + weight * above
+            let between = (1.0 - weight) * below + weight * above;
+            match is_decimal(below) && is_decimal(above) {
+                true => nearest_within(between, 2.0 * f64::EPSILON * below.abs().max(above.abs())),
+                false => between,
+            }
         }
     };
     shares.iter().zip(order_statistics(values, &places).as_chunks().0).map(interpolate).collect()

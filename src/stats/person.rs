@@ -1,6 +1,7 @@
 //! What measurement error does to one person's scores.
 
 use super::distribution::Normal;
+use crate::decimal;
 use crate::rounding::settled;
 
 /// Kelley's estimate of the true score.
@@ -32,7 +33,7 @@ fn exceeds(a: f64, b: f64) -> bool {
 
 /// `a` less `b`, which is 0 if they differ only by binary error.
 pub fn difference(a: f64, b: f64) -> f64 {
-    if exceeds(a, b) || exceeds(b, a) { a - b } else { 0.0 }
+    if exceeds(a, b) || exceeds(b, a) { decimal::difference(a, b) } else { 0.0 }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +89,7 @@ pub struct ChangeCriteria {
 
 impl ChangeCriteria {
     pub fn is_reliable(self, before: f64, after: f64) -> bool {
-        (after - before).abs() > self.critical
+        decimal::difference(after, before).abs() > self.critical
     }
 
     /// Whether `score` is on the better side of the cut-off. One on the cut-off itself is not.

@@ -1,6 +1,7 @@
 //! The scales on which a place in a norm group is reported.
 
 use super::distribution::{Distribution, Normal};
+use crate::decimal;
 use crate::rounding::floor;
 
 /// A scale that is z in other units.
@@ -24,7 +25,7 @@ impl Linear {
     }
 
     pub fn z(self, score: f64) -> f64 {
-        (score - self.mean) / self.sd
+        decimal::quotient(decimal::difference(score, self.mean), self.sd)
     }
 }
 

@@ -13,7 +13,7 @@ const COMPENSATED_BLOCK: usize = 4096;
 
 /// The sum, as if added in twice the precision and rounded once.
 pub fn sum(values: &[f64]) -> f64 {
-    Total::of(values).value()
+    crate::decimal::total_over(values, 1).unwrap_or_else(|| Total::of(values).value())
 }
 
 /// The sum of `term` over the values.

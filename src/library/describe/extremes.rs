@@ -1,6 +1,7 @@
 //! The smallest and the largest value.
 
 use super::working::cited_figure;
+use crate::decimal;
 use crate::library::prelude::*;
 use crate::stats::order::extremes;
 
@@ -53,7 +54,7 @@ builtins! {
     range {
         fn(x: Scores) -> Told<Number> {
             let (lowest, highest) = ends(&x);
-            told(highest - lowest, Range { x, lowest, highest })
+            told(decimal::difference(highest, lowest), Range { x, lowest, highest })
         }
     }
 }

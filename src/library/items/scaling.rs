@@ -3,6 +3,7 @@
 use super::advice::{not_standard_scores, unmarked};
 use super::{for_items, scored_table, scored_type};
 use crate::data::{Cells, MISSING_BYTE, Rows, Table};
+use crate::decimal;
 use crate::library::prelude::*;
 use crate::rounding::settled;
 use crate::value::Value;
@@ -133,7 +134,8 @@ impl AnswerScale {
 
     fn turned(self, answer: f64) -> f64 {
         // Halves keep the widest ranges from overflowing.
-        2.0 * (self.high / 2.0 - (answer / 2.0 - self.low / 2.0))
+        let turned = decimal::difference(self.high, decimal::difference(answer, self.low));
+        if turned.is_finite() { turned } else { 2.0 * (self.high / 2.0 - (answer / 2.0 - self.low / 2.0)) }
     }
 
     fn reversed_one(self, answer: f64) -> Result<f64, Fault> {

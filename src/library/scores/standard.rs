@@ -5,6 +5,7 @@ use super::phrases::{
     z_steps,
 };
 use super::pictures::on_the_norms;
+use crate::decimal;
 use crate::library::cautions;
 use crate::library::prelude::*;
 use crate::library::working::{by_case, explain_sd};
@@ -183,13 +184,14 @@ impl Standardized {
         let moments = Moments::of(&x);
         let sd = spread_to_measure_in(&x, moments, divisor)
             .map_err(|fault| fault.help("Give a norm group's figures with `mean=` and `sd=`."))?;
-        let scores: Vec<f64> = x.iter().map(|score| scale.at((score - moments.mean) / sd)).collect();
+        let scores: Vec<f64> =
+            x.iter().map(|&score| scale.at(decimal::difference(score, moments.mean) / sd)).collect();
         let column = x.cases.spread(scores);
         Ok(told(column.clone(), Self { x, column, moments, divisor, scale }))
     }
 
     fn z(&self, score: f64) -> f64 {
-        (score - self.moments.mean) / self.moments.sd(self.divisor)
+        decimal::difference(score, self.moments.mean) / self.moments.sd(self.divisor)
     }
 }
 
