@@ -48,7 +48,7 @@ impl Level {
             [avx2.then_some(Set::Avx2), (avx2 && has!("avx512vbmi2")).then_some(Set::Avx512)]
         };
         #[cfg(not(target_arch = "x86_64"))]
-        let newer = [None];
+        let newer = [None::<Set>];
         [Set::Portable].into_iter().chain(newer.into_iter().flatten()).map(Self)
     }
 
