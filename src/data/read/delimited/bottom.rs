@@ -42,9 +42,9 @@ impl Layout {
         }
         let mut end = records.get(ending.kept).map_or(text.len(), |first| first.span.start);
         // With an odd number of quotes, those lines are the end of a cell.
-        match text[end..].matches('"').count() % 2 {
-            0 => notes.extend(ending.notes),
-            _ => (end, ending.key) = (text.len(), None),
+        match sample::has_odd_quotes(&text.as_bytes()[end..]) {
+            false => notes.extend(ending.notes),
+            true => (end, ending.key) = (text.len(), None),
         }
         self.body.end = start + text[..end].trim_end_matches(['\r', '\n']).len() as u64;
         let last_key = || key_in(&ending.key?, &self.headers, self.notation);

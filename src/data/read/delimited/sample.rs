@@ -56,13 +56,18 @@ pub(super) fn tail(
 fn rest_of_record(lines: &[u8], separator: u8) -> usize {
     let mut index = Index::default();
     index.scan(lines, separator);
-    let is_odd = |bytes: &[u8]| memchr::memchr_iter(b'"', bytes).count() % 2 == 1;
-    let (mut cut, mut is_inside) = (0, index.runaway_quote.or(index.open_quote).is_some() && is_odd(lines));
+
+    let (mut cut, mut is_inside) =
+        (0, index.runaway_quote.or(index.open_quote).is_some() && has_odd_quotes(lines));
     while is_inside {
         let line = &lines[cut..][..line_length(&lines[cut..])];
-        (cut, is_inside) = (cut + line.len(), !is_odd(line));
+        (cut, is_inside) = (cut + line.len(), !has_odd_quotes(line));
     }
     cut
+}
+
+pub(super) fn has_odd_quotes(bytes: &[u8]) -> bool {
+    memchr::memchr_iter(b'"', bytes).count() % 2 == 1
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
