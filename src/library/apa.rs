@@ -11,6 +11,9 @@ use crate::text::words::{count, counted};
 use crate::text::{Label, Prose, text};
 use crate::value::Sampling;
 
+/// With more groups or weights than this, a paper gives them in a table.
+pub const MOST_LISTED: usize = 4;
+
 /// Statistics whose symbol in a paper isn't the name that they print under, or is set in italics.
 const SYMBOLS: &[(&str, &str)] = &[
     ("mean", "⟨M⟩"),
@@ -61,6 +64,11 @@ pub fn p_at(digits: Digits, value: f64, level: f64) -> Prose {
 pub fn f_test(test: &FTest, digits: Digits) -> Vec<Prose> {
     let f = text!("⟨F⟩({}, {}) = {}", test.df1, degrees(test.df2, digits), digits.measure(test.f()));
     if test.f().is_finite() { vec![f, p(digits, test.p())] } else { vec![] }
+}
+
+/// `⟨t⟩(38) = 2.10`.
+pub fn t_figure(t: f64, df: f64, digits: Digits) -> Prose {
+    text!("⟨t⟩({}) = {}", degrees(df, digits), digits.measure(t))
 }
 
 pub fn is_significant(p: f64, level: f64) -> bool {

@@ -4,12 +4,15 @@ mod apa;
 mod bands;
 pub(crate) mod cautions;
 mod columns;
+mod comparing;
 mod correlation;
 mod describe;
 pub mod frame;
 pub mod help;
 mod items;
 mod latent;
+mod nonparametric;
+mod planning;
 pub(crate) mod plots;
 pub(crate) mod quoting;
 pub mod references;
@@ -76,7 +79,10 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("Columns and tables", columns::FILES),
         topic("Sampling error", sampling::FILES),
         topic("Correlation", correlation::FILES),
-        topic("Regression and groups", regression::FILES),
+        topic("Regression", regression::FILES),
+        topic("Comparing means", comparing::FILES),
+        topic("Ranks and counts", nonparametric::FILES),
+        topic("Planning a study", planning::FILES),
         topic("Reliability", reliability::FILES),
         topic("One person's score", scores::FILES),
         topic("Validity and classification", validity::FILES),

@@ -1,5 +1,6 @@
 //! The mathematics: slices in, plain structs out. It knows nothing of the language, wording or files.
 
+pub mod agreement;
 pub mod alpha;
 pub mod binning;
 pub mod classification;
@@ -14,7 +15,9 @@ pub mod discrimination;
 pub mod distribution;
 pub mod equivalence;
 pub mod expectancy;
+pub mod factorial;
 pub mod factors;
+pub mod generalisability;
 pub mod generalized_interval;
 pub mod independence;
 pub mod intraclass;
@@ -23,15 +26,19 @@ pub mod item_structure;
 pub mod kappa;
 pub mod kappa_interval;
 pub mod least_squares;
+pub mod logistic;
 pub mod mahalanobis;
 pub mod mantel_haenszel;
+pub mod mediation;
 pub mod model;
 pub mod moments;
+pub mod nonparametric;
 pub mod norms;
 pub mod one_way;
 pub mod order;
 pub mod ordinal;
 pub mod person;
+pub mod power;
 pub mod proportion;
 pub mod random;
 pub mod rank_correlation;

@@ -1,10 +1,10 @@
 //! The correlation ratio.
 
 use crate::library::cautions::scatter::bins_for;
+use crate::library::comparing::groups::{SMALL_GROUP, groups_grid};
 use crate::library::plots::groups;
 use crate::library::prelude::*;
 use crate::library::refusals::{must_have_groups, must_vary};
-use crate::library::regression::groups::{SMALL_GROUP, groups_grid};
 use crate::stats::one_way::{OneWay, equal_bins};
 
 /// Numbers with more distinct values than this may be scores and not the names of groups.
@@ -229,7 +229,7 @@ impl Report for Eta {
                  which is {}.",
                 count(k),
                 digits.percent(format.as_printed(share)),
-crate::library::regression::groups::graded_share(share, digits),
+crate::library::comparing::groups::graded_share(share, digits),
             ),
         });
         if let Some(line) = self.straight_share() {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::cautions::cautions;
-use super::groups::f_figures;
 use super::predictors::{Model, TermName};
 use super::regress::{Coefficients, FitInput, Regression};
+use crate::library::comparing::groups::f_figures;
 use crate::library::prelude::*;
 use crate::library::significance::significance;
 use crate::library::working::deviations;

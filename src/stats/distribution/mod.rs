@@ -6,6 +6,7 @@
 mod beta;
 mod binomial;
 mod inverse;
+mod noncentral;
 mod normal;
 mod sampling;
 #[cfg(test)]

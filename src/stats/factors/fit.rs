@@ -1,8 +1,7 @@
 //! How well a number of factors accounts for the correlations.
 
 use super::correlations::Correlations;
-use crate::stats::distribution::{ChiSquare, Distribution};
-use crate::stats::root::root;
+use crate::stats::distribution::{ChiSquare, Distribution, FisherF};
 
 /// The likelihood-ratio test, with Bartlett's correction.
 #[derive(Clone, Copy, Debug)]
@@ -46,14 +45,9 @@ impl Test {
 
     /// The usual 90% interval of the RMSEA, from the noncentral chi-square distribution (Browne and Cudeck, 1993).
     pub fn rmsea_interval(self) -> (f64, f64) {
-        let (df, most) = (self.df as f64, self.chi2 + 10.0 * self.chi2.sqrt() + 10.0);
-        let end = |below: f64| {
-            let excess = |noncentrality: f64| noncentral_cdf(self.chi2, df, noncentrality) - below;
-            let noncentrality =
-                if excess(0.0) <= 0.0 { 0.0 } else { root(excess, [0.0, most], 1e-10 * most) };
-            (noncentrality / (df * (self.n - 1.0))).sqrt()
-        };
-        if self.df == 0 { (f64::NAN, f64::NAN) } else { (end(0.95), end(0.05)) }
+        let df = self.df as f64;
+        let (low, high) = FisherF { df1: df, df2: f64::INFINITY }.noncentrality_interval(self.chi2 / df, 0.9);
+        [low, high].map(|noncentrality| (noncentrality / (df * (self.n - 1.0))).sqrt()).into()
     }
 
     /// Tucker and Lewis's index, against the test of no factors.
@@ -65,21 +59,4 @@ impl Test {
     pub fn bic(self) -> f64 {
         self.chi2 - self.df as f64 * libm::log(self.n)
     }
-}
-
-/// A Poisson mixture of central distributions, each of which follows from the one before it.
-fn noncentral_cdf(x: f64, df: f64, noncentrality: f64) -> f64 {
-    let mean = noncentrality / 2.0;
-    if mean == 0.0 || x == 0.0 {
-        return ChiSquare { df }.cdf(x);
-    }
-    let (reach, ln_half) = (10.0 * mean.sqrt() + 20.0, libm::log(x / 2.0));
-    let first = (mean - reach).max(0.0).floor();
-    let (mut central, mut sum) = (ChiSquare { df: df + 2.0 * first }.cdf(x), 0.0);
-    for count in (first as usize..=(mean + reach) as usize).map(|count| count as f64) {
-        sum += central * libm::exp(count * libm::log(mean) - mean - libm::lgamma(count + 1.0));
-        let shape = df / 2.0 + count;
-        central -= libm::exp(shape * ln_half - x / 2.0 - libm::lgamma(shape + 1.0));
-    }
-    sum
 }

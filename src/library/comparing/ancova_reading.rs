@@ -1,12 +1,12 @@
 //! How an analysis of covariance reads, what it cautions against, and how its means are adjusted by hand.
 
 use super::ancova::{AdjustedMeans, Ancova};
-use super::cautions::stray_case;
 use super::groups::{Variation, explain_f, f_figures, graded_share};
-use super::predictors::predictors_of;
-use super::regress::FitInput;
 use crate::library::cautions::shrunken::shrunken;
 use crate::library::prelude::*;
+use crate::library::regression::cautions::stray_case;
+use crate::library::regression::predictors::predictors_of;
+use crate::library::regression::regress::FitInput;
 use crate::library::significance::{USUAL_LEVEL, significance};
 use crate::stats::least_squares::{Fit, SeparateLines};
 use crate::stats::one_way::{FTest, OneWay};

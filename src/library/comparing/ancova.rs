@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::groups::{Grouped, Variation, name_the_groups, of_test};
-use super::predictors::{Model, Predictors, check_size, dummies};
-use super::regress::{Coefficients, Regression, slope_only_for_one};
-use super::weight::Weight;
+use crate::library::regression::predictors::{Model, Predictors, check_size, dummies};
+use crate::library::regression::regress::{Coefficients, Regression, slope_only_for_one};
+use crate::library::regression::weight::Weight;
 
 use crate::library::prelude::*;
 use crate::stats::least_squares::{Design, Fit, SeparateLines};

@@ -1,0 +1,1 @@
+//! Measures of agreement that need no analysis of variance.

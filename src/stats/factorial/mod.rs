@@ -1,0 +1,1 @@
+//! Analyses of variance with several factors.

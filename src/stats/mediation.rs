@@ -1,0 +1,1 @@
+//! The indirect effect of one variable through another.

@@ -1,0 +1,1 @@
+//! Tests on ranks and counts, and tests of assumptions.
