@@ -2,7 +2,8 @@
 //!
 //! Each line of a `.txt` file beside this one is a scenario: `kind | name | sizes | expected | script`. The script
 //! draws a sample of `size` cases and ends in a result. `expected` is the true value for the kinds `covers`,
-//! `covers_at_least` and `covers_or_cautions`, the caution's code for `planted`, and `-` for `clean`.
+//! `covers_at_least` and `covers_or_cautions`, the caution's code for `planted`, and `-` for the others. For `level` and
+//! `level_at_most`, the script ends in a p-value of data in which there is nothing to find.
 //!
 //! `cargo test` runs each scenario's first size, up to 1,000, on a tenth of the samples. `UPDATE_DOCS=1`, best with
 //! `--release`, runs them in full and writes the tables of `docs/accuracy.md`. `SIMULATE=name` runs only `name.txt`.
@@ -27,6 +28,9 @@ enum Kind {
     CoversAtLeast,
     /// For data that strain an interval's assumptions: where it misses, a caution should say so.
     CoversOrCautions,
+    Level,
+    /// For an exact test, which can't reach its level with counts that move in steps.
+    LevelAtMost,
     Clean,
     Planted,
 }
@@ -54,7 +58,7 @@ fn is_full() -> bool {
 impl Scenario {
     fn samples(&self, size: usize) -> usize {
         let full = match self.kind {
-            Kind::Covers | Kind::CoversAtLeast => 4_000,
+            Kind::Covers | Kind::CoversAtLeast | Kind::Level | Kind::LevelAtMost => 4_000,
             Kind::CoversOrCautions => 2_000,
             Kind::Clean | Kind::Planted => (20_000_000 / size).clamp(20, 400),
         };
@@ -77,6 +81,8 @@ impl Scenario {
             "covers" => Kind::Covers,
             "covers_at_least" => Kind::CoversAtLeast,
             "covers_or_cautions" => Kind::CoversOrCautions,
+            "level" => Kind::Level,
+            "level_at_most" => Kind::LevelAtMost,
             "clean" => Kind::Clean,
             "planted" => Kind::Planted,
             _ => panic!("no such kind: {line}"),
@@ -90,6 +96,8 @@ impl Scenario {
             Kind::Covers => 0.93..=0.97,
             Kind::CoversAtLeast => 0.93..=1.0,
             Kind::CoversOrCautions => 0.92..=1.0,
+            Kind::Level => 0.035..=0.065,
+            Kind::LevelAtMost => 0.0..=0.065,
             Kind::Clean => 0.0..=0.05,
             Kind::Planted => 0.9..=1.0,
         }
@@ -141,10 +149,16 @@ impl Scenario {
                 _ => None,
             })
         };
-        if matches!(self.kind, Kind::Covers | Kind::CoversAtLeast) {
-            let covers =
-                format!("{{ let e = sample_result(); e.low <= ({0}) and ({0}) <= e.high }}", self.expected);
-            let (share, _) = results(&format!("sum(repeat({rounds}, {covers})) / {rounds}")).next().unwrap();
+        let holds = match self.kind {
+            Kind::Covers | Kind::CoversAtLeast => Some(format!(
+                "{{ let e = sample_result(); e.low <= ({0}) and ({0}) <= e.high }}",
+                self.expected
+            )),
+            Kind::Level | Kind::LevelAtMost => Some("sample_result() < 0.05".into()),
+            _ => None,
+        };
+        if let Some(holds) = holds {
+            let (share, _) = results(&format!("sum(repeat({rounds}, {holds})) / {rounds}")).next().unwrap();
             return share.as_cell().unwrap().number();
         }
         let raised = results(&"sample_result()\n".repeat(rounds)).filter(|(_, page)| {
@@ -179,7 +193,7 @@ fn table(heading: &str, header: &str, kinds: &[Kind], measured: &[(Scenario, Vec
         let rates: Vec<_> = rates.iter().map(shown).collect();
         let remark = match scenario.kind {
             Kind::Planted => format!(": `{}`", scenario.expected),
-            Kind::CoversAtLeast => " (conservative)".into(),
+            Kind::CoversAtLeast | Kind::LevelAtMost => " (conservative)".into(),
             _ => String::new(),
         };
         format!("| {}{remark} | {} |\n", scenario.name, rates.join(", "))
@@ -209,6 +223,12 @@ fn intervals_cover_and_cautions_are_apt() {
             "## Intervals on tied, skewed and rare data",
             "estimate and data | share that cover / share that cover or carry a caution",
             &[Kind::CoversOrCautions],
+            &measured,
+        ),
+        table(
+            "## Tests where there is nothing to find",
+            "test | share with p below .05",
+            &[Kind::Level, Kind::LevelAtMost],
             &measured,
         ),
         table("## Planted faults", "fault and caution | share caught", &[Kind::Planted], &measured),
