@@ -49,11 +49,12 @@ impl Checker<'_> {
         }
     }
 
-    /// A result that has no numbers to tabulate stands for its own value, or else for its first table.
+    /// A result that has no number to tabulate but its n stands for its own value, or else for its first table.
     pub(super) fn to_tabulate(&self, whole: Expr) -> Expr {
         let Type::Record(record) = &whole.ty else { return whole };
         let table = record.fields.iter().find(|(_, ty)| ty.table().is_some());
-        let field = record.field("value").or(table).filter(|_| numeric_fields(&whole.ty).is_empty()).cloned();
+        let has_figures = numeric_fields(&whole.ty).iter().any(|(field, _)| field.name != "n");
+        let field = record.field("value").or(table).filter(|_| !has_figures).cloned();
         self.standing_for(whole, field)
     }
 

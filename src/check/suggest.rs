@@ -243,6 +243,11 @@ pub(super) fn unknown_field(record: &RecordType, label: &str, name: &Name) -> Di
             .and_then(|near| record.field(near))
             .map(|(field, _)| field)
     };
+    let has_column = |ty: &Type| ty.table().is_some_and(|table| table.names().any(|own| own == &*name.text));
+    if let (None, Some((table, _))) = (by_term, record.fields.iter().find(|(_, ty)| has_column(ty))) {
+        let help = format!("Its table `.{}` has a column `{}`.", table.name, name.text);
+        return error.help(help).fix(name.span, format!("{}.{}", table.name, name.text));
+    }
     match by_term.or_else(by_spelling) {
         Some(field) => {
             error.help(format!("Did you mean `.{}`? {}", field.name, field.about)).fix(name.span, field.name)

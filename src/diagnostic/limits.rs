@@ -67,6 +67,13 @@ pub const POLYCHORIC_CATEGORIES: usize = 20;
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
 
+/// Means in one analysis of variance with several factors or measures, or in one `contrast`.
+pub const FACTORIAL_CELLS: usize = 200;
+/// Factors of one analysis of variance.
+pub const CROSSED_FACTORS: usize = 6;
+/// Pairs in one `post_hoc`.
+pub const COMPARED_PAIRS: usize = 1_000;
+
 /// Slopes and thresholds in one `irt`.
 pub const IRT_PARAMETERS: usize = 1_200;
 /// Points on the answer scale of one `irt`.

@@ -62,7 +62,12 @@ pub fn p_at(digits: Digits, value: f64, level: f64) -> Prose {
 
 /// `⟨F⟩(2, 114) = 3.21` and its p-value, or nothing if there is no error to test against.
 pub fn f_test(test: &FTest, digits: Digits) -> Vec<Prose> {
-    let f = text!("⟨F⟩({}, {}) = {}", test.df1, degrees(test.df2, digits), digits.measure(test.f()));
+    let f = text!(
+        "⟨F⟩({}, {}) = {}",
+        degrees(test.df1, digits),
+        degrees(test.df2, digits),
+        digits.measure(test.f())
+    );
     if test.f().is_finite() { vec![f, p(digits, test.p())] } else { vec![] }
 }
 

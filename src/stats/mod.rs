@@ -32,6 +32,7 @@ pub mod mantel_haenszel;
 pub mod mediation;
 pub mod model;
 pub mod moments;
+pub mod multiple_tests;
 pub mod nonparametric;
 pub mod norms;
 pub mod one_way;

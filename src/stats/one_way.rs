@@ -128,6 +128,12 @@ impl FTest {
         self.explained / (self.explained + self.residual)
     }
 
+    /// The interval of the population's share, from the noncentral F distribution (Smithson, 2001).
+    pub fn share_interval(&self, level: f64) -> (f64, f64) {
+        let ends = FisherF { df1: self.df1, df2: self.df2 }.noncentrality_interval(self.f(), level);
+        <[f64; 2]>::from(ends).map(|end| end / (end + self.df1 + self.df2 + 1.0)).into()
+    }
+
     /// The share of the variance that is explained on average when there is nothing to explain.
     pub fn chance_share(&self) -> f64 {
         self.df1 / (self.df1 + self.df2)

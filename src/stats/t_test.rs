@@ -1,13 +1,8 @@
 //! Student's and Welch's tests of a mean difference, and Cohen's d.
 
-use super::distribution::{Distribution, Normal, StudentT};
+use super::distribution::{Distribution, Normal, StudentT, sd_nodes};
 use super::moments::{Divisor, Moments};
 use crate::arithmetic::difference;
-
-/// The most points at which the noncentral t distribution's integral is sampled.
-const MOST_NODES: f64 = 20_000.0;
-/// The integral leaves out densities below e to the minus this power of the peak.
-const DEPTH: f64 = 36.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TTest {
@@ -104,20 +99,13 @@ impl TTest {
 ///
 /// That share is the mean of Φ(t·S − δ) over the sample's SD S, taken by the trapezoid rule in ln S.
 fn highest_centre(t: f64, df: f64, tail: f64) -> f64 {
-    let reach = (DEPTH / df).sqrt();
-    let (from, to) = (-reach - DEPTH / df, reach.min(2.5));
-    let nodes = ((to - from) * 4.0 * t.abs().max((2.0 * df).sqrt()).max(2.0)).ceil().min(MOST_NODES);
-    let node = |place: usize| {
-        let log = from + (to - from) * place as f64 / nodes;
-        (t * libm::exp(log), libm::exp(df * (log - libm::expm1(2.0 * log) / 2.0)))
-    };
-    let nodes: Vec<(f64, f64)> = (0..=nodes as usize).map(node).collect();
+    let nodes = sd_nodes(df, 4.0 * t.abs().max((2.0 * df).sqrt()).max(2.0));
     let wanted = tail * nodes.iter().map(|(_, weight)| weight).sum::<f64>();
-    let ends = [from, to].map(|log| t * libm::exp(log));
+    let ends = [0, nodes.len() - 1].map(|place| t * nodes[place].0);
     let (mut low, mut high) = (ends[0].min(ends[1]) - 10.0, ends[0].max(ends[1]) + 10.0);
     for _ in 0..48 {
         let middle = low.midpoint(high);
-        let below: f64 = nodes.iter().map(|(bound, weight)| weight * Normal.cdf(bound - middle)).sum();
+        let below: f64 = nodes.iter().map(|(sd, weight)| weight * Normal.cdf(t * sd - middle)).sum();
         *(if below > wanted { &mut low } else { &mut high }) = middle;
     }
     low.midpoint(high)

@@ -3,7 +3,8 @@
 //! Each line of a `.txt` file beside this one is a scenario: `kind | name | sizes | expected | script`. The script
 //! draws a sample of `size` cases and ends in a result. `expected` is the true value for the kinds `covers`,
 //! `covers_at_least` and `covers_or_cautions`, the caution's code for `planted`, and `-` for the others. For `level` and
-//! `level_at_most`, the script ends in a p-value of data in which there is nothing to find.
+//! `level_at_most`, the script ends in a p-value of data in which there is nothing to find. An interval in a table has `-`
+//! as its true value, and its script ends in whether it covers.
 //!
 //! `cargo test` runs each scenario's first size, up to 1,000, on a tenth of the samples. `UPDATE_DOCS=1`, best with
 //! `--release`, runs them in full and writes the tables of `docs/accuracy.md`. `SIMULATE=name` runs only `name.txt`.
@@ -150,6 +151,7 @@ impl Scenario {
             })
         };
         let holds = match self.kind {
+            Kind::Covers | Kind::CoversAtLeast if self.expected == "-" => Some("sample_result()".into()),
             Kind::Covers | Kind::CoversAtLeast => Some(format!(
                 "{{ let e = sample_result(); e.low <= ({0}) and ({0}) <= e.high }}",
                 self.expected

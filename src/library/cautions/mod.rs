@@ -160,7 +160,7 @@ pub fn raised_by(result: &dyn Report, digits: Digits) -> Vec<Caution> {
 
 /// The result that an estimate is a field of, if it is one.
 #[derive(Clone, Default)]
-pub struct Whole(Option<Arc<dyn Report>>);
+pub struct Whole(pub Option<Arc<dyn Report>>);
 
 impl Whole {
     pub fn of(result: &(impl Report + Clone + 'static)) -> Self {

@@ -2,15 +2,23 @@
 
 use std::ops::Range;
 
+use super::effects::{EffectRow, effects_type};
+use super::factorial::{Factorial, factorial_type};
+use super::factors::{Factor, Factors};
+use super::follow_up::Analysis;
 use super::groups::{Grouped, Variation, name_the_groups, of_test};
+use super::layout::{Layout, typed_call};
 use crate::library::regression::predictors::{Model, Predictors, check_size, dummies};
 use crate::library::regression::regress::{Coefficients, Regression, slope_only_for_one};
 use crate::library::regression::weight::Weight;
 
 use crate::library::prelude::*;
+use crate::library::significance::USUAL_LEVEL;
 use crate::stats::least_squares::{Design, Fit, SeparateLines};
 use crate::stats::model::Term;
 use crate::stats::one_way::{FTest, OneWay};
+use crate::text::Form;
+use crate::value::show::spelled;
 
 builtins! {
     /// The analysis of covariance: whether groups differ once a pretest or other covariates are held
@@ -24,7 +32,7 @@ builtins! {
     #[formula("F = MS groups, adjusted / MS error")]
     #[search("analysis of covariance", "unianova", "emmeans", "adjusted means", "lsmeans", "covariate")]
     #[search("controlling for", "adjusting for", "anova with a covariate")]
-    #[related(anova, regress, t_test)]
+    #[related(anova, post_hoc, regress, t_test)]
     #[example(
         r#"let method = rep(["book", "tutor"], times=[6, 6])"#,
         "let pre = [4, 6, 5, 7, 3, 8, 5, 7, 4, 6, 8, 5]",
@@ -34,6 +42,7 @@ builtins! {
     #[advice(name_the_groups)]
     #[noun("analysis of covariance")]
     ancova {
+        /// One factor.
         fn(
             /// The scores, such as a posttest.
             y: Scores,
@@ -44,6 +53,18 @@ builtins! {
             level: Level,
         ) -> Ancova as ancova_type {
             Ancova::new(Grouped::new(y, group)?, covariate, level)?
+        }
+
+        /// Several factors.
+        fn(
+            /// The scores, such as a posttest.
+            y: Scores,
+            /// The columns that say which groups each score is in, in square brackets.
+            group: Factors,
+            /// What to hold constant: a column, or several in square brackets.
+            covariate: Predictors,
+        ) -> Factorial as factorial_type {
+            Factorial::between(y, group, Some((covariate, USUAL_LEVEL)))?
         }
     }
 }
@@ -71,7 +92,7 @@ rows! {
 result! {
     /// An analysis of covariance.
     #[pictured]
-    Ancova(it) {
+    Ancova(it): Analysis {
         /// The F ratio of the groups, adjusted for the covariates.
         f["statistic"]: Number = of_test(&it.test, "F ratio", FTest::f)?,
         /// The p-value of the test that the adjusted means are equal in the population.
@@ -96,11 +117,15 @@ result! {
         coefficients["coef", "slope", "slopes"]: TableOf<Coefficients> = it.regression.coefficients(),
         /// The source table.
         sources["table", "ss"]: TableOf<Variation> = it.sources(),
+        /// The groups and each covariate, as an analysis of several factors gives them, with the 90% interval of partial
+        /// eta squared.
+        effects: Table as effects_type =
+            EffectRow::tabulated(it.tests().into_iter().map(|(name, test)| EffectRow::of(name, &test)).collect(), false, true),
     }
 }
 
 impl Ancova {
-    fn new(data: Grouped, covariates: Predictors, level: f64) -> Result<Self, Fault> {
+    pub fn new(data: Grouped, covariates: Predictors, level: f64) -> Result<Self, Fault> {
         let mut model = Model::new(data.y.clone(), covariates)?;
         let (k, n, slopes) = (data.count(), data.sums.n, model.names.len());
         if n <= k + slopes {
@@ -150,6 +175,15 @@ impl Ancova {
         &all[term - self.covariates().start]
     }
 
+    /// The distances from the lines, in each group.
+    pub fn residuals(&self) -> OneWay {
+        OneWay::of(
+            &self.design.residuals(&self.regression.fit),
+            &self.data.group.categories.codes,
+            self.data.count(),
+        )
+    }
+
     /// The places of the covariates that hold numbers.
     pub fn measured(&self) -> impl Iterator<Item = usize> {
         self.covariates().filter(|&term| self.regression.names[term].contrast.is_none())
@@ -173,8 +207,44 @@ impl Ancova {
 
     /// A group's adjusted mean by `fit`, and its standard error.
     pub fn adjusted(&self, fit: &Fit, place: usize) -> (f64, f64) {
+        fit.at(&self.point(fit, place))
+    }
+
+    /// The values of the terms for a group at the covariates' means.
+    fn point(&self, fit: &Fit, place: usize) -> Vec<f64> {
         let in_group = (1..self.data.count()).map(|code| f64::from(code == place));
-        fit.at(&in_group.chain(fit.means[self.covariates()].iter().copied()).collect::<Vec<_>>())
+        in_group.chain(fit.means[self.covariates()].iter().copied()).collect()
+    }
+
+    /// Its adjusted means, as the cells of these factors.
+    pub fn layout(&self, factors: Vec<Factor>) -> Layout {
+        let (fit, plain) = (&self.regression.fit, self.data.layout(factors));
+        let points = Vec::from_iter((0..self.data.count()).map(|place| self.point(fit, place)));
+        let means = Vec::from_iter(points.iter().map(|point| fit.at(point).0));
+        let cells =
+            plain.cells.adjusted(&means, fit.covariances_at(&points), self.test.residual, self.test.df2);
+        Layout {
+            cells,
+            held: self.covariate_names().into_iter().cloned().collect(),
+            call: self.call(),
+            ..plain
+        }
+    }
+
+    /// As it would be typed.
+    pub fn call(&self) -> String {
+        let typed = |name: &Label| {
+            if matches!(*name.form, Form::Name) { spelled(name.trim_matches('`')) } else { name.to_string() }
+        };
+        let covariates = match &Vec::from_iter(self.covariate_names().into_iter().map(typed))[..] {
+            [only] => Label::from(&**only),
+            all => Label::from(&*format!("[{}]", all.join(", "))),
+        };
+        let Grouped { y, group, .. } = &self.data;
+        typed_call(
+            "ancova",
+            &[("", Some(&y.label)), ("group", Some(&group.label)), ("covariate", Some(&covariates))],
+        )
     }
 
     pub fn row(&self, place: usize) -> AdjustedMeans {
@@ -182,14 +252,18 @@ impl Ancova {
             (self.data.sums.groups[place], self.adjusted(&self.regression.fit, place));
         let only = self.measured().next().filter(|_| self.covariates().len() == 1);
         let covariate = only.map_or(f64::NAN, |term| self.by_group(term).groups[place].mean);
-        AdjustedMeans { group: self.data.name(place), n: own.n, mean: own.mean, adjusted, se, covariate }
+        AdjustedMeans { group: self.data.value(place), n: own.n, mean: own.mean, adjusted, se, covariate }
+    }
+
+    /// The name and test of the groups, and then of each covariate.
+    pub fn tests(&self) -> Vec<(String, FTest)> {
+        let Regression { fit, names, .. } = &self.regression;
+        let named = |terms: Range<usize>| (names[terms.start].predictor.to_string(), fit.test_of(terms));
+        self.regression.predictors().into_iter().map(named).collect()
     }
 
     pub fn sources(&self) -> Vec<Variation> {
-        let Regression { fit, names, .. } = &self.regression;
-        let source =
-            |terms: Range<usize>| Variation::explained(&names[terms.start].predictor, &fit.test_of(terms));
         let error = Variation::untested("error", self.test.residual, self.test.df2);
-        self.regression.predictors().into_iter().map(source).chain([error]).collect()
+        self.tests().iter().map(|(name, test)| Variation::explained(name, test)).chain([error]).collect()
     }
 }

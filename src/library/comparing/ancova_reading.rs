@@ -2,6 +2,7 @@
 
 use super::ancova::{AdjustedMeans, Ancova};
 use super::groups::{Variation, explain_f, f_figures, graded_share};
+use crate::library::cautions::selection::same_rows;
 use crate::library::cautions::shrunken::shrunken;
 use crate::library::prelude::*;
 use crate::library::regression::cautions::stray_case;
@@ -104,6 +105,13 @@ impl Ancova {
             as_percent(test.share(), digits),
             graded_share(test.share(), digits)
         ));
+        if apa::is_significant(test.p(), USUAL_LEVEL) && self.data.count() > 2 {
+            page.say(text!(
+                "⟦To compare the pairs, type `post_hoc({}){}`.⟧",
+                self.call(),
+                same_rows(&self.data.y)
+            ));
+        }
     }
 
     /// The case that decides the fit, and the fit without it. One that is alone in its group is no stray.

@@ -1,6 +1,11 @@
-//! The one-way analysis of variance.
+//! The analysis of variance in all its forms, and the result of the one with one factor.
 
+use super::effects::{EffectRow, effects_type};
+use super::factorial::{Factorial, Sphericity, factorial_type};
+use super::factors::{AnyFactors, Factors, Measures};
+use super::follow_up::Analysis;
 use super::groups::{Grouped, Variation, explain_f, f_figures, graded_share, name_the_groups, of_test};
+use crate::library::cautions::selection::same_rows;
 use crate::library::cautions::shrunken::shrunken;
 use crate::library::prelude::*;
 use crate::library::refusals::must_vary;
@@ -8,12 +13,19 @@ use crate::library::significance::{USUAL_LEVEL, significance};
 use crate::stats::one_way::{FTest, unequal_spreads};
 
 builtins! {
-    /// The one-way analysis of variance: whether the means of several groups differ by more than chance.
+    /// The analysis of variance: whether the means of groups, or of repeated measures, differ by more than chance.
     ///
-    /// Use it for two or more separate groups of people. The F test assumes that scores spread about equally
-    /// in each group; where they clearly don't, Welch's test is reported instead. Eta squared is the share of
-    /// the variance that lies between the groups in this sample, and omega squared estimates it for the
-    /// population.
+    /// With one column of groups, the F test assumes that scores spread about equally in each; where they clearly don't,
+    /// Welch's test is reported instead. Eta squared is the share of the variance that lies between the groups in this
+    /// sample, and omega squared estimates it for the population.
+    ///
+    /// Several columns in `group=` are crossed. Each main effect and interaction is tested after all the others, with
+    /// Type III sums of squares, and partial eta squared has a 90% interval (Steiger, 2004). Where the cells' spreads
+    /// clearly differ, the reading goes by Welch's test in the form of Johansen (1980).
+    ///
+    /// A table in place of the scores holds repeated measures, with a row for each person. Their tests have the
+    /// correction of Greenhouse and Geisser (1959), and Mauchly's (1940) test stands beside it. Their size is graded by
+    /// generalized eta squared (Olejnik and Algina, 2003).
     #[formula("F = MS between / MS within")]
     #[formula("η² = SS between / SS total")]
     #[formula("ω² = (SS between − (k − 1)·MS within) / (SS total + MS within)")]
@@ -22,15 +34,30 @@ builtins! {
     #[search("effect size")]
     #[search("one way anova", "affect", "affects", "influence", "influences", "effect of", "impact of")]
     #[search("influence of", "comparison")]
-    #[related(t_test, ancova, eta)]
+    #[search("two way anova", "2 way anova", "three way anova", "factorial anova", "repeated measures", "rm anova")]
+    #[search("repeated measures anova", "mixed anova", "mauchly", "sphericity", "aov_ez", "ezANOVA", "simple effects")]
+    #[related(post_hoc, contrast, t_test, ancova, eta)]
     #[example(
         r#"let method = rep(["book", "lecture", "tutor"], times=[5, 5, 5])"#,
         "let mark = [4, 6, 5, 7, 3, 6, 8, 5, 7, 9, 9, 7, 10, 8, 11]",
         "anova(mark, group=method)",
     )]
+    #[example(
+        r#"let method = rep(["book", "tutor"], times=[10, 10])"#,
+        r#"let year = rep(["first", "second", "first", "second"], times=[5, 5, 5, 5])"#,
+        "let mark = [4, 6, 5, 7, 3, 6, 8, 5, 7, 6, 9, 11, 10, 8, 11, 7, 6, 8, 7, 9]",
+        "anova(mark, group=[method, year])",
+    )]
+    #[example(
+        "let before = [12, 15, 11, 18, 14, 16, 10, 13, 17, 12]",
+        "let during = [14, 16, 15, 19, 17, 15, 13, 13, 20, 15]",
+        "let after = [15, 19, 14, 22, 18, 19, 12, 16, 21, 14]",
+        "anova([before, during, after])",
+    )]
     #[advice(name_the_groups)]
     #[noun("analysis of variance")]
     anova {
+        /// One factor.
         fn(
             /// The scores.
             y: Scores,
@@ -38,6 +65,31 @@ builtins! {
             group: Named<Grouping>,
         ) -> Anova {
             Anova::new(Grouped::new(y, group)?)?
+        }
+
+        /// Several factors.
+        fn(
+            /// The scores.
+            y: Scores,
+            /// The columns that say which groups each score is in, in square brackets.
+            group: Factors,
+        ) -> Factorial as factorial_type {
+            Factorial::between(y, group, None)?
+        }
+
+        /// Repeated measures, with or without groups.
+        fn(
+            /// A column for each time or condition.
+            measures: Measures,
+            /// Which group each person is in: a column, or several in square brackets.
+            group: Option<AnyFactors>,
+            /// The repeated factors and their numbers of levels, as in `[time = 2, task = 3]`. The last changes from
+            /// each column to the next. Without it there is one, which is called `measure`.
+            within: Option<Setting<Table>>,
+            /// The correction for sphericity.
+            method: Sphericity = "greenhouse_geisser",
+        ) -> Factorial as factorial_type {
+            Factorial::repeated(measures, group, within, method)?
         }
     }
 }
@@ -54,7 +106,7 @@ rows! {
 result! {
     /// An analysis of variance.
     #[pictured]
-    Anova(it) {
+    Anova(it): Analysis {
         /// The F ratio.
         f["statistic"]: Number = of_test(&it.test, "F ratio", FTest::f)?,
         /// The p-value of the test that the groups' means are equal in the population.
@@ -77,6 +129,8 @@ result! {
         means["groups"]: TableOf<Means> = (0..it.data.count()).map(|place| it.row(place)).collect(),
         /// The source table, between and within the groups.
         sources["table", "ss"]: TableOf<Variation> = it.sources(),
+        /// The one effect, as an analysis of several factors gives it, with the 90% interval of eta squared.
+        effects: Table as effects_type = it.effects(),
     }
 }
 
@@ -114,7 +168,17 @@ impl Anova {
 
     fn row(&self, place: usize) -> Means {
         let group = self.data.sums.groups[place];
-        Means { group: self.data.name(place), n: group.n, mean: group.mean, sd: group.sd(Divisor::NMinusOne) }
+        Means {
+            group: self.data.value(place),
+            n: group.n,
+            mean: group.mean,
+            sd: group.sd(Divisor::NMinusOne),
+        }
+    }
+
+    fn effects(&self) -> Table {
+        let row = EffectRow::of(self.data.group.label.to_string(), &self.test).with_welch(self.welch().ok());
+        EffectRow::tabulated(vec![row], false, false)
     }
 
     fn sources(&self) -> Vec<Variation> {
@@ -175,6 +239,13 @@ impl Anova {
             as_percent(sums.eta_squared(), digits),
             graded_share(sums.eta_squared(), digits),
         ));
+        if apa::is_significant(p, USUAL_LEVEL) && !are_two {
+            page.say(text!(
+                "⟦To compare the pairs, type `post_hoc({}){}`.⟧",
+                self.data.call(),
+                same_rows(&self.data.y)
+            ));
+        }
     }
 
     /// Spreads that don't differ clearly may still decide the verdict.

@@ -1,9 +1,12 @@
 //! What the comparisons of groups share.
 
+use super::factors::Factor;
+use super::layout::{Layout, typed_call};
 use crate::library::cautions::{end_of_tail, is_skewed, long_tail_to, upsets_a_mean};
 use crate::library::plots::naming::shortened;
 use crate::library::prelude::*;
 use crate::library::refusals::{must_have_groups, must_square};
+use crate::stats::factorial::{CellMeans, Correction};
 use crate::stats::moments::Shape;
 use crate::stats::one_way::{FTest, OneWay};
 use crate::stats::slices::all_flags;
@@ -62,7 +65,9 @@ impl Grouped {
     /// A group as it stands in brackets after a figure, where a bare number would read as a count.
     pub fn tag(&self, place: usize) -> String {
         match self.group.categories.values[place] {
-            Cell::Number(_) if is_plain_name(&self.group.label) => {
+            ref value @ Cell::Number(_)
+                if is_plain_name(&self.group.label) && self.name(place) == bare(value) =>
+            {
                 format!("{} {}", self.group.label, self.name(place))
             }
             _ => self.name(place),
@@ -70,8 +75,32 @@ impl Grouped {
     }
 
     pub fn name(&self, place: usize) -> String {
-        let value = &self.group.categories.values[place];
-        value.text().map_or_else(|| bare(value), |text| shortened(text, 40))
+        name_of(&self.group, place)
+    }
+
+    pub fn value(&self, place: usize) -> String {
+        value_name(&self.group.categories.values[place])
+    }
+
+    /// Its means, as the cells of these factors.
+    pub fn layout(&self, factors: Vec<Factor>) -> Layout {
+        Layout {
+            cells: CellMeans::of_groups(
+                factors.iter().map(|factor| factor.levels.len()).collect(),
+                &self.sums,
+            ),
+            call: self.call(),
+            outcome: self.y.label.clone(),
+            y: self.y.clone(),
+            correction: Correction::None,
+            held: vec![],
+            factors,
+        }
+    }
+
+    /// The analysis of variance of these groups, as it would be typed.
+    pub fn call(&self) -> String {
+        typed_call("anova", &[("", Some(&self.y.label)), ("group", Some(&self.group.label))])
     }
 
     /// The places of the groups that are lowest and highest in `figure`.
@@ -110,6 +139,18 @@ impl Grouped {
         let locate = |case: usize| (&self.y, case, codes[case] as usize);
         long_tail(&deviations, groups, locate, |place| self.name(place), &medians, digits)
     }
+}
+
+/// A group by the label that the file gives its value, or else by that value.
+pub fn name_of(group: &Grouping, place: usize) -> String {
+    let value = &group.categories.values[place];
+    let label = group.value_labels.as_ref().and_then(|labels| labels.of_value(value.number()));
+    label.map_or_else(|| value_name(value), |label| shortened(label, 40))
+}
+
+/// A group as a result's table has it, so that it can be matched with the data.
+fn value_name(value: &Cell) -> String {
+    value.text().map_or_else(|| bare(value), |text| shortened(text, 40))
 }
 
 /// A row for each group of the column `label`, shortened if they are many.
@@ -164,7 +205,12 @@ pub fn long_tail<'a>(
 pub fn f_figures(test: &FTest, digits: Digits) -> Vec<String> {
     match test.f().is_finite() {
         true => vec![
-            format!("F({}, {}) = {}", test.df1, degrees(test.df2, digits), digits.measure(test.f())),
+            format!(
+                "F({}, {}) = {}",
+                degrees(test.df1, digits),
+                degrees(test.df2, digits),
+                digits.measure(test.f())
+            ),
             digits.p(test.p()),
         ],
         false => vec![],
@@ -215,8 +261,9 @@ impl Variation {
         let mut grid = Grid::labelled(["source", "SS", "df", "MS", "F", "p"]);
         for Self { source, ss, df, ms, f, p } in rows {
             let test = [digits.measure(f), digits.usual(Notation::PValue).show(p)];
-            let sums = [clipped(&source, 32), format.show(ss), exact(df), format.show(ms)];
-            grid.row(sums.into_iter().chain(test.into_iter().filter(|_| !f.is_nan())));
+            let sums = [clipped(&source, 40), format.show(ss), degrees(df, digits), format.show(ms)];
+            let test = test.into_iter().filter(|_| !f.is_nan());
+            grid.row(sums.into_iter().chain(test));
         }
         grid
     }

@@ -268,7 +268,18 @@ pub trait Row: Sized {
     }
 
     fn table_type() -> TableType {
-        TableType::new(Self::COLUMNS.iter().map(|&(name, kind, _)| (name, Content::of(kind))))
+        Self::type_without(&[])
+    }
+
+    /// For a result to which some of the columns don't apply.
+    fn table_without(rows: Vec<Self>, unused: &[&str]) -> Table {
+        let used = (0..Self::COLUMNS.len()).filter(|&place| !unused.contains(&Self::COLUMNS[place].0));
+        Self::table(rows).select(&Vec::from_iter(used))
+    }
+
+    fn type_without(unused: &[&str]) -> TableType {
+        let used = Self::COLUMNS.iter().filter(|(name, ..)| !unused.contains(name));
+        TableType::new(used.map(|&(name, kind, _)| (name, Content::of(kind))))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Accepts, Figure, Probability, Role, Spec, Surroundings, Written};
 use crate::data::{Cases, Cell, Cells, Column, Exclusions, Kind, Table};
 use crate::diagnostic::Fault;
+use crate::library::cautions::Whole;
 use crate::present::Report;
 use crate::stats::moments::Divisor;
 use crate::stats::random::Random;
@@ -285,10 +286,15 @@ impl<T: ?Sized> Given<T> {
     }
 }
 
-impl Given<Estimate> {
-    /// The estimate as a result of the type `T`, if it is one.
-    pub fn as_a<T: Record>(&self) -> Option<&T> {
+impl<T: ?Sized> Given<T> {
+    /// The result as one of the type `R`, if it is one.
+    pub fn as_a<R: Record>(&self) -> Option<&R> {
         (&*self.record as &dyn std::any::Any).downcast_ref()
+    }
+
+    /// For a result that is worked out from it, and shares its cautions.
+    pub fn whole(&self) -> Whole {
+        Whole(Some(self.record.clone()))
     }
 }
 

@@ -9,6 +9,7 @@ mod inverse;
 mod noncentral;
 mod normal;
 mod sampling;
+mod studentized;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ pub use beta::LEAST_DF;
 pub use binomial::{binomial_cdf, binomial_quantile};
 pub use normal::{Normal, PROBABLE_ERROR};
 pub use sampling::{ChiSquare, FisherF, StudentT};
+pub use studentized::{LargestT, sd_nodes};
 
 /// A continuous distribution. Each tail is computed directly, so a tiny one keeps its digits.
 pub trait Distribution {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Design, Fit, Redundant, Term, dot, triangular};
+use crate::stats::model::algebra;
 use crate::stats::one_way::{FTest, split};
 
 impl Fit {
@@ -16,6 +17,18 @@ impl Fit {
         // What rounding alone leaves is nothing.
         let explained = Some(dot(added, added)).filter(|&added| added > self.squares(p) * 1e-28);
         FTest { explained: explained.unwrap_or(0.0), df1: terms.len() as f64, ..self.test() }
+    }
+
+    /// The covariances of the fitted means at these values of the terms, in units of the error variance.
+    pub fn covariances_at(&self, points: &[Vec<f64>]) -> algebra::Matrix {
+        let size = self.means.len();
+        let mut centred = algebra::Matrix::from_fn(size, points.len(), |row, point| match row {
+            0 => 1.0,
+            _ => points[point][row - 1] - self.means[row - 1],
+        });
+        algebra::Matrix::from_fn(size, size, |row, column| self.triangle[row][column])
+            .solve_lower_triangular_mut(&mut centred);
+        centred.tr_mul(&centred)
     }
 }
 
