@@ -1,7 +1,5 @@
 //! Correlations in which a variable has only two values.
 
-use statrs::stats_tests::{Alternative, fishers_exact};
-
 use super::correlation::unexplained;
 use super::distribution::{Distribution, Normal};
 use super::sum::sum_pairs_by;
@@ -46,11 +44,6 @@ impl Fourfold {
     pub fn of(x: &[f64], y: &[f64]) -> Self {
         let [both, first, second] = sum_pairs_by(x, y, |x, y| [x * y, x, y]);
         Self([both, first - both, second - both, x.len() as f64 - first - second + both])
-    }
-
-    /// The two-sided p of Fisher's exact test.
-    pub fn exact_p(&self) -> f64 {
-        fishers_exact(&self.0.map(|count| count as u64), Alternative::TwoSided).unwrap_or(f64::NAN)
     }
 
     pub fn n(&self) -> f64 {

@@ -1,0 +1,194 @@
+//! What the tests on ranks share.
+
+use super::effect::{Effect, Measure};
+use crate::library::apa::MOST_LISTED;
+use crate::library::cautions::Whole;
+use crate::library::comparing::groups::Grouped;
+use crate::library::plots::groups;
+use crate::library::prelude::*;
+use crate::library::refusals::must_vary;
+use crate::library::significance::significance;
+use crate::library::working::case_lines;
+use crate::stats::nonparametric::several::RankVariance;
+use crate::stats::one_way::{OneWay, split};
+use crate::stats::order::{median, ranks};
+
+/// The test of two groups or columns by their mean ranks.
+#[derive(Clone, Debug)]
+#[allow(dead_code)]
+pub struct RankPair {
+    pub places: [usize; 2],
+    pub names: [String; 2],
+    /// The first mean rank minus the second.
+    pub difference: f64,
+    pub z: f64,
+    /// Two-sided, and not adjusted for the number of pairs.
+    pub p: f64,
+}
+
+/// Each pair in ascending order. `se` gives the standard error of a pair's difference.
+pub fn rank_pairs(
+    means: &[f64],
+    name: &dyn Fn(usize) -> String,
+    se: &dyn Fn([usize; 2]) -> f64,
+) -> Vec<RankPair> {
+    let pair = |places: [usize; 2]| {
+        let difference = means[places[0]] - means[places[1]];
+        let z = difference / se(places);
+        RankPair { places, names: places.map(name), difference, z, p: Normal.two_sided(z) }
+    };
+    (0..means.len()).flat_map(|a| (a + 1..means.len()).map(move |b| [a, b])).map(pair).collect()
+}
+
+rows! {
+    pub struct RankedGroup { group: Text, n: Count, median: Number, mean_rank: Number }
+}
+
+/// Scores in groups, ranked all together.
+#[derive(Clone)]
+pub struct Ranked {
+    pub data: Grouped,
+    pub ranks: OneWay,
+}
+
+impl Ranked {
+    pub fn new(data: Grouped) -> Result<Self, Fault> {
+        must_vary(&data.y, &data.sums.whole(), "all ranks are tied and there is nothing to test")?;
+        Ok(Self { ranks: OneWay::of(&ranks(&data.y), &data.group.categories.codes, data.count()), data })
+    }
+
+    pub fn samples(&self) -> Vec<Vec<f64>> {
+        split(self.data.y.iter().copied(), &self.data.group.categories.codes, self.data.count())
+    }
+
+    pub fn rows(&self) -> Vec<RankedGroup> {
+        let row = |(place, sample): (usize, &Vec<f64>)| RankedGroup {
+            group: self.data.name(place),
+            n: sample.len(),
+            median: median(sample),
+            mean_rank: self.ranks.groups[place].mean,
+        };
+        self.samples().iter().enumerate().map(row).collect()
+    }
+
+    pub fn format(&self, digits: Digits) -> Format {
+        digits.scaled(self.data.sums.whole().sd(Divisor::N))
+    }
+
+    pub fn grid(&self, digits: Digits) -> Grid {
+        let (rows, format) = (self.rows(), self.format(digits));
+        self.data.grid(&["median", "mean rank"], |place| {
+            vec![format.show(rows[place].median), digits.measure(rows[place].mean_rank)]
+        })
+    }
+
+    pub fn rank_sum(&self, place: usize) -> f64 {
+        let Moments { n, mean, .. } = self.ranks.groups[place];
+        (2.0 * n as f64 * mean).round() / 2.0
+    }
+
+    /// The first step by hand: each case with its rank.
+    pub fn explain_ranks(&self, page: &mut Page) {
+        let (Grouped { y, group, .. }, digits) = (&self.data, page.digits);
+        let ranks = ranks(y);
+        let mut grid =
+            Grid::labelled(["row", &clipped(&group.label, 24), &clipped(&y.label, 24), "rank"]).left(1);
+        case_lines(&mut grid, y, |case| {
+            [
+                self.data.name(group.categories.codes[case] as usize),
+                digits.worked(y[case]),
+                exact(ranks[case]),
+            ]
+        });
+        page.grid(grid);
+    }
+
+    /// `lead` opens the caption.
+    pub fn plot(&self, lead: String) -> Plot {
+        groups::plot(&self.data.y, &self.data.group, lead.into())
+    }
+}
+
+/// `drug: ⟨Mdn⟩ = 19.00; placebo: ⟨Mdn⟩ = 23.00`, or their number if they are too many for a sentence.
+pub fn medians(each: Vec<(String, f64)>, noun: &str, format: Format) -> Prose {
+    match each.len() {
+        ..=MOST_LISTED => {
+            Prose::joined(each.iter().map(|(name, x)| text!("{name}: ⟨Mdn⟩ = {}", format.show(*x))), "; ")
+        }
+        many => counted(many, noun).into(),
+    }
+}
+
+/// The method of the intervals of epsilon squared and of Kendall's W.
+pub const ON_RANKS: (&str, &str) = (
+    "noncentral F",
+    "the noncentral F distribution (Steiger, 2004), for the F ratio of the ranks (Conover and Iman, 1981)",
+);
+
+/// The share of the variance of ranks that lies between the things compared.
+pub fn share(
+    measure: &'static Measure,
+    test: &RankVariance,
+    meaning: Prose,
+    sampling: &Sampling,
+    whole: Whole,
+) -> Effect {
+    let (value, test) = (test.share(), test.clone());
+    let interval = Box::new(move |level| test.share_interval(level));
+    Effect { measure, value, se: f64::NAN, interval, meaning, sampling: sampling.clone(), whole }
+}
+
+/// The verdict on several `things`. After a significant one it names the follow-up test of `call`.
+pub fn verdict(test: &RankVariance, level: f64, things: &str, call: &str) -> Prose {
+    let verdict = significance(test.p(), level);
+    match apa::is_significant(test.p(), level) {
+        _ if test.df() == 1.0 => super::effect::judged("difference", test.p(), level).into(),
+        true => text!(
+            "The differences are {verdict}, though the test doesn't say which {things} differ⟦; `post_hoc({call})` \
+             compares each pair⟧."
+        ),
+        false => text!("The differences are {verdict}, which doesn't show that there are none."),
+    }
+}
+
+/// Ends a statistic that is worked by hand from `plain`, its value if there were no ties.
+pub fn explain_ties(symbol: &str, formula: &str, plain: f64, test: &RankVariance, page: &mut Page) {
+    if plain > 1e-9 && test.chi2() > plain * (1.0 + 1e-9) {
+        let [correction, plain, chi2] =
+            [plain / test.chi2(), plain, test.chi2()].map(|x| page.digits.worked(x));
+        page.equation("t", ["the number of scores in each set of ties"]);
+        page.equation("C", [formula.into(), correction.clone()]);
+        page.equation(
+            format!("{symbol} with ties"),
+            [format!("{symbol} / C"), format!("{plain} / {correction}"), chi2],
+        );
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+    use crate::engine::{Effect, Engine};
+    use crate::value::Record;
+
+    /// The result of a call on the simulated trial.
+    pub fn result_of(call: &str) -> Arc<dyn Record> {
+        let outputs =
+            Engine::in_folder("tests/acceptance/data").outputs("pairs", &format!("load trial.csv\n{call}"));
+        match outputs.unwrap().pop().unwrap().effect {
+            Effect::Result { value: Value::Record(record), .. } => record,
+            _ => panic!("{call} gives no result"),
+        }
+    }
+
+    /// Three pairs, each with its names, its difference, z and p.
+    pub fn assert_pairs(pairs: &[RankPair], expected: &[([&str; 2], [f64; 3]); 3]) {
+        assert_eq!(Vec::from_iter(pairs.iter().map(|pair| pair.places)), [[0, 1], [0, 2], [1, 2]]);
+        for (pair, (names, figures)) in pairs.iter().zip(expected) {
+            assert_eq!(pair.names, *names);
+            for (own, figure) in [pair.difference, pair.z, pair.p].into_iter().zip(figures) {
+                assert!((own / figure - 1.0).abs() < 1e-9, "{pair:?}");
+            }
+        }
+    }
+}
