@@ -256,6 +256,28 @@ fn model_terms() {
 }
 
 #[test]
+fn factorial_cells() {
+    let groups = format!("let g = rep(1..{}, times=2)\nlet y = normal(n(g))", FACTORIAL_CELLS + 1);
+    assert_refused(&format!("{groups}\nanova(y, group=[g])"), "means");
+    assert_refused(&format!("{groups}\npost_hoc(anova(y, group=g), control=1)"), "means");
+}
+
+#[test]
+fn crossed_factors() {
+    let factors = Vec::from_iter((0..=CROSSED_FACTORS).map(|place| format!("f{place} = uniform(50) > 0.5")));
+    assert_refused(&format!("anova(normal(50), group=[{}])", factors.join(", ")), "factors");
+}
+
+#[test]
+fn compared_pairs() {
+    let levels = (2..).find(|levels| levels * (levels - 1) / 2 > COMPARED_PAIRS).unwrap();
+    assert_refused(
+        &format!("post_hoc(anova(normal({}), group=rep(1..{levels}, times=2)))", 2 * levels),
+        "pairs",
+    );
+}
+
+#[test]
 fn irt_parameters() {
     assert_refused(
         &format!("irt(simulate_test(40, items={}, reliability=0.9, binary=true))", IRT_PARAMETERS),

@@ -308,10 +308,19 @@ fn every_word_and_code_has_its_page() {
 }
 
 #[test]
-fn the_first_page_fits_a_screen_and_names_every_function() {
+fn the_first_page_fits_a_screen_and_leads_to_every_function() {
     let page = printed("");
     assert!(page.lines().count() <= 40, "{page}");
-    lint(|builtin| unless(page.split_whitespace().any(|word| word == builtin.name), "it isn't listed"));
+    let rows =
+        page.lines().skip_while(|line| *line != "Functions").filter_map(|line| line.strip_prefix("  "));
+    let titles = rows.filter_map(|row| row.split("  ").next()).filter(|title| !title.is_empty());
+    let topics = String::from_iter(titles.map(printed));
+    lint(|builtin| {
+        unless(
+            topics.lines().any(|line| line.split_whitespace().next() == Some(builtin.name)),
+            "it isn't listed",
+        )
+    });
 }
 
 #[test]

@@ -67,7 +67,7 @@ pub const POLYCHORIC_CATEGORIES: usize = 20;
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
 
-/// Means in one analysis of variance with several factors or measures, or in one `contrast`.
+/// Means in one analysis of variance with several factors or measures, or in one follow-up test.
 pub const FACTORIAL_CELLS: usize = 200;
 /// Factors of one analysis of variance.
 pub const CROSSED_FACTORS: usize = 6;

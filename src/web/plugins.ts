@@ -2,8 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
-import { gzipSync } from "node:zlib";
-import { gzipAsync } from "@gfx/zopfli";
+import { brotliCompressSync, constants } from "node:zlib";
 import type { Plugin } from "vite";
 
 const EXAMPLES = new URL("../../examples/", import.meta.url);
@@ -27,15 +26,15 @@ function withFiles(name: string, value: unknown, files: [string, string | Uint8A
   };
 }
 
-export async function engines(): Promise<Plugin> {
-  const read = (build: string) => readFileSync(new URL(`generated/${build}/engine_bg.wasm`, import.meta.url));
-  const named = (build: string, bytes: Uint8Array): [string, Uint8Array] => [
-    `assets/${build}-${digest([bytes])}.bin`,
-    bytes,
-  ];
-  // Zopfli is slow, and saves a twentieth of the download that the first result waits for.
-  const core = named("core", await gzipAsync(read("core"), { numiterations: 1 }));
-  const full = named("full", gzipSync(read("full"), { level: 9 }));
+export function engines(): Plugin {
+  const packed = (build: string, quality: number): [string, Uint8Array] => {
+    const engine = readFileSync(new URL(`generated/${build}/engine_bg.wasm`, import.meta.url));
+    const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_LGWIN]: 24 };
+    const bytes = brotliCompressSync(engine, { params });
+    return [`assets/${build}-${digest([bytes])}.bin`, bytes];
+  };
+  // The best packing is slow, so only the engine that the first result waits for gets it.
+  const [core, full] = [packed("core", 11), packed("full", 9)];
   // The engine is the largest download, so it starts before the page's code has arrived.
   const preload = { tag: "link", attrs: { rel: "preload", as: "fetch", crossorigin: true, href: core[0] } };
   return {

@@ -1,6 +1,7 @@
 //! The APA sentence of each result, with figures from R.
 
 mod describing;
+mod factorial;
 mod factors;
 mod latent;
 mod measurement;

@@ -121,6 +121,7 @@ tested("contrast(anova(wide, group=method), weights=[1, 0, -1], equal_variance=t
 say("\n## Covariates\nlet held = ancova(mark, group=[method, year], covariate=before)")
 held <- lm(mark ~ method * year + before, d); table <- car::Anova(held, type = 3)[c(2, 3, 5, 4), ]
 expect("held.effects", f = table$F, p = table$`Pr(>F)`, ss = table$`Sum Sq`)
+expect("held.effects", low = end(table$F, table$Df, 89, .95), high = end(table$F, table$Df, 89, .05), share = 1e-6)
 cells <- summary(emmeans(held, ~ year * method))
 expect("held.means", adjusted = cells$emmean, se = cells$SE)
 expect("held.simple_effects", f = c(ratios(held, "year"), ratios(held, "method")))
@@ -152,6 +153,7 @@ tested("contrast(mixed, of=task, weights=[-1, 0, 1])", quietly(contrast(emmeans(
 say("let single = anova(pre_easy..pre_hard)")
 table <- anova(quietly(aov_ez("id", "score", long[long$time == 1, ], within = "task")), es = "pes")
 expect("single", f = table$F, df1 = table$`num Df`, df2 = table$`den Df`, p = table$`Pr(>F)`, partial_eta2 = table$pes, n = n)
+first("single.effects", low = end(table$F, table$`num Df`, table$`den Df`, .95), high = end(table$F, table$`num Df`, table$`den Df`, .05), share = 1e-6)
 gaps <- combn(measures[1:3], 2, function(two) d[[two[1]]] - d[[two[2]]])
 expect("post_hoc(single).pairs", t = apply(gaps, 2, function(gap) t.test(gap)$statistic), d = colMeans(gaps) / apply(gaps, 2, sd))
 # Groups are tested on each measure by itself, and measures in each group against the error of all groups.

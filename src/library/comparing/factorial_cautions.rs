@@ -1,6 +1,6 @@
 //! What an analysis with several factors or measures assumes, and whether these data bear it out.
 
-use super::effects::{SHARE_LEVEL, share_interval};
+use super::effects::SHARE_LEVEL;
 use super::factorial::Factorial;
 use super::factors::cell_name;
 use super::groups::{SMALL_GROUP, long_tail};
@@ -157,7 +157,7 @@ impl Factorial {
         let next = match self.layout.cells.groups.is_none() {
             _ if self.layout.needs_welch() => {
                 "So the reading goes by Welch's test (Johansen, 1980), which doesn't. The effect sizes are those of the \
-                 usual tests."
+                 usual tests, and are shown without their intervals, which rest on the same assumption."
             }
             true if most < SIMILAR_SIZES * least => "With groups of such similar sizes, that matters less.",
             true => "With groups of unequal sizes, take their p-values as rough.",
@@ -194,8 +194,9 @@ impl Factorial {
     }
 
     fn empty_interval(&self) -> Option<Prose> {
-        let is_by_luck = |test: FTest| test.p() > SHARE_LEVEL && share_interval(&test).1 < TINY_SHARE;
-        self.effects.iter().any(|own| is_by_luck(own.corrected(self.layout.correction))).then(|| {
+        let is_by_luck =
+            |own| self.layout.test(own).p() > SHARE_LEVEL && self.layout.share_interval(own).1 < TINY_SHARE;
+        self.effects.iter().any(is_by_luck).then(|| {
             "An F far below 1 comes by chance, and gives an interval that ends at 0. That doesn't prove that the effect is 0.".into()
         })
     }

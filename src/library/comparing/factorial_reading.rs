@@ -1,6 +1,6 @@
 //! How an analysis with several factors or measures reads: interactions first, and then main effects.
 
-use super::effects::{SHARE_LEVEL, share_interval};
+use super::effects::SHARE_LEVEL;
 use super::factorial::Factorial;
 use super::factors::{cell_count, levels_of};
 use super::groups::{Variation, f_figures, graded_share};
@@ -48,13 +48,14 @@ impl Factorial {
         let spherical = self.effects.iter().any(|own| own.sphericity.is_some());
         let corrected = spherical && self.layout.correction != Correction::None;
         let more = [
+            (&*interval, !self.layout.needs_welch()),
             ("generalized eta²", self.layout.cells.is_repeated()),
             ("epsilon", corrected),
             ("Mauchly's p", spherical),
             ("Welch's p", self.layout.needs_welch()),
         ];
         let headers = more.iter().filter(|(_, is_shown)| *is_shown).map(|(name, _)| *name);
-        let mut grid = Grid::labelled(["effect", "partial eta²", &interval].into_iter().chain(headers));
+        let mut grid = Grid::labelled(["effect", "partial eta²"].into_iter().chain(headers));
         let cell = |format: Format, x: f64| if x.is_nan() { String::new() } else { format.in_table(x) };
         for row in rows.iter().filter(|row| !row.f.is_nan()) {
             let [share, low, high, general, epsilon] =
@@ -62,11 +63,11 @@ impl Factorial {
                     .map(|x| cell(digits.coefficients(), x));
             let [mauchly, welch] =
                 [row.mauchly_p, row.welch_p].map(|p| cell(digits.usual(Notation::PValue), p));
-            let further = [general, epsilon, mauchly, welch]
+            let further = [format!("{low} to {high}"), general, epsilon, mauchly, welch]
                 .into_iter()
                 .zip(more)
                 .filter(|(_, (_, is_shown))| *is_shown);
-            let first = [clipped(&row.effect, 40), share, format!("{low} to {high}")];
+            let first = [clipped(&row.effect, 40), share];
             grid.row(first.into_iter().chain(further.map(|(cell, _)| cell)));
         }
         grid
@@ -131,7 +132,7 @@ impl Factorial {
             );
         }
         let share = effect.test.share();
-        let reach = rule.reach(share, share_interval(&effect.test), format);
+        let reach = rule.reach(share, self.layout.share_interval(effect), format);
         format!("Its size is {}{reach}.", rule.cited(share, format))
     }
 
@@ -273,10 +274,11 @@ impl Factorial {
         }
         if !others.is_empty() {
             page.say(text!(
-                "The main {} of {} {} not significant, which doesn't prove that there is none.",
+                "The main {} of {} {} not significant, which doesn't prove that {} 0.",
                 agree(others.len(), "effect", "effects"),
                 layout.spoken(&Vec::from_iter(others.iter().flat_map(|own| own.factors()))),
                 agree(others.len(), "is", "are"),
+                agree(others.len(), "it is", "they are"),
             ));
         }
     }

@@ -1,6 +1,6 @@
 //! An analysis with several factors or measures as it is worked by hand, and as a paper reports it.
 
-use super::effects::{SHARE_LEVEL, share_interval};
+use super::effects::SHARE_LEVEL;
 use super::factorial::Factorial;
 use super::groups::explain_f;
 use crate::library::prelude::*;
@@ -99,12 +99,10 @@ impl Factorial {
 
     /// `F(2, 84) = 4.98, p = .009, partial η² = .11, 90% CI [.02, .20]`.
     pub fn figures_of(&self, effect: &Effect, digits: Digits) -> Prose {
-        let (low, high) = share_interval(&effect.corrected(self.layout.correction));
-        let [share, low, high] = [effect.test.share(), low, high].map(|x| digits.coefficient(x));
-        let size = texts![
-            format!("partial η² = {share}"),
-            format!("{} CI [{low}, {high}]", level_percent(SHARE_LEVEL))
-        ];
+        let (low, high) = self.layout.share_interval(effect);
+        let [share, from, to] = [effect.test.share(), low, high].map(|x| digits.coefficient(x));
+        let interval = low.is_finite().then(|| text!("{} CI [{from}, {to}]", level_percent(SHARE_LEVEL)));
+        let size = [text!("partial η² = {share}")].into_iter().chain(interval);
         match apa::f_test(&self.layout.test(effect), digits) {
             none if none.is_empty() => "with no error to test against".into(),
             test => Prose::joined(test.into_iter().chain(size), ", "),

@@ -1,5 +1,6 @@
 //! The means of an analysis with its factors, which is all that its follow-up tests need.
 
+use super::effects::share_interval;
 use super::factors::{Factor, cell_count, cell_name, levels_of};
 use crate::library::cautions::selection::same_rows;
 use crate::library::prelude::*;
@@ -93,6 +94,15 @@ impl Layout {
     pub fn test(&self, effect: &Effect) -> FTest {
         let welch = self.needs_welch().then(|| self.cells.welch(&effect.parts)).flatten();
         welch.unwrap_or_else(|| effect.corrected(self.correction))
+    }
+
+    /// The interval of an effect's partial eta squared. It rests on equal spreads, so Welch's test has none beside it.
+    pub fn share_interval(&self, effect: &Effect) -> (f64, f64) {
+        if self.needs_welch() {
+            (f64::NAN, f64::NAN)
+        } else {
+            share_interval(&effect.corrected(self.correction))
+        }
     }
 
     pub fn is_significant(&self, effect: &Effect) -> bool {

@@ -60,6 +60,10 @@ impl PostHoc {
         apa::is_significant(pair.p, self.sampling.level)
     }
 
+    fn figure(&self) -> &'static str {
+        if self.is_of_ranks() { "mean rank" } else { "mean" }
+    }
+
     /// `paired t tests`, where the pairs' test has a name of its own.
     fn tests(&self) -> &'static str {
         match &self.compared {
@@ -146,11 +150,11 @@ impl PostHoc {
         }
         let gaps = found.iter().map(|pair| {
             let [high, low] = pair.ordered();
-            format!("{high} is above {low} by {}{}", format.show(pair.test.value.abs()), pair.case)
+            format!("for {high} than for {low}{} (by {})", pair.case, format.show(pair.test.value.abs()))
         });
         if !found.is_empty() {
-            let lead = if are_many { "In the largest of these," } else { "On average," };
-            page.say(format!("{lead} {}.", listed(gaps, "and")));
+            let lead = if are_many { "In the largest of these, the" } else { "The" };
+            page.say(format!("{lead} {} is higher {}.", self.figure(), listed(gaps, "and")));
         }
         let reach = others.iter().map(|pair| pair.test.value.abs() + pair.margin).fold(f64::NAN, f64::max);
         if !others.is_empty() {
@@ -331,7 +335,12 @@ impl Report for PostHoc {
                 ],
             };
             let relation = apa::compared(test.value, self.is_significant(pair));
-            text!("{first} {relation} {second}{}, {}", pair.case, Prose::joined(figures, ", "))
+            text!(
+                "the {} for {first} {relation} that for {second}{}, {}",
+                self.figure(),
+                pair.case,
+                Prose::joined(figures, ", ")
+            )
         };
         let findings = match named.len() {
             _ if tested == 0 => "no pair could be tested".into(),

@@ -16,6 +16,9 @@ use crate::present::Block;
 use crate::text::text;
 use crate::text::words::{code, listed};
 
+/// The letters that the first page has for the functions of one topic, which make two lines.
+const TOPIC_ROOM: usize = 120;
+
 const STATEMENTS: [(&str, &str); 7] = [
     ("load scores.csv", "Read a table. Its columns are then known by name."),
     ("r(math, english)", "Print a result and what it means. Add `where ...` or `by ...`."),
@@ -35,7 +38,8 @@ pub fn page(wanted: Option<&str>) -> Vec<Block> {
     let functions = builtins().filter(|builtin| is_named(builtin.name)).map(|builtin| {
         [vec![Block::Heading(builtin.name.into())], function_page(builtin, &str::to_string)].concat()
     });
-    let topics = TOPICS.iter().filter(|topic| is_named(topic.title)).map(topic_page);
+    let topics =
+        TOPICS.iter().filter(|topic| is_named(topic.title) || is_named(short_title(topic))).map(topic_page);
     let collections = COLLECTIONS.iter().filter(|collection| is_named(collection.name)).map(Collection::page);
     let pages: Vec<_> = articles.chain(functions).chain(topics).chain(collections).collect();
     // An author's name, such as Cronbach, may also be the name of a page or a search term.
@@ -63,10 +67,13 @@ pub fn topics() -> Vec<&'static str> {
 
 fn start() -> Vec<Block> {
     let functions = |topic: &Topic| {
-        let names: Vec<_> = topic.builtins.iter().map(|builtin| builtin.name).collect();
-        // The longest title takes room from every line.
-        let short = topic.title.split(" and ").next().filter(|_| topic.title.len() > 21);
-        (short.unwrap_or(topic.title).to_string(), names.join(" "))
+        let mut names = Vec::from_iter(topic.builtins.iter().map(|builtin| builtin.name));
+        let all = names.len();
+        while names.join(" ").len() > TOPIC_ROOM {
+            names.pop();
+        }
+        names.extend((names.len() < all).then_some("…"));
+        (short_title(topic).to_string(), names.join(" "))
     };
     vec![
         Block::Heading("Statements".into()),
@@ -75,10 +82,16 @@ fn start() -> Vec<Block> {
         Block::Terms(TOPICS.iter().map(functions).collect()),
         Block::Gap,
         Block::Paragraph(text!(
-            "Try `help sem`, `help true score` or any words. Lists: {}. Course: `truescore learn`.",
+            "A topic's name, as in `help describing`, lists all of its functions. Also try `help sem`, `help true score` or any \
+             words. Lists: {}. Course: `truescore learn`.",
             listed(COLLECTIONS.iter().map(|collection| code(format!("help {}", collection.name))), "or")
         )),
     ]
+}
+
+/// The longest title takes room from every line of the first page.
+fn short_title(topic: &Topic) -> &'static str {
+    topic.title.split(" and ").next().filter(|_| topic.title.len() > 21).unwrap_or(topic.title)
 }
 
 fn topic_page(topic: &Topic) -> Vec<Block> {

@@ -20,10 +20,9 @@ declare global {
 }
 
 /** Runs in the page, and speaks to the worker as the page does. */
-async function connect([workerFile, engineFile]: string[]): Promise<void> {
-  const unpacked = (await fetch(engineFile ?? "")).body?.pipeThrough(new DecompressionStream("gzip"));
-  const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
-  const worker = new Worker(workerFile ?? "", { type: "module" });
+async function connect({ workerFile, engine }: { workerFile: string; engine: string }): Promise<void> {
+  const module = await WebAssembly.compile(Uint8Array.from(atob(engine), (it) => it.charCodeAt(0)));
+  const worker = new Worker(workerFile, { type: "module" });
   globalThis.send = (message) =>
     new Promise((resolve, reject) => {
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
@@ -39,10 +38,10 @@ for (const folder of FOLDERS) {
   test(`the scripts in ${folder} print what the command prints`, async ({ page }) => {
     test.slow();
     await page.goto("./#/marking");
-    const own = ["assets/worker-", "assets/full-"].flatMap((start) =>
-      builtFiles().filter((it) => it.startsWith(start)),
-    );
-    await page.evaluate(connect, own);
+    await page.evaluate(connect, {
+      workerFile: builtFiles().find((it) => it.startsWith("assets/worker-")) ?? "",
+      engine: readFileSync(inProject("src/web/generated/full/engine_bg.wasm"), "base64"),
+    });
     const ask = async <K extends Kind>(kind: K, fields: Request<K>) =>
       (await page.evaluate(
         (request) => send({ kind: "ask", request }),

@@ -1,5 +1,6 @@
 // Fetches the engine, and says which of its two builds a job needs.
 
+import startBrotli, { decompress } from "brotli-dec-wasm/web";
 import addresses from "virtual:engines";
 import type { Build } from "./protocol";
 
@@ -10,17 +11,21 @@ const NEEDS_FULL = /\.(xlsx|png|pdf)\b|"kind":"word"/i;
 
 const modules = new Map<Build, Promise<WebAssembly.Module>>();
 
-/** The files are gzipped and unpacked here, so that no server has to be set up to compress or to label them. */
+/**
+ * The files are unpacked here, so that no server has to be set up to compress or to label them. Brotli makes them a
+ * quarter smaller than gzip does, but not every browser can unpack it for a script.
+ */
 async function compile(build: Build): Promise<WebAssembly.Module> {
-  const response = await fetch(addresses[build]).catch(() => undefined);
-  if (!response?.ok || !response.body) {
+  const download = async () => {
+    const [response] = await Promise.all([fetch(addresses[build]), startBrotli()]);
+    return response.ok ? response.arrayBuffer() : undefined;
+  };
+  const packed = await download().catch(() => undefined);
+  if (!packed) {
     modules.delete(build);
     throw new Error("Part of Truescore could not be downloaded. Check your connection, and try again.");
   }
-  const unpacked = response.body.pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(
-    new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }),
-  );
+  return WebAssembly.compile(decompress(new Uint8Array(packed)) as Uint8Array<ArrayBuffer>);
 }
 
 export function moduleOf(build: Build): Promise<WebAssembly.Module> {
