@@ -44,7 +44,7 @@ pub struct Kappa {
     pub distance: Distance,
     pub observed: f64,
     pub expected: f64,
-    by_case: Vec<f64>,
+    pub(super) by_case: Vec<f64>,
     /// On either side, each category's mean distance from the ratings of the other side.
     by_category: [Vec<f64>; 2],
 }

@@ -1,5 +1,11 @@
 //! Planning a study.
 
+mod plots;
+mod power;
+mod sample_size;
+mod study;
+mod width;
+
 use super::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[power::declared, sample_size::declared];

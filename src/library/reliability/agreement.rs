@@ -37,9 +37,19 @@ pub fn one_rater(code: Code, function: &str, label: &str) -> Fault {
         .help("Give one column for each rater.")
 }
 
-/// The cases to work on, from `ratings` with all of their rows. These are the complete rows, as in R and SPSS. But if
-/// the raters `may_rotate` and most cases lack one of them, every case with two ratings counts, with its gaps.
-pub fn rated_cases(function: &str, ratings: Items, may_rotate: bool) -> Result<Items, Fault> {
+/// Which cases count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counted {
+    /// Those with a rating from every rater, as in R and SPSS.
+    Complete,
+    /// The same, unless most cases lack a rater. Then it is every case with two ratings.
+    UnlessRotating,
+    /// Every case with two ratings.
+    Pairable,
+}
+
+/// The cases to work on, with their gaps, from `ratings` with all of their rows.
+pub fn rated_cases(function: &str, ratings: Items, counted: Counted) -> Result<Items, Fault> {
     let (label, rows, raters) = (&ratings.label, ratings.cases.rows(), ratings.columns.len());
     if raters < 2 {
         return Err(one_rater(Code::Undefined, function, label));
@@ -56,7 +66,11 @@ pub fn rated_cases(function: &str, ratings: Items, may_rotate: bool) -> Result<I
         given.iter_mut().zip(column.present()).for_each(|(given, present)| *given += usize::from(present));
     }
     let with_at_least = |ratings: usize| given.iter().filter(|&&given| given >= ratings).count();
-    let needed = if may_rotate && 2 * with_at_least(raters) < with_at_least(2) { 2 } else { raters };
+    let needed = match counted {
+        Counted::UnlessRotating if 2 * with_at_least(raters) < with_at_least(2) => 2,
+        Counted::Pairable => 2,
+        _ => raters,
+    };
     match (with_at_least(needed), with_at_least(2)) {
         (_, 0) => Err(Fault::undefined(format!("No row{chosen} of `{label}` has two ratings to compare."))),
         (0, _) => {

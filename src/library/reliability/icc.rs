@@ -1,6 +1,6 @@
 //! The intraclass correlation.
 
-use super::agreement::{few_rated, one_rater, rated_cases};
+use super::agreement::{Counted, few_rated, one_rater, rated_cases};
 use crate::library::prelude::*;
 use crate::stats::generalized_interval::generalized_interval;
 use crate::stats::intraclass::{Design, Model, TwoWay};
@@ -28,7 +28,7 @@ builtins! {
     #[formula("ICC(3,1) = (MS_cases − MS_error) / (MS_cases + (k − 1)·MS_error)")]
     #[search("intraclass correlation", "intraclass", "intraclass_corr", "inter-rater reliability")]
     #[search("shrout fleiss", "absolute agreement", "raters", "judges")]
-    #[related(kappa, retest, alpha)]
+    #[related(kappa, retest, alpha, limits_of_agreement, g_study)]
     #[example(
         "let rater1 = [4, 7, 5, 9, 2, 6, 8, 3, 5, 7]",
         "let rater2 = [5, 7, 4, 8, 3, 7, 9, 3, 6, 6]",
@@ -56,7 +56,8 @@ builtins! {
         ) -> WithLeftOut<Icc> as icc_type {
             let model = model(agreement, same_raters).ok_or_else(|| no_such_form(Code::Undefined))?;
             check_method(method == IccMethod::Generalized, model, Code::Undefined)?;
-            let ratings = rated_cases("icc", ratings, model == Model::OneWay)?;
+            let counted = if model == Model::OneWay { Counted::UnlessRotating } else { Counted::Complete };
+            let ratings = rated_cases("icc", ratings, counted)?;
             let left_out = ratings.cases.left_out();
             (Icc::new(ratings, Design { model, average }, method, level, rules)?, left_out)
         }

@@ -1,17 +1,21 @@
 //! Cohen's and Fleiss's kappa.
 
-use super::agreement::{few_rated, one_rater, rated_cases};
-use super::kappa_categories::{Coded, Rater, mixed_kinds, unordered};
+use super::agreement::{Counted, few_rated, rated_cases};
+use super::kappa_categories::{Coded, check_raters, raters, unordered};
+use super::kappa_cautions::quadratic_weights;
 use crate::library::prelude::*;
-use crate::stats::kappa::{Chance, Distance, Kappa};
+use crate::stats::kappa::{Chance, Distance, Kappa, Ratings};
 use crate::stats::kappa_interval::Method;
 
+const WEIGHTS_NEED: &str = "Weights need";
+const ONE_CATEGORY: &str = "chance alone gives perfect agreement and kappa is undefined";
+
 choice! {
-    enum Weights { None = "none", Linear = "linear", Quadratic = "quadratic" }
+    pub enum Weights { None = "none", Linear = "linear", Quadratic = "quadratic" }
 }
 
 choice! {
-    enum Wanted { Auto = "auto", Wald = "wald" }
+    pub enum Wanted { Auto = "auto", Wald = "wald" }
 }
 
 builtins! {
@@ -31,7 +35,7 @@ builtins! {
     #[formula("weighted κ = 1 − d_o / d_e, the observed and the chance mean (squared) distance between ratings")]
     #[search("cohen kappa", "cohens kappa", "kappa2", "cohen_kappa_score", "fleiss kappa", "kappam.fleiss")]
     #[search("weighted kappa", "inter-rater agreement", "percent agreement", "coders")]
-    #[related(icc, crosstab, classify)]
+    #[related(icc, krippendorff, gwet, crosstab, classify)]
     #[example(
         r#"let first = rep(["ill", "ill", "well", "well"], times=[20, 5, 10, 15])"#,
         r#"let second = rep(["ill", "well", "ill", "well"], times=[20, 5, 10, 15])"#,
@@ -56,7 +60,7 @@ builtins! {
             level: Level,
             rules: KappaRules,
         ) -> Agreement as kappa_type {
-            let coded = Coded::new(&[(a.label, a.categories), (b.label, b.categories)], order, Chance::Cohen)?;
+            let coded = Coded::new(&[(a.label, a.categories), (b.label, b.categories)], order, Chance::Cohen, ONE_CATEGORY)?;
             Agreement::new(coded, weights, method, Sampling::of(&a.cases, level), rules)?
         }
 
@@ -74,43 +78,32 @@ builtins! {
             level: Level,
             rules: KappaRules,
         ) -> WithLeftOut<Agreement> as kappa_type {
-            let ratings = rated_cases("kappa", ratings, true)?;
-            let coded = Coded::new(&raters(&ratings), order, Chance::Fleiss)?;
+            let ratings = rated_cases("kappa", ratings, Counted::UnlessRotating)?;
+            let coded = Coded::new(&raters(&ratings), order, Chance::Fleiss, ONE_CATEGORY)?;
             (Agreement::new(coded, weights, method, Sampling::of(&ratings.cases, level), rules)?, ratings.cases.left_out())
         }
     }
 }
 
 fn kappa_type(call: &CallTypes) -> Result<Type, Fault> {
-    let mut columns: Vec<(&Arc<str>, &Content)> = vec![];
-    for argument in ["a", "b", "ratings"].into_iter().filter_map(|name| call.argument(name)) {
-        match &argument.ty {
-            Type::Column(content, _) => columns.push((&argument.label.typed, content)),
-            Type::Table(table, _) if !table.open => {
-                columns.extend(table.columns.iter().map(|(name, content)| (name, content)))
-            }
-            _ => return Agreement::ty(call),
-        }
-    }
-    let wordy = columns.iter().find(|(_, content)| !content.is_numeric());
-    let numeric = columns.iter().find(|(_, content)| content.kind != Kind::Text);
-    let weights = call.cell("weights").and_then(Cell::text);
-    let needs_order = matches!(weights, Some("linear" | "quadratic")) && call.argument("order").is_none();
-    match (call.argument("ratings"), wordy, numeric) {
-        (Some(ratings), ..) if columns.len() < 2 => {
-            Err(one_rater(Code::WrongArguments, "kappa", &ratings.label))
-        }
-        (_, Some((text, _)), Some((other, _))) => Err(mixed_kinds(Code::WrongType, text, other)),
-        (_, Some((text, content)), _) if needs_order && !content.is_ordered => {
-            Err(unordered(Code::WrongArguments, text))
-        }
-        _ => Agreement::ty(call),
-    }
+    check_raters(call, "kappa", weights_in(call))?;
+    Agreement::ty(call)
 }
 
-fn raters(ratings: &Items) -> Vec<Rater> {
-    let categories = ratings.columns.iter().map(|cells| Arc::new(Categories::of(cells)));
-    (0..ratings.names.len()).map(|place| ratings.label_of(place)).zip(categories).collect()
+/// The words for a call's weights, if it has any.
+pub fn weights_in(call: &CallTypes) -> Option<&'static str> {
+    matches!(call.cell("weights").and_then(Cell::text), Some("linear" | "quadratic")).then_some(WEIGHTS_NEED)
+}
+
+impl Weights {
+    pub fn distance(self, coded: &Coded) -> Result<Distance, Fault> {
+        match self {
+            Self::None => Ok(Distance::Nominal),
+            _ if coded.values.is_none() => Err(unordered(Code::Undefined, WEIGHTS_NEED, &coded.names[0])),
+            Self::Linear => Ok(Distance::Linear),
+            Self::Quadratic => Ok(Distance::Quadratic),
+        }
+    }
 }
 
 pub struct Agreement {
@@ -147,12 +140,7 @@ impl Agreement {
         sampling: Sampling,
         rules: &'static Rule,
     ) -> Result<Self, Fault> {
-        let distance = match weights {
-            Weights::None => Distance::Nominal,
-            _ if coded.values.is_none() => return Err(unordered(Code::Undefined, &coded.names[0])),
-            Weights::Linear => Distance::Linear,
-            Weights::Quadratic => Distance::Quadratic,
-        };
+        let distance = weights.distance(&coded)?;
         if coded.ratings.n < 2 {
             return Err(Fault::undefined("Kappa needs at least two cases, but there is only one."));
         }
@@ -163,25 +151,6 @@ impl Agreement {
 
     pub fn method(&self) -> Method {
         *self.method.get_or_init(|| self.coded.ratings.usual_method(&self.kappa))
-    }
-
-    /// The interval's method in a few words, and in full.
-    fn method_words(&self) -> [&'static str; 2] {
-        let ratings = &self.coded.ratings;
-        match self.method() {
-            Method::GoodnessOfFit if ratings.is_fourfold() => {
-                ["Donner and Eliasziw", "the goodness-of-fit method of Donner and Eliasziw (1992)"]
-            }
-            Method::GoodnessOfFit => [
-                "Altaye, Donner and Eliasziw",
-                "the goodness-of-fit method of Altaye, Donner and Eliasziw (2001)",
-            ],
-            Method::FisherZ => ["Fisher's z", "Fisher's z transformation and Student's t (Moss, 2024)"],
-            Method::Wald if ratings.chance == Chance::Cohen => {
-                ["Wald", "the normal curve, with the standard error of Fleiss, Cohen and Everitt (1969)"]
-            }
-            Method::Wald => ["Wald", "the normal curve, with the standard error of Gwet (2008)"],
-        }
     }
 
     pub fn is_weighted(&self) -> bool {
@@ -196,13 +165,6 @@ impl Agreement {
         }
     }
 
-    /// The name of a rater who gives every case the same category, which holds Cohen's kappa at 0.
-    pub fn constant_rater(&self) -> Option<&Label> {
-        let ratings = &self.coded.ratings;
-        let place = ratings.shares.iter().position(|shares| shares.contains(&1.0))?;
-        Some(&self.coded.names[place])
-    }
-
     /// Whether the sample shows no error only because it leaves kappa no room to move.
     fn is_pinned(&self) -> bool {
         self.kappa.observed > 0.0 && self.raw_se() == 0.0
@@ -213,11 +175,29 @@ impl Agreement {
     }
 }
 
+/// The interval's method in a few words, and in full.
+pub fn method_words(method: Method, ratings: &Ratings) -> [&'static str; 2] {
+    match method {
+        Method::GoodnessOfFit if ratings.is_fourfold() => {
+            ["Donner and Eliasziw", "the goodness-of-fit method of Donner and Eliasziw (1992)"]
+        }
+        Method::GoodnessOfFit => [
+            "Altaye, Donner and Eliasziw",
+            "the goodness-of-fit method of Altaye, Donner and Eliasziw (2001)",
+        ],
+        Method::FisherZ => ["Fisher's z", "Fisher's z transformation and Student's t (Moss, 2024)"],
+        Method::Wald if ratings.chance == Chance::Cohen => {
+            ["Wald", "the normal curve, with the standard error of Fleiss, Cohen and Everitt (1969)"]
+        }
+        Method::Wald => ["Wald", "the normal curve, with the standard error of Gwet (2008)"],
+    }
+}
+
 impl Estimator for Agreement {
     fn about(&self) -> About {
         let whose = if self.coded.ratings.chance == Chance::Fleiss { "Fleiss's " } else { "" };
         let name = format!("{whose}{}kappa", if self.is_weighted() { "weighted " } else { "" });
-        About::coefficient(name, self.method_words()[1], (-1.0, 1.0))
+        About::coefficient(name, method_words(self.method(), &self.coded.ratings)[1], (-1.0, 1.0))
     }
 
     fn sampling(&self) -> &Sampling {
@@ -241,11 +221,18 @@ impl Estimator for Agreement {
     }
 
     fn method_name(&self) -> &'static str {
-        self.method_words()[0]
+        method_words(self.method(), &self.coded.ratings)[0]
     }
 
     fn cautions(&self, page: &mut Page) {
-        page.caution(few_rated(self.coded.ratings.n).or_else(|| self.few_outside()));
-        page.caution(self.stray_column(page.digits).or_else(|| self.ordered_categories(page.digits)));
+        let (coded, digits) = (&self.coded, page.digits);
+        let by_fit = || self.method() == Method::GoodnessOfFit;
+        page.caution(few_rated(coded.ratings.n).or_else(|| coded.few_outside("Kappa", by_fit())));
+        let with = |distance: Distance| move |ratings: &Ratings| ratings.kappa(distance).value();
+        let ordered = || {
+            coded.ordered_categories("kappa", quadratic_weights("kappa"), &with(Distance::Quadratic), digits)
+        };
+        let stray = coded.stray_column(&self.name(), &with(self.kappa.distance), digits);
+        page.caution(stray.or_else(|| (!self.is_weighted()).then(ordered)?));
     }
 }

@@ -1,5 +1,6 @@
 //! Brings the raters' columns onto one set of categories.
 
+use super::agreement::one_rater;
 use crate::diagnostic::nearest;
 use crate::library::prelude::*;
 use crate::stats::kappa::{Chance, Ratings, UNRATED};
@@ -13,17 +14,53 @@ pub struct Coded {
     pub categories: Vec<Cell>,
     /// Their values or their places in the order given, unless they are only names.
     pub values: Option<Vec<f64>>,
+    /// The number of categories in the order given, with any that nobody used.
+    pub listed: Option<usize>,
     pub ratings: Ratings,
 }
 
-pub fn mixed_kinds(code: Code, text: &str, other: &str) -> Fault {
+fn mixed_kinds(code: Code, text: &str, other: &str) -> Fault {
     Fault::new(code, format!("`{text}` holds text but `{other}` doesn't, so their ratings can never match."))
         .help("Put both in the same codes with `recode`.")
 }
 
-pub fn unordered(code: Code, text: &str) -> Fault {
-    Fault::new(code, format!("Weights need categories with an order, but `{text}` holds text."))
+/// `needs` opens the sentence: `Weights need`.
+pub fn unordered(code: Code, needs: &str, text: &str) -> Fault {
+    Fault::new(code, format!("{needs} categories with an order, but `{text}` holds text."))
         .help(r#"List the categories from lowest to highest, as in `order=["low", "medium", "high"]`."#)
+}
+
+/// Checks the raters' columns before the run. `needs_order` names the option that needs ordered categories, if one does.
+pub fn check_raters(call: &CallTypes, function: &str, needs_order: Option<&str>) -> Result<(), Fault> {
+    let mut columns: Vec<(&Arc<str>, &Content)> = vec![];
+    for argument in ["a", "b", "ratings"].into_iter().filter_map(|name| call.argument(name)) {
+        match &argument.ty {
+            Type::Column(content, _) => columns.push((&argument.label.typed, content)),
+            Type::Table(table, _) if !table.open => {
+                columns.extend(table.columns.iter().map(|(name, content)| (name, content)))
+            }
+            _ => return Ok(()),
+        }
+    }
+    let wordy = columns.iter().find(|(_, content)| !content.is_numeric());
+    let numeric = columns.iter().find(|(_, content)| content.kind != Kind::Text);
+    match (call.argument("ratings"), wordy, numeric, needs_order) {
+        (Some(ratings), ..) if columns.len() < 2 => {
+            Err(one_rater(Code::WrongArguments, function, &ratings.label))
+        }
+        (_, Some((text, _)), Some((other, _)), _) => Err(mixed_kinds(Code::WrongType, text, other)),
+        (_, Some((text, content)), _, Some(needs))
+            if call.argument("order").is_none() && !content.is_ordered =>
+        {
+            Err(unordered(Code::WrongArguments, needs, text))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn raters(ratings: &Items) -> Vec<Rater> {
+    let categories = ratings.columns.iter().map(|cells| Arc::new(Categories::of(cells)));
+    (0..ratings.names.len()).map(|place| ratings.label_of(place)).zip(categories).collect()
 }
 
 fn is_word(cell: &Cell) -> bool {
@@ -85,7 +122,13 @@ fn own_order(raters: &[Rater]) -> Option<Labelled<Column>> {
 }
 
 impl Coded {
-    pub fn new(raters: &[Rater], order: Option<Labelled<Column>>, chance: Chance) -> Result<Self, Fault> {
+    /// `if_alike` says what follows if all ratings are the same.
+    pub fn new(
+        raters: &[Rater],
+        order: Option<Labelled<Column>>,
+        chance: Chance,
+        if_alike: &str,
+    ) -> Result<Self, Fault> {
         let wordy = raters.iter().find(|(_, own)| own.values.iter().any(is_word));
         let numeric =
             raters.iter().find(|(_, own)| own.values.first().is_some_and(|cell| cell.text().is_none()));
@@ -99,10 +142,7 @@ impl Coded {
             None => merged(&used),
         };
         if shared.values.len() < 2 {
-            return Err(Fault::undefined(format!(
-                "Every rating is {}, so chance alone gives perfect agreement and kappa is undefined.",
-                literal(used[0])
-            )));
+            return Err(Fault::undefined(format!("Every rating is {}, so {if_alike}.", literal(used[0]))));
         }
         let mut categories = shared.values.clone();
         shared
@@ -125,6 +165,7 @@ impl Coded {
         let positions =
             values.clone().unwrap_or_else(|| (0..categories.len()).map(|place| place as f64).collect());
         let names = raters.iter().map(|(name, _)| name.clone()).collect();
-        Ok(Self { names, categories, values, ratings: Ratings::new(codes, n, &positions, chance) })
+        let listed = order.map(|order| order.len());
+        Ok(Self { names, categories, values, listed, ratings: Ratings::new(codes, n, &positions, chance) })
     }
 }

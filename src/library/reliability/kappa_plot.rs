@@ -1,31 +1,40 @@
 //! Where raters agree, and which categories they confuse.
 
 use super::kappa::Agreement;
+use super::kappa_categories::Coded;
 use crate::library::plots::marks::labels;
 use crate::library::plots::naming::Largest;
 use crate::library::prelude::*;
 use crate::stats::kappa::Chance;
 
-const MOST_CATEGORIES: usize = 10;
+pub const MOST_CATEGORIES: usize = 10;
 /// Half the side of the largest box, which leaves room for its label.
 const LARGEST: f64 = 0.3;
 /// The digits that fit beside the boxes of one row.
 const ROOM_FOR_COUNTS: usize = 24;
 
-impl Agreement {
+impl Pictured for Agreement {
+    fn plot(&self) -> Result<Plot, Fault> {
+        let digits = Digits::default();
+        let [agreement, chance] =
+            [self.exact().observed, self.exact().expected].map(|unlike| digits.percent(1.0 - unlike));
+        self.coded.plot(self, &format!(", which holds {agreement} of them where chance would give {chance}"))
+    }
+}
+
+impl Coded {
     fn commonest(&self) -> Largest {
-        let ratings = &self.coded.ratings;
+        let ratings = &self.ratings;
         let size = |(a, b): (&f64, &f64)| ((a + b) * (ratings.n * ratings.raters()) as f64).round() as usize;
         Largest::of(
             &ratings.shares[0].iter().zip(&ratings.shares[1]).map(size).collect::<Vec<_>>(),
             MOST_CATEGORIES,
         )
     }
-}
 
-impl Pictured for Agreement {
-    fn plot(&self) -> Result<Plot, Fault> {
-        let (coded, digits, places) = (&self.coded, Digits::default(), self.commonest().places);
+    /// `diagonal` goes on from "The raters agree on the diagonal".
+    pub fn plot(&self, estimate: &dyn Estimator, diagonal: &str) -> Result<Plot, Fault> {
+        let (coded, digits, places) = (self, Digits::default(), self.commonest().places);
         let (counts, is_cohen) = (coded.ratings.cross(&places), coded.ratings.chance == Chance::Cohen);
         // Fleiss's raters have no order, so each pair of categories is counted once, below the diagonal.
         let count_at = |row: usize, column: usize| match () {
@@ -65,14 +74,12 @@ impl Pictured for Agreement {
             let counts = cells.iter().map(|&([x, y], number)| ([x + half(number), y], count(number)));
             panel = panel.with(labels(counts), Ink::Guide);
         }
-        let [agreement, chance] =
-            [self.exact().observed, self.exact().expected].map(|unlike| digits.percent(1.0 - unlike));
         let mut caption = text!(
-            "Each box's area shows how many {} fall in those categories. The raters agree on the diagonal, which holds \
-             {agreement} of them where chance would give {chance}, and {} is {}.",
+            "Each box's area shows how many {} fall in those categories. The raters agree on the diagonal{diagonal}, \
+             and {} is {}.",
             if is_cohen { "cases" } else { "pairs of ratings of one case" },
-            self.name(),
-            Shown::of(self, digits).value,
+            estimate.name(),
+            Shown::of(estimate, digits).value,
         );
         if !has_room {
             caption += text!(" The largest box stands for {}.", count(most));
@@ -81,8 +88,12 @@ impl Pictured for Agreement {
             let all = count(coded.categories.len());
             caption += text!(" Only the {MOST_CATEGORIES} commonest of the {all} categories are shown.");
         }
-        caption +=
-            self.sampling().cases.as_ref().map(|cases| text!(" {}", cases_shown(cases))).unwrap_or_default();
+        caption += estimate
+            .sampling()
+            .cases
+            .as_ref()
+            .map(|cases| text!(" {}", cases_shown(cases)))
+            .unwrap_or_default();
         let title = format!("Agreement of {}", some_of(coded.names.iter(), 3));
         Ok(Plot::single(title, caption, panel))
     }

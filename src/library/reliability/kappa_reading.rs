@@ -1,6 +1,7 @@
 //! How kappa reads, and how it is worked by hand.
 
 use super::kappa::Agreement;
+use super::kappa_categories::Coded;
 use crate::library::prelude::*;
 use crate::library::significance::{disagreement, significance};
 use crate::stats::kappa::{Chance, Distance};
@@ -11,6 +12,28 @@ const LOW_KAPPA: f64 = 0.605;
 
 /// Up to this many categories are worked in a table.
 const ALL_CATEGORIES: usize = 10;
+
+impl Coded {
+    /// `3`, or `2 to 4`.
+    pub fn ratings_per_case(&self) -> String {
+        let sizes = self.ratings.per_case();
+        match [sizes[0].0, sizes[sizes.len() - 1].0].map(count) {
+            [fewest, most] if fewest == most => most,
+            [fewest, most] => format!("{fewest} to {most}"),
+        }
+    }
+
+    /// Who agreed, for a paper: `between ana and ben`.
+    pub fn among(&self) -> Prose {
+        match &self.names[..] {
+            names if self.ratings.has_gaps() => {
+                text!("among {} raters with {} ratings per case", count(names.len()), self.ratings_per_case())
+            }
+            [a, b] => text!("between {} and {}", spoken(a), spoken(b)),
+            names => text!("among the {} raters", count(names.len())),
+        }
+    }
+}
 
 impl Agreement {
     fn observed(&self, digits: Digits) -> Prose {
@@ -26,7 +49,7 @@ impl Agreement {
             _ if self.coded.ratings.has_gaps() => text!(
                 "The raters rotate, so each case has {} of a possible {} ratings. On average, two ratings of one case \
                  agree{how} {agreement} of the time, where chance alone would give {chance}.",
-                self.ratings_per_case(),
+                self.coded.ratings_per_case(),
                 count(self.coded.names.len())
             ),
             [a, b] => text!(
@@ -42,15 +65,6 @@ impl Agreement {
                  give {chance}.",
                 count(names.len())
             ),
-        }
-    }
-
-    /// `3`, or `2 to 4`.
-    fn ratings_per_case(&self) -> String {
-        let sizes = self.coded.ratings.per_case();
-        match [sizes[0].0, sizes[sizes.len() - 1].0].map(count) {
-            [fewest, most] if fewest == most => most,
-            [fewest, most] => format!("{fewest} to {most}"),
         }
     }
 
@@ -109,7 +123,7 @@ impl Report for Agreement {
         let agreement = format!("agreement = {}", digits.percent(1.0 - exact.observed));
         let shown = estimate_headline(page, self, p_figure(p, digits).into_iter().chain([agreement]));
         page.say(self.observed(digits));
-        if let Some(rater) = self.constant_rater().map(spoken) {
+        if let Some(rater) = self.coded.constant_rater().map(spoken) {
             return page.say(text!(
                 "But {rater} puts every case in the same category, so kappa is 0 whatever the other rater does."
             ));
@@ -127,7 +141,7 @@ impl Report for Agreement {
             page.say(format!("Its difference from 0 is {}. {doubt}", significance(p, level)));
         }
         let is_paradox = 1.0 - exact.observed >= HIGH_AGREEMENT && kappa < LOW_KAPPA;
-        if let Some((category, share)) = self.dominant().filter(|_| is_paradox) {
+        if let Some((category, share)) = self.coded.dominant().filter(|_| is_paradox) {
             page.say(format!(
                 "Chance agreement is high because {} of all ratings are {category}, so report both kappa and the agreement.",
                 digits.percent(share)
@@ -187,13 +201,7 @@ impl Report for Agreement {
 
     fn apa(&self, digits: Digits) -> Option<Prose> {
         let (shown, ratings) = (Shown::of(self, digits), &self.coded.ratings);
-        let raters = match &self.coded.names[..] {
-            names if ratings.has_gaps() => {
-                text!("among {} raters with {} ratings per case", count(names.len()), self.ratings_per_case())
-            }
-            [a, b] => text!("between {} and {}", spoken(a), spoken(b)),
-            names => text!("among the {} raters", count(names.len())),
-        };
+        let raters = self.coded.among();
         let claim = text!(
             "Agreement {raters} ({} exact agreement) was {} {}κ = {}",
             digits.percent(1.0 - self.exact().observed),

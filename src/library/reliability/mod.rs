@@ -6,6 +6,12 @@ pub(super) mod alpha_cautions;
 mod alpha_figures;
 mod alpha_plot;
 mod alpha_reading;
+mod d_study;
+mod d_study_reading;
+mod g_plots;
+mod g_study;
+mod g_study_reading;
+mod gwet;
 mod halves;
 mod icc;
 mod icc_cautions;
@@ -16,11 +22,16 @@ mod kappa_categories;
 mod kappa_cautions;
 mod kappa_plot;
 mod kappa_reading;
+mod krippendorff;
+mod krippendorff_reading;
 mod kuder_richardson;
 mod kuder_richardson_reading;
 mod length;
 mod length_needed;
 mod length_plot;
+mod limits;
+mod limits_cautions;
+mod limits_reading;
 pub(super) mod phrases;
 mod retest;
 mod rulon;
@@ -44,4 +55,9 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[
     retest::declared,
     icc::declared,
     kappa::declared,
+    krippendorff::declared,
+    gwet::declared,
+    limits::declared,
+    g_study::declared,
+    d_study::declared,
 ];
