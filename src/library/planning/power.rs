@@ -1,7 +1,8 @@
 //! The power of a planned test.
 
 use super::study::{
-    GroupSize, PlannedR, Significance, Study, TwoOrMore, USUAL_POWER, chance, power_figure, t_test,
+    GroupSize, PlannedD, PlannedF, PlannedR, Significance, Study, TwoOrMore, USUAL_POWER, chance,
+    power_figure, t_test,
 };
 use crate::library::prelude::*;
 use crate::stats::power::{Plan, Test};
@@ -27,7 +28,7 @@ builtins! {
         /// For a t test.
         fn each(
             /// Cohen's d in the population. For pairs, it is the mean difference over the SD of the differences.
-            d: Named<Number>,
+            d: Named<PlannedD>,
             /// The number of cases in each group, or of pairs.
             n: Named<GroupSize>,
             /// The number in the second group, if it differs.
@@ -59,7 +60,7 @@ builtins! {
         /// For a one-way analysis of variance.
         fn each(
             /// Cohen's f: the SD of the groups' means over the SD within a group, which is √(η² / (1 − η²)).
-            f: Named<NonNegative>,
+            f: Named<PlannedF>,
             /// The number of groups.
             groups: Named<TwoOrMore>,
             /// The number of cases in each group.

@@ -1,6 +1,8 @@
 //! The sample that a study needs.
 
-use super::study::{PlannedR, Significance, Study, TwoOrMore, chance, power_figure, t_test};
+use super::study::{
+    PlannedD, PlannedF, PlannedR, Significance, Study, TwoOrMore, chance, power_figure, t_test,
+};
 use super::width::SizeForWidth;
 use crate::library::prelude::*;
 use crate::stats::power::precision::Expected;
@@ -37,7 +39,7 @@ builtins! {
         /// For the power of a t test.
         fn each(
             /// Cohen's d in the population. For pairs, it is the mean difference over the SD of the differences.
-            d: Named<Number>,
+            d: Named<PlannedD>,
             /// The chance of a significant result that you want.
             power: Named<Probability> = 0.8,
             /// The size of the second group over that of the first.
@@ -65,7 +67,7 @@ builtins! {
         /// For the power of a one-way analysis of variance.
         fn each(
             /// Cohen's f: the SD of the groups' means over the SD within a group.
-            f: Named<NonNegative>,
+            f: Named<PlannedF>,
             /// The number of groups.
             groups: Named<TwoOrMore>,
             /// The chance of a significant result that you want.
@@ -92,7 +94,7 @@ builtins! {
         /// For the interval of d between two groups.
         fn each(
             /// The d that you expect.
-            d: Named<Number>,
+            d: Named<PlannedD>,
             /// The distance from one end of the interval to the other.
             width: Named<Positive>,
             level: Level,

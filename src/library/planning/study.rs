@@ -15,6 +15,9 @@ const F_RULE: Rule = Rule {
 
 numbers! {
     pub Significance(f64, Coefficient) = Domain::from(0.0).to(0.5).open().called("a significance level");
+    /// An effect beyond this is a difference in points, or a percentage in the wrong place.
+    pub PlannedD(f64, Plain) = Domain::from(-20.0).to(20.0).called("a difference in SDs");
+    pub PlannedF(f64, Plain) = Domain::from(0.0).to(20.0).called("Cohen's f");
     pub PlannedR(f64, Coefficient) = Domain::from(-1.0).to(1.0).open().called("an expected correlation");
     pub GroupSize(usize, Plain) = Domain::from(2.0).to(MOST_CASES as f64).whole().called("a number of cases");
     pub TwoOrMore(usize, Plain) = Domain::from(2.0).to(10_000.0).whole();

@@ -36,7 +36,8 @@ impl DStudy {
         let [(g, relative), (phi, absolute)] =
             DECISIONS.map(|it| (self.coefficient(it), self.shown(it, digits)));
         page.say(text!(
-            "For ranking people, a mean over {} has a reliability of G = {}.",
+            "For ranking people{}, a mean over {} has a reliability of G = {}.",
+            if study.components.empty > 0.0 { " who all have the same conditions" } else { "" },
             self.design(),
             relative.value
         ));

@@ -26,6 +26,7 @@ builtins! {
     ///
     /// The standard error is that of Gwet (2014), and the interval is made on Fisher's z (Moss, 2024). With perfect
     /// agreement, or with two ratings of each case in two categories, it is the goodness-of-fit interval that `kappa` gives.
+    /// The standard error takes the ranks of the ordinal metric as fixed, so that interval is slightly too narrow.
     #[formula("α = 1 − D_o / D_e, the disagreement within cases and among all ratings")]
     #[search("krippendorff's alpha", "krippendorff alpha", "kripp.alpha", "kalpha", "intercoder reliability")]
     #[search("content analysis")]

@@ -13,7 +13,7 @@ impl Krippendorff {
     fn meaning(&self, digits: Digits) -> String {
         let (observed, expected) = (self.alpha.observed, self.alpha.expected);
         if observed == 0.0 {
-            return "All ratings of the same case agree, in every case.".into();
+            return "The raters agree on every case.".into();
         }
         let against_chance = match self.value() {
             0.0 => "as large as chance would give".into(),

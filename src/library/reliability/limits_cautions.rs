@@ -26,8 +26,14 @@ fn trend(both: &Comoments) -> Option<f64> {
 impl LimitsOfAgreement {
     pub fn cautions(&self, page: &mut Page) {
         let digits = page.digits;
-        let fault = self.few_cases().or_else(|| self.stray_case(digits)).or_else(|| self.uneven(digits));
-        page.caution(fault.or_else(|| self.skewed(digits)));
+        if let Some(few) = self.few_cases() {
+            return page.caution([few]);
+        }
+        match self.stray_case(digits) {
+            // One far case makes the differences look skewed or uneven, so only a skew among the rest counts.
+            Some((caution, rest)) => page.caution([caution].into_iter().chain(skewed(&rest, digits))),
+            None => page.caution(self.uneven(digits).or_else(|| skewed(&self.differences, digits))),
+        }
     }
 
     pub fn few_cases(&self) -> Option<Caution> {
@@ -37,18 +43,21 @@ impl LimitsOfAgreement {
         )
     }
 
-    fn stray_case(&self, digits: Digits) -> Option<Caution> {
+    /// With the other cases' differences.
+    fn stray_case(&self, digits: Digits) -> Option<(Caution, Vec<f64>)> {
         let case = lone_extreme(&self.differences)?;
-        let rest = Limits::of(&Moments::of(&without(&self.differences, case)), self.share);
+        let others = without(&self.differences, case);
+        let rest = Limits::of(&Moments::of(&others), self.share);
         let [lower, upper] = [-1.0, 1.0].map(|side| digits.scaled(rest.sd).show(rest.at(side)));
         (rest.sd <= MATERIAL_NARROWING * self.limits.sd).then(|| {
-            influential(text!(
+            let caution = influential(text!(
                 "One case changes this result: without row {}, where the difference is {}, the limits are {lower} to {upper}. {}",
                 self.a.cases.row_number(case),
                 digits.given(self.differences[case]),
                 how_to_leave_out(case, [&self.a, &self.b])
-            ))
-        })
+));
+(caution, others)
+})
     }
 
     /// Differences whose mean or whose spread changes with the size of the scores.
@@ -81,16 +90,16 @@ impl LimitsOfAgreement {
             digits.coefficient(r)
         )))
     }
+}
 
-    fn skewed(&self, digits: Digits) -> Option<Caution> {
-        let shape = Shape::of(&self.differences);
-        is_skewed(&self.differences, &shape).then(|| Caution {
+fn skewed(differences: &[f64], digits: Digits) -> Option<Caution> {
+    let shape = Shape::of(differences);
+    is_skewed(differences, &shape).then(|| Caution {
             code: "skewed",
             text: text!(
                 "The differences are skewed (skew = {}), but the limits assume a normal shape, so one may be too far out \
                  and the other not far enough. With many cases, report percentiles of the differences instead.",
                 digits.measure(shape.skew)
-            ),
-        })
-    }
+),
+})
 }

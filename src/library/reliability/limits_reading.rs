@@ -139,7 +139,12 @@ impl Report for LimitsOfAgreement {
 impl Pictured for LimitsOfAgreement {
     fn plot(&self) -> Result<Plot, Fault> {
         let ([bias, lower, upper], [a, b]) = (self.shown(Digits::default()), [&self.a.label, &self.b.label]);
-        let up = Axis::numbers(format!("{a} minus {b}")).including([0.0, lower.interval.0, upper.interval.1]);
+        let margin = self.limits.sd / 2.0;
+        let up = Axis::numbers(format!("{a} minus {b}")).including([
+            0.0,
+            lower.interval.0 - margin,
+            upper.interval.1 + margin,
+        ]);
         let mut panel = Panel::new(Axis::numbers(format!("mean of {a} and {b}")), up);
         let limits = format!("limits: {} and {}", lower.value, upper.value);
         for (side, Shown { interval: (low, high), level, .. }) in [(-1.0, &lower), (1.0, &upper)] {

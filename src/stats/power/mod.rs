@@ -85,7 +85,7 @@ impl Plan {
             let ([critical, mean], precision) = (self.fisher_zs(effect, n), (n as f64 - 3.0).sqrt());
             return Normal.upper((critical - mean) * precision) + Normal.upper((critical + mean) * precision);
         }
-        let noncentrality = (effect * effect * self.test.weight(n)).min(1e100);
+        let noncentrality = effect * effect * self.test.weight(n);
         1.0 - self.test.null(n).noncentral_cdf(self.critical_f(n), noncentrality)
     }
 
