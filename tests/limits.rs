@@ -443,6 +443,18 @@ fn polychoric_columns() {
 }
 
 #[test]
+fn ratio_values() {
+    let script = format!("let x = 1..{}\nkrippendorff([x, y = x], metric=\"ratio\")", RATIO_VALUES + 1);
+    assert_refused(&script, "different values");
+}
+
+#[test]
+fn facets() {
+    let facets: Vec<String> = (0..=FACETS).map(|place| format!("f{place} = 1..4")).collect();
+    assert_refused(&format!("g_study(1..4, person=1..4, facets=[{}])", facets.join(", ")), "facets");
+}
+
+#[test]
 fn polychoric_categories() {
     assert_refused(&format!("let x = 1..{}\npolychoric(x, x)", POLYCHORIC_CATEGORIES + 1), "values");
 }

@@ -388,7 +388,7 @@ fn the_references_are_in_order_and_each_author_has_a_page() {
 
 #[test]
 fn help_says_what_truescore_lacks() {
-    for query in ["post hoc", "Levene's test", "vif", "how do I run a logistic regression", "power"] {
+    for query in ["post hoc", "Levene's test", "vif", "how do I run a logistic regression"] {
         assert!(printed(query).starts_with("Truescore doesn't have"), "{}", printed(query));
     }
     assert!(printed("positive predictive power").ends_with("`help classify`.\n"));

@@ -64,6 +64,11 @@ pub const POLYCHORIC_COLUMNS: usize = 500;
 /// Different values in a column of `polychoric`.
 pub const POLYCHORIC_CATEGORIES: usize = 20;
 
+/// Different values in `krippendorff` with the ratio metric, which compares every pair of them.
+pub const RATIO_VALUES: usize = 10_000;
+/// Facets of one `g_study`.
+pub const FACETS: usize = 3;
+
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
 

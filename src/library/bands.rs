@@ -119,6 +119,9 @@ rules! {
     KappaRules:
         "landis_koch", "Landis and Koch, 1977", "poor",
             [(0.0, "slight"), (0.21, "fair"), (0.41, "moderate"), (0.61, "substantial"), (0.81, "almost perfect")];
+    KrippendorffRules:
+        "krippendorff", "Krippendorff, 2004", "too low to rely on",
+            [(0.667, "enough for tentative conclusions"), (0.80, "high enough to rely on")];
     IqRules:
         "wechsler", "Wechsler, 1997", "extremely low",
             [(70.0, "borderline"), (80.0, "low average"), (90.0, "average"), (110.0, "high average"),

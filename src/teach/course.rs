@@ -27,7 +27,7 @@ const BUILT_IN: &[(&str, &str)] = lessons!(
     "13-regression" "14-error-of-estimate" "15-comparing-groups" "16-true-scores"
     "17-retest-and-raters" "18-test-length" "19-alpha-and-items" "20-error-of-measurement"
     "21-gaps-and-change" "22-validity" "23-criterion-validity" "24-base-rates"
-    "25-cut-offs" "26-factors" "27-item-response-theory"
+    "25-cut-offs" "26-factors" "27-item-response-theory" "30-power" "31-generalisability"
 );
 
 #[derive(Clone)]
