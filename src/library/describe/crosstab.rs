@@ -1,19 +1,20 @@
 //! Counts by two variables, with the chi-square test.
 
 use super::frequencies::{kind_of, values_of};
-use crate::diagnostic::limits::CROSSTAB_CELLS;
 use crate::library::columns::source::free_name;
+use crate::library::nonparametric::crossed::{Crossed, QUICK_STEPS};
 use crate::library::plots::bars;
 use crate::library::prelude::*;
-use crate::stats::dichotomy::Fourfold;
-use crate::stats::independence::{CrossCell, CrossCounts, Independence};
+use crate::stats::independence::{CrossCell, Independence};
+use crate::stats::nonparametric::exact_tables::independence_p;
 use crate::value::show::{self};
 
 builtins! {
     /// A table of counts by two variables, with the chi-square test of whether they are related.
     ///
     /// Use it for two columns of categories. The test is Pearson's (1900), without Yates's correction, and
-    /// needs each case to be counted once. Cramér's V gives the strength of the relation, from 0 to 1.
+    /// needs each case to be counted once. Cramér's V gives the strength of the relation, from 0 to 1. For small
+    /// counts or an odds ratio, see `fisher`. For the same question asked twice of the same people, see `mcnemar`.
     #[formula("χ² = Σ(O − E)² / E, where E = row total × column total / n")]
     #[formula("V = √(χ² / (n·(the shorter side − 1)))")]
     #[search("crosstabs", "chisq.test", "chi square", "chi2", "contingency table", "xtabs", "cramers v", "table")]
@@ -21,7 +22,7 @@ builtins! {
     #[search("association")]
     #[search("related", "relationship", "associated", "independence", "chi square test of independence")]
     #[search("cross table", "two way table")]
-    #[related(freq, proportion)]
+    #[related(freq, proportion, fisher, mcnemar, goodness_of_fit)]
     #[example(
         "let group = rep([\"control\", \"treated\"], times=[40, 40])",
         "let outcome = rep([\"ill\", \"well\", \"ill\", \"well\"], times=[25, 15, 12, 28])",
@@ -35,20 +36,21 @@ builtins! {
             /// The variable whose values make the columns.
             b: Grouping,
         ) -> Crosstab {
-            Crosstab::of(a, b)?
+            Crosstab(Crossed::of(a, b)?)
         }
     }
 }
 
-/// A larger table prints shortened and without its totals.
-const MOST_SIDE: usize = 30;
 const MOST_WORKED_CELLS: usize = 24;
 
-struct Crosstab {
-    a: Grouping,
-    b: Grouping,
-    counts: CrossCounts,
-    test: Option<Independence>,
+struct Crosstab(Crossed);
+
+impl std::ops::Deref for Crosstab {
+    type Target = Crossed;
+
+    fn deref(&self) -> &Crossed {
+        &self.0
+    }
 }
 
 result! {
@@ -78,31 +80,6 @@ fn table_type(call: &CallTypes) -> Result<Type, Fault> {
 }
 
 impl Crosstab {
-    fn of(a: Grouping, b: Grouping) -> Result<Self, Fault> {
-        let [height, width] = [&a, &b].map(|x| x.categories.values.len());
-        if height.saturating_mul(width) > CROSSTAB_CELLS {
-            let [height, width, most] = [height, width, CROSSTAB_CELLS].map(count);
-            let message = format!(
-                "`{}` has {height} distinct values and `{}` has {width}, but the limit for a crosstab is {most} cells.",
-                a.label, b.label
-            );
-            return Err(Fault::new(Code::Limit, message)
-                .help("Group scores with `band` first, or correlate them with `r`."));
-        }
-        let counts = CrossCounts::of((&a.categories.codes, height), (&b.categories.codes, width));
-        Ok(Self { test: counts.test(), a, b, counts })
-    }
-
-    fn test(&self) -> Result<Independence, Fault> {
-        self.test.ok_or_else(|| {
-            let constant = if self.a.categories.values.len() == 1 { &self.a } else { &self.b };
-            let (label, value) = (&constant.label, literal(&constant.categories.values[0]));
-            Fault::undefined(format!(
-                "Every value of `{label}` is {value} in these rows, so there is no relation to test."
-            ))
-        })
-    }
-
     fn table(&self, number: impl Fn(CrossCell) -> f64) -> Table {
         let mut taken = [self.a.label.to_string()].into_iter().collect();
         let column = |(column, value): (usize, &Cell)| {
@@ -117,37 +94,10 @@ impl Crosstab {
     }
 
     fn show_counts(&self, page: &mut Page) {
-        let (rows, columns, counts) = (&self.a.categories.values, &self.b.categories.values, &self.counts);
-        if rows.len().max(columns.len()) > MOST_SIDE {
-            return show::table(&self.table(|cell| cell.observed as f64), page);
+        match self.grid() {
+            Some(grid) => page.grid(grid),
+            None => show::table(&self.table(|cell| cell.observed as f64), page),
         }
-        let line =
-            |first: String, cells: Vec<String>, last: String| [vec![first], cells, vec![last]].concat();
-        let corner = format!("{} \\ {}", clipped(&self.a.label, 30), clipped(&self.b.label, 30));
-        let mut grid = Grid::labelled(line(corner, columns.iter().map(bare).collect(), "total".into()));
-        for (row, value) in rows.iter().enumerate() {
-            let cells = (0..columns.len()).map(|column| counts.cell(row, column).observed.to_string());
-            grid.row(line(bare(value), cells.collect(), counts.row_totals[row].to_string()));
-        }
-        let totals = counts.column_totals.iter().map(usize::to_string).collect();
-        grid.row(line("total".into(), totals, counts.n.to_string()));
-        page.grid(grid);
-    }
-
-    /// The cell that most exceeds what chance would give it, against the other rows.
-    fn largest_excess(&self, digits: Digits) -> Option<Prose> {
-        let excess = self.counts.cells().filter(|cell| cell.observed as f64 > cell.expected);
-        let CrossCell { row, column, observed, .. } = excess.max_by(|a, b| a.term().total_cmp(&b.term()))?;
-        let (in_row, in_column) = (self.counts.row_totals[row], self.counts.column_totals[column]);
-        let shares = [
-            observed as f64 / in_row as f64,
-            (in_column - observed) as f64 / (self.counts.n - in_row) as f64,
-        ];
-        let format = digits.format(Notation::Percent, shares[0] - shares[1]);
-        let [own, others] = shares.map(|share| format.show(share));
-        let [a, b] = [(&self.a, row), (&self.b, column)]
-            .map(|(x, place)| text!("{} is {}", spoken(&x.label), literal(&x.categories.values[place])));
-        Some(text!("Where {a}, {b} in {own} of the cases, against {others} elsewhere."))
     }
 
     /// Cochran's rule.
@@ -159,14 +109,13 @@ impl Crosstab {
             0 => return None,
             tiny => (tiny, 1),
         };
-        let next = match <[f64; 4]>::try_from(Vec::from_iter(
-            self.counts.cells().take(5).map(|cell| cell.observed as f64),
-        )) {
-            Ok(counts) => format!(
-                "Fisher's exact test, which holds for small counts, gives {}.",
-                Digits::default().p(Fourfold(counts).exact_p())
+        let call = format!("fisher({}, {})", self.a.label, self.b.label);
+        let next = match independence_p(&self.counts, QUICK_STEPS) {
+            Some(p) => text!(
+                "Fisher's exact test holds for small counts⟦: `{call}`¦, and⟧ gives {}.",
+                Digits::default().p(p)
             ),
-            Err(_) => "Merge rare values with `recode` or `band`, or collect more cases.".into(),
+            None => text!("Merge rare values⟦ with `recode` or `band`⟧, or collect more cases."),
         };
         let text = text!(
             "The expected count is below {least} in {} of the {} cells, so the p-value is rough and V tends to run \

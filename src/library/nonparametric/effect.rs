@@ -13,6 +13,15 @@ pub struct Measure {
     pub method: (&'static str, &'static str),
 }
 
+/// The method of the intervals of Cramér's V and of Cohen's w.
+pub const NONCENTRAL_CHI_SQUARE: (&str, &str) =
+    ("noncentral χ²", "the noncentral chi-square distribution (Steiger, 2004)");
+
+/// A ratio of two positive quantities.
+pub const fn ratio(name: &'static str, method: (&'static str, &'static str)) -> Measure {
+    Measure { name, notation: Notation::Plain, bounds: (0.0, f64::INFINITY), method }
+}
+
 /// An estimate that is one field of a test's result.
 pub struct Effect {
     pub measure: &'static Measure,
@@ -44,9 +53,26 @@ impl Effect {
         [text!("{symbol} = {}", shown.value), apa::ci(&shown)]
     }
 
+    /// An interval from a noncentral distribution allows for what chance adds to the estimate. If the estimate is
+    /// unusually small, the interval shrinks towards 0 and claims a precision that the data don't have.
+    fn is_below_chance(&self, (_, high): (f64, f64)) -> bool {
+        self.measure.bounds.0 == 0.0 && (high < self.value || high == 0.0)
+    }
+
+    /// Why its interval isn't shown, if that is the reason.
+    pub fn note(&self) -> Option<Prose> {
+        self.is_below_chance(self.interval(self.sampling.level)).then(|| {
+            text!(
+                "The value of {} is smaller than chance alone usually gives, so it has no useful interval.",
+                self.measure.name
+            )
+        })
+    }
+
     /// With decimals enough for its interval, which may have no standard error to go by.
     pub fn shown(&self, digits: Digits) -> Shown {
         let (level, interval) = (self.sampling.level, self.interval(self.sampling.level));
+        let interval = if self.is_below_chance(interval) { (f64::NAN, f64::NAN) } else { interval };
         let format = digits.format(self.measure.notation, (interval.1 - interval.0) / 4.0);
         let [value, low, high] = [self.value, interval.0, interval.1].map(|x| format.show(x));
         Shown { format, interval, value, low, high, level: level_percent(level) }
@@ -88,7 +114,9 @@ impl Report for Effect {
     fn report(&self, page: &mut Page) {
         let shown = estimate_headline(page, self, []);
         page.say(text!("This is {}.", self.meaning));
-        if shown.has_interval() {
+        if let Some(note) = self.note() {
+            page.say(note);
+        } else if shown.has_interval() {
             page.say(format!(
                 "In the population it lies between {} and {}, with {} confidence.",
                 shown.low, shown.high, shown.level
@@ -97,19 +125,29 @@ impl Report for Effect {
     }
 
     fn apa(&self, digits: Digits) -> Option<Prose> {
-        let shown = Shown::of(self, digits);
+        let shown = self.shown(digits);
         let claim = text!("The estimate of {} was {}", self.meaning, shown.value);
         Some(apa::sentence(claim, [apa::ci(&shown), apa::n(&self.sampling)]))
     }
 }
 
 /// `The difference is not statistically significant, which doesn't show that there is none.`
-pub fn judged(what: &str, p: f64, level: f64) -> String {
+pub fn judged(what: impl Into<Prose>, p: f64, level: f64) -> Prose {
     let doubt = if apa::is_significant(p, level) { "" } else { ", which doesn't show that there is none" };
-    format!("The {what} is {}{doubt}.", significance(p, level))
+    text!("The {} is {}{doubt}.", what.into(), significance(p, level))
 }
 
 /// `differed significantly`, or its opposite.
 pub fn differed(p: f64, level: f64) -> &'static str {
     if apa::is_significant(p, level) { "differed significantly" } else { "did not differ significantly" }
+}
+
+/// Speaks if `cases` are so few that even `least_p`, the lowest p-value that they can give, isn't significant.
+pub fn never_significant(cases: &str, least_p: f64, level: f64) -> Option<Caution> {
+    (!apa::is_significant(least_p, level)).then(|| Caution {
+        code: "few_cases",
+        text: text!(
+            "With only {cases}, an exact test can't be significant however large the difference is. Collect more cases."
+        ),
+    })
 }

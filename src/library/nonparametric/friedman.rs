@@ -178,6 +178,7 @@ impl Report for Friedman {
         headline(page, [self.figures(digits), effect.figures(&shown)].concat(), &self.scores.cases);
         page.grid(self.grid(digits));
         page.caution(self.few_cases());
+        page.notes.extend(effect.note());
         if test.chi2() == 0.0 {
             return page
                 .say("The columns have the same mean rank. That doesn't prove that they are alike in the population.");
@@ -191,11 +192,10 @@ impl Report for Friedman {
         let typed = if self.scores.text.len() <= 80 { &*self.scores.text } else { "..." };
         page.say(verdict(test, self.sampling.level, "columns", &format!("friedman({typed})")));
         page.say(match test.share() {
-            1.0 => "Every case whose scores differ puts the columns in the same order.".into(),
+            1.0 => "Every case puts the columns in the same order.".into(),
             _ => format!(
-                "The cases agree on the order to the extent of W = {}, where 1 is complete agreement and chance \
-                 alone gives about {}.",
-                shown.value,
+                "W shows how well the cases agree on the order: 1 is complete agreement, and chance alone would give \
+                 about {}.",
                 digits.coefficient(test.chance_share())
             ),
         });

@@ -125,6 +125,7 @@ impl Report for Kruskal {
         headline(page, [self.figures(digits), effect.figures(&effect.shown(digits))].concat(), &data.y.cases);
         page.grid(self.ranked.grid(digits));
         page.caution(self.few_cases());
+        page.notes.extend(effect.note());
         let y = spoken(&data.y.label);
         if test.chi2() == 0.0 {
             return page.say(text!(

@@ -1,10 +1,31 @@
 //! Tests on ranks and counts, and tests of assumptions.
 
+mod binomial;
+pub(super) mod crossed;
 mod effect;
+mod fisher;
 pub(super) mod friedman;
+mod goodness_of_fit;
 pub(super) mod kruskal;
+mod levene;
+mod mann_whitney;
+mod mcnemar;
+mod rank_sum;
 pub(super) mod ranked;
+mod shapiro;
+mod wilcoxon;
 
 use super::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[kruskal::declared, friedman::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[
+    mann_whitney::declared,
+    wilcoxon::declared,
+    kruskal::declared,
+    friedman::declared,
+    levene::declared,
+    shapiro::declared,
+    fisher::declared,
+    mcnemar::declared,
+    binomial::declared,
+    goodness_of_fit::declared,
+];

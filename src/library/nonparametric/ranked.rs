@@ -142,7 +142,7 @@ pub fn share(
 pub fn verdict(test: &RankVariance, level: f64, things: &str, call: &str) -> Prose {
     let verdict = significance(test.p(), level);
     match apa::is_significant(test.p(), level) {
-        _ if test.df() == 1.0 => super::effect::judged("difference", test.p(), level).into(),
+        _ if test.df() == 1.0 => super::effect::judged("difference", test.p(), level),
         true => text!(
             "The differences are {verdict}, though the test doesn't say which {things} differ⟦; `post_hoc({call})` \
              compares each pair⟧."

@@ -58,8 +58,13 @@ impl Chances {
 
     /// The counts that are no more likely than `observed`, with their chances.
     pub fn as_rare_as(&self, observed: f64) -> impl Iterator<Item = (f64, f64)> {
-        let most = self.at(observed) * (1.0 + SAME);
-        self.each().filter(move |&(_, chance)| chance <= most)
+        let observed = self.at(observed);
+        self.each().filter(move |&(_, chance)| Self::is_as_rare(chance, observed))
+    }
+
+    /// Whether `chance` is no greater than `other`, but for rounding.
+    pub fn is_as_rare(chance: f64, other: f64) -> bool {
+        chance <= other * (1.0 + SAME)
     }
 
     pub fn two_sided(&self, observed: f64) -> f64 {

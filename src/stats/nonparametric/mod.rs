@@ -12,9 +12,10 @@ pub mod two_samples;
 
 use super::distribution::FisherF;
 
-/// The interval of the noncentrality behind a chi-square (Steiger, 2004).
-pub fn chi_square_noncentrality(chi2: f64, df: f64, level: f64) -> (f64, f64) {
-    FisherF { df1: df, df2: f64::INFINITY }.noncentrality_interval(chi2 / df, level)
+/// Steiger's (2004) interval of √(χ² / `size`), which can't be more than `most`: Cohen's w, or Cramér's V.
+pub fn misfit_interval(chi2: f64, df: f64, size: f64, most: f64, level: f64) -> (f64, f64) {
+    let (low, high) = FisherF { df1: df, df2: f64::INFINITY }.noncentrality_interval(chi2 / df, level);
+    [low, high].map(|end| (end / size).sqrt().clamp(0.0, most)).into()
 }
 
 /// Σ(t³ − t) over the runs of `t` equal values.

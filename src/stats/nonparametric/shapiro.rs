@@ -61,3 +61,9 @@ pub fn p_value(w: f64, n: usize) -> Option<f64> {
     };
     Some(Normal.upper((score - mean) / libm::exp(log_sd)))
 }
+
+/// The z scores that a Q-Q plot sets against `n` sorted values. Up to 10 values they are Blom's (1958), as in R.
+pub fn normal_scores(n: usize) -> Vec<f64> {
+    let offset = if n <= 10 { 0.375 } else { 0.5 };
+    (1..=n).map(|rank| Normal.quantile((rank as f64 - offset) / (n as f64 + 1.0 - 2.0 * offset))).collect()
+}

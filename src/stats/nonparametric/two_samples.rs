@@ -24,8 +24,6 @@ pub struct Approach {
 }
 
 impl Approach {
-    pub const USUAL: Self = Self { exact: None, corrected: true };
-
     fn is_exact(self, size: usize, is_untied: bool) -> bool {
         self.exact.unwrap_or(self.corrected && is_untied && size < SMALL_SAMPLE)
     }
@@ -40,6 +38,9 @@ pub struct RankSumTest {
     pub sd: f64,
     /// The half that is taken off the distance from the mean, or 0.
     pub correction: f64,
+    /// Σ(t³ − t) over the sets of `t` tied ranks.
+    pub ties: f64,
+    /// Whether there are no ties, and no differences of 0.
     pub is_untied: bool,
     exact: Option<Arc<RankSums>>,
 }
@@ -104,7 +105,7 @@ impl Shift {
 }
 
 #[derive(Clone)]
-pub struct MannWhitney {
+pub struct RankSumOfGroups {
     /// Its statistic counts the pairs in which the first sample is higher, and half of those that tie.
     pub test: RankSumTest,
     pub sizes: [f64; 2],
@@ -116,7 +117,7 @@ fn rank_sum_variance([m, n]: [f64; 2], ties: f64) -> f64 {
     m * n / 12.0 * (m + n + 1.0 - ties / ((m + n) * (m + n - 1.0)))
 }
 
-impl MannWhitney {
+impl RankSumOfGroups {
     pub fn of(a: &[f64], b: &[f64], approach: Approach) -> Self {
         let (all, sizes) = ([a, b].concat(), [a.len() as f64, b.len() as f64]);
         let curve = Curve::new(&all, &Vec::from_iter((0..all.len()).map(|case| case < a.len())));
@@ -127,6 +128,7 @@ impl MannWhitney {
             mean: pairs.all as f64 / 2.0,
             sd: rank_sum_variance(sizes, ties).sqrt(),
             correction: correction(approach),
+            ties,
             is_untied: ties == 0.0,
             exact: is_exact.then(|| Arc::new(RankSums::of_group(&ranks(&all), a.len().min(b.len())))),
         };
@@ -135,12 +137,6 @@ impl MannWhitney {
 
     pub fn superiority(&self) -> f64 {
         self.test.statistic / (2.0 * self.test.mean)
-    }
-
-    /// The sum of the ranks of one sample.
-    pub fn rank_sum(&self, side: usize) -> f64 {
-        let u = [self.test.statistic, 2.0 * self.test.mean - self.test.statistic];
-        u[side] + self.sizes[side] * (self.sizes[side] + 1.0) / 2.0
     }
 
     /// Whether the samples show no sampling error of their own, as when they don't overlap.
@@ -212,6 +208,7 @@ impl SignedRanks {
             mean: n * (n + 1.0) / 4.0,
             sd: signed_rank_variance(n, ties).sqrt(),
             correction: correction(approach),
+            ties,
             is_untied,
             exact: approach.is_exact(ranks.len(), is_untied).then(|| Arc::new(RankSums::of_signs(&ranks))),
         };
