@@ -23,6 +23,10 @@ solved <- function(f, ends) uniroot(f, ends, tol = 1e-13)$root
 # The noncentralities that put the statistic in each tail (Steiger, 2004).
 noncentral <- function(cdf, level = .95) sapply(c(1 + level, 1 - level) / 2, function(below)
   if (cdf(0) < below) 0 else solved(function(ncp) cdf(ncp) - below, c(0, 1000)))
+jackknife <- function(estimate, cases) {
+  n <- length(cases)
+  t.test(n * estimate(cases) - (n - 1) * sapply(1:n, function(case) estimate(cases[-case])))$conf.int
+}
 say("# Written by tests/reference/ranks.R. The data are simulated.\nload ../acceptance/data/trial.csv")
 say("#> Loaded ../acceptance/data/trial.csv: 90 rows, 7 columns.")
 
@@ -62,6 +66,9 @@ expect('wilcoxon(week1, week0, method="uncorrected")', p = wilcox.test(change, c
 expect("wilcoxon(floor(x), floor(y), exact=true)",
        p = coin::pvalue(coin::wilcoxsign_test(floor(x) ~ floor(y), distribution = "exact", zero.method = "Wilcoxon")))
 
+w <- wilcox.test(d$week3[d$arm == "therapy"], mu = 20)
+expect('(wilcoxon(week3, mu=20) where arm == "therapy")', v = w$statistic, p = w$p.value)
+
 say("\n## Several groups or occasions")
 k <- kruskal.test(week3 ~ arm, d); f <- anova(lm(rank(week3) ~ arm, d))$F[1]
 ncp <- noncentral(function(ncp) pf(f, 2, 87, ncp))
@@ -69,10 +76,10 @@ expect("kruskal(week3, group=arm)", h = k$statistic, df = 2, p = k$p.value, epsi
        groups.mean_rank = tapply(rank(d$week3), d$arm, mean), groups.median = tapply(d$week3, d$arm, median))
 expect("kruskal(week3, group=arm).epsilon2", low = ncp[1] / (ncp[1] + 90), high = ncp[2] / (ncp[2] + 90), share = 1e-6)
 k <- friedman.test(weeks); w <- DescTools::KendallW(t(weeks), correct = TRUE)
-ncp <- noncentral(function(ncp) pf(89 * w / (1 - w), 2, 178, ncp))
+ends <- sin(jackknife(function(rows) asin(sqrt(DescTools::KendallW(t(weeks[rows, ]), correct = TRUE))), 1:90))^2
 expect("friedman(week1..week3)", chi2 = k$statistic, df = 2, p = k$p.value, w.value = w, n = 90,
        columns.mean_rank = rowMeans(apply(weeks, 1, rank)), columns.median = apply(weeks, 2, median))
-expect("friedman(week1..week3).w", low = ncp[1] / (ncp[1] + 180), high = ncp[2] / (ncp[2] + 180), share = 1e-6)
+expect("friedman(week1..week3).w", low = ends[1], high = ends[2])
 
 say("\n## Assumptions")
 for (centre in c("median", "mean")) {
@@ -134,7 +141,8 @@ binomial("binomial_test(0, n=12)", 0, 12)
 binomial("binomial_test(12, n=12, p=0.9, level=0.9)", 12, 12, .9, conf.level = .9)
 binomial("binomial_test(301500, n=1000000, p=0.3)", 301500, 1e6, .3)
 
-fit <- chisq.test(table(d$arm), p = c(.2, .3, .5)); w <- sqrt(noncentral(function(ncp) pchisq(fit$statistic, 2, ncp)) / 90)
+fit <- chisq.test(table(d$arm), p = c(.2, .3, .5))
+w <- jackknife(function(arm) sqrt(chisq.test(table(arm), p = c(.2, .3, .5))$statistic / length(arm)), d$arm)
 expect("goodness_of_fit(arm, expected=[20, 30, 50])", chi2 = fit$statistic, df = 2, p = fit$p.value, n = 90,
        w.value = sqrt(fit$statistic / 90), w.low = w[1], w.high = w[2], counts.observed = fit$observed,
        counts.expected = fit$expected, counts.residual = fit$residuals)

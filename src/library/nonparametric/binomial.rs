@@ -186,13 +186,17 @@ impl Report for Binomial {
 
     fn apa(&self, digits: Digits) -> Option<Prose> {
         let (shown, level) = (Shown::of(self, digits), self.sampling.level);
+        let stated = match digits.coefficients().as_printed(self.stated) == self.stated {
+            true => digits.coefficient(self.stated),
+            false => digits.given(self.stated).trim_start_matches('0').into(),
+        };
         let what = self.label.as_ref().map_or("successes".into(), |label| text!("cases with `{label}`"));
         let claim = text!(
             "In an exact binomial test, the proportion of {what} ({} of {}) {} from {}",
             count(self.hits),
             count(self.n()),
             differed(self.p, level),
-            digits.given(self.stated).trim_start_matches('0')
+            stated
         );
         let share = text!("proportion = {}", shown.value);
         Some(apa::sentence(

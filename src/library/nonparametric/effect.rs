@@ -13,10 +13,6 @@ pub struct Measure {
     pub method: (&'static str, &'static str),
 }
 
-/// The method of the intervals of Cramér's V and of Cohen's w.
-pub const NONCENTRAL_CHI_SQUARE: (&str, &str) =
-    ("noncentral χ²", "the noncentral chi-square distribution (Steiger, 2004)");
-
 /// A ratio of two positive quantities.
 pub const fn ratio(name: &'static str, method: (&'static str, &'static str)) -> Measure {
     Measure { name, notation: Notation::Plain, bounds: (0.0, f64::INFINITY), method }
@@ -53,20 +49,21 @@ impl Effect {
         [text!("{symbol} = {}", shown.value), apa::ci(&shown)]
     }
 
-    /// An interval from a noncentral distribution allows for what chance adds to the estimate. If the estimate is
-    /// unusually small, the interval shrinks towards 0 and claims a precision that the data don't have.
+    /// An interval that allows for what chance adds to the estimate shrinks to 0 if the estimate is unusually small.
+    /// It would then claim a precision that the data don't have.
     fn is_below_chance(&self, (_, high): (f64, f64)) -> bool {
-        self.measure.bounds.0 == 0.0 && (high < self.value || high == 0.0)
+        self.measure.bounds.0 == 0.0 && high == 0.0
     }
 
-    /// Why its interval isn't shown, if that is the reason.
+    /// Why its interval isn't shown or lies below it, if chance is the reason.
     pub fn note(&self) -> Option<Prose> {
-        self.is_below_chance(self.interval(self.sampling.level)).then(|| {
-            text!(
-                "The value of {} is smaller than chance alone usually gives, so it has no useful interval.",
-                self.measure.name
-            )
-        })
+        let (name, interval) = (self.measure.name, self.interval(self.sampling.level));
+        match self.is_below_chance(interval) {
+            true => Some(text!("The value of {name} is smaller than chance alone usually gives, so it has no useful interval.")),
+            false => (interval.1 < self.value).then(|| {
+                text!("Chance makes {name} too large in a sample. The interval allows for that, so it lies below the estimate.")
+            }),
+        }
     }
 
     /// With decimals enough for its interval, which may have no standard error to go by.

@@ -1,7 +1,7 @@
 //! Fisher's exact test, with the odds ratio and the risk ratio.
 
 use super::crossed::Crossed;
-use super::effect::{Effect, Measure, NONCENTRAL_CHI_SQUARE, judged, ratio};
+use super::effect::{Effect, Measure, judged, ratio};
 use crate::diagnostic::limits::EXACT_STEPS;
 use crate::library::cautions::Whole;
 use crate::library::plots::bars;
@@ -9,8 +9,7 @@ use crate::library::prelude::*;
 use crate::stats::dichotomy::Fourfold;
 use crate::stats::independence::Independence;
 use crate::stats::nonparametric::counts::log_interval;
-use crate::stats::nonparametric::exact_tables::{fourfold, independence_p};
-use crate::stats::nonparametric::misfit_interval;
+use crate::stats::nonparametric::exact_tables::{cramers_v_interval, fourfold, independence_p};
 
 builtins! {
     /// Fisher's exact test: whether two columns of categories are related, however small the counts.
@@ -23,7 +22,7 @@ builtins! {
     /// false before true. The ratios are about the outcome's second value, in the second group against the first. The
     /// odds ratio is the conditional estimate, with Cornfield's (1956) exact interval. The risk ratio has the interval
     /// of Katz et al. (1978), and means nothing if the cases were chosen by their outcome. A larger table gets
-    /// Cramér's V, with Steiger's (2004) interval.
+    /// Cramér's V, with Steiger's (2004) interval, which can be too narrow if the relation lies in rare categories.
     #[formula("odds = share / (1 − share)")]
     #[formula("odds ratio = odds in the second group / odds in the first")]
     #[formula("risk ratio = share in the second group / share in the first")]
@@ -63,7 +62,7 @@ const CRAMERS_V: Measure = Measure {
     name: "Cramér's V",
     notation: Notation::Coefficient,
     bounds: (0.0, 1.0),
-    method: NONCENTRAL_CHI_SQUARE,
+    method: ("noncentral χ²", "the noncentral chi-square distribution (Steiger, 2004)"),
 };
 const MOST_WORKED_TABLES: usize = 16;
 
@@ -155,7 +154,7 @@ impl Fisher {
             se: value * se,
             interval: Box::new(move |level| log_interval(value, se, level)),
             meaning: text!(
-                "the ratio of the {what} that {}, where {} against where {}",
+                "the ratio of the {what} that {} (where {}, against where {})",
                 holds(b, 1),
                 holds(a, 1),
                 holds(a, 0)
@@ -181,13 +180,13 @@ impl Fisher {
     }
 
     fn cramers_v(&self) -> Effect {
-        let (Independence { chi2, df, shorter, cramers_v, .. }, n) = (self.pearson, self.sampling.size());
+        let (pearson, n) = (self.pearson, self.sampling.size());
         let [a, b] = [&self.table.a, &self.table.b].map(|x| spoken(&x.label));
         Effect {
             measure: &CRAMERS_V,
-            value: cramers_v,
+            value: pearson.cramers_v,
             se: f64::NAN,
-            interval: Box::new(move |level| misfit_interval(chi2, df as f64, n * shorter as f64, 1.0, level)),
+            interval: Box::new(move |level| cramers_v_interval(pearson, n, level)),
             meaning: text!("the strength of the association between {a} and {b}"),
             sampling: self.sampling.clone(),
             whole: Whole::of(self),

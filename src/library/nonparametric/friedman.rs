@@ -1,7 +1,7 @@
 //! Friedman's test.
 
 use super::effect::{Effect, Measure, differed};
-use super::ranked::{ON_RANKS, RankPair, explain_ties, medians, rank_pairs, share, verdict};
+use super::ranked::{RankPair, explain_ties, medians, rank_pairs, verdict};
 use crate::library::cautions::Whole;
 use crate::library::plots::groups::{MOST_GROUPS, boxes};
 use crate::library::plots::layout::fitted;
@@ -17,8 +17,8 @@ builtins! {
     /// Use it in place of a repeated-measures `anova` for ratings, or for skewed scores of a few people. Each column
     /// is an occasion or a condition, and each row is a person. Friedman's (1937) test ranks each person's own scores
     /// and compares the columns' mean ranks. It is corrected for ties, so for scores of 0 and 1 it is Cochran's Q.
-    /// Kendall's W says how well the people agree on the order, from 0 to 1. Its interval is Steiger's (2004), from an
-    /// analysis of variance of the ranks (Conover and Iman, 1981).
+    /// Kendall's W says how well the people agree on the order, from 0 to 1. Its interval comes from the
+    /// jackknife (Miller, 1974) of arcsin √W, and starts at 0 unless the test is significant.
     #[formula("χ² = 12 / (n·k·(k + 1)) · ΣR² − 3·n·(k + 1), where R is the sum of ranks of one of k columns")]
     #[formula("W = χ² / (n·(k − 1))")]
     #[search("friedman.test", "friedmanchisquare", "friedman anova", "kendall's w", "coefficient of concordance")]
@@ -42,8 +42,12 @@ builtins! {
     }
 }
 
-const CONCORDANCE: Measure =
-    Measure { name: "Kendall's W", notation: Notation::Coefficient, bounds: (0.0, 1.0), method: ON_RANKS };
+const CONCORDANCE: Measure = Measure {
+    name: "Kendall's W",
+    notation: Notation::Coefficient,
+    bounds: (0.0, 1.0),
+    method: ("jackknife", "the jackknife (Miller, 1974) of arcsin √W"),
+};
 /// With fewer scores than this in all, the statistic moves in steps too large for the chi-square distribution.
 const ENOUGH_SCORES: usize = 30;
 const MOST_SHOWN: usize = 20;
@@ -132,7 +136,21 @@ impl Friedman {
 
     fn w(&self) -> Effect {
         let meaning = text!("the agreement among the cases on the order of the {} columns", count(self.k()));
-        share(&CONCORDANCE, &self.test, meaning, &self.sampling, Whole::of(self))
+        let (p, jackknife) =
+            (self.test.p(), with_numbers(&self.scores, |columns| self.test.concordance_jackknife(columns)));
+        let interval = Box::new(move |level| {
+            let (low, high) = jackknife.interval(level, p, std::f64::consts::FRAC_PI_2);
+            [low, high].map(|angle| libm::sin(angle).powi(2)).into()
+        });
+        Effect {
+            measure: &CONCORDANCE,
+            value: self.test.share(),
+            se: f64::NAN,
+            interval,
+            meaning,
+            sampling: self.sampling.clone(),
+            whole: Whole::of(self),
+        }
     }
 
     fn figures(&self, digits: Digits) -> [String; 2] {

@@ -1,7 +1,7 @@
 //! The chi-square test of goodness of fit.
 
 use super::crossed::QUICK_STEPS;
-use super::effect::{Effect, Measure, NONCENTRAL_CHI_SQUARE, differed, judged};
+use super::effect::{Effect, Measure, differed, judged};
 use crate::diagnostic::limits::EXACT_STEPS;
 use crate::library::cautions::Whole;
 use crate::library::plots::bars::bars;
@@ -9,8 +9,7 @@ use crate::library::plots::estimate::resting_on;
 use crate::library::plots::layout::fitted;
 use crate::library::prelude::*;
 use crate::stats::distribution::ChiSquare;
-use crate::stats::nonparametric::exact_tables::{goodness_of_fit_p, misfit};
-use crate::stats::nonparametric::misfit_interval;
+use crate::stats::nonparametric::exact_tables::{goodness_of_fit_p, misfit, misfit_jackknife};
 
 builtins! {
     /// The chi-square test of goodness of fit: whether the counts of some categories match the shares that you expect.
@@ -18,10 +17,11 @@ builtins! {
     /// Use it to ask whether options are chosen equally often, or whether a sample has the make-up of its population.
     /// The test is Pearson's (1900). `expected` has a share, a percentage or a ratio for each value, in the order in which
     /// `freq` lists them, and is scaled to add up to 1. A category that nobody is in doesn't occur in the data, so give
-    /// `counts=` if there is one. Cohen's (1988) w is the size of the misfit, with Steiger's (2004) interval.
+    /// `counts=` if there is one. Cohen's (1988) w is the size of the misfit. Its interval comes from the
+    /// jackknife (Miller, 1974), and starts at 0 unless the test is significant.
     #[formula("χ² = Σ(O − E)² / E, where E = n × the expected share")]
     #[formula("w = √(χ² / n)")]
-    #[search("chi square goodness of fit", "one sample chi square", "chisquare", "gof", "multinomial test", "cohen's w")]
+    #[search("goodness of fit test", "gof", "multinomial test", "cohen's w")]
     #[related(freq, crosstab, binomial_test)]
     #[example(r#"goodness_of_fit(rep(["A", "B", "C", "D"], times=[14, 31, 22, 13]))"#)]
     #[example("goodness_of_fit(counts=[315, 108, 101, 32], expected=[9, 3, 3, 1])")]
@@ -60,7 +60,7 @@ const COHENS_W: Measure = Measure {
     name: "w",
     notation: Notation::Coefficient,
     bounds: (0.0, f64::INFINITY),
-    method: NONCENTRAL_CHI_SQUARE,
+    method: ("jackknife", "the jackknife (Miller, 1974)"),
 };
 const MOST_SHOWN: usize = 30;
 
@@ -201,14 +201,14 @@ impl Fit {
     }
 
     fn w(&self) -> Effect {
-        let (chi2, df, n) = (self.chi2, self.df() as f64, self.sampling.size());
+        let (p, jackknife) = (self.p(), misfit_jackknife(self.chi2, &self.counts, &self.shares));
         // The worst fit has every case in the rarest category.
         let most = (1.0 / self.shares.iter().copied().fold(1.0, f64::min) - 1.0).sqrt();
         Effect {
             measure: &COHENS_W,
-            value: (chi2 / n).sqrt(),
+            value: (self.chi2 / self.sampling.size()).sqrt(),
             se: f64::NAN,
-            interval: Box::new(move |level| misfit_interval(chi2, df, n, most, level)),
+            interval: Box::new(move |level| jackknife.interval(level, p, most)),
             meaning: "the size of the difference between the observed and the expected shares".into(),
             sampling: self.sampling.clone(),
             whole: Whole::of(self),

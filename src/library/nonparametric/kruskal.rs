@@ -1,9 +1,8 @@
 //! The Kruskal–Wallis test.
 
 use super::effect::{Effect, Measure, differed};
-use super::ranked::{
-    ON_RANKS, RankPair, Ranked, RankedGroup, explain_ties, medians, rank_pairs, share, verdict,
-};
+use super::ranked::{RankPair, Ranked, RankedGroup, explain_ties, medians, rank_pairs, verdict};
+use crate::diagnostic::limits::EXACT_RANKS;
 use crate::library::cautions::Whole;
 use crate::library::comparing::groups::{Grouped, SMALL_GROUP, graded_share, name_the_groups};
 use crate::library::prelude::*;
@@ -42,8 +41,15 @@ builtins! {
     }
 }
 
-const EPSILON_SQUARED: Measure =
-    Measure { name: "epsilon²", notation: Notation::Coefficient, bounds: (0.0, 1.0), method: ON_RANKS };
+const EPSILON_SQUARED: Measure = Measure {
+    name: "epsilon²",
+    notation: Notation::Coefficient,
+    bounds: (0.0, 1.0),
+    method: (
+        "noncentral F",
+        "the noncentral F distribution (Steiger, 2004), for the F ratio of the ranks (Conover and Iman, 1981)",
+    ),
+};
 
 #[derive(Clone)]
 pub struct Kruskal {
@@ -90,7 +96,16 @@ impl Kruskal {
     fn epsilon2(&self) -> Effect {
         let y = spoken(&self.ranked.data.y.label);
         let meaning = text!("the share of the variance in the ranks of {y} that lies between the groups");
-        share(&EPSILON_SQUARED, &self.test, meaning, &self.sampling, Whole::of(self))
+        let test = self.test.clone();
+        Effect {
+            measure: &EPSILON_SQUARED,
+            value: test.share(),
+            se: f64::NAN,
+            interval: Box::new(move |level| test.share_interval(level)),
+            meaning,
+            sampling: self.sampling.clone(),
+            whole: Whole::of(self),
+        }
     }
 
     fn figures(&self, digits: Digits) -> [String; 2] {
@@ -101,11 +116,12 @@ impl Kruskal {
         let (data, groups) = (&self.ranked.data, &self.ranked.ranks.groups);
         let [smallest, _] = data.ends(|place| groups[place].n as f64);
         let next = match data.count() {
-            2 => text!(
+            2 if data.y.len() <= EXACT_RANKS => text!(
                 "⟦`mann_whitney({}, group={}, exact=true)` gives an exact one.⟧",
                 data.y.label,
                 data.group.label
             ),
+            2 => text!("Collect more cases for that group."),
             _ => text!("Collect more cases, or merge small groups⟦ with `recode`⟧."),
         };
         (groups[smallest].n < SMALL_GROUP).then(|| Caution {
@@ -141,7 +157,7 @@ impl Report for Kruskal {
             as_percent(test.share(), digits),
             graded_share(test.share(), digits)
         ));
-        if !apa::is_significant(test.p(), self.sampling.level) && test.chance_share() >= 0.005 {
+        if test.chance_share() >= f64::max(test.share() / 4.0, 0.005) {
             let chance = as_percent(test.chance_share(), digits);
             page.say(format!("Groups formed at random would account for {chance} on average."));
         }

@@ -162,7 +162,7 @@ impl Levene {
             interval: Box::new(move |level| {
                 ratio_interval([top, bottom], Normal.upper_quantile((1.0 - level) / (k * (k - 1.0))))
             }),
-            meaning: text!("the mean distance from the median in {wide}, divided by that in {narrow}"),
+            meaning: text!("the mean distance from the median in {wide} divided by that in {narrow}"),
             sampling: self.sampling.clone(),
             whole: Whole::of(self),
         })

@@ -5,6 +5,7 @@ use super::rank_sum::{
     self, Continuity, approach, coarse_shift, explain_tie_term, explain_z, in_population, shift_effect,
 };
 use super::ranked::{Ranked, RankedGroup};
+use crate::diagnostic::limits::EXACT_RANKS;
 use crate::library::cautions::Whole;
 use crate::library::comparing::groups::{Grouped, SMALL_GROUP, name_the_groups};
 use crate::library::prelude::*;
@@ -139,7 +140,7 @@ impl MannWhitney {
                 (2.0 * low - 1.0, 2.0 * high - 1.0)
             }),
             meaning: text!(
-                "the share of pairs of cases in which {first} is higher, minus the share in which {second} is higher"
+                "the share of pairs of cases in which {first} is higher minus the share in which {second} is higher"
             ),
             sampling: self.sampling.clone(),
             whole: Whole::of(self),
@@ -149,7 +150,7 @@ impl MannWhitney {
     fn shift(&self) -> Effect {
         let (samples, [first, second]) = (self.ranked.samples(), self.names());
         let y = spoken(&self.ranked.data.y.label);
-        let meaning = text!("the median difference in {y}, a case from {first} minus a case from {second}");
+        let meaning = text!("the median difference in {y} over all pairs of cases ({first} minus {second})");
         shift_effect(self.sums.shift(&samples[0], &samples[1]), meaning, &self.sampling, Whole::of(self))
     }
 
@@ -169,7 +170,7 @@ impl MannWhitney {
 
     fn few_cases(&self) -> Option<Caution> {
         let [a, b] = self.sums.sizes.map(|size| size as usize);
-        let is_small = a.min(b) < SMALL_GROUP && a + b <= crate::diagnostic::limits::EXACT_RANKS;
+        let is_small = a.min(b) < SMALL_GROUP && a + b <= EXACT_RANKS;
         let cases =
             format!("{} in one group and {} in the other", counted(a.min(b), "case"), count(a.max(b)));
         rank_sum::few_cases(&self.sums.test, &cases, self.sums.least_p(), is_small, self.sampling.level)

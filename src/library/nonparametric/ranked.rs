@@ -1,8 +1,7 @@
 //! What the tests on ranks share.
 
-use super::effect::{Effect, Measure};
 use crate::library::apa::MOST_LISTED;
-use crate::library::cautions::Whole;
+
 use crate::library::comparing::groups::Grouped;
 use crate::library::plots::groups;
 use crate::library::prelude::*;
@@ -117,25 +116,6 @@ pub fn medians(each: Vec<(String, f64)>, noun: &str, format: Format) -> Prose {
         }
         many => counted(many, noun).into(),
     }
-}
-
-/// The method of the intervals of epsilon squared and of Kendall's W.
-pub const ON_RANKS: (&str, &str) = (
-    "noncentral F",
-    "the noncentral F distribution (Steiger, 2004), for the F ratio of the ranks (Conover and Iman, 1981)",
-);
-
-/// The share of the variance of ranks that lies between the things compared.
-pub fn share(
-    measure: &'static Measure,
-    test: &RankVariance,
-    meaning: Prose,
-    sampling: &Sampling,
-    whole: Whole,
-) -> Effect {
-    let (value, test) = (test.share(), test.clone());
-    let interval = Box::new(move |level| test.share_interval(level));
-    Effect { measure, value, se: f64::NAN, interval, meaning, sampling: sampling.clone(), whole }
 }
 
 /// The verdict on several `things`. After a significant one it names the follow-up test of `call`.

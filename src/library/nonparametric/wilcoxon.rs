@@ -170,7 +170,7 @@ impl Wilcoxon {
 
     fn shift(&self) -> Effect {
         let [first, second] = self.names();
-        let meaning = text!("the typical difference, {first} minus {second}");
+        let meaning = text!("the typical difference ({first} minus {second})");
         shift_effect(self.ranks.shift(&self.differences), meaning, &self.sampling, Whole::of(self))
     }
 

@@ -1,11 +1,13 @@
-//! Exact tests of a whole table of counts. Each gives `None` if it would take more than so many `steps`.
+//! Exact tests of a whole table of counts, and the sizes of its effects. A test gives `None` if it would take more than so many `steps`.
 
 use foldhash::HashMap;
 
 use super::counts::{Chances, SAME};
+use super::jackknife::Jackknife;
 use super::network::{Budget, Edge, Stage, upper_tail};
 use crate::stats::dichotomy::Fourfold;
-use crate::stats::independence::CrossCounts;
+use crate::stats::distribution::FisherF;
+use crate::stats::independence::{CrossCounts, Independence};
 
 /// The counts of a 2 × 2 table. The second value of each variable is its yes.
 pub fn fourfold(counts: &CrossCounts) -> Option<Fourfold> {
@@ -130,4 +132,25 @@ pub fn goodness_of_fit_p(chi2: f64, n: f64, shares: &[f64], steps: usize) -> Opt
         (0..=if place == 0 { 0 } else { n as usize }).map(edges).collect()
     };
     upper_tail(&Vec::from_iter((0..last).map(stage)), chi2 - SAME * chi2.max(1.0), budget)
+}
+
+/// Steiger's (2004) interval of Cramér's V, from the noncentral chi-square distribution.
+pub fn cramers_v_interval(
+    Independence { chi2, df, shorter, .. }: Independence,
+    n: f64,
+    level: f64,
+) -> (f64, f64) {
+    let (low, high) =
+        FisherF { df1: df as f64, df2: f64::INFINITY }.noncentrality_interval(chi2 / df as f64, level);
+    [low, high].map(|end| (end / (n * shorter as f64)).sqrt().clamp(0.0, 1.0)).into()
+}
+
+/// Of Cohen's w, for `counts` whose misfit to the `shares` is `chi2`.
+pub fn misfit_jackknife(chi2: f64, counts: &[f64], shares: &[f64]) -> Jackknife {
+    let n: f64 = counts.iter().sum();
+    let without = |(&count, &share): (&f64, &f64)| {
+        let squares = n * chi2 + (1.0 - share - 2.0 * (count - n * share)) / share;
+        (squares.max(0.0).sqrt() / (n - 1.0), count)
+    };
+    Jackknife::of((chi2 / n).sqrt(), &Vec::from_iter(counts.iter().zip(shares).map(without)))
 }

@@ -2,6 +2,7 @@
 
 pub mod counts;
 pub mod exact_tables;
+pub mod jackknife;
 mod network;
 mod rank_sums;
 pub mod several;
@@ -9,14 +10,6 @@ pub mod shapiro;
 mod shift;
 pub mod spreads;
 pub mod two_samples;
-
-use super::distribution::FisherF;
-
-/// Steiger's (2004) interval of √(χ² / `size`), which can't be more than `most`: Cohen's w, or Cramér's V.
-pub fn misfit_interval(chi2: f64, df: f64, size: f64, most: f64, level: f64) -> (f64, f64) {
-    let (low, high) = FisherF { df1: df, df2: f64::INFINITY }.noncentrality_interval(chi2 / df, level);
-    [low, high].map(|end| (end / size).sqrt().clamp(0.0, most)).into()
-}
 
 /// Σ(t³ − t) over the runs of `t` equal values.
 fn tie_term(sorted: &[f64]) -> f64 {

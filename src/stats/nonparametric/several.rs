@@ -1,5 +1,6 @@
 //! The tests of Kruskal and Wallis (1952) and of Friedman (1937), as analyses of the variance of ranks.
 
+use super::jackknife::Jackknife;
 use crate::stats::distribution::{ChiSquare, Distribution, FisherF};
 use crate::stats::one_way::{FTest, OneWay};
 use crate::stats::order::mean_rank;
@@ -9,15 +10,13 @@ use crate::stats::order::mean_rank;
 pub struct RankVariance {
     pub mean_ranks: Vec<f64>,
     sums: FTest,
-    /// The noncentrality is this many times the ratio of the two sums in the population.
-    size: f64,
 }
 
 impl RankVariance {
     /// From the sums of ranks that were given over all groups.
     pub fn of_groups(ranks: &OneWay) -> Self {
         let mean_ranks = ranks.groups.iter().map(|group| group.mean).collect();
-        Self { mean_ranks, sums: ranks.test(), size: ranks.n as f64 }
+        Self { mean_ranks, sums: ranks.test() }
     }
 
     /// Each row is ranked by itself.
@@ -38,7 +37,7 @@ impl RankVariance {
             df1: k - 1.0,
             df2: (n - 1.0) * (k - 1.0),
         };
-        Self { mean_ranks: totals.iter().map(|total| total / n).collect(), sums, size: n * (k - 1.0) }
+        Self { mean_ranks: totals.iter().map(|total| total / n).collect(), sums }
     }
 
     /// The variance of the ranks, which ties make smaller.
@@ -69,11 +68,28 @@ impl RankVariance {
         self.sums.chance_share()
     }
 
-    /// Steiger's (2004) interval, from the F ratio of the ranks (Conover and Iman, 1981).
+    /// For groups, Steiger's (2004) interval of the share, from the F ratio of the ranks (Conover and Iman, 1981).
     pub fn share_interval(&self, level: f64) -> (f64, f64) {
         let FTest { df1, df2, .. } = self.sums;
         let (low, high) = FisherF { df1, df2 }.noncentrality_interval(self.sums.f(), level);
-        (low / (low + self.size), high / (high + self.size))
+        [low, high].map(|end| end / (end + df1 + df2 + 1.0)).into()
+    }
+
+    /// For the `columns` that were tested, the jackknife of arcsin √W, on which scale its variance is nearly constant.
+    pub fn concordance_jackknife(&self, columns: &[&[f64]]) -> Jackknife {
+        let (n, middle) = (columns[0].len() as f64, (columns.len() + 1) as f64 / 2.0);
+        let (angle, squares) =
+            (|w: f64| libm::asin(w.clamp(0.0, 1.0).sqrt()), self.sums.explained + self.sums.residual);
+        let mut order = Vec::from_iter(0..columns.len());
+        let without = |row: usize| {
+            let (mut totals, mut own) = (0.0, 0.0);
+            rank_row(columns, row, &mut order, &mut |column, rank| {
+                totals += (n * (self.mean_ranks[column] - middle) - (rank - middle)).powi(2);
+                own += (rank - middle).powi(2);
+            });
+            (angle(totals / (n - 1.0) / (squares - own)), 1.0)
+        };
+        Jackknife::of(angle(self.share()), &Vec::from_iter((0..columns[0].len()).map(without)))
     }
 }
 
