@@ -235,6 +235,24 @@ fn crosstab_cells() {
 }
 
 #[test]
+fn exact_ranks() {
+    let test = |n: usize| format!("wilcoxon(1..{n}, mu=0, exact=true)");
+    assert_eq!(codes(&test(EXACT_RANKS)), []);
+    assert_refused(&test(EXACT_RANKS + 1), "exact test");
+}
+
+#[test]
+fn exact_steps() {
+    assert_refused("fisher(rep(1..6, each=600), ceil(6 * uniform(3600)))", "steps");
+    assert_refused("goodness_of_fit(counts=[9000, 8000, 7000], exact=true)", "steps");
+}
+
+#[test]
+fn binomial_trials() {
+    assert_refused(&format!("binomial_test(1, n={})", BINOMIAL_TRIALS + 1), "binomial test");
+}
+
+#[test]
 fn panels() {
     let plot =
         |panels: usize| format!("let g = rep(1..{panels}, each=9)\nlet x = normal(n(g))\nplot(x) by g");

@@ -36,6 +36,12 @@ pub const TABLE1_GROUPS: usize = 12;
 pub const TABLE1_CATEGORIES: usize = 50;
 /// Cells in one `crosstab`.
 pub const CROSSTAB_CELLS: usize = 1_000_000;
+/// Cases ranked by `mann_whitney` or `wilcoxon` with `exact=true`.
+pub const EXACT_RANKS: usize = 200;
+/// Steps of the exact test of a table, in `fisher` or `goodness_of_fit`.
+pub const EXACT_STEPS: usize = 10_000_000;
+/// Trials of one `binomial_test`.
+pub const BINOMIAL_TRIALS: usize = 1_000_000_000;
 /// Panels of one plot under `by` or `for`.
 pub const PANELS: usize = 36;
 /// Errors reported for one script.
