@@ -7,6 +7,7 @@ mod latent;
 mod measurement;
 mod models;
 mod planning;
+mod ranks;
 
 use truescore::Engine;
 use truescore::text::Span;

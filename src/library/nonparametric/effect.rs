@@ -13,6 +13,11 @@ pub struct Measure {
     pub method: (&'static str, &'static str),
 }
 
+/// A ratio of two positive quantities.
+pub const fn ratio(name: &'static str, method: (&'static str, &'static str)) -> Measure {
+    Measure { name, notation: Notation::Plain, bounds: (0.0, f64::INFINITY), method }
+}
+
 /// An estimate that is one field of a test's result.
 pub struct Effect {
     pub measure: &'static Measure,
@@ -44,9 +49,27 @@ impl Effect {
         [text!("{symbol} = {}", shown.value), apa::ci(&shown)]
     }
 
+    /// An interval that allows for what chance adds to the estimate shrinks to 0 if the estimate is unusually small.
+    /// It would then claim a precision that the data don't have.
+    fn is_below_chance(&self, (_, high): (f64, f64)) -> bool {
+        self.measure.bounds.0 == 0.0 && high == 0.0
+    }
+
+    /// Why its interval isn't shown or lies below it, if chance is the reason.
+    pub fn note(&self) -> Option<Prose> {
+        let (name, interval) = (self.measure.name, self.interval(self.sampling.level));
+        match self.is_below_chance(interval) {
+            true => Some(text!("The value of {name} is smaller than chance alone usually gives, so it has no useful interval.")),
+            false => (interval.1 < self.value).then(|| {
+                text!("Chance makes {name} too large in a sample. The interval allows for that, so it lies below the estimate.")
+            }),
+        }
+    }
+
     /// With decimals enough for its interval, which may have no standard error to go by.
     pub fn shown(&self, digits: Digits) -> Shown {
         let (level, interval) = (self.sampling.level, self.interval(self.sampling.level));
+        let interval = if self.is_below_chance(interval) { (f64::NAN, f64::NAN) } else { interval };
         let format = digits.format(self.measure.notation, (interval.1 - interval.0) / 4.0);
         let [value, low, high] = [self.value, interval.0, interval.1].map(|x| format.show(x));
         Shown { format, interval, value, low, high, level: level_percent(level) }
@@ -88,7 +111,9 @@ impl Report for Effect {
     fn report(&self, page: &mut Page) {
         let shown = estimate_headline(page, self, []);
         page.say(text!("This is {}.", self.meaning));
-        if shown.has_interval() {
+        if let Some(note) = self.note() {
+            page.say(note);
+        } else if shown.has_interval() {
             page.say(format!(
                 "In the population it lies between {} and {}, with {} confidence.",
                 shown.low, shown.high, shown.level
@@ -97,19 +122,29 @@ impl Report for Effect {
     }
 
     fn apa(&self, digits: Digits) -> Option<Prose> {
-        let shown = Shown::of(self, digits);
+        let shown = self.shown(digits);
         let claim = text!("The estimate of {} was {}", self.meaning, shown.value);
         Some(apa::sentence(claim, [apa::ci(&shown), apa::n(&self.sampling)]))
     }
 }
 
 /// `The difference is not statistically significant, which doesn't show that there is none.`
-pub fn judged(what: &str, p: f64, level: f64) -> String {
+pub fn judged(what: impl Into<Prose>, p: f64, level: f64) -> Prose {
     let doubt = if apa::is_significant(p, level) { "" } else { ", which doesn't show that there is none" };
-    format!("The {what} is {}{doubt}.", significance(p, level))
+    text!("The {} is {}{doubt}.", what.into(), significance(p, level))
 }
 
 /// `differed significantly`, or its opposite.
 pub fn differed(p: f64, level: f64) -> &'static str {
     if apa::is_significant(p, level) { "differed significantly" } else { "did not differ significantly" }
+}
+
+/// Speaks if `cases` are so few that even `least_p`, the lowest p-value that they can give, isn't significant.
+pub fn never_significant(cases: &str, least_p: f64, level: f64) -> Option<Caution> {
+    (!apa::is_significant(least_p, level)).then(|| Caution {
+        code: "few_cases",
+        text: text!(
+            "With only {cases}, an exact test can't be significant however large the difference is. Collect more cases."
+        ),
+    })
 }
