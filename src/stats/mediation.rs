@@ -1,1 +1,97 @@
 //! The indirect effect of one variable through another.
+//!
+//! A resample needs only the sums of its cases' products, so no equation is fitted to rows again.
+
+use rayon::prelude::*;
+
+use super::least_squares::Design;
+use super::model::Term;
+use super::random::Random;
+use super::stopping::BeforeStep;
+
+/// A larger sample is split at random into [`SETS`] sets of cases, and whole sets are drawn. The sets are independent
+/// as the cases are, so a resample's sums vary as much as if cases were drawn.
+pub const MOST_CASES: usize = 20_000;
+pub const SETS: usize = 10_000;
+/// A column is constant in a resample if the earlier ones leave less than this share of its squares.
+const NOTHING_LEFT: f64 = 1e-11;
+
+/// The indirect effect in one resample, and the SDs there that standardise it.
+#[derive(Clone, Copy)]
+pub struct Indirect {
+    pub value: f64,
+    pub sd_x: f64,
+    pub sd_y: f64,
+}
+
+/// The effect in each resample that has one. The terms are any covariates, the predictor and the mediator, and
+/// `means` has theirs and the outcome's.
+///
+/// It gives `None` if `before_step`, which is called for each resample, ends the work.
+pub fn resampled(
+    design: &Design,
+    means: &[f64],
+    times: usize,
+    mut random: Random,
+    before_step: BeforeStep,
+) -> Option<Vec<Indirect>> {
+    let (n, width, (sets, size)) = (design.y.len(), means.len() + 1, sums_held(design));
+    let outcome = Term::Numbers(design.y.clone());
+    let (mut sums, mut row) = (vec![0.0; sets * size], vec![1.0; width]);
+    for case in 0..n {
+        // Dealing in turn would make the sets more alike than chance does, if the rows are sorted.
+        let set = if n > sets { random.below(sets as u32) as usize } else { case };
+        for (place, term) in design.terms.iter().chain([&outcome]).enumerate() {
+            row[place + 1] = term.value(case) - means[place];
+        }
+        let mut sums = sums[set * size..].iter_mut();
+        for (place, value) in row.iter().enumerate() {
+            row[..=place].iter().zip(&mut sums).for_each(|(other, sum)| *sum += value * other);
+        }
+    }
+    let streams = random.streams();
+    let resample = |round: usize| {
+        before_step().continue_value()?;
+        let (mut random, mut total) = (streams.stream(round), vec![0.0; size]);
+        for _ in 0..sets {
+            let drawn = &sums[random.below(sets as u32) as usize * size..][..size];
+            total.iter_mut().zip(drawn).for_each(|(total, sum)| *total += sum);
+        }
+        Some(indirect(total, width))
+    };
+    let all: Option<Vec<_>> = (0..times).into_par_iter().map(resample).collect();
+    Some(all?.into_iter().flatten().collect())
+}
+
+/// How many cases or sets a resample draws, and how many sums each of them has.
+pub fn sums_held(design: &Design) -> (usize, usize) {
+    let n = design.y.len();
+    (if n > MOST_CASES { SETS } else { n }, place(design.terms.len() + 2, 0))
+}
+
+/// Where an entry stands in a lower triangle that is kept row by row.
+fn place(row: usize, column: usize) -> usize {
+    row * (row + 1) / 2 + column
+}
+
+/// From the sums of products of a column of ones, the terms and the outcome, by taking out one column after another.
+fn indirect(mut sums: Vec<f64>, width: usize) -> Option<Indirect> {
+    let [x, mediator, y] = [3, 2, 1].map(|back| width - back);
+    let (whole, n) = (sums.clone(), sums[0]);
+    for column in 0..y {
+        let squares = sums[place(column, column)];
+        if squares <= NOTHING_LEFT * whole[place(column, column)] {
+            // A resample may miss a covariate's small group, and does no harm by that.
+            if column < x { continue } else { return None }
+        }
+        for row in column + 1..width {
+            let slope = sums[place(row, column)] / squares;
+            for other in column + 1..=row {
+                sums[place(row, other)] -= slope * sums[place(other, column)];
+            }
+        }
+    }
+    let slope = |of: usize, on: usize| sums[place(of, on)] / sums[place(on, on)];
+    let sd = |of: usize| ((whole[place(of, of)] - whole[place(of, 0)].powi(2) / n) / (n - 1.0)).sqrt();
+    Some(Indirect { value: slope(mediator, x) * slope(y, mediator), sd_x: sd(x), sd_y: sd(y) })
+}

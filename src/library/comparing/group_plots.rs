@@ -195,7 +195,7 @@ impl Pictured for Ancova {
         let (Grouped { y, group, .. }, level) = (&self.data, self.regression.sampling.level);
         let covariate = self.covariates().find_map(|term| match &self.design.terms[term] {
             Term::Numbers(x) => Some((term, x)),
-            Term::Contrast { .. } => None,
+            _ => None,
         });
         let shown = self.data.largest(if covariate.is_some() { MOST_SERIES } else { MOST_GROUPS });
         let (lines, reading) = covariate.map(|(term, x)| self.parallel_lines(term, x, &shown)).unzip();

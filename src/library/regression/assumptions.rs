@@ -1,10 +1,11 @@
 //! The cautions on what least squares assumes: predictors that differ, errors of one size, and a measured outcome.
 
-use super::predictors::Model;
+use super::predictors::{Model, interacts};
 use crate::library::cautions::selection::same_rows;
 use crate::library::prelude::*;
-use crate::stats::least_squares::{Fit, Spreads};
+use crate::stats::least_squares::{Fit, Link, Spreads};
 use crate::stats::slices::is_two_valued;
+use crate::text::Form;
 use crate::value::show::spelled;
 
 /// The usual limit for a variance inflation factor.
@@ -13,7 +14,23 @@ const HIGH_VIF: f64 = 10.0;
 const CLEAR_SPREADS: f64 = 0.005;
 const MATERIAL_SPREADS: f64 = 1.4;
 
-pub fn collinear(model: &Model, fit: &Fit, digits: Digits) -> Option<Caution> {
+impl Model {
+    /// The call of `function` with these predictors on the same rows, unless it would be too long to read.
+    pub fn call(&self, function: &str, predictors: &[&Label]) -> Option<String> {
+        let typed = |name: &&Label| {
+            let is_code = self.numeric.iter().any(|x| x.label == **name) || !matches!(*name.form, Form::Name);
+            if is_code { name.to_string() } else { spelled(name) }
+        };
+        let on = match Vec::from_iter(predictors.iter().map(typed)).join(", ") {
+            only if predictors.len() == 1 => only,
+            several => format!("[{several}]"),
+        };
+        (predictors.len() <= 6)
+            .then(|| format!("{function}({}, on={on}){}", self.y.label, same_rows(&self.y)))
+    }
+}
+
+pub fn collinear(model: &Model, fit: &Fit, link: Link, digits: Digits) -> Option<Caution> {
     // A power or a product goes with its own variable by design, and a dummy with the other dummies.
     if fit.see().is_nan()
         || fit.see() == 0.0
@@ -21,22 +38,16 @@ pub fn collinear(model: &Model, fit: &Fit, digits: Digits) -> Option<Caution> {
     {
         return None;
     }
-    let measured = (0..model.names.len()).filter(|&term| model.names[term].contrast.is_none());
+    let measured = (0..model.names.len())
+        .filter(|&term| model.names[term].contrast.is_none() && !interacts(&model.names, term));
     let (term, vif) = measured.map(|term| (term, fit.vif(term))).max_by(|a, b| a.1.total_cmp(&b.1))?;
     if vif < HIGH_VIF {
         return None;
     }
     let name = &model.names[term];
-    let typed = |name: &Label| {
-        if model.numeric.iter().any(|x| x.label == *name) { name.to_string() } else { spelled(name) }
-    };
-    let others =
-        Vec::from_iter(model.predictors().into_iter().filter(|other| **other != name.predictor).map(typed));
-    let on = if let [only] = &others[..] { only.clone() } else { format!("[{}]", others.join(", ")) };
-    let example = match others.len() {
-        ..=6 => text!("⟦, as in `regress({}, on={on}){}`⟧", model.y.label, same_rows(&model.y)),
-        _ => Prose::default(),
-    };
+    let others = Vec::from_iter(model.predictors().into_iter().filter(|other| **other != name.predictor));
+    let example = model.call(if link == Link::Logit { "logistic" } else { "regress" }, &others);
+    let example = example.map_or(Prose::default(), |call| text!("⟦, as in `{call}`⟧"));
     let text = text!(
         "The other {} for {} of the variance in {} (VIF = {}). That makes the standard error of its weight {} times as \
          large, so the single weights can be far off, though R² and the predictions hold. Consider leaving one \
@@ -50,23 +61,35 @@ pub fn collinear(model: &Model, fit: &Fit, digits: Digits) -> Option<Caution> {
     Some(Caution { code: "collinear", text })
 }
 
-pub fn unequal_variance(model: &Model, fit: &Fit, digits: Digits) -> Option<Caution> {
+pub fn unequal_variance(model: &Model, fit: &Fit, is_robust: bool, digits: Digits) -> Option<Caution> {
     let Spreads { below, above, p } = model.design.spreads(fit).filter(|_| !is_two_valued(&model.y))?;
     if p >= CLEAR_SPREADS || below.max(above) < MATERIAL_SPREADS * below.min(above) {
         return None;
     }
     let term = (0..model.names.len()).max_by(|&a, &b| fit.beta(a).abs().total_cmp(&fit.beta(b).abs()))?;
-    let (usual, robust) = (fit.slope(term).1, model.design.robust_se(fit, term));
-    let [usual, robust] = [usual, robust].map(|se| digits.scaled(usual.min(robust) / 10.0).show(se));
+    let remedy = |robust| {
+        let (usual, robust) = (fit.slope(term).1, fit.slope_with(term, Some(&robust)).1);
+        let [usual, robust] = [usual, robust].map(|se| digits.scaled(usual.min(robust) / 10.0).show(se));
+        text!(
+            " Allowing for the difference (HC3; MacKinnon and White, 1985), the standard error for {} is {robust}, against \
+             {usual} in the usual table.⟦ Add `robust=true` to `regress` for standard errors and tests of that kind.⟧",
+            model.names[term].spoken(),
+        )
+    };
+    let consequence = match is_robust {
+        true => "The robust standard errors allow for that, but prediction intervals still assume one SD throughout.".into(),
+        false => text!(
+            "The standard errors and prediction intervals assume one SD throughout.{}",
+            model.design.robust(fit, Link::Identity).map(remedy).unwrap_or_default()
+        ),
+    };
     let text = text!(
         "The errors have an SD of {} where the predicted {} is below average, and of {} where it is above ({}; Koenker, \
-         1981). The standard errors and prediction intervals assume one SD throughout. Allowing for the difference \
-         (HC3; MacKinnon and White, 1985), the standard error for {} is {robust}, against {usual} in the usual table.",
+         1981). {consequence}",
         digits.measure(below),
         spoken(&model.y.label),
         digits.measure(above),
         digits.p(p),
-        model.names[term].spoken(),
     );
     Some(Caution { code: "unequal_variance", text })
 }
@@ -79,10 +102,17 @@ pub fn two_valued_outcome(model: &Model, fit: &Fit, digits: Digits) -> Option<Ca
         0 => "can predict values outside that range".into(),
         cases => format!("predicts a value outside that range for {} here", counted(cases, "case")),
     };
+    let y = match [low, high] {
+        [0.0, 1.0] => model.y.label.clone(),
+        _ => format!("{} == {}", model.y.label, exact(high)).into(),
+    };
+    let as_flags = Model { y: Scores { label: y, ..model.y.clone() }, ..model.clone() };
+    let example = as_flags.call("logistic", &model.predictors());
+    let example = example.map_or(Prose::default(), |call| text!("⟦: `{call}`⟧"));
     let text = text!(
         "`{}` has only two values, {} and {}. A straight line {outside}, and its errors \
          can't be normal, so the tests and intervals are rough. The usual model for such an outcome is logistic \
-         regression, which Truescore doesn't have. ⟦`roc`¦An ROC analysis⟧ shows how well one score separates the two groups.",
+         regression{example}.",
         model.y.label,
         digits.plain(low),
         digits.plain(high),

@@ -40,7 +40,10 @@ pub fn cautions(regression: &Regression, page: &mut Page) {
     // Each of the faults above also makes some cases stand out and the errors differ in size.
     let is_sound = |page: &Page| page.cautions.iter().all(|caution| caution.code == "missing_rows");
     if is_sound(page) {
-        page.caution(two_cases(model, fit, digits).or_else(|| unequal_variance(model, fit, digits)));
+        page.caution(
+            two_cases(model, fit, digits)
+                .or_else(|| unequal_variance(model, fit, regression.robust.is_some(), digits)),
+        );
     }
     let cuts =
         model.numeric.iter().chain([&model.y]).filter_map(|scores| Some((cut(scores, digits)?, scores)));
@@ -97,7 +100,7 @@ pub fn stray_case(model: &Model, case: usize, change: Option<Prose>, digits: Dig
     })
 }
 
-fn one_case(model: &Model, fit: &Fit, case: usize, rest: Option<&Fit>, digits: Digits) -> Caution {
+pub fn one_case(model: &Model, fit: &Fit, case: usize, rest: Option<&Fit>, digits: Digits) -> Caution {
     let change = rest.map(|rest| {
         let shift = |term: usize| (fit.slopes()[term] - rest.slopes()[term]).abs() * fit.squares(term).sqrt();
         let term = (0..model.names.len()).max_by(|&a, &b| shift(a).total_cmp(&shift(b))).unwrap_or(0);
@@ -133,14 +136,30 @@ fn two_cases(model: &Model, fit: &Fit, digits: Digits) -> Option<Caution> {
     )))
 }
 
-/// A curve in the residuals. A curve can bend to reach one case, so it must hold without the one of `influence`,
-/// or else without the one that helps it most.
+/// The caution on the curve of [`clearest_curve`].
 pub fn curved(
     model: &Model,
     fit: &Fit,
     influence: Option<&(usize, Option<Fit>)>,
     digits: Digits,
 ) -> Option<Caution> {
+    let (curve, x) = clearest_curve(model, fit, influence)?;
+    let is_new = |power: &String| model.numeric.iter().all(|other| *other.label != **power);
+    let powers = powers(x, &curve).into_iter().filter(is_new);
+    let next = match listed(powers.map(code), "and") {
+        powers if powers.is_empty() => String::new(),
+        powers => format!("To fit the curve, add {powers} to the predictors."),
+    };
+    Some(nonlinear(&curve, [x, &model.y.label], &next, digits))
+}
+
+/// A curve in the residuals, with its predictor. A curve can bend to reach one case, so it must hold without the one of `influence`,
+/// or else without the one that helps it most.
+pub fn clearest_curve<'a>(
+    model: &'a Model,
+    fit: &Fit,
+    influence: Option<&(usize, Option<Fit>)>,
+) -> Option<(Curve, &'a Label)> {
     let (fit, stray) = match influence {
         Some((case, rest)) => (rest.as_ref()?, Some(*case)),
         None => (fit, None),
@@ -159,13 +178,5 @@ pub fn curved(
     };
     let clear = model.numeric.iter().filter_map(|x| Some((curve(x)?, &x.label)));
     // A power of a variable curves whenever the variable does, and the variable is the one to name.
-    let (curve, x) =
-        clear.max_by(|a, b| b.1.contains('^').cmp(&a.1.contains('^')).then(a.0.gain.total_cmp(&b.0.gain)))?;
-    let is_new = |power: &String| model.numeric.iter().all(|other| *other.label != **power);
-    let powers = powers(x, &curve).into_iter().filter(is_new);
-    let next = match listed(powers.map(code), "and") {
-        powers if powers.is_empty() => String::new(),
-        powers => format!("To fit the curve, add {powers} to the predictors."),
-    };
-    Some(nonlinear(&curve, [x, &model.y.label], &next, digits))
+    clear.max_by(|a, b| b.1.contains('^').cmp(&a.1.contains('^')).then(a.0.gain.total_cmp(&b.0.gain)))
 }

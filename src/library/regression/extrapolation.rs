@@ -1,7 +1,8 @@
 //! Predictions for values that lie outside the data behind the equation.
 
+use super::people::People;
 use super::predict::Prediction;
-use super::regress::FitInput;
+use super::regress::{FitInput, Regression};
 use crate::library::prelude::*;
 use crate::stats::model::Term;
 use crate::stats::scatter::lone_extreme;
@@ -33,10 +34,10 @@ struct Outside {
     clearly: usize,
 }
 
-impl Prediction {
-    fn outside(&self, term: usize) -> Option<Outside> {
-        let Term::Numbers(values) = &self.people.terms[term] else { return None };
-        let (ends, stray) = match &self.regression.source {
+impl People {
+    fn outside(&self, regression: &Regression, term: usize) -> Option<Outside> {
+        let Term::Numbers(values) = &self.terms[term] else { return None };
+        let (ends, stray) = match &regression.source {
             FitInput::Figures(both, divisor) => {
                 let reach = LIKELY_REACH * both.x.sd(*divisor);
                 ((both.x.mean - reach, both.x.mean + reach), None)
@@ -49,7 +50,7 @@ impl Prediction {
                     ),
                     None => (extremes(fitted)?, None),
                 },
-                Term::Contrast { .. } => return None,
+                _ => return None,
             },
         };
         let excess = |value: f64| (ends.0 - value).max(value - ends.1) / (ends.1 - ends.0);
@@ -67,6 +68,61 @@ impl Prediction {
         })
     }
 
+    /// Hidden extrapolation: each value lies within the data, but the case has more leverage than any that was fitted.
+    fn unseen_combination(&self, regression: &Regression) -> Option<Caution> {
+        let FitInput::Scores(model) = &regression.source else { return None };
+        let fit = &regression.fit;
+        let most = || fit.leverages_at(&model.design.terms, fit.n).into_iter().fold(0.0, f64::max);
+        (self.is_one && model.numeric.len() > 1 && fit.leverages_at(&self.terms, 1)[0] > UNSEEN_LEVERAGE * most()).then(|| {
+            let text = "Each of these values lies within the data, but no case that the equation was fitted to has \
+                        anything like this combination of them. Nothing shows that the equation holds there, so \
+                        check the values.";
+            Caution { code: "extrapolation", text: text.into() }
+        })
+    }
+
+    pub fn extrapolation(&self, regression: &Regression, page: &mut Page) {
+        let all = (0..self.terms.len()).filter_map(|term| self.outside(regression, term));
+        let Some(Outside { term, case, value, ends, stray, excess, clearly }) =
+            all.max_by(|a, b| a.excess.total_cmp(&b.excess))
+        else {
+            return page.caution(self.unseen_combination(regression));
+        };
+        let (digits, x) = (page.digits, &regression.names[term]);
+        let row =
+            if self.is_one { String::new() } else { format!(" in row {}", self.cases.row_number(case)) };
+        let seen = text!("The value {} of {}{row} lies", digits.given(value), x.spoken());
+        let data = match regression.source {
+            FitInput::Scores(_) => {
+                let aside = stray.map_or(String::new(), |(row, value)| {
+                    format!(" apart from one stray value ({} in row {row})", digits.given(value))
+                });
+                format!("which run from {} to {}{aside}", digits.given(ends.0), digits.given(ends.1))
+            }
+            FitInput::Figures(..) => format!(
+                "if nearly all of them are within {LIKELY_REACH} SDs of their mean ({} to {})",
+                digits.measure(ends.0),
+                digits.measure(ends.1)
+            ),
+        };
+        if excess < FAR_OUTSIDE && (clearly as f64) < MANY_OUTSIDE * self.cases.n() as f64 {
+            let how = if excess > JUST_OUTSIDE { "" } else { " just" };
+            return page.note(text!("{seen}{how} outside the data that the equation was fitted to, {data}."));
+        }
+        let others = match clearly {
+            0 | 1 => String::new(),
+            _ => format!(" So {} {}.", agree(clearly - 1, "does", "do"), counted(clearly - 1, "other row")),
+        };
+        let text = text!(
+            "{seen} outside the data that the equation was fitted to, {data}.{others} Nothing shows that \
+             the line goes on there, and the interval doesn't allow for a bend. Check the value, or fit \
+             the equation to cases that reach that far."
+        );
+        page.caution([Caution { code: "extrapolation", text }]);
+    }
+}
+
+impl Prediction {
     /// For an outcome that is never negative, such as a count, a time or an income.
     pub fn below_zero(&self, page: &mut Page) {
         let FitInput::Scores(model) = &self.regression.source else { return };
@@ -87,61 +143,5 @@ impl Prediction {
         } else if self.people.is_one && format.as_printed(self.figures()(0)[1]) < 0.0 {
             page.note(text!("The interval reaches below 0, but {seen}. If {y} can't be negative, the interval is only rough."));
         }
-    }
-
-    /// Hidden extrapolation: each value lies within the data, but the case has more leverage than any that was fitted.
-    fn unseen_combination(&self) -> Option<Caution> {
-        let FitInput::Scores(model) = &self.regression.source else { return None };
-        let fit = &self.regression.fit;
-        let most = || fit.leverages_at(&model.design.terms, fit.n).into_iter().fold(0.0, f64::max);
-        (self.people.is_one && model.numeric.len() > 1 && self.leverages()[0] > UNSEEN_LEVERAGE * most()).then(|| {
-            let text = "Each of these values lies within the data, but no case that the equation was fitted to has \
-                        anything like this combination of them. Nothing shows that the equation holds there, so \
-                        check the values.";
-            Caution { code: "extrapolation", text: text.into() }
-        })
-    }
-
-    pub fn extrapolation(&self, page: &mut Page) {
-        let all = (0..self.people.terms.len()).filter_map(|term| self.outside(term));
-        let Some(Outside { term, case, value, ends, stray, excess, clearly }) =
-            all.max_by(|a, b| a.excess.total_cmp(&b.excess))
-        else {
-            return page.caution(self.unseen_combination());
-        };
-        let (digits, x) = (page.digits, &self.regression.names[term]);
-        let row = if self.people.is_one {
-            String::new()
-        } else {
-            format!(" in row {}", self.people.cases.row_number(case))
-        };
-        let seen = text!("The value {} of {}{row} lies", digits.given(value), x.spoken());
-        let data = match self.regression.source {
-            FitInput::Scores(_) => {
-                let aside = stray.map_or(String::new(), |(row, value)| {
-                    format!(" apart from one stray value ({} in row {row})", digits.given(value))
-                });
-                format!("which run from {} to {}{aside}", digits.given(ends.0), digits.given(ends.1))
-            }
-            FitInput::Figures(..) => format!(
-                "if nearly all of them are within {LIKELY_REACH} SDs of their mean ({} to {})",
-                digits.measure(ends.0),
-                digits.measure(ends.1)
-            ),
-        };
-        if excess < FAR_OUTSIDE && (clearly as f64) < MANY_OUTSIDE * self.values.len() as f64 {
-            let how = if excess > JUST_OUTSIDE { "" } else { " just" };
-            return page.note(text!("{seen}{how} outside the data that the equation was fitted to, {data}."));
-        }
-        let others = match clearly {
-            0 | 1 => String::new(),
-            _ => format!(" So {} {}.", agree(clearly - 1, "does", "do"), counted(clearly - 1, "other row")),
-        };
-        let text = text!(
-            "{seen} outside the data that the equation was fitted to, {data}.{others} Nothing shows that \
-             the line goes on there, and the interval doesn't allow for a bend. Check the value, or fit \
-             the equation to cases that reach that far."
-        );
-        page.caution([Caution { code: "extrapolation", text }]);
     }
 }

@@ -10,7 +10,7 @@ use crate::library::prelude::*;
 use crate::stats::model::Term;
 
 /// The straight pieces of a curved band.
-const PIECES: usize = 40;
+pub const PIECES: usize = 40;
 
 impl Regression {
     /// The scores of the predictor and of the outcome, if there is one predictor and it holds numbers.
@@ -84,6 +84,7 @@ impl Regression {
 impl Pictured for Regression {
     fn plot(&self) -> Result<Plot, Fault> {
         let (panels, reading) = match (self.pair(), &self.source) {
+            _ if let Some(drawn) = self.interaction_panels() => drawn,
             (Some([x, y]), _) => {
                 let (panel, reading) = with_line(x, y, &Comoments::of(x, y));
                 (vec![panel], text!("{reading} Its equation is {}.", self.equation(Digits::default())))
@@ -158,12 +159,7 @@ impl Prediction {
         let (figures, people) = (self.figures(), self.values.len());
         let row = |case: usize| {
             let [value, low, high] = figures(case);
-            let name = if self.people.is_one {
-                "this person".into()
-            } else {
-                format!("row {}", self.people.cases.row_number(case))
-            };
-            (name, Ranged { value, ends: (low, high) })
+            (self.people.name(case), Ranged { value, ends: (low, high) })
         };
         let panel = intervals::panel(
             Axis::numbers(&*self.regression.outcome),
@@ -189,7 +185,7 @@ impl Pictured for Prediction {
         let opening = match self.people.is_one {
             true => text!(
                 "With {}, the predicted {} is {}.",
-                self.given(digits),
+                self.people.given(&self.regression, digits),
                 spoken(y),
                 self.format(digits).show(self.values[0])
             ),

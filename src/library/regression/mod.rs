@@ -2,8 +2,15 @@
 
 mod assumptions;
 pub(super) mod cautions;
+mod diagnostics;
+mod equation;
 mod extrapolation;
+mod interaction;
+mod interaction_reading;
 mod line_plots;
+pub(super) mod logistic;
+mod mediation;
+mod mediation_reading;
 mod people;
 mod predict;
 mod predict_reading;
@@ -12,8 +19,17 @@ mod reading;
 pub(super) mod regress;
 mod see;
 mod sentences;
+mod simple_slopes;
+mod steps;
 pub(super) mod weight;
 
 use super::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[regress::declared, predict::declared, see::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[
+    regress::declared,
+    interaction::declared,
+    logistic::declared,
+    mediation::declared,
+    predict::declared,
+    see::declared,
+];

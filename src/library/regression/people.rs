@@ -6,6 +6,7 @@ use super::regress::Regression;
 use crate::data::names::{NameIndex, plain};
 use crate::library::prelude::*;
 use crate::stats::model::Term;
+use crate::value::Outcome;
 use crate::value::show::spelled;
 
 /// An argument of the kind `T`, with the type that decides whether it stands for one person.
@@ -184,8 +185,7 @@ pub struct People {
 
 impl People {
     pub fn new(regression: &Regression, Offered { label, ty, table }: Offered) -> Result<Self, Fault> {
-        let predictors = regression.predictors();
-        let names = Vec::from_iter(regression.predictor_names().into_iter().map(|name| &**name));
+        let names = Vec::from_iter(regression.variable_names().into_iter().map(|name| &**name));
         let is_one = several(&ty, names.len()).is_none();
         let mut values: Vec<Cells> = match ty {
             Type::Table(..) => {
@@ -218,9 +218,28 @@ impl People {
         if cases.n() == 0 {
             return Err(Fault::undefined(format!("No row of `{label}` has a value for every predictor.")));
         }
-        let terms =
-            predictors.into_iter().zip(&values).map(|(terms, cells)| terms_of(regression, terms, cells));
-        Ok(Self { is_one, cases, terms: terms.collect::<Result<Vec<_>, _>>()?.concat(), values })
+        let (mut terms, mut given) = (vec![], values.iter());
+        for places in regression.predictors() {
+            match regression.interaction_at(places.start) {
+                Some(interaction) => terms.extend(interaction.products(&terms)),
+                None => terms.extend(
+                    given
+                        .next()
+                        .map(|cells| terms_of(regression, places, cells))
+                        .transpose()?
+                        .unwrap_or_default(),
+                ),
+            }
+        }
+        Ok(Self { is_one, cases, terms, values })
+    }
+
+    /// A number for one person, and a column for several.
+    pub fn each(&self, number: impl Fn(usize) -> f64) -> Result<Outcome, Fault> {
+        if self.is_one {
+            return Number::outcome(number(0));
+        }
+        PerRow::<Number>::outcome(self.cases.spread((0..self.cases.n()).map(number).collect::<Vec<_>>()))
     }
 }
 

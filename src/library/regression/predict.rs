@@ -1,5 +1,6 @@
 //! Predictions from a regression equation.
 
+use super::logistic::{Logistic, PredictedProbability};
 use super::people::{self, At, Offered, People, for_each_person};
 use super::regress::Regression;
 use crate::library::prelude::*;
@@ -15,10 +16,13 @@ builtins! {
     /// there is one predictor. The interval is for one new person's score, from Student's t, and is much
     /// wider than that for the mean of such people. Under `where`, `by` or `bootstrap`, give one person's
     /// values by name. It assumes normal errors with the same spread everywhere.
+    ///
+    /// From a logistic regression it gives the probability of the outcome. The interval is then Wald's for the log odds,
+    /// turned into probabilities.
     #[formula("Y′ = a + b·X")]
     #[formula("SE = SEE × √(1 + 1/n + (X − Mx)² / Σx²)")]
     #[search("predict.lm", "forecast", "prediction", "prediction interval", "predicted score")]
-    #[related(regress, see)]
+    #[related(regress, logistic, see)]
     #[example(
         "let hours = [2, 4, 5, 7, 8, 3, 9, 6, 1, 5]",
         "let mark = [52, 60, 57, 71, 68, 58, 80, 62, 49, 66]",
@@ -49,7 +53,34 @@ builtins! {
         ) -> Prediction as fits_the_predictors {
             Prediction::new(fit, at, level)?
         }
+
+        /// A probability, from values.
+        fn(
+            /// What `logistic` gave.
+            fit: Logistic,
+            /// A value for each predictor, or a column of values of the only one.
+            at: At<Values>,
+            level: Level,
+        ) -> PredictedProbability as fits_the_logistic {
+            PredictedProbability::new(fit, at, level)?
+        }
+
+        /// Probabilities, from a table.
+        fn(
+            /// What `logistic` gave.
+            fit: Logistic,
+            /// A row for each person, and a column for each predictor.
+            at: At<Table>,
+            level: Level,
+        ) -> PredictedProbability as fits_the_logistic {
+            PredictedProbability::new(fit, at, level)?
+        }
     }
+}
+
+fn fits_the_logistic(call: &CallTypes) -> Result<Type, Fault> {
+    people::check(call)?;
+    PredictedProbability::ty(call)
 }
 
 fn fits_the_predictors(call: &CallTypes) -> Result<Type, Fault> {
@@ -58,7 +89,7 @@ fn fits_the_predictors(call: &CallTypes) -> Result<Type, Fault> {
 }
 
 /// A number for one person, and a column for several.
-struct PerPerson;
+pub struct PerPerson;
 
 impl Output for PerPerson {
     type Rust = Outcome;
@@ -86,13 +117,13 @@ result! {
     #[pictured]
     Prediction(it) {
         /// The predicted score.
-        value["fit", "predicted"]: PerPerson = it.per_person(|case| it.values[case])?,
+        value["fit", "predicted"]: PerPerson = it.people.each(|case| it.values[case])?,
         /// The lower end of the interval for one person's actual score.
         low["lower", "lwr"]: PerPerson = it.bound(-1.0)?,
         /// The upper end of that interval.
         high["upper", "upr"]: PerPerson = it.bound(1.0)?,
         /// The standard error of one person's actual score about the prediction.
-        se: PerPerson = it.has_errors().and_then(|()| it.per_person(it.se()))?,
+        se: PerPerson = it.has_errors().and_then(|()| it.people.each(it.se()))?,
         /// The number of people who were given a prediction.
         people["n"]: Count = it.values.len(),
     }
@@ -126,15 +157,6 @@ impl Prediction {
     fn bound(&self, side: f64) -> Result<Outcome, Fault> {
         self.has_errors()?;
         let (reach, se) = (side * self.critical(), self.se());
-        self.per_person(|case| self.values[case] + reach * se(case))
-    }
-
-    fn per_person(&self, number: impl Fn(usize) -> f64) -> Result<Outcome, Fault> {
-        if self.people.is_one {
-            return Number::outcome(number(0));
-        }
-        PerRow::<Number>::outcome(
-            self.people.cases.spread((0..self.values.len()).map(number).collect::<Vec<_>>()),
-        )
+        self.people.each(|case| self.values[case] + reach * se(case))
     }
 }

@@ -1,8 +1,9 @@
 //! How a prediction reads, and how it is worked by hand.
 
 use super::cautions::cautions;
+use super::people::People;
 use super::predict::Prediction;
-use super::regress::FitInput;
+use super::regress::{FitInput, Regression};
 use crate::library::cautions::missing_rows;
 use crate::library::prelude::*;
 use crate::stats::model::Term;
@@ -12,6 +13,81 @@ use crate::value::show::condition;
 const ALL_PEOPLE: usize = 20;
 const SOME_PEOPLE: usize = 10;
 const MOST_PREDICTORS: usize = 4;
+
+impl People {
+    /// One person's values: `math = 70 and school = West`.
+    pub fn given(&self, regression: &Regression, digits: Digits) -> String {
+        let names = regression.variable_names().into_iter().enumerate();
+        some_of(
+            names.map(|(place, name)| format!("{name} = {}", self.value_of(place, 0, digits))),
+            MOST_PREDICTORS,
+        )
+    }
+
+    fn value_of(&self, predictor: usize, case: usize, digits: Digits) -> String {
+        match self.values[predictor].get(case) {
+            Cell::Number(number) => digits.given(number),
+            other => bare(&other),
+        }
+    }
+
+    /// `row 3`, or `this person`.
+    pub fn name(&self, case: usize) -> String {
+        if self.is_one { "this person".into() } else { format!("row {}", self.cases.row_number(case)) }
+    }
+
+    /// The right side of the equation, with the first person's values.
+    pub fn first_filled_in(&self, Regression { fit, .. }: &Regression, digits: Digits) -> String {
+        let product = |(term, &slope): (&Term, &f64)| {
+            format!(" + {} × {}", digits.operand(slope), digits.operand(term.value(0)))
+        };
+        digits.worked(fit.intercept().0)
+            + &self.terms.iter().zip(fit.slopes()).map(product).collect::<String>()
+    }
+
+    /// A table of `what` is predicted for several people. `figures` gives it for one, with the ends of its interval.
+    pub fn list(
+        &self,
+        regression: &Regression,
+        what: &str,
+        level: &str,
+        figures: &dyn Fn(usize) -> [String; 3],
+        page: &mut Page,
+    ) {
+        let (digits, cases) = (page.digits, &self.cases);
+        let skipped = match cases.left_out() {
+            0 => String::new(),
+            rows => format!(" (none for {})", counted(rows, "incomplete row")),
+        };
+        page.figures(texts![
+            format!("{what} for {}{skipped}", counted(cases.n(), "person")),
+            condition(cases.rows()),
+        ]);
+        let mut names = regression.variable_names();
+        names.truncate(if names.len() > MOST_PREDICTORS { 0 } else { MOST_PREDICTORS });
+        let ends = ["low", "high"].map(|end| format!("{level} {end}"));
+        let mut grid = Grid::labelled(["row"].into_iter().chain(names.iter().map(|name| &***name)).chain([
+            "predicted",
+            &ends[0],
+            &ends[1],
+        ]));
+        let shown = if cases.n() <= ALL_PEOPLE { cases.n() } else { SOME_PEOPLE };
+        for case in 0..shown {
+            let given = (0..names.len()).map(|place| self.value_of(place, case, digits));
+            let row = [cases.row_number(case).to_string()].into_iter().chain(given);
+            grid.row(row.chain(figures(case)));
+        }
+        if shown < cases.n() {
+            grid.row([format!("{} more", count(cases.n() - shown))]);
+        }
+        page.grid(grid);
+    }
+}
+
+/// One of an equation's own cautions, worded so that its rows aren't taken for those that are predicted.
+pub fn inherited(Caution { code, text }: Caution) -> Caution {
+    Caution { code, text: text!("This concerns the data behind the equation. {text}") }
+}
 
 impl Prediction {
     pub fn format(&self, digits: Digits) -> Format {
@@ -27,22 +103,6 @@ impl Prediction {
         }
     }
 
-    /// One person's values: `math = 70 and school = West`.
-    pub fn given(&self, digits: Digits) -> String {
-        let names = self.regression.predictor_names().into_iter().enumerate();
-        some_of(
-            names.map(|(place, name)| format!("{name} = {}", self.value_of(place, 0, digits))),
-            MOST_PREDICTORS,
-        )
-    }
-
-    fn value_of(&self, predictor: usize, case: usize, digits: Digits) -> String {
-        match self.people.values[predictor].get(case) {
-            Cell::Number(number) => digits.given(number),
-            other => bare(&other),
-        }
-    }
-
     fn report_one(&self, level: &str, page: &mut Page) {
         let (digits, y, see) = (page.digits, &self.regression.outcome, self.regression.fit.see());
         let [value, low, high] = self.figures()(0).map(|x| self.format(digits).show(x));
@@ -50,7 +110,7 @@ impl Prediction {
             if see > 0.0 { format!("{level} prediction interval {low} to {high}") } else { String::new() };
         page.figures([format!("predicted {y} = {value}"), interval]);
         let y = spoken(y);
-        let given = self.given(digits);
+        let given = self.people.given(&self.regression, digits);
         page.say(match see > 0.0 {
             true => text!(
                 "With {given}, the best guess for {y} is {value}, but one such person's own value may lie \
@@ -61,37 +121,10 @@ impl Prediction {
     }
 
     fn report_several(&self, level: &str, page: &mut Page) {
-        let (digits, cases, y) = (page.digits, &self.people.cases, &self.regression.outcome);
-        let skipped = match cases.left_out() {
-            0 => String::new(),
-            rows => format!(" (none for {})", counted(rows, "incomplete row")),
-        };
-        page.figures(texts![
-            format!("predicted {y} for {}{skipped}", counted(cases.n(), "person")),
-            condition(cases.rows()),
-        ]);
-        let mut names = self.regression.predictor_names();
-        names.truncate(if names.len() > MOST_PREDICTORS { 0 } else { MOST_PREDICTORS });
-        let ends = ["low", "high"].map(|end| format!("{level} {end}"));
-        let mut grid = Grid::labelled(["row"].into_iter().chain(names.iter().map(|name| &***name)).chain([
-            "predicted",
-            &ends[0],
-            &ends[1],
-        ]));
-        let (shown, figures, format) = (
-            if cases.n() <= ALL_PEOPLE { cases.n() } else { SOME_PEOPLE },
-            self.figures(),
-            self.format(digits),
-        );
-        for case in 0..shown {
-            let given = (0..names.len()).map(|place| self.value_of(place, case, digits));
-            let row = [cases.row_number(case).to_string()].into_iter().chain(given);
-            grid.row(row.chain(figures(case).map(|x| format.show(x))));
-        }
-        if shown < cases.n() {
-            grid.row([format!("{} more", count(cases.n() - shown))]);
-        }
-        page.grid(grid);
+        let (digits, y) = (page.digits, &self.regression.outcome);
+        let (figures, format) = (self.figures(), self.format(digits));
+        let row = |case: usize| figures(case).map(|x| format.show(x));
+        self.people.list(&self.regression, &format!("predicted {y}"), level, &row, page);
         if self.regression.fit.see() > 0.0 {
             let name = spoken(y);
             page.say(text!(
@@ -144,15 +177,11 @@ impl Prediction {
         if let FitInput::Figures(_, divisor) = self.regression.source { divisor } else { Divisor::NMinusOne }
     }
 
-    /// The equation's own cautions, worded so that its rows aren't taken for those that are predicted.
     fn inherited(&self, digits: Digits) -> impl Iterator<Item = Caution> {
         let mut own = Page::new(digits);
         own.caution(self.regression.sampling.cases.as_ref().and_then(|cases| missing_rows(cases, digits)));
         cautions(&self.regression, &mut own);
-        own.cautions.into_iter().map(|Caution { code, text }| Caution {
-            code,
-            text: text!("This concerns the data behind the equation. {text}"),
-        })
+        own.cautions.into_iter().map(inherited)
     }
 }
 
@@ -171,18 +200,14 @@ impl Report for Prediction {
             0.0 => "It fits every case of its data without error, so nothing regresses to the mean.".into(),
             _ => self.regression_to_the_mean(page.digits),
         });
-        self.extrapolation(page);
+        self.people.extrapolation(&self.regression, page);
         self.below_zero(page);
         page.caution(self.inherited(page.digits));
     }
 
     fn explain(&self, page: &mut Page) {
         let (fit, digits, terms) = (&self.regression.fit, page.digits, &self.people.terms);
-        let product = |(term, &slope): (&Term, &f64)| {
-            format!(" + {} × {}", digits.operand(slope), digits.operand(term.value(0)))
-        };
-        let filled = digits.worked(fit.intercept().0)
-            + &terms.iter().zip(fit.slopes()).map(product).collect::<String>();
+        let filled = self.people.first_filled_in(&self.regression, digits);
         let formula = if terms.len() == 1 { "a + b·X" } else { "a + Σb·X" };
         let name = if self.people.is_one {
             "Y′".into()

@@ -1,10 +1,14 @@
-//! Predictors as the terms of a model: numbers as they are, and text as dummies.
+//! Predictors as the terms of a model: numbers as they are, text as dummies, and interactions as products.
 
+use std::ops::Range;
+
+use super::interaction::is_part;
 use crate::diagnostic::limits::MODEL_TERMS;
 use crate::library::prelude::*;
 use crate::library::refusals::squared;
 use crate::stats::least_squares::{Design, Fit, Redundant};
 use crate::stats::model::Term;
+use crate::stats::slices::is_two_valued;
 
 /// A column or a table of any kinds, on the complete cases.
 pub struct Predictors {
@@ -30,24 +34,61 @@ pub struct TermName {
     pub contrast: Option<[Cell; 2]>,
     /// False for a predictor's second and later dummies.
     pub starts_predictor: bool,
+    /// For a part of an interaction: the two terms that it is the product of.
+    pub factors: Option<Arc<[TermName; 2]>>,
 }
 
 impl TermName {
     /// As it stands in a sentence.
     pub fn spoken(&self) -> Prose {
+        if let Some([a, b]) = self.factors.as_deref() {
+            return text!("{} × {}", a.spoken(), b.spoken());
+        }
         spoken(&self.predictor)
             + self.contrast.as_ref().map_or(String::new(), |[group, _]| format!(": {}", bare(group)))
     }
 
     /// For a paper, with the group that a dummy is compared with: `school (South vs. North)`.
     pub fn in_words(&self) -> String {
+        if let Some([a, b]) = self.factors.as_deref() {
+            return format!("{} × {}", a.in_words(), b.in_words());
+        }
         let versus = |[group, first]: &[Cell; 2]| format!(" ({} vs. {})", bare(group), bare(first));
         self.predictor.noun() + &self.contrast.as_ref().map_or(String::new(), versus)
     }
 
     pub fn of_numbers(predictor: Label) -> Self {
-        Self { predictor, contrast: None, starts_predictor: true }
+        Self { predictor, contrast: None, starts_predictor: true, factors: None }
     }
+
+    /// The predictor as it stands in a sentence.
+    pub fn whole(&self) -> Prose {
+        match self.factors.as_deref() {
+            Some([a, b]) => text!("the interaction of {} and {}", a.whole(), b.whole()),
+            None => spoken(&self.predictor),
+        }
+    }
+}
+
+/// Each predictor, as the places of its terms.
+pub fn places_of(terms: &[TermName]) -> Vec<Range<usize>> {
+    let firsts = (0..terms.len()).filter(|&term| terms[term].starts_predictor);
+    let edges: Vec<usize> = firsts.chain([terms.len()]).collect();
+    edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
+/// Whether the term is part of an interaction, or of one of its predictors.
+pub fn interacts(terms: &[TermName], term: usize) -> bool {
+    let mut factors = terms.iter().filter_map(|name| name.factors.as_deref()).flatten();
+    terms[term].factors.is_some() || factors.any(|factor| factor.predictor == terms[term].predictor)
+}
+
+/// Whether another predictor is worked out from the same variable, as `age^2` is from `age`. One of the two can't be held
+/// constant while the other changes.
+pub fn is_tied(terms: &[TermName], term: usize) -> bool {
+    let (own, variables) = (&terms[term].predictor, terms[term].predictor.variables());
+    let mut others = terms.iter().filter(|name| name.factors.is_none() && name.predictor != *own);
+    others.any(|name| name.predictor.variables().iter().any(|variable| variables.contains(variable)))
 }
 
 /// The predictors that these terms stand for.
@@ -63,7 +104,8 @@ pub fn dummies(
     let codes = Arc::new(codes);
     let dummy = |(code, group): (usize, &Cell)| {
         let contrast = Some([group.clone(), values[0].clone()]);
-        let name = TermName { predictor: predictor.clone(), contrast, starts_predictor: code == 1 };
+        let name =
+            TermName { predictor: predictor.clone(), contrast, starts_predictor: code == 1, factors: None };
         (Term::dummy(&codes, code, values.len()), name)
     };
     (0..).zip(&values).skip(1).map(dummy).unzip()
@@ -71,9 +113,10 @@ pub fn dummies(
 
 impl std::fmt::Display for TermName {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match &self.contrast {
-            Some([group, _]) => write!(f, "{}: {}", self.predictor, bare(group)),
-            None => f.write_str(&self.predictor),
+        match (&self.contrast, self.factors.as_deref()) {
+            (_, Some([a, b])) => write!(f, "{a} × {b}"),
+            (Some([group, _]), _) => write!(f, "{}: {}", self.predictor, bare(group)),
+            _ => f.write_str(&self.predictor),
         }
     }
 }
@@ -89,11 +132,38 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(y: Scores, Predictors { items, table }: Predictors) -> Result<Self, Fault> {
-        let (mut terms, mut names, mut numeric) = (vec![], vec![], vec![]);
+    pub fn new(y: Scores, predictors: Predictors) -> Result<Self, Fault> {
+        Ok(Self::in_steps(y, None, predictors)?.0)
+    }
+
+    /// With the terms of `earlier` first. It also gives their number.
+    pub fn in_steps(
+        y: Scores,
+        earlier: Option<Predictors>,
+        later: Predictors,
+    ) -> Result<(Self, usize), Fault> {
+        let design = Design { terms: vec![], y: y.values.clone() };
+        let mut model = Self { y, design, names: vec![], numeric: vec![] };
+        earlier.into_iter().try_for_each(|earlier| model.add(earlier))?;
+        let first = model.names.len();
+        model.add(later)?;
+        Ok((model, first))
+    }
+
+    /// Interactions come after the other predictors of their step.
+    pub fn add(&mut self, Predictors { items, table }: Predictors) -> Result<(), Fault> {
+        let (Self { y, design: Design { terms, .. }, names, numeric }, mut parts) = (&mut *self, vec![]);
+        let earlier = names.len();
         for (cells, named) in items.columns.iter().zip(table.columns()) {
             let predictor = items.label.entry(&named.name);
-            if cells.kind() == Kind::Text {
+            if is_part(&named.name) {
+                parts.push((named.name, cells));
+            } else if names[..earlier].iter().any(|name| name.predictor == predictor) {
+                return Err(Fault::undefined(format!(
+                    "`{predictor}` is given twice, but it can have only one weight."
+                ))
+                .help("List each predictor in only one of the arguments."));
+            } else if cells.kind() == Kind::Text {
                 let categories = Categories::of(cells);
                 check_groups(&predictor, &categories.values, y.len())?;
                 let (more_terms, more_names) = dummies(&predictor, categories);
@@ -111,8 +181,28 @@ impl Model {
                 });
             }
         }
-        check_size(terms.len(), y.len())?;
-        Ok(Self { design: Design { terms, y: y.values.clone() }, y, names, numeric })
+        parts.chunks(2).try_for_each(|parts| self.add_interaction(parts))?;
+        check_size(self.names.len(), self.y.len())
+    }
+
+    /// With one more predictor, as its last term.
+    pub fn with_numbers(mut self, x: Scores) -> Result<Self, Fault> {
+        self.design.terms.push(Term::Numbers(x.values.clone()));
+        self.names.push(TermName::of_numbers(x.label.clone()));
+        self.numeric.push(x);
+        check_size(self.names.len(), self.y.len()).map(|()| self)
+    }
+
+    pub fn with_outcome(self, y: Scores) -> Self {
+        Self { design: Design { y: y.values.clone(), ..self.design }, y, ..self }
+    }
+
+    /// Whether a rise of 1 in the term leads from one group to another.
+    pub fn has_two_groups(&self, term: usize) -> bool {
+        match &self.design.terms[term] {
+            Term::Numbers(x) => is_two_valued(x) && extremes(x).is_some_and(|(low, high)| high - low == 1.0),
+            other => matches!(other, Term::Contrast { .. }),
+        }
     }
 
     /// The names of the predictors, each once however many terms it has.
@@ -127,6 +217,9 @@ impl Model {
             self.numeric.iter().try_for_each(|x| squared(x).map(drop))?;
         }
         fit.map_err(|Redundant { term, of }| {
+            if let Some(fault) = self.unsupported_interaction(term) {
+                return fault;
+            }
             let (name, mut sources) = (
                 &self.names[term],
                 of.iter().map(|&other| code(&self.names[other].predictor)).collect::<Vec<_>>(),

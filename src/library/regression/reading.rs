@@ -3,20 +3,26 @@
 use std::ops::Range;
 
 use super::cautions::cautions;
-use super::predictors::{Model, TermName};
-use super::regress::{Coefficients, FitInput, Regression};
+use super::predictors::{Model, TermName, interacts};
+use super::regress::{FitInput, Regression};
+use super::weight::Weight;
 use crate::library::comparing::groups::f_figures;
 use crate::library::prelude::*;
 use crate::library::significance::significance;
 use crate::library::working::deviations;
+use crate::stats::least_squares::Link;
 use crate::stats::one_way::FTest;
 
 /// An equation with more terms than this is left to the table.
-const LONGEST_EQUATION: usize = 3;
+pub const LONGEST_EQUATION: usize = 3;
 
 impl Regression {
     /// `predicted english = 36.85 + 0.48 × math`.
     pub fn equation(&self, digits: Digits) -> String {
+        format!("predicted {} = {}", self.outcome, self.right_side(digits))
+    }
+
+    pub fn right_side(&self, digits: Digits) -> String {
         // Three digits of each weight at least, since people predict from this line by hand.
         let shown = |weight: f64| digits.scaled(weight / 10.0).show(weight);
         let term = |(term, &slope): (usize, &f64)| {
@@ -25,39 +31,62 @@ impl Regression {
             format!(" {} {} × {name}", if slope < 0.0 { '−' } else { '+' }, shown(slope.abs()))
         };
         let terms: String = self.fit.slopes().iter().enumerate().map(term).collect();
-        format!("predicted {} = {}{terms}", self.outcome, shown(self.fit.intercept().0))
+        shown(self.fit.intercept().0) + &terms
+    }
+
+    pub fn weight_headers(&self) -> Vec<String> {
+        let se = if self.robust.is_some() { "SE (HC3)" } else { "SE" };
+        let interval = format!("{} CI", level_percent(self.sampling.level));
+        match self.link {
+            Link::Identity => ["estimate", se, &interval, "t", "p"].map(String::from).into(),
+            Link::Logit => ["estimate", se, "z", "p", "odds ratio", &interval].map(String::from).into(),
+        }
+    }
+
+    /// A standardised weight means little for a term of an interaction, since it depends on where 0 lies.
+    pub fn shown_beta(&self, term: usize, digits: Digits) -> Option<String> {
+        (!interacts(&self.names, term)).then(|| digits.coefficient(self.fit.beta(term)))
+    }
+
+    /// The name of a term in a table.
+    pub fn row_name(&self, term: Option<usize>) -> String {
+        let Some(name) = term.map(|term| &self.names[term]) else { return "intercept".into() };
+        match name.factors.as_deref() {
+            Some(factors) => factors.each_ref().map(|factor| clipped(&factor.to_string(), 20)).join(" × "),
+            None => clipped(&name.to_string(), 32),
+        }
     }
 
     fn table(&self, digits: Digits) -> Grid {
-        let level = format!("{} CI", Shown::of(&self.weight(None), digits).level);
-        let mut grid = Grid::labelled(["", "estimate", "SE", &level, "t", "p", "beta"]);
+        let has_beta = (0..self.names.len()).any(|term| !interacts(&self.names, term));
+        let headers = [String::new()].into_iter().chain(self.weight_headers());
+        let mut grid = Grid::labelled(headers.chain(has_beta.then(|| "beta".into())));
         for term in self.terms() {
-            let (shown, Coefficients { term: name, se, t, p, beta, .. }) =
-                (Shown::of(&self.weight(term), digits), self.coefficient(term));
-            let interval = if shown.has_interval() {
-                format!("{} to {}", shown.low, shown.high)
-            } else {
-                "undefined".into()
-            };
-            let [t, p] = [(Notation::Plain, t), (Notation::PValue, p)]
-                .map(|(notation, x)| digits.usual(notation).show(x));
-            let beta = term.map_or(String::new(), |_| digits.coefficient(beta));
-            grid.row([clipped(&name, 32), shown.value, shown.format.show(se), interval, t, p, beta]);
+            let beta = term.and_then(|term| self.shown_beta(term, digits));
+            grid.row([self.row_name(term)].into_iter().chain(self.weight(term).cells(digits)).chain(beta));
         }
         grid
     }
 
     fn read_fit(&self, page: &mut Page) {
         let (fit, y, digits) = (&self.fit, spoken(&self.outcome), page.digits);
-        let predictors = self.predictor_names();
+        let predictors = self.variable_names();
         let subject = match (&predictors[..], &self.names[0].contrast) {
             ([_], None) => "The line accounts".into(),
             ([only], Some(_)) => text!("The grouping by {} accounts", spoken(*only)),
-            _ => text!("Together the {} predictors account", predictors.len()),
+            _ => text!(
+                "Together the {} predictors{} account",
+                predictors.len(),
+                match self.interactions().len() {
+                    0 => String::new(),
+                    many => format!(" and their {}", agree(many, "interaction", "interactions")),
+                }
+            ),
         };
         let sd = fit.moments(self.names.len()).sd(Divisor::NMinusOne);
         let [see, sd] = [fit.see(), sd].map(|x| digits.scaled(fit.see()).show(x));
-        let chance = format!(", which is {}", significance(fit.test().p(), self.sampling.level));
+        let p = self.test_of(0..self.names.len()).p();
+        let chance = format!(", which is {}", significance(p, self.sampling.level));
         page.say(match fit.test().residual {
             0.0 => {
                 text!("{subject} for all of the variance in {y}: every case is predicted without error.")
@@ -70,37 +99,41 @@ impl Regression {
         });
     }
 
-    /// The weight that the data show most clearly, among several.
-    fn read_clearest(&self, page: &mut Page) {
-        let weights = (0..self.names.len()).map(|term| self.weight(Some(term)));
-        let (clear, unclear): (Vec<_>, Vec<_>) =
-            weights.partition(|weight| weight.p() < 1.0 - self.sampling.level);
-        let is_alone = self.names.iter().all(|name| name.predictor == self.names[0].predictor);
+    /// Reads the weight that the data show most clearly, and names those that they leave unclear. It passes over the terms
+    /// of a first step and of interactions. `meaning` gives a clause on a term, and `tested` the p-value and the figures of
+    /// the test of several.
+    pub fn read_weights(
+        &self,
+        meaning: &dyn Fn(usize) -> Prose,
+        tested: &dyn Fn(Range<usize>) -> (f64, Vec<String>),
+        page: &mut Page,
+    ) {
         // A power or a product can't be held constant while its own variable changes.
-        let is_entangled = self.names.iter().any(|name| name.predictor.contains(['^', '*']));
-        if is_entangled {
+        if self.names.len() > 1 && self.names.iter().any(|name| name.predictor.contains(['^', '*'])) {
             return page
                 .say("Some terms are powers or products, so read the weights together and not one by one.");
         }
-        if let Some(clearest) = clear.iter().max_by(|a, b| a.t().abs().total_cmp(&b.t().abs())) {
-            let meaning = clearest.meaning(page.digits);
-            page.say(
-                if is_alone {
-                    meaning.capitalized()
-                } else {
-                    text!("With the other predictors held constant, {meaning}")
-                } + ".",
-            );
+        let mut predictors = self.predictors();
+        let is_alone = predictors.len() == 1;
+        predictors.retain(|terms| terms.start >= self.earlier && !interacts(&self.names, terms.start));
+        let weights = predictors.iter().cloned().flatten().map(|term| (term, self.weight(Some(term))));
+        let (clear, unclear): (Vec<(usize, Weight)>, Vec<_>) =
+            weights.partition(|(_, weight)| weight.is_significant());
+        if let Some((term, _)) = clear.iter().max_by(|a, b| a.1.t().abs().total_cmp(&b.1.t().abs())) {
+            page.say(match is_alone {
+                true => meaning(*term).capitalized() + ".",
+                false => text!("With the other predictors held constant, {}.", meaning(*term)),
+            });
         }
-        let groupings = Vec::from_iter(self.predictors().into_iter().filter(|terms| terms.len() > 1));
-        page.sentences
-            .extend(groupings.iter().map(|terms| self.read_grouping(terms.clone(), is_alone, page.digits)));
+        predictors.retain(|terms| terms.len() > 1);
+        for terms in &predictors {
+            // The test of a step or of the whole equation has been given already.
+            let is_tested = terms.len() == self.names.len() - self.earlier;
+            page.say(self.read_grouping(terms.start, (!is_tested).then(|| tested(terms.clone()))));
+        }
         // One group's weight says little about a grouping as a whole.
-        let is_of_grouping = |name: &TermName| {
-            groupings.iter().any(|terms| self.names[terms.start].predictor == name.predictor)
-        };
-        let unclear = unclear.iter().filter_map(|weight| weight.term.as_ref());
-        let names = Vec::from_iter(unclear.filter(|name| !is_of_grouping(name)).map(TermName::spoken));
+        let unclear = unclear.iter().filter(|(term, _)| !predictors.iter().any(|terms| terms.contains(term)));
+        let names = Vec::from_iter(unclear.map(|(term, _)| self.names[*term].spoken()));
         if !names.is_empty() {
             page.say(text!(
                 "The {} of {} {} not statistically significant, so these data don't show {} direction.",
@@ -113,18 +146,24 @@ impl Regression {
     }
 
     /// For a predictor with three groups or more.
-    fn read_grouping(&self, terms: Range<usize>, is_alone: bool, digits: Digits) -> Prose {
-        let (TermName { predictor, contrast, .. }, test) =
-            (&self.names[terms.start], self.fit.test_of(terms));
+    fn read_grouping(&self, term: usize, test: Option<(f64, Vec<String>)>) -> Prose {
+        let TermName { predictor, contrast, .. } = &self.names[term];
         let first = contrast.as_ref().map_or(String::new(), |[_, first]| literal(first));
         let weights = text!("Each weight of {} compares a group with {first}.", spoken(predictor));
-        match is_alone {
-            true => weights,
-            false => text!(
-                "{weights} Taken as a whole, what it adds to the other predictors is {} ({}).",
-                significance(test.p(), self.sampling.level),
-                f_figures(&test, digits).join(", ")
-            ),
+        let Some((p, figures)) = test else { return weights };
+        text!(
+            "{weights} Taken as a whole, what it adds to the other predictors is {} ({}).",
+            significance(p, self.sampling.level),
+            figures.join(", ")
+        )
+    }
+
+    pub fn robust_method(&self, page: &mut Page) {
+        if self.robust.is_some() {
+            page.method(
+                "Standard errors and Wald tests use the heteroscedasticity-consistent HC3 estimator (MacKinnon and White, \
+                 1985).",
+            );
         }
     }
 
@@ -146,7 +185,7 @@ impl Regression {
 
 impl Report for Regression {
     fn report(&self, page: &mut Page) {
-        let (fit, digits, test) = (&self.fit, page.digits, self.fit.test());
+        let (fit, digits, test) = (&self.fit, page.digits, self.test_of(0..self.names.len()));
         let mut figures = vec![format!("R² = {}", digits.coefficient(fit.r2()))];
         if test.df2 >= 1.0 {
             figures.extend(
@@ -159,8 +198,12 @@ impl Report for Regression {
             page.figures([self.equation(digits)]);
         }
         headline_on(page, figures, &self.sampling);
+        if self.earlier > 0 {
+            page.grid(self.steps_table(digits));
+        }
         page.grid(self.table(digits));
         page.method("Regression weights are those of ordinary least squares.");
+        self.robust_method(page);
         if test.df2 >= 1.0 {
             let level = level_percent(self.sampling.level);
             page.method(text!(
@@ -177,14 +220,24 @@ impl Report for Regression {
             page.sentences.extend(slope.doubt(digits).map(Prose::from));
             self.read_fit(page);
         } else {
+            let tested = |terms: Range<usize>| {
+                let test = self.test_of(terms);
+                (test.p(), f_figures(&test, digits))
+            };
+            if test.residual > 0.0 {
+                self.read_interactions(&tested, &|it, page| self.read_slopes(it, page), page);
+                self.read_step(page);
+            }
             self.read_fit(page);
             if test.residual > 0.0 {
-                self.read_clearest(page);
+                self.read_weights(&|term| self.weight(Some(term)).meaning(digits), &tested, page);
             }
         }
         cautions(self, page);
+        // Robust errors answer this one, except for the intervals of predictions.
+        page.cautions.retain(|caution| self.robust.is_none() || caution.code != "unequal_variance");
         if let FitInput::Scores(model) = &self.source {
-            page.caution(super::assumptions::collinear(model, fit, digits));
+            page.caution(super::assumptions::collinear(model, fit, self.link, digits));
         }
     }
 
@@ -211,6 +264,7 @@ impl Report for Regression {
         if df2 >= 1.0 {
             self.explain_see(page);
         }
+        self.explain_step(page);
     }
 
     fn apa(&self, digits: Digits) -> Option<Prose> {

@@ -1,13 +1,12 @@
 //! Linear regression.
 
-use std::ops::Range;
-
-use super::predictors::{Model, Predictors, TermName, check_size, predictors_of};
+use super::diagnostics::Diagnostics;
+use super::interaction::is_part;
+use super::predictors::{Model, Predictors, TermName};
+use super::simple_slopes::SimpleSlopes;
 use super::weight::Weight;
-use crate::library::cautions::Whole;
 use crate::library::prelude::*;
-use crate::library::refusals::must_vary;
-use crate::stats::least_squares::Fit;
+use crate::stats::least_squares::{Fit, Link, Robust};
 use crate::value::RecordType;
 
 builtins! {
@@ -17,6 +16,10 @@ builtins! {
     /// predictor that holds text is dummy-coded: each of its groups is compared with the first in
     /// alphabetical order. The weights are those of least squares, and their intervals come from Student's t.
     /// A weight describes how the variables go together; it doesn't show what changing one would do.
+    ///
+    /// For a hierarchical regression, put the predictors of the first step in `after=`. Both steps then use the same
+    /// rows. To test whether one predictor's slope depends on another, add their `interaction`. To check the
+    /// assumptions, print or plot the result's `.diagnostics`.
     #[formula("Y′ = a + b·X")]
     #[formula("b = Σxy / Σx² = r·SDy / SDx")]
     #[formula("a = My − b·Mx")]
@@ -26,11 +29,19 @@ builtins! {
     #[search("reg", "predict", "predicts", "predicting", "linear model")]
     #[search("rsq", "regression line", "regression equation", "regression model", "affect", "affects")]
     #[search("influence", "influences", "effect of", "impact of", "influence of")]
-    #[related(predict, see, r, ancova)]
+    #[search("hierarchical regression", "r squared change", "incremental validity", "robust standard errors", "hc3")]
+    #[search("vif", "variance inflation", "variance inflation factor", "cooks distance", "residual plot")]
+    #[related(predict, interaction, logistic, see, r, ancova)]
     #[example(
         "let hours = [2, 4, 5, 7, 8, 3, 9, 6, 1, 5]",
         "let mark = [52, 60, 57, 71, 68, 58, 80, 62, 49, 66]",
         "regress(mark, on=hours)",
+    )]
+    #[example(
+        "let age = normal(80, mean=40, sd=10)",
+        "let sleep = normal(80, mean=7)",
+        "let mood = 0.1 * age + 2 * sleep + normal(80, sd=4)",
+        "regress(mood, on=sleep, after=age)",
     )]
     #[example("regress(r=0.67, mean_x=6.32, mean_y=5.28, sd_x=1.87, sd_y=1.89, n=100)")]
     #[advice(advice)]
@@ -42,9 +53,15 @@ builtins! {
             y: Scores,
             /// The predictor, or several in square brackets.
             on: Predictors,
+            /// Predictors that are entered first. The result then tests what those of `on` add to them.
+            after: Option<Predictors>,
+            /// Whether the standard errors and tests allow for errors that differ in size, by the HC3 method of
+            /// MacKinnon and White (1985).
+            robust: Bool = false,
             level: Level,
         ) -> Regression as regression_type {
-            Regression::of(Model::new(y, on)?, level)?
+            let (model, earlier) = Model::in_steps(y, after, on)?;
+            Regression { earlier, ..Regression::of(model, level)? }.robust_if(robust)?
         }
 
         /// The line that predicts Y from X, from summary figures.
@@ -81,22 +98,30 @@ pub fn slope_only_for_one(result: Type, predictors: &Type) -> Type {
 }
 
 /// Its columns also tell `predict`, before the run, what the predictors are.
-fn centre_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn centre_type(call: &CallTypes) -> Result<Type, Fault> {
     let number = || Content::of(Kind::Number);
     let column = |name: &Arc<str>, content: &Content| {
         (name.clone(), if content.kind == Kind::Text { content.rearranged() } else { number() })
     };
-    Ok(call.new_table(match call.argument("on").map(|on| (&on.label.typed, &on.ty)) {
-        Some((_, Type::Table(table, _))) => {
-            TableType::new(table.columns.iter().map(|(name, content)| column(name, content))).open(table.open)
+    if call.argument("on").is_none() {
+        return Ok(call.new_table(TableType::new([("X", number())])));
+    }
+    let (mut columns, mut open) = (vec![], false);
+    for given in ["after", "on"].into_iter().filter_map(|step| call.argument(step)) {
+        match &given.ty {
+            Type::Table(table, _) => {
+                let variables = table.columns.iter().filter(|(name, _)| !is_part(name));
+                columns.extend(variables.map(|(name, content)| column(name, content)));
+                open |= table.open;
+            }
+            ty => columns.extend(ty.content().map(|content| column(&given.label.typed, content))),
         }
-        Some((label, ty)) => TableType::new(ty.content().map(|content| column(label, content))),
-        None => TableType::new([("X", number())]),
-    }))
+    }
+    Ok(call.new_table(TableType::new(columns).open(open)))
 }
 
 /// For `regress(y, x1, x2)`, where nothing says which variable is predicted.
-fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
+pub fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
     let is_data = |written: &Written| written.name.is_none() && written.ty.rows().is_some();
     let data: Vec<&Written> = site.written.iter().filter(|written| is_data(written)).collect();
     let [y, on @ ..] = &data[..] else { return error };
@@ -115,6 +140,7 @@ fn advice(site: &Site, error: Diagnostic) -> Diagnostic {
         )
 }
 
+/// A fitted equation. In a logistic regression, it is that of the log odds.
 #[derive(Clone)]
 pub struct Regression {
     pub fit: Fit,
@@ -122,6 +148,10 @@ pub struct Regression {
     pub names: Vec<TermName>,
     pub sampling: Sampling,
     pub source: FitInput,
+    pub link: Link,
+    /// The number of terms that were entered in a first step.
+    pub earlier: usize,
+    pub robust: Option<Arc<Robust>>,
 }
 
 #[derive(Clone)]
@@ -131,7 +161,7 @@ pub enum FitInput {
 }
 
 rows! {
-    pub struct Coefficients { term: Text, estimate: Number, se: Number, t: Number, p: PValue, beta: Number }
+    pub struct Coefficients { term: Text, estimate: Number, se: Number, t: Number, p: PValue, beta: Number, vif: Number }
 }
 
 result! {
@@ -141,7 +171,7 @@ result! {
         /// The predicted value where every predictor is 0.
         intercept["a", "constant", "b0"]: Weight = it.weight(None).field_of(it),
         /// With one predictor: how much the predicted value rises for each unit of it.
-        slope["b", "b1"]: Weight = it.only_slope(0)?.field_of(it),
+        slope["b", "b1"]: Weight = it.only_slope(it.earlier)?.holding(&it.names[..it.earlier]).field_of(it),
         /// The share of the variance that the predictors account for.
         r2["r_squared", "rsq", "rsquared"]: Proportion = it.fit.r2(),
         /// That share, minus what so many predictors would account for by chance.
@@ -149,131 +179,31 @@ result! {
         /// The standard error of estimate: the SD of the errors of prediction, on n − p − 1.
         see["sigma", "rmse"]: Number = it.of_errors("standard error of estimate", it.fit.see())?,
         /// The F ratio of the test of all the predictors together.
-        f["fstatistic"]: Number = it.of_errors("F ratio", it.fit.test().f())?,
+        f["fstatistic"]: Number = it.of_errors("F ratio", it.test_of(0..it.names.len()).f())?,
         /// The p-value of that test.
-        p["p_value", "sig"]: PValue = it.of_errors("p-value", it.fit.test().p())?,
+        p["p_value", "sig"]: PValue = it.of_errors("p-value", it.test_of(0..it.names.len()).p())?,
+        /// With `after=`: how much R² rises in the second step.
+        r2_change["delta_r2", "r2_added"]: Proportion = it.added().map(|_| it.r2_change())?,
+        /// With `after=`: the F ratio of the test of that rise.
+        f_change: Number = it.of_errors("F ratio", it.test_of(it.added()?).f())?,
+        /// With `after=`: the p-value of that test.
+        p_change: PValue = it.of_errors("p-value", it.test_of(it.added()?).p())?,
         /// The number of cases used.
         n: Count = it.fit.n,
         /// The predicted value for each row.
         fitted["predicted", "fitted_values"]: PerRow = it.per_row(|y, residual| y - residual)?,
         /// The actual value minus the predicted one, for each row.
         residuals["resid", "errors"]: PerRow = it.per_row(|_, residual| residual)?,
-        /// The intercept and the slope of each predictor, with its test and its standardised weight.
-        coefficients["coef", "params", "weights", "slope", "slopes"]: TableOf<Coefficients> = it.coefficients(),
+        /// Cook's (1977) distance for each row: how far the weights would move without it.
+        cooks["cooks_distance", "cook", "influence"]: PerRow = it.cooks()?,
+        /// The checks of the residuals, which `plot` draws.
+        diagnostics["assumptions", "checks"]: Diagnostics = Diagnostics::of(it)?,
+        /// For each interaction: the slope of one predictor at several values of the other.
+        simple_slopes["slopes_at", "conditional_effects"]: TableOf<SimpleSlopes> = it.simple_slopes()?,
+        /// The intercept and the slope of each predictor, with its test, its standardised weight and its variance
+        /// inflation factor.
+        coefficients["coef", "params", "weights", "slope", "slopes", "vif"]: TableOf<Coefficients> = it.coefficients(),
         /// One row with each predictor at its mean, or in its first group if it holds text.
         centre["center"]: Table as centre_type = it.centre(),
-    }
-}
-
-impl Regression {
-    pub fn of(model: Model, level: f64) -> Result<Self, Fault> {
-        let (fit, y, p) = (model.fit()?, &model.y, model.names.len());
-        must_vary(y, &fit.moments(p), "there is nothing to predict")?;
-        let (outcome, names, sampling) =
-            (y.label.clone(), model.names.clone(), Sampling::of(&y.cases, level));
-        Ok(Self { fit, outcome, names, sampling, source: FitInput::Scores(model) })
-    }
-
-    fn of_figures(both: Comoments, divisor: Divisor, level: f64) -> Result<Self, Fault> {
-        check_size(1, both.x.n)?;
-        if both.r().is_nan() {
-            return Err(Fault::undefined("These SDs are too large or too small to be squared."));
-        }
-        let (names, sampling) = (vec![TermName::of_numbers("X".into())], Sampling::figures(both.x.n, level));
-        Ok(Self {
-            fit: Fit::of_line(&both),
-            outcome: "Y".into(),
-            names,
-            sampling,
-            source: FitInput::Figures(both, divisor),
-        })
-    }
-
-    /// The slope of a term, or the intercept.
-    pub fn weight(&self, term: Option<usize>) -> Weight {
-        let (value, se) = term.map_or_else(|| self.fit.intercept(), |term| self.fit.slope(term));
-        let (outcome, sampling) = (self.outcome.clone(), self.sampling.clone());
-        Weight {
-            value,
-            se,
-            df: self.fit.test().df2,
-            term: term.map(|term| self.names[term].clone()),
-            outcome,
-            sampling,
-            whole: Whole::default(),
-        }
-    }
-
-    /// The slope of the term `first`, if no term follows it.
-    pub fn only_slope(&self, first: usize) -> Result<Weight, Fault> {
-        match self.names.len() - first {
-            1 => Ok(self.weight(Some(first))),
-            slopes => Err(Fault::undefined(format!(
-                "This regression has {slopes} slopes, so `.slope` doesn't say which is meant."
-            ))
-            .help("`.coefficients` lists them all.")),
-        }
-    }
-
-    /// A figure that rests on the errors of prediction, or the reason why there is none.
-    pub fn of_errors(&self, what: &str, number: f64) -> Result<f64, Fault> {
-        let cause = match number {
-            _ if number.is_finite() => return Ok(number),
-            _ if self.fit.test().df2 < 1.0 => "there are only as many cases as weights",
-            _ => "every case is predicted without error",
-        };
-        Err(Fault::undefined(format!("The {what} is undefined, because {cause}.")))
-    }
-
-    fn per_row(&self, value: fn(f64, f64) -> f64) -> Result<Column, Fault> {
-        let FitInput::Scores(Model { y, design, .. }) = &self.source else {
-            return Err(Fault::undefined("This line comes from summary figures, so it has no rows."));
-        };
-        Ok(y.cases.spread(
-            y.iter()
-                .zip(design.residuals(&self.fit))
-                .map(|(&y, residual)| value(y, residual))
-                .collect::<Vec<_>>(),
-        ))
-    }
-
-    /// The terms in order, after the intercept.
-    pub fn terms(&self) -> impl Iterator<Item = Option<usize>> + use<> {
-        [None].into_iter().chain((0..self.names.len()).map(Some))
-    }
-
-    pub fn coefficient(&self, term: Option<usize>) -> Coefficients {
-        let (weight, beta) = (self.weight(term), term.map_or(f64::NAN, |term| self.fit.beta(term)));
-        let name = weight.term.as_ref().map_or("intercept".into(), TermName::to_string);
-        Coefficients { term: name, estimate: weight.value, se: weight.se, t: weight.t(), p: weight.p(), beta }
-    }
-
-    /// Each predictor, as the places of its terms.
-    pub fn predictors(&self) -> Vec<Range<usize>> {
-        let firsts = (0..self.names.len()).filter(|&term| self.names[term].starts_predictor);
-        let edges: Vec<usize> = firsts.chain([self.names.len()]).collect();
-        edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
-    }
-
-    pub fn predictor_names(&self) -> Vec<&Label> {
-        predictors_of(&self.names)
-    }
-
-    fn centre(&self) -> Table {
-        let column = |terms: Range<usize>| {
-            let TermName { predictor, contrast, .. } = &self.names[terms.start];
-            NamedColumn::new(
-                predictor.typed.clone(),
-                match contrast {
-                    Some([_, first]) => Cells::collect(Kind::Text, [first.clone()]),
-                    None => vec![self.fit.means[terms.start]].into(),
-                },
-            )
-        };
-        Table::new(self.predictors().into_iter().map(column).collect())
-    }
-
-    pub fn coefficients(&self) -> Vec<Coefficients> {
-        self.terms().map(|term| self.coefficient(term)).collect()
     }
 }

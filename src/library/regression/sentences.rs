@@ -1,16 +1,28 @@
 //! Regressions as sentences in APA style.
 
+use std::ops::Range;
+
 use super::predict::Prediction;
+use super::predictors::interacts;
 use super::regress::Regression;
 use super::weight::Weight;
 use crate::library::apa::{MOST_LISTED, t_figure};
 use crate::library::prelude::*;
 use crate::library::significance::USUAL_LEVEL;
+use crate::stats::least_squares::Link;
 
 impl Weight {
-    /// `⟨b⟩ = 0.48`, its interval and its test.
-    fn figures(&self, digits: Digits) -> Prose {
+    /// `⟨b⟩ = 0.48` or an odds ratio, with its interval and its test.
+    pub fn figures(&self, digits: Digits) -> Prose {
         let shown = Shown::of(self, digits);
+        if self.link == Link::Logit {
+            let ([ratio, low, high], z) = (self.shown_odds_ratio(digits), digits.measure(self.t()));
+            return text!(
+                "⟨OR⟩ = {ratio}, {} CI [{low}, {high}], ⟨z⟩ = {z}, {}",
+                shown.level,
+                apa::p(digits, self.p())
+            );
+        }
         let test = [apa::ci(&shown), t_figure(self.t(), self.df, digits), apa::p(digits, self.p())];
         let test = test.into_iter().filter(|_| self.se > 0.0);
         Prose::joined([text!("⟨b⟩ = {}", shown.value)].into_iter().chain(test), ", ")
@@ -26,7 +38,7 @@ impl Weight {
 
 impl Regression {
     pub fn sentence(&self, digits: Digits) -> Prose {
-        let (fit, test, y) = (&self.fit, self.fit.test(), self.outcome.noun());
+        let (fit, test, y) = (&self.fit, self.test_of(0..self.names.len()), self.outcome.noun());
         let verb = match test.f().is_finite() {
             true if apa::is_significant(test.p(), USUAL_LEVEL) => format!("significantly predicted {y}"),
             true => format!("did not significantly predict {y}"),
@@ -38,20 +50,42 @@ impl Regression {
             .chain((test.df1 > 1.0).then_some(adjusted))
             .chain(apa::f_test(&test, digits))
             .chain([apa::n(&self.sampling)]);
-        let predictors = some_of(self.predictor_names().iter().map(|name| name.noun()), MOST_LISTED);
-        let subject = match self.predictor_names().len() {
-            1 => format!("In a linear regression, {predictors}"),
-            _ => format!("A linear regression model with {predictors} as predictors"),
+        let whole = apa::sentence(format!("{} {verb}", self.subject("linear")), figures);
+        let tested = |terms: Range<usize>| {
+            let test = self.test_of(terms);
+            (test.p(), apa::f_test(&test, digits))
         };
-        let whole = apa::sentence(format!("{subject} {verb}"), figures);
-        if self.names.len() > MOST_LISTED {
-            return whole;
+        let weight = |term: usize| {
+            let beta = self.shown_beta(term, digits).map_or(String::new(), |beta| format!(", β = {beta}"));
+            self.weight(Some(term)).figures(digits) + beta
+        };
+        let parts = [whole, self.step_sentence(digits), self.interaction_sentences(&tested, digits)];
+        caption(parts.into_iter().chain([self.weights_sentence(&weight), self.robust_sentence()]))
+    }
+
+    /// What predicts, as the start of a sentence on a regression of this `kind`.
+    pub fn subject(&self, kind: &str) -> String {
+        let predictors = some_of(self.predictor_names().iter().map(|name| name.noun()), MOST_LISTED);
+        match self.predictor_names().len() {
+            1 => format!("In a {kind} regression, {predictors}"),
+            _ => format!("A {kind} regression model with {predictors} as predictors"),
         }
-        let weights = self.names.iter().enumerate().map(|(term, name)| {
-            let figures = self.weight(Some(term)).figures(digits);
-            text!("{}, {figures}, β = {}", name.in_words(), digits.coefficient(fit.beta(term)))
-        });
-        text!("{whole} For {}.", Prose::joined(weights, "; for "))
+    }
+
+    /// The `figures` of each term outside the interactions, unless they are so many that they need a table.
+    pub fn weights_sentence(&self, figures: &dyn Fn(usize) -> Prose) -> Prose {
+        let terms = Vec::from_iter((0..self.names.len()).filter(|&term| !interacts(&self.names, term)));
+        if !(1..=MOST_LISTED).contains(&terms.len()) {
+            return Prose::default();
+        }
+        let weights =
+            terms.into_iter().map(|term| text!("{}, {}", self.names[term].in_words(), figures(term)));
+        text!("For {}.", Prose::joined(weights, "; for "))
+    }
+
+    pub fn robust_sentence(&self) -> Prose {
+        let sentence = "Tests and intervals used heteroscedasticity-consistent (HC3) standard errors.";
+        if self.robust.is_some() { sentence.into() } else { Prose::default() }
     }
 }
 
@@ -65,7 +99,7 @@ impl Prediction {
             apa::sentence(
                 format!(
                     "For {}, the predicted value of {} was {value}",
-                    self.given(digits),
+                    self.people.given(&self.regression, digits),
                     self.regression.outcome.noun()
                 ),
                 (self.regression.fit.see() > 0.0).then_some(interval).into_iter().chain([sample]),

@@ -4,11 +4,16 @@ use super::predictors::TermName;
 use crate::library::cautions::Whole;
 use crate::library::prelude::*;
 use crate::stats::distribution::StudentT;
+use crate::stats::least_squares::Link;
 
 pub struct Weight {
     pub value: f64,
     pub se: f64,
     pub df: f64,
+    pub link: Link,
+    pub is_robust: bool,
+    /// The predictors that its reading says are held constant.
+    pub held: Vec<TermName>,
     /// `None` for the intercept.
     pub term: Option<TermName>,
     pub outcome: Label,
@@ -30,6 +35,47 @@ impl Weight {
     /// As a field of `result`, whose cautions it shows.
     pub fn field_of(self, result: &(impl Report + Clone + 'static)) -> Self {
         Self { whole: Whole::of(result), ..self }
+    }
+
+    pub fn holding(self, terms: &[TermName]) -> Self {
+        Self { held: terms.iter().filter(|term| term.starts_predictor).cloned().collect(), ..self }
+    }
+
+    pub fn is_significant(&self) -> bool {
+        apa::is_significant(self.p(), self.sampling.level)
+    }
+
+    /// For a weight of the log odds: its odds ratio, and the ends of the interval.
+    pub fn odds_ratio(&self) -> [f64; 3] {
+        let (low, high) = self.interval(self.sampling.level);
+        [self.value, low, high].map(libm::exp)
+    }
+
+    /// Each has enough digits to show its own size and its distance from the others.
+    pub fn shown_odds_ratio(&self, digits: Digits) -> [String; 3] {
+        self.odds_ratio().map(|ratio| match ratio {
+            1e-6..1e6 => digits.format(Notation::Plain, (ratio * self.se).min(ratio / 2.0)).show(ratio),
+            ..1.0 => "< 0.000001".into(),
+            _ => "> 1,000,000".into(),
+        })
+    }
+
+    /// Its line in a table, in the order of [`Regression::weight_headers`](super::regress::Regression::weight_headers).
+    pub fn cells(&self, digits: Digits) -> Vec<String> {
+        let shown = Shown::of(self, digits);
+        let [t, p] = [(Notation::Plain, self.t()), (Notation::PValue, self.p())]
+            .map(|(notation, x)| digits.usual(notation).show(x));
+        let se = shown.format.show(self.se);
+        if self.link == Link::Logit {
+            let [ratio, low, high] = self.shown_odds_ratio(digits);
+            return vec![shown.value, se, t, p, ratio, format!("{low} to {high}")];
+        }
+        let interval = if shown.has_interval() {
+            format!("{} to {}", shown.low, shown.high)
+        } else {
+            "undefined".into()
+        };
+        vec![shown.value, se, interval, t, p]
     }
 
     /// NaN if the fit leaves no error.
@@ -83,7 +129,11 @@ impl Weight {
 
 impl Estimator for Weight {
     fn about(&self) -> About {
-        About::plain(if self.term.is_some() { "slope" } else { "intercept" }, "Student's t distribution")
+        let method = match self.is_robust {
+            true => "Student's t distribution, with the HC3 standard error of MacKinnon and White (1985)",
+            false => "Student's t distribution",
+        };
+        About::plain(if self.term.is_some() { "slope" } else { "intercept" }, method)
     }
 
     fn sampling(&self) -> &Sampling {
@@ -91,7 +141,7 @@ impl Estimator for Weight {
     }
 
     fn method_name(&self) -> &'static str {
-        "t"
+        if self.is_robust { "t, HC3" } else { "t" }
     }
 
     fn value(&self) -> f64 {
@@ -115,7 +165,14 @@ impl Report for Weight {
     fn report(&self, page: &mut Page) {
         let p = p_figure(self.p(), page.digits);
         estimate_headline(page, self, p);
-        page.say(self.meaning(page.digits).capitalized() + ".");
+        let meaning = self.meaning(page.digits);
+        page.say(match &self.held[..] {
+            [] => meaning.capitalized() + ".",
+            held => text!(
+                "With {} held constant, {meaning}.",
+                Prose::some_of(held.iter().map(TermName::whole), 4)
+            ),
+        });
         page.sentences.extend(self.doubt(page.digits).map(Prose::from));
     }
 

@@ -2,6 +2,7 @@
 
 use super::decisions_cautions::CLEARLY_BACKWARD;
 use crate::library::prelude::*;
+use crate::library::regression::logistic::Logistic;
 use crate::stats::classification::{Confusion, Rate};
 use crate::stats::proportion::logit_interval;
 use crate::stats::roc::{Curve, Cutoff, Pairs, wald_interval};
@@ -20,12 +21,13 @@ builtins! {
     /// between 0 and 1. The best cut-off is the one with the highest index of Youden (1950).
     #[formula("AUC = (pairs in which the case is higher + tied pairs / 2) / (cases × non-cases)")]
     #[search("auc", "roc_auc_score", "roc curve", "auroc", "c statistic", "cutoff", "youden", "delong")]
-    #[related(classify)]
+    #[related(classify, logistic)]
     #[example("roc([72, 65, 58, 61, 49, 55, 60, 52], [1, 1, 1, 0, 0, 0, 1, 0])")]
     #[example("roc([72, 65, 58, 61, 49, 55, 60, 52], [1, 1, 1, 0, 0, 0, 1, 0]).cutoffs")]
     #[advice(score_first)]
     #[noun("ROC analysis")]
     roc {
+        /// From scores.
         fn(
             /// The test's scores.
             score: Scores,
@@ -38,7 +40,34 @@ builtins! {
         ) -> Roc {
             Roc::new(&score, &actual, method, level, rules)?
         }
+
+        /// From the probabilities that a logistic regression gives to its own cases.
+        fn(
+            /// What `logistic` gave.
+            fit: Logistic,
+            /// How the interval is made. `"wald"` is AUC ± z × SE, as in R's pROC. It covers too seldom near 1.
+            method: AreaMethod = "logit",
+            level: Level,
+            rules: AucRules,
+        ) -> Roc {
+            let (score, actual) = fitted_and_actual(&fit);
+            Roc { is_fitted: true, ..Roc::new(&score, &actual, method, level, rules)? }
+        }
     }
+}
+
+fn fitted_and_actual(fit: &Given<Logistic>) -> (Scores, Flags) {
+    let y = &fit.model().y;
+    let whole = if matches!(*fit.label.form, Form::Select { .. }) {
+        format!("({})", fit.label)
+    } else {
+        fit.label.to_string()
+    };
+    let label = Label::new(format!("{whole}.fitted"), Form::Part("the predicted probability".into()));
+    let score = Scores { label, values: Arc::new(fit.chances()), ..y.clone() };
+    let values = Arc::new(y.iter().map(|&outcome| outcome == 1.0).collect());
+    let actual = Flags { label: y.label.clone(), opposite: None, values, cases: y.cases.clone() };
+    (score, actual)
 }
 
 fn score_first(site: &Site, error: Diagnostic) -> Diagnostic {
@@ -68,6 +97,8 @@ pub struct Roc {
     sampling: Sampling,
     rules: &'static Rule,
     se: OnceLock<f64>,
+    /// Whether the score was fitted to these very outcomes.
+    is_fitted: bool,
 }
 
 result! {
@@ -125,6 +156,7 @@ impl Roc {
             sampling,
             rules,
             se: OnceLock::new(),
+            is_fitted: false,
         })
     }
 
@@ -242,6 +274,12 @@ impl Estimator for Roc {
     }
 
     fn cautions(&self, page: &mut Page) {
+        if self.is_fitted {
+            page.note(
+                "The equation was fitted to these same cases, so the area and its interval are higher than new cases are \
+                 likely to give. With few cases for each predictor, they can be much higher.",
+            );
+        }
         page.caution(self.is_backward().then(|| Caution {
             code: "below_chance",
             text: text!(

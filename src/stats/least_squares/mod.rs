@@ -7,12 +7,14 @@ mod errors;
 mod groups;
 mod influence;
 mod prediction;
+mod robust;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use errors::Spreads;
 pub use groups::SeparateLines;
+pub use robust::{Link, Robust, Unsupported};
 
 use super::correlation::unexplained;
 use super::model::Term;
@@ -105,6 +107,20 @@ impl Design {
         }
     }
 
+    pub fn leaving_out(&self, terms: Range<usize>) -> Self {
+        Self { terms: [&self.terms[..terms.start], &self.terms[terms.end..]].concat(), y: self.y.clone() }
+    }
+
+    /// About `size` cases, spread evenly over all of them.
+    pub fn thinned(&self, size: usize) -> Self {
+        let cases = || spread_evenly(self.y.len(), size);
+        let thinned = |term: &Term| Term::Numbers(Arc::new(cases().map(|case| term.value(case)).collect()));
+        Self {
+            terms: self.terms.iter().map(thinned).collect(),
+            y: Arc::new(cases().map(|case| self.y[case]).collect()),
+        }
+    }
+
     pub fn residuals(&self, fit: &Fit) -> Vec<f64> {
         let mut residuals = Vec::with_capacity(fit.n);
         for start in (0..fit.n).step_by(BLOCK) {
@@ -135,6 +151,20 @@ impl Fit {
             vec![0.0, r * spread, unexplained(r).sqrt() * spread],
         ];
         Self::new(n, vec![both.x.mean, both.y.mean], triangle)
+    }
+
+    /// A fit by maximum likelihood, as the weighted least squares of its last step, whose errors have an SD of 1.
+    ///
+    /// `root` has the columns of the upper Cholesky factor of the information. Like the `weights`, they are for a column
+    /// of ones and the terms minus their `means`.
+    pub fn of_likelihood(n: usize, mut means: Vec<f64>, mut root: Matrix, weights: Vec<f64>) -> Self {
+        let mut outcome = vec![0.0; weights.len()];
+        root.iter().zip(&weights).for_each(|(column, weight)| subtract(&mut outcome, -weight, column));
+        outcome.push((n as f64 - weights.len() as f64).sqrt());
+        root.iter_mut().for_each(|column| column.push(0.0));
+        root.push(outcome);
+        means.push(0.0);
+        Self { n, means, triangle: root, weights }
     }
 
     pub fn slopes(&self) -> &[f64] {
@@ -179,10 +209,19 @@ impl Fit {
 
     /// The fitted mean where the terms have these values, and its standard error.
     pub fn at(&self, point: &[f64]) -> (f64, f64) {
+        self.at_with(point, None)
+    }
+
+    pub fn at_with(&self, point: &[f64], robust: Option<&Robust>) -> (f64, f64) {
         let centred = point.iter().zip(&self.means).map(|(value, mean)| value - mean);
-        let (change, se) = self.combination(&[1.0].into_iter().chain(centred).collect::<Vec<_>>());
+        let (change, se) = self.combination(&[1.0].into_iter().chain(centred).collect::<Vec<_>>(), robust);
         let value = self.means[point.len()] + change;
         (if value.abs() <= ROUNDING * change.abs() { 0.0 } else { value }, se)
+    }
+
+    /// How much the fitted mean rises when the terms rise by these `steps`, and the standard error of that.
+    pub fn rise(&self, steps: &[f64], robust: Option<&Robust>) -> (f64, f64) {
+        self.combination(&[&[0.0], steps].concat(), robust)
     }
 
     /// The intercept and its standard error.
@@ -192,18 +231,38 @@ impl Fit {
 
     /// A term's slope and its standard error.
     pub fn slope(&self, term: usize) -> (f64, f64) {
-        self.combination(
-            &(0..self.weights.len()).map(|place| f64::from(place == term + 1)).collect::<Vec<_>>(),
-        )
+        self.slope_with(term, None)
     }
 
-    fn combination(&self, factors: &[f64]) -> (f64, f64) {
-        let row = factors.iter().chain(&[0.0]).map(|&factor| vec![factor]).collect();
-        (dot(factors, &self.weights), self.see() * self.leverages(row).0[0].sqrt())
+    pub fn slope_with(&self, term: usize, robust: Option<&Robust>) -> (f64, f64) {
+        self.combination(&self.picking(term), robust)
     }
 
-    /// The leverage and the residual of each row of a centred block, by forward substitution.
+    /// The factors that pick a term's slope from the weights.
+    fn picking(&self, term: usize) -> Vec<f64> {
+        (0..self.weights.len()).map(|place| f64::from(place == term + 1)).collect()
+    }
+
+    fn combination(&self, factors: &[f64], robust: Option<&Robust>) -> (f64, f64) {
+        let (leverage, rotated) = self.rotated(factors);
+        let se = robust.map_or_else(|| self.see() * leverage.sqrt(), |robust| robust.se(&rotated));
+        (dot(factors, &self.weights), se)
+    }
+
+    /// The leverage of one centred row, and that row as [`Fit::rotate`] leaves it.
+    fn rotated(&self, row: &[f64]) -> (f64, Vec<f64>) {
+        let mut block: Matrix = row.iter().map(|&value| vec![value]).collect();
+        (self.rotate(&mut block)[0], block.concat())
+    }
+
+    /// The leverage and the residual of each row of a centred block.
     fn leverages(&self, mut block: Matrix) -> (Vec<f64>, Vec<f64>) {
+        (self.rotate(&mut block), block.pop().unwrap_or_default())
+    }
+
+    /// Turns centred rows into rows of Q by forward substitution, and gives their leverages. An outcome after the terms
+    /// turns into its residuals.
+    fn rotate(&self, block: &mut Matrix) -> Vec<f64> {
         let mut leverages = vec![0.0; block[0].len()];
         for place in 0..self.weights.len() {
             let (done, later) = block.split_at_mut(place + 1);
@@ -216,8 +275,17 @@ impl Fit {
                 subtract(column, of_triangle[place], &done[place]);
             }
         }
-        (leverages, block.pop().unwrap_or_default())
+        leverages
     }
+}
+
+/// One place from each of about `size` stretches of `0..n`. Its offset varies, or rows that repeat a pattern would give
+/// only one kind of case.
+fn spread_evenly(n: usize, size: usize) -> impl Iterator<Item = usize> {
+    const GOLDEN: f64 = 0.618_033_988_749_895;
+    let stride = (n / size).max(1);
+    (0..n / stride)
+        .map(move |place| place * stride + ((place as f64 * GOLDEN).fract() * stride as f64) as usize)
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {

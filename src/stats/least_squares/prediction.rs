@@ -1,12 +1,18 @@
 //! A fit applied to new cases, whose values are given as terms of `n` rows.
 
+use std::ops::Range;
+
 use super::{BLOCK, Fit, Term, subtract};
 
 impl Fit {
     pub fn predicted(&self, terms: &[Term], n: usize) -> Vec<f64> {
-        let mut values = vec![self.weights[0]; n];
+        self.predicted_in(terms, 0..n)
+    }
+
+    pub fn predicted_in(&self, terms: &[Term], rows: Range<usize>) -> Vec<f64> {
+        let mut values = vec![self.weights[0]; rows.len()];
         for (place, term) in terms.iter().enumerate() {
-            subtract(&mut values, -self.slopes()[place], &term.centred(0..n, self.means[place]));
+            subtract(&mut values, -self.slopes()[place], &term.centred(rows.clone(), self.means[place]));
         }
         values.iter_mut().for_each(|value| *value += self.means[terms.len()]);
         values

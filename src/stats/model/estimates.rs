@@ -1,6 +1,9 @@
 //! A model's parameters by name, with their sampling covariances.
 
-use super::algebra::Matrix;
+use super::algebra::{Matrix, Vector, times};
+
+/// A function is fixed by the others if they leave less than this share of its standard error.
+const DEPENDENT: f64 = 1e-7;
 
 pub struct Estimates<Name> {
     names: Vec<Name>,
@@ -13,6 +16,21 @@ impl<Name: PartialEq> Estimates<Name> {
     pub fn new(names: Vec<Name>, information: Matrix) -> Self {
         let unsettled = || Matrix::from_element(names.len(), names.len(), f64::NAN);
         Self { covariances: information.cholesky().map_or_else(unsettled, |factor| factor.inverse()), names }
+    }
+
+    pub fn with_covariances(names: Vec<Name>, covariances: Matrix) -> Self {
+        Self { names, covariances }
+    }
+
+    /// Wald's chi-square for the test that several functions of the parameters are all 0. Each has its value, and a
+    /// column of `derivatives`. It is NaN if some combination of them has no error.
+    pub fn wald(&self, values: &Vector, derivatives: &Matrix) -> f64 {
+        let covariances = derivatives.tr_mul(&times(&self.covariances, derivatives));
+        let errors = covariances.diagonal().map(f64::sqrt);
+        let factor = covariances.cholesky().filter(|factor| {
+            errors.iter().enumerate().all(|(place, se)| factor.l_dirty()[(place, place)] > DEPENDENT * se)
+        });
+        factor.map_or(f64::NAN, |factor| factor.solve(values).dot(values))
     }
 
     pub fn se(&self, name: Name) -> f64 {

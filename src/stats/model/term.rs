@@ -14,6 +14,8 @@ pub enum Term {
         categories: Arc<Vec<u32>>,
         values: Arc<[f64]>,
     },
+    /// One part of an interaction.
+    Product(Arc<[Term; 2]>),
 }
 
 impl Term {
@@ -25,10 +27,23 @@ impl Term {
         }
     }
 
+    pub fn times(&self, other: &Self) -> Self {
+        Self::Product(Arc::new([self.clone(), other.clone()]))
+    }
+
+    fn cases(&self) -> usize {
+        match self {
+            Self::Numbers(values) => values.len(),
+            Self::Contrast { categories, .. } => categories.len(),
+            Self::Product(factors) => factors[0].cases(),
+        }
+    }
+
     pub fn value(&self, case: usize) -> f64 {
         match self {
             Self::Numbers(values) => values[case],
             Self::Contrast { categories, values } => values[categories[case] as usize],
+            Self::Product(factors) => factors[0].value(case) * factors[1].value(case),
         }
     }
 
@@ -38,15 +53,26 @@ impl Term {
             Self::Contrast { categories, values } => {
                 categories.iter().map(|&own| values[own as usize]).sum::<f64>() / categories.len() as f64
             }
+            Self::Product(_) => mean(&self.centred(0..self.cases(), 0.0)),
         }
     }
 
     pub fn centred(&self, rows: Range<usize>, mean: f64) -> Vec<f64> {
+        let mut centred = vec![0.0; rows.len()];
+        self.fill(rows, mean, &mut centred);
+        centred
+    }
+
+    /// As [`Term::centred`], into the start of `column`. It is inlined to share its caller's vector instructions.
+    #[inline(always)]
+    pub fn fill(&self, rows: Range<usize>, mean: f64, column: &mut [f64]) {
+        let column = column.iter_mut();
         match self {
-            Self::Numbers(values) => values[rows].iter().map(|value| value - mean).collect(),
+            Self::Numbers(values) => column.zip(&values[rows]).for_each(|(to, value)| *to = value - mean),
             Self::Contrast { categories, values } => {
-                categories[rows].iter().map(|&own| values[own as usize] - mean).collect()
+                column.zip(&categories[rows]).for_each(|(to, &own)| *to = values[own as usize] - mean);
             }
+            Self::Product(_) => column.zip(rows).for_each(|(to, case)| *to = self.value(case) - mean),
         }
     }
 
@@ -56,6 +82,7 @@ impl Term {
             Self::Contrast { categories, values } => {
                 Self::Contrast { categories: Arc::new(without(categories, case)), values: values.clone() }
             }
+            Self::Product(factors) => factors[0].without(case).times(&factors[1].without(case)),
         }
     }
 }
