@@ -95,3 +95,34 @@ fn indirect(mut sums: Vec<f64>, width: usize) -> Option<Indirect> {
     let sd = |of: usize| ((whole[place(of, of)] - whole[place(of, 0)].powi(2) / n) / (n - 1.0)).sqrt();
     Some(Indirect { value: slope(mediator, x) * slope(y, mediator), sd_x: sd(x), sd_y: sd(y) })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::stats::moments::{Divisor, Moments};
+    use crate::stats::stopping::go_on;
+    use crate::stats::testing::{assert_same_on_any_threads, normal_noise};
+
+    #[test]
+    fn sets_of_sorted_cases_vary_as_cases_do() {
+        let n = 2 * MOST_CASES;
+        let mut x = normal_noise(1, n);
+        x.sort_by(f64::total_cmp);
+        let plus_noise = |from: &[f64], seed| {
+            Vec::from_iter(from.iter().zip(normal_noise(seed, n)).map(|(x, e)| 0.5 * x + e))
+        };
+        let mediator = plus_noise(&x, 2);
+        let y = Arc::new(plus_noise(&mediator, 3));
+        let design = Design { terms: [x, mediator].map(|values| Term::Numbers(Arc::new(values))).into(), y };
+        let effects = |times| {
+            let drawn = resampled(&design, &[0.0; 3], times, Random::seeded(&[]), &go_on).unwrap();
+            Vec::from_iter(drawn.iter().map(|effect| effect.value))
+        };
+        // By the delta method, the variance is a²·var(b) + b²·var(a), and here both of those variances are 1 / n.
+        let ratio = Moments::of(&effects(500)).sd(Divisor::NMinusOne) / (0.5 / n as f64).sqrt();
+        assert!((0.9..1.1).contains(&ratio), "{ratio}");
+        assert_same_on_any_threads(|| effects(20));
+    }
+}

@@ -37,6 +37,11 @@ WORKLOADS = {
     "polychoric": Workload("load survey.csv; polychoric(q1..q25).q1[2]", tolerance=1e-6, peers=("R",)),
     "spearman": Workload("load register.csv; spearman(math, english)"),
     "roc": Workload("load register.csv; roc(test, actual)"),
+    "logistic": Workload(
+        'load register.csv; logistic(actual == "yes", on=[math, english, science, history]).coefficients.estimate[2]',
+        tolerance=1e-7,
+        peers=("Python", "R"),
+    ),
     # The peer sums in single precision.
     "items": Workload("load exam.csv; alpha(q1..q60)", tolerance=1e-5),
     "bootstrap": Workload("load survey.csv; se bootstrap(alpha(q1..q25), times=10000)", tolerance=0.05),

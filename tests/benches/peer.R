@@ -13,6 +13,10 @@ workloads <- list(
   graded_mirt = function() by_mirt("survey.csv", "graded"),
   class = function() with(read.csv("class.csv"), cor.test(math, english)$estimate),
   polychoric = function() lavaan::lavCor(read.csv("survey.csv"), ordered = TRUE)[1, 2],
+  logistic = function() {
+    rows <- na.omit(read("register.csv", select = c("math", "english", "science", "history", "actual")))
+    glm.fit(cbind(1, as.matrix(rows[, 1:4])), rows$actual == "yes", family = binomial())$coefficients[2]
+  },
   correlate = function() {
     with(read("register.csv", select = c("math", "english")), cor(math, english, use = "complete.obs"))
   }

@@ -40,7 +40,9 @@ pub fn collinear(model: &Model, fit: &Fit, link: Link, digits: Digits) -> Option
     }
     let measured = (0..model.names.len())
         .filter(|&term| model.names[term].contrast.is_none() && !interacts(&model.names, term));
-    let (term, vif) = measured.map(|term| (term, fit.vif(term))).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    // Two predictors have the same VIF, and rounding shouldn't choose between them.
+    let by_size = |a: &(usize, f64), b: &(usize, f64)| (a.1 as f32).total_cmp(&(b.1 as f32));
+    let (term, vif) = measured.map(|term| (term, fit.vif(term))).max_by(by_size)?;
     if vif < HIGH_VIF {
         return None;
     }

@@ -75,7 +75,7 @@ impl Regression {
 
     pub fn cooks(&self) -> Result<Column, Fault> {
         let Model { y, design, .. } = self.model()?;
-        self.of_errors("Cook's distance of a case", 1.0 / self.fit.see())?;
+        self.of_errors("influence of each case", 1.0 / self.fit.see())?;
         Ok(y.cases.spread(design.cooks(&self.fit, self.link)))
     }
 

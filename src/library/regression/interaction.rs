@@ -40,10 +40,10 @@ builtins! {
             /// The moderator: the predictor that the slope may depend on.
             b: Column,
         ) -> WithReading<Table> as parts_type {
-            let names = part_names(&a.label, &b.label);
+            let (names, rows) = (part_names(&a.label, &b.label), a.rows().clone());
             let columns = names.into_iter().zip([a.value, b.value]).map(|(name, column)| NamedColumn { name: name.into(), column, notation: Notation::Plain });
             let [a, b] = [a.label, b.label];
-            with_reading(Table::new(columns.collect()), move |page: &mut Page| {
+            with_reading(Table::on(rows, columns.collect()), move |page: &mut Page| {
                 page.figures([format!("interaction of {a} and {b}")]);
                 page.say(text!(
                     "An interaction is tested in a regression, together with its two predictors.⟦ Give `regress` or \

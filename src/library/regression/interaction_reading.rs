@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::line_plots::PIECES;
 use super::predictors::TermName;
 use super::regress::Regression;
-use super::simple_slopes::Moderation;
+use super::simple_slopes::{Moderation, Setting};
 use crate::library::apa::MOST_LISTED;
 use crate::library::plots::intervals::{Ranged, marks};
 use crate::library::plots::layout::{MOST_SERIES, slot};
@@ -99,12 +99,14 @@ impl Regression {
     fn slopes_table(&self, moderation: &Moderation, digits: Digits) -> Grid {
         let (x, w) = (&self.names[moderation.focal.start], &self.names[moderation.moderator.start].predictor);
         let what = if x.contrast.is_some() { "simple effect" } else { "simple slope" };
-        let mut grid =
-            Grid::labelled([what.into(), clipped(w, 20)].into_iter().chain(self.weight_headers())).left(1);
+        // An odds ratio says as much as the weight and its error, for which there is no room.
+        let skipped = if self.link == Link::Logit { 2 } else { 0 };
+        let headers = self.weight_headers().into_iter().skip(skipped);
+        let mut grid = Grid::labelled([what.into(), clipped(w, 20)].into_iter().chain(headers)).left(1);
         for (place, (slope, setting)) in moderation.each_slope().enumerate() {
             let term = moderation.focal.start + place / moderation.settings.len();
             let names = [self.row_name(Some(term)), clipped(&setting.to_string(), 24)];
-            grid.row(names.into_iter().chain(slope.cells(digits)));
+            grid.row(names.into_iter().chain(slope.cells(digits).into_iter().skip(skipped)));
         }
         grid
     }
@@ -173,8 +175,12 @@ impl Regression {
     pub fn interaction_panels(&self) -> Option<(Vec<Panel>, Prose)> {
         let mut moderations = self.moderations(Digits::default());
         moderations.retain(|moderation| !moderation.slopes.is_empty());
-        let panels =
-            Vec::from_iter(moderations.iter().take(MOST_PANELS).filter_map(|it| self.interaction_panel(it)));
+        let panels = Vec::from_iter(
+            moderations
+                .iter()
+                .take(MOST_PANELS)
+                .filter_map(|it| self.interaction_panel(it, moderations.len() == 1)),
+        );
         let lines = match &moderations[..] {
             [] => return None,
             [only] => text!(
@@ -206,7 +212,11 @@ impl Regression {
         Some((panels, caption(sentences)))
     }
 
-    fn interaction_panel(&self, Moderation { focal, moderator, settings, .. }: &Moderation) -> Option<Panel> {
+    fn interaction_panel(
+        &self,
+        Moderation { focal, moderator, settings, .. }: &Moderation,
+        is_alone: bool,
+    ) -> Option<Panel> {
         let (model, series) = (self.model().ok()?, settings.len().min(MOST_SERIES));
         let [x, w] = [focal, moderator].map(|terms| self.names[terms.start].predictor.to_string());
         let groups = model.groups_of(focal.clone()).map(|_| model.settings(focal.clone(), Digits::default()));
@@ -214,7 +224,14 @@ impl Regression {
             Some(groups) => Axis::categories(x, groups.iter().map(|group| group.name.clone()).collect()),
             None => Axis::numbers(x),
         };
-        let mut panel = Panel::new(across, self.predicted_axis()).with_series_of(w);
+        // Without the outcome's own spread for a scale, a slight interaction would look like a strong one.
+        let outcome = self.fit.moments(self.names.len());
+        let usual = [-1.0, 1.0].map(|sds| outcome.mean + sds * outcome.sd(Divisor::NMinusOne));
+        let up = self.predicted_axis().including(usual.into_iter().filter(|_| self.link == Link::Identity));
+        // Panels share one legend, whose title can name only one moderator.
+        let mut panel = Panel { series_of: is_alone.then(|| w.clone()), ..Panel::new(across, up) };
+        let named =
+            |setting: &Setting| if is_alone { setting.to_string() } else { format!("{w}: {setting}") };
         let codes = model.groups_of(moderator.clone()).map(|(codes, _)| codes);
         for (place, setting) in settings.iter().take(series).enumerate() {
             let at = |own: &[f64]| self.ranged_at(&self.point(&[(focal, own), (moderator, &setting.values)]));
@@ -242,7 +259,7 @@ impl Regression {
                 _ => vec![],
             };
             for mark in drawn {
-                panel = panel.with_named(setting.to_string(), mark, Ink::Series(place));
+                panel = panel.with_named(named(setting), mark, Ink::Series(place));
             }
         }
         Some(panel)

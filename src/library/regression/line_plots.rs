@@ -109,7 +109,7 @@ impl Pictured for Regression {
             }
         };
         Ok(Plot {
-            title: format!("Regression of {} on {}", self.outcome, some_of(self.predictor_names().iter(), 3)),
+            title: format!("Regression of {} on {}", self.outcome, some_of(self.variable_names().iter(), 3)),
             caption: caption(texts![reading, resting_on(&self.sampling)]),
             panels,
             ..Plot::default()

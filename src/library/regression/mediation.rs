@@ -23,7 +23,7 @@ builtins! {
     /// something else affects both the mediator and the outcome.
     #[formula("indirect = a × b")]
     #[formula("total = direct + indirect")]
-    #[search("mediate", "mediator", "mediates", "indirect effect", "mediation analysis", "sobel", "process", "baron and kenny")]
+    #[search("mediate", "mediator", "mediates", "indirect effect", "mediation analysis", "process", "baron and kenny")]
     #[related(regress, interaction, partial_r, bootstrap)]
     #[example(
         "let stress = normal(100)",

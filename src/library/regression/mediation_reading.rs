@@ -120,8 +120,9 @@ impl Report for Mediation {
                 text!("With {given} held constant, {} (the total effect).", total.meaning(digits))
             }
         });
+        let kind = if self.has_two_groups { "difference" } else { "slope" };
         page.say(text!(
-            "With {m} held constant{}, the slope is {} (the direct effect). The difference between the two slopes, {}, is \
+            "With {m} held constant{}, the {kind} is {} (the direct effect). The total minus the direct effect, {}, is \
              the indirect effect: the part that goes along with differences in {m}.",
             if self.covariates().is_empty() { "" } else { " too" },
             Shown::of(&direct, digits).value,

@@ -85,8 +85,8 @@ impl People {
 }
 
 /// One of an equation's own cautions, worded so that its rows aren't taken for those that are predicted.
-pub fn inherited(Caution { code, text }: Caution) -> Caution {
-    Caution { code, text: text!("This concerns the data behind the equation. {text}") }
+pub fn inherited(caution: Caution) -> Caution {
+    Caution { text: text!("This concerns the data behind the equation. {}", caution.text), ..caution }
 }
 
 impl Prediction {

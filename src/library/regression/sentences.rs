@@ -72,9 +72,11 @@ impl Regression {
         }
     }
 
-    /// The `figures` of each term outside the interactions, unless they are so many that they need a table.
+    /// The `figures` of each term, unless they are so many that they need a table. Simple slopes stand in for the weight of
+    /// a predictor that interacts.
     pub fn weights_sentence(&self, figures: &dyn Fn(usize) -> Prose) -> Prose {
-        let terms = Vec::from_iter((0..self.names.len()).filter(|&term| !interacts(&self.names, term)));
+        let is_listed = |&term: &usize| self.names[term].factors.is_some() || !interacts(&self.names, term);
+        let terms = Vec::from_iter((0..self.names.len()).filter(is_listed));
         if !(1..=MOST_LISTED).contains(&terms.len()) {
             return Prose::default();
         }

@@ -71,9 +71,9 @@ impl Regression {
         })
     }
 
-    /// A small change would otherwise show as .00.
-    fn change_format(&self, digits: Digits) -> Format {
-        digits.format(Notation::Coefficient, self.r2_change().clamp(0.001, 0.01))
+    /// It has three decimals, since a change is often small.
+    fn change_format(digits: Digits) -> Format {
+        digits.format(Notation::Coefficient, 0.001)
     }
 
     pub fn steps_table(&self, digits: Digits) -> Grid {
@@ -90,7 +90,7 @@ impl Regression {
             grid.row(
                 [name]
                     .into_iter()
-                    .chain([r2, change].map(|x| self.change_format(digits).show(x)))
+                    .chain([r2, change].map(|x| Self::change_format(digits).show(x)))
                     .chain(test),
             );
         }
@@ -99,7 +99,7 @@ impl Regression {
 
     pub fn read_step(&self, page: &mut Page) {
         let Ok(added) = self.added() else { return };
-        let (format, p) = (self.change_format(page.digits), self.test_of(added).p());
+        let (format, p) = (Self::change_format(page.digits), self.test_of(added).p());
         let change = match [self.first_r2(), self.fit.r2()].map(|r2| format.show(r2)) {
             [from, to] if from == to => format!("leaves R² at {to}"),
             [from, to] => format!("raises R² from {from} to {to}"),
@@ -122,7 +122,7 @@ impl Regression {
             true => "significantly increased",
             false => "did not significantly increase",
         };
-        let change = text!("Δ⟨R⟩² = {}", self.change_format(digits).show(self.r2_change()));
+        let change = text!("Δ⟨R⟩² = {}", Self::change_format(digits).show(self.r2_change()));
         let claim = format!("{} {verb} the variance accounted for", self.adding_in_words());
         apa::sentence(claim, [change].into_iter().chain(apa::f_test(&test, digits)))
     }

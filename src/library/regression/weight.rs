@@ -54,6 +54,7 @@ impl Weight {
     /// Each has enough digits to show its own size and its distance from the others.
     pub fn shown_odds_ratio(&self, digits: Digits) -> [String; 3] {
         self.odds_ratio().map(|ratio| match ratio {
+            100.0..1e6 if digits.0.is_none() && self.se > 0.01 => count(ratio.round() as usize),
             1e-6..1e6 => digits.format(Notation::Plain, (ratio * self.se).min(ratio / 2.0)).show(ratio),
             ..1.0 => "< 0.000001".into(),
             _ => "> 1,000,000".into(),

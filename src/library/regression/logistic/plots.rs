@@ -85,7 +85,7 @@ impl Pictured for Logistic {
             [x] if model.names.len() == 1 => self.curve(x),
             _ => self.calibration(),
         });
-        let predictors = some_of(regression.predictor_names().iter(), 3);
+        let predictors = some_of(regression.variable_names().iter(), 3);
         Ok(Plot {
             title: format!("Logistic regression of {} on {predictors}", regression.outcome),
             caption: caption([reading, cases_shown(&model.y.cases)]),

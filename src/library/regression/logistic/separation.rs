@@ -53,7 +53,12 @@ fn by_itself(model: &Model, terms: Range<usize>) -> Option<(Unfitted, Finding)> 
                 (format!("{seen}, and no group has both outcomes."), leave_out(x)),
             ),
             false => {
-                let help = format!("Combine that group with another, or leave `{x}` out of the predictors.");
+                let help = match names.len() {
+                    2 => {
+                        format!("Report the counts in the two groups, and leave `{x}` out of the predictors.")
+                    }
+                    _ => format!("Combine that group with another, or leave `{x}` out of the predictors."),
+                };
                 (Unfitted::QuasiSeparation, (format!("{seen}."), help))
             }
         });
