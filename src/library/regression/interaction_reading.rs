@@ -201,11 +201,10 @@ impl Regression {
             panels.iter().flat_map(|it| &it.layers).any(|it| matches!(it.mark, Mark::Segments(_)));
         let is_cut =
             moderations.len() > MOST_PANELS || moderations.iter().any(|it| it.settings.len() > MOST_SERIES);
+        let bars = format!("The bars are {} confidence intervals.", level_percent(self.sampling.level));
         let sentences = texts![
             text!("{lines}{others}."),
-            has_groups
-                .then(|| format!("The bars are {} confidence intervals.", level_percent(self.sampling.level)))
-                .unwrap_or_default(),
+            if has_groups { bars } else { String::new() },
             meaning,
             if is_cut { "There are too many lines to draw them all." } else { "" },
         ];

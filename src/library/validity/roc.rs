@@ -2,7 +2,7 @@
 
 use super::decisions_cautions::CLEARLY_BACKWARD;
 use crate::library::prelude::*;
-use crate::library::regression::logistic::Logistic;
+use crate::library::regression::logistic::{Logistic, fitted_and_actual};
 use crate::stats::classification::{Confusion, Rate};
 use crate::stats::proportion::logit_interval;
 use crate::stats::roc::{Curve, Cutoff, Pairs, wald_interval};
@@ -54,20 +54,6 @@ builtins! {
             Roc { is_fitted: true, ..Roc::new(&score, &actual, method, level, rules)? }
         }
     }
-}
-
-fn fitted_and_actual(fit: &Given<Logistic>) -> (Scores, Flags) {
-    let y = &fit.model().y;
-    let whole = if matches!(*fit.label.form, Form::Select { .. }) {
-        format!("({})", fit.label)
-    } else {
-        fit.label.to_string()
-    };
-    let label = Label::new(format!("{whole}.fitted"), Form::Part("the predicted probability".into()));
-    let score = Scores { label, values: Arc::new(fit.chances()), ..y.clone() };
-    let values = Arc::new(y.iter().map(|&outcome| outcome == 1.0).collect());
-    let actual = Flags { label: y.label.clone(), opposite: None, values, cases: y.cases.clone() };
-    (score, actual)
 }
 
 fn score_first(site: &Site, error: Diagnostic) -> Diagnostic {

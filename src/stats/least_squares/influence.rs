@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{BLOCK, Design, Fit};
+use super::{BLOCK, Design, Fit, Term};
 use crate::stats::distribution::{Distribution, FisherF};
 use crate::stats::one_way::FTest;
 use crate::stats::scatter::{CLEAR_OUTLIER, FEWEST_TO_INSPECT, MATERIAL_CHANGE};
@@ -20,9 +20,8 @@ impl Design {
         let Standing { case, leverage, share } = self.foremost(fit, |it| it.leverage.max(it.share))?;
         let (n, room) = (fit.n as f64, (1.0 - leverage).max(0.0));
         let off_the_line = FisherF { df1: 1.0, df2: df2 - 1.0 }.upper(share * (df2 - 1.0) / (1.0 - share));
-        let far_along = FisherF { df1, df2 }.upper((leverage - 1.0 / n) / df1 / (room / df2));
         if leverage.max(share) < MATERIAL_CHANGE / 2.0
-            || off_the_line.min(far_along) * n > CLEAR_OUTLIER / 2.0
+            || off_the_line.min(self.far_along(fit, case, leverage)) * n > CLEAR_OUTLIER / 2.0
         {
             return None;
         }
@@ -32,6 +31,25 @@ impl Design {
             cooks_distance >= 1.0 || (rest.r2().sqrt() - fit.r2().sqrt()).abs() >= MATERIAL_CHANGE
         };
         rest.as_ref().is_none_or(changes).then_some((case, rest))
+    }
+
+    fn has_products(&self) -> bool {
+        self.terms.iter().any(|term| matches!(term, Term::Product(_)))
+    }
+
+    /// How often normal predictors would give a case this much leverage. The products of such predictors have long
+    /// tails, so they are left out.
+    fn far_along(&self, fit: &Fit, case: usize, leverage: f64) -> f64 {
+        if self.has_products() {
+            let mut plain = self.clone();
+            plain.terms.retain(|term| !matches!(term, Term::Product(_)));
+            let own = |fit: Fit| {
+                plain.far_along(&fit, case, fit.leverages(plain.block(case..case + 1, &fit.means)).0[0])
+            };
+            return plain.fit().map_or(f64::NAN, own);
+        }
+        let FTest { df1, df2, .. } = fit.test();
+        FisherF { df1, df2 }.upper((leverage - 1.0 / fit.n as f64) / df1 / ((1.0 - leverage).max(0.0) / df2))
     }
 
     /// Two cases that together move a slope far, though neither need stand out alone, with the fit to the rest and the
@@ -46,9 +64,11 @@ impl Design {
         let second = others.foremost(&others.fit().ok()?, Standing::pull)?.case;
         let rest = others.without(second).fit().ok()?;
         let shift = |term: usize| (fit.slopes()[term] - rest.slopes()[term]).abs();
+        // The slope of a product always rests on the few cases that are far out in both of its factors.
+        let errors = if self.has_products() { 2.0 * MATERIAL_SHIFT } else { MATERIAL_SHIFT };
         let is_material = |&term: &usize| {
             let (slope, se) = fit.slope(term);
-            shift(term) >= (MATERIAL_SHIFT * se).max(MATERIAL_SHARE * slope.abs())
+            shift(term) >= (errors * se).max(MATERIAL_SHARE * slope.abs())
         };
         let in_errors = |term: usize| shift(term) / fit.slope(term).1;
         let term = (0..self.terms.len())

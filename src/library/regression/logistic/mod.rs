@@ -8,7 +8,7 @@ mod separation;
 
 use std::ops::Range;
 
-pub use prediction::PredictedProbability;
+pub use prediction::{PredictedProbability, fitted_and_actual};
 
 use super::predictors::{Model, Predictors};
 use super::regress::{Regression, advice, centre_type};

@@ -8,6 +8,7 @@ use crate::library::regression::people::{Offered, People};
 use crate::library::regression::predict::PerPerson;
 use crate::library::regression::predict_reading::inherited;
 use crate::stats::logistic::chance;
+use crate::text::Form;
 
 pub struct PredictedProbability {
     logistic: Given<Logistic>,
@@ -69,6 +70,21 @@ impl PredictedProbability {
     fn shown(&self, case: usize, digits: Digits) -> [String; 3] {
         self.figures(case).map(|share| percent(share, digits))
     }
+}
+
+/// The probabilities that a fit gives to its own cases, as a score, and their outcomes.
+pub fn fitted_and_actual(fit: &Given<Logistic>) -> (Scores, Flags) {
+    let y = &fit.model().y;
+    let whole = if matches!(*fit.label.form, Form::Select { .. }) {
+        format!("({})", fit.label)
+    } else {
+        fit.label.to_string()
+    };
+    let label = Label::new(format!("{whole}.fitted"), Form::Part("the predicted probability".into()));
+    let score = Scores { label, values: Arc::new(fit.chances()), ..y.clone() };
+    let values = Arc::new(y.iter().map(|&outcome| outcome == 1.0).collect());
+    let actual = Flags { label: y.label.clone(), opposite: None, values, cases: y.cases.clone() };
+    (score, actual)
 }
 
 /// No finite log odds make an outcome certain, though the probability may round to 0 or 1.
