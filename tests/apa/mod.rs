@@ -5,6 +5,7 @@ mod factors;
 mod latent;
 mod measurement;
 mod models;
+mod regression;
 
 use truescore::Engine;
 use truescore::text::Span;
