@@ -3,7 +3,7 @@
 //! Minus signs, quotes and the spelling of counts are left to [`crate::present::typography`].
 
 use super::wording::{Shown, degrees};
-use crate::data::{Cases, Notation, Rows};
+use crate::data::{Cases, Rows};
 use crate::present::Digits;
 use crate::stats::one_way::FTest;
 use crate::syntax::is_plain_name;
@@ -52,7 +52,7 @@ pub fn p(digits: Digits, p: f64) -> Prose {
 
 /// As [`p`], for a test that a sentence judges at the confidence `level`, which is named unless it is the usual one.
 pub fn p_at(digits: Digits, value: f64, level: f64) -> Prose {
-    let alpha = Digits::default().format(Notation::Coefficient, (1.0 - level) / 5.0).show(1.0 - level);
+    let alpha = super::significance::alpha(level);
     if level == 0.95 || value.is_nan() {
         p(digits, value)
     } else {

@@ -8,6 +8,7 @@ mod measurement;
 mod models;
 mod planning;
 mod ranks;
+mod regression;
 
 use truescore::Engine;
 use truescore::text::Span;

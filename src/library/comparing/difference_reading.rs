@@ -145,7 +145,13 @@ impl Difference {
             (Samples::Groups(data), _) => data.long_tail(digits),
             (Samples::Sample(x), Comparison::WithValue { sample, .. })
             | (Samples::Pairs { differences: x, .. }, Comparison::Paired { differences: sample, .. }) => {
-                long_tail(x, &[*sample], |case| (x, case, 0), name, &format!("`median({})`", x.label), digits)
+                let other = match &self.source {
+                    Samples::Pairs { scores: [a, b], .. } => {
+                        format!("`wilcoxon({}, {}){}`", a.label, b.label, same_rows(a))
+                    }
+                    _ => format!("`median({})`", x.label),
+                };
+                long_tail(x, &[*sample], |case| (x, case, 0), name, &other, digits)
             }
             (Samples::Columns(scores), Comparison::Separate { samples, .. }) => {
                 let deviations = [0, 1]

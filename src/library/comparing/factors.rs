@@ -34,7 +34,7 @@ impl Factor {
         Self { label: name.into(), title: name.into(), levels, has_words, has_columns: false }
     }
 
-    fn of_columns(name: &str, columns: &[&str]) -> Self {
+    pub fn of_columns(name: &str, columns: &[&str]) -> Self {
         Self { has_columns: true, ..Self::repeated(name, columns.iter().map(|&name| name.into()).collect()) }
     }
 

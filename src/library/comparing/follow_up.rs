@@ -6,6 +6,7 @@ use super::factorial::Factorial;
 use super::factors::{Factor, check_size};
 use super::layout::Layout;
 use crate::diagnostic::nearest;
+use crate::library::nonparametric::{friedman::Friedman, kruskal::Kruskal, ranked::MeanRanks};
 use crate::library::prelude::*;
 use crate::value::Declaration;
 use crate::value::show::spelled;
@@ -39,17 +40,29 @@ impl Param for Analysis {
     }
 }
 
+/// What an analysis compares.
+pub enum Summary {
+    Means(Box<Layout>),
+    Ranks(Box<MeanRanks>),
+}
+
 impl Given<Analysis> {
-    /// Its means, unless it compares ranks.
-    pub fn layout(&self) -> Result<Option<Layout>, Fault> {
+    pub fn compared(&self) -> Result<Summary, Fault> {
         let only = |group: &Grouping| {
             let factors = vec![Factor::of(group)];
             check_size(&factors).map(|()| factors)
         };
-        Ok(match (self.as_a::<Anova>(), self.as_a::<Ancova>()) {
-            (Some(anova), _) => Some(anova.data.layout(only(&anova.data.group)?)),
-            (_, Some(ancova)) => Some(ancova.layout(only(&ancova.data.group)?)),
-            _ => self.as_a::<Factorial>().map(|factorial| factorial.layout.clone()),
+        Ok(match () {
+            _ if let Some(it) = self.as_a::<Anova>() => {
+                Summary::Means(it.data.layout(only(&it.data.group)?).into())
+            }
+            _ if let Some(it) = self.as_a::<Ancova>() => {
+                Summary::Means(it.layout(only(&it.data.group)?).into())
+            }
+            _ if let Some(it) = self.as_a::<Factorial>() => Summary::Means(it.layout.clone().into()),
+            _ if let Some(it) = self.as_a::<Kruskal>() => Summary::Ranks(it.mean_ranks().into()),
+            _ if let Some(it) = self.as_a::<Friedman>() => Summary::Ranks(it.mean_ranks().into()),
+            _ => unreachable!("only those results are declared as analyses"),
         })
     }
 }

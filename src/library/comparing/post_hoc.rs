@@ -3,10 +3,11 @@
 use rayon::prelude::*;
 
 use super::factors::cell_case;
-use super::follow_up::{Analysis, Chosen, name_the_analysis};
+use super::follow_up::{Analysis, Chosen, Summary, name_the_analysis};
 use super::layout::Layout;
 use crate::diagnostic::limits::COMPARED_PAIRS;
 use crate::library::cautions::Whole;
+use crate::library::nonparametric::ranked::MeanRanks;
 use crate::library::prelude::*;
 use crate::stats::distribution::{FisherF, LargestT, StudentT};
 use crate::stats::factorial::{Combined, Part};
@@ -59,9 +60,9 @@ builtins! {
             level: Level,
         ) -> PostHoc as post_hoc_type {
             let request = Request { of, at, method, control, level };
-            match fit.layout()? {
-                Some(layout) => PostHoc::of_means(layout, fit.whole(), &request)?,
-                None => PostHoc::of_ranks(&fit, &request)?,
+            match fit.compared()? {
+                Summary::Means(layout) => PostHoc::of_means(*layout, fit.whole(), &request)?,
+                Summary::Ranks(ranks) => PostHoc::of_ranks(*ranks, fit.whole(), &request)?,
             }
         }
     }
@@ -140,12 +141,7 @@ pub struct Pair {
 
 pub enum Compared {
     Means(Box<Layout>, Chosen),
-    /// With the name of the pairs' test, and the p-value of the test of all levels.
-    Ranks {
-        outcome: Label,
-        test: &'static str,
-        p: f64,
-    },
+    Ranks(Box<MeanRanks>),
 }
 
 pub struct PostHoc {
@@ -316,12 +312,53 @@ impl PostHoc {
         })
     }
 
-    fn of_ranks(_fit: &Given<Analysis>, _request: &Request) -> Result<Self, Fault> {
-        Err(Fault::undefined("RANKS"))
+    fn of_ranks(ranks: MeanRanks, analysis: Whole, request: &Request) -> Result<Self, Fault> {
+        let MeanRanks { factor, levels, .. } = &ranks;
+        Chosen::new(&[&factor.label], request.of.as_ref(), request.at.as_ref())?;
+        let method = request.method.unwrap_or(Method::Holm);
+        if !matches!(method, Method::Holm | Method::Bonferroni | Method::Uncorrected) {
+            return Err(Fault::undefined("That method compares means, but this analysis compares ranks.")
+                .help(
+                    "Its pairs take `\"holm\"`, `\"bonferroni\"` or `\"none\"`. `control=` works with each.",
+                ));
+        }
+        let places = request.pairs(&factor.levels, 1)?;
+        let test = |&[a, b]: &[usize; 2]| Combined {
+            value: levels[a].0 - levels[b].0,
+            se: (levels[a].1 + levels[b].1).sqrt(),
+            df: f64::INFINITY,
+        };
+        let tests = Vec::from_iter(places.iter().map(test));
+        let pair = |((both, test), [p, _]): ((&[usize; 2], &Combined), [f64; 2])| Pair {
+            at: String::new(),
+            case: String::new(),
+            names: both.map(|level| factor.levels[level].clone()),
+            tags: both.map(|level| factor.tag(level)),
+            means: both.map(|level| levels[level].0),
+            test: *test,
+            p,
+            margin: f64::NAN,
+            d: f64::NAN,
+        };
+        let corrected = method.corrected(&tests, levels.len(), &|_, _| 0.0, request.level);
+        let (pairs, sampling) = (
+            places.iter().zip(&tests).zip(corrected).map(pair).collect(),
+            Sampling::of(&ranks.cases, request.level),
+        );
+        let (family, is_default) = (places.len(), request.method.is_none());
+        Ok(Self {
+            pairs,
+            family,
+            method,
+            is_default,
+            compared: Compared::Ranks(ranks.into()),
+            analysis,
+            sampling,
+        })
     }
 
     pub fn is_of_ranks(&self) -> bool {
-        matches!(self.compared, Compared::Ranks { .. })
+        matches!(self.compared, Compared::Ranks(_))
     }
 
     pub fn has_families(&self) -> bool {

@@ -1,8 +1,10 @@
 //! Friedman's test.
 
 use super::effect::{Effect, Measure, differed};
-use super::ranked::{RankPair, explain_ties, medians, rank_pairs, verdict};
+use super::ranked::{MeanRanks, explain_ties, medians, verdict};
 use crate::library::cautions::Whole;
+use crate::library::comparing::factors::Factor;
+use crate::library::comparing::follow_up::Analysis;
 use crate::library::plots::groups::{MOST_GROUPS, boxes};
 use crate::library::plots::layout::fitted;
 use crate::library::plots::marks::titled;
@@ -66,7 +68,7 @@ rows! {
 result! {
     /// Friedman's test.
     #[pictured]
-    Friedman(it) {
+    Friedman(it): Analysis {
         /// Friedman's chi-square, corrected for ties.
         chi2["statistic", "chisq", "q"]: Number = it.test.chi2(),
         /// Its degrees of freedom.
@@ -110,11 +112,20 @@ impl Friedman {
         Ok(Self { sampling: Sampling::of(&scores.cases, level), scores, test })
     }
 
-    /// The test of each pair of columns that Siegel and Castellan (1988) give. It has no correction for ties.
-    #[allow(dead_code)]
-    pub fn pairs(&self) -> Vec<RankPair> {
-        let se = (self.k() as f64 * (self.k() + 1) as f64 / (6.0 * self.n() as f64)).sqrt();
-        rank_pairs(&self.test.mean_ranks, &|place| self.scores.names[place].to_string(), &|_| se)
+    /// For the test of each pair of columns that Siegel and Castellan (1988) give. It has no correction for ties.
+    pub fn mean_ranks(&self) -> MeanRanks {
+        let variance = self.k() as f64 * (self.k() + 1) as f64 / (12.0 * self.n() as f64);
+        MeanRanks {
+            outcome: self.scores.label.clone(),
+            factor: Factor::of_columns(
+                "measure",
+                &Vec::from_iter(self.scores.names.iter().map(|name| &**name)),
+            ),
+            levels: self.test.mean_ranks.iter().map(|&mean| (mean, variance)).collect(),
+            tests: ["comparisons of mean ranks", " (Siegel and Castellan, 1988)"],
+            p: self.test.p(),
+            cases: self.scores.cases.clone(),
+        }
     }
 
     fn n(&self) -> usize {
@@ -289,25 +300,5 @@ impl Pictured for Friedman {
         ];
         Ok(Plot::single(titled("Repeated scores", &self.scores), caption(sentences), fitted(panel))
             .on(&*self.scores.cases))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::ranked::tests::{assert_pairs, result_of};
-    use super::*;
-
-    #[test]
-    fn its_pairs_are_those_of_siegel_and_castellan() {
-        // From tests/reference/ranks.R.
-        let fit = result_of("friedman([week1, week2, week3])");
-        assert_pairs(
-            &fit.downcast::<Friedman>().pairs(),
-            &[
-                (["week1", "week2"], [0.35, 2.34787137637, 1.88810401561e-2]),
-                (["week1", "week3"], [0.85, 5.70197334262, 1.18428351945e-8]),
-                (["week2", "week3"], [0.5, 3.35410196625, 7.96230157591e-4]),
-            ],
-        );
     }
 }

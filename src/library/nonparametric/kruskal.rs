@@ -1,9 +1,11 @@
 //! The Kruskal–Wallis test.
 
 use super::effect::{Effect, Measure, differed};
-use super::ranked::{RankPair, Ranked, RankedGroup, explain_ties, medians, rank_pairs, verdict};
+use super::ranked::{MeanRanks, Ranked, RankedGroup, explain_ties, medians, verdict};
 use crate::diagnostic::limits::EXACT_RANKS;
 use crate::library::cautions::Whole;
+use crate::library::comparing::factors::Factor;
+use crate::library::comparing::follow_up::Analysis;
 use crate::library::comparing::groups::{Grouped, SMALL_GROUP, graded_share, name_the_groups};
 use crate::library::prelude::*;
 use crate::stats::nonparametric::several::RankVariance;
@@ -61,7 +63,7 @@ pub struct Kruskal {
 result! {
     /// A Kruskal–Wallis test.
     #[pictured]
-    Kruskal(it) {
+    Kruskal(it): Analysis {
         /// H, corrected for ties.
         h["statistic", "chi2"]: Number = it.test.chi2(),
         /// Its degrees of freedom.
@@ -83,14 +85,23 @@ impl Kruskal {
         Ok(Self { test: RankVariance::of_groups(&ranked.ranks), ranked, sampling })
     }
 
-    /// Dunn's (1964) test of each pair of groups, with the correction for ties.
-    #[allow(dead_code)]
-    pub fn pairs(&self) -> Vec<RankPair> {
-        let se = |places: [usize; 2]| {
-            let [a, b] = places.map(|place| self.ranked.ranks.groups[place].n as f64);
-            (self.test.variance() * (1.0 / a + 1.0 / b)).sqrt()
-        };
-        rank_pairs(&self.test.mean_ranks, &|place| self.ranked.data.name(place), &se)
+    /// For Dunn's (1964) test of each pair of groups, with the correction for ties.
+    pub fn mean_ranks(&self) -> MeanRanks {
+        let Grouped { y, group, .. } = &self.ranked.data;
+        MeanRanks {
+            outcome: y.label.clone(),
+            factor: Factor::of(group),
+            levels: self
+                .ranked
+                .ranks
+                .groups
+                .iter()
+                .map(|own| (own.mean, self.test.variance() / own.n as f64))
+                .collect(),
+            tests: ["Dunn's tests", " (Dunn, 1964)"],
+            p: self.test.p(),
+            cases: y.cases.clone(),
+        }
     }
 
     fn epsilon2(&self) -> Effect {
@@ -207,25 +218,5 @@ impl Pictured for Kruskal {
         Ok(self
             .ranked
             .plot(format!("The Kruskal–Wallis test gives {}.", self.figures(Digits::default()).join(", "))))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::ranked::tests::{assert_pairs, result_of};
-    use super::*;
-
-    #[test]
-    fn its_pairs_are_those_of_dunns_test() {
-        // From DescTools::DunnTest, in tests/reference/ranks.R.
-        let fit = result_of("kruskal(week3, group=arm)");
-        assert_pairs(
-            &fit.downcast::<Kruskal>().pairs(),
-            &[
-                (["drug", "placebo"], [-8.32083333333, -1.26312292685, 0.2065450057352]),
-                (["drug", "therapy"], [13.9380952381, 2.02366596097, 0.04300453317484]),
-                (["placebo", "therapy"], [22.25892857143, 2.85827973164, 0.00425944715238]),
-            ],
-        );
     }
 }
