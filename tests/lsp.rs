@@ -186,7 +186,7 @@ fn completion_knows_the_scope_at_the_cursor() {
         ("use data where nope >\nlet m = mean(grö|)", &["größe"]),
         ("let fit = r(math, q1)\nfit.lo|", &["low"]),
         ("mean(math) where sex == \"|\"", &["\"male", "\"female"]),
-        ("r(math, q1,\n  lev|", &["level="]),
+        ("r(math, q1,\n  lev|", &["level=", "levene"]),
         ("fn f(zeta) = {\n  let zeta2 = 1\n  zet|\n}", &["zeta", "zeta2"]),
         ("load pup|", &["pupils.csv"]),
         ("1 # grö|", &[]),

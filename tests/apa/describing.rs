@@ -110,7 +110,7 @@ fn two_correlations_compared() {
                    significantly, ⟨z⟩ = 2.23, ⟨p⟩ = .026, difference = .25, 95% CI [";
     assert!(separate.starts_with(opening), "{separate}");
     let strict = apa("compare_r(r(0.6, n=80), r(0.35, n=120), level=0.99)").unwrap();
-    assert!(strict.contains("did not differ significantly, ⟨z⟩ = 2.23, ⟨p⟩ = .026 (α = .010), "), "{strict}");
+    assert!(strict.contains("did not differ significantly, ⟨z⟩ = 2.23, ⟨p⟩ = .026 (α = .01), "), "{strict}");
     let same = apa("load scores.csv\ncompare_r(math, english, science)").unwrap();
     assert!(same.contains("did not differ significantly, Williams's ⟨t⟩(112) = 1.01, "), "{same}");
 }

@@ -197,7 +197,32 @@ fn where_and_by_equal_a_table_of_those_rows_alone() {
                 .as_f64()
                 .is_some_and(|own| (own - value).abs() <= 1e-8 * value.abs().max(1e-3))
         };
-        let unlike = figures(&expected).into_iter().find(|figure| !in_group(figure));
+        // A result whose only figure is its n stands for its first table, in which each group has several rows.
+        let mut figures = figures(&expected);
+        if let [(only, _)] = &figures[..]
+            && only == "n"
+            && by["value"]["n"].is_null()
+        {
+            let tables = expected["fields"].as_object()?.values();
+            let own = tables
+                .filter_map(|table| {
+                    table
+                        .get("value")
+                        .unwrap_or(table)
+                        .as_object()?
+                        .iter()
+                        .find(|(name, _)| by["value"][name].is_array() && *name == "p")
+                })
+                .next();
+            let (own, all) = (own.and_then(|(_, own)| own.as_array()), by["value"]["p"].as_array());
+            if !own.zip(all).is_some_and(|(own, all)| {
+                difference(&own[..].into(), &all[all.len() - own.len()..].into()).is_none()
+            }) {
+                return Some("by: its table's p-values differ".into());
+            }
+            figures.clear();
+        }
+        let unlike = figures.into_iter().find(|figure| !in_group(figure));
         difference(&expected, &chosen).or(unlike.map(|figure| format!("by: {figure:?}")))
     });
 }

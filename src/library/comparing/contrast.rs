@@ -2,11 +2,13 @@
 
 use super::follow_up::{Analysis, Chosen, Summary, name_the_analysis};
 use super::layout::Layout;
+use crate::arithmetic::settled;
 use crate::library::cautions::Whole;
 use crate::library::prelude::*;
 use crate::library::significance::significance;
 use crate::stats::distribution::StudentT;
 use crate::stats::factorial::Combined;
+use crate::stats::sum::sum;
 
 /// Weights such as 0.33 and 0.67 miss a sum of 0 by less than this share of their size.
 const ROUNDED: f64 = 0.01;
@@ -166,10 +168,14 @@ impl Contrast {
                     .help("Leave out `equal_variance=`.")
             })?,
         };
-        let (means, sampling) = (
+        let (means, sampling): (Vec<f64>, _) = (
             levels.iter().map(|parts| layout.mean(parts).value).collect(),
             Sampling::of(&layout.y.cases, level),
         );
+        // Summed as fractions, contrasts that are equal come out equal.
+        let terms =
+            Vec::from_iter(weights.iter().zip(&means).map(|(weight, &mean)| settled(weight * settled(mean))));
+        let test = Combined { value: if test.value == 0.0 { 0.0 } else { sum(&terms) }, ..test };
         Ok(Self { layout, chosen, weights, means, test, is_pooled, analysis: fit.whole(), sampling })
     }
 

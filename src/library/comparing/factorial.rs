@@ -34,15 +34,15 @@ result! {
     #[pictured]
     Factorial(it): Analysis {
         /// With one effect: its F ratio.
-        f["statistic"]: Number = of_test(&it.first(), "F ratio", FTest::f)?,
+        f["statistic"]: Number = of_test(&it.only()?, "F ratio", FTest::f)?,
         /// With one effect: its p-value, after any correction for sphericity.
-        p["p_value", "sig"]: PValue = of_test(&it.first(), "p-value", FTest::p)?,
+        p["p_value", "sig"]: PValue = of_test(&it.only()?, "p-value", FTest::p)?,
         /// With one effect: its degrees of freedom, after that correction.
-        df1["df"]: Number = it.first().df1,
+        df1["df"]: Number = it.only()?.df1,
         /// With one effect: those of its error.
-        df2: Number = it.first().df2,
+        df2: Number = it.only()?.df2,
         /// With one effect: its share of the variance that it and its error have between them.
-        partial_eta2["eta2", "partial_eta_squared"]: Proportion = it.first().share(),
+        partial_eta2["eta2", "partial_eta_squared"]: Proportion = it.only()?.share(),
         /// The number of people used.
         n: Count = it.sums[0].n,
         /// Each main effect and interaction, and then any covariate. `low` and `high` are the 90% interval of
@@ -183,8 +183,11 @@ impl Factorial {
         Ok(Self { effects: layout.effects(), layout, measures, sums, groups: cells.categories, ancova: None })
     }
 
-    fn first(&self) -> FTest {
-        self.effects[0].corrected(self.layout.correction)
+    fn only(&self) -> Result<FTest, Fault> {
+        match &self.effects[..] {
+            [only] => Ok(only.corrected(self.layout.correction)),
+            _ => Err(Fault::undefined("This analysis has several effects, whose tests are in `.effects`.")),
+        }
     }
 
     /// The test whose error is the variation between people.

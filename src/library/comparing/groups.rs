@@ -298,7 +298,9 @@ pub fn name_the_groups(site: &Site, error: Diagnostic) -> Diagnostic {
                 && content.kind != Kind::Number
                 && matches!(error.code, Code::WrongArguments | Code::WrongType) =>
         {
-            error
+            let message = format!("`{}` needs `group=` before `{text}`.", site.builtin.name);
+            Diagnostic::new(Code::WrongArguments, *span, message)
+                .label("needs a name")
                 .help("The scores come first, and `group=` says which group each is in.")
                 .fix(*span, format!("group={text}"))
         }
