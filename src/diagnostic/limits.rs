@@ -58,6 +58,14 @@ pub const CORRELATED_COLUMNS: usize = 2_000;
 pub const FACTORED_ITEMS: usize = 300;
 /// Factors of one `factors`.
 pub const FACTORS: usize = 30;
+/// Items in one `cfa` or `invariance`.
+pub const CONFIRMED_ITEMS: usize = 200;
+/// Groups in one `invariance`.
+pub const INVARIANCE_GROUPS: usize = 100;
+/// Thresholds and correlations in one fit to ordered items. With groups, it is divided by the root of their number.
+pub const ORDERED_STATISTICS: usize = 8_000;
+/// Thresholds and loadings of all groups together, in one `invariance` of ordered items.
+pub const ORDERED_PARAMETERS: usize = 2_000;
 
 /// Columns of one `polychoric` or `tetrachoric` matrix.
 pub const POLYCHORIC_COLUMNS: usize = 500;

@@ -4,6 +4,7 @@ pub mod agreement;
 pub mod alpha;
 pub mod binning;
 pub mod classification;
+pub mod confirmatory;
 pub mod corrections;
 pub mod correlation;
 pub mod correlation_difference;

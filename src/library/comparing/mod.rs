@@ -13,7 +13,7 @@ mod factorial_cautions;
 mod factorial_plot;
 mod factorial_reading;
 mod factorial_working;
-mod factors;
+pub(super) mod factors;
 pub(super) mod follow_up;
 mod group_plots;
 pub(super) mod groups;

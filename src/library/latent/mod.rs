@@ -1,5 +1,6 @@
 //! What lies behind the items: factors, item response models and differential item functioning.
 
+pub(super) mod cfa;
 mod coding;
 mod dif;
 mod dif_plot;
@@ -22,6 +23,8 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[
     omega::declared,
     factors::declared,
     parallel::declared,
+    cfa::result::declared,
+    cfa::invariance::declared,
     polychoric::declared,
     irt::declared,
     dif::declared,

@@ -62,6 +62,7 @@ fn crossed(rows: &[Vec<u64>], columns: &[Vec<u64>]) -> Vec<u64> {
 }
 
 /// The answers to one variable among the rows that have both.
+#[derive(Clone)]
 pub struct Margin {
     pub values: Vec<f64>,
     pub totals: Vec<f64>,
@@ -101,6 +102,19 @@ impl Counts {
     pub fn cells(&self) -> impl Iterator<Item = ([usize; 2], f64)> {
         let [_, width] = self.shape();
         self.cells.iter().enumerate().map(move |(place, &count)| ([place / width, place % width], count))
+    }
+
+    /// A 2 × 2 table with half a case moved into an empty cell, if it has one.
+    pub(super) fn with_half_a_case(&self) -> Option<Self> {
+        let empty = self.cells.iter().position(|&count| count == 0.0).filter(|_| self.shape() == [2, 2])?;
+        let moved = |(place, count): (usize, &f64)| {
+            count + if place == empty || place == 3 - empty { 0.5 } else { -0.5 }
+        };
+        Some(Self {
+            cells: self.cells.iter().enumerate().map(moved).collect(),
+            margins: self.margins.clone(),
+            n: self.n,
+        })
     }
 
     /// Pearson's r of the values.

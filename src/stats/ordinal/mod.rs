@@ -4,5 +4,6 @@ mod bivariate;
 mod counts;
 mod polychoric;
 
+pub use bivariate::Bivariate;
 pub use counts::{Answers, Counts};
 pub use polychoric::Fit;

@@ -10,6 +10,8 @@ const MOST_STEPS: usize = 100;
 const SETTLED: f64 = 1e-11;
 /// Below this probability, a difference of four corners has too few digits left.
 const REMOTE: f64 = 1e-9;
+/// The largest correlation that a model is fitted to.
+const HIGHEST: f64 = 0.999;
 
 pub struct Fit {
     pub counts: Counts,
@@ -49,6 +51,33 @@ impl Fit {
         });
         let fit = Self { counts, edges, r: f64::NAN };
         Some(Self { r: fit.counts.perfect_order().unwrap_or_else(|| fit.most_likely()), ..fit })
+    }
+
+    /// A correlation for a model to be fitted to, and whether it had to be held short of 1 or -1. As in lavaan, an empty
+    /// cell of a 2 × 2 table counts as half a case, with the margins kept (Savalei, 2011).
+    pub fn inside_limits(counts: Counts) -> Option<(Self, bool)> {
+        let mut fit = Self::of(counts)?;
+        if let Some(eased) = fit.counts.with_half_a_case() {
+            fit.r = Self::of(eased)?.r;
+        }
+        let is_at_limit = fit.r.abs() > HIGHEST;
+        fit.r = fit.r.clamp(-HIGHEST, HIGHEST);
+        Some((fit, is_at_limit))
+    }
+
+    /// How far a case in each cell moves r, times n. It includes the move of the thresholds (Muthén, 1984).
+    pub fn influences(&self) -> Vec<f64> {
+        let (mut cells, n) = (self.modelled(self.r), self.counts.n);
+        let scores = Vec::from_iter(cells.iter().map(|cell| cell.score));
+        let shares = || self.counts.cells().map(|(_, count)| count / n);
+        let information: f64 = shares().zip(&scores).map(|(share, score)| share * score * score).sum();
+        for (cell, share) in cells.iter_mut().zip(shares()) {
+            cell.score *= if cell.probability > REMOTE { share / cell.probability } else { 0.0 };
+        }
+        let [x, y] = [0, 1].map(|side| self.pulls(&cells, side));
+        let pulls = || self.counts.cells().map(|([i, j], _)| x[i] + y[j]);
+        let mean: f64 = shares().zip(pulls()).map(|(share, pull)| share * pull).sum();
+        scores.iter().zip(pulls()).map(|(score, pull)| (score - (pull - mean)) / information).collect()
     }
 
     pub fn is_at_limit(&self) -> bool {

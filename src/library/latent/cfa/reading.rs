@@ -1,0 +1,4 @@
+use crate::library::prelude::*;
+impl Report for super::result::Cfa {
+    fn report(&self, _page: &mut Page) {}
+}
