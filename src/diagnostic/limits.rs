@@ -36,6 +36,12 @@ pub const TABLE1_GROUPS: usize = 12;
 pub const TABLE1_CATEGORIES: usize = 50;
 /// Cells in one `crosstab`.
 pub const CROSSTAB_CELLS: usize = 1_000_000;
+/// Cases ranked by `mann_whitney` or `wilcoxon` with `exact=true`.
+pub const EXACT_RANKS: usize = 200;
+/// Steps of the exact test of a table, in `fisher` or `goodness_of_fit`.
+pub const EXACT_STEPS: usize = 10_000_000;
+/// Trials of one `binomial_test`.
+pub const BINOMIAL_TRIALS: usize = 1_000_000_000;
 /// Panels of one plot under `by` or `for`.
 pub const PANELS: usize = 36;
 /// Errors reported for one script.
@@ -71,6 +77,11 @@ pub const ORDERED_PARAMETERS: usize = 2_000;
 pub const POLYCHORIC_COLUMNS: usize = 500;
 /// Different values in a column of `polychoric`.
 pub const POLYCHORIC_CATEGORIES: usize = 20;
+
+/// Different values in `krippendorff` with the ratio metric, which compares every pair of them.
+pub const RATIO_VALUES: usize = 10_000;
+/// Facets of one `g_study`.
+pub const FACETS: usize = 3;
 
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;

@@ -1,8 +1,6 @@
 //! The words for the outcome of a test of significance.
 
 use super::apa::is_significant;
-use crate::data::Notation;
-use crate::present::Digits;
 
 /// The confidence level of a test whose function has no `level`.
 pub const USUAL_LEVEL: f64 = 0.95;
@@ -10,9 +8,17 @@ pub const USUAL_LEVEL: f64 = 0.95;
 /// `statistically significant` or `not statistically significant`, with the level unless it is the usual .05.
 pub fn significance(p: f64, level: f64) -> String {
     let not = if is_significant(p, level) { "" } else { "not " };
-    let alpha = Digits::default().format(Notation::Coefficient, (1.0 - level) / 5.0).show(1.0 - level);
-    let at = if level == USUAL_LEVEL { String::new() } else { format!(" at the {alpha} level") };
-    format!("{not}statistically significant{at}")
+    format!("{not}statistically significant{}", at_level(level))
+}
+
+/// ` at the .01 level`, unless it is the usual one.
+pub fn at_level(level: f64) -> String {
+    if level == USUAL_LEVEL { String::new() } else { format!(" at the {} level", alpha(level)) }
+}
+
+/// The level of significance that goes with a confidence level: `.10`, `.005`.
+pub fn alpha(level: f64) -> String {
+    format!("{:0<3}", format!("{:.12}", 1.0 - level).trim_matches('0'))
 }
 
 /// A sentence for a test of 0 and an interval that disagree, as two different approximations can.

@@ -7,8 +7,14 @@ use super::words::{capitalized, listed};
 use super::{Prose, Span, template, text};
 
 /// Arguments that name further variables, with the words that lead to them.
-const ROLES: &[(&str, &str)] =
-    &[("on", "on"), ("group", "by"), ("covariate", "adjusted for"), ("given", "controlling for")];
+const ROLES: &[(&str, &str)] = &[
+    ("on", "on"),
+    ("group", "by"),
+    ("covariate", "adjusted for"),
+    ("given", "controlling for"),
+    ("after", "after"),
+    ("through", "through"),
+];
 /// Arguments that don't say what a result is of.
 const SETTINGS: &[&str] = &["level", "key", "title", "x_label", "y_label", "names", "medians", "tests"];
 

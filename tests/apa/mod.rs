@@ -6,6 +6,9 @@ mod factors;
 mod latent;
 mod measurement;
 mod models;
+mod planning;
+mod ranks;
+mod regression;
 
 use truescore::Engine;
 use truescore::text::Span;

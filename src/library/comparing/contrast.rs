@@ -1,6 +1,6 @@
 //! A planned comparison of means.
 
-use super::follow_up::{Analysis, Chosen, name_the_analysis};
+use super::follow_up::{Analysis, Chosen, Summary, name_the_analysis};
 use super::layout::Layout;
 use crate::library::cautions::Whole;
 use crate::library::prelude::*;
@@ -114,7 +114,7 @@ fn balanced(mut weights: Vec<f64>, levels: &[String]) -> Result<Vec<f64>, Fault>
 }
 
 pub struct Contrast {
-    layout: Layout,
+    layout: Box<Layout>,
     chosen: Chosen,
     weights: Vec<f64>,
     means: Vec<f64>,
@@ -148,10 +148,10 @@ impl Contrast {
         equal_variance: Option<bool>,
         level: f64,
     ) -> Result<Self, Fault> {
-        let layout = fit.layout()?.ok_or_else(|| {
-            Fault::undefined("A contrast weights means, but this analysis compares ranks.")
-                .help("`post_hoc` compares its pairs.")
-        })?;
+        let Summary::Means(layout) = fit.compared()? else {
+            return Err(Fault::undefined("A contrast weights means, but this analysis compares ranks.")
+                .help("`post_hoc` compares its pairs."));
+        };
         let chosen = Chosen::within(&layout, of, None)?;
         let (names, levels) =
             (layout.plain_names(&chosen.of), layout.at_each(&chosen.of, &layout.averaged()));

@@ -2,6 +2,7 @@
 
 use super::factors::Factor;
 use super::layout::{Layout, typed_call};
+use crate::library::cautions::selection::same_rows;
 use crate::library::cautions::{end_of_tail, is_skewed, long_tail_to, upsets_a_mean};
 use crate::library::plots::naming::shortened;
 use crate::library::prelude::*;
@@ -135,9 +136,14 @@ impl Grouped {
         let (groups, codes) = (&self.sums.groups, &self.group.categories.codes);
         let deviations: Vec<f64> =
             self.y.iter().zip(codes).map(|(y, &code)| y - groups[code as usize].mean).collect();
-        let medians = format!("`median({}) by {}`", self.y.label, self.group.label);
+        let test = if self.count() == 2 { "mann_whitney" } else { "kruskal" };
+        let ranks = format!(
+            "`{}{}`",
+            typed_call(test, &[("", Some(&self.y.label)), ("group", Some(&self.group.label))]),
+            same_rows(&self.y)
+        );
         let locate = |case: usize| (&self.y, case, codes[case] as usize);
-        long_tail(&deviations, groups, locate, |place| self.name(place), &medians, digits)
+        long_tail(&deviations, groups, locate, |place| self.name(place), &ranks, digits)
     }
 }
 
@@ -174,13 +180,13 @@ pub fn groups_grid(
 }
 
 /// Speaks if `deviations` from the means of `samples` are too skewed for samples so small. For a deviation,
-/// `locate` gives its scores, its case among them and the place of its sample.
+/// `locate` gives its scores, its case among them and the place of its sample. `other` is a line to compare.
 pub fn long_tail<'a>(
     deviations: &[f64],
     samples: &[Moments],
     locate: impl Fn(usize) -> (&'a Scores, usize, usize),
     name: impl Fn(usize) -> String,
-    medians: &str,
+    other: &str,
     digits: Digits,
 ) -> Option<Caution> {
     let (shape, smallest) =
@@ -197,7 +203,7 @@ pub fn long_tail<'a>(
         _ => format!("only {} in the smallest group ({})", size(smallest), name(smallest)),
     };
     let advice =
-        text!("With {cases}, the p-value may be inaccurate. Check that value⟦, and compare {medians}⟧.");
+        text!("With {cases}, the p-value may be inaccurate. Check that value⟦, and compare {other}⟧.");
     (!all_flags(x)).then(|| long_tail_to(x, case, shape.skew, digits, &advice))
 }
 

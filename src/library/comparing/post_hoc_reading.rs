@@ -5,6 +5,7 @@ use super::layout::Layout;
 use super::post_hoc::{Compared, Method, Pair, PostHoc};
 use crate::library::plots::intervals::{self, MOST_ROWS, Ranged};
 use crate::library::prelude::*;
+use crate::library::significance::at_level;
 use crate::stats::factorial::Part;
 
 /// The table has room for every pair of ten levels.
@@ -67,7 +68,7 @@ impl PostHoc {
     /// `paired t tests`, where the pairs' test has a name of its own.
     fn tests(&self) -> &'static str {
         match &self.compared {
-            Compared::Ranks { test, .. } => test,
+            Compared::Ranks(ranks) => ranks.tests[0],
             Compared::Means(layout, _) if layout.cells.between == 0 => "paired t tests",
             Compared::Means(..) => "pairwise comparisons",
         }
@@ -115,7 +116,7 @@ impl PostHoc {
     /// `means of week3, averaged over sex`.
     fn subject(&self) -> Prose {
         match &self.compared {
-            Compared::Ranks { outcome, .. } => text!("mean ranks of {}", spoken(outcome)),
+            Compared::Ranks(ranks) => text!("mean ranks of {}", spoken(&ranks.outcome)),
             Compared::Means(layout, chosen) => {
                 text!("means of {}{}", spoken(&layout.outcome), layout.qualified(&chosen.all()))
             }
@@ -127,7 +128,7 @@ impl PostHoc {
         let (untested, tested): (Vec<&Pair>, Vec<_>) = self.pairs.iter().partition(|pair| pair.p.is_nan());
         let (mut found, others): (Vec<&Pair>, Vec<_>) =
             tested.into_iter().partition(|pair| self.is_significant(pair));
-        let alpha = significance_level(self.sampling.level);
+        let alpha = at_level(self.sampling.level);
         page.say(text!("The table compares the {}.", self.subject()));
         let tally = match (found.len(), all) {
             _ if untested.len() == all => String::new(),
@@ -215,7 +216,7 @@ impl PostHoc {
     /// The test of all levels and those of pairs ask different questions.
     fn disagreement(&self) -> Option<&'static str> {
         let p = match &self.compared {
-            Compared::Ranks { p, .. } => *p,
+            Compared::Ranks(ranks) => ranks.p,
             Compared::Means(layout, Chosen { of, at }) => {
                 let ([only], []) = (&of[..], &at[..]) else { return None };
                 let mut parts = layout.averaged();
@@ -253,18 +254,14 @@ impl PostHoc {
     }
 }
 
-/// ` at the .01 level`, unless it is the usual one.
-fn significance_level(level: f64) -> String {
-    crate::library::significance::significance(0.0, level).replace("statistically significant", "")
-}
-
 impl Report for PostHoc {
     fn report(&self, page: &mut Page) {
         let (digits, correction) = (page.digits, self.method.in_words());
         let with = if self.family > 1 { format!(" with {correction}") } else { String::new() };
         headline_on(page, [format!("{}{with}", self.tests())], &self.sampling);
+        let source = if let Compared::Ranks(ranks) = &self.compared { ranks.tests[1] } else { "" };
         page.method(format!(
-            "Follow-up tests were {} with {correction}{}.",
+            "Follow-up tests were {}{source} with {correction}{}.",
             self.tests(),
             self.method.source()
         ));
@@ -354,7 +351,7 @@ impl Report for PostHoc {
             }
         };
         let outcome = match &self.compared {
-            Compared::Ranks { outcome, .. } => outcome,
+            Compared::Ranks(ranks) => &ranks.outcome,
             Compared::Means(layout, _) => &layout.outcome,
         };
         let with = if self.family > 1 { format!(" with {}", self.method.in_words()) } else { String::new() };

@@ -1,8 +1,10 @@
 //! Friedman's test.
 
 use super::effect::{Effect, Measure, differed};
-use super::ranked::{ON_RANKS, RankPair, explain_ties, medians, rank_pairs, share, verdict};
+use super::ranked::{MeanRanks, explain_ties, medians, verdict};
 use crate::library::cautions::Whole;
+use crate::library::comparing::factors::Factor;
+use crate::library::comparing::follow_up::Analysis;
 use crate::library::plots::groups::{MOST_GROUPS, boxes};
 use crate::library::plots::layout::fitted;
 use crate::library::plots::marks::titled;
@@ -17,8 +19,8 @@ builtins! {
     /// Use it in place of a repeated-measures `anova` for ratings, or for skewed scores of a few people. Each column
     /// is an occasion or a condition, and each row is a person. Friedman's (1937) test ranks each person's own scores
     /// and compares the columns' mean ranks. It is corrected for ties, so for scores of 0 and 1 it is Cochran's Q.
-    /// Kendall's W says how well the people agree on the order, from 0 to 1. Its interval is Steiger's (2004), from an
-    /// analysis of variance of the ranks (Conover and Iman, 1981).
+    /// Kendall's W says how well the people agree on the order, from 0 to 1. Its interval comes from the
+    /// jackknife (Miller, 1974) of arcsin √W, and starts at 0 unless the test is significant.
     #[formula("χ² = 12 / (n·k·(k + 1)) · ΣR² − 3·n·(k + 1), where R is the sum of ranks of one of k columns")]
     #[formula("W = χ² / (n·(k − 1))")]
     #[search("friedman.test", "friedmanchisquare", "friedman anova", "kendall's w", "coefficient of concordance")]
@@ -42,8 +44,12 @@ builtins! {
     }
 }
 
-const CONCORDANCE: Measure =
-    Measure { name: "Kendall's W", notation: Notation::Coefficient, bounds: (0.0, 1.0), method: ON_RANKS };
+const CONCORDANCE: Measure = Measure {
+    name: "Kendall's W",
+    notation: Notation::Coefficient,
+    bounds: (0.0, 1.0),
+    method: ("jackknife", "the jackknife (Miller, 1974) of arcsin √W"),
+};
 /// With fewer scores than this in all, the statistic moves in steps too large for the chi-square distribution.
 const ENOUGH_SCORES: usize = 30;
 const MOST_SHOWN: usize = 20;
@@ -62,7 +68,7 @@ rows! {
 result! {
     /// Friedman's test.
     #[pictured]
-    Friedman(it) {
+    Friedman(it): Analysis {
         /// Friedman's chi-square, corrected for ties.
         chi2["statistic", "chisq", "q"]: Number = it.test.chi2(),
         /// Its degrees of freedom.
@@ -106,11 +112,20 @@ impl Friedman {
         Ok(Self { sampling: Sampling::of(&scores.cases, level), scores, test })
     }
 
-    /// The test of each pair of columns that Siegel and Castellan (1988) give. It has no correction for ties.
-    #[allow(dead_code)]
-    pub fn pairs(&self) -> Vec<RankPair> {
-        let se = (self.k() as f64 * (self.k() + 1) as f64 / (6.0 * self.n() as f64)).sqrt();
-        rank_pairs(&self.test.mean_ranks, &|place| self.scores.names[place].to_string(), &|_| se)
+    /// For the test of each pair of columns that Siegel and Castellan (1988) give. It has no correction for ties.
+    pub fn mean_ranks(&self) -> MeanRanks {
+        let variance = self.k() as f64 * (self.k() + 1) as f64 / (12.0 * self.n() as f64);
+        MeanRanks {
+            outcome: self.scores.label.clone(),
+            factor: Factor::of_columns(
+                "measure",
+                &Vec::from_iter(self.scores.names.iter().map(|name| &**name)),
+            ),
+            levels: self.test.mean_ranks.iter().map(|&mean| (mean, variance)).collect(),
+            tests: ["comparisons of mean ranks", " (Siegel and Castellan, 1988)"],
+            p: self.test.p(),
+            cases: self.scores.cases.clone(),
+        }
     }
 
     fn n(&self) -> usize {
@@ -132,7 +147,21 @@ impl Friedman {
 
     fn w(&self) -> Effect {
         let meaning = text!("the agreement among the cases on the order of the {} columns", count(self.k()));
-        share(&CONCORDANCE, &self.test, meaning, &self.sampling, Whole::of(self))
+        let (p, jackknife) =
+            (self.test.p(), with_numbers(&self.scores, |columns| self.test.concordance_jackknife(columns)));
+        let interval = Box::new(move |level| {
+            let (low, high) = jackknife.interval(level, p, std::f64::consts::FRAC_PI_2);
+            [low, high].map(|angle| libm::sin(angle).powi(2)).into()
+        });
+        Effect {
+            measure: &CONCORDANCE,
+            value: self.test.share(),
+            se: f64::NAN,
+            interval,
+            meaning,
+            sampling: self.sampling.clone(),
+            whole: Whole::of(self),
+        }
     }
 
     fn figures(&self, digits: Digits) -> [String; 2] {
@@ -178,6 +207,7 @@ impl Report for Friedman {
         headline(page, [self.figures(digits), effect.figures(&shown)].concat(), &self.scores.cases);
         page.grid(self.grid(digits));
         page.caution(self.few_cases());
+        page.notes.extend(effect.note());
         if test.chi2() == 0.0 {
             return page
                 .say("The columns have the same mean rank. That doesn't prove that they are alike in the population.");
@@ -191,11 +221,10 @@ impl Report for Friedman {
         let typed = if self.scores.text.len() <= 80 { &*self.scores.text } else { "..." };
         page.say(verdict(test, self.sampling.level, "columns", &format!("friedman({typed})")));
         page.say(match test.share() {
-            1.0 => "Every case whose scores differ puts the columns in the same order.".into(),
+            1.0 => "Every case puts the columns in the same order.".into(),
             _ => format!(
-                "The cases agree on the order to the extent of W = {}, where 1 is complete agreement and chance \
-                 alone gives about {}.",
-                shown.value,
+                "W shows how well the cases agree on the order: 1 is complete agreement, and chance alone would give \
+                 about {}.",
                 digits.coefficient(test.chance_share())
             ),
         });
@@ -271,25 +300,5 @@ impl Pictured for Friedman {
         ];
         Ok(Plot::single(titled("Repeated scores", &self.scores), caption(sentences), fitted(panel))
             .on(&*self.scores.cases))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::ranked::tests::{assert_pairs, result_of};
-    use super::*;
-
-    #[test]
-    fn its_pairs_are_those_of_siegel_and_castellan() {
-        // From tests/reference/ranks.R.
-        let fit = result_of("friedman([week1, week2, week3])");
-        assert_pairs(
-            &fit.downcast::<Friedman>().pairs(),
-            &[
-                (["week1", "week2"], [0.35, 2.34787137637, 1.88810401561e-2]),
-                (["week1", "week3"], [0.85, 5.70197334262, 1.18428351945e-8]),
-                (["week2", "week3"], [0.5, 3.35410196625, 7.96230157591e-4]),
-            ],
-        );
     }
 }

@@ -1,10 +1,11 @@
 //! The Kruskal–Wallis test.
 
 use super::effect::{Effect, Measure, differed};
-use super::ranked::{
-    ON_RANKS, RankPair, Ranked, RankedGroup, explain_ties, medians, rank_pairs, share, verdict,
-};
+use super::ranked::{MeanRanks, Ranked, RankedGroup, explain_ties, medians, verdict};
+use crate::diagnostic::limits::EXACT_RANKS;
 use crate::library::cautions::Whole;
+use crate::library::comparing::factors::Factor;
+use crate::library::comparing::follow_up::Analysis;
 use crate::library::comparing::groups::{Grouped, SMALL_GROUP, graded_share, name_the_groups};
 use crate::library::prelude::*;
 use crate::stats::nonparametric::several::RankVariance;
@@ -42,8 +43,15 @@ builtins! {
     }
 }
 
-const EPSILON_SQUARED: Measure =
-    Measure { name: "epsilon²", notation: Notation::Coefficient, bounds: (0.0, 1.0), method: ON_RANKS };
+const EPSILON_SQUARED: Measure = Measure {
+    name: "epsilon²",
+    notation: Notation::Coefficient,
+    bounds: (0.0, 1.0),
+    method: (
+        "noncentral F",
+        "the noncentral F distribution (Steiger, 2004), for the F ratio of the ranks (Conover and Iman, 1981)",
+    ),
+};
 
 #[derive(Clone)]
 pub struct Kruskal {
@@ -55,7 +63,7 @@ pub struct Kruskal {
 result! {
     /// A Kruskal–Wallis test.
     #[pictured]
-    Kruskal(it) {
+    Kruskal(it): Analysis {
         /// H, corrected for ties.
         h["statistic", "chi2"]: Number = it.test.chi2(),
         /// Its degrees of freedom.
@@ -77,20 +85,38 @@ impl Kruskal {
         Ok(Self { test: RankVariance::of_groups(&ranked.ranks), ranked, sampling })
     }
 
-    /// Dunn's (1964) test of each pair of groups, with the correction for ties.
-    #[allow(dead_code)]
-    pub fn pairs(&self) -> Vec<RankPair> {
-        let se = |places: [usize; 2]| {
-            let [a, b] = places.map(|place| self.ranked.ranks.groups[place].n as f64);
-            (self.test.variance() * (1.0 / a + 1.0 / b)).sqrt()
-        };
-        rank_pairs(&self.test.mean_ranks, &|place| self.ranked.data.name(place), &se)
+    /// For Dunn's (1964) test of each pair of groups, with the correction for ties.
+    pub fn mean_ranks(&self) -> MeanRanks {
+        let Grouped { y, group, .. } = &self.ranked.data;
+        MeanRanks {
+            outcome: y.label.clone(),
+            factor: Factor::of(group),
+            levels: self
+                .ranked
+                .ranks
+                .groups
+                .iter()
+                .map(|own| (own.mean, self.test.variance() / own.n as f64))
+                .collect(),
+            tests: ["Dunn's tests", " (Dunn, 1964)"],
+            p: self.test.p(),
+            cases: y.cases.clone(),
+        }
     }
 
     fn epsilon2(&self) -> Effect {
         let y = spoken(&self.ranked.data.y.label);
         let meaning = text!("the share of the variance in the ranks of {y} that lies between the groups");
-        share(&EPSILON_SQUARED, &self.test, meaning, &self.sampling, Whole::of(self))
+        let test = self.test.clone();
+        Effect {
+            measure: &EPSILON_SQUARED,
+            value: test.share(),
+            se: f64::NAN,
+            interval: Box::new(move |level| test.share_interval(level)),
+            meaning,
+            sampling: self.sampling.clone(),
+            whole: Whole::of(self),
+        }
     }
 
     fn figures(&self, digits: Digits) -> [String; 2] {
@@ -101,11 +127,12 @@ impl Kruskal {
         let (data, groups) = (&self.ranked.data, &self.ranked.ranks.groups);
         let [smallest, _] = data.ends(|place| groups[place].n as f64);
         let next = match data.count() {
-            2 => text!(
+            2 if data.y.len() <= EXACT_RANKS => text!(
                 "⟦`mann_whitney({}, group={}, exact=true)` gives an exact one.⟧",
                 data.y.label,
                 data.group.label
             ),
+            2 => text!("Collect more cases for that group."),
             _ => text!("Collect more cases, or merge small groups⟦ with `recode`⟧."),
         };
         (groups[smallest].n < SMALL_GROUP).then(|| Caution {
@@ -125,6 +152,7 @@ impl Report for Kruskal {
         headline(page, [self.figures(digits), effect.figures(&effect.shown(digits))].concat(), &data.y.cases);
         page.grid(self.ranked.grid(digits));
         page.caution(self.few_cases());
+        page.notes.extend(effect.note());
         let y = spoken(&data.y.label);
         if test.chi2() == 0.0 {
             return page.say(text!(
@@ -140,7 +168,7 @@ impl Report for Kruskal {
             as_percent(test.share(), digits),
             graded_share(test.share(), digits)
         ));
-        if !apa::is_significant(test.p(), self.sampling.level) && test.chance_share() >= 0.005 {
+        if test.chance_share() >= f64::max(test.share() / 4.0, 0.005) {
             let chance = as_percent(test.chance_share(), digits);
             page.say(format!("Groups formed at random would account for {chance} on average."));
         }
@@ -190,25 +218,5 @@ impl Pictured for Kruskal {
         Ok(self
             .ranked
             .plot(format!("The Kruskal–Wallis test gives {}.", self.figures(Digits::default()).join(", "))))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::ranked::tests::{assert_pairs, result_of};
-    use super::*;
-
-    #[test]
-    fn its_pairs_are_those_of_dunns_test() {
-        // From DescTools::DunnTest, in tests/reference/ranks.R.
-        let fit = result_of("kruskal(week3, group=arm)");
-        assert_pairs(
-            &fit.downcast::<Kruskal>().pairs(),
-            &[
-                (["drug", "placebo"], [-8.32083333333, -1.26312292685, 0.2065450057352]),
-                (["drug", "therapy"], [13.9380952381, 2.02366596097, 0.04300453317484]),
-                (["placebo", "therapy"], [22.25892857143, 2.85827973164, 0.00425944715238]),
-            ],
-        );
     }
 }

@@ -1,8 +1,8 @@
 //! What the tests on ranks share.
 
-use super::effect::{Effect, Measure};
 use crate::library::apa::MOST_LISTED;
-use crate::library::cautions::Whole;
+
+use crate::library::comparing::factors::Factor;
 use crate::library::comparing::groups::Grouped;
 use crate::library::plots::groups;
 use crate::library::prelude::*;
@@ -13,31 +13,17 @@ use crate::stats::nonparametric::several::RankVariance;
 use crate::stats::one_way::{OneWay, split};
 use crate::stats::order::{median, ranks};
 
-/// The test of two groups or columns by their mean ranks.
-#[derive(Clone, Debug)]
-#[allow(dead_code)]
-pub struct RankPair {
-    pub places: [usize; 2],
-    pub names: [String; 2],
-    /// The first mean rank minus the second.
-    pub difference: f64,
-    pub z: f64,
-    /// Two-sided, and not adjusted for the number of pairs.
+/// What the follow-up tests need of a test on the ranks of several groups or columns.
+pub struct MeanRanks {
+    pub outcome: Label,
+    pub factor: Factor,
+    /// Each mean rank, and its share of the variance of a difference.
+    pub levels: Vec<(f64, f64)>,
+    /// What the tests of pairs are called, and their source.
+    pub tests: [&'static str; 2],
+    /// Of the test of all levels.
     pub p: f64,
-}
-
-/// Each pair in ascending order. `se` gives the standard error of a pair's difference.
-pub fn rank_pairs(
-    means: &[f64],
-    name: &dyn Fn(usize) -> String,
-    se: &dyn Fn([usize; 2]) -> f64,
-) -> Vec<RankPair> {
-    let pair = |places: [usize; 2]| {
-        let difference = means[places[0]] - means[places[1]];
-        let z = difference / se(places);
-        RankPair { places, names: places.map(name), difference, z, p: Normal.two_sided(z) }
-    };
-    (0..means.len()).flat_map(|a| (a + 1..means.len()).map(move |b| [a, b])).map(pair).collect()
+    pub cases: Arc<Cases>,
 }
 
 rows! {
@@ -119,30 +105,11 @@ pub fn medians(each: Vec<(String, f64)>, noun: &str, format: Format) -> Prose {
     }
 }
 
-/// The method of the intervals of epsilon squared and of Kendall's W.
-pub const ON_RANKS: (&str, &str) = (
-    "noncentral F",
-    "the noncentral F distribution (Steiger, 2004), for the F ratio of the ranks (Conover and Iman, 1981)",
-);
-
-/// The share of the variance of ranks that lies between the things compared.
-pub fn share(
-    measure: &'static Measure,
-    test: &RankVariance,
-    meaning: Prose,
-    sampling: &Sampling,
-    whole: Whole,
-) -> Effect {
-    let (value, test) = (test.share(), test.clone());
-    let interval = Box::new(move |level| test.share_interval(level));
-    Effect { measure, value, se: f64::NAN, interval, meaning, sampling: sampling.clone(), whole }
-}
-
 /// The verdict on several `things`. After a significant one it names the follow-up test of `call`.
 pub fn verdict(test: &RankVariance, level: f64, things: &str, call: &str) -> Prose {
     let verdict = significance(test.p(), level);
     match apa::is_significant(test.p(), level) {
-        _ if test.df() == 1.0 => super::effect::judged("difference", test.p(), level).into(),
+        _ if test.df() == 1.0 => super::effect::judged("difference", test.p(), level),
         true => text!(
             "The differences are {verdict}, though the test doesn't say which {things} differ⟦; `post_hoc({call})` \
              compares each pair⟧."
@@ -162,33 +129,5 @@ pub fn explain_ties(symbol: &str, formula: &str, plain: f64, test: &RankVariance
             format!("{symbol} with ties"),
             [format!("{symbol} / C"), format!("{plain} / {correction}"), chi2],
         );
-    }
-}
-
-#[cfg(test)]
-pub mod tests {
-    use super::*;
-    use crate::engine::{Effect, Engine};
-    use crate::value::Record;
-
-    /// The result of a call on the simulated trial.
-    pub fn result_of(call: &str) -> Arc<dyn Record> {
-        let outputs =
-            Engine::in_folder("tests/acceptance/data").outputs("pairs", &format!("load trial.csv\n{call}"));
-        match outputs.unwrap().pop().unwrap().effect {
-            Effect::Result { value: Value::Record(record), .. } => record,
-            _ => panic!("{call} gives no result"),
-        }
-    }
-
-    /// Three pairs, each with its names, its difference, z and p.
-    pub fn assert_pairs(pairs: &[RankPair], expected: &[([&str; 2], [f64; 3]); 3]) {
-        assert_eq!(Vec::from_iter(pairs.iter().map(|pair| pair.places)), [[0, 1], [0, 2], [1, 2]]);
-        for (pair, (names, figures)) in pairs.iter().zip(expected) {
-            assert_eq!(pair.names, *names);
-            for (own, figure) in [pair.difference, pair.z, pair.p].into_iter().zip(figures) {
-                assert!((own / figure - 1.0).abs() < 1e-9, "{pair:?}");
-            }
-        }
     }
 }

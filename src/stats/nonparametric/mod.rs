@@ -2,6 +2,7 @@
 
 pub mod counts;
 pub mod exact_tables;
+pub mod jackknife;
 mod network;
 mod rank_sums;
 pub mod several;
@@ -9,13 +10,6 @@ pub mod shapiro;
 mod shift;
 pub mod spreads;
 pub mod two_samples;
-
-use super::distribution::FisherF;
-
-/// The interval of the noncentrality behind a chi-square (Steiger, 2004).
-pub fn chi_square_noncentrality(chi2: f64, df: f64, level: f64) -> (f64, f64) {
-    FisherF { df1: df, df2: f64::INFINITY }.noncentrality_interval(chi2 / df, level)
-}
 
 /// Σ(t³ − t) over the runs of `t` equal values.
 fn tie_term(sorted: &[f64]) -> f64 {
