@@ -2,6 +2,7 @@
 
 use super::difference::{Comparison, Difference, Samples};
 use super::groups::long_tail;
+use crate::library::cautions::selection::same_rows;
 use crate::library::cautions::{VERY_FEW_CASES, missing_rows};
 use crate::library::prelude::*;
 use crate::library::significance::{disagreement, significance};

@@ -1,5 +1,7 @@
 //! Measurement invariance: the same factor model in several groups, with ever more of it held equal.
 
+use rayon::prelude::*;
+
 use super::data::{Data, Method};
 use super::model::{NamedModel, Traits};
 use super::result::known_factors;
@@ -334,20 +336,22 @@ impl Invariance {
         rows
     }
 
-    /// The item whose release would help a step most, of those that its factors can spare.
-    pub fn worst_item(&self, solution: &Solution) -> Option<(usize, f64)> {
-        use rayon::prelude::*;
+    /// What the release of each item would take from a model's chi-square, for those that their factors can spare.
+    pub fn gains(&self, solution: &Solution) -> Vec<(usize, f64)> {
         let released = &solution.fit.structure.released;
         let is_spare = |item: &usize| {
             !released.contains(item)
                 && unanchored(self.names(), &[&released[..], &[*item]].concat()).is_none()
         };
-        let gains: Vec<_> = (0..self.names().items.len())
-            .into_par_iter()
-            .filter(is_spare)
+        let spare = (0..self.names().items.len()).into_par_iter().filter(is_spare);
+        spare
             .map(|item| (item, solution.fit.gain_from_releasing(item)))
-            .collect();
-        gains.into_iter().filter(|(_, gain)| gain.is_finite()).max_by(|a, b| a.1.total_cmp(&b.1))
+            .filter(|(_, gain)| gain.is_finite())
+            .collect()
+    }
+
+    pub fn worst_item(&self, solution: &Solution) -> Option<(usize, f64)> {
+        self.gains(solution).into_iter().max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// Frees the worst item and fits the first failing step again, until it holds.
