@@ -274,6 +274,43 @@ fn model_terms() {
 }
 
 #[test]
+fn confirmed_items() {
+    assert_refused(&format!("let x = normal(300)\ncfa({})", table(CONFIRMED_ITEMS + 1)), "items");
+}
+
+#[test]
+fn invariance_groups() {
+    let script = format!(
+        "invariance([a = normal(505), b = normal(505), c = normal(505)], group=rep(1..{}, times=5))",
+        INVARIANCE_GROUPS + 1
+    );
+    assert_refused(&script, "groups");
+}
+
+/// So many ratings of five points.
+fn ratings(items: usize) -> String {
+    format!(
+        "[{}]",
+        Vec::from_iter((0..items).map(|item| format!("q{item} = ceil(5 * uniform(400))"))).join(", ")
+    )
+}
+
+#[test]
+fn ordered_statistics() {
+    let items = (3..).find(|items| items * (items - 1) / 2 + 4 * items > ORDERED_STATISTICS).unwrap();
+    assert_refused(&format!("cfa({}, ordered=true)", ratings(items)), "thresholds");
+}
+
+#[test]
+fn ordered_parameters() {
+    let script = format!(
+        "invariance({}, group=rep(1..20, times=20), ordered=true)",
+        ratings(ORDERED_PARAMETERS / 100 + 1)
+    );
+    assert_refused(&script, "thresholds");
+}
+
+#[test]
 fn factorial_cells() {
     let groups = format!("let g = rep(1..{}, times=2)\nlet y = normal(n(g))", FACTORIAL_CELLS + 1);
     assert_refused(&format!("{groups}\nanova(y, group=[g])"), "means");

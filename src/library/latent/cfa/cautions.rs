@@ -101,9 +101,8 @@ impl Solution {
         let direction = match turned.len() {
             0 => Prose::default(),
             k => text!(
-                " A factor points the way of its first item, so high {} {} low scores on most of {} items, which reverses {} correlations.",
-                Prose::listed(turned, "and"),
-                agree(k, "means", "mean"),
+                " A factor points the way of its first item, so a high score on {} goes with low answers to most of {} items. Bear that in mind when you read {} correlations or means.",
+                Prose::listed(turned, "or"),
                 agree(k, "its", "their"),
                 agree(k, "its", "their")
             ),

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::super::factorable::factorable;
 use crate::data::MISSING_BYTE;
-use crate::diagnostic::limits::{ORDERED_STATISTICS, POLYCHORIC_CATEGORIES};
+use crate::diagnostic::limits::{ORDERED_PARAMETERS, ORDERED_STATISTICS, POLYCHORIC_CATEGORIES};
 use crate::library::comparing::factors::Factor;
 use crate::library::prelude::*;
 use crate::library::refusals::{must_have_groups, must_square_each};
@@ -164,6 +164,17 @@ impl Data {
 
     fn must_have_room(&self) -> Result<(), Fault> {
         let k = self.answers.len();
+        let parameters = self.groups.len() * self.answers.iter().map(Vec::len).sum::<usize>();
+        if self.groups.len() > 1 && parameters > ORDERED_PARAMETERS {
+            let message = format!(
+                "These groups have {} thresholds and loadings between them, and the limit is {}.",
+                count(parameters),
+                count(ORDERED_PARAMETERS)
+            );
+            return Err(
+                Fault::new(Code::Limit, message).help("Test one scale at a time, or use `robust=true`.")
+            );
+        }
         let statistics =
             k * k.saturating_sub(1) / 2 + self.answers.iter().map(|own| own.len() - 1).sum::<usize>();
         if (statistics as f64).powi(2) * self.groups.len() as f64 <= (ORDERED_STATISTICS as f64).powi(2) {

@@ -6,7 +6,7 @@ use super::data::{Data, Method};
 use super::model::{NamedModel, Traits};
 use super::result::known_factors;
 use super::solution::Solution;
-use crate::diagnostic::limits::{INVARIANCE_GROUPS, ORDERED_PARAMETERS};
+use crate::diagnostic::limits::INVARIANCE_GROUPS;
 use crate::library::comparing::factors::{Factor, free_name};
 use crate::library::prelude::*;
 use crate::library::significance::USUAL_LEVEL;
@@ -224,17 +224,6 @@ impl Invariance {
             true => &[Equal::Thresholds, Equal::Loadings, Equal::Intercepts, Equal::Residuals],
             false => &[Equal::Loadings, Equal::Intercepts, Equal::Residuals],
         };
-        let parameters = data.groups.len() * data.answers.iter().map(Vec::len).sum::<usize>();
-        if parameters > ORDERED_PARAMETERS {
-            let message = format!(
-                "These groups have {} thresholds and loadings between them, and the limit is {}.",
-                count(parameters),
-                count(ORDERED_PARAMETERS)
-            );
-            return Err(
-                Fault::new(Code::Limit, message).help("Test one scale at a time, or use `robust=true`.")
-            );
-        }
         let mut steps = vec![Solution::new(data, names, "The configural model", &progress)?];
         for &equal in later {
             let name = format!("The {} model", step_name(equal));

@@ -210,7 +210,7 @@ impl Invariance {
         let (groups, place) =
             (self.groups(), self.groups().levels.iter().position(|name| *name == gap.group).unwrap_or(0));
         page.say(text!(
-            "{} on {} is {} SD {} for {} than for {}, in that group's SD.",
+            "{} on {} is {} SD {} for {} than for {}.",
             if gaps.len() > 1 { "In the largest significant difference, the mean" } else { "The mean" },
             spoken(&*gap.factor),
             page.digits.measure(gap.difference.abs()),
@@ -228,9 +228,9 @@ impl Report for Invariance {
             .samples
             .iter()
             .zip(&self.groups().levels)
-            .map(|(own, name)| format!("{} {}", clipped(name, 16), count(own.n())));
+            .map(|(own, name)| format!("{}: {}", clipped(name, 16), count(own.n())));
         let groups = if sizes.len() <= apa::MOST_LISTED {
-            Vec::from_iter(sizes).join(", ")
+            Vec::from_iter(sizes).join("; ")
         } else {
             counted(sizes.len(), "group")
         };
@@ -249,6 +249,10 @@ impl Report for Invariance {
             let gaps = self.gaps();
             page.grid(self.gaps_grid(&gaps, digits));
             self.read_gaps(&gaps, page);
+            page.note(format!(
+                "Differences of means are in SDs of the first group, {}.",
+                self.groups().tag(0)
+            ));
         }
         let improper = |own: &super::solution::Solution| own.improper(digits);
         page.caution(self.steps.iter().take(self.reached() + 2).find_map(improper));

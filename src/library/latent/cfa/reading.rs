@@ -289,13 +289,13 @@ impl Cfa {
                     .chain([&[i, j]])
                     .map(|pair| quoted(&pair.map(|at| &*self.names().items[at]).join(":")))
                     .collect::<Vec<_>>();
-                text!("⟦ (`correlated=[{}]` would)⟧", pairs.join(", "))
+                text!("⟦ To allow for this one, give `correlated=[{}]`.⟧", pairs.join(", "))
             }
-            _ => "⟦ (an item can be listed under two factors)⟧".into(),
+            _ => text!("⟦ To allow for this one, list the item under both factors.⟧"),
         };
         page.say(text!(
-            "Change the model{how} only if the items' content gives a reason, since changes that the data suggest often \
-             fail in a new sample (MacCallum, Roznowski and Necowitz, 1992)."
+            "Change the model only if the items' content gives a reason, since changes that the data suggest often \
+             fail in a new sample (MacCallum, Roznowski and Necowitz, 1992).{how}"
         ));
     }
 

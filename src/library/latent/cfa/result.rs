@@ -115,11 +115,11 @@ result! {
         /// The log of the likelihood.
         log_likelihood["logl", "loglik"]: Number = it.solution.log_likelihood()?,
         /// With a general factor: its share of the variance of the total of all items.
-        omega_hierarchical["omega_h"]: Coefficient = it.omega_hierarchical(),
+        omega_hierarchical["omega_h"]: Coefficient = it.with_general(Cfa::omega_hierarchical)?,
         /// With a general factor: the share of that variance that all the factors have.
-        omega_total["omega_t"]: Coefficient = it.omega_total(),
+        omega_total["omega_t"]: Coefficient = it.with_general(Cfa::omega_total)?,
         /// With a general factor: its share of the variance that the factors explain in the standardized items.
-        ecv["explained_common_variance"]: Coefficient = it.ecv(),
+        ecv["explained_common_variance"]: Coefficient = it.with_general(Cfa::ecv)?,
         /// The number of rows used.
         n: Count = it.solution.fit.n(),
         /// Each loading in the item's units and standardized. `low` and `high` are the interval of the standardized one.
@@ -359,6 +359,13 @@ impl Cfa {
 
     fn general_loadings(&self) -> Vector {
         self.implied().general_loadings(self.model().general.unwrap_or(General::SecondOrder))
+    }
+
+    fn with_general(&self, figure: fn(&Self) -> f64) -> Result<f64, Fault> {
+        self.model()
+            .general
+            .map(|_| figure(self))
+            .ok_or_else(|| Fault::undefined("This model has no general factor."))
     }
 
     pub fn omega_hierarchical(&self) -> f64 {
