@@ -153,6 +153,7 @@ impl Paper {
         for panel in &mut plot.panels {
             texts.push(&mut panel.title);
             texts.extend(&mut panel.series_of);
+            texts.extend(panel.diagram.iter_mut().flat_map(|diagram| diagram.names_mut()));
             texts.extend(panel.layers.iter_mut().flat_map(|layer| &mut layer.name));
             for axis in [&mut panel.x, &mut panel.y] {
                 texts.push(&mut axis.label);

@@ -12,6 +12,8 @@ use crate::text::{Label, Prose, text, texts};
 
 /// Renderers cut a name to the room that they have, so this only keeps a plot small.
 const LONGEST_NAME: usize = 120;
+/// Unlike points, boxes can't be merged to keep an image small.
+const DIAGRAM_BOXES: usize = 300;
 
 pub struct Group {
     /// Its rows among those of the keys.
@@ -35,9 +37,22 @@ pub fn allow(panels: usize, clause: &str) -> Result<(), Fault> {
     }))
 }
 
+fn allow_diagrams(plots: &[&Plot], clause: &str) -> Result<(), Fault> {
+    let boxes: usize = plots.iter().flat_map(|plot| plot.diagrams()).map(|(_, own)| own.boxes.len()).sum();
+    if boxes > DIAGRAM_BOXES {
+        let message = format!(
+            "The path diagrams of one plot have at most {DIAGRAM_BOXES} items in all, but `{clause}` would give them {}.",
+            count(boxes)
+        );
+        return Err(Fault::new(Code::Limit, message).help("Draw fewer of them at a time."));
+    }
+    Ok(())
+}
+
 /// `keys` has the columns that say which group a row is in. `drawn` and `by` are the two sides of `by`, as typed.
 pub fn combined(groups: Vec<Group>, keys: &Table, drawn: &str, by: &Label) -> Result<Plot, Fault> {
     allow(groups.iter().map(|group| group.plot.panels.len()).sum(), &format!("by {by}"))?;
+    allow_diagrams(&Vec::from_iter(groups.iter().map(|group| &group.plot)), &format!("by {by}"))?;
     let (split, sample) = (split(&groups, keys.rows(), by), Some(sample(&groups, keys.rows())));
     let plots = groups.into_iter().map(|group| (name(keys, group.members[0] as usize), group.plot)).collect();
     let advice = text!("⟦For the figures of one group, choose it with `where` in place of `by`.⟧");
@@ -47,6 +62,7 @@ pub fn combined(groups: Vec<Group>, keys: &Table, drawn: &str, by: &Label) -> Re
 /// The plots of a `for`, each with the name of its entry.
 pub fn of_entries(plots: Vec<(String, Plot)>, whole: &Label) -> Result<Plot, Fault> {
     allow(plots.iter().map(|(_, plot)| plot.panels.len()).sum(), "for")?;
+    allow_diagrams(&Vec::from_iter(plots.iter().map(|(_, plot)| plot)), "for")?;
     let advice = text!("⟦For the figures of one entry, plot it alone.⟧");
     let sample = plots[0]
         .1
@@ -77,7 +93,7 @@ fn joined(
     let shares_scales = are_alike && categories::align(&mut panels);
     let bars = if shares_scales { bins::align(&mut panels) } else { None };
     let scales = match shares_scales {
-        _ if panels.len() == 1 => "",
+        _ if panels.len() == 1 || panels.iter().any(|panel| panel.diagram.is_some()) => "",
         true => "The panels share their scales.",
         false => "Each panel has its own scales.",
     };

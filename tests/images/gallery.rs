@@ -5,7 +5,7 @@ use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use truescore::present::plot::{Axis, Density, Ink, Label, Mark, Panel, Plot, Point, Rectangle};
 
-const LONG: &str =
+pub const LONG: &str =
     "How satisfied are you, all things considered, with the feedback that you were given this term";
 pub const AWKWARD: &str = "</text><script>&amp;]]> \"q\" \0\u{1b}\u{202e}\u{ffff}\n end";
 
@@ -120,7 +120,7 @@ pub fn gallery() -> Vec<(&'static str, Plot)> {
         numbers().with(density(seed, n), Ink::Series(0)).with(line, Ink::Series(1))
     };
     let unlike = |place| if place == 0 { bars(names("option ", 4), false) } else { scaled(1e7, 1e-5) };
-    vec![
+    let mut plots = vec![
         ("marks", single(every_mark())),
         ("series", single(series())),
         ("labels", single(labelled())),
@@ -148,5 +148,7 @@ pub fn gallery() -> Vec<(&'static str, Plot)> {
         ("36-densities", panels(36, true, |seed| binned(seed, 10_000))),
         ("36-tiles", panels(36, true, |seed| tiles(seed, 60))),
         ("36-bars", panels(36, false, |_| bars(names("answer ", 60), false))),
-    ]
+    ];
+    plots.extend(super::diagrams::diagrams());
+    plots
 }

@@ -1,5 +1,6 @@
 //! Plots as SVG and PNG, and `save`. `GALLERY=FOLDER cargo test --test all images::` writes the plots there to look at.
 
+mod diagrams;
 mod gallery;
 mod styled;
 
@@ -66,7 +67,7 @@ fn every_svg_is_small_and_stands_alone() {
         assert!(!image.contains("NaN") && !image.contains("inf"), "{name}");
         let document = roxmltree::Document::parse(&image).unwrap();
         for node in document.descendants().filter(|node| node.is_element()) {
-            let plain = ["svg", "title", "desc", "g", "rect", "path", "circle", "text", "tspan"];
+            let plain = ["svg", "title", "desc", "g", "rect", "path", "circle", "ellipse", "text", "tspan"];
             assert!(plain.contains(&node.tag_name().name()), "{name}: {node:?}");
             assert!(["id", "class", "style", "href"].iter().all(|own| !node.has_attribute(*own)), "{name}");
         }

@@ -79,7 +79,9 @@ builtins! {
             result: WithPicture,
             title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>,
         ) -> Plot {
-            worded(result.plot()?, [title, x_label, y_label])
+            let plot = result.plot()?;
+            must_have_axes(&plot, &[("x_label", x_label.is_some()), ("y_label", y_label.is_some())])?;
+            worded(plot, [title, x_label, y_label])
         }
 
         /// A histogram of numbers, or bars for categories. With `group`, box plots or grouped bars.
@@ -121,6 +123,17 @@ builtins! {
         fn(table: Table, title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>) -> Plot {
             worded(tables::plot(&table)?, [title, x_label, y_label])
         }
+    }
+}
+
+/// `options` are those that only an axis can take, each with whether it was given.
+fn must_have_axes(plot: &Plot, options: &[(&str, bool)]) -> Result<(), Fault> {
+    match options.iter().find(|(_, is_given)| *is_given && plot.has_diagrams()) {
+        Some((name, _)) => {
+            Err(Fault::undefined(format!("A path diagram has no axes, so it takes no `{name}`."))
+                .help("Leave it out. `title=` sets the words above the diagram."))
+        }
+        None => Ok(()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! `style`: the size, ranges and look of any plot.
 
-use super::{Title, XLabel, YLabel, worded};
+use super::{Title, XLabel, YLabel, must_have_axes, worded};
 use crate::library::prelude::*;
 use crate::present::plot::Scale;
 use crate::present::plot::dates::{day, written};
@@ -61,6 +61,8 @@ builtins! {
             theme: Option<Theme>,
         ) -> Plot as typed {
             let mut plot = plot.plot()?;
+            must_have_axes(&plot, &[("x_range", x_range.is_some()), ("y_range", y_range.is_some())])?;
+            must_have_axes(&plot, &[("x_label", x_label.is_some()), ("y_label", y_label.is_some())])?;
             let pixels = |name, length: Option<f64>| length.map(|length| unit.pixels(name, length)).transpose();
             let (width, height, old) = (pixels("width", width)?, pixels("height", height)?, plot.style);
             let theme = theme.map_or(old.theme, Theme::drawn);

@@ -2,6 +2,7 @@
 
 mod cropping;
 pub mod dates;
+pub mod diagram;
 pub mod image;
 pub mod joining;
 pub mod scales;
@@ -15,6 +16,7 @@ pub mod wording;
 use crate::data::{Notation, Sample};
 use crate::text::Prose;
 
+use diagram::Diagram;
 pub use image::{svg, untitled_svg};
 use scales::Direction;
 use style::Style;
@@ -44,6 +46,8 @@ pub struct Panel {
     pub series_of: Option<String>,
     /// A histogram's bars in narrower parts, from which it can take the width of its neighbours' bars.
     pub finer_bars: Vec<Rectangle>,
+    /// What is drawn in place of axes and layers.
+    pub diagram: Option<Diagram>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -153,7 +157,15 @@ impl Ink {
 
 impl Panel {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { title: String::new(), x, y, layers: vec![], series_of: None, finer_bars: vec![] }
+        Self {
+            title: String::new(),
+            x,
+            y,
+            layers: vec![],
+            series_of: None,
+            finer_bars: vec![],
+            diagram: None,
+        }
     }
 
     fn has_stripes(&self) -> bool {

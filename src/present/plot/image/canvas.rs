@@ -87,6 +87,14 @@ impl Outline {
         self
     }
 
+    /// With a cubic curve: its start, two control points and its end.
+    pub fn and_curve(mut self, places: [Place; 4]) -> Self {
+        for (lead, [x, y]) in ['M', 'C', ' ', ' '].into_iter().zip(places) {
+            _ = write!(self.0, "{lead}{} {}", Px(x), Px(y));
+        }
+        self
+    }
+
     pub fn closed(mut self) -> Self {
         self.0.extend((!self.0.is_empty()).then_some('z'));
         self
@@ -112,6 +120,10 @@ pub struct Canvas(String);
 impl Canvas {
     pub fn finish(self) -> String {
         self.0
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.0.push_str(&other.0);
     }
 
     pub fn element(&mut self, element: fmt::Arguments) {

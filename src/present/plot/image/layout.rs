@@ -12,7 +12,7 @@ const GAP: f64 = 16.0;
 const PAD: f64 = 7.0;
 pub const LEAST_WIDTH: f64 = 480.0;
 /// The width and height of all panels together, beyond which the names of categories are thinned.
-const MOST_ROOM: [f64; 2] = [1500.0, 2400.0];
+pub const MOST_ROOM: [f64; 2] = [1500.0, 2400.0];
 /// The least room for a category whose name is written.
 const SLOT: f64 = 18.0;
 

@@ -4,6 +4,7 @@ mod axes;
 mod canvas;
 mod cells;
 mod coarsen;
+mod diagram;
 mod fonts;
 mod keys;
 mod labels;
@@ -85,6 +86,9 @@ struct Drawing {
 
 impl Drawing {
     fn of(plot: &Plot) -> Self {
+        if plot.has_diagrams() {
+            return diagram::drawing(plot);
+        }
         let layout = sizing::layout(plot);
         let plot = &*plot.cropped();
         let [finer @ .., coarsest] = GRAINS;

@@ -6,6 +6,7 @@ mod key;
 mod marks;
 mod pens;
 mod track;
+mod tree;
 
 use textwrap::core::display_width;
 
@@ -30,6 +31,19 @@ pub fn lines(plot: &Plot, terminal: Terminal) -> Vec<String> {
     let plot = &*plot.cropped();
     let terminal = Terminal { color: terminal.color && plot.style.theme == Theme::Colour, ..terminal };
     let width = terminal.line_width() - INDENT.len();
+    let body = if plot.has_diagrams() { trees(plot, width, terminal) } else { framed(plot, width, terminal) };
+    let title = terminal.wrap(&plot.title, "", "").into_iter().filter(|_| !plot.style.is_untitled);
+    let title = title.map(|line| terminal.paint(Tone::Strong, &clipped(&line, terminal.line_width())));
+    title.chain(body.iter().map(|line| format!("{INDENT}{line}").trim_end().into())).collect()
+}
+
+/// One under another.
+fn trees(plot: &Plot, width: usize, terminal: Terminal) -> Vec<String> {
+    let trees = plot.diagrams().into_iter().map(|(title, own)| tree::lines(title, own, width, terminal));
+    Vec::from_iter(trees).join(&String::new())
+}
+
+fn framed(plot: &Plot, width: usize, terminal: Terminal) -> Vec<String> {
     let count = plot.panels.len().max(1);
     let least = plot.panels.iter().map(|panel| frame::least_width(plot, panel)).max().unwrap_or(width);
     let tiers = count.div_ceil(((width + GUTTER.len()) / (least + GUTTER.len())).max(1));
@@ -52,10 +66,7 @@ pub fn lines(plot: &Plot, terminal: Terminal) -> Vec<String> {
     let mut entries = pens.legend(plot, terminal);
     entries.extend(key.legend());
     body.extend(flowed(entries, width));
-
-    let title = terminal.wrap(&plot.title, "", "").into_iter().filter(|_| !plot.style.is_untitled);
-    let title = title.map(|line| terminal.paint(Tone::Strong, &clipped(&line, terminal.line_width())));
-    title.chain(body.iter().map(|line| format!("{INDENT}{line}").trim_end().into())).collect()
+    body
 }
 
 fn has_box_plots(panel: &Panel) -> bool {
