@@ -13,7 +13,8 @@ use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
 use crate::library::frame::{Accepts, Builtin, Parameter, Role, Site, Written};
-use crate::syntax::tree::{self, Comparison, Entry, ExprKind, Name, Operator};
+use crate::syntax::tree::{self, Arithmetic, Comparison, Entry, ExprKind, Name, Operator};
+use crate::text::text;
 use crate::value::{ArgumentType, CallTypes, RowsType, Type, Value};
 
 impl<'a> Checker<'a> {
@@ -92,7 +93,30 @@ impl<'a> Checker<'a> {
             }
             return self.failed(span);
         }
+        arguments.iter().for_each(|argument| self.note_formula(builtin, argument));
         self.apply(site, values, first_own).unwrap_or_else(|error| self.fail(error))
+    }
+
+    /// `a + b` and `a * b` list variables in R's formulas. Here they are arithmetic, even where a list could stand.
+    fn note_formula(&mut self, builtin: &Builtin, Entry { label, value, .. }: &Entry) {
+        let (
+            Some(name),
+            ExprKind::Binary(Operator::Arithmetic(sign @ (Arithmetic::Add | Arithmetic::Multiply)), a, b),
+        ) = (label, &value.kind)
+        else {
+            return;
+        };
+        let mut parameters = builtin.forms.iter().flat_map(|form| &form.parameters);
+        let takes_lists = parameters.any(|own| {
+            own.name == &*name.text && matches!(own.spec.accepts, Accepts::Table | Accepts::Columns)
+        });
+        if takes_lists && [a, b].iter().all(|side| matches!(side.kind, ExprKind::Name(_))) {
+            let (what, [a, b]) = (
+                if *sign == Arithmetic::Add { "sum" } else { "product" },
+                [a, b].map(|side| self.text(side.span).to_string()),
+            );
+            self.found.notes.push(text!("`{}=` was given one column, the {what} of {a} and {b}. ⟦To use both, write `{}=[{a}, {b}]`.⟧", name.text, name.text));
+        }
     }
 
     /// Checks an argument in the way that its parameter asks for.

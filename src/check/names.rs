@@ -65,6 +65,12 @@ impl Frame {
 /// A way to find the places of the columns that a name fits.
 type Search = for<'i> fn(&'i NameIndex, &str) -> &'i [usize];
 
+/// A name that needs backticks keeps them in its code.
+fn label_of(name: &Name) -> Label {
+    let whole = (!is_plain_name(&name.text)).then(|| format!("`{}`", name.text).into());
+    Label { whole, ..Label::from(&name.text) }
+}
+
 impl Checker<'_> {
     pub(super) fn name(&mut self, name: &Name) -> Expr {
         match self.meaning(name) {
@@ -127,9 +133,8 @@ impl Checker<'_> {
 
     fn global(&self, name: &Name) -> Result<Option<Expr>, Diagnostic> {
         let view = &self.frame.view;
-        let named = |value: &Expr| {
-            self.entering(Expr { span: name.span, label: Label::from(&name.text), ..value.clone() })
-        };
+        let named =
+            |value: &Expr| self.entering(Expr { span: name.span, label: label_of(name), ..value.clone() });
         let table = view.table.as_deref().map(named);
         let column =
             |search: Search| table.as_ref().map_or(Ok(None), |table| self.column_found(table, name, search));
@@ -179,7 +184,7 @@ impl Checker<'_> {
             &[place] => {
                 let ty = Type::Column(columns.columns[place].1.clone(), rows.clone());
                 let column = self.part(table.clone(), ty, name.span, |table| Node::Column(table, place));
-                Ok(Some(Expr { label: Label::from(&name.text), ..column }))
+                Ok(Some(Expr { label: label_of(name), ..column }))
             }
             places => {
                 let headers = places.iter().map(|&place| code(&columns.columns[place].0));

@@ -35,7 +35,7 @@ impl Checker<'_> {
         let start = &text[..text.floor_char_boundary(LONGEST_KEPT)];
         let line = Vec::from_iter(start.split_whitespace()).join(" ");
         let label = Label::new(clipped(&line.replace('`', ""), LONGEST_LABEL), form);
-        Label { whole: (label.ends_with('…') && start == text).then(|| line.into()), ..label }
+        Label { whole: (*label != *line && start == text).then(|| line.into()), ..label }
     }
 
     /// The code at `span`, with the entry of each `for` around it in the place of its name.

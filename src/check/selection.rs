@@ -100,7 +100,7 @@ impl Checker<'_> {
             test = self.fail(error.help("Compare a column, as in `where math > 60`. To choose groups by a statistic, filter the table that `by` gives: `(mean(math) by school) where value > 60`."));
         }
         // Cautions repeat the condition in the code that they suggest, so it is kept whole.
-        test.label.typed = test.label.whole.clone().unwrap_or(test.label.typed);
+        test.label.typed = test.label.code().replace('`', "").into();
         Condition { test, slot: slot.filter(|_| used), text: beside_and(condition, self.sources).into() }
     }
 

@@ -101,6 +101,11 @@ pub fn n_of(cases: &Cases) -> Prose {
     size(cases) + &chosen(cases.rows()).map_or(String::new(), |chosen| format!(" ({chosen})"))
 }
 
+/// As [`n_of`], to stand in brackets: `⟨n⟩ = 58, cases where sex was “male”`.
+pub fn n_inside(cases: &Cases) -> Prose {
+    Prose::joined([size(cases)].into_iter().chain(chosen(cases.rows()).map(Prose::from)), ", ")
+}
+
 /// As [`n_of`], for a sentence that names the chosen cases elsewhere.
 pub fn size(cases: &Cases) -> Prose {
     let symbol = if cases.rows().condition().is_some() { "n" } else { "N" };

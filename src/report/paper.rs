@@ -181,7 +181,7 @@ pub(super) fn chooses_by(statement: &StatementKind, params: &[&str]) -> bool {
 
 /// Its parts may still be code.
 fn in_words(label: &Label) -> String {
-    let code = label.whole.as_ref().unwrap_or(&label.typed);
+    let code = &label.code().replace('`', "");
     match &*label.form {
         Form::Name | Form::Number | Form::Words | Form::Text(_) | Form::Group(_) => label.to_string(),
         Form::Call(call) if MATHEMATICS.contains(&&*call.function) => code.to_string(),

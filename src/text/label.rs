@@ -25,7 +25,7 @@ const TITLED: &str = "titled";
 #[derive(Clone, Debug, Default)]
 pub struct Label {
     pub typed: Arc<str>,
-    /// The code that `typed` is the start of, unless that is very long.
+    /// The code as it was written, if `typed` lacks its end or its backticks, and it isn't very long.
     pub whole: Option<Arc<str>>,
     pub form: Arc<Form>,
 }
@@ -117,6 +117,11 @@ impl Label {
                 [value].into_iter().chain(condition).chain(groups).collect()
             }
         }
+    }
+
+    /// As a line that is offered must have it.
+    pub fn code(&self) -> &str {
+        self.whole.as_ref().unwrap_or(&self.typed)
     }
 
     /// The entry of a list that is called `name`, or else just that name.
@@ -219,7 +224,7 @@ impl Label {
             {
                 result.words()
             }
-            _ => self.whole.as_ref().unwrap_or(&self.typed).to_string(),
+            _ => self.code().replace('`', ""),
         }
     }
 

@@ -64,7 +64,7 @@ fn mark(mark: char) {
     let bare = |text: Prose| {
         String::from_iter(text.spans().iter().map(|span| match span {
             Span::Plain(text) | Span::Symbol(text) | Span::Code(text) => text.as_str(),
-            Span::Variable(label) => label,
+            Span::Variable(label) => label.code(),
             Span::Either { .. } => "",
         }))
     };

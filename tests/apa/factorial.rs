@@ -23,7 +23,7 @@ fn an_interaction_comes_before_the_main_effects() {
 fn repeated_measures_name_their_correction() {
     assert_apa(
         &on_designs("anova(pre_easy..pre_hard)"),
-        "In a one-way repeated-measures ANOVA of the variables from pre_easy to pre_hard with the \
+        "In a one-way repeated-measures ANOVA of pre_easy, pre_mid and pre_hard with the \
          Greenhouse–Geisser correction (⟨N⟩ = 96), the difference between the measures was significant, \
          ⟨F⟩(1.53, 145.42) = 9.85, ⟨p⟩ < .001, partial η² = .09, 90% CI [.03, .17].",
     );
@@ -56,7 +56,7 @@ fn unequal_spreads_are_reported_with_welchs_test() {
 fn pairs() {
     assert_apa(
         &on_designs("post_hoc(anova(pre_easy..pre_hard))"),
-        "In paired t tests of the variables from pre_easy to pre_hard with Holm's correction (⟨N⟩ = 96), the \
+        "In paired t tests of pre_easy, pre_mid and pre_hard with Holm's correction (⟨N⟩ = 96), the \
          mean for pre_easy did not differ significantly from that for pre_mid, difference = 0.54, 95% CI \
          [-0.29, 1.38], ⟨t⟩(95) = 1.58, ⟨p⟩ = .117, ⟨d⟩ = 0.16; the mean for pre_easy was significantly \
          higher than that for pre_hard, difference = 1.74, 95% CI [0.52, 2.96], ⟨t⟩(95) = 3.48, ⟨p⟩ = .002, \

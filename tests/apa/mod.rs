@@ -1,5 +1,6 @@
 //! The APA sentence of each result, with figures from R.
 
+mod confirmatory;
 mod describing;
 mod factorial;
 mod factors;

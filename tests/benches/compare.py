@@ -29,12 +29,21 @@ class Workload:
     peers: tuple[str, ...] = ("Python",)
 
 
+THREE = "a = q1..q10, b = q11..q20, c = q21..q30"
+FIVE = f"{THREE}, d = q31..q40, e = q41..q50"
+
 WORKLOADS = {
     "class": Workload("load class.csv; r(math, english)", peers=("Python", "R")),
     "correlate": Workload("load register.csv; r(math, english)", peers=("Python", "R")),
     "groups": Workload("load register.csv; mean((r(math, english) by school).value)"),
     # The peer is lavaan.
     "polychoric": Workload("load survey.csv; polychoric(q1..q25).q1[2]", tolerance=1e-6, peers=("R",)),
+    "cfa": Workload(f"load traits.csv; cfa([{FIVE}]).chi2", tolerance=1e-6, peers=("R",)),
+    "cfa-ordered": Workload(f"load traits.csv; cfa([{FIVE}], ordered=true).chi2", tolerance=1e-6, peers=("R",)),
+    "cfa-fiml": Workload(f"load traits-gaps.csv; cfa([{THREE}], fiml=true).chi2", tolerance=1e-5, peers=("R",)),
+    "invariance": Workload(
+        f"load traits.csv; invariance([{FIVE}], group=country).steps.chi2[3]", tolerance=1e-6, peers=("R",)
+    ),
     "spearman": Workload("load register.csv; spearman(math, english)"),
     "roc": Workload("load register.csv; roc(test, actual)"),
     "logistic": Workload(
@@ -135,7 +144,7 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, default=HERE.parents[1] / "target" / "release" / "truescore")
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
-    if not (arguments.data / "schools.csv").exists():
+    if not (arguments.data / "traits-gaps.csv").exists():
         subprocess.run([sys.executable, str(HERE / "make_data.py"), str(arguments.data)], check=True)
     print("| workload | Truescore | fastest peer | ratio | peer without start-up | our memory | peer's memory |")
     print("| --- | --- | --- | --- | --- | --- | --- |")

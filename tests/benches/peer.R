@@ -4,7 +4,19 @@ read <- function(path, ...) data.table::fread(path, nThread = parallel::detectCo
 
 by_mirt <- function(path, type, ...) mirt::extract.mirt(mirt::mirt(read.csv(path), 1, type, verbose = FALSE, ...), "logLik")
 
+by_lavaan <- function(path, factors, index = "chisq", ...) {
+  model <- sapply(1:factors, function(f) sprintf("f%d =~ %s", f, paste0("q", 10 * (f - 1) + 1:10, collapse = " + ")))
+  lavaan::fitMeasures(lavaan::cfa(model, read.csv(path), std.lv = TRUE, ...), c(index, "cfi", "rmsea", "srmr"))[[1]]
+}
+
 workloads <- list(
+  cfa = function() by_lavaan("traits.csv", 5),
+  `cfa-ordered` = function() by_lavaan("traits.csv", 5, "chisq.scaled", ordered = TRUE),
+  `cfa-fiml` = function() by_lavaan("traits-gaps.csv", 3, missing = "fiml"),
+  invariance = function() {
+    step <- function(k) by_lavaan("traits.csv", 5, group = "country", group.equal = c("", "loadings", "intercepts", "residuals")[1:k])
+    sapply(1:4, step)[3]
+  },
   irt_mirt = function() by_mirt("calibration.csv", "2PL"),
   irt_tam = function() -TAM::tam.mml.2pl(read.csv("calibration.csv"), verbose = FALSE)$deviance / 2,
   # By default both cut the trait off at 6 logits, which here is 4.6 SDs, and so maximise another likelihood.

@@ -34,6 +34,8 @@ enum Kind {
     LevelAtMost,
     Clean,
     Planted,
+    /// For a search, whose script ends in whether it came to the right answer.
+    Found,
 }
 
 struct Scenario {
@@ -61,6 +63,7 @@ impl Scenario {
         let full = match self.kind {
             Kind::Covers | Kind::CoversAtLeast | Kind::Level | Kind::LevelAtMost => 4_000,
             Kind::CoversOrCautions => 2_000,
+            Kind::Found => 1_000,
             Kind::Clean | Kind::Planted => (20_000_000 / size).clamp(20, 400),
         };
         if is_full() { full } else { full / 10 }
@@ -86,6 +89,7 @@ impl Scenario {
             "level_at_most" => Kind::LevelAtMost,
             "clean" => Kind::Clean,
             "planted" => Kind::Planted,
+            "found" => Kind::Found,
             _ => panic!("no such kind: {line}"),
         };
         let sizes = sizes.split_whitespace().map(|size| size.parse::<f64>().unwrap() as usize).collect();
@@ -100,7 +104,7 @@ impl Scenario {
             Kind::Level => 0.035..=0.065,
             Kind::LevelAtMost => 0.0..=0.065,
             Kind::Clean => 0.0..=0.05,
-            Kind::Planted => 0.9..=1.0,
+            Kind::Planted | Kind::Found => 0.9..=1.0,
         }
     }
 
@@ -151,7 +155,9 @@ impl Scenario {
             })
         };
         let holds = match self.kind {
-            Kind::Covers | Kind::CoversAtLeast if self.expected == "-" => Some("sample_result()".into()),
+            Kind::Covers | Kind::CoversAtLeast | Kind::Found if self.expected == "-" => {
+                Some("sample_result()".into())
+            }
             Kind::Covers | Kind::CoversAtLeast => Some(format!(
                 "{{ let e = sample_result(); e.low <= ({0}) and ({0}) <= e.high }}",
                 self.expected
@@ -234,6 +240,7 @@ fn intervals_cover_and_cautions_are_apt() {
             &measured,
         ),
         table("## Planted faults", "fault and caution | share caught", &[Kind::Planted], &measured),
+        table("## Searches", "search | share with the right answer", &[Kind::Found], &measured),
         table("## Clean data", "result | share with any caution", &[Kind::Clean], &measured),
     ]
     .join("\n");

@@ -164,13 +164,20 @@ impl Rows {
 
 /// Conditions joined by `and`, if there are any.
 fn all_of<'a>(conditions: impl Iterator<Item = &'a Condition>) -> Option<Label> {
-    let guarded =
-        |it: Label| if it.contains(" or ") { Label::new(format!("({it})"), Form::Group(it)) } else { it };
+    let with_code = |code: String, form| {
+        let label = Label::new(code.replace('`', ""), form);
+        Label { whole: (*label != *code).then(|| code.into()), ..label }
+    };
+    let guarded = |it: Label| {
+        if it.contains(" or ") { with_code(format!("({})", it.code()), Form::Group(it)) } else { it }
+    };
     let mut labels = conditions.filter_map(Condition::label).cloned().peekable();
     let first = labels.next()?;
     let first = if labels.peek().is_some() { guarded(first) } else { first };
     Some(
-        labels.map(guarded).fold(first, |a, b| Label::new(format!("{a} and {b}"), Form::Joined(a, "and", b))),
+        labels.map(guarded).fold(first, |a, b| {
+            with_code(format!("{} and {}", a.code(), b.code()), Form::Joined(a, "and", b))
+        }),
     )
 }
 

@@ -18,7 +18,7 @@ pub fn how_to_leave_out<'a>(case: usize, variables: impl IntoIterator<Item = &'a
         .cases
         .rows()
         .typed_condition()
-        .map_or(String::new(), |condition| format!("({condition}) and "));
+        .map_or(String::new(), |condition| format!("({}) and ", condition.code()));
     text!(
         "Check that it was entered correctly⟦; `where {earlier}{} != {}` leaves it out⟧.",
         scores.label,

@@ -16,7 +16,11 @@ pub const NO_TRUER: &str =
 
 /// The `where` that repeats the choice of these rows, with a space before it.
 pub fn same_rows(scores: &Scores) -> String {
-    scores.cases.rows().typed_condition().map_or(String::new(), |condition| format!(" where {condition}"))
+    scores
+        .cases
+        .rows()
+        .typed_condition()
+        .map_or(String::new(), |condition| format!(" where {}", condition.code()))
 }
 
 pub fn restricted(text: Prose) -> Caution {

@@ -233,9 +233,8 @@ impl Ancova {
 
     /// As it would be typed.
     pub fn call(&self) -> String {
-        let typed = |name: &Label| {
-            if matches!(*name.form, Form::Name) { spelled(name.trim_matches('`')) } else { name.to_string() }
-        };
+        let typed =
+            |name: &Label| if matches!(*name.form, Form::Name) { spelled(name) } else { name.code().into() };
         let covariates = match &Vec::from_iter(self.covariate_names().into_iter().map(typed))[..] {
             [only] => Label::from(&**only),
             all => Label::from(&*format!("[{}]", all.join(", "))),

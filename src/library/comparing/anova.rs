@@ -55,6 +55,7 @@ builtins! {
         "anova([before, during, after])",
     )]
     #[advice(name_the_groups)]
+    #[advice(name_the_design)]
     #[noun("analysis of variance")]
     anova {
         /// One factor.
@@ -94,6 +95,40 @@ builtins! {
     }
 }
 
+/// For repeated measures in rows, and for a covariate.
+fn name_the_design(site: &Site, error: Diagnostic) -> Diagnostic {
+    let named = |names: &[&str]| {
+        site.written.iter().find(|it| it.name.as_deref().is_some_and(|name| names.contains(&name)))
+    };
+    let is_column = |written: &Written| matches!(written.ty.plain(), Type::Column(..));
+    let (unnamed, anew) =
+        (site.unnamed(), |message: String| Diagnostic::new(Code::WrongArguments, site.span, message));
+    match (&unnamed[..], named(&["group"])) {
+        ([y, ..], _)
+            if is_column(y)
+                && let Some(given) = named(&["within", "id", "subject", "person"]) =>
+        {
+            let time = named(&["within"]).filter(|it| it.ty.rows().is_some()).map_or("time", |it| &*it.text);
+            let id = named(&["id", "subject", "person"]).map_or("id", |it| &*it.text);
+            anew(format!("`anova` takes repeated measures as columns, with one row for each person, but `{}` is one column.", y.text))
+                .also(given.span, "for repeated measures")
+                .help(format!("Make those columns first, as in `use wide(data, id={id}, names={time}, values={})`, and give them to `anova`.", y.text))
+        }
+        ([_], Some(_)) if named(&["covariate", "covariates"]).is_some() => {
+            let arguments = site.written.iter().filter(|it| site.span.contains(it.span)).map(|it| {
+                match it.name.as_deref() {
+                    Some(name) => format!("{}={}", name.replace("covariates", "covariate"), it.text),
+                    None => it.text.to_string(),
+                }
+            });
+            anew("`anova` takes no covariate.".into())
+                .help("`ancova` does.")
+                .fix(site.span, format!("ancova({})", Vec::from_iter(arguments).join(", ")))
+        }
+        _ => error,
+    }
+}
+
 pub struct Anova {
     pub data: Grouped,
     pub test: FTest,
@@ -129,6 +164,8 @@ result! {
         means["groups"]: TableOf<Means> = (0..it.data.count()).map(|place| it.row(place)).collect(),
         /// The source table, between and within the groups.
         sources["table", "ss"]: TableOf<Variation> = it.sources(),
+        /// Each score minus its group's mean.
+        residuals["resid"]: PerRow = it.data.y.cases.spread(it.data.deviations()),
         /// The one effect, as an analysis of several factors gives it, with the 90% interval of eta squared.
         effects: Table as effects_type = it.effects(),
     }

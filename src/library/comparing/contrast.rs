@@ -333,7 +333,7 @@ impl Report for Contrast {
         Some(apa::sentence(
             text!(
                 "In a planned contrast of {} (weights {weights}), {first} {relation} {second}",
-                self.layout.outcome.noun()
+                self.layout.noun
             ),
             [
                 text!("contrast = {}", shown.value),

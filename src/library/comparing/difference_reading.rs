@@ -148,7 +148,7 @@ impl Difference {
             | (Samples::Pairs { differences: x, .. }, Comparison::Paired { differences: sample, .. }) => {
                 let other = match &self.source {
                     Samples::Pairs { scores: [a, b], .. } => {
-                        format!("`wilcoxon({}, {}){}`", a.label, b.label, same_rows(a))
+                        format!("`wilcoxon({}, {}){}`", a.label.code(), b.label.code(), same_rows(a))
                     }
                     _ => format!("`median({})`", x.label),
                 };

@@ -4,7 +4,7 @@ use super::ancova::Ancova;
 use super::effects::{EffectRow, effects_type};
 use super::factors::{self, Columns, Factor, crossed, free_name, levels_of, unnamed_factor};
 use super::follow_up::Analysis;
-use super::groups::{Grouped, Variation, of_test};
+use super::groups::{Grouped, Variation, deviations, of_test};
 use super::layout::{Layout, typed_call};
 use crate::library::prelude::*;
 use crate::library::refusals::{must_square, must_vary};
@@ -53,6 +53,8 @@ result! {
         means["cells", "groups", "emmeans", "adjusted"]: Table as means_type = it.means(),
         /// For each interaction: the test of its other factors at each level of one of them, in the columns of `effects`.
         simple_effects["simple"]: Table as effects_type = it.tabulated(it.simple_rows()),
+        /// Without repeated measures: each score minus its cell's mean, or with covariates minus its cell's line.
+        residuals["resid"]: PerRow = it.residuals()?,
         /// The source table, with a row for each error.
         sources["ss"]: TableOf<Variation> = it.sources(),
     }
@@ -152,7 +154,7 @@ impl Factorial {
             measures.first().ok_or_else(|| Fault::undefined(format!("`{label}` has no columns.")))?.clone();
         let everyone = Columns { label: Label::default(), each: vec![] };
         let (cells, between) = crossed(groups.as_ref().unwrap_or(&everyone), &y.cases)?;
-        let names = Vec::from_iter(measures.iter().map(|measure| measure.label.trim_matches('`')));
+        let names = Vec::from_iter(measures.iter().map(|measure| &*measure.label));
         let repeated = factors::within(&names, within.as_deref(), &between)?;
         let factors = [&between[..], &repeated].concat();
         factors::check_size(&factors)?;
@@ -177,6 +179,10 @@ impl Factorial {
             call: typed_call("anova", &[("", Some(&label)), ("group", group), ("within", layout)]),
             held: vec![],
             outcome: label,
+            noun: match &names[..] {
+                [first, _, _, _, .., last] => format!("the {} measures from {first} to {last}", names.len()),
+                few => listed(few, "and"),
+            },
             factors,
             y,
         };
@@ -276,6 +282,15 @@ impl Factorial {
         rows
     }
 
+    fn residuals(&self) -> Result<Column, Fault> {
+        Ok(self.layout.y.cases.spread(match (&self.ancova, &self.sums[..]) {
+            (Some(ancova), _) => ancova.design.residuals(&ancova.regression.fit),
+            (None, [sums]) => deviations(&self.layout.y, &self.groups.codes, sums),
+            _ => return Err(Fault::undefined("Repeated measures have several residuals for each person.")
+                .help("What their tests assume to be normal is the differences between them, such as `after - before`.")),
+        }))
+    }
+
     /// The cell at `place` as it was observed.
     pub fn cell(&self, place: usize) -> Moments {
         self.sums[place % self.sums.len()].groups[place / self.sums.len()]
@@ -288,7 +303,7 @@ impl Factorial {
             let (own, fitted) = (self.cell(place), self.layout.mean(parts));
             [own.n as f64, own.mean, own.sd(Divisor::NMinusOne), fitted.se, fitted.value]
         }));
-        let names = Vec::from_iter(factors.iter().map(|factor| factor.label.trim_matches('`').to_string()));
+        let names = Vec::from_iter(factors.iter().map(|factor| factor.label.to_string()));
         let levels = names.iter().enumerate().map(|(at, name)| {
             let level = |place| Cell::Text(factors[at].levels[levels_of(place, factors)[at]].as_str().into());
             NamedColumn::new(&**name, Cells::collect(Kind::Text, (0..all.len()).map(level)))

@@ -3,12 +3,13 @@
 use super::effects::SHARE_LEVEL;
 use super::factorial::Factorial;
 use super::factors::cell_name;
-use super::groups::{SMALL_GROUP, long_tail};
+use super::groups::{SMALL_GROUP, deviations, long_tail};
 use super::layout::typed_call;
 use crate::library::cautions::selection::same_rows;
 use crate::library::cautions::shrunken::shrunken;
 use crate::library::cautions::{is_skewed, raised_by, very_few_cases};
 use crate::library::prelude::*;
+use crate::library::reliability::strays::Strays;
 use crate::library::significance::USUAL_LEVEL;
 use crate::stats::factorial::Correction;
 use crate::stats::moments::Shape;
@@ -27,6 +28,7 @@ impl Factorial {
     pub fn cautions(&self, page: &mut Page) {
         let (layout, digits) = (&self.layout, page.digits);
         page.caution(self.few_cases());
+        page.caution(self.stray_column(digits));
         match &self.ancova {
             Some(ancova) => {
                 let raised = raised_by(ancova, digits).into_iter();
@@ -62,6 +64,19 @@ impl Factorial {
         cell_name(place, &self.layout.factors[..self.layout.cells.between])
     }
 
+    fn stray_column(&self, digits: Digits) -> Option<Caution> {
+        let items = Items {
+            label: self.layout.outcome.clone(),
+            text: self.layout.outcome.code().into(),
+            names: self.measures.iter().map(|own| own.label.typed.clone()).collect(),
+            columns: self.measures.iter().map(|own| Cells::Numbers(own.values.clone())).collect(),
+            cases: self.layout.y.cases.clone(),
+        };
+        let sds = Vec::from_iter(self.sums.iter().map(|own| own.whole().sd(Divisor::N)));
+        let strays = (sds.len() > 1).then(|| Strays::among(&items, &sds, digits))??;
+        Some(strays.caution("measures", "", f64::NAN, digits))
+    }
+
     fn few_cases(&self) -> Option<Caution> {
         let (n, groups) = (self.sums[0].n, self.sums[0].groups.len());
         if groups == 1 {
@@ -84,14 +99,13 @@ impl Factorial {
     /// One of many measures often looks skewed by chance, so all of them together must look so too.
     fn long_tail(&self, digits: Digits) -> Option<Caution> {
         let (codes, factors) = (&self.groups.codes, &self.layout.factors[..self.layout.cells.between]);
-        let deviations = self.measures.iter().zip(&self.sums).map(|(scores, sums)| {
-            Vec::from_iter(scores.iter().zip(codes).map(|(y, &code)| y - sums.groups[code as usize].mean))
-        });
-        let deviations = Vec::from_iter(deviations);
+        let deviations = Vec::from_iter(
+            self.measures.iter().zip(&self.sums).map(|(scores, sums)| deviations(scores, codes, sums)),
+        );
         let skews = deviations.iter().map(|own| Shape::of(own).skew.abs()).enumerate();
         let (worst, _) = skews.filter(|(_, skew)| skew.is_finite()).max_by(|a, b| a.1.total_cmp(&b.1))?;
         let (scores, groups) = (&self.measures[worst], &self.sums[worst].groups);
-        let names = Vec::from_iter(factors.iter().map(|factor| factor.label.to_string()));
+        let names = Vec::from_iter(factors.iter().map(|factor| factor.label.code()));
         let other = match &names[..] {
             [] if self.layout.factors.len() == 1 => {
                 format!(
@@ -100,8 +114,8 @@ impl Factorial {
                     same_rows(scores)
                 )
             }
-            [] => format!("`median({}){}`", scores.label, same_rows(scores)),
-            _ => format!("`median({}){} by [{}]`", scores.label, same_rows(scores), names.join(", ")),
+            [] => format!("`median({}){}`", scores.label.code(), same_rows(scores)),
+            _ => format!("`median({}){} by [{}]`", scores.label.code(), same_rows(scores), names.join(", ")),
         };
         let locate = |case: usize| (scores, case, codes[case] as usize);
         long_tail(&deviations[worst], groups, locate, |place| self.group_name(place), &other, digits).filter(

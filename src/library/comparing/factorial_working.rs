@@ -131,14 +131,9 @@ impl Factorial {
             },
             self.kind(),
             if self.ancova.is_some() { "ANCOVA" } else { "ANOVA" },
-            layout.outcome.noun(),
+            layout.noun,
             String::from_iter(details.into_iter().flatten().map(|detail| format!(" {detail}"))),
-            Prose::joined(
-                [apa::size(&layout.y.cases)]
-                    .into_iter()
-                    .chain(apa::chosen(layout.y.cases.rows()).map(Prose::from)),
-                ", "
-            ),
+            apa::n_inside(&layout.y.cases),
         );
         let (mut listed, few) = (Vec::from_iter(&self.effects), self.effects.len() <= MOST_EFFECTS);
         listed.retain(|own| few || layout.is_significant(own));

@@ -3,7 +3,8 @@
 use crate::diagnostic::limits::{CROSSED_FACTORS, FACTORIAL_CELLS};
 use crate::library::prelude::*;
 use crate::library::refusals::must_have_groups;
-use crate::syntax::is_plain_name;
+use crate::text::Form;
+use crate::value::show::spelled;
 
 /// With more values than this, a column of numbers is likelier to be a measurement than a factor.
 const FEW_LEVELS: usize = 8;
@@ -42,7 +43,7 @@ impl Factor {
     pub fn tag(&self, level: usize) -> String {
         match &self.levels[level] {
             name if self.has_words => name.clone(),
-            name if is_plain_name(&self.label) => format!("{} {name}", self.label),
+            name if matches!(*self.label.form, Form::Name) => format!("{} {name}", self.label),
             name => format!("{}: {name}", self.label),
         }
     }
@@ -55,7 +56,10 @@ impl Factor {
 
     /// As `of=` takes it.
     pub fn typed(&self) -> String {
-        if is_plain_name(&self.label) { self.label.to_string() } else { quoted(&self.label) }
+        match *self.label.form {
+            Form::Name => spelled(&self.label),
+            _ => quoted(&self.label),
+        }
     }
 }
 
@@ -71,7 +75,9 @@ fn columns<T>(
 ) -> Result<Columns<T>, Fault> {
     let (table, items) = (argument.table(), Items::take(argument)?);
     let each = table.columns().zip(&items.columns).map(|(named, cells)| {
-        let label = Label { typed: items.typed(&named.name).into(), ..items.label.entry(&named.name) };
+        let (entry, typed) = (items.label.entry(&named.name), items.typed(&named.name));
+        let label =
+            Label { whole: entry.whole.or_else(|| (typed != *named.name).then(|| typed.into())), ..entry };
         one(label, cells, named.column, items.cases.clone())
     });
     Ok(Columns { each: each.collect(), label: items.label })

@@ -151,7 +151,7 @@ impl Chosen {
     }
 
     pub fn within(layout: &Layout, of: Option<&Names>, at: Option<&Names>) -> Result<Self, Fault> {
-        Self::new(&Vec::from_iter(layout.factors.iter().map(|factor| factor.label.trim_matches('`'))), of, at)
+        Self::new(&Vec::from_iter(layout.factors.iter().map(|factor| &*factor.label)), of, at)
     }
 
     /// Checks the names before the run, if the analysis says what its factors are.

@@ -92,6 +92,7 @@ impl Grouped {
             ),
             call: self.call(),
             outcome: self.y.label.clone(),
+            noun: self.y.label.noun(),
             y: self.y.clone(),
             correction: Correction::None,
             held: vec![],
@@ -129,13 +130,17 @@ impl Grouped {
         })
     }
 
+    /// Each score's distance from its group's mean.
+    pub fn deviations(&self) -> Vec<f64> {
+        deviations(&self.y, &self.group.categories.codes, &self.sums)
+    }
+
     pub fn long_tail(&self, digits: Digits) -> Option<Caution> {
         if self.sums.within == 0.0 {
             return None;
         }
         let (groups, codes) = (&self.sums.groups, &self.group.categories.codes);
-        let deviations: Vec<f64> =
-            self.y.iter().zip(codes).map(|(y, &code)| y - groups[code as usize].mean).collect();
+        let deviations = self.deviations();
         let test = if self.count() == 2 { "mann_whitney" } else { "kruskal" };
         let ranks = format!(
             "`{}{}`",
@@ -145,6 +150,10 @@ impl Grouped {
         let locate = |case: usize| (&self.y, case, codes[case] as usize);
         long_tail(&deviations, groups, locate, |place| self.name(place), &ranks, digits)
     }
+}
+
+pub fn deviations(scores: &[f64], codes: &[u32], sums: &OneWay) -> Vec<f64> {
+    scores.iter().zip(codes).map(|(y, &code)| y - sums.groups[code as usize].mean).collect()
 }
 
 /// A group by the label that the file gives its value, or else by that value.

@@ -14,6 +14,8 @@ pub struct Layout {
     pub y: Scores,
     /// The scores as they were given, which may be a table of measures.
     pub outcome: Label,
+    /// The same for a paper.
+    pub noun: String,
     /// In the order of [`CellMeans::levels`].
     pub factors: Vec<Factor>,
     pub cells: CellMeans,
@@ -27,7 +29,7 @@ pub struct Layout {
 /// A call with the arguments that it has, each after its name if that isn't empty.
 pub fn typed_call(function: &str, arguments: &[(&str, Option<&Label>)]) -> String {
     let typed = arguments.iter().filter_map(|(name, label)| {
-        let code = label.map(|label| label.whole.as_deref().unwrap_or(&label.typed))?;
+        let code = (*label)?.code();
         Some(if name.is_empty() { code.into() } else { format!("{name}={code}") })
     });
     format!("{function}({})", Vec::from_iter(typed).join(", "))

@@ -171,7 +171,7 @@ result! {
 rows! {
     struct PairRow {
         at: Text, first: Text, second: Text, difference: Number, se: Number, t: Number, z: Number, df: Number, p: PValue,
-        p_uncorrected: PValue, low: Number, high: Number, d: Number
+        p_uncorrected: PValue, low: Number, high: Number, d: Number, method: Text
     }
 }
 
@@ -381,6 +381,7 @@ impl PostHoc {
                 low: test.value - margin,
                 high: test.value + margin,
                 d,
+                method: self.method.word().into(),
             },
         );
         PairRow::table_without(rows.collect(), &unused_columns(self.has_families(), self.is_of_ranks()))

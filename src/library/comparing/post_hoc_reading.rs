@@ -351,15 +351,15 @@ impl Report for PostHoc {
             }
         };
         let outcome = match &self.compared {
-            Compared::Ranks(ranks) => &ranks.outcome,
-            Compared::Means(layout, _) => &layout.outcome,
+            Compared::Ranks(ranks) => ranks.outcome.noun(),
+            Compared::Means(layout, _) => layout.noun.clone(),
         };
         let with = if self.family > 1 { format!(" with {}", self.method.in_words()) } else { String::new() };
         Some(text!(
             "In {} of {}{with} ({}), {findings}.",
             self.tests(),
-            outcome.noun(),
-            apa::n(&self.sampling)
+            outcome,
+            apa::n_inside(self.sampling.cases.as_ref()?)
         ))
     }
 }

@@ -201,6 +201,14 @@ macro_rules! choice {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         $visibility enum $name { $($variant),+ }
 
+        impl $name {
+            /// As it is typed.
+            #[allow(dead_code)]
+            pub fn word(self) -> &'static str {
+                [$($word),+][self as usize]
+            }
+        }
+
         const _: () = {
             use $crate::library::frame::*;
 

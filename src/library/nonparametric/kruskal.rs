@@ -161,7 +161,7 @@ impl Report for Kruskal {
         }
         let [low, high] = data.ends(|place| test.mean_ranks[place]).map(|place| data.in_words(place));
         page.say(text!("In this sample, {y} ranks highest in {high} and lowest in {low}."));
-        let call = format!("kruskal({}, group={})", data.y.label, data.group.label);
+        let call = format!("kruskal({}, group={})", data.y.label.code(), data.group.label.code());
         page.say(verdict(test, self.sampling.level, "groups", &call));
         page.say(format!(
             "The groups account for {} of the variance of the ranks, {}.",

@@ -113,7 +113,7 @@ impl Solution {
                 "A first item runs against the rest of its factor, if only weakly.{direction} Put another item first."
             ),
             false => text!(
-                "{} {they}. The fit is the same either way, and omega is for the total with {them} reversed.{direction} ⟦Reverse {them} with `scale` before you add up the items.⟧",
+                "{} {they}. The fit is the same either way, and omega is for the total with {them} reversed.⟦ Reverse {them} with `scale` before you add up the items.⟧{direction}",
                 text!("{} {}", agree(against.len(), "Item", "Items"), self.items(&against)),
             ),
         };

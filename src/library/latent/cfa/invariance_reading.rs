@@ -164,11 +164,10 @@ impl Invariance {
             .map(|&item| self.data().items.typed(&self.names().items[item]));
         page.say(match mend_it {
             true => text!(
-                "The trouble lies mainly with {named}: with {} freed, the {step} step holds⟦ (add `free=[{}]`)⟧. Read {} for what the groups might take \
-                 differently, since a search like this can also follow chance.",
+                "The trouble lies mainly with {named}: with {} freed, the {step} step holds⟦ (add `free=[{}]`)⟧. Look for a reason in {} wording, since a search like this can also follow chance.",
                 agree(items.len(), "that item", "those items"),
                 Vec::from_iter(all).join(", "),
-                agree(items.len(), "it", "them"),
+                agree(items.len(), "its", "their"),
             ),
             false => text!("The differences are widespread. The worst {} {named}, but freeing {} doesn't mend the {step} step.", agree(items.len(), "item is", "items are"), agree(items.len(), "it", "them")),
         });
@@ -302,7 +301,7 @@ impl Report for Invariance {
             "Across the {} groups of {} ({}){}, the configural model gave {}; {}.",
             count(data.groups.len()),
             self.groups().label.noun(),
-            apa::n_of(&data.items.cases),
+            apa::n_inside(&data.items.cases),
             freed.unwrap_or_default(),
             Prose::joined(first, ", "),
             Prose::joined(steps, "; "),

@@ -270,7 +270,8 @@ impl Cfa {
         };
         let test = if self.data().method.is_scaled() { "the unscaled chi-square" } else { "the chi-square" };
         page.say(text!(
-            "The clearest flaw is that {}; allowing for that would lower {test} by about {:.0}.",
+            "{} {}; allowing for that would lower {test} by about {:.0}.",
+            if is_good { "One part still stands out:" } else { "The clearest flaw is that" },
             self.misfit_in_words(first, digits),
             first.chi2
         ));
@@ -279,6 +280,12 @@ impl Cfa {
         );
         if !further.is_empty() {
             page.say(text!("Next, {}.", Prose::joined(further, ", and ")));
+        }
+        if !is_good && 2 * found.len() >= self.model().items {
+            return page.say(text!(
+                "With {} such flaws, the items may well form other factors than these⟦; `parallel_analysis` and `factors` show which⟧.",
+                count(found.len())
+            ));
         }
         let how = match first.parameter {
             Parameter::Residuals(i, j) => {

@@ -23,11 +23,6 @@ choice! {
 }
 
 impl Model {
-    /// As it is typed.
-    fn word(self) -> &'static str {
-        ["rasch", "2pl", "graded"][self as usize]
-    }
-
     fn name(self) -> &'static str {
         ["Rasch model", "2PL model", "graded response model"][self as usize]
     }

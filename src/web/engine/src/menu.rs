@@ -51,6 +51,7 @@ fn parameter(parameter: &Parameter) -> Value {
         Accepts::Numbers(_) => ("numbers", vec![]),
         Accepts::Bools => ("flags", vec![]),
         Accepts::Column => ("column", vec![]),
+        Accepts::Items(_) if parameter.name == "battery" => ("battery", vec![]),
         Accepts::Items(_) => ("items", vec![]),
         Accepts::Table | Accepts::Columns => ("columns", vec![]),
         Accepts::Battery => ("battery", vec![]),
