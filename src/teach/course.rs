@@ -28,7 +28,7 @@ const BUILT_IN: &[(&str, &str)] = lessons!(
     "17-retest-and-raters" "18-test-length" "19-alpha-and-items" "20-error-of-measurement"
     "21-gaps-and-change" "22-validity" "23-criterion-validity" "24-base-rates"
     "25-cut-offs" "26-factors" "27-item-response-theory" "28-interactions"
-    "29-follow-up-tests" "30-power" "31-generalisability"
+    "29-follow-up-tests" "30-power" "31-generalisability" "32-confirmatory-factors"
 );
 
 #[derive(Clone)]

@@ -1,5 +1,6 @@
 //! The APA sentence of each result, with figures from R.
 
+mod compare;
 mod describing;
 mod factorial;
 mod factors;

@@ -131,8 +131,10 @@ impl<'a> Adviser<'a> {
     ) -> Option<Line> {
         // If the checker understood every word, its message says best what is wrong, and any guess must be a safe one.
         let is_understood = errors.iter().all(|error| is_about_arguments(error.code));
-        let mut lines =
-            request.lines().take(MOST_LINES).filter(|line| line.only_moves_columns || !is_understood);
+        let is_safe = |line: &Line| {
+            line.only_moves_columns || line.function.is_some_and(|it| request.is_everyday_name_of(it))
+        };
+        let mut lines = request.lines().take(MOST_LINES).filter(|line| is_safe(line) || !is_understood);
         lines.find(|line| matches!(self.trial.check(engine, &line.text), Verdict::Passes))
     }
 

@@ -1,11 +1,13 @@
 //! Exploratory factor analysis.
 
 use super::factorable::{correlate, must_be_enough, must_have_settled, remedy};
+use crate::data::Labels;
 use crate::library::prelude::*;
 use crate::stats::factors::correlations::Correlations;
 use crate::stats::factors::fit::most_factors;
 use crate::stats::factors::likelihood::{self, Solution};
 use crate::stats::factors::rotation::{self, Criterion, Rotated};
+use crate::stats::factors::scores::{score_weights, weighted_sums};
 
 choice! {
     pub enum Rotation { Oblimin = "oblimin", Varimax = "varimax", Unrotated = "none" }
@@ -105,6 +107,8 @@ result! {
         k["n_items"]: Count = it.correlations.k(),
         /// The number of complete rows.
         n: Count = it.correlations.n,
+        /// Each person's score on each factor, `f1`, `f2` and so on, by the regression method.
+        scores["factor_scores"]: Table as scores_type = it.scores()?,
     }
 }
 
@@ -168,6 +172,13 @@ fn loadings_type(call: &CallTypes) -> Result<Type, Fault> {
 
 fn correlations_type(call: &CallTypes) -> Result<Type, Fault> {
     Ok(table_type(call, "factor", None))
+}
+
+fn scores_type(call: &CallTypes) -> Result<Type, Fault> {
+    let m = known_count(call);
+    let columns = (0..m.unwrap_or(1)).map(|place| (factor_name(place), Content::of(Kind::Number)));
+    let rows = call.rows.clone().unwrap_or_else(|| RowsType::loose(None));
+    Ok(Type::Table(Arc::new(TableType::new(columns).open(m.is_none())), rows))
 }
 
 fn coefficients(name: String, values: impl Iterator<Item = f64>) -> NamedColumn {
@@ -234,6 +245,26 @@ impl Factors {
         let factor =
             |j: usize| coefficients(factor_name(j), self.rotated.correlations.column(j).iter().copied());
         Table::new([NamedColumn::new("factor", names)].into_iter().chain((0..self.m()).map(factor)).collect())
+    }
+
+    fn scores(&self) -> Result<Table, Fault> {
+        let weights = score_weights(&self.correlations.r, &self.rotated).ok_or_else(|| {
+            Fault::undefined("One item is a mixture of the others, so no weights give the scores.")
+        })?;
+        let columns = Vec::from_iter(self.items.columns.iter().map(Cells::numbers));
+        let scores = weighted_sums(&Vec::from_iter(columns.iter().map(|own| &own[..])), &weights);
+        let column = |(place, values): (usize, Vec<f64>)| {
+            // A factor has a variance of 1, so that of its scores is their reliability.
+            let shrunken_to =
+                Some(Moments::of(&values).variance(Divisor::NMinusOne)).filter(|share| *share < 1.0);
+            let column = self
+                .items
+                .cases
+                .spread(values)
+                .labelled(Labels { shrunken_to, ..Default::default() }.shared());
+            NamedColumn { column, ..NamedColumn::new(factor_name(place), Vec::<f64>::new()) }
+        };
+        Ok(Table::on(self.items.cases.rows().clone(), scores.into_iter().enumerate().map(column).collect()))
     }
 
     pub fn variances(&self) -> Vec<VarianceRow> {

@@ -9,7 +9,7 @@ mod factorable;
 mod factors;
 mod factors_plot;
 mod factors_reading;
-mod irt;
+pub(super) mod irt;
 pub(super) mod omega;
 mod omega_reading;
 mod parallel;

@@ -2,6 +2,7 @@
 
 mod assumptions;
 pub(super) mod cautions;
+mod compare;
 mod diagnostics;
 mod equation;
 mod extrapolation;
@@ -29,6 +30,7 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[
     regress::declared,
     interaction::declared,
     logistic::declared,
+    compare::declared,
     mediation::declared,
     predict::declared,
     see::declared,

@@ -6,3 +6,4 @@ pub mod likelihood;
 pub mod omega;
 pub mod parallel;
 pub mod rotation;
+pub mod scores;

@@ -6,6 +6,7 @@
 mod errors;
 mod groups;
 mod influence;
+mod nesting;
 mod prediction;
 mod robust;
 

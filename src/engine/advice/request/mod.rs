@@ -20,7 +20,7 @@ use foldhash::HashSet;
 
 use crate::check::Scope;
 use crate::data::Kind as ValueKind;
-use crate::library::frame::Builtin;
+use crate::library::frame::{Accepts, Builtin, Form};
 use crate::library::help::Lacking;
 use crate::syntax::{in_quotes, is_plain_name};
 use crate::value::Type;
@@ -132,6 +132,17 @@ impl<'a> Request<'a> {
     /// Whether it has the function's own name.
     pub fn spells(&self, function: &Builtin) -> bool {
         self.words.iter().any(|word| word.text == function.name)
+    }
+
+    /// Whether it calls a built-in that takes only results, by a name that `function` also goes by. So `compare(math, sex)` may
+    /// mean `t_test`.
+    pub fn is_everyday_name_of(&self, function: &Builtin) -> bool {
+        let takes_results =
+            |form: &Form| form.positional().all(|it| matches!(it.spec.accepts, Accepts::Result(_)));
+        let called = self.words.first().and_then(|word| crate::library::find(word.text));
+        called.is_some_and(|called| {
+            function.search.contains(&called.name) && called.forms.iter().all(takes_results)
+        })
     }
 
     /// The built-ins that go by the first name in it that is no everyday word as well.

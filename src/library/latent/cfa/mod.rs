@@ -6,6 +6,6 @@ mod diagram;
 pub mod invariance;
 mod invariance_reading;
 mod model;
-mod reading;
+pub mod reading;
 pub mod result;
 mod solution;

@@ -11,7 +11,7 @@ mod review;
 mod soundness;
 mod table;
 
-use calibration::Calibration;
+pub use calibration::Calibration;
 use table::items_type;
 
 use crate::library::prelude::*;
@@ -28,7 +28,7 @@ impl Model {
         ["rasch", "2pl", "graded"][self as usize]
     }
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         ["Rasch model", "2PL model", "graded response model"][self as usize]
     }
 

@@ -104,7 +104,7 @@ fn fit(model: &Model, progress: &RunProgress) -> Result<LogisticFit, Fault> {
 
 pub struct Logistic {
     pub regression: Regression,
-    fit: LogisticFit,
+    pub fit: LogisticFit,
 }
 
 /// A chi-square test of some of the terms.
