@@ -25,7 +25,7 @@ fn regressions() {
     assert_apa(
         "load scores.csv\nkeep n_missing([post, pre, math, english, science]) == 0\n\
          compare(regress(post, on=[school, pre, math]), regress(post, on=pre))",
-        "The model that adds school and math did not fit significantly better than the model with only pre, \
+        "The model that adds school and math did not fit significantly better than the model with only `pre`, \
          ⟨F⟩(3, 110) = 0.89, ⟨p⟩ = .450, Δ⟨R⟩² = .010, ⟨N⟩ = 115.",
     );
 }

@@ -204,9 +204,9 @@ result! {
         /// For `regress`: how much higher R² is in the fuller model.
         r2_change["delta_r2"]: Proportion = it.change("r2").max(0.0),
         /// For `cfa`: the CFI of the fuller model minus that of the simpler.
-        cfi_change["delta_cfi"]: Coefficient = it.change("cfi"),
+        cfi_change["delta_cfi"]: Coefficient = it.index_change("cfi")?,
         /// For `cfa`: the RMSEA of the fuller model minus that of the simpler.
-        rmsea_change["delta_rmsea"]: Coefficient = it.change("rmsea"),
+        rmsea_change["delta_rmsea"]: Coefficient = it.index_change("rmsea")?,
         /// The number of rows used.
         n: Count = it.cases.n(),
         /// The simpler model and then the fuller, each with its number of parameters, its fit, and its AIC and BIC. Fits to
@@ -263,6 +263,18 @@ impl Comparison {
     fn change(&self, name: &str) -> f64 {
         let [simpler, fuller] = self.figure(name);
         fuller - simpler
+    }
+
+    fn index_change(&self, name: &str) -> Result<f64, Fault> {
+        let cause = match self.change(name) {
+            change if !change.is_nan() => return Ok(change),
+            _ if self.figure("df")[1] == 0.0 => "the fuller model has no degrees of freedom",
+            _ => "one model's scaled test can't be worked out",
+        };
+        Err(Fault::undefined(format!(
+            "The change in the {} is undefined, because {cause}.",
+            name.to_uppercase()
+        )))
     }
 
     fn table(&self) -> Table {

@@ -7,6 +7,9 @@ use crate::library::prelude::*;
 use crate::library::significance::at_level;
 use crate::syntax::is_plain_name;
 
+/// A scaling factor below this more than doubles the difference, which no usual departure from normality calls for.
+const SMALL_SCALING: f64 = 0.5;
+
 impl Comparison {
     /// The names that the script gave them, if it gave both one.
     pub(super) fn row_names(&self) -> [String; 2] {
@@ -143,6 +146,11 @@ impl Report for Comparison {
         self.remark.into_iter().for_each(|remark| page.note(remark));
         match self.method {
             Method::Usual => {}
+            Method::Scaled(unscaled) if unscaled < SMALL_SCALING * self.statistic() => page.note(format!(
+                "The difference is {} before it is scaled. A scaling factor as small as {} is poorly estimated, so the scaled figure may be much too large.",
+                digits.measure(unscaled),
+                digits.measure(unscaled / self.statistic())
+            )),
             Method::Wald => page.note("The test is Wald's, with robust standard errors. The AIC and the BIC make no such allowance."),
             _ => page.note("The difference has a scaling of its own, so it isn't the gap between the two scaled chi-squares."),
         }
