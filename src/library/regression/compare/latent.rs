@@ -20,7 +20,7 @@ const PERFECT_CORRELATION: &str = "The simpler model is the fuller one with fact
 const NO_DISTURBANCE: &str = "The simpler model is the fuller one with factors that are nothing but the general factor, which is \
                               the limit of what they can be. The p-value then tends to be too large.";
 const VANISHING_FACTOR: &str = "If the simpler model is right, the data can't settle all the loadings of the bifactor model. The \
-                                p-value is then only a rough guide, and tends to be too small.";
+                                p-value is then only a rough guide.";
 
 /// The place among `others` of each of `names`.
 fn places(names: &[Arc<str>], others: &[Arc<str>]) -> Vec<usize> {

@@ -190,23 +190,23 @@ result! {
     /// The test of a model against a fuller one.
     Comparison(it) as "ModelComparison" {
         /// The chi-square of the difference, with any scaling. For `regress`, see `f`.
-        chi2["chisq", "chi2_change"]: Number = it.statistic(),
+        chi2["chisq", "chi2_change"]: Number = it.having("chi2")?.statistic(),
         /// Its degrees of freedom: the number of parameters that the fuller model adds.
-        df: Count = it.added(),
+        df: Count = it.having("df")?.added(),
         /// For `regress`: the F ratio of what the fuller model adds.
-        f["f_change"]: Number = it.statistic(),
+        f["f_change"]: Number = it.having("f")?.statistic(),
         /// For `regress`: the number of weights that it adds.
-        df1: Count = it.added(),
+        df1: Count = it.having("df1")?.added(),
         /// For `regress`: the degrees of freedom of its errors.
-        df2: Count = it.cases.n() + 1 - it.models[1].parameters,
+        df2: Count = it.having("df2")?.cases.n() + 1 - it.models[1].parameters,
         /// The p-value of the test that the simpler model is enough.
         p["p_value", "sig", "p_change"]: PValue = it.p(),
         /// For `regress`: how much higher R² is in the fuller model.
-        r2_change["delta_r2"]: Proportion = it.change("r2").max(0.0),
+        r2_change["delta_r2"]: Proportion = it.having("r2_change")?.change("r2").max(0.0),
         /// For `cfa`: the CFI of the fuller model minus that of the simpler.
-        cfi_change["delta_cfi"]: Coefficient = it.index_change("cfi")?,
+        cfi_change["delta_cfi"]: Coefficient = it.having("cfi_change")?.index_change("cfi")?,
         /// For `cfa`: the RMSEA of the fuller model minus that of the simpler.
-        rmsea_change["delta_rmsea"]: Coefficient = it.index_change("rmsea")?,
+        rmsea_change["delta_rmsea"]: Coefficient = it.having("rmsea_change")?.index_change("rmsea")?,
         /// The number of rows used.
         n: Count = it.cases.n(),
         /// The simpler model and then the fuller, each with its number of parameters, its fit, and its AIC and BIC. Fits to
@@ -236,6 +236,16 @@ fn simpler_first<T>(mut both: [T; 2], parameters: impl Fn(&T) -> usize) -> [T; 2
 }
 
 impl Comparison {
+    fn having(&self, field: &str) -> Result<&Self, Fault> {
+        let lacking = || {
+            Fault::undefined(format!(
+                "A comparison of fits of `{}` has no `{field}`.",
+                self.family.function()
+            ))
+        };
+        self.family.has(field).then_some(self).ok_or_else(lacking)
+    }
+
     fn statistic(&self) -> f64 {
         match self.test {
             Test::F(test) => test.f(),
