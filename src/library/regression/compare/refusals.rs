@@ -13,8 +13,7 @@ pub fn advice(site: &Site, mut error: Diagnostic) -> Diagnostic {
                 "`compare` needs two models of one kind, but these come from `{}` and `{}`.",
                 a.function(),
                 b.function()
-            )
-            .into();
+            );
             error.help(
                 "Their likelihoods are of different things, so neither a test nor the AIC can compare them.",
             )
@@ -25,7 +24,7 @@ pub fn advice(site: &Site, mut error: Diagnostic) -> Diagnostic {
                 own.span == error.span && Family::of(&own.ty).is_none() && error.code == Code::WrongType
             }) {
                 error.message =
-                    format!("`compare` needs two fitted models, but `{}` isn't one.", written.label).into();
+                    format!("`compare` needs two fitted models, but `{}` isn't one.", written.label);
             }
             error.help(
                 "It takes fits of `regress`, `logistic`, `cfa` or `irt`. To compare means, use `t_test` or `anova`, and for two \
