@@ -25,6 +25,8 @@ drawn <- function(seed) {
   list(x = x, model = model, kind = kind, call = sprintf("cfa([%s]%s)", battery, option))
 }
 theirs <- function(own) {
+  # On one of these samples lavaan never comes back.
+  setTimeLimit(elapsed = 20); on.exit(setTimeLimit())
   fit <- try(suppressWarnings(cfa(own$model, own$x, std.lv = TRUE, orthogonal = own$kind == "bifactor", ordered = own$kind == "ordered",
     estimator = switch(own$kind, robust = "MLR", ordered = "WLSMV", "ML"), missing = if (own$kind == "fiml") "fiml" else "listwise")), TRUE)
   if (inherits(fit, "try-error") || !lavInspect(fit, "converged")) return(list(state = "failed", chi2 = NA))
