@@ -294,7 +294,10 @@ fn unknown_argument(site: &Site, name: &Name, ty: &Type) -> Diagnostic {
             only(fitting().filter(|parameter| !parameter.spec.named && name.text.len() <= 2).collect())
         })
     };
-    match by_spelling.or_else(by_need) {
+    // A square under the name of its root would be another figure, as `r2=0.25` is not `r=0.25`.
+    let is_square = matches!(ty.plain(), Type::Single(Kind::Number))
+        && ["2", "sq", "squared", "var", "variance"].iter().any(|ending| name.text.ends_with(ending));
+    match by_spelling.or_else(by_need).filter(|_| !is_square) {
         Some(meant) => error.help(format!("Did you mean `{meant}`? {}", usage(site))).fix(name.span, meant),
         None => error.help(usage(site)),
     }

@@ -50,16 +50,25 @@ fn logistic_regression_and_its_prediction() {
     assert_on_students(
         fit,
         "A logistic regression model with stress, hours and tutored as predictors significantly predicted passed, \
-         χ²(3, ⟨N⟩ = 240) = 60.86, ⟨p⟩ < .001, Nagelkerke ⟨R⟩² = .30. Adding hours and tutored in a second step, after \
-         stress, significantly improved the fit, χ²(2, ⟨N⟩ = 240) = 57.04, ⟨p⟩ < .001. For stress, ⟨OR⟩ = 0.94, \
-         95% CI [0.88, 0.99], ⟨z⟩ = -2.37, ⟨p⟩ = .018; for hours, ⟨OR⟩ = 1.18, 95% CI [1.12, 1.25], ⟨z⟩ = 5.75, \
-         ⟨p⟩ < .001; for tutored (yes vs. no), ⟨OR⟩ = 3.96, 95% CI [2.08, 7.54], ⟨z⟩ = 4.18, ⟨p⟩ < .001.",
+         likelihood-ratio χ²(3, ⟨N⟩ = 240) = 60.86, ⟨p⟩ < .001, Nagelkerke ⟨R⟩² = .30. Adding hours and tutored in a second step, after \
+         stress, significantly improved the fit, likelihood-ratio χ²(2, ⟨N⟩ = 240) = 57.04, ⟨p⟩ < .001. For stress, ⟨OR⟩ = 0.94, \
+         95% CI [0.88, 0.99], Wald ⟨z⟩ = -2.37, ⟨p⟩ = .018; for hours, ⟨OR⟩ = 1.18, 95% CI [1.12, 1.25], Wald ⟨z⟩ = 5.75, \
+         ⟨p⟩ < .001; for tutored (yes vs. no), ⟨OR⟩ = 3.96, 95% CI [2.08, 7.54], Wald ⟨z⟩ = 4.18, ⟨p⟩ < .001.",
     );
     assert_on_students(
         &format!("predict({fit}, [stress = 20, hours = 12, tutored = \"yes\"])"),
         "For stress = 20, hours = 12 and tutored = yes, the predicted probability of passed was .79, 95% CI [.68, .87], \
          from a logistic regression with ⟨N⟩ = 240.",
     );
+}
+
+#[test]
+fn a_fitted_probability_is_named_in_words_and_has_no_exponent() {
+    let sentence = |call: &str| {
+        super::apa(&format!("load trial.csv\nlet m = logistic(week3 > 20, on=week0)\n{call}")).unwrap()
+    };
+    assert!(sentence("roc(m)").starts_with("For the logistic regression's predicted probability of"));
+    assert!(sentence("predict(m, -200)").contains("was less than .001, 95% CI [< .001, < .001]"));
 }
 
 #[test]

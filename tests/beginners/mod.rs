@@ -122,3 +122,15 @@ fn a_wide_table_and_thousands_of_errors_are_still_checked() {
 fn lines_whose_meaning_is_easily_lost() {
     leads_to_the_answers(include_str!("meaning.txt"));
 }
+
+#[test]
+fn designs_in_the_wrong_form() {
+    leads_to_the_answers(include_str!("designs.txt"));
+}
+
+#[test]
+fn an_outcome_coded_1_and_2_is_compared_with_2() {
+    let script = "load scores.csv\nlet status = if post > 60 then 2 else 1\nlogistic(status, on=[math, sex])";
+    let errors = Engine::in_folder("examples").outputs("script", script).err().unwrap();
+    assert_eq!(errors[0].corrected.as_deref(), Some("logistic(status == 2, on=[math, sex])"));
+}

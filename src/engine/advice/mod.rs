@@ -12,7 +12,7 @@ use crate::check::Scope;
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic, Fix, corrections};
 use crate::syntax::tree::{Statement, StatementKind};
-use request::{Line, Request};
+use request::{Line, Request, with_interactions};
 use trial::{Trial, Verdict};
 
 /// A longer statement is left as it is, since its corrected form would be too long to show.
@@ -53,12 +53,19 @@ impl<'a> Adviser<'a> {
         is_misworded: bool,
     ) -> Vec<Diagnostic> {
         let statement = self.statements[place];
-        if !is_misworded && errors.iter().all(|error| error.fix.is_none()) {
+        let text = engine.sources.text(statement.span);
+        let interacting = (text.len() <= LONGEST_STATEMENT).then(|| with_interactions(text)).flatten();
+        if !is_misworded && interacting.is_none() && errors.iter().all(|error| error.fix.is_none()) {
             return errors;
         }
         if !self.trial.go_to(engine, &self.statements, place) {
             errors.iter_mut().for_each(Diagnostic::drop_fix);
             return errors;
+        }
+        if let Some(line) =
+            interacting.filter(|line| matches!(self.trial.check(engine, line), Verdict::Passes))
+        {
+            return vec![wording::colon_for_interaction(statement, &line)];
         }
         let (mut own, mut others): (Vec<_>, Vec<_>) = errors
             .into_iter()
@@ -131,8 +138,18 @@ impl<'a> Adviser<'a> {
     ) -> Option<Line> {
         // If the checker understood every word, its message says best what is wrong, and any guess must be a safe one.
         let is_understood = errors.iter().all(|error| is_about_arguments(error.code));
-        let mut lines =
-            request.lines().take(MOST_LINES).filter(|line| line.only_moves_columns || !is_understood);
+        let keeps_meaning = |line: &Line| {
+            let has_groups = line.text.contains(" by ");
+            errors.iter().all(|error| match error.code {
+                // What was given as groups must not become scores.
+                Code::UnknownArgument if engine.sources.text(error.span) == "group" => has_groups,
+                // Groups don't make a column two-valued, though they keep the checker from seeing its values.
+                Code::NotTwoValued => !has_groups || request.text().contains(" by "),
+                _ => true,
+            })
+        };
+        let is_safe = |line: &Line| !is_understood || line.only_moves_columns && keeps_meaning(line);
+        let mut lines = request.lines().take(MOST_LINES).filter(is_safe);
         lines.find(|line| matches!(self.trial.check(engine, &line.text), Verdict::Passes))
     }
 

@@ -45,7 +45,10 @@ pub(super) fn rewritten(
     let mut error = if is_apt { errors.remove(0) } else { unreadable(statement, &errors) };
     let is_unknown = matches!(error.code, Code::UnknownFunction | Code::UnknownName);
     match line.function {
-        Some(function) if !request.spells(function) && (is_unknown || error.help.is_none()) => {
+        Some(function)
+            if !request.spells(function)
+                && (is_unknown || error.help.is_none() || misses(&error, request, &[function])) =>
+        {
             error.help =
                 Some(format!("The function for this is `{0}`, which `help {0}` explains.", function.name))
         }
@@ -57,12 +60,32 @@ pub(super) fn rewritten(
     vec![error]
 }
 
+/// Whether the parser's general help on a name with dots leaves out the `functions` that this name stands for.
+fn misses(error: &Diagnostic, request: &Request, functions: &[&Builtin]) -> bool {
+    let help = error.help.as_deref().unwrap_or_default();
+    error.code == Code::ForeignSyntax
+        && request.dotted_call().is_some()
+        && help.contains("`t.test(")
+        && functions.iter().all(|function| !help.contains(&format!("`{}(", function.name)))
+}
+
+pub(super) fn colon_for_interaction(statement: &Statement, line: &str) -> Diagnostic {
+    let message = "An interaction is written `interaction(a, b)`, not `a:b`.";
+    let mut error = Diagnostic::new(Code::ForeignSyntax, statement.span, message);
+    error.replace_with(statement.span, line);
+    error
+}
+
 /// The errors of a statement for which no line was found, with the pages of `help` that its words lead to.
 pub(super) fn without_a_line(
     request: &Request,
     statement: &Statement,
-    errors: Vec<Diagnostic>,
+    mut errors: Vec<Diagnostic>,
 ) -> Vec<Diagnostic> {
+    if let Some(functions) = request.dotted_call() {
+        let misleading = errors.iter_mut().filter(|error| misses(error, request, functions));
+        misleading.for_each(|error| error.help = Some(usage(functions)));
+    }
     let is_foreign_call =
         errors.iter().any(|error| error.code == Code::ForeignSyntax && error.help.is_none());
     if errors.iter().any(is_syntax) && (request.is_in_words() || is_foreign_call && request.is_one_call()) {

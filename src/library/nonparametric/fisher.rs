@@ -65,6 +65,8 @@ const CRAMERS_V: Measure = Measure {
     method: ("noncentral χ²", "the noncentral chi-square distribution (Steiger, 2004)"),
 };
 const MOST_WORKED_TABLES: usize = 16;
+/// Longer lists are likelier to be scores than the rows of a table.
+const MOST_TYPED_COUNTS: usize = 5;
 
 #[derive(Clone)]
 struct Fisher {
@@ -100,8 +102,38 @@ fn holds(x: &Grouping, place: usize) -> Prose {
     }
 }
 
+/// Refuses numbers that never repeat, such as the rows of a table of counts.
+fn must_be_cases(Crossed { a, b, counts, .. }: &Crossed) -> Result<(), Fault> {
+    let is_numeric = |x: &&Grouping| matches!(x.categories.values[0], Cell::Number(_));
+    let never_repeats = |x: &&Grouping| counts.n > 1 && x.categories.values.len() == counts.n;
+    let Some(x) = [a, b].into_iter().filter(is_numeric).find(never_repeats) else { return Ok(()) };
+    let numbers = |x: &Grouping| {
+        Vec::from_iter(x.categories.codes.iter().map(|&code| x.categories.values[code as usize].number()))
+    };
+    let given = (counts.n <= MOST_TYPED_COUNTS && [a, b].iter().all(is_numeric))
+        .then(|| [numbers(a), numbers(b)].concat());
+    let (lead, cells) = match given.filter(|cells| cells.iter().all(|&x| x >= 0.0 && x.fract() == 0.0)) {
+        Some(cells) => ("If these are two rows of counts", cells),
+        None => ("Group scores with `band` first. For a table of counts", vec![10.0, 5.0, 3.0, 12.0]),
+    };
+    let width = cells.len() / 2;
+    let list = |entry: &dyn Fn(usize) -> String| Vec::from_iter((0..cells.len()).map(entry)).join(", ");
+    let times = list(&|at| cells[at].to_string());
+    let [rows, columns] =
+        [list(&|at| (at / width + 1).to_string()), list(&|at| (at % width + 1).to_string())];
+    Err(Fault::undefined(format!(
+        "Each value of `{}` occurs only once, so they don't look like categories.",
+        x.label
+    ))
+    .help(format!(
+        "`fisher` takes a value for each case. {lead}, make the cases with `rep`: \
+             `fisher(rep([{rows}], times=[{times}]), rep([{columns}], times=[{times}]))`."
+    )))
+}
+
 impl Fisher {
     fn new(table: Crossed, method: OddsMethod, level: f64) -> Result<Self, Fault> {
+        must_be_cases(&table)?;
         let pearson = table.test()?;
         let p = independence_p(&table.counts, EXACT_STEPS).ok_or_else(|| {
             let (a, b, counts) = (&table.a.label, &table.b.label, &table.counts);

@@ -32,6 +32,7 @@ builtins! {
         "let after = [4, 5, 5, 3, 6, 6, 2, 4, 3, 6]",
         "friedman([before, during, after])",
     )]
+    #[advice(scores_in_rows)]
     #[noun("Friedman test")]
     friedman {
         fn(
@@ -42,6 +43,21 @@ builtins! {
             Friedman::new(scores, level)?
         }
     }
+}
+
+/// For one column of scores, with another that says which occasion each is from.
+fn scores_in_rows(site: &Site, mut error: Diagnostic) -> Diagnostic {
+    let [y @ Written { ty: Type::Column(..), .. }, group, ..] = &site.written[..] else { return error };
+    if group.name.as_deref().map_or(group.ty.kind() != Some(Kind::Text), |name| name != "group") {
+        return error;
+    }
+    error.drop_fix();
+    error.help(format!(
+        "`friedman` takes a column for each occasion. {} For separate groups, write `kruskal({}, group={})`.",
+        super::ranked::widen_first(&y.text, &group.text),
+        y.text,
+        group.text
+    ))
 }
 
 const CONCORDANCE: Measure = Measure {

@@ -41,6 +41,21 @@ builtins! {
             Fit::new(counts, expected, exact, Sampling::of(&x.cases, level), Some(x))?
         }
 
+        /// From data, with a name for each share.
+        fn(
+            /// The category of each case.
+            x: Grouping,
+            /// The share of each value, in any order, as in `[yes = 0.7, no = 0.3]`. It may name values that nobody has.
+            expected: Named<Setting<Table>>,
+            /// Whether to give the exact p-value (Radlow and Alf, 1975), which holds for small counts.
+            exact: Bool = false,
+            level: Level,
+        ) -> Fit {
+            let (x, shares) = named_shares(x, &expected)?;
+            let counts = x.categories.counts().iter().map(|&count| count as f64).collect();
+            Fit::new(counts, Some(Arc::new(shares)), exact, Sampling::of(&x.cases, level), Some(x))?
+        }
+
         /// From counts.
         fn(
             /// The number of cases in each category.
@@ -97,6 +112,44 @@ result! {
         /// Each value's observed and expected count, and its residual, (O − E) / √E.
         counts["table", "residuals"]: TableOf<CategoryFit> = (0..=it.df()).map(|place| it.row(place)).collect(),
     }
+}
+
+/// The shares in the order of the values of `x`, which gains an empty category for each name that it lacks.
+fn named_shares(x: Grouping, expected: &Table) -> Result<(Grouping, Vec<f64>), Fault> {
+    let mut values = x.categories.values.clone();
+    let mut shares = vec![f64::NAN; values.len()];
+    let names = |place: usize| [(x.name(place), place), (bare(&values[place]), place)];
+    let places: foldhash::HashMap<String, usize> = (0..values.len()).flat_map(names).collect();
+    for NamedColumn { name, column, .. } in expected.columns() {
+        let share = if expected.rows().count() == 1 { column.cells().get(0).number() } else { f64::NAN };
+        if !(share > 0.0 && share.is_finite()) {
+            return Err(Fault::new(
+                Code::OutOfRange,
+                format!("In `expected`, `{name}` must be one number above 0."),
+            ));
+        }
+        match places.get(&*name) {
+            Some(&place) => shares[place] = share,
+            None => {
+                values.push(Cell::Text((&*name).into()));
+                shares.push(share);
+            }
+        }
+    }
+    let unnamed =
+        Vec::from_iter((0..values.len()).filter(|&at| shares[at].is_nan()).map(|at| literal(&values[at])));
+    if !unnamed.is_empty() {
+        return Err(Fault::undefined(format!(
+            "`expected` has no share for {}, which `{}` has in these rows.",
+            some_of(unnamed.iter(), 6),
+            x.label
+        ))
+        .help(
+            "Give a share for each value, spelled as it is in the data, or leave its rows out with `where`.",
+        ));
+    }
+    let categories = Arc::new(Categories { codes: x.categories.codes.clone(), values, levels: None });
+    Ok((Grouping { categories, ..x }, shares))
 }
 
 /// Refuses `k` categories that leave nothing to test, or that don't go with the `expected` shares.

@@ -2,6 +2,7 @@
 
 use super::effect::{Effect, Measure, differed, ratio};
 use crate::library::cautions::Whole;
+use crate::library::comparing::factors::{Factors, crossed};
 use crate::library::comparing::groups::{Grouped, SMALL_GROUP, explain_f, f_figures, name_the_groups};
 use crate::library::plots::groups;
 use crate::library::prelude::*;
@@ -9,7 +10,7 @@ use crate::library::refusals::must_vary;
 use crate::library::significance::significance;
 use crate::library::working::case_lines;
 use crate::stats::nonparametric::spreads::{Spread, distances, pooled_error_rate, ratio_interval};
-use crate::stats::one_way::{FTest, OneWay, split};
+use crate::stats::one_way::{FTest, OneWay, split, unequal_spreads};
 use crate::stats::order::median;
 
 builtins! {
@@ -35,6 +36,7 @@ builtins! {
     #[advice(name_the_groups)]
     #[noun("test of equal variances")]
     levene {
+        /// One factor.
         fn(
             /// The scores.
             y: Scores,
@@ -44,7 +46,21 @@ builtins! {
             method: Centre = "median",
             level: Level,
         ) -> Levene {
-            Levene::new(Grouped::new(y, group)?, method, level)?
+            Levene::new(Grouped::new(y, group)?, false, method, level)?
+        }
+
+        /// Several factors. Each combination of their levels is a group.
+        fn(
+            /// The scores.
+            y: Scores,
+            /// The columns that say which groups each score is in, in square brackets.
+            group: Factors,
+            /// The centre of a group.
+            method: Centre = "median",
+            level: Level,
+        ) -> Levene {
+            let (cells, factors) = crossed(&group, &y.cases)?;
+            Levene::new(Grouped::new(y, cells)?, factors.len() > 1, method, level)?
         }
     }
 }
@@ -60,6 +76,8 @@ const TOLERABLE: f64 = 0.5;
 #[derive(Clone)]
 struct Levene {
     data: Grouped,
+    /// Whether the groups are the combinations of several factors.
+    is_crossed: bool,
     centre: Centre,
     spreads: Vec<Spread>,
     distances: OneWay,
@@ -93,7 +111,7 @@ result! {
 }
 
 impl Levene {
-    fn new(data: Grouped, centre: Centre, level: f64) -> Result<Self, Fault> {
+    fn new(data: Grouped, is_crossed: bool, centre: Centre, level: f64) -> Result<Self, Fault> {
         must_vary(&data.y, &data.sums.whole(), "there are no spreads to compare")?;
         let (groups, codes) = (&data.sums.groups, &data.group.categories.codes);
         if let Some(place) = groups.iter().position(|group| group.n == 1) {
@@ -101,7 +119,10 @@ impl Levene {
             return Err(Fault::undefined(format!(
                 "Only 1 case has {value} for `{group}`, so that group shows no spread."
             ))
-            .help(format!("Leave it out with `where {group} != {value}`.")));
+            .help(match is_crossed {
+                true => "Merge levels with `recode`, or use fewer factors.".into(),
+                false => format!("Leave it out with `where {group} != {value}`."),
+            }));
         }
         let medians =
             Vec::from_iter(split(data.y.iter().copied(), codes, groups.len()).iter().map(|own| median(own)));
@@ -131,6 +152,7 @@ impl Levene {
             test: distances.test(),
             sampling: Sampling::of(&data.y.cases, level),
             data,
+            is_crossed,
             centre,
             spreads,
             distances,
@@ -191,6 +213,7 @@ impl Levene {
             (pooled_error_rate(&sums.groups, alpha), format!("{}, group={}", y.label, group.label));
         let (pooled, welch) = match self.data.count() {
             2 => ("Student's t test", text!("Welch's test⟦, which `t_test({call})` gives,⟧")),
+            _ if self.is_crossed => ("the usual F test of all the groups", Prose::default()),
             _ => ("the usual F test", text!("Welch's test⟦, `anova({call}).welch_p`,⟧")),
         };
         let rates = format!(
@@ -199,17 +222,28 @@ impl Levene {
             digits.percent(rate)
         );
         let intended = level_percent(alpha);
+        // Welch's F weights each group by the inverse of its variance.
+        let all_vary = sums.groups.iter().all(|group| group.squares > 0.0);
+        let switches = all_vary && unequal_spreads(&sums.groups).is_some();
         let harm = match rate / alpha - 1.0 {
             excess if excess > TOLERABLE => "so its p-value would be too low",
             excess if excess < -TOLERABLE => "so its p-value would be too high",
+            _ if switches => {
+                return text!(
+                    "{rates}, near the intended {intended}. But the SDs differ enough to upset comparisons of single \
+                     groups, so ⟦`anova` and `post_hoc` use¦it is safer to use⟧ Welch's methods, which don't assume equal spreads."
+                );
+            }
             _ => {
                 return text!(
                     "{rates}, near the intended {intended}, so spreads like these do it little harm."
                 );
             }
         };
-        // Welch's F weights each group by the inverse of its variance.
-        let next = match self.data.count() > 2 && sums.groups.iter().any(|group| group.squares == 0.0) {
+        let next = match self.data.count() > 2 && (!all_vary || self.is_crossed && !switches) {
+            false if self.is_crossed => {
+                text!("Welch's test doesn't assume equal spreads, so ⟦`anova({call})` goes by¦use⟧ that.")
+            }
             true => text!("Compare the groups two at a time with Welch's test⟦, which `t_test` gives⟧."),
             false => text!("{welch} doesn't assume equal spreads, so use that."),
         };

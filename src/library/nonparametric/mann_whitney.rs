@@ -4,13 +4,14 @@ use super::effect::{Effect, Measure, judged};
 use super::rank_sum::{
     self, Continuity, approach, coarse_shift, explain_tie_term, explain_z, in_population, shift_effect,
 };
-use super::ranked::{Ranked, RankedGroup};
+use super::ranked::{Ranked, RankedGroup, typed_numbers};
 use crate::diagnostic::limits::EXACT_RANKS;
 use crate::library::cautions::Whole;
 use crate::library::comparing::groups::{Grouped, SMALL_GROUP, name_the_groups};
 use crate::library::prelude::*;
 use crate::library::significance::disagreement;
 use crate::stats::nonparametric::two_samples::RankSumOfGroups;
+use crate::stats::slices::is_two_valued;
 
 builtins! {
     /// The Mann–Whitney test: whether scores tend to be higher in one group than in another.
@@ -50,6 +51,7 @@ builtins! {
             level: Level,
         ) -> MannWhitney {
             let (approach, sampling) = (approach(exact, method, y.len())?, Sampling::of(&y.cases, level));
+            check_order(&y, &group)?;
             let ranked = Ranked::new(two_groups(Grouped::new(y, group)?)?)?;
             let samples = ranked.samples();
             MannWhitney { sums: RankSumOfGroups::of(&samples[0], &samples[1], approach), ranked, sampling }
@@ -57,6 +59,8 @@ builtins! {
     }
 }
 
+/// Numbers with more values than this are likelier to be scores than the codes of groups.
+const FEW_GROUPS: usize = 4;
 const LOGIT: (&str, &str) = ("DeLong", "the standard error of DeLong et al. (1988), on the logit scale");
 const SCORE: (&str, &str) = ("Newcombe", "the score method of Newcombe (2006)");
 const RANK_BISERIAL: [Measure; 2] = [rank_biserial(LOGIT), rank_biserial(SCORE)];
@@ -96,15 +100,40 @@ result! {
 }
 
 /// For two columns of scores, as other programs take them.
-fn two_columns(site: &Site, error: Diagnostic) -> Diagnostic {
-    match &site.written[..] {
-        [a, b @ Written { name: None, .. }] if b.ty.kind() == Some(Kind::Number) => error.help(format!(
-            "The scores come in one column, and `group=` says which group each is in. For two scores of the same \
-             people, write `wilcoxon({}, {})`.",
-            a.text, b.text
-        )),
-        _ => error,
+fn two_columns(site: &Site, mut error: Diagnostic) -> Diagnostic {
+    let [a, b @ Written { name: None, .. }] = &site.written[..] else { return error };
+    if b.ty.kind() != Some(Kind::Number) {
+        return error;
     }
+    // Only its values could show that the second column holds groups.
+    error.drop_fix();
+    let joined = typed_numbers(a).zip(typed_numbers(b)).map_or(String::new(), |(first, second)| {
+        let times = format!("{}, {}", first.len(), second.len());
+        let scores = [first, second].concat().join(", ");
+        format!(
+            " If these are two groups, write `mann_whitney([{scores}], group=rep([1, 2], times=[{times}]))`."
+        )
+    });
+    error.help(format!(
+        "The scores come in one column, and `group=` says which group each is in.{joined} For two scores of the same \
+         people, write `wilcoxon({}, {})`.",
+        a.text, b.text
+    ))
+}
+
+/// Refuses scores that have two values in groups that have many.
+fn check_order(y: &Scores, group: &Grouping) -> Result<(), Fault> {
+    let values = &group.categories.values;
+    if values.len() <= FEW_GROUPS || !matches!(values[0], Cell::Number(_)) || !is_two_valued(y) {
+        return Ok(());
+    }
+    let (y, group) = (&y.label, &group.label);
+    let message = format!(
+        "The Mann–Whitney test compares two groups, but `{group}` has {} values and `{y}` has two, so they seem to be swapped.",
+        count(values.len())
+    );
+    Err(Fault::new(Code::SwappedArguments, message)
+        .help(format!("The scores come first: `mann_whitney({group}, group={y})`.")))
 }
 
 fn two_groups(data: Grouped) -> Result<Grouped, Fault> {
@@ -188,17 +217,14 @@ impl Report for MannWhitney {
         page.say(judged("difference", test.p(), level));
         let size = CorrelationRules::RULES[0].cited(r.value.abs(), shown.format);
         page.say(format!("In this sample the size of r is {size}."));
-        let caution = self.few_cases();
-        if caution.is_none() {
-            page.sentences.extend(disagreement(test.p(), level, shown.interval).map(Prose::from));
-        }
+        page.sentences.extend(disagreement(test.p(), level, shown.interval).map(Prose::from));
         page.say(format!(
             "Over all pairs, the median difference, first group minus second, is {}{}.",
             shift.value,
             in_population(&shift)
         ));
         page.sentences.extend(coarse_shift(test, &shift, level).map(Prose::from));
-        page.caution(caution);
+        page.caution(self.few_cases());
         rank_sum::method("Mann–Whitney", test, page);
     }
 

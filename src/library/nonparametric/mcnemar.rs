@@ -25,6 +25,7 @@ builtins! {
         "let after = rep([true, false, true, false], times=[20, 4, 15, 11])",
         "mcnemar(after, before)",
     )]
+    #[advice(table_of_counts)]
     #[noun("McNemar test")]
     mcnemar {
         fn(
@@ -39,6 +40,18 @@ builtins! {
             McNemar::new([a, b], method, level)?
         }
     }
+}
+
+/// For the two rows of a table, typed as counts.
+fn table_of_counts(site: &Site, error: Diagnostic) -> Diagnostic {
+    let row = |place: usize| super::ranked::typed_numbers(site.argument(place)?).filter(|row| row.len() == 2);
+    let (Code::NotTwoValued, Some(first), Some(second)) = (error.code, row(0), row(1)) else { return error };
+    let times = [first, second].concat().join(", ");
+    error.help(format!(
+        "`mcnemar` takes an answer for each case. If these are two rows of counts, with yes before no, make the cases \
+         with `rep`: `mcnemar(rep([true, true, false, false], times=[{times}]), rep([true, false, true, false], \
+         times=[{times}]))`."
+    ))
 }
 
 choice! {

@@ -131,3 +131,17 @@ pub fn explain_ties(symbol: &str, formula: &str, plain: f64, test: &RankVariance
         );
     }
 }
+
+/// What to do if `group` says on which occasion each of the `scores` was taken.
+pub fn widen_first(scores: &str, group: &str) -> String {
+    format!(
+        "If each person has a row for each value of `{group}`, first make those rows into columns with `wide`: \
+         `wide(data, id=..., names={group}, values={scores})`, where `id` is the column that says who is who."
+    )
+}
+
+/// The numbers of an argument that is typed as a list of them.
+pub fn typed_numbers(written: &Written) -> Option<Vec<&str>> {
+    let entries = written.text.strip_prefix('[')?.strip_suffix(']')?.split(',').map(str::trim);
+    entries.map(|entry| entry.parse::<f64>().is_ok().then_some(entry)).collect()
+}

@@ -116,8 +116,8 @@ fn what_is_compared(site: &Site, mut error: Diagnostic) -> Diagnostic {
     };
     let help = match &site.written[..] {
         [y, group, ..] if is_groups(group) => format!(
-            "`wilcoxon` compares two scores of the same people. For separate groups, write `mann_whitney({}, group={})`.",
-            y.text, group.text
+            "`wilcoxon` compares two scores of the same people. {} For separate groups, write `mann_whitney({}, group={})`.",
+            super::ranked::widen_first(&y.text, &group.text), y.text, group.text
         ),
         [Written { text: x, name: None, .. }] if error.code == Code::WrongArguments => {
             format!(

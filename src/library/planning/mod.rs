@@ -1,5 +1,6 @@
 //! Planning a study.
 
+mod advice;
 mod plots;
 mod power;
 mod sample_size;

@@ -1,5 +1,6 @@
 //! The power of a planned test.
 
+use super::advice::other_figures;
 use super::study::{
     GroupSize, PlannedD, PlannedF, PlannedR, Significance, Study, TwoOrMore, USUAL_POWER, chance,
     power_figure, t_test,
@@ -23,6 +24,7 @@ builtins! {
     #[example("power(d=0.5, n=40)")]
     #[example("power(r=0.3, n=[50, 100, 200])")]
     #[example("power(f=0.25, groups=3, n=30)")]
+    #[advice(other_figures)]
     #[noun("statistical power")]
     power {
         /// For a t test.

@@ -1,5 +1,6 @@
 //! The sample that a study needs.
 
+use super::advice::other_figures;
 use super::study::{
     PlannedD, PlannedF, PlannedR, Significance, Study, TwoOrMore, chance, power_figure, t_test,
 };
@@ -29,11 +30,13 @@ builtins! {
     #[formula("n ≈ 2·((z_α/2 + z_power) / d)² in each of two groups")]
     #[search("sample size calculation", "a priori power", "how many participants", "required sample size")]
     #[search("accuracy in parameter estimation", "aipe", "presize", "sampsi")]
+    #[search("pwr.t.test", "pwr.r.test", "pwr.anova.test", "power.t.test")]
     #[related(power, length_needed, d_study)]
     #[example("sample_size(d=0.5, power=0.8)")]
     #[example("sample_size(r=[0.1, 0.3, 0.5], power=0.9)")]
     #[example("sample_size(alpha=0.8, items=10, width=0.1)")]
     #[example("sample_size(icc=0.75, raters=3, width=0.2)")]
+    #[advice(other_figures)]
     #[noun("sample size")]
     sample_size {
         /// For the power of a t test.

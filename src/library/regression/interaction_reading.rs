@@ -58,6 +58,19 @@ impl Regression {
                   0, or in its first group."
                 .into(),
         });
+        let lacks_zero = |x: &&Scores| {
+            let mut terms = moderations.iter().flat_map(|it| [it.focal.start, it.moderator.start]);
+            terms.any(|term| *self.names[term].predictor == *x.label)
+                && extremes(x).is_some_and(|(low, high)| low > 0.0 || high < 0.0)
+        };
+        let numeric = self.model().into_iter().flat_map(|model| &model.numeric);
+        let names = Vec::from_iter(numeric.filter(lacks_zero).map(|x| spoken(&x.label)));
+        if !names.is_empty() {
+            page.say(text!(
+                "The values of {} never reach 0 in these data, so a weight that holds only there describes none of the cases.",
+                Prose::some_of(names.iter(), 4)
+            ));
+        }
         if moderations.iter().flat_map(|it| &it.settings).any(|setting| setting.reason.is_some()) {
             page.method("Simple slopes were tested as described by Aiken and West (1991).");
         }

@@ -31,6 +31,7 @@ builtins! {
         "let mood = 0.6 * sleep + normal(100)",
         "mediation(mood, on=stress, through=sleep)",
     )]
+    #[advice(one_mediator)]
     #[noun("mediation analysis")]
     mediation {
         fn(
@@ -51,6 +52,20 @@ builtins! {
             Mediation::new(Equations::of(Model::in_steps(y, given, on)?, through, level)?, times, random, progress)?
         }
     }
+}
+
+fn one_mediator(site: &Site, mut error: Diagnostic) -> Diagnostic {
+    let is_several = |it: &Written| {
+        it.name.as_deref() == Some("through") && it.span == error.span && matches!(it.ty, Type::Table(..))
+    };
+    if !site.written.iter().any(is_several) {
+        return error;
+    }
+    error.drop_fix();
+    error.help(
+        "`mediation` takes one mediator. Run it for each in turn, and remember that mediators which are correlated \
+         then share part of their indirect effects.",
+    )
 }
 
 /// The three regressions, on the same cases. Each has the covariates first, and then the predictor.

@@ -10,6 +10,9 @@ use crate::stats::least_squares::{Design, Fit, Redundant};
 use crate::stats::model::Term;
 use crate::stats::slices::is_two_valued;
 
+/// In fewer cases than this, a measurement may well have only three values.
+const FEWEST_CODED: usize = 10;
+
 /// A column or a table of any kinds, on the complete cases.
 pub struct Predictors {
     items: Items,
@@ -203,6 +206,29 @@ impl Model {
             Term::Numbers(x) => is_two_valued(x) && extremes(x).is_some_and(|(low, high)| high - low == 1.0),
             other => matches!(other, Term::Contrast { .. }),
         }
+    }
+
+    /// Says so if a predictor's numbers may be the codes of three or more groups.
+    pub fn note_codes(&self, page: &mut Page) {
+        let may_be_codes = |x: &&Scores| {
+            let fills = |codes: [f64; 3]| {
+                x.iter().all(|value| codes.contains(value)) && codes.iter().all(|code| x.contains(code))
+            };
+            // A label or two may only mark the ends of a scale, or a missing answer.
+            let is_labelled = x.column.labels().is_some_and(|labels| {
+                x.iter().all(|value| labels.values.iter().any(|(code, _)| code == value)) && !is_two_valued(x)
+            });
+            x.len() >= FEWEST_CODED && (fills([1.0, 2.0, 3.0]) || fills([0.0, 1.0, 2.0]) || is_labelled)
+        };
+        let coded = Vec::from_iter(self.numeric.iter().filter(may_be_codes));
+        let Some(first) = coded.first() else { return };
+        page.note(text!(
+            "The numbers in {} were taken as amounts, with equal steps between them. If they are codes for groups, \
+             ⟦write `category({})` in place of `{}`¦they should be entered as groups⟧.",
+            Prose::some_of(Vec::from_iter(coded.iter().map(|x| spoken(&x.label))).iter(), 4),
+            first.label,
+            first.label
+        ));
     }
 
     /// The names of the predictors, each once however many terms it has.

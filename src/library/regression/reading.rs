@@ -119,20 +119,39 @@ impl Regression {
         let weights = predictors.iter().cloned().flatten().map(|term| (term, self.weight(Some(term))));
         let (clear, unclear): (Vec<(usize, Weight)>, Vec<_>) =
             weights.partition(|(_, weight)| weight.is_significant());
+        predictors.retain(|terms| terms.len() > 1);
+        // One group's weight says little about a grouping as a whole.
+        let stands_alone = |term: &usize| !predictors.iter().any(|terms| terms.contains(term));
         if let Some((term, _)) = clear.iter().max_by(|a, b| a.1.t().abs().total_cmp(&b.1.t().abs())) {
             page.say(match is_alone {
                 true => meaning(*term).capitalized() + ".",
                 false => text!("With the other predictors held constant, {}.", meaning(*term)),
             });
+            let signed = |(other, weight): &(usize, Weight)| {
+                text!(
+                    "{} ({})",
+                    self.names[*other].spoken(),
+                    if weight.t() < 0.0 { "negative" } else { "positive" }
+                )
+            };
+            let others = Vec::from_iter(
+                clear.iter().filter(|(other, _)| other != term && stands_alone(other)).map(signed),
+            );
+            if !others.is_empty() {
+                page.say(text!(
+                    "The {} of {} {} also statistically significant.",
+                    agree(others.len(), "weight", "weights"),
+                    Prose::some_of(others.iter(), 4),
+                    agree(others.len(), "is", "are"),
+                ));
+            }
         }
-        predictors.retain(|terms| terms.len() > 1);
         for terms in &predictors {
             // The test of a step or of the whole equation has been given already.
             let is_tested = terms.len() == self.names.len() - self.earlier;
             page.say(self.read_grouping(terms.start, (!is_tested).then(|| tested(terms.clone()))));
         }
-        // One group's weight says little about a grouping as a whole.
-        let unclear = unclear.iter().filter(|(term, _)| !predictors.iter().any(|terms| terms.contains(term)));
+        let unclear = unclear.iter().filter(|(term, _)| stands_alone(term));
         let names = Vec::from_iter(unclear.map(|(term, _)| self.names[*term].spoken()));
         if !names.is_empty() {
             page.say(text!(
@@ -237,6 +256,7 @@ impl Report for Regression {
         // Robust errors answer this one, except for the intervals of predictions.
         page.cautions.retain(|caution| self.robust.is_none() || caution.code != "unequal_variance");
         if let FitInput::Scores(model) = &self.source {
+            model.note_codes(page);
             page.caution(super::assumptions::collinear(model, fit, self.link, digits));
         }
     }

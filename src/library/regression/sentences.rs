@@ -18,7 +18,7 @@ impl Weight {
         if self.link == Link::Logit {
             let ([ratio, low, high], z) = (self.shown_odds_ratio(digits), digits.measure(self.t()));
             return text!(
-                "⟨OR⟩ = {ratio}, {} CI [{low}, {high}], ⟨z⟩ = {z}, {}",
+                "⟨OR⟩ = {ratio}, {} CI [{low}, {high}], Wald ⟨z⟩ = {z}, {}",
                 shown.level,
                 apa::p(digits, self.p())
             );

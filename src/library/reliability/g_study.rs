@@ -28,6 +28,7 @@ builtins! {
         "let mark = rep(normal(30, mean=10, sd=2), times=12) + rep(normal(120), times=3) + marker / 2 + normal(360)",
         "g_study(mark, person=pupil, facets=[essay, marker])",
     )]
+    #[advice(scores_in_columns)]
     #[noun("generalisability study")]
     g_study {
         fn(
@@ -46,6 +47,19 @@ builtins! {
             GStudy::new(score, factors, level, rules)?
         }
     }
+}
+
+/// For a column of scores for each rater or task, as `icc` takes them.
+fn scores_in_columns(site: &Site, mut error: Diagnostic) -> Diagnostic {
+    let Some(Written { ty: Type::Table(..), text, span, .. }) = site.argument(0) else { return error };
+    if error.span != *span {
+        return error;
+    }
+    error.drop_fix();
+    error.help(format!(
+        "`g_study` takes one score in each row. If each rater or task has a column, first make those columns into rows \
+         with `long`, which `help long` explains. With one facet, `icc({text})` takes the columns as they are."
+    ))
 }
 
 fn check_facets(facets: usize, label: &str) -> Result<(), Fault> {

@@ -53,15 +53,13 @@ impl Coded {
             false => (ENOUGH_FOR_SE, "its interval may be too narrow"),
         };
         let n = self.ratings.n;
-        let outside = ((1.0 - share) * n as f64).round().max(1.0) as usize;
         ((1.0 - share) * (n as f64) < enough && self.constant_rater().is_none()).then(|| Caution {
             code: "few_cases",
             text: text!(
-                "Of these {}, only about {} {} rated other than {category}. {name} depends on those few, so \
+                "In these {}, only {} of the ratings are other than {category}. {name} depends on those few, so \
                  {consequence}. Have more cases rated.",
                 counted(n, "case"),
-                count(outside),
-                agree(outside, "was", "were"),
+                Digits::default().percent(1.0 - share),
             ),
         })
     }

@@ -335,9 +335,12 @@ impl Report for Roc {
 
     fn apa(&self, digits: Digits) -> Option<Prose> {
         let (shown, Cutoff { score, table }) = (Shown::of(self, digits), self.curve.best_rounded());
+        let predictor = match self.is_fitted {
+            true => "the logistic regression's predicted probability".into(),
+            false => text!("{} as a predictor", spoken(&self.score)),
+        };
         let claim = text!(
-            "For {} as a predictor of {} ({}, {}), the area under the ROC curve was {}",
-            spoken(&self.score),
+            "For {predictor} of {} ({}, {}), the area under the ROC curve was {}",
             spoken(&self.actual),
             counted(self.curve.cases, "case"),
             counted(self.curve.others, "non-case"),

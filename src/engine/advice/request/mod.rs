@@ -6,6 +6,7 @@
 
 mod calls;
 mod conditions;
+mod interactions;
 mod lines;
 mod meaning;
 mod names;
@@ -24,6 +25,7 @@ use crate::library::frame::Builtin;
 use crate::library::help::Lacking;
 use crate::syntax::{in_quotes, is_plain_name};
 use crate::value::Type;
+pub use interactions::with_interactions;
 use meaning::{Column, Meaning};
 use names::Names;
 use parts::Parts;
@@ -140,6 +142,16 @@ impl<'a> Request<'a> {
             Meaning::Functions(functions) => Some(&functions[..]),
             _ => None,
         })
+    }
+
+    /// The built-ins that it starts by calling under a name with dots, such as R's `pwr.t.test`.
+    pub fn dotted_call(&self) -> Option<&[&'static Builtin]> {
+        let phrase = self.phrases.first()?.first()?;
+        let is_dotted = phrase.length > 1 && self.words[1].is(".") && self.words.get(phrase.length)?.is("(");
+        match &phrase.meanings[0] {
+            Meaning::Functions(functions) if is_dotted => Some(functions),
+            _ => None,
+        }
     }
 
     /// Whether it names one of our functions together with an argument, as `log10` does.

@@ -270,9 +270,16 @@ fn combined(meanings: &[Meaning]) -> Option<Vec<Meaning>> {
     use Meaning::*;
     let mut done: Vec<Meaning> = vec![];
     let mut is_formula = false;
+    // `anova` crosses its factors, which is what `*` asks for in a formula.
+    let crosses =
+        meanings.iter().any(|it| matches!(it, Functions(all) if all.iter().all(|own| own.name == "anova")));
     for meaning in meanings.iter().filter(|meaning| !matches!(meaning, Filler)) {
         is_formula |= matches!(meaning, Role(self::Role::Predictor));
-        done.push(meaning.clone());
+        done.push(if is_formula && crosses && matches!(meaning, Arithmetic("*")) {
+            Comma
+        } else {
+            meaning.clone()
+        });
         let combined = match &done[..] {
             [.., Column(first), Range, Column(last)] => {
                 Column(self::Column::computed(format!("{}..{}", first.code, last.code)))

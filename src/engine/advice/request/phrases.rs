@@ -62,6 +62,10 @@ impl Reader<'_> {
             Kind::Letters if next_is(&["$", "[", "."]) && self.is_table(word.text) => {
                 vec![Phrase::new(1, Meaning::Filler)]
             }
+            // In SPSS's `y BY group WITH x`, the last is a covariate.
+            Kind::Letters if word.text == "WITH" && self.words[..at].iter().any(|word| word.text == "BY") => {
+                vec![Phrase::new(1, Meaning::Role(Role::Covariate))]
+            }
             Kind::Letters if self.is_in_range(at) => vec![Phrase::new(1, Meaning::Range)],
             Kind::Letters => {
                 let mut exact = self.longest_first(at, |text, is_one_word| self.meanings(text, is_one_word));

@@ -41,6 +41,7 @@ builtins! {
         "predict(logistic(passed, on=hours), 7)",
     )]
     #[advice(advice)]
+    #[advice(coded_one_and_two)]
     #[noun("logistic regression")]
     logistic {
         fn(
@@ -62,6 +63,18 @@ builtins! {
             Logistic { regression: Regression { earlier, ..regression }.robust_if(robust)?, fit }
         }
     }
+}
+
+/// Of the codes 1 and 2, other programs take the higher as the outcome.
+fn coded_one_and_two(site: &Site, error: Diagnostic) -> Diagnostic {
+    let Some(y) = site.argument(0).filter(|y| error.code == Code::NotTwoValued && y.span == error.span)
+    else {
+        return error;
+    };
+    let choice = format!("`{0} == 1` or `{0} == 2`", y.label);
+    let is_so_coded = matches!(*y.label.form, crate::text::Form::Name)
+        && error.help.as_ref().is_some_and(|help| help.contains(&choice));
+    error.fix_if_any(y.span, is_so_coded.then(|| format!("{} == 2", y.text)))
 }
 
 /// A column of yes and no, as 1 and 0.

@@ -102,9 +102,11 @@ impl Report for PredictedProbability {
         let (y, fit) = (&regression.outcome, &self.logistic.fit);
         if self.people.is_one {
             let [value, low, high] = self.shown(0, digits);
+            let is_extreme = low == high && !low.starts_with(|c: char| c.is_ascii_digit());
+            let ends = if is_extreme { format!("entirely {low}") } else { format!("{low} to {high}") };
             page.figures([
                 format!("probability of {} = {value}", self.logistic.outcome_in_equation()),
-                format!("{level} CI {low} to {high} (Wald)"),
+                format!("{level} CI {ends} (Wald)"),
             ]);
             page.say(text!(
                 "With {}, the predicted probability of {} is {value}. The interval is for the share of all such people who \
@@ -150,7 +152,12 @@ impl Report for PredictedProbability {
     fn apa(&self, digits: Digits) -> Option<Prose> {
         let regression = &self.logistic.regression;
         self.people.is_one.then(|| {
-            let [value, low, high] = self.figures(0).map(|share| digits.coefficient(share));
+            let [value, low, high] = self.figures(0).map(|share| match share {
+                ..0.001 => "< .001".into(),
+                ..=0.999 => digits.coefficient(share),
+                _ => "> .999".to_string(),
+            });
+            let value = value.replace('<', "less than").replace('>', "greater than");
             let (given, y) = (self.people.given(regression, digits), regression.outcome.noun());
             let figures = [
                 text!("{} CI [{low}, {high}]", level_percent(self.level)),

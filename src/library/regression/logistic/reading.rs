@@ -23,7 +23,8 @@ impl Logistic {
     }
 
     fn apa_figures(&self, test: Test, digits: Digits) -> Vec<Prose> {
-        let (name, size) = (self.test_name(), apa::size(&self.model().y.cases));
+        let name = if self.regression.robust.is_some() { self.test_name() } else { "likelihood-ratio χ²" };
+        let size = apa::size(&self.model().y.cases);
         vec![text!("{name}({}, {size}) = {}", test.df, digits.measure(test.chi2)), apa::p(digits, test.p())]
     }
 
@@ -130,13 +131,15 @@ impl Logistic {
     fn read_fit(&self, page: &mut Page) {
         let (regression, n, events) = (&self.regression, self.fit.equation.n, self.fit.events);
         let subject = match &regression.variable_names()[..] {
+            _ if regression.earlier > 0 => "The test of the whole model, with both steps together,".into(),
+            _ if !regression.interactions().is_empty() => "The test of the whole model".into(),
             [only] => text!("The relation with {}", spoken(*only)),
             several => text!("The test of the {} predictors together", several.len()),
         };
         page.say(text!("{subject} is {}.", significance(self.test().p(), regression.sampling.level)));
         page.say(format!(
-            "If a probability of 50% or more counts as yes, the equation is right about {} of the {} cases. Always guessing \
-             {} would be right about {}.",
+            "If a probability of 50% or more counts as yes, the equation is right for {} of the {} cases. Always guessing \
+             {} would be right for {}.",
             count(self.fit.correct(self.design())),
             count(n),
             if 2 * events > n { "yes" } else { "no" },
@@ -211,6 +214,7 @@ impl Report for Logistic {
         }
         self.read_fit(page);
         self.read_disagreement(page);
+        self.model().note_codes(page);
         page.caution(self.cautions(digits));
         page.caution(collinear(self.model(), &regression.fit, Link::Logit, digits));
     }
