@@ -25,8 +25,6 @@ drawn <- function(seed) {
   list(x = x, model = model, kind = kind, call = sprintf("cfa([%s]%s)", battery, option))
 }
 theirs <- function(own) {
-  # On one of these samples lavaan never comes back.
-  setTimeLimit(elapsed = 20); on.exit(setTimeLimit())
   fit <- try(suppressWarnings(cfa(own$model, own$x, std.lv = TRUE, orthogonal = own$kind == "bifactor", ordered = own$kind == "ordered",
     estimator = switch(own$kind, robust = "MLR", ordered = "WLSMV", "ML"), missing = if (own$kind == "fiml") "fiml" else "listwise")), TRUE)
   if (inherits(fit, "try-error") || !lavInspect(fit, "converged")) return(list(state = "failed", chi2 = NA))
@@ -34,10 +32,15 @@ theirs <- function(own) {
   state <- if (anyNA(errors)) "no errors" else if (suppressWarnings(lavInspect(fit, "post.check"))) "proper" else "improper"
   list(state = state, chi2 = tests[[length(tests)]]$stat, largest = max(abs(coef(fit))))
 }
+# On one of these samples lavaan never comes back.
+in_time <- function(own) {
+  job <- parallel::mcparallel(theirs(own)); answer <- parallel::mccollect(job, wait = FALSE, timeout = 15)
+  if (is.null(answer)) { tools::pskill(job$pid, tools::SIGKILL); list(state = "failed", chi2 = NA) } else answer[[1]]
+}
 rows <- lapply(1:200, function(seed) {
   own <- drawn(seed); file <- file.path(folder, paste0(seed, ".csv")); kept <- file.path(folder, paste0(seed, ".rds"))
   write.csv(own$x, file, row.names = FALSE, na = "")
-  if (!file.exists(kept)) saveRDS(theirs(own), kept)
+  if (!file.exists(kept)) saveRDS(in_time(own), kept)
   script <- file.path(folder, paste0(seed, ".stat"))
   writeLines(c(sprintf("load %d.csv", seed), paste("let fit =", own$call), "fit", "fit.chi2"), script)
   printed <- suppressWarnings(system2(program, script, stdout = TRUE, stderr = TRUE)); lavaan <- readRDS(kept)
