@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Checker;
 use super::reads::{exempt, written_out};
+use super::suggest::LIST_THEM;
 use super::typed::{Expr, Node};
 use crate::data::names::plain;
 use crate::data::{Column, Kind};
@@ -106,6 +107,13 @@ impl Checker<'_> {
     }
 
     fn columns(&mut self, ends: [Expr; 2], span: Span) -> Result<Expr, Diagnostic> {
+        if let Some(end) = ends.iter().find(|end| is_open_column(end)) {
+            let message = "A range needs columns that are known before the run, but the names of this table's \
+                           columns depend on computed values.";
+            return Err(Diagnostic::new(Code::WrongType, end.span, message)
+                .label("known only in the run")
+                .help(LIST_THEM));
+        }
         let ((table, first), (other, last)) = match (self.column_of(&ends[0]), self.column_of(&ends[1])) {
             (Some(first), Some(last)) => (first, last),
             (first, _) => {
@@ -166,6 +174,13 @@ impl Checker<'_> {
         };
         let places: Vec<usize> =
             columns.names().enumerate().filter(|(_, name)| fits(name)).map(|(place, _)| place).collect();
+        if places.is_empty() && columns.open {
+            let message =
+                format!("No column that is known before the run has a name that fits \"{pattern}\".");
+            return self.fail(Diagnostic::new(Code::UnknownName, span, message).help(format!(
+                "The table has further columns, whose names depend on computed values. {LIST_THEM}"
+            )));
+        }
         if places.is_empty() {
             let names = some_of(columns.columns.iter().map(|(name, _)| code(name)), 12);
             let error =
@@ -191,6 +206,13 @@ impl Checker<'_> {
         }
         let ty = Type::Table(Arc::new(chosen), rows.clone());
         self.part(table, ty, span, |table| Node::Columns(table, places))
+    }
+}
+
+fn is_open_column(column: &Expr) -> bool {
+    match &column.node {
+        Node::Read { source, .. } | Node::Follow { source, .. } => is_open_column(source),
+        node => matches!(node, Node::OpenColumn(..)),
     }
 }
 

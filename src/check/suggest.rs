@@ -14,6 +14,10 @@ use crate::value::{PLOT, RecordType, TableType, Type};
 pub(super) const ONLY_SHOWN: &str = "A plot holds no values. Put it on a line of its own to see it, or write it to a \
                                      file, as in `save plot(x) to figure.png`. For figures, leave out `plot`.";
 
+/// The way to take several of the further columns of an open table.
+pub(super) const LIST_THEM: &str =
+    "To take several, list each with its table's name, as in `[data.a, data.b, data.c]`.";
+
 /// With more names than this, searching them for each mistake would take longer than the rest of the check.
 const MOST_NAMES: usize = 2_000;
 
@@ -71,9 +75,12 @@ impl Checker<'_> {
             .chain(columns.iter().map(String::as_str))
             .chain(values.iter().map(|(name, _)| *name));
 
-        let error =
-            Diagnostic::new(Code::UnknownName, span, format!("There is no column or value called `{word}`."))
-                .label("not known");
+        let is_open = tables.iter().any(|table| table.open);
+        let message = match is_open {
+            true => format!("`{word}` isn't among the columns and values that are known before the run."),
+            false => format!("There is no column or value called `{word}`."),
+        };
+        let error = Diagnostic::new(Code::UnknownName, span, message).label("not known");
         let mut texts = tables
             .iter()
             .flat_map(|table| &table.columns)
@@ -131,6 +138,12 @@ impl Checker<'_> {
             .help(format!(
                 "Load your data first, as in `load scores.csv`. Or type the values, as in `let {} = [12, 15, 11]`.",
                 if word == "data" { "x" } else { word }
+            ))
+        } else if is_open {
+            error.help(format!(
+                "The table has further columns, whose names depend on computed values. If this is one of them, write \
+                 `data.{}`. {LIST_THEM}",
+                self.text(span)
             ))
         } else {
             error.help(format!("The columns are {}.", some_names(&columns, 12)))
