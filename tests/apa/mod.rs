@@ -1,7 +1,7 @@
 //! The APA sentence of each result, with figures from R.
 
-mod confirmatory;
 mod compare;
+mod confirmatory;
 mod describing;
 mod factorial;
 mod factors;

@@ -1,7 +1,7 @@
-# The values of tests/library/wide.stat.
+# The values of tests/library/wide.stat. Run it from the project's root.
 library(afex)
-data(md_12.1)
+times <- read.csv("tests/data/noise-angle.csv", stringsAsFactors = TRUE)
 f <- function(d) aov_ez("id", "rt", droplevels(d), within = c("noise", "angle"))$anova_table$F
-print(f(md_12.1), digits = 10)
-print(f(subset(md_12.1, id != 1)), digits = 10)
-print(names(tidyr::pivot_wider(md_12.1, names_from = c(noise, angle), values_from = rt, names_expand = TRUE)))
+print(f(times), digits = 10)
+print(f(subset(times, id != 1)), digits = 10)
+print(names(tidyr::pivot_wider(times, names_from = c(noise, angle), values_from = rt, names_expand = TRUE)))

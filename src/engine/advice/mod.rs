@@ -149,7 +149,8 @@ impl<'a> Adviser<'a> {
             })
         };
         let is_meant = |line: &Line| line.function.is_some_and(|it| request.is_everyday_name_of(it));
-        let is_safe = |line: &Line| !is_understood || is_meant(line) || line.only_moves_columns && keeps_meaning(line);
+        let is_safe =
+            |line: &Line| !is_understood || is_meant(line) || line.only_moves_columns && keeps_meaning(line);
         let mut lines = request.lines().take(MOST_LINES).filter(is_safe);
         lines.find(|line| matches!(self.trial.check(engine, &line.text), Verdict::Passes))
     }

@@ -44,7 +44,10 @@ impl Fitted {
                 rows.map(|(columns, units)| self.score_products(group, &columns[group], units))
             }
         });
-        Errors { information: Blocks::new(&self.structure, &each), scores: scores.collect() }
+        Errors {
+            information: Blocks::new(&self.structure, &each).filter(|_| self.unsettled.is_empty()),
+            scores: scores.collect(),
+        }
     }
 
     /// What `figures` gives with one of a group's free parameters moved by a step, less what it gives as they are, per unit.

@@ -19,6 +19,10 @@ const RIDGE: f64 = 1e-9;
 /// With more free parameters than this in a group, the information is worth keeping for a few steps.
 const MANY: usize = 60;
 const KEPT_STEPS: usize = 5;
+/// In standard scores, an estimate this large is on its way to infinity.
+const RUN_OFF: f64 = 50.0;
+/// With no slope steeper than this, the fit has stopped improving, though some estimates may not have stopped moving.
+const LEVEL_RIDGE: f64 = 1e-3;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -37,6 +41,8 @@ pub struct Fitted {
     pub(super) values: Vec<Vec<f64>>,
     /// Before any scaling.
     pub chi2: f64,
+    /// The parameters that ran off while the fit itself settled, or that these data can't tell apart.
+    pub unsettled: Vec<Parameter>,
 }
 
 struct Search<'a> {
@@ -105,7 +111,7 @@ impl Objective for Search<'_> {
 
     fn over_curvature(&self, point: &Point<Self::Work>, gradient: &Vector) -> Option<Vector> {
         let uses = self.uses.replace(self.uses.get() + 1);
-        if uses % KEPT_STEPS == 0 || self.structure.free[0].len() <= MANY {
+        if uses.is_multiple_of(KEPT_STEPS) || self.structure.free[0].len() <= MANY {
             let mut each = information(self.structure, self.samples, &point.work, false);
             each.iter_mut()
                 .for_each(|own| own.set_diagonal(&own.diagonal().map(|it| it + RIDGE * (it + 1.0))));
@@ -181,28 +187,37 @@ impl Fitted {
     ) -> Result<Self, Failure> {
         let fresh = (0..STARTS)
             .map(|attempt| samples.iter().map(|own| start::values(&structure, own, attempt)).collect());
-        let (mut best, mut unknown) = (None::<Found<Vec<Implied>>>, vec![]);
+        let (mut best, mut on_a_ridge) = (None::<Point<_>>, None::<Point<_>>);
+        let mut unknown = vec![];
         for values in first.into_iter().chain(fresh) {
             let search =
                 Search { structure: &structure, samples: &samples, curvature: None.into(), uses: 0.into() };
             let found = minimise(&search, structure.packed(&values), MOST_STEPS, before_step);
             before_step().continue_value().ok_or(Failure::Stopped)?;
-            let Some(found) = found else { continue };
-            let each = information(&structure, &samples, &found.point.work, false);
-            if !found.is_converged || Blocks::new(&structure, &each).is_none() {
-                unknown = if unknown.is_empty() { least_known(&structure, &each) } else { unknown };
-            } else if best.as_ref().is_none_or(|best| found.point.value < best.point.value - 1e-9) {
-                best = Some(found);
+            let Some(Found { point, is_converged, .. }) = found else { continue };
+            let each = information(&structure, &samples, &point.work, false);
+            let is_peak =
+                is_converged && point.parameters.amax() < RUN_OFF && Blocks::new(&structure, &each).is_some();
+            let kept = if is_peak { &mut best } else { &mut on_a_ridge };
+            if kept.as_ref().is_none_or(|kept| point.value < kept.value - 1e-9) {
+                unknown = if is_peak { unknown } else { least_known(&structure, &each) };
+                *kept = Some(point);
             }
-            if best.as_ref().is_some_and(|best| best.point.work.iter().all(Implied::is_clear_cut))
-                && structure.model.general != Some(super::General::Bifactor)
-            {
+            let is_clear_cut = best.as_ref().is_some_and(|best| best.work.iter().all(Implied::is_clear_cut));
+            if is_clear_cut && structure.model.general != Some(super::General::Bifactor) {
                 break;
             }
         }
-        let Point { parameters, value, .. } = best.ok_or(Failure::NotConverged(unknown))?.point;
+        let (Point { parameters, value, .. }, unsettled) = match (best, on_a_ridge) {
+            (Some(best), _) => (best, vec![]),
+            (_, Some(point)) if point.gradient.amax() < LEVEL_RIDGE && !unknown.is_empty() => {
+                (point, unknown)
+            }
+            _ => return Err(Failure::NotConverged(unknown)),
+        };
         let values = (0..samples.len()).map(|group| structure.values(group, &parameters)).collect();
-        Ok(Self { chi2: (value * total_size(&samples)).max(0.0), structure, samples, values }.turned())
+        Ok(Self { chi2: (value * total_size(&samples)).max(0.0), structure, samples, values, unsettled }
+            .turned())
     }
 
     /// As in lavaan, each factor points the way of its first item, and a second-order factor that of its first factor.

@@ -1,7 +1,6 @@
 //! The products of every two of thousands of columns, which is most of the work of a fit to ordered items.
 //!
-//! Products are summed in single precision over a few hundred rows, and then in double. Each sum takes its rows in
-//! order, so every processor gives the same digits.
+//! Each sum takes its rows in order, so every processor gives the same digits.
 
 use multiversion::multiversion;
 use rayon::prelude::*;
@@ -11,12 +10,12 @@ use crate::stats::stopping::BeforeStep;
 
 const WIDTH: usize = 16;
 const HEIGHT: usize = 4;
-/// Rows that are summed in single precision. Two panels of them stay in the cache.
-const ROWS: usize = 256;
+/// Two panels of this many rows stay in the cache.
+const ROWS: usize = 128;
 /// Rows that are held at once.
-const BATCH: usize = 4 * ROWS;
+const BATCH: usize = 8 * ROWS;
 
-type Panel = Vec<[f32; WIDTH]>;
+type Panel = Vec<[f64; WIDTH]>;
 
 pub fn steps(rows: usize) -> usize {
     rows.div_ceil(BATCH)
@@ -26,7 +25,7 @@ pub fn steps(rows: usize) -> usize {
 pub fn gram(
     columns: usize,
     rows: usize,
-    fill: &(dyn Fn(usize, usize, &mut [f32]) + Sync),
+    fill: &(dyn Fn(usize, usize, &mut [f64]) + Sync),
     before_step: BeforeStep,
 ) -> Option<Matrix> {
     let mut sums = Matrix::zeros(columns, columns);
@@ -55,7 +54,7 @@ fn add_stripe(own: &Panel, others: &[Panel], sums: &mut [f64], length: usize) {
     for (block, own) in own.chunks(ROWS).enumerate() {
         for (place, other) in others.iter().enumerate() {
             for (part, runs) in sums.chunks_mut(HEIGHT * length).enumerate() {
-                let mut totals = [[0.0_f32; WIDTH]; HEIGHT];
+                let mut totals = [[0.0; WIDTH]; HEIGHT];
                 for (own, other) in own.iter().zip(&other[block * ROWS..]) {
                     let own = own.as_chunks::<HEIGHT>().0[part % (WIDTH / HEIGHT)];
                     for line in 0..HEIGHT {
@@ -65,10 +64,7 @@ fn add_stripe(own: &Panel, others: &[Panel], sums: &mut [f64], length: usize) {
                     }
                 }
                 for (run, totals) in runs.chunks_mut(length).zip(totals) {
-                    run[place * WIDTH..]
-                        .iter_mut()
-                        .zip(totals)
-                        .for_each(|(sum, total)| *sum += f64::from(total));
+                    run[place * WIDTH..].iter_mut().zip(totals).for_each(|(sum, total)| *sum += total);
                 }
             }
         }
@@ -84,8 +80,8 @@ mod tests {
     fn it_agrees_with_a_plain_product_past_every_edge() {
         let entry = |row: usize, column: usize| ((row * 7 + column * 13) % 11) as f64 - 5.0;
         let (rows, columns) = (BATCH + ROWS + 3, 2 * WIDTH + 5);
-        let fill = |column: usize, start: usize, values: &mut [f32]| {
-            values.iter_mut().enumerate().for_each(|(row, value)| *value = entry(start + row, column) as f32);
+        let fill = |column: usize, start: usize, values: &mut [f64]| {
+            values.iter_mut().enumerate().for_each(|(row, value)| *value = entry(start + row, column));
         };
         let plain = Matrix::from_fn(rows, columns, entry);
         assert_eq!(gram(columns, rows, &fill, &go_on), Some(plain.tr_mul(&plain)));

@@ -53,8 +53,8 @@ impl Ordered {
         let (mut statistics, mut influences, mut thresholds) = (vec![], vec![], vec![vec![]; p]);
         for (item, own) in masks.iter().enumerate() {
             let (totals, mut below) = (&Counts::of(own, own).margins[0].totals, 0.0);
-            for step in 0..answers[item] - 1 {
-                below += totals[step];
+            for (step, total) in totals[..answers[item] - 1].iter().enumerate() {
+                below += total;
                 let (share, value) = (below / n as f64, Normal.quantile(below / n as f64));
                 let sd = (share * (1.0 - share)).sqrt();
                 statistics.push(Statistic {
@@ -65,7 +65,7 @@ impl Ordered {
                 });
                 let cells = (0..answers[item].pow(2))
                     .map(|cell| (f64::from(cell % answers[item] <= step) - share) / sd);
-                influences.push(Vec::from_iter(cells.map(|own| own as f32)));
+                influences.push(Vec::from_iter(cells));
                 thresholds[item].push(value);
             }
         }
@@ -76,7 +76,7 @@ impl Ordered {
             let squares: f64 =
                 fit.counts.cells().zip(&cells).map(|((_, count), own)| count * own * own).sum();
             let weight = (n as f64 / squares).sqrt();
-            let cells = Vec::from_iter(cells.into_iter().map(|own| (own * weight) as f32));
+            let cells = Vec::from_iter(cells.into_iter().map(|own| own * weight));
             Some((Statistic { items: [i, j], step: 0, value: fit.r, weight }, cells, is_at_limit))
         };
         let (mut r, mut at_limit) = (Matrix::identity(p, p), vec![]);
@@ -87,7 +87,7 @@ impl Ordered {
             statistics.push(statistic);
             influences.push(cells);
         }
-        let fill = |place: usize, start: usize, values: &mut [f32]| {
+        let fill = |place: usize, start: usize, values: &mut [f64]| {
             let ([i, j], cells) = (statistics[place].items, &influences[place]);
             for (value, (&a, &b)) in values.iter_mut().zip(codes[i][start..].iter().zip(&codes[j][start..])) {
                 *value = cells[a as usize * answers[j] + b as usize];

@@ -111,7 +111,13 @@ impl Fitted {
             };
             structure.parameters.iter().map(value).collect()
         });
-        Self { values: values.collect(), structure, samples: self.samples.clone(), chi2: 0.0 }
+        Self {
+            values: values.collect(),
+            structure,
+            samples: self.samples.clone(),
+            chi2: 0.0,
+            unsettled: vec![],
+        }
     }
 
     /// The scalings of the model's test and of the baseline's, whose degrees of freedom are given.

@@ -59,7 +59,34 @@ impl Solution {
         })
     }
 
+    fn unsettled(&self) -> Option<Caution> {
+        let (names, unsettled) = (&self.problem.names, &self.fit.unsettled);
+        let absorbed = unsettled.iter().find_map(|own| match *own {
+            Parameter::General(factor) if self.fit.implied(0).standardized(*own).abs() > 0.99 => {
+                Some(&names.factors[factor])
+            }
+            _ => None,
+        });
+        let text = match absorbed {
+            _ if unsettled.is_empty() => return None,
+            Some(factor) => text!(
+                "The general factor takes all of the variance of {}, and would take more if it could (a Heywood case). So there are no \
+                 standard errors, and that factor's unstandardized loadings are arbitrary. Try the factors without a general one.",
+                spoken(&**factor)
+            ),
+            None => text!(
+                "These data don't settle {}. Very different values fit about as well, so those shown are arbitrary, and there are no \
+                 standard errors. The usual causes are too few people, and a factor whose items share next to nothing.",
+                some_of(unsettled.iter().map(|&own| names.described(own).replace('`', "")), 3)
+            ),
+        };
+        Some(Caution { code: "not_converged", text })
+    }
+
     pub fn improper(&self, digits: Digits) -> Option<Caution> {
+        if let unsettled @ Some(_) = self.unsettled() {
+            return unsettled;
+        }
         let in_group = |group: usize| {
             let place = self
                 .problem
@@ -199,7 +226,7 @@ impl Solution {
     pub fn cautions(&self, page: &mut Page) {
         let (Data { items, method, units, .. }, digits) = (&self.problem.data, page.digits);
         page.caution(self.few_cases());
-        if !self.errors().are_known() {
+        if !self.errors().are_known() && self.fit.unsettled.is_empty() {
             let text = "The likelihood has no clear peak at these estimates, so they have no standard errors. Try a simpler model.".into();
             page.caution(Some(Caution { code: "not_converged", text }));
         }

@@ -157,7 +157,7 @@ impl Data {
 
     fn in_group(&self, place: usize, mut fault: Fault) -> Fault {
         if let Some(factor) = self.factor.as_ref().filter(|_| fault.code == Code::Undefined) {
-            fault.message = format!("In the group {}: {}", factor.case(place), fault.message).into();
+            fault.message = format!("In the group {}: {}", factor.case(place), fault.message);
         }
         fault
     }

@@ -191,6 +191,9 @@ impl Cfa {
         let negative = implied.negative_variances();
         let named = some_of(negative.iter().map(|&item| code(&self.names().items[item])), 3);
         let of_items = match negative.len() {
+            _ if !self.solution.fit.unsettled.is_empty() => {
+                Some(text!("these data don't settle some of its figures"))
+            }
             0 if implied.has_impossible_residuals() => {
                 Some(text!("no real errors could have these correlations"))
             }

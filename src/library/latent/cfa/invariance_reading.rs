@@ -73,7 +73,7 @@ impl Invariance {
         let headers = [
             &*clipped(&self.groups().label, 20),
             "factor",
-            &format!("mean minus that of {first}"),
+            &format!("SDs above {first}"),
             &format!("{} CI", level_percent(self.level)),
             "p",
         ]

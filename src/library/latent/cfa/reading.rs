@@ -140,7 +140,7 @@ impl Cfa {
         let (interval, format) = (format!("{} CI", level_percent(self.level)), digits.coefficients());
         let raw = digits.format(Notation::Plain, rows.iter().map(|row| row.se).fold(f64::NAN, f64::min));
         let mut grid =
-            Grid::labelled(["factor", "item", "loading", &interval, "unstandardized", "SE"]).left(1);
+            Grid::labelled(["factor", "item", "standardized loading", &interval, "estimate", "SE"]).left(1);
         for (place, row) in rows.iter().enumerate().take(MOST_ROWS) {
             let factor = if place > 0 && rows[place - 1].factor == row.factor { "" } else { &row.factor };
             let ends = if row.low.is_nan() {
@@ -154,7 +154,7 @@ impl Cfa {
                 format.in_table(row.standardized),
                 ends,
                 raw.in_table(row.estimate),
-                raw.in_table(row.se),
+                if row.se.is_nan() { String::new() } else { raw.in_table(row.se) },
             ]);
         }
         if rows.len() > MOST_ROWS {
@@ -216,6 +216,9 @@ impl Cfa {
 
     /// The changes that are too clear to be chance among so many, and large enough to matter.
     pub fn misfits(&self) -> Vec<Modification> {
+        if !self.solution.fit.unsettled.is_empty() {
+            return vec![];
+        }
         let (fit, factor) = (&self.solution.fit, self.solution.indices().scaling.factor);
         let candidates = fit.candidates();
         let mut all = fit.modifications(&candidates, false);
@@ -413,7 +416,7 @@ impl Report for Cfa {
         page.grid(self.factors_grid(page.digits));
         let improper = self.solution.improper(page.digits);
         if improper.is_some() {
-            page.say("The solution has an impossible value, so take what follows as a guide to what is wrong, and not as a result.");
+            page.say("The solution isn't a proper one, so take what follows as a guide to what is wrong, and not as a result.");
         }
         let is_good = self.read_fit(page);
         self.read_misfit(is_good, page);

@@ -413,11 +413,9 @@ impl Cfa {
                 self.implied().regression_scores(&own[0], items.cases.n(), units, general)
             }),
         };
-        let scores = scores.ok_or_else(|| {
-            Fault::undefined(
-                "This solution has an impossible variance or correlation, so it gives no scores.",
-            )
-        })?;
+        let scores = scores
+            .filter(|_| self.solution.fit.unsettled.is_empty())
+            .ok_or_else(|| Fault::undefined("This solution isn't a proper one, so it gives no scores."))?;
         let implied = self.implied();
         let column = |(factor, (name, values)): (usize, (&Arc<str>, Vec<f64>))| {
             let variance = implied.factors.get((factor, factor)).copied().unwrap_or(1.0);
