@@ -10,6 +10,8 @@ pub struct Labels {
     pub values: Vec<(f64, Arc<str>)>,
     /// If its values are estimates that were drawn toward their mean, the share of a true difference that they keep.
     pub shrunken_to: Option<f64>,
+    /// Whether those estimates also draw on the items of other factors.
+    pub is_blended: bool,
     /// If it is an item of a questionnaire, the lowest and the highest answer that were offered.
     pub range: Option<[f64; 2]>,
 }

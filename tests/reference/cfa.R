@@ -67,6 +67,9 @@ ranked <- fitted(three, ordered = items); whole("ranked", "cfa(three, ordered=tr
 loose <- paste(sub("b4", "b4 + a4", three), "a1 ~~ a2", sep = "\n")
 code <- 'cfa([calm = a1..a4, drive = [b1, b2, b3, b4, a4], order = c1..c4], correlated=["a1:a2"]%s)'
 freer <- fitted(loose); whole("freer", sprintf(code, ""), freer)
+# With a cross-loading, omega is the squared correlation of the total with the factor.
+raw <- lavInspect(freer, "est"); own <- c(paste0("b", 1:4), "a4")
+at("freer.reliability", 2, omega = c(NA, sum((raw$lambda %*% raw$psi)[own, 2])^2 / sum(lavInspect(freer, "sampstat")$cov[own, own])), within = 1e-4)
 freer_sturdy <- fitted(loose, estimator = "MLR"); say("let freer_sturdy = %s", sprintf(code, ", robust=true"))
 freer_ranked <- fitted(loose, ordered = items); whole("freer_ranked", sprintf(code, ", ordered=true"), freer_ranked, FALSE)
 halves <- d; halves[items] <- 1 * (d[items] > 3)

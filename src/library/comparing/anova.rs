@@ -114,6 +114,10 @@ fn name_the_design(site: &Site, error: Diagnostic) -> Diagnostic {
                 .also(given.span, "for repeated measures")
                 .help(format!("Make those columns first, as in `use wide(data, id={id}, names={time}, values={})`, and give them to `anova`.", y.text))
         }
+        ([a, b], None) if [a, b].iter().all(|it| matches!(it.ty, Type::Record(_))) => {
+            anew("`anova` compares means. To test one fitted model against another, use `compare`.".into())
+                .fix(site.span, format!("compare({}, {})", a.text, b.text))
+        }
         ([_], Some(_)) if named(&["covariate", "covariates"]).is_some() => {
             let arguments = site.written.iter().filter(|it| site.span.contains(it.span)).map(|it| {
                 match it.name.as_deref() {

@@ -257,11 +257,10 @@ impl Factors {
             // A factor has a variance of 1, so that of its scores is their reliability.
             let shrunken_to =
                 Some(Moments::of(&values).variance(Divisor::NMinusOne)).filter(|share| *share < 1.0);
-            let column = self
-                .items
-                .cases
-                .spread(values)
-                .labelled(Labels { shrunken_to, ..Default::default() }.shared());
+            let column =
+                self.items.cases.spread(values).labelled(
+                    Labels { shrunken_to, is_blended: self.m() > 1, ..Default::default() }.shared(),
+                );
             NamedColumn { column, ..NamedColumn::new(factor_name(place), Vec::<f64>::new()) }
         };
         Ok(Table::on(self.items.cases.rows().clone(), scores.into_iter().enumerate().map(column).collect()))

@@ -21,8 +21,10 @@ const MANY: usize = 60;
 const KEPT_STEPS: usize = 5;
 /// In standard scores, an estimate this large is on its way to infinity.
 const RUN_OFF: f64 = 50.0;
-/// With no slope steeper than this, the fit has stopped improving, though some estimates may not have stopped moving.
-const LEVEL_RIDGE: f64 = 1e-3;
+/// If a whole further search takes less than this from the chi-square, the fit has settled, though its estimates may not have.
+const LEVEL_RIDGE: f64 = 0.002;
+/// How many further searches may follow such a ridge.
+const MOST_LEGS: usize = 10;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -50,6 +52,12 @@ struct Search<'a> {
     samples: &'a [Sample],
     curvature: RefCell<Option<Blocks>>,
     uses: Cell<usize>,
+}
+
+impl<'a> Search<'a> {
+    fn new(structure: &'a Structure, samples: &'a [Sample]) -> Self {
+        Self { structure, samples, curvature: None.into(), uses: 0.into() }
+    }
 }
 
 fn total_size(samples: &[Sample]) -> f64 {
@@ -190,8 +198,7 @@ impl Fitted {
         let (mut best, mut on_a_ridge) = (None::<Point<_>>, None::<Point<_>>);
         let mut unknown = vec![];
         for values in first.into_iter().chain(fresh) {
-            let search =
-                Search { structure: &structure, samples: &samples, curvature: None.into(), uses: 0.into() };
+            let search = Search::new(&structure, &samples);
             let found = minimise(&search, structure.packed(&values), MOST_STEPS, before_step);
             before_step().continue_value().ok_or(Failure::Stopped)?;
             let Some(Found { point, is_converged, .. }) = found else { continue };
@@ -208,12 +215,25 @@ impl Fitted {
                 break;
             }
         }
-        let (Point { parameters, value, .. }, unsettled) = match (best, on_a_ridge) {
-            (Some(best), _) => (best, vec![]),
-            (_, Some(point)) if point.gradient.amax() < LEVEL_RIDGE && !unknown.is_empty() => {
-                (point, unknown)
+        let levelled = |mut point: Point<_>| {
+            for _ in 0..MOST_LEGS {
+                let next =
+                    minimise(&Search::new(&structure, &samples), point.parameters, MOST_STEPS, before_step)?
+                        .point;
+                if (point.value - next.value) * total_size(&samples) < LEVEL_RIDGE {
+                    return Some(next);
+                }
+                point = next;
             }
-            _ => return Err(Failure::NotConverged(unknown)),
+            None
+        };
+        let (Point { parameters, value, .. }, unsettled) = match best {
+            Some(best) => (best, vec![]),
+            None => match on_a_ridge.filter(|_| !unknown.is_empty()).and_then(levelled) {
+                Some(point) => (point, unknown),
+                None if before_step().is_break() => return Err(Failure::Stopped),
+                None => return Err(Failure::NotConverged(unknown)),
+            },
         };
         let values = (0..samples.len()).map(|group| structure.values(group, &parameters)).collect();
         Ok(Self { chi2: (value * total_size(&samples)).max(0.0), structure, samples, values, unsettled }
@@ -260,8 +280,7 @@ impl Fitted {
             Structure::new(self.structure.model.clone(), 1, false, vec![], Equal::Nothing, vec![]);
         let samples = [Sample::Scored(sample)];
         (0..STARTS).any(|attempt| {
-            let search =
-                Search { structure: &structure, samples: &samples, curvature: None.into(), uses: 0.into() };
+            let search = Search::new(&structure, &samples);
             let start = structure.packed(&[start::values(&structure, &samples[0], attempt)]);
             minimise(&search, start, MOST_STEPS, &go_on).is_some_and(|found| found.point.value < 1e-7)
         })

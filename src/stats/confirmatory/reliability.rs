@@ -18,9 +18,9 @@ impl Implied {
         times(&self.loadings, &times(&self.factors, &self.loadings.transpose()))
     }
 
-    /// Each item's loading on one factor, per SD of that factor.
+    /// Each item's covariance with one factor, per SD of that factor. It is the item's loading unless it has another.
     pub fn loadings_on(&self, factor: usize) -> Vector {
-        self.loadings.column(factor) * self.factors[(factor, factor)].sqrt()
+        self.loadings.transpose().tr_mul(&self.factors.column(factor)) / self.factors[(factor, factor)].sqrt()
     }
 }
 

@@ -103,20 +103,30 @@ impl Solution {
     pub fn reversed(&self) -> Option<Caution> {
         let (names, implied) = (&self.problem.names, self.fit.implied(0));
         let least = REVERSED.max(CLEARLY_REVERSED / (self.fit.samples[0].n() as f64).sqrt());
-        let columns = names.model.columns();
-        let (mut against, mut turned) = (vec![], vec![]);
-        let first = if names.model.general == Some(General::Bifactor) { columns.len() - 1 } else { 0 };
-        for (factor, items) in columns.iter().enumerate().skip(first) {
-            let loading =
-                |item: usize, factor: usize| implied.standardized(Parameter::Loading { item, factor });
-            let way = items.iter().map(|&item| loading(item, factor)).sum::<f64>().signum();
-            let is_main = |item: usize| {
-                (first..columns.len()).all(|other| loading(item, other).abs() <= loading(item, factor).abs())
-            };
-            against
-                .extend(items.iter().filter(|&&item| is_main(item) && way * loading(item, factor) < -least));
-            turned.extend((way < 0.0).then(|| spoken(&*names.factors[factor])));
+        let sds = implied.covariances.diagonal().map(f64::sqrt);
+        let common = implied.common().map_with_location(|i, j, own| own / (sds[i] * sds[j]));
+        let mut against: Vec<usize> = vec![];
+        for items in &names.model.factors {
+            // This is an item's correlation with what the total of its group measures.
+            let with_total = |item: usize| items.iter().map(|&other| common[(item, other)]).sum::<f64>();
+            let sd = items.iter().map(|&item| with_total(item)).sum::<f64>().sqrt();
+            against.extend(Vec::from_iter(
+                items.iter().filter(|&&item| with_total(item) < -least * sd && !against.contains(&item)),
+            ));
         }
+        let columns = names.model.columns();
+        let first = if names.model.general == Some(General::Bifactor) { columns.len() - 1 } else { 0 };
+        let way = |factor: usize| {
+            columns[factor]
+                .iter()
+                .map(|&item| implied.standardized(Parameter::Loading { item, factor }))
+                .sum::<f64>()
+        };
+        let turned = Vec::from_iter(
+            (first..columns.len())
+                .filter(|&factor| way(factor) < 0.0)
+                .map(|factor| spoken(&*names.factors[factor])),
+        );
         let (they, them) = (
             agree(
                 against.len(),
@@ -140,7 +150,7 @@ impl Solution {
                 "A first item runs against the rest of its factor, if only weakly.{direction} Put another item first."
             ),
             false => text!(
-                "{} {they}. The fit is the same either way, and omega is for the total with {them} reversed.⟦ Reverse {them} with `scale` before you add up the items.⟧{direction}",
+                "{} {they}. The fit is the same either way.⟦ Reverse {them} with `scale` before you add up the items.⟧{direction}",
                 text!("{} {}", agree(against.len(), "Item", "Items"), self.items(&against)),
             ),
         };

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::data::{Data, Method};
-use super::model::{NamedModel, Traits};
+use super::model::{NamedModel, Traits, as_in_lavaan};
 use super::result::known_factors;
 use super::solution::Solution;
 use crate::diagnostic::limits::INVARIANCE_GROUPS;
@@ -38,6 +38,7 @@ builtins! {
         r#"use [q1 = item(), q2 = item(), q3 = item() + 0.8 * (language == "second"), q4 = item(), q5 = item()]"#,
         "invariance([calmness = q1..q5], group=language)",
     )]
+    #[advice(as_in_lavaan)]
     #[noun("tests of measurement invariance")]
     invariance {
         fn(

@@ -1,7 +1,7 @@
 //! How the tests of invariance read: what may be compared across the groups, and which items stand in the way.
 
+use super::fit_reading::index_format;
 use super::invariance::{Change, GapRow, Invariance, Suspects, step_name};
-use super::reading::index_format;
 use crate::library::plots::intervals::{self, MOST_ROWS, Ranged};
 use crate::library::prelude::*;
 use crate::library::significance::USUAL_LEVEL;
@@ -38,6 +38,11 @@ impl Invariance {
         self.changes().iter().position(|change| change.fails()).unwrap_or(self.steps.len() - 1)
     }
 
+    /// In any step up to the one that fails.
+    fn improper(&self, digits: Digits) -> Option<Caution> {
+        self.steps.iter().take(self.reached() + 2).find_map(|own| own.improper(digits))
+    }
+
     fn allows_means(&self) -> bool {
         self.equal(self.reached()) >= Equal::Intercepts
     }
@@ -69,7 +74,7 @@ impl Invariance {
     }
 
     fn gaps_grid(&self, gaps: &[GapRow], digits: Digits) -> Grid {
-        let (first, format) = (clipped(&self.groups().levels[0], 16), digits.usual(Notation::Plain));
+        let (first, format) = (clipped(&self.groups().tag(0), 20), digits.usual(Notation::Plain));
         let headers = [
             &*clipped(&self.groups().label, 20),
             "factor",
@@ -253,8 +258,7 @@ impl Report for Invariance {
                 self.groups().tag(0)
             ));
         }
-        let improper = |own: &super::solution::Solution| own.improper(digits);
-        page.caution(self.steps.iter().take(self.reached() + 2).find_map(improper));
+        page.caution(self.improper(digits));
         page.caution(self.scalar().reversed());
         self.scalar().cautions(page);
         page.notes.extend(self.doubts(digits));
@@ -281,7 +285,11 @@ impl Report for Invariance {
                 text!("ΔCFI = {}", format.in_table(change.cfi)),
             ];
             let known = figures.into_iter().skip(if change.test.p().is_nan() { 2 } else { 0 });
-            let verdict = if change.fails() { "was not supported" } else { "was supported" };
+            let verdict = match change.is_large() {
+                _ if change.fails() => "was not supported",
+                true => "was not rejected",
+                false => "was supported",
+            };
             text!("invariance of the {} {verdict}, {}", self.added(before + 1), Prose::joined(known, ", "))
         };
         let steps = self
@@ -298,13 +306,15 @@ impl Report for Invariance {
             .into_iter()
             .filter(|own| !own.is_empty() && !own.to_string().ends_with("undefined"));
         Some(text!(
-            "Across the {} groups of {} ({}){}, the configural model gave {}; {}.",
+            "Across the {} groups of {} ({}){}, the configural model, fitted by {}, gave {}; {}{}.",
             count(data.groups.len()),
             self.groups().label.noun(),
             apa::n_inside(&data.items.cases),
             freed.unwrap_or_default(),
+            data.method.in_words(),
             Prose::joined(first, ", "),
             Prose::joined(steps, "; "),
+            if self.improper(digits).is_some() { "; but a solution was improper" } else { "" },
         ))
     }
 }

@@ -3,9 +3,10 @@
 mod cautions;
 mod data;
 mod diagram;
+pub mod fit_reading;
 pub mod invariance;
 mod invariance_reading;
 mod model;
-pub mod reading;
+mod reading;
 pub mod result;
 mod solution;

@@ -27,6 +27,25 @@ impl Param for Traits {
     }
 }
 
+/// For the model and the options as lavaan has them.
+pub fn as_in_lavaan(site: &Site, error: Diagnostic) -> Diagnostic {
+    let has = |name: &str| {
+        error.code == Code::UnknownArgument && site.written.iter().any(|it| it.name.as_deref() == Some(name))
+    };
+    let help = match site.written.first().map(|first| first.ty.plain()) {
+        _ if has("estimator") => "`robust=true` gives MLR, and `ordered=true` gives WLSMV.",
+        _ if has("missing") => "`fiml=true` uses every row that has an answer.",
+        _ if has("group") && site.builtin.name == "cfa" => {
+            "`invariance` takes `group=`, and tests whether the model is the same in the groups. `by` fits each group alone."
+        }
+        Some(Type::Single(_) | Type::Column(..)) => {
+            "A model is a list of factors with their items, as in `[calm = q1..q5, drive = q6..q10]`."
+        }
+        _ => return error,
+    };
+    error.help(help)
+}
+
 /// A model with the names of its parts.
 #[derive(Clone)]
 pub struct NamedModel {
@@ -142,7 +161,7 @@ impl NamedModel {
                     "One factor by itself needs at least three items, but there {}.",
                     agree(k, "is only one", "are only two")
                 ),
-                "For two items, use `r` or `alpha`.",
+                "For two items, use `r` or `alpha`. For two factors, list each one's items, as in `[calm = [q1, q2, q3], drive = q4..q6]`.",
             ),
             _ if let Some((name, _)) = short(2) => (
                 format!(

@@ -1,108 +1,27 @@
-//! How a confirmatory factor analysis reads: whether the model fits, where it doesn't, and what its factors are like.
+//! How a confirmatory factor analysis reads: its tables, its loadings and its factors.
 
 use super::super::factorable::SALIENT;
+use super::fit_reading::{Verdicts, index_format};
 use super::model::NamedModel;
 use super::result::{Cfa, CorrelationRow, LoadingRow};
-use super::solution::Solution;
 use crate::library::prelude::*;
-use crate::library::significance::USUAL_LEVEL;
-use crate::stats::confirmatory::{General, Modification, Parameter};
-use crate::stats::distribution::ChiSquare;
+use crate::stats::confirmatory::{General, Parameter};
+use crate::text::Form;
 
-/// The conventions of Hu and Bentler (1999) for a good fit.
-const GOOD_CFI: f64 = 0.95;
-const GOOD_RMSEA: f64 = 0.06;
-const GOOD_SRMR: f64 = 0.08;
 /// Factors that correlate more than this are hard to tell apart (Brown, 2015).
 const DISTINCT: f64 = 0.85;
 /// From this omega hierarchical on, a total is mainly a measure of the general factor (Rodriguez, Reise and Haviland, 2016).
 const MAINLY_GENERAL: f64 = 0.8;
-/// A further loading or correlation below this isn't worth a word, however clear it is.
-const MATERIAL_CHANGE: f64 = 0.15;
-/// With missing answers, only this many of the largest modification indices are worked out exactly for the reading.
-const SHORTLIST: usize = 12;
 const MOST_ROWS: usize = 120;
 /// The table of factors has room for the correlations of this many.
 const MOST_COLUMNS: usize = 10;
 
-/// Indices of fit have three decimals, since their conventional limits lie close together.
-pub fn index_format(digits: Digits) -> Format {
-    Digits(Some(digits.0.unwrap_or(0).max(3))).coefficients()
-}
-
-/// The indices that meet their conventions, and those that don't.
-pub struct Verdicts {
-    pub met: Vec<String>,
-    pub missed: Vec<String>,
-}
-
-impl Solution {
-    pub fn verdicts(&self, digits: Digits) -> Verdicts {
-        let (indices, format) = (self.indices(), index_format(digits));
-        let mut verdicts = Verdicts { met: vec![], missed: vec![] };
-        for (name, value, limit) in [
-            ("CFI", indices.cfi(), GOOD_CFI),
-            ("RMSEA", indices.rmsea(), GOOD_RMSEA),
-            ("SRMR", self.fit.srmr(), GOOD_SRMR),
-        ] {
-            let (printed, is_floor) = (format.as_printed(value), name == "CFI");
-            let rule = format!(
-                "{name} of at {} {}",
-                if is_floor { "least" } else { "most" },
-                Digits::default().coefficient(limit)
-            );
-            let is_met = if is_floor { printed >= limit } else { printed <= limit };
-            if is_met { &mut verdicts.met } else { &mut verdicts.missed }
-                .push(format!("{} {rule}", if is_floor { "a" } else { "an" }));
-        }
-        verdicts
-    }
-
-    /// `χ²(98) = 99.24, p = .446, CFI = 1.000, TLI = .999, RMSEA = .004, 90% CI [.000, .020], SRMR = .025`.
-    pub fn cited(&self, digits: Digits) -> Vec<Prose> {
-        let (indices, format) = (self.indices(), index_format(digits));
-        let (low, high) = indices.rmsea_interval();
-        let named = |name: &str, value: f64| Prose::from(format!("{name} = {}", format.show(value)));
-        vec![
-            text!(
-                "{}χ²({}) = {}",
-                if self.problem.data.method.is_scaled() { "scaled " } else { "" },
-                indices.test.df,
-                digits.measure(indices.test.chi2)
-            ),
-            apa::p(digits, indices.test.p()),
-            named("CFI", indices.cfi()),
-            named("TLI", indices.tli()),
-            named("RMSEA", indices.rmsea()),
-            if low.is_nan() {
-                Prose::default()
-            } else {
-                text!("90% CI [{}, {}]", format.show(low), format.show(high))
-            },
-            named("SRMR", self.fit.srmr()),
-        ]
-    }
-
-    pub fn describe_method(&self, page: &mut Page) {
-        let method = self.problem.data.method;
-        let test = match (method.ordered, method.robust) {
-            (true, _) => " (Muthén, 1984), with a scaled and shifted test (Asparouhov and Muthén, 2010)",
-            (_, true) => ", with the scaled test of Yuan and Bentler (2000)",
-            _ => "",
-        };
-        page.method(format!(
-            "Confirmatory factor models were estimated by {}{test}. Each factor's variance was fixed at 1.",
-            method.in_words()
-        ));
-    }
-}
-
 impl Cfa {
-    fn item(&self, place: usize) -> Prose {
+    pub fn item(&self, place: usize) -> Prose {
         spoken(self.data().items.label_of(place))
     }
 
-    fn factor(&self, place: usize) -> Prose {
+    pub fn factor(&self, place: usize) -> Prose {
         spoken(&*self.names().factors[place])
     }
 
@@ -180,135 +99,6 @@ impl Cfa {
         grid
     }
 
-    /// Whether the fit is good by every convention.
-    fn read_fit(&self, page: &mut Page) -> bool {
-        let (indices, Verdicts { met, missed }) =
-            (self.solution.indices(), self.solution.verdicts(page.digits));
-        if let Err(fault) = self.solution.tested(indices.test.p()) {
-            page.say(fault.message.to_string());
-            return true;
-        }
-        if !apa::is_significant(indices.baseline.p(), USUAL_LEVEL) {
-            page.say("The items correlate no more than chance would make them, so almost any model would fit, and they may have no factor in common.");
-            return true;
-        }
-        page.say(match (&met[..], &missed[..]) {
-            (_, []) => format!("The model fits well by the conventions of Hu and Bentler (1999), which ask for {}.", listed(&met, "and")),
-            ([], _) => format!("The model fits poorly: it meets none of the conventions of Hu and Bentler (1999), which ask for {}.", listed(&missed, "and")),
-            _ => format!(
-                "The model falls short of a good fit. Of the conventions of Hu and Bentler (1999), it has {}, but not {}.",
-                listed(&met, "and"),
-                listed(&missed, "or")
-            ),
-        });
-        let (format, high) = (index_format(page.digits), indices.rmsea_interval().1);
-        page.say(match apa::is_significant(indices.test.p(), USUAL_LEVEL) {
-            true if missed.is_empty() => "The chi-square test still finds more misfit than chance would give, as it does for slight flaws in a large sample.".into(),
-            true => "The chi-square test finds more misfit than chance would give.".into(),
-            false if format.as_printed(high) > GOOD_RMSEA => format!(
-                "The chi-square test finds no more misfit than chance would give, but the RMSEA could be as high as {}, so these data can't show that the fit is close.",
-                format.show(high)
-            ),
-            false => "The chi-square test finds no more misfit than chance would give, though other models may fit as well.".into(),
-        });
-        missed.is_empty()
-    }
-
-    /// The changes that are too clear to be chance among so many, and large enough to matter.
-    pub fn misfits(&self) -> Vec<Modification> {
-        if !self.solution.fit.unsettled.is_empty() {
-            return vec![];
-        }
-        let (fit, factor) = (&self.solution.fit, self.solution.indices().scaling.factor);
-        let candidates = fit.candidates();
-        let mut all = fit.modifications(&candidates, false);
-        all.retain(|own| own.change.abs() >= MATERIAL_CHANGE);
-        if self.data().items.has_missing() {
-            all =
-                fit.modifications(&Vec::from_iter(all.iter().take(SHORTLIST).map(|own| own.parameter)), true);
-        }
-        let is_clear = |own: &Modification| {
-            ChiSquare { df: 1.0 }.upper(own.chi2 / factor.max(1.0)) * (candidates.len() as f64)
-                < 1.0 - USUAL_LEVEL
-        };
-        all.into_iter().take_while(is_clear).collect()
-    }
-
-    fn misfit_in_words(&self, Modification { parameter, change, .. }: Modification, digits: Digits) -> Prose {
-        match parameter {
-            Parameter::Residuals(i, j) => {
-                let [observed, implied] =
-                    [self.data().samples[0].correlations(), self.implied().correlations()]
-                        .map(|r| digits.coefficient(r[(i, j)]));
-                text!(
-                    "{} and {} correlate {observed} where the model implies {implied}",
-                    self.item(i),
-                    self.item(j)
-                )
-            }
-            Parameter::Loading { item, factor } => {
-                text!(
-                    "{} also seems to measure {} (a loading of about {})",
-                    self.item(item),
-                    self.factor(factor),
-                    digits.coefficient(change)
-                )
-            }
-            _ => Prose::default(),
-        }
-    }
-
-    fn read_misfit(&self, is_good: bool, page: &mut Page) {
-        let (found, digits) = (self.misfits(), page.digits);
-        let Some(&first) = found.first() else {
-            if let (false, Some(gap)) = (is_good, self.residuals().first()) {
-                page.say(format!(
-                    "No one change would clearly mend it. The largest gap between a correlation and the model's is {}, for {} and {}.",
-                    digits.coefficient(gap.residual.abs()),
-                    gap.first,
-                    gap.second
-                ));
-            }
-            return;
-        };
-        let test = if self.data().method.is_scaled() { "the unscaled chi-square" } else { "the chi-square" };
-        page.say(text!(
-            "{} {}; allowing for that would lower {test} by about {:.0}.",
-            if is_good { "One part still stands out:" } else { "The clearest flaw is that" },
-            self.misfit_in_words(first, digits),
-            first.chi2
-        ));
-        let further = Vec::from_iter(
-            found[1..].iter().take(if is_good { 0 } else { 2 }).map(|&own| self.misfit_in_words(own, digits)),
-        );
-        if !further.is_empty() {
-            page.say(text!("Next, {}.", Prose::joined(further, ", and ")));
-        }
-        if !is_good && 2 * found.len() >= self.model().items {
-            return page.say(text!(
-                "With {} such flaws, the items may well form other factors than these⟦; `parallel_analysis` and `factors` show which⟧.",
-                count(found.len())
-            ));
-        }
-        let how = match first.parameter {
-            Parameter::Residuals(i, j) => {
-                let pairs = self
-                    .model()
-                    .correlated
-                    .iter()
-                    .chain([&[i, j]])
-                    .map(|pair| quoted(&pair.map(|at| &*self.names().items[at]).join(":")))
-                    .collect::<Vec<_>>();
-                text!("⟦ To allow for this one, give `correlated=[{}]`.⟧", pairs.join(", "))
-            }
-            _ => text!("⟦ To allow for this one, list the item under both factors.⟧"),
-        };
-        page.say(text!(
-            "Change the model only if the items' content gives a reason, since changes that the data suggest often \
-             fail in a new sample (MacCallum, Roznowski and Necowitz, 1992).{how}"
-        ));
-    }
-
     fn read_loadings(&self, rows: &[LoadingRow], page: &mut Page) {
         let (model, format) = (self.model(), page.digits.coefficients());
         let of_items = &rows[..model.columns().iter().map(Vec::len).sum()];
@@ -329,7 +119,11 @@ impl Cfa {
             }
             _ => text!(
                 "No loading of {} reaches the usual {limit}, so {} little to do with {}.",
-                Prose::some_of(weak.iter().map(|&item| self.item(item)), 8),
+                if weak.len() > 8 {
+                    text!("{} items", weak.len())
+                } else {
+                    Prose::listed(weak.iter().map(|&item| self.item(item)), "or")
+                },
                 agree(weak.len(), "it has", "they have"),
                 if model.columns().len() == 1 {
                     "the factor"
@@ -370,8 +164,27 @@ impl Cfa {
         }
     }
 
+    /// A list of sums or of scales is easily meant as a list of factors.
+    fn taken_as_one(&self) -> Option<Prose> {
+        let Form::List(entries) = self.data().items.label.bare() else { return None };
+        let are_sums = entries.iter().all(|entry| entry.contains('+'));
+        let are_scales = entries.len() < self.model().items
+            && entries.iter().all(|entry| matches!(entry.bare(), Form::Name));
+        (self.model().factors.len() == 1 && entries.len() > 1 && (are_sums || are_scales)).then(|| {
+            text!(
+                "All {} columns were taken as the items of one factor.⟦ For several factors, give each a name and a list of its items, as in \
+                 `[calm = [q1, q2, q3], drive = q4..q6]`.⟧",
+                self.model().items
+            )
+        })
+    }
+
     fn notes(&self, page: &mut Page) {
         let (model, format) = (self.model(), page.digits.coefficients());
+        if self.solution.reversed().is_some() {
+            page.note("Omega is for totals in which the items that run against the rest have been reversed.");
+        }
+        page.notes.extend(self.taken_as_one());
         let pairs = self
             .errors()
             .into_iter()
@@ -397,13 +210,22 @@ impl Cfa {
 
     /// `A model with 4 correlated factors`.
     fn kind(&self) -> String {
-        let m = self.model().factors.len();
-        match self.model().general {
-            Some(General::SecondOrder) => format!("a model with {m} factors under a second-order factor"),
-            Some(General::Bifactor) => format!("a bifactor model with {m} specific factors"),
-            None if m == 1 => "a model with one factor".into(),
-            None => format!("a model with {m} correlated factors"),
-        }
+        let model = self.model();
+        let factors = counted(model.factors.len(), "factor");
+        let (kind, factors) = match model.general {
+            Some(General::SecondOrder) => ("model", format!("{factors} under a second-order factor")),
+            Some(General::Bifactor) => ("bifactor model", format!("{factors} beside the general one")),
+            None if model.factors.len() == 1 => ("model", "one factor".into()),
+            None => ("model", format!("{factors} that could correlate")),
+        };
+        let further = model.factors.iter().map(Vec::len).sum::<usize>().saturating_sub(model.items);
+        let more = [(further, "cross-loading"), (model.correlated.len(), "correlated error")]
+            .into_iter()
+            .filter(|(k, _)| *k > 0);
+        format!(
+            "a {kind} with {}",
+            listed([factors].into_iter().chain(more.map(|(k, noun)| counted(k, noun))), "and")
+        )
     }
 }
 

@@ -1,7 +1,7 @@
 //! Confirmatory factor analysis.
 
 use super::data::{Data, Method, codes, with_columns};
-use super::model::{GeneralFactor, NamedModel, Traits, factor_names};
+use super::model::{GeneralFactor, NamedModel, Traits, as_in_lavaan, factor_names};
 use super::solution::Solution;
 use crate::library::prelude::*;
 use crate::stats::confirmatory::{General, Implied, Model, Modification, Parameter, htmt};
@@ -32,6 +32,7 @@ builtins! {
         "use [c1 = item(calm), c2 = item(calm), c3 = item(calm), d1 = item(drive), d2 = item(drive), d3 = item(drive)]",
         "cfa([calmness = c1..c3, energy = d1..d3])",
     )]
+    #[advice(as_in_lavaan)]
     #[noun("confirmatory factor analysis")]
     cfa {
         fn(
@@ -136,7 +137,8 @@ result! {
         modifications["modindices", "modification_indices", "mi"]: TableOf<ModificationRow> = it.modifications(),
         /// Each factor's omega, its average variance extracted, and its heterotrait-monotrait ratio with each other factor.
         reliability["omega", "ave", "htmt"]: Table as reliability_type = it.reliability(),
-        /// Each person's score on each factor, by the regression method or for ordered items the most likely one.
+        /// Each person's score on each factor, by the regression method or for ordered items the most likely one. Scores on
+        /// different factors correlate more than the factors do, so take those correlations from `.correlations`.
         scores["factor_scores", "lavPredict"]: Table as scores_type = it.scores()?,
     }
 }
@@ -421,10 +423,14 @@ impl Cfa {
             let variance = implied.factors.get((factor, factor)).copied().unwrap_or(1.0);
             let shrunken_to =
                 Some(Moments::of(&values).variance(Divisor::N) / variance).filter(|share| *share < 1.0);
-            let column = items
-                .cases
-                .spread(values)
-                .labelled(crate::data::Labels { shrunken_to, ..Default::default() }.shared());
+            let column = items.cases.spread(values).labelled(
+                crate::data::Labels {
+                    shrunken_to,
+                    is_blended: self.names().factors.len() > 1,
+                    ..Default::default()
+                }
+                .shared(),
+            );
             NamedColumn { column, ..NamedColumn::new(name.clone(), Vec::<f64>::new()) }
         };
         Ok(Table::on(

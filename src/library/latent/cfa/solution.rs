@@ -32,7 +32,7 @@ impl Problem {
                 "This model isn't identified: no data could settle {}, since other values fit just as well.",
                 listed(&parameters)
             ))
-            .help("Each factor needs items of its own, and two of them whose errors aren't correlated."),
+            .help("Each factor needs items of its own, and two of them whose errors aren't correlated. For a factor above the others, or beside them, use `general=`."),
             Failure::NotConverged(parameters) => {
                 let cause = if parameters.is_empty() {
                     String::new()

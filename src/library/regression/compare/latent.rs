@@ -122,7 +122,10 @@ fn shape(model: &Model) -> String {
         None => format!("the model with {factors}"),
         Some(General::SecondOrder) => format!("the second-order model with {factors}"),
         Some(General::Bifactor) => {
-            format!("the bifactor model with {}", counted(model.factors.len(), "group factor"))
+            format!(
+                "the bifactor model with {} beside the general one",
+                counted(model.factors.len(), "factor")
+            )
         }
     }
 }

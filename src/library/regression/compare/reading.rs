@@ -2,7 +2,7 @@
 
 use super::{Comparison, Family, Method, Test};
 use crate::library::cautions::raised_by;
-use crate::library::latent::cfa::reading::index_format;
+use crate::library::latent::cfa::fit_reading::index_format;
 use crate::library::prelude::*;
 use crate::library::significance::at_level;
 use crate::syntax::is_plain_name;
@@ -108,6 +108,12 @@ impl Comparison {
                 "Nested models were compared by the scaled and shifted difference test of Satorra (2000)."
             }
         }
+    }
+
+    fn is_improper(&self, digits: Digits) -> bool {
+        let mut page = Page::new(digits);
+        self.pass_on_cautions(&mut page);
+        page.cautions.iter().any(|own| ["impossible_value", "not_converged"].contains(&own.code))
     }
 
     /// The test assumes what the fuller model does, so that model's cautions hold for it.
@@ -243,7 +249,8 @@ impl Report for Comparison {
         let figures = [test, apa::p_at(digits, self.p(), self.level)]
             .into_iter()
             .chain(sizes)
-            .chain([apa::n_of(&self.cases)]);
+            .chain([apa::n_of(&self.cases)])
+            .chain(self.is_improper(digits).then(|| "but a solution was improper".into()));
         Some(apa::sentence(
             text!("{} {verb} significantly better than {simpler}", fuller.clone().capitalized()),
             figures,

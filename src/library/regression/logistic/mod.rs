@@ -12,6 +12,7 @@ pub use prediction::{PredictedProbability, fitted_and_actual};
 
 use super::predictors::{Model, Predictors};
 use super::regress::{Regression, advice, centre_type};
+use crate::library::correlation::sides::YesNo;
 use crate::library::prelude::*;
 use crate::stats::distribution::ChiSquare;
 use crate::stats::least_squares::{Design, Link};
@@ -46,7 +47,7 @@ builtins! {
     logistic {
         fn(
             /// The outcome to predict: yes or no, 1 or 0, or a comparison.
-            y: Events,
+            y: YesNo,
             /// The predictor, or several in square brackets.
             on: Predictors,
             /// Predictors that are entered first. The result then tests what those of `on` add to them.
@@ -75,25 +76,6 @@ fn coded_one_and_two(site: &Site, error: Diagnostic) -> Diagnostic {
     let is_so_coded = matches!(*y.label.form, crate::text::Form::Name)
         && error.help.as_ref().is_some_and(|help| help.contains(&choice));
     error.fix_if_any(y.span, is_so_coded.then(|| format!("{} == 2", y.text)))
-}
-
-/// A column of yes and no, as 1 and 0.
-struct Events;
-
-impl Param for Events {
-    type Rust = Scores;
-    const SPEC: Spec = Flags::SPEC;
-
-    fn take(argument: Argument) -> Result<Scores, Fault> {
-        let column = argument.column();
-        let Flags { label, values, cases, .. } = Flags::take(argument)?;
-        Ok(Scores {
-            label,
-            values: Arc::new(values.iter().map(|&yes| f64::from(yes)).collect()),
-            cases,
-            column,
-        })
-    }
 }
 
 fn fit(model: &Model, progress: &RunProgress) -> Result<LogisticFit, Fault> {
