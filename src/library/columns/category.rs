@@ -49,18 +49,7 @@ impl Levels {
         order: Option<Cells>,
         labels: Option<Cells>,
     ) -> Result<Self, Fault> {
-        let order = match order {
-            Some(order) => in_values(order, cells, own)?,
-            // Which label goes with which value would hang on the values that happen to occur.
-            None if labels.is_some() => {
-                return Err(Fault::new(
-                    Code::WrongArguments,
-                    "`labels` needs `order`, which says what value each label is for.",
-                )
-                .help("For example: `order=[1, 2], labels=[\"male\", \"female\"]`."));
-            }
-            None => usual_order(cells),
-        };
+        let order = order.map_or_else(|| Ok(usual_order(cells)), |order| in_values(order, cells, own))?;
         let name = |cell: Cell| match (own.and_then(|own| own.of_value(cell.number())), cell.text()) {
             (Some(name), None) | (_, Some(name)) => Arc::<str>::from(name),
             (None, None) => literal(&cell).into(),
@@ -136,6 +125,14 @@ fn usual_order(cells: &Cells) -> Cells {
 }
 
 fn category_type(call: &CallTypes) -> Result<Type, Fault> {
+    // Which label goes with which value would hang on the values that happen to occur.
+    if call.argument("labels").is_some() && call.argument("order").is_none() {
+        return Err(Fault::new(
+            Code::WrongArguments,
+            "`labels` needs `order`, which says what value each label is for.",
+        )
+        .help("For example: `order=[1, 2], labels=[\"male\", \"female\"]`."));
+    }
     let (Some(x), Type::Column(content, rows)) = (call.argument("x"), call.ty("x").plain()) else {
         return Ok(Type::Unknown);
     };

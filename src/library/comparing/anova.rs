@@ -4,7 +4,9 @@ use super::effects::{EffectRow, effects_type};
 use super::factorial::{Factorial, Sphericity, factorial_type};
 use super::factors::{AnyFactors, Factors, Measures};
 use super::follow_up::Analysis;
-use super::groups::{Grouped, Variation, explain_f, f_figures, graded_share, name_the_groups, of_test};
+use super::groups::{
+    Grouped, Variation, explain_f, f_figures, graded_share, name_the_groups, of_test, residuals,
+};
 use crate::library::cautions::selection::same_rows;
 use crate::library::cautions::shrunken::shrunken;
 use crate::library::prelude::*;
@@ -169,7 +171,7 @@ result! {
         /// The source table, between and within the groups.
         sources["table", "ss"]: TableOf<Variation> = it.sources(),
         /// Each score minus its group's mean.
-        residuals["resid"]: PerRow = it.data.y.cases.spread(it.data.deviations()),
+        residuals["resid"]: PerRow = residuals(&it.data.y, &it.data.group.categories.codes, &it.data.sums),
         /// The one effect, as an analysis of several factors gives it, with the 90% interval of eta squared.
         effects: Table as effects_type = it.effects(),
     }

@@ -4,7 +4,7 @@ use super::ancova::Ancova;
 use super::effects::{EffectRow, effects_type};
 use super::factors::{self, Columns, Factor, crossed, free_name, levels_of, unnamed_factor};
 use super::follow_up::Analysis;
-use super::groups::{Grouped, Variation, deviations, of_test};
+use super::groups::{Grouped, Variation, of_test, residuals};
 use super::layout::{Layout, typed_call};
 use crate::library::prelude::*;
 use crate::library::refusals::{must_square, must_vary};
@@ -283,12 +283,12 @@ impl Factorial {
     }
 
     fn residuals(&self) -> Result<Column, Fault> {
-        Ok(self.layout.y.cases.spread(match (&self.ancova, &self.sums[..]) {
-            (Some(ancova), _) => ancova.design.residuals(&ancova.regression.fit),
-            (None, [sums]) => deviations(&self.layout.y, &self.groups.codes, sums),
-            _ => return Err(Fault::undefined("Repeated measures have several residuals for each person.")
+        match (&self.ancova, &self.sums[..]) {
+            (Some(ancova), _) => Ok(self.layout.y.cases.spread(ancova.design.residuals(&ancova.regression.fit))),
+            (None, [sums]) => Ok(residuals(&self.layout.y, &self.groups.codes, sums)),
+            _ => Err(Fault::undefined("Repeated measures have several residuals for each person.")
                 .help("What their tests assume to be normal is the differences between them, such as `after - before`.")),
-        }))
+        }
     }
 
     /// The cell at `place` as it was observed.

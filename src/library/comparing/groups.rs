@@ -2,6 +2,7 @@
 
 use super::factors::Factor;
 use super::layout::{Layout, typed_call};
+use crate::arithmetic::{difference, settled};
 use crate::library::cautions::selection::same_rows;
 use crate::library::cautions::{end_of_tail, is_skewed, long_tail_to, upsets_a_mean};
 use crate::library::plots::naming::shortened;
@@ -130,17 +131,12 @@ impl Grouped {
         })
     }
 
-    /// Each score's distance from its group's mean.
-    pub fn deviations(&self) -> Vec<f64> {
-        deviations(&self.y, &self.group.categories.codes, &self.sums)
-    }
-
     pub fn long_tail(&self, digits: Digits) -> Option<Caution> {
         if self.sums.within == 0.0 {
             return None;
         }
         let (groups, codes) = (&self.sums.groups, &self.group.categories.codes);
-        let deviations = self.deviations();
+        let deviations = deviations(&self.y, codes, &self.sums);
         let test = if self.count() == 2 { "mann_whitney" } else { "kruskal" };
         let ranks = format!(
             "`{}{}`",
@@ -154,6 +150,14 @@ impl Grouped {
 
 pub fn deviations(scores: &[f64], codes: &[u32], sums: &OneWay) -> Vec<f64> {
     scores.iter().zip(codes).map(|(y, &code)| y - sums.groups[code as usize].mean).collect()
+}
+
+/// As [`deviations`], for a column that the user gets, in which equal distances must be equal.
+pub fn residuals(scores: &Scores, codes: &[u32], sums: &OneWay) -> Column {
+    let means = Vec::from_iter(sums.groups.iter().map(|group| settled(group.mean)));
+    scores.cases.spread(Vec::from_iter(
+        scores.iter().zip(codes).map(|(&y, &code)| difference(y, means[code as usize])),
+    ))
 }
 
 /// A group by the label that the file gives its value, or else by that value.
