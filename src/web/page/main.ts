@@ -41,6 +41,7 @@ const tabs = new Map(
 const main = element("main", { tabIndex: -1 });
 let work: Work | undefined;
 let current: Screen | undefined;
+let moves = 0;
 
 async function workOn(id: string): Promise<Work> {
   const { Work } = await import("./screens/work");
@@ -87,7 +88,10 @@ async function follow(): Promise<void> {
   }
   const [, name = "home", written = ""] = fragment.split("/");
   const part = decodeURIComponent(written);
+  const move = ++moves;
   const [screen, isFirst] = [await screenAt(name, part), !current];
+  // A screen whose code was slow to arrive must not cover one that was asked for since.
+  if (move !== moves) return;
   if (current) current.root.hidden = true;
   current = screen;
   screen.root.hidden = false;

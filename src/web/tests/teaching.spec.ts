@@ -55,8 +55,8 @@ test("every lesson can be taken to its end", async ({ page }) => {
   await page.goto("./#/course/1");
   const onward = page.getByRole("link", { name: /^Next lesson|^Back to the list/ });
   let tasks = 0;
-  for (let lesson = 1; lesson <= 27; lesson++) {
-    await expect(page.getByText(`Lesson ${lesson} of 27`)).toBeVisible();
+  for (let lesson = 1; lesson <= 32; lesson++) {
+    await expect(page.getByText(`Lesson ${lesson} of 32`)).toBeVisible();
     while (!(await onward.count())) {
       await page.locator(".step:last-child").getByText("Show the solution").dispatchEvent("click");
       await page.keyboard.press("Enter");
@@ -64,7 +64,7 @@ test("every lesson can be taken to its end", async ({ page }) => {
     }
     await onward.click();
   }
-  expect(tasks).toBe(162);
+  expect(tasks).toBe(193);
 });
 
 test("progress that the first release of the command stored is read", async ({ page }) => {
@@ -136,6 +136,7 @@ test("a handout that is dropped again leads back to the student's copy", async (
   await choose(page, blank);
   await editor(page).fill("let answer = 42\n");
   await page.getByRole("link", { name: "Truescore: home" }).click();
+  await expect(button(page, "Choose files")).toBeVisible();
   await choose(page, blank);
   await button(page, "Go on with my copy").click();
   await expect(editor(page)).toHaveText("let answer = 42");
