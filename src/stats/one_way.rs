@@ -40,6 +40,11 @@ impl OneWay {
         Self { groups, n, mean: origin, between, within }
     }
 
+    /// Each of the `values` that these are the sums of, minus its group's mean.
+    pub fn deviations(&self, values: &[f64], codes: &[u32]) -> Vec<f64> {
+        values.iter().zip(codes).map(|(value, &code)| value - self.groups[code as usize].mean).collect()
+    }
+
     pub fn total(&self) -> f64 {
         self.between + self.within
     }

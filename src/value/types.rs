@@ -236,6 +236,13 @@ impl Type {
         if let Self::Table(table, _) = self { Some(table) } else { None }
     }
 
+    /// A result with only the fields that apply to its call. Any other type stays as it is.
+    pub fn with_fields(self, applies: impl Fn(&str) -> bool) -> Self {
+        let Self::Record(record) = &self else { return self };
+        let fields = record.fields.iter().filter(|(field, _)| applies(field.name)).cloned().collect();
+        Self::Record(Arc::new(RecordType { declaration: record.declaration, fields }))
+    }
+
     pub fn is_unknown(&self) -> bool {
         matches!(self, Self::Unknown)
     }

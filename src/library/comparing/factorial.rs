@@ -11,7 +11,6 @@ use crate::library::refusals::{must_square, must_vary};
 use crate::library::regression::predictors::Predictors;
 use crate::stats::factorial::{CellMeans, Correction, Effect, Part};
 use crate::stats::one_way::{FTest, OneWay};
-use crate::value::RecordType;
 
 choice! {
     pub enum Sphericity { GreenhouseGeisser = "greenhouse_geisser", HuynhFeldt = "huynh_feldt", Assumed = "none" }
@@ -95,13 +94,9 @@ fn means_type(call: &CallTypes) -> Result<Type, Fault> {
 
 /// Several effects have no one F ratio.
 pub fn factorial_type(call: &CallTypes) -> Result<Type, Fault> {
-    Ok(match Factorial::ty(call)? {
-        Type::Record(record) if factor_names(call).len() > 1 => {
-            let fields = record.fields.iter().skip_while(|(field, _)| field.name != "n").cloned().collect();
-            Type::Record(Arc::new(RecordType { declaration: record.declaration, fields }))
-        }
-        single => single,
-    })
+    let is_single = factor_names(call).len() <= 1;
+    Ok(Factorial::ty(call)?
+        .with_fields(|name| is_single || !["f", "p", "df1", "df2", "partial_eta2"].contains(&name)))
 }
 
 fn sizes(factors: &[Factor]) -> Vec<usize> {

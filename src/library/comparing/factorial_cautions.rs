@@ -3,7 +3,7 @@
 use super::effects::SHARE_LEVEL;
 use super::factorial::Factorial;
 use super::factors::cell_name;
-use super::groups::{SMALL_GROUP, deviations, long_tail};
+use super::groups::{SMALL_GROUP, long_tail};
 use super::layout::typed_call;
 use crate::library::cautions::selection::same_rows;
 use crate::library::cautions::shrunken::shrunken;
@@ -100,7 +100,7 @@ impl Factorial {
     fn long_tail(&self, digits: Digits) -> Option<Caution> {
         let (codes, factors) = (&self.groups.codes, &self.layout.factors[..self.layout.cells.between]);
         let deviations = Vec::from_iter(
-            self.measures.iter().zip(&self.sums).map(|(scores, sums)| deviations(scores, codes, sums)),
+            self.measures.iter().zip(&self.sums).map(|(scores, sums)| sums.deviations(scores, codes)),
         );
         let skews = deviations.iter().map(|own| Shape::of(own).skew.abs()).enumerate();
         let (worst, _) = skews.filter(|(_, skew)| skew.is_finite()).max_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -136,7 +136,7 @@ impl Grouped {
             return None;
         }
         let (groups, codes) = (&self.sums.groups, &self.group.categories.codes);
-        let deviations = deviations(&self.y, codes, &self.sums);
+        let deviations = self.sums.deviations(&self.y, codes);
         let test = if self.count() == 2 { "mann_whitney" } else { "kruskal" };
         let ranks = format!(
             "`{}{}`",
@@ -148,11 +148,7 @@ impl Grouped {
     }
 }
 
-pub fn deviations(scores: &[f64], codes: &[u32], sums: &OneWay) -> Vec<f64> {
-    scores.iter().zip(codes).map(|(y, &code)| y - sums.groups[code as usize].mean).collect()
-}
-
-/// As [`deviations`], for a column that the user gets, in which equal distances must be equal.
+/// As [`OneWay::deviations`], for a column that the user gets, in which equal distances must be equal.
 pub fn residuals(scores: &Scores, codes: &[u32], sums: &OneWay) -> Column {
     let means = Vec::from_iter(sums.groups.iter().map(|group| settled(group.mean)));
     scores.cases.spread(Vec::from_iter(

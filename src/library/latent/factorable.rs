@@ -96,10 +96,10 @@ pub fn factorable(function: &str, items: &Items, matrix: &Covariances) -> Result
 }
 
 /// A stray column or a stray value, for a result that has no figure to give without it.
-pub fn strays(items: &Items, correlations: &Correlations, digits: Digits) -> Option<Caution> {
-    let column = Strays::among(items, &correlations.sds, digits);
+pub fn strays(items: &Items, sds: &[f64], digits: Digits) -> Option<Caution> {
+    let column = Strays::among(items, sds, digits);
     let column = column.map(|column| column.caution("items", "", f64::NAN, digits));
-    column.or_else(|| stray_score(items, &correlations.sds))
+    column.or_else(|| stray_score(items, sds))
 }
 
 /// Whether the first `m` components are larger than chance would make them, as `parallel_analysis` judges that.

@@ -1,5 +1,6 @@
 //! How a factor analysis reads.
 
+use super::cfa::fit_reading::index_format;
 use super::factorable::{
     REASONABLE_RMSEA, SALIENT, heywood, improper, maybe_unrelated, most_allowed, named, remedy,
     shows_factors, strays, worst_pair,
@@ -24,11 +25,6 @@ const RELATED: f64 = 0.3;
 const BARELY_RELATED: f64 = 0.2;
 const NEARLY_ONE: f64 = 0.8;
 const STABLE_CASES: usize = 100;
-
-/// The RMSEA is reported on three decimals, since its bands are narrow.
-fn rmsea_format(digits: Digits) -> Format {
-    Digits(Some(digits.0.unwrap_or(0).max(3))).coefficients()
-}
 
 impl Factors {
     /// The factors on which an item's loading is salient as it is printed, strongest first.
@@ -178,12 +174,12 @@ impl Factors {
 
     fn misfits(&self, digits: Digits) -> bool {
         let test = self.solution.test;
-        rmsea_format(digits).as_printed(test.rmsea()) > REASONABLE_RMSEA && test.p() < 0.05
+        index_format(digits).as_printed(test.rmsea()) > REASONABLE_RMSEA && test.p() < 0.05
     }
 
     fn read_fit(&self, homes: &[Vec<usize>], page: &mut Page) {
         let (m, test, digits) = (self.m(), self.solution.test, page.digits);
-        let (format, (_, high)) = (rmsea_format(digits), test.rmsea_interval());
+        let (format, (_, high)) = (index_format(digits), test.rmsea_interval());
         let (rmsea, high) = (format.as_printed(test.rmsea()), format.as_printed(high));
         let can_add = m < most_allowed(homes.len());
 
@@ -246,7 +242,7 @@ impl Factors {
     }
 
     fn cautions(&self, page: &mut Page) {
-        page.caution(strays(&self.items, &self.correlations, page.digits));
+        page.caution(strays(&self.items, &self.correlations.sds, page.digits));
         // Fewer factors are no remedy for a fit that is already poor.
         let remedy = remedy(if self.misfits(page.digits) { 1 } else { self.m() });
         page.caution(heywood(&self.items, &self.solution, &remedy));
@@ -261,7 +257,7 @@ impl Factors {
         interval: fn([String; 2]) -> String,
         digits: Digits,
     ) -> Vec<Prose> {
-        let (test, format) = (self.solution.test, rmsea_format(digits));
+        let (test, format) = (self.solution.test, index_format(digits));
         match test.df {
             0 => vec![],
             _ => vec![

@@ -126,7 +126,7 @@ impl Report for ParallelAnalysis {
             ));
         }
         page.say(self.next_step());
-        page.caution(strays(&self.items, &self.correlations, digits));
+        page.caution(strays(&self.items, &self.correlations.sds, digits));
         page.caution(few_cases(self.correlations.n, "only a very strong factor can stand out from chance."));
         page.note(format!(
             "`random` is the {} percentile of {DRAWS} sets of unrelated items, of the same size as these.",

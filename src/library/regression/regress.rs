@@ -7,7 +7,6 @@ use super::simple_slopes::SimpleSlopes;
 use super::weight::Weight;
 use crate::library::prelude::*;
 use crate::stats::least_squares::{Fit, Link, Robust};
-use crate::value::RecordType;
 
 builtins! {
     /// Linear regression: the equation that best predicts one variable from one or more others.
@@ -88,11 +87,8 @@ fn regression_type(call: &CallTypes) -> Result<Type, Fault> {
 
 /// A result's type, without its `.slope` if there are several `predictors`.
 pub fn slope_only_for_one(result: Type, predictors: &Type) -> Type {
-    match (&result, predictors) {
-        (Type::Record(record), Type::Table(table, _)) if table.columns.len() > 1 => {
-            let fields = record.fields.iter().filter(|(field, _)| field.name != "slope").cloned().collect();
-            Type::Record(Arc::new(RecordType { declaration: record.declaration, fields }))
-        }
+    match predictors {
+        Type::Table(table, _) if table.columns.len() > 1 => result.with_fields(|name| name != "slope"),
         _ => result,
     }
 }

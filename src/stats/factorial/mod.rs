@@ -66,10 +66,8 @@ impl Combined {
 /// For each measure, the residuals minus the person's mean residual; and then that mean. Differences between people
 /// can dwarf those within them, so the two are kept apart.
 pub fn residuals(measures: &[&[f64]], codes: &[u32], sums: &[OneWay]) -> Vec<Vec<f64>> {
-    let of_measure = |(values, sums): (&&[f64], &OneWay)| {
-        Vec::from_iter(values.iter().zip(codes).map(|(value, &code)| value - sums.groups[code as usize].mean))
-    };
-    let mut columns = Vec::from_iter(measures.iter().zip(sums).map(of_measure));
+    let mut columns =
+        Vec::from_iter(measures.iter().zip(sums).map(|(values, sums)| sums.deviations(values, codes)));
     let mut levels = vec![0.0; codes.len()];
     columns.iter().for_each(|column| levels.iter_mut().zip(column).for_each(|(level, own)| *level += own));
     levels.iter_mut().for_each(|level| *level /= measures.len() as f64);

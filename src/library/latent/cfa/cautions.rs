@@ -1,11 +1,10 @@
 //! What a confirmatory model's data and estimates call for a word on.
 
+use super::super::factorable::strays;
 use super::data::Data;
 use super::solution::Solution;
-use crate::library::cautions::stray_value::stray_score;
 use crate::library::items::for_items;
 use crate::library::prelude::*;
-use crate::library::reliability::strays::Strays;
 use crate::stats::confirmatory::{General, Implied, Parameter};
 use crate::stats::covariance::distinct_pairs;
 use crate::stats::moments::Shape;
@@ -240,9 +239,7 @@ impl Solution {
             let text = "The likelihood has no clear peak at these estimates, so they have no standard errors. Try a simpler model.".into();
             page.caution(Some(Caution { code: "not_converged", text }));
         }
-        let column = Strays::among(items, &units.sds, digits)
-            .map(|column| column.caution("items", "", f64::NAN, digits));
-        page.caution(column.or_else(|| stray_score(items, &units.sds)));
+        page.caution(strays(items, &units.sds, digits));
         if !method.ordered {
             page.caution(self.shape(digits));
         }

@@ -179,9 +179,9 @@ impl Cfa {
         })
     }
 
-    fn notes(&self, page: &mut Page) {
+    fn notes(&self, has_reversed: bool, page: &mut Page) {
         let (model, format) = (self.model(), page.digits.coefficients());
-        if self.solution.reversed().is_some() {
+        if has_reversed {
             page.note("Omega is for totals in which the items that run against the rest have been reversed.");
         }
         page.notes.extend(self.taken_as_one());
@@ -245,9 +245,11 @@ impl Report for Cfa {
         self.read_loadings(&rows, page);
         self.read_factors(page);
         page.caution(improper);
-        page.caution(self.solution.reversed());
+        let reversed = self.solution.reversed();
+        let has_reversed = reversed.is_some();
+        page.caution(reversed);
         self.solution.cautions(page);
-        self.notes(page);
+        self.notes(has_reversed, page);
     }
 
     fn explain(&self, page: &mut Page) {

@@ -7,7 +7,6 @@ use crate::library::prelude::*;
 use crate::stats::confirmatory::{General, Implied, Model, Modification, Parameter, htmt};
 use crate::stats::covariance::distinct_pairs;
 use crate::stats::model::algebra::{Vector, times};
-use crate::value::RecordType;
 
 builtins! {
     /// Confirmatory factor analysis: whether the items measure the factors that they were written for.
@@ -147,12 +146,10 @@ fn cfa_type(call: &CallTypes) -> Result<Type, Fault> {
     NamedModel::check("cfa", call)?;
     let is_true = |name| call.cell(name).and_then(Cell::truth) == Some(true);
     Method::new(false, is_true("fiml"), is_true("ordered"))?;
-    let Type::Record(record) = Cfa::ty(call)? else { return Ok(Type::Unknown) };
     let applies = |name: &str| {
         call.argument("general").is_some() || !["omega_hierarchical", "omega_total", "ecv"].contains(&name)
     };
-    let fields = record.fields.iter().filter(|(field, _)| applies(field.name)).cloned().collect();
-    Ok(Type::Record(Arc::new(RecordType { declaration: record.declaration, fields })))
+    Ok(Cfa::ty(call)?.with_fields(applies))
 }
 
 pub fn known_factors(call: &CallTypes, with_general: bool) -> Vec<Arc<str>> {

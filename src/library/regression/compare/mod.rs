@@ -13,7 +13,6 @@ use crate::library::latent::irt::Calibration;
 use crate::library::prelude::*;
 use crate::stats::confirmatory::Difference;
 use crate::stats::one_way::FTest;
-use crate::value::RecordType;
 
 builtins! {
     /// Whether a fuller model fits better than a simpler one that is nested in it.
@@ -216,11 +215,8 @@ result! {
 }
 
 fn comparison_type(call: &CallTypes) -> Result<Type, Fault> {
-    let (Some(family), Type::Record(record)) = (Family::of(call.ty("a")), Comparison::ty(call)?) else {
-        return Ok(Type::Unknown);
-    };
-    let fields = record.fields.iter().filter(|(field, _)| family.has(field.name)).cloned().collect();
-    Ok(Type::Record(Arc::new(RecordType { declaration: record.declaration, fields })))
+    let whole = Comparison::ty(call)?;
+    Ok(Family::of(call.ty("a")).map_or(Type::Unknown, |family| whole.with_fields(|name| family.has(name))))
 }
 
 fn models_type(call: &CallTypes) -> Result<Type, Fault> {
