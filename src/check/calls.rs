@@ -15,7 +15,7 @@ use crate::library;
 use crate::library::frame::{Accepts, Builtin, Parameter, Role, Site, Written};
 use crate::syntax::tree::{self, Arithmetic, Comparison, Entry, ExprKind, Name, Operator};
 use crate::text::text;
-use crate::value::{ArgumentType, CallTypes, RowsType, Type, Value};
+use crate::value::{ArgumentType, CallTypes, Drawing, RowsType, Type, Value};
 
 impl<'a> Checker<'a> {
     /// The user's function of this name. It holds `None` if its definition failed.
@@ -52,7 +52,12 @@ impl<'a> Checker<'a> {
         self.failed(span)
     }
 
-    fn builtin_call(&mut self, builtin: &'static Builtin, arguments: &[Entry], span: Span) -> Expr {
+    pub(super) fn builtin_call(
+        &mut self,
+        builtin: &'static Builtin,
+        arguments: &[Entry],
+        span: Span,
+    ) -> Expr {
         let names: Vec<Option<&str>> =
             arguments.iter().map(|argument| argument.label.as_ref().map(|label| &*label.text)).collect();
         let by_name = || builtin.forms.iter().map(|form| Binding::new(form, &names));
@@ -64,8 +69,15 @@ impl<'a> Checker<'a> {
             .map(|(at, argument)| self.argument(&argument.value, likeliest.accepts(at)))
             .collect();
         let types: Vec<&Type> = values.iter().map(|value| &value.ty).collect();
-        let binding =
-            by_name().map(|binding| binding.typed(&types)).min_by_key(Binding::distance).unwrap_or(likeliest);
+        let for_design = self.survey_form(builtin, &names, &values);
+        if for_design.is_some()
+            && values.iter().any(|value| value.versions_inside() > 0)
+            && self.must_pool(&values)
+        {
+            return self.pooling(|checker| checker.builtin_call(builtin, arguments, span));
+        }
+        let closest = || by_name().map(|binding| binding.typed(&types)).min_by_key(Binding::distance);
+        let binding = for_design.or_else(closest).unwrap_or(likeliest);
         let written = names.iter().zip(&values).map(|(name, value)| self.written(*name, value)).collect();
         let site = Site {
             builtin,
@@ -74,6 +86,8 @@ impl<'a> Checker<'a> {
             written,
             bound: binding.bound.clone(),
             constants_admitted: self.guard != Guard::Branch,
+            keeps_rows: false,
+            weighing: None,
         };
         if let Some(error) = self.decimal_comma(&site, !binding.misfits.is_empty()) {
             return self.fail(error);
@@ -282,6 +296,10 @@ impl<'a> Checker<'a> {
         if !self.in_domains(&site, rows.as_ref().is_some_and(|rows| rows.filtered)) {
             return Ok(self.failed(span));
         }
+        site.weighing = match self.weighing(&site, &arguments, rows.as_ref(), first_own) {
+            Ok(weighing) => weighing,
+            Err(error) => return error.map_or_else(|| Ok(self.blocked(span)), Err),
+        };
         let mut call = self.typed(Node::Failed, Type::Unknown, span);
         let typed = |(parameter, value): (&Parameter, &Expr)| ArgumentType {
             parameter: parameter.name,
@@ -314,7 +332,13 @@ impl<'a> Checker<'a> {
             *table = Arc::new(grouped);
         }
         if let Type::Column(_, rows) | Type::Table(_, rows) = &mut call.ty {
-            self.found.drawings.extend(rows.drawing.take().map(|drawing| (rows.identity, drawing)));
+            let drawn =
+                |drawing| Drawing { is_random: site.form.is_random(), ..Arc::unwrap_or_clone(drawing) };
+            self.found
+                .drawings
+                .extend(rows.drawing.take().map(|drawing| (rows.identity, Arc::new(drawn(drawing)))));
+            self.found.has_versions |= rows.versions > 0;
+            site.keeps_rows = types.rows.as_ref().is_some_and(|data| data.identity == rows.identity);
         }
         call.node = Node::Call(Arc::new(site), arguments);
         // A result that was named earlier may give a column on the rows of that time.

@@ -26,6 +26,7 @@ impl Checker<'_> {
             Some((now, _)) if now.version != rows.version => value.ty.on_rows(RowsType {
                 filter: rows.filter.clone(),
                 is_trimmed: rows.is_trimmed,
+                versions: rows.versions,
                 ..now.clone()
             }),
             _ => return value,
@@ -35,7 +36,7 @@ impl Checker<'_> {
 
     pub(super) fn following(&self, source: Expr, from: Identity, ty: Type) -> Expr {
         let is_fixed = source.constant().is_some() || matches!(source.root(), Some(Slot::Global(_)));
-        let memo = is_fixed.then(|| self.memos.replace(self.memos.get() + 1));
+        let memo = (is_fixed && source.versions() == 0).then(|| self.memos.replace(self.memos.get() + 1));
         Expr {
             ty,
             span: source.span,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rpds::HashTrieMapSync;
 
+use super::design::Sampling;
 use crate::diagnostic::source::Span;
 use crate::value::{Drawing, Identity, Move, Moves, RowsType};
 
@@ -47,6 +48,7 @@ pub(super) struct History {
     pub made_from: Arc<[Identity]>,
     /// The latest loss of rows since then.
     pub loss_since_made: Option<Change>,
+    pub sampling: Option<Sampling>,
 }
 
 /// Why nothing can follow some rows any further.

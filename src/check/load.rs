@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::design::Sampling;
 use super::load_options::{settings, with_option};
 use super::typed::{Action, Expr, Node};
 use super::{Findings, Session};
@@ -119,6 +120,11 @@ impl Session<'_> {
             columns.push(NamedColumn::new(column.header, cells).labelled(labels));
         }
         let rows = RowsType::own(if name == "data" { &path.text } else { name }, Some(loaded.rows));
+        if let Some(weight) = loaded.weight {
+            self.scope
+                .lineage
+                .update(rows.identity, |history| history.sampling = Some(Sampling::Unsettled(weight.into())));
+        }
         let ty = Type::Table(Arc::new(TableType::new(contents).with_unread(unread)), rows);
         Ok(LoadedTable { table: Table::loaded(loaded.rows, columns), ty, notes, key })
     }

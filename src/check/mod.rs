@@ -8,6 +8,7 @@ mod battery;
 mod binding;
 mod calls;
 mod comparisons;
+mod design;
 mod domains;
 mod each;
 mod excluding;
@@ -41,6 +42,7 @@ mod tables;
 mod tasks;
 pub mod typed;
 mod using;
+mod weighing;
 
 use std::sync::Arc;
 
@@ -75,6 +77,8 @@ struct Checker<'a> {
     filtered: Option<(&'a RowsType, &'a Arc<Filter>)>,
     /// Whether the statement is a `use`, which may go back to any table.
     is_in_use: bool,
+    /// Whether plausible values stand beside what is being checked, so that its statistics must be pooled too.
+    is_pooling: bool,
     /// How many values that follow their rows the run is to remember.
     memos: std::cell::Cell<usize>,
     guard: Guard,
@@ -124,6 +128,8 @@ struct Findings {
     cautions: Vec<Caution>,
     /// Whether a name was used whose definition failed.
     blocked: bool,
+    /// Whether it makes a column of plausible values.
+    has_versions: bool,
     needs: Vec<usize>,
     releases: Vec<usize>,
     locals: usize,
@@ -158,6 +164,7 @@ impl<'a> Checker<'a> {
             frame,
             filtered,
             is_in_use: false,
+            is_pooling: false,
             memos: 0.into(),
             guard: Guard::None,
             calls: vec![],
@@ -186,7 +193,21 @@ impl<'a> Checker<'a> {
 
     /// Looks a statement's whole expression over for the fields and calls that follow their rows.
     fn finished(&mut self, checked: Expr) -> Expr {
-        if self.depth > 0 || self.can_follow(&checked) { checked } else { self.failed(checked.span) }
+        let is_sound =
+            self.depth > 0 || (self.can_follow(&checked) && self.pools_all_versions(&checked, false));
+        if is_sound { checked } else { self.failed(checked.span) }
+    }
+
+    /// The value of a `let`, which alone may hold plausible values.
+    fn named(&mut self, expr: &tree::Expr) -> Expr {
+        self.depth += 1;
+        let checked = self.expr(expr);
+        self.depth -= 1;
+        if self.can_follow(&checked) && self.pools_all_versions(&checked, true) {
+            checked
+        } else {
+            self.failed(checked.span)
+        }
     }
 
     fn dispatch(&mut self, expr: &tree::Expr) -> Expr {
@@ -257,6 +278,12 @@ impl<'a> Checker<'a> {
 
     fn failed(&self, span: Span) -> Expr {
         self.typed(Node::Failed, Type::Unknown, span)
+    }
+
+    /// What rests on a statement that has failed.
+    fn blocked(&mut self, span: Span) -> Expr {
+        self.found.blocked = true;
+        self.failed(span)
     }
 
     fn fail(&mut self, error: Diagnostic) -> Expr {

@@ -38,8 +38,17 @@ impl Checker<'_> {
                 .label("counts resampled rows")
                 .help("To hold one person's score fixed, type its value."));
         }
+        let design = match self.resampled_design(&rows, &value) {
+            Ok(design) => design.map(|design| design.slot),
+            Err(error) => return error.map_or_else(|| Ok(self.blocked(value.span)), Err),
+        };
         let (ty, span, label) = (value.ty.clone(), value.span, value.label.clone());
-        Ok(Expr { node: Node::Resample(Box::new(Over { value, sources: uses.sources })), ty, span, label })
+        Ok(Expr {
+            node: Node::Resample(Box::new(Over { value, sources: uses.sources }), design),
+            ty,
+            span,
+            label,
+        })
     }
 
     /// The rows that `word` chooses among. It must reach all the data that `value` reads, and there must be some.
@@ -77,7 +86,13 @@ impl Checker<'_> {
         }
     }
 
-    fn computed_once(&self, computed: &Computed, used: Span, value: &Expr, effect: &str) -> Diagnostic {
+    pub(super) fn computed_once(
+        &self,
+        computed: &Computed,
+        used: Span,
+        value: &Expr,
+        effect: &str,
+    ) -> Diagnostic {
         let (name, definition) = (&computed.name, self.text(computed.definition));
         let error = Diagnostic::new(
             Code::ComputedOnce,

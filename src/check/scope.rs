@@ -43,6 +43,9 @@ pub struct Scope {
     pub(super) param_names: Vec<crate::syntax::tree::Name>,
     /// Whether an `include` has failed, so that a name may be unknown through no fault of its own.
     pub(super) lacks_names: bool,
+    /// Whether there has been a `design` line, or a column of plausible values. Other scripts are spared the search.
+    pub(super) has_designs: bool,
+    pub(super) has_versions: bool,
 }
 
 /// What names mean at one point of a script.
@@ -160,6 +163,7 @@ impl Scope {
             }
             self.values.define(name, meaning, &mut self.now);
         }
+        self.has_versions |= other.has_versions;
         let protected = other.protected.iter().filter(|file| !self.protected.contains(file));
         self.protected.append(&mut protected.cloned().collect());
         slots

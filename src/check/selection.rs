@@ -33,6 +33,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Expr {
         let (first_own, may_be_table) = (self.found.locals, self.may_be_table(value));
+        let written = (value, condition, groups);
         let value = self.guarded(Guard::Selection, |checker| checker.expr(value));
         let value = match value.ty.plain() {
             Type::Table(..) | Type::Record(_) if groups.is_some() => self.to_tabulate(value),
@@ -49,6 +50,10 @@ impl Checker<'_> {
             .any(Expr::is_failed)
         {
             return self.failed(span);
+        }
+        let mut choosers = condition.iter().map(|condition| &condition.test).chain(&groups);
+        if choosers.any(|chooser| chooser.versions() > 0) && self.must_pool(std::slice::from_ref(&value)) {
+            return self.pooling(|checker| checker.select(written.0, written.1, written.2, span));
         }
         let filters = |condition: &Condition| {
             let same_rows =

@@ -77,6 +77,7 @@ impl Checker<'_> {
         let mut trial = Site {
             written: vec![self.written(Some(parameter.name), &expr)],
             bound: vec![None; site.bound.len()],
+            weighing: None,
             ..*site
         };
         trial.bound[place] = Some(0);
@@ -185,6 +186,8 @@ fn settable(name: &str) -> impl Iterator<Item = (Site, usize)> {
                     written: vec![],
                     bound: vec![None; form.parameters.len()],
                     constants_admitted: false,
+                    keeps_rows: false,
+                    weighing: None,
                 },
                 place,
             ))

@@ -94,7 +94,10 @@ impl Session<'_> {
 
     pub(super) fn check<T>(&mut self, check: impl FnOnce(&mut Checker) -> T) -> (T, Findings) {
         let mut checker = Checker::new(self.scope, self.sources, self.effort);
-        (check(&mut checker), Findings { memos: checker.memos.get(), ..checker.found })
+        let (checked, found) =
+            (check(&mut checker), Findings { memos: checker.memos.get(), ..checker.found });
+        self.scope.has_versions |= found.has_versions;
+        (checked, found)
     }
 
     fn action(&mut self, statement: &Statement) -> (Option<Action>, Findings) {
@@ -112,7 +115,7 @@ impl Session<'_> {
                 (Some(Action::Print { value, keep }), found)
             }
             StatementKind::Let(Binding { name, value }) => {
-                let (value, mut found) = self.check(|checker| match checker.expr(value) {
+                let (value, mut found) = self.check(|checker| match checker.named(value) {
                     default if statement.is_param => checker.param(name, default, statement.span),
                     value => value,
                 });
@@ -148,6 +151,7 @@ impl Session<'_> {
             StatementKind::Exclude { verb, condition, reason } => {
                 self.exclude_statement(*verb, condition, reason.as_ref(), statement)
             }
+            StatementKind::Design(options) => self.design_statement(options, statement),
             StatementKind::Save { value, path } => {
                 let (value, mut found) = self.check(|checker| checker.saved(value, path));
                 found.errors.extend(self.save_to(path).err());
@@ -196,6 +200,7 @@ impl Session<'_> {
                     Meant::Function(name) => {
                         self.scope.functions.define(&name.text, None, &mut self.scope.now)
                     }
+                    Meant::Design => self.fail_design(),
                     Meant::CurrentRows => self.fail_current(statement.span, &mut found),
                     Meant::CurrentTable => drop(self.make_current(Type::Unknown, statement.span, &mut found)),
                 }

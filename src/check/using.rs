@@ -39,6 +39,9 @@ impl Session<'_> {
         self.record_drawings(&mut found);
         let (earlier, current) =
             (self.scope.filter.clone(), self.scope.current_rows().map(|rows| rows.identity));
+        if let Some(sampling) = self.scope.lineage.inherited(rows.identity, true) {
+            self.scope.lineage.update(rows.identity, |history| history.sampling = Some(sampling));
+        }
         let mut sources = self.sources_of(&rows);
         let is_from_current = sources.iter().any(|source| Some(self.successor(source)) == current);
         let is_same = Some(rows.identity) == current;

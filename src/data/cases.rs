@@ -1,11 +1,35 @@
 //! The rows that a statistic uses: those that are complete for its inputs.
 
+use std::sync::{Arc, OnceLock};
+
 use rayon::prelude::*;
 
 use super::{Cells, Column, Rows};
+use crate::text::Prose;
 
 /// From this many cells on, the columns are worked on in parallel.
 const MANY_CELLS: usize = 500_000;
+
+/// How much the rows of a table count, under a design.
+pub trait Weighting: Send + Sync {
+    /// To stand beside n.
+    fn name(&self) -> Prose;
+
+    /// Whole sentences, for a paper's paragraph on methods.
+    fn method(&self) -> Prose;
+
+    /// Each of `rows` as often as it counts, unless each counts once.
+    fn counted(&self, rows: &Rows) -> Option<Rows>;
+
+    /// The sampling weights of the rows at these positions, if they have any.
+    fn weights(&self, positions: Vec<u32>) -> Option<Vec<f64>>;
+}
+
+impl std::fmt::Debug for dyn Weighting {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}", self.name())
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Cases {
@@ -13,12 +37,14 @@ pub struct Cases {
     /// For each present row, whether it is complete. `None` if all are.
     complete: Option<Vec<bool>>,
     n: usize,
-    weights: Option<Vec<f64>>,
+    left_out: usize,
+    weighting: Option<Arc<dyn Weighting>>,
+    weights: OnceLock<Option<Vec<f64>>>,
 }
 
 impl Cases {
     pub fn all(rows: Rows) -> Self {
-        Self { n: rows.count(), rows, complete: None, weights: None }
+        Self { n: rows.count(), rows, complete: None, left_out: 0, weighting: None, weights: OnceLock::new() }
     }
 
     /// Drops from all of `columns`, which stand on `rows`, each row in which one of them is missing.
@@ -41,18 +67,55 @@ impl Cases {
         } else {
             columns.iter_mut().for_each(shorten)
         }
-        Self { rows, complete: Some(complete), n, weights: None }
+        Self { left_out: rows.count() - n, complete: Some(complete), n, ..Self::all(rows) }
     }
 
-    /// `weights` has one for each row of the table, present or not.
-    pub fn weighted(self, weights: &[f64]) -> Self {
-        let used = (0..self.rows.count()).filter(|&place| self.complete.as_ref().is_none_or(|it| it[place]));
-        Self { weights: Some(used.map(|place| weights[self.rows.position(place)]).collect()), ..self }
+    /// The rows that are cases in any of `several`, which belong to one table. There must be at least one.
+    pub fn of_any<'a>(several: impl IntoIterator<Item = &'a Arc<Self>>) -> Arc<Self> {
+        let both = |a: Arc<Self>, b: Arc<Self>| {
+            let (own, theirs) = (a.positions(), b.positions());
+            if own == theirs {
+                return a;
+            }
+            let mut all = [own, theirs].concat();
+            all.sort();
+            all.dedup();
+            let whole = Rows::all(a.rows.total());
+            let rows =
+                if a.rows.condition() == b.rows.condition() { a.rows.union(&b.rows) } else { whole.clone() };
+            Arc::new(Self::all(rows.within(&whole.pick(all))).weighted_like(&a))
+        };
+        several.into_iter().cloned().reduce(both).expect("there is at least one")
     }
 
-    /// One for each case, unless all count alike.
+    pub fn weighted(self, weighting: Arc<dyn Weighting>) -> Self {
+        Self { weighting: Some(weighting), weights: OnceLock::new(), ..self }
+    }
+
+    /// For some of the cases of `other`.
+    pub fn weighted_like(self, other: &Self) -> Self {
+        other.weighting.iter().cloned().fold(self, Self::weighted)
+    }
+
+    /// With another n for a headline. Nothing may be computed from them any more.
+    pub fn counted_as(&self, n: usize) -> Self {
+        Self { n, ..self.clone() }
+    }
+
+    pub fn weighting(&self) -> Option<&dyn Weighting> {
+        self.weighting.as_deref()
+    }
+
+    /// One for each case, under a design with sampling errors. In a replicate, some may be 0.
     pub fn weights(&self) -> Option<&[f64]> {
-        self.weights.as_deref()
+        self.weights.get_or_init(|| self.weighting.as_ref()?.weights(self.positions())).as_deref()
+    }
+
+    /// Where the row of each case stands among all rows of its table.
+    pub fn positions(&self) -> Vec<u32> {
+        let all = self.rows.positions();
+        let Some(complete) = &self.complete else { return Arc::unwrap_or_clone(all) };
+        all.iter().zip(complete).filter(|(_, complete)| **complete).map(|(&position, _)| position).collect()
     }
 
     pub fn n(&self) -> usize {
@@ -60,7 +123,7 @@ impl Cases {
     }
 
     pub fn left_out(&self) -> usize {
-        self.rows.count() - self.n
+        self.left_out
     }
 
     /// The rows that were offered, complete or not.
@@ -90,11 +153,4 @@ impl Cases {
         };
         Column::on(self.rows.clone(), values.into().gather(&complete.iter().map(place).collect::<Vec<_>>()))
     }
-}
-
-#[test]
-fn each_case_has_the_weight_of_its_row() {
-    let mut scores = Cells::from(vec![1.5, f64::NAN, 2.5]);
-    let cases = Cases::complete(Rows::all(5).pick(vec![1, 2, 4]), &mut [&mut scores]);
-    assert_eq!(cases.weighted(&[10.0, 11.0, 12.0, 13.0, 14.0]).weights(), Some(&[11.0, 14.0][..]));
 }

@@ -23,7 +23,7 @@ pub mod write;
 
 pub use alphabet::text_order;
 pub use builder::CellsBuilder;
-pub use cases::Cases;
+pub use cases::{Cases, Weighting};
 pub use cells::{Cell, Cells, Kind, MISSING_BYTE, MISSING_CODE, truth_of};
 pub use column::Column;
 pub use exclusions::{Exclusion, Exclusions};

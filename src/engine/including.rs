@@ -112,7 +112,14 @@ fn brought_in(mut statement: Statement, holder: &str) -> Option<Statement> {
         Include { path, .. } => from_folder_of(holder, path),
         Let(_) | Fn(_) | Unreadable(_) => {}
         // Passing over these would change what the definitions after them mean.
-        Load { .. } | Use(_) | Exclude { .. } | Set(_) | Task { .. } | Hint(_) | Mistake { .. } => {
+        Load { .. }
+        | Use(_)
+        | Exclude { .. }
+        | Design(_)
+        | Set(_)
+        | Task { .. }
+        | Hint(_)
+        | Mistake { .. } => {
             let message = "An included script gives names to things, and can't change the current table, a setting or the tasks.";
             let help = "Move this line to the script that includes it. To read a table here, give it a name: `load norms.csv as norms`.";
             statement.errors = vec![Diagnostic::new(Code::Syntax, statement.span, message).help(help)];

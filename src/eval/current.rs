@@ -1,7 +1,5 @@
 //! The statements that choose the current table's rows: `use`, `keep` and `drop`.
 
-use std::sync::Arc;
-
 use super::lineage::{Passage, Standing, through};
 use super::{Evaluated, Evaluator, State};
 use crate::check::typed::{EarlierFilter, Excluding, Using};
@@ -171,11 +169,7 @@ impl State {
             };
             if ancestor.gives_way {
                 let lost = earlier.loss.max(plan.change.filter(|_| loss.survivors < loss.before));
-                self.lineage.moves.add(
-                    end,
-                    plan.rows,
-                    Passage { positions: Arc::new(positions), loss: lost },
-                );
+                self.lineage.moves.add(end, plan.rows, Passage::new(positions, lost));
                 self.lineage.standings.remove(&end);
             }
             if Some(at) == plan.main {

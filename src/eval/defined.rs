@@ -56,6 +56,7 @@ impl<'a> Evaluator<'a> {
             field: field_of(value),
         };
         Ok(Some(match &step.action {
+            Action::Let { value, .. } if value.versions() > 0 => return Ok(None),
             Action::Print { value, .. }
             | Action::Let { value, .. }
             | Action::Explain(value)

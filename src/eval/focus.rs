@@ -16,27 +16,43 @@ use crate::value::{Outcome, Value};
 
 #[derive(Clone)]
 pub(super) struct Focus<'a> {
-    /// The rows that were chosen from. A loose column of their number pairs off with them.
-    pub base: Rows,
-    pub chosen: Rows,
+    pub first: Choice,
+    /// If plausible values did the choosing, the choice in each of their versions after the first.
+    pub later: Vec<Choice>,
     /// What did the choosing, for messages.
     pub label: &'a str,
 }
 
-impl Focus<'_> {
-    fn narrow(&self, value: Value, label: &str) -> Result<Value, Fault> {
+#[derive(Clone)]
+pub(super) struct Choice {
+    /// The rows that were chosen from. A loose column of their number pairs off with them.
+    pub base: Rows,
+    pub chosen: Rows,
+}
+
+impl<'a> Focus<'a> {
+    pub fn new(base: Rows, chosen: Rows, label: &'a str) -> Self {
+        Self { first: Choice { base, chosen }, later: vec![], label }
+    }
+
+    /// There must be at least one choice.
+    pub fn of_versions(mut choices: Vec<Choice>, label: &'a str) -> Self {
+        Self { first: choices.remove(0), later: choices, label }
+    }
+
+    fn narrow(&self, value: Value, label: &str, version: Option<usize>) -> Result<Value, Fault> {
+        let later = version.and_then(|version| self.later.get(version.checked_sub(1)?));
+        let Choice { base, chosen } = later.unwrap_or(&self.first);
         match value.rows() {
             None => Ok(value),
-            Some(rows) if rows.pairs_off_with(&self.base) && !self.base.is_whole() => {
-                Ok(value.paired_with(&self.base).seen_on(&self.chosen))
+            Some(rows) if rows.pairs_off_with(base) && !base.is_whole() => {
+                Ok(value.paired_with(base).seen_on(chosen))
             }
-            Some(rows) if rows.total() == self.chosen.total() => {
-                Ok(value.seen_on(&rows.within(&self.chosen)))
+            Some(rows) if rows.total() == chosen.total() => Ok(value.seen_on(&rows.within(chosen))),
+            Some(rows) if rows.pairs_off_with(&base.unfiltered()) => {
+                Ok(value.paired_with(&base.unfiltered()).seen_on(chosen))
             }
-            Some(rows) if rows.pairs_off_with(&self.base.unfiltered()) => {
-                Ok(value.paired_with(&self.base.unfiltered()).seen_on(&self.chosen))
-            }
-            Some(rows) => Err(lengths_differ((rows.count(), label), (self.base.count(), self.label))),
+            Some(rows) => Err(lengths_differ((rows.count(), label), (base.count(), self.label))),
         }
     }
 }
@@ -61,6 +77,8 @@ pub(super) enum NoteKind {
     Undefined(&'static str, String, String),
     /// Times that arithmetic mixed statistics of different rows, and what was seen first. It is a caution.
     Uneven(Prose),
+    /// The name of a design that a statistic has allowed for, and the sentences on its method.
+    Weighted(Prose, Prose),
 }
 
 impl Note {
@@ -72,6 +90,7 @@ impl Note {
                 (LeftOut(a), LeftOut(b))
                 | (Incomplete(a), Incomplete(b))
                 | (Reported(a, _), Reported(b, _)) => a == b,
+                (Weighted(a, _), Weighted(b, _)) => a == b,
                 (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
             }
     }
@@ -85,13 +104,13 @@ impl Note {
         Some(different_rows(text, self.count))
     }
 
-    /// `None` for a caution.
+    /// `None` for a caution, and for a design, which only a printed result names.
     pub fn text(&self) -> Option<Prose> {
         let subject = |call: &Label| {
             if call.is_result() { text!("`{call}`") } else { text!("⟦`{call}`¦The calculation⟧") }
         };
         Some(match (&self.kind, self.count) {
-            (NoteKind::Uneven(_), _) => return None,
+            (NoteKind::Uneven(_) | NoteKind::Weighted(..), _) => return None,
             (NoteKind::LeftOut(label), n) => text!(
                 "{} {} left out because `{label}` is missing there.",
                 counted(n, "row"),
@@ -141,8 +160,11 @@ impl<'a> Evaluator<'a> {
         {
             value = value.seen_on(&rows.within(filter));
         }
-        let narrowed =
-            self.foci.iter().skip(depth).try_fold(value, |value, focus| focus.narrow(value, &source.label));
+        let narrowed = self
+            .foci
+            .iter()
+            .skip(depth)
+            .try_fold(value, |value, focus| focus.narrow(value, &source.label, self.version));
         Ok(narrowed.map_err(|fault| fault.at(source.span))?.into())
     }
 
@@ -187,10 +209,13 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn over_chosen_rows(&mut self, over: &'a Over, condition: &'a Expr) -> Evaluated<Outcome> {
-        let test = self.truth(condition, Live::ALL)?;
-        let (base, test) = self.choose_from(over, condition, test)?;
-        let chosen = self.rows_where(&test, condition);
-        self.focused(Focus { base, chosen, label: &condition.label }, |evaluator| {
+        let versions = self.versions_of_choice(over, condition)?;
+        let choices = self.in_each_version(versions, |evaluator| {
+            let test = evaluator.truth(condition, Live::ALL)?;
+            let (base, test) = evaluator.choose_from(over, condition, test)?;
+            Ok(Choice { base, chosen: evaluator.rows_where(&test, condition) })
+        })?;
+        self.focused(Focus::of_versions(choices, &condition.label), |evaluator| {
             evaluator.outcome(&over.value, Live::ALL)
         })
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::focus::{Focus, Note, NoteKind};
+use super::focus::{Choice, Note, NoteKind};
 use super::gather::{Gathered, Scattered, Stacked};
-use super::grouping::Grouping;
+use super::grouping::{Grouping, stacked};
 use super::rounds::Batches;
 use super::{Evaluated, Evaluator, is_undefined, kind_of};
 use crate::check::typed::{Expr, Gather, Over};
@@ -58,7 +58,7 @@ impl<'a> Evaluator<'a> {
         whole: &Expr,
     ) -> Evaluated<Outcome> {
         let grouping = self.grouping(over, groups)?;
-        let (count, rows) = (grouping.groups.count(), grouping.table.rows());
+        let (count, rows) = (grouping.groups.count(), &grouping.versions[0].chosen);
         if count == 0 {
             return Err(grouping.why_none());
         }
@@ -97,7 +97,13 @@ impl<'a> Evaluator<'a> {
                     .finish(Table::new(ty.columns.iter().zip(keys).map(key).collect()))
                     .computed_from(Origin {
                         subject: subject.clone(),
-                        sample: Sample::among(rows, Size::Rows(rows.count() - grouping.groups.left_out)),
+                        sample: Sample::among(
+                            rows,
+                            Size::Rows(
+                                (grouping.table.rows().count() - grouping.groups.left_out)
+                                    / grouping.versions.len(),
+                            ),
+                        ),
                         keys: ty.columns[..keys.len()].iter().map(|(name, _)| name.clone()).collect(),
                         estimate: summary.estimate(),
                         correlation: "",
@@ -111,22 +117,27 @@ impl<'a> Evaluator<'a> {
     }
 
     fn grouping(&mut self, over: &'a Over, expr: &'a Expr) -> Evaluated<Grouping<'a>> {
-        let value = self.value(expr)?;
-        let (base, value) = self.choose_from(over, expr, value)?;
-        let table = match value {
-            Value::Table(table) => table,
-            Value::Column(column) => Table::of_column(expr.column_name(), column),
-            _ => unreachable!("groups are a column or a table"),
-        };
+        let versions = self.versions_of_choice(over, expr)?;
+        let keys = self.in_each_version(versions, |evaluator| {
+            let value = evaluator.value(expr)?;
+            Ok(match evaluator.choose_from(over, expr, value)? {
+                (base, Value::Table(table)) => (base, table),
+                (base, Value::Column(column)) => (base, Table::of_column(expr.column_name(), column)),
+                _ => unreachable!("groups are a column or a table"),
+            })
+        })?;
+        let table = stacked(&keys);
         let cells: Vec<Cells> = table.cells().collect();
         let groups = Groups::of(&cells, GENERATED_GROUPS.max(self.budget.free_rows))
             .ok_or_else(|| too_many_groups(expr))?;
         self.note(Note {
             span: expr.span,
             kind: NoteKind::LeftOut(expr.label.clone()),
-            count: groups.left_out,
+            count: groups.left_out / keys.len(),
         });
-        Ok(Grouping { expr, table, cells, groups, base })
+        let versions =
+            keys.into_iter().map(|(base, table)| Choice { base, chosen: table.rows().clone() }).collect();
+        Ok(Grouping { expr, table, cells, groups, versions })
     }
 
     fn in_each_group(
@@ -137,13 +148,13 @@ impl<'a> Evaluator<'a> {
         start: impl Fn() -> Results + Sync,
         span: Span,
     ) -> Evaluated<Results> {
-        let (groups, rows, label) = (grouping.groups.count(), grouping.table.rows(), &*grouping.expr.label);
+        let (groups, rows) = (grouping.groups.count(), grouping.table.rows());
         let (times, is_small) = (self.times, Summary::is_small(groups, rows.count()));
         let add = |evaluator: &mut Self, group: usize, results: &mut Results| {
             let members = grouping.groups.members(group);
             let alike = (rows.count() / members.len()).min(groups);
             evaluator.times = times * alike as f64;
-            let focus = Focus { base: grouping.base.clone(), chosen: rows.pick(members.to_vec()), label };
+            let focus = grouping.focus(members);
             let evaluate = |evaluator: &mut Self| {
                 evaluator.focused(focus, |evaluator| evaluator.outcome(value, Live::ALL))
             };

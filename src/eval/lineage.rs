@@ -1,6 +1,6 @@
 //! The rows that each table has left, and the way from earlier rows to those that have taken their place.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
@@ -34,14 +34,27 @@ pub(super) struct Passage {
     pub positions: Arc<Vec<u32>>,
     /// The slot of the latest statement on the way that dropped rows.
     pub loss: Option<usize>,
+    is_one_to_one: Arc<OnceLock<bool>>,
+}
+
+impl Passage {
+    pub fn new(positions: Vec<u32>, loss: Option<usize>) -> Self {
+        Self { positions: Arc::new(positions), loss, is_one_to_one: Arc::default() }
+    }
+
+    /// Whether each new row comes from an earlier row of its own.
+    pub fn is_one_to_one(&self) -> bool {
+        *self.is_one_to_one.get_or_init(|| {
+            let mut sorted = Vec::clone(&self.positions);
+            sorted.sort_unstable();
+            sorted.last() != Some(&u32::MAX) && sorted.windows(2).all(|two| two[0] != two[1])
+        })
+    }
 }
 
 impl Move for Passage {
     fn then(&self, next: &Self) -> Self {
-        Self {
-            positions: Arc::new(through(&self.positions, &next.positions)),
-            loss: self.loss.max(next.loss),
-        }
+        Self::new(through(&self.positions, &next.positions), self.loss.max(next.loss))
     }
 }
 

@@ -18,6 +18,8 @@ mod saving;
 mod statements;
 mod tables;
 mod usage;
+mod versions;
+mod weighting;
 
 pub use budget::Cost;
 pub use defined::Defined;
@@ -35,11 +37,12 @@ use crate::stats::random::Random;
 use crate::syntax::tree::Operator;
 use crate::text::Prose;
 use crate::value::operators::{self, Live};
-use crate::value::{Identity, Outcome, Type, Value, lists};
+use crate::value::{Identity, Outcome, Type, Value, Weights, lists};
 use expect::Compared;
 use focus::{Focus, Note, NoteKind};
 use memory::MemoryBudget;
 use usage::{Given, Usage};
+use weighting::{Inner, Round};
 
 type Evaluated<T = Value> = Result<T, Diagnostic>;
 
@@ -77,6 +80,14 @@ struct Evaluator<'a> {
     is_simulating: bool,
     /// How many blocks and function bodies it is inside.
     blocks: usize,
+    /// The weights that take the place of a design's own.
+    round: Option<Round>,
+    /// The statistics that have been computed inside the arguments of another, if it is there.
+    inner: Option<Vec<Inner>>,
+    /// Which plausible value is being worked with.
+    version: Option<usize>,
+    /// Whether `bootstrap` has drawn its rows.
+    is_resampled: bool,
 }
 
 #[derive(Clone)]
@@ -172,7 +183,12 @@ impl<'a> Evaluator<'a> {
                 let Value::Record(record) = self.value(whole)? else {
                     unreachable!("only results have fields")
                 };
-                (field.get)(&*record)
+                // A result under `design counts=` has seen each row as often as it counts.
+                (field.get)(&*record).map(|value| {
+                    let once =
+                        value.rows().filter(|_| !self.is_resampled).and_then(|rows| rows.without_repeats());
+                    once.map_or(value.clone(), |rows| value.seen_on(&rows))
+                })
             }
             Node::Column(table, place) => Ok(Value::Column(self.table(table, live)?.column(*place).column)),
             Node::OpenColumn(table, name) => {
@@ -248,7 +264,7 @@ impl<'a> Evaluator<'a> {
                 local => local.as_ref().map(|local| &local.outcome),
             },
         };
-        Ok(outcome.expect("a variable is filled before it is read").clone())
+        Ok(self.of_name(outcome.expect("a variable is filled before it is read")))
     }
 
     fn block(&mut self, lets: &'a [(usize, Expr)], result: &'a Expr, live: Live) -> Evaluated<Outcome> {
@@ -263,11 +279,11 @@ impl<'a> Evaluator<'a> {
         for (slot, value) in lets {
             let start = self.usages.len();
             let computed =
-                self.watching(value.ty.rows().is_none(), |evaluator| evaluator.outcome(value, Live::ALL));
+                self.watching(value.ty.rows().is_none(), |evaluator| evaluator.to_name(value, Live::ALL));
             let usages = self.usages.split_off(start);
             let (outcome, excused) = match computed {
                 Err(fault) if is_undefined(&fault) && !live.is_all() && value.ty.rows().is_some() => {
-                    (self.outcome(value, live)?, Some(fault))
+                    (self.to_name(value, live)?, Some(fault))
                 }
                 outcome => (outcome?, None),
             };
@@ -283,6 +299,25 @@ impl<'a> Evaluator<'a> {
         call: &Expr,
         live: Live,
     ) -> Evaluated<Outcome> {
+        if site.form.is_replicated {
+            return self.replicated(site, arguments, call);
+        }
+        let (mut outcome, weights) = self.call_once(site, arguments, call, live)?;
+        if weights.is_some_and(|weights| weights.versions > 0) && self.version.is_none() {
+            outcome.notes.push("The picture shows the first of the plausible values.".into());
+        }
+        Ok(outcome)
+    }
+
+    /// Also gives the weights of the call's rows, if they have any.
+    #[inline]
+    fn call_once(
+        &mut self,
+        site: &'a Site,
+        arguments: &'a [Option<Expr>],
+        call: &Expr,
+        live: Live,
+    ) -> Evaluated<(Outcome, Option<Arc<Weights>>)> {
         self.go_on(site.span)?;
         let start = self.usages.len();
         let live = if site.form.keeps_rows_apart() { live } else { Live::ALL };
@@ -323,7 +358,7 @@ impl<'a> Evaluator<'a> {
         if let Some((place, argument)) = deferred {
             let outer = std::mem::replace(&mut self.is_simulating, true);
             let value = match &argument.node {
-                Node::Resample(over) => self.resample(over, rounds, site.span),
+                Node::Resample(over, design) => self.resample(over, *design, rounds, site.span),
                 _ => self.repeat(argument, rounds, site.span),
             };
             self.is_simulating = outer;
@@ -331,16 +366,26 @@ impl<'a> Evaluator<'a> {
         }
         let data =
             (self.is_watching() && call.ty.rows().is_none()).then(|| Given::of(site, &given)).flatten();
+        let all_weights = self.weights_for(site, &given)?;
+        let weighted = all_weights
+            .iter()
+            .zip(&given)
+            .find_map(|(weights, argument)| weights.clone().zip(argument.as_ref()));
+        let weights = weighted.map(|(weights, argument)| {
+            self.note_weights(site, &weights, argument.value.rows().cloned());
+            weights
+        });
         let around = Surroundings {
             random: &mut self.random,
             progress: self.progress,
             is_in_round: self.is_in_round,
-            weights: None,
+            weights: &all_weights,
+            version: self.version.unwrap_or(0),
             exclusions: &self.state.exclusions,
         };
         let outcome = site.run(given, around, live)?;
         data.into_iter().for_each(|data| self.record_usage(data, call, outcome.left_out, start));
-        Ok(outcome)
+        Ok((outcome, weights))
     }
 
     fn table(&mut self, table: &'a Expr, live: Live) -> Evaluated<crate::data::Table> {

@@ -1,6 +1,6 @@
 //! The page that a statement prints: a result or its worked solution, with the statement's notes and cautions.
 
-use super::focus::Note;
+use super::focus::{Note, NoteKind};
 use super::{Effect, Evaluated};
 use crate::check::typed::{Expr, Step};
 use crate::diagnostic::{Code, Diagnostic};
@@ -79,6 +79,13 @@ pub(super) fn cautions(step: &Step, noted: &[Note]) -> Vec<Caution> {
 fn add_remarks(page: &mut Page, step: &Step, noted: &[Note]) {
     page.caution(cautions(step, noted));
     page.notes.extend(notes(step, noted));
+    for note in noted {
+        let NoteKind::Weighted(name, method) = &note.kind else { continue };
+        page.method(method.clone());
+        if !page.names_design && !name.is_empty() {
+            page.note(text!("This allows for the design: {name}."));
+        }
+    }
 }
 
 /// Whether a result has itself said that it left rows out.

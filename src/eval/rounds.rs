@@ -9,14 +9,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::focus::Focus;
+use super::weighting::Round;
 use super::{Evaluated, Evaluator, is_undefined, kind_of, number};
 use crate::check::typed::{Expr, Node, Over};
-use crate::data::{Cases, Cell, Cells, Column, Kind, Notation};
+use crate::data::{Cases, Cell, Cells, Column, Kind, Notation, Weighting};
 use crate::diagnostic::limits::REPEATED_WORK;
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::host::Task;
-use crate::library::frame::{Resampled, headline_of};
+use crate::library::frame::{DesignSlot, Resampled, headline_of};
 use crate::stats::random::Streams;
 use crate::text::words::count;
 use crate::value::Value;
@@ -47,10 +48,10 @@ impl<'a> Evaluator<'a> {
         let _task = self.task("Repeating", rounds);
         let cells = match kind_of(value) {
             Kind::Number => {
-                self.each_round(rounds, span, |evaluator| Ok(number(&evaluator.value(value)?)))?.into()
+                self.each_round(rounds, span, |evaluator, _| Ok(number(&evaluator.value(value)?)))?.into()
             }
             kind => {
-                let cell = |evaluator: &mut Self| {
+                let cell = |evaluator: &mut Self, _| {
                     Ok(evaluator.value(value)?.as_cell().cloned().unwrap_or(Cell::Missing))
                 };
                 Cells::collect(kind, self.each_round(rounds, span, cell)?)
@@ -59,29 +60,51 @@ impl<'a> Evaluator<'a> {
         Ok(Value::Column(Column::new(cells)))
     }
 
-    pub(super) fn resample(&mut self, over: &'a Over, rounds: usize, span: Span) -> Evaluated {
+    pub(super) fn resample(
+        &mut self,
+        over: &'a Over,
+        design: Option<DesignSlot>,
+        rounds: usize,
+        span: Span,
+    ) -> Evaluated {
         let (base, value) = (self.rows_read(over)?, &over.value);
-        let whole = self.focused(
-            Focus { base: base.clone(), chosen: base.clone(), label: &over.sources[0].label },
-            |evaluator| evaluator.value(value),
-        )?;
+        let whole = self
+            .focused(Focus::new(base.clone(), base.clone(), &over.sources[0].label), |evaluator| {
+                evaluator.value(value)
+            })?;
         let original = headline(&whole, value)?;
         let estimate = if let Value::Record(record) = &whole { record.as_estimate() } else { None };
+        let weights =
+            design.map(|design| self.weights_of(design, 0)).transpose().map_err(|fault| fault.at(span))?;
+        let all = || match &weights {
+            Some(weights) => {
+                Cases::all(weights.counted(&base).unwrap_or(base.clone())).weighted(weights.clone())
+            }
+            None => Cases::all(base.clone()),
+        };
         let cases = estimate
             .and_then(|estimate| estimate.sampling().cases.clone())
-            .unwrap_or_else(|| Arc::new(Cases::all(base.clone())));
+            .unwrap_or_else(|| Arc::new(all()));
         if cases.n() < 2 {
             return Err(Fault::undefined("With fewer than two rows every resample is the same, so `bootstrap` can't find a sampling error.").at(span));
         }
         let _task = self.task("Resampling", rounds);
-        let drawn = self.each_round(rounds, span, |evaluator| {
-            let chosen = base.pick(evaluator.random.resample(base.count() as u32));
+        let drawn = self.each_round(rounds, span, |evaluator, _| {
             evaluator.cost.work += base.count() as f64;
-            let focus = Focus { base: base.clone(), chosen, label: &over.sources[0].label };
-            match evaluator
-                .focused(focus, |evaluator| evaluator.value(value))
-                .and_then(|drawn| headline(&drawn, value))
-            {
+            let drawn = match &weights {
+                Some(weights) => {
+                    let round = Round::resample(weights, &base, &mut evaluator.random);
+                    evaluator.in_round(round, |evaluator| evaluator.value(value))
+                }
+                None => {
+                    let chosen = base.pick(evaluator.random.resample(base.count() as u32));
+                    evaluator.is_resampled = true;
+                    evaluator.focused(Focus::new(base.clone(), chosen, &over.sources[0].label), |evaluator| {
+                        evaluator.value(value)
+                    })
+                }
+            };
+            match drawn.and_then(|drawn| headline(&drawn, value)) {
                 Err(error) if !is_undefined(&error) => Err(error),
                 drawn => Ok(drawn),
             }
@@ -110,22 +133,23 @@ impl<'a> Evaluator<'a> {
         Ok(Value::Record(Arc::new(Resampled { original, result, values, cases, notation })))
     }
 
-    fn task(&self, name: &str, rounds: usize) -> Option<Task<'a>> {
+    pub(super) fn task(&self, name: &str, rounds: usize) -> Option<Task<'a>> {
         (!self.is_in_round).then(|| self.progress.begin(name, rounds as u64))
     }
 
     /// The first rounds show what the rest will cost, so a job past the limit is refused early.
-    fn each_round<T: Send>(
+    pub(super) fn each_round<T: Send>(
         &mut self,
         rounds: usize,
         span: Span,
-        round: impl Fn(&mut Self) -> Evaluated<T> + Sync,
+        round: impl Fn(&mut Self, usize) -> Evaluated<T> + Sync,
     ) -> Evaluated<Vec<T>> {
         let (streams, notes, before) = (self.random.streams(), self.notes.clone(), self.cost.work);
         let outer = self.times;
         self.times *= rounds as f64;
-        let add =
-            |evaluator: &mut Self, _, results: &mut Vec<T>| round(evaluator).map(|own| results.push(own));
+        let add = |evaluator: &mut Self, number, results: &mut Vec<T>| {
+            round(evaluator, number).map(|own| results.push(own))
+        };
         let mut in_stages = || {
             let (mut all, mut next, mut each) = (vec![], 0..1, 0.0);
             loop {
@@ -194,6 +218,7 @@ impl<'a> Evaluator<'a> {
             let (first_failure, spent) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
             let batch = |from: usize| {
                 let mut worker = Self { notes: vec![], is_in_round: true, ..self.clone() };
+                worker.inner.iter_mut().for_each(Vec::clear);
                 worker.cost.work += spent.load(Ordering::Relaxed) as f64;
                 let (before, mut results) = (worker.cost.work, start());
                 let one = |number: usize| {
@@ -211,14 +236,15 @@ impl<'a> Evaluator<'a> {
                     first_failure.fetch_min(from, Ordering::Relaxed);
                 }
                 spent.fetch_add((worker.cost.work - before) as usize, Ordering::Relaxed);
-                (added.map(|()| results), worker.notes)
+                (added.map(|()| results), worker.notes, worker.inner)
             };
             let done: Vec<_> = match now.len() > size {
                 true => now.clone().into_par_iter().step_by(size).map(batch).collect(),
                 false => vec![batch(first)],
             };
             self.cost.work += spent.into_inner() as f64;
-            for (results, notes) in done {
+            for (results, notes, inner) in done {
+                self.inner.iter_mut().zip(inner).for_each(|(all, own)| all.extend(own));
                 keep(results?);
                 notes.into_iter().for_each(|note| self.note(note));
             }

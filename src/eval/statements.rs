@@ -1,6 +1,6 @@
 //! Runs checked statements, and keeps what they leave behind.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
 
@@ -15,7 +15,7 @@ use crate::present::{Block, Caution, Digits, Page};
 use crate::stats::random::Random;
 use crate::text::{Label, Prose};
 use crate::value::operators::Live;
-use crate::value::{Outcome, Value};
+use crate::value::{Identity, Outcome, SampleDesign, Value};
 
 #[derive(Clone)]
 pub struct State {
@@ -29,6 +29,8 @@ pub struct State {
     /// The steps that have taken rows from the current table.
     pub(super) exclusions: Exclusions,
     pub(super) lineage: Lineage,
+    /// For tables with plausible values and no design, by their rows and the number of those.
+    pub(super) simple_designs: Arc<Mutex<HashMap<(Identity, usize), Arc<SampleDesign>>>>,
     seed: String,
     pub(super) digits: Digits,
     /// How often each statement has run since the seed was set.
@@ -53,6 +55,7 @@ impl Default for State {
             rows_left: None,
             exclusions: Exclusions::default(),
             lineage: Lineage::default(),
+            simple_designs: Arc::default(),
             seed: "1".into(),
             digits: Digits::default(),
             runs: HashMap::default(),
@@ -172,6 +175,10 @@ impl State {
             watchers: usize::from(named.is_some()),
             is_simulating: false,
             blocks: 0,
+            round: None,
+            inner: None,
+            version: None,
+            is_resampled: false,
         };
         let outcome = evaluator.computed_by(&step.action)?;
         let usages: Vec<Usage> = evaluator.usages.drain(..).map(Usage::named).collect();
@@ -243,9 +250,13 @@ impl State {
                 self.exclusions = Exclusions::default();
                 self.make_current(*slot, table, None)
             }
-            (Action::Let { slot, .. } | Action::Task { slot, .. } | Action::Load { slot, .. }, _) => {
-                self.fill(*slot, outcome)
-            }
+            (
+                Action::Let { slot, .. }
+                | Action::Task { slot, .. }
+                | Action::Load { slot, .. }
+                | Action::Design { slot, .. },
+                _,
+            ) => self.fill(*slot, outcome),
             (Action::Save { path, span, .. }, value) => {
                 said = saving::save(value, path, host).map_err(|fault| fault.at(*span))?
             }
@@ -271,8 +282,9 @@ impl<'a> Evaluator<'a> {
     /// A missing value, for a statement that computes none.
     fn computed_by(&mut self, action: &'a Action) -> Evaluated<Outcome> {
         match action {
+            Action::Let { value, .. } => self.to_name(value, Live::ALL),
             Action::Print { value, .. }
-            | Action::Let { value, .. }
+            | Action::Design { value, .. }
             | Action::Explain(value)
             | Action::Quote(value)
             | Action::Save { value, .. }

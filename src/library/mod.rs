@@ -23,6 +23,7 @@ mod sampling;
 mod scores;
 mod significance;
 mod simulation;
+pub(crate) mod survey;
 mod validity;
 mod word_order;
 pub(crate) mod wording;

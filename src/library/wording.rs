@@ -21,8 +21,10 @@ pub fn headline(page: &mut Page, figures: impl IntoIterator<Item = String>, case
         figures
             .into_iter()
             .map(Prose::from)
-            .chain([text!("n = {}{left_out}", count(cases.n())), condition(cases.rows())]),
+            .chain([text!("n = {}{left_out}", count(cases.n())), condition(cases.rows())])
+            .chain(cases.weighting().map(|weighting| weighting.name())),
     );
+    page.names_design |= cases.weighting().is_some();
     page.caution(cautions::missing_rows(cases, page.digits));
     page.cases =
         Some(CasesUsed { n: cases.n(), left_out: cases.left_out(), condition: cases.rows().condition() });

@@ -51,6 +51,8 @@ pub struct Page {
     pub starts_with_code: bool,
     /// What the figures say of the rows that were used.
     pub cases: Option<CasesUsed>,
+    /// Whether they name the design of the sample.
+    pub names_design: bool,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]

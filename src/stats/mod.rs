@@ -56,6 +56,7 @@ pub mod slices;
 pub mod spread;
 pub mod stopping;
 pub mod sum;
+pub mod survey;
 pub mod t_test;
 pub mod test_theory;
 #[cfg(test)]

@@ -40,6 +40,11 @@ pub fn parser<'a>(script: Script<'a>) -> Rule<'a, Option<StatementKind>> {
     ))
     .map(|(verb, condition, reason)| StatementKind::Exclude { verb, condition, reason });
 
+    let none = token(Kind::Word).filter(move |&token| &*script.name(token).text == "none").to(vec![]);
+    let design = token(Kind::Design)
+        .ignore_then(binding.clone().separated_by(token(Kind::Comma)).at_least(1).collect().or(none))
+        .map(StatementKind::Design);
+
     let parameters = name(script).separated_by(token(Kind::Comma)).allow_trailing().collect();
     let function = group((
         token(Kind::Fn).ignore_then(name(script)),
@@ -76,6 +81,7 @@ pub fn parser<'a>(script: Script<'a>) -> Rule<'a, Option<StatementKind>> {
         after(Kind::Use).map(StatementKind::Use).boxed(),
         after(Kind::Explain).map(StatementKind::Explain).boxed(),
         exclude.boxed(),
+        design.boxed(),
         load.boxed(),
         include.boxed(),
         save.boxed(),

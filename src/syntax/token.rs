@@ -25,7 +25,7 @@ words! {
 words! {
     /// The words that start a statement. Anywhere else they are names.
     STATEMENT_WORDS, statement_word: "load" => Load, "use" => Use, "keep" => Keep, "drop" => Drop,
-    "save" => Save, "let" => Let, "param" => Param, "fn" => Fn, "include" => Include,
+    "design" => Design, "save" => Save, "let" => Let, "param" => Param, "fn" => Fn, "include" => Include,
     "set" => Set, "expect" => Expect, "explain" => Explain, "help" => Help,
     "task" => Task, "hint" => Hint, "mistake" => Mistake
 }
@@ -95,7 +95,7 @@ pub enum Kind {
     If, Then, Else, Where, By, True, False, Missing,
 
     // Only `scan` makes these, since they depend on their neighbours.
-    Load, Use, Keep, Drop, Save, Let, Param, Fn, Include, Set, Expect, Explain, Help, Task, Hint, Mistake,
+    Load, Use, Keep, Drop, Design, Save, Let, Param, Fn, Include, Set, Expect, Explain, Help, Task, Hint, Mistake,
     As, To, Within, For, PrefixWord, BarePath, QuotedPath, Topic,
 
     /// The end of the text or of a statement. It is empty.
@@ -186,7 +186,7 @@ impl Kind {
         use Kind::*;
         self.removes_rows()
             || self.gives_a_name()
-            || matches!(self, Load | Include | Use | Save | Expect | Explain | Help | Hint | Mistake)
+            || matches!(self, Load | Include | Use | Design | Save | Expect | Explain | Help | Hint | Mistake)
     }
 
     /// It is a statement word that a name follows.

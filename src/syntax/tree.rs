@@ -40,6 +40,8 @@ pub enum StatementKind {
         condition: Expr,
         reason: Option<Words>,
     },
+    /// `design none` has no options.
+    Design(Vec<Binding>),
     Save {
         value: Expr,
         path: Words,
@@ -93,6 +95,8 @@ pub enum Meant {
     CurrentTable,
     /// To choose among the current table's rows, or to make another table of them.
     CurrentRows,
+    /// To say how the current table was sampled.
+    Design,
     /// To give a value in the prose.
     Quote,
     /// To include a script, which may define any name.
@@ -304,7 +308,9 @@ impl StatementKind {
             | Self::Save { value, .. } => vec![value],
             Self::Exclude { condition, .. } => vec![condition],
             Self::Let(binding) | Self::Set(binding) => vec![&binding.value],
-            Self::Load { options, .. } => options.iter().map(|option| &option.value).collect(),
+            Self::Load { options, .. } | Self::Design(options) => {
+                options.iter().map(|option| &option.value).collect()
+            }
             Self::Fn(function) => vec![&function.body],
             Self::Expect { claim, within } => std::iter::once(claim).chain(within).collect(),
             Self::Task { answer: Binding { value, .. }, options } | Self::Mistake { value, options, .. } => {

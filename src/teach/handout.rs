@@ -82,6 +82,7 @@ impl Exercise {
                 StatementKind::Let(_)
                     | StatementKind::Use(_)
                     | StatementKind::Exclude { .. }
+                    | StatementKind::Design(_)
                     | StatementKind::Set(_)
                     | StatementKind::Fn(_)
             )

@@ -65,6 +65,11 @@ pub trait Estimator: Report {
         None
     }
 
+    /// What its error comes from, if it was computed under a design or on plausible values.
+    fn under_design(&self) -> Option<&crate::stats::survey::Estimate> {
+        None
+    }
+
     /// Short for the name in [`Self::about`].
     fn name(&self) -> String {
         self.about().name

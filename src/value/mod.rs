@@ -1,6 +1,7 @@
 //! Types and values, and results with their fields. It knows nothing of any one built-in.
 
 mod battery;
+mod design;
 mod estimate;
 pub(crate) mod json;
 pub(crate) mod lists;
@@ -17,6 +18,7 @@ mod types;
 use std::sync::Arc;
 
 pub use battery::{Battery, Group};
+pub use design::{DESIGN, SampleDesign, Weights};
 pub use estimate::{About, ESTIMATE, Estimator, Misfit, Sampling, Verdict};
 pub use moves::{Move, Moves};
 pub use picture::{PLOT, Picture};

@@ -37,6 +37,8 @@ pub struct RowsType {
     pub lined_up: Option<Arc<HashTrieSetSync<Identity>>>,
     /// The tables that they were drawn from. Only the type that a built-in gives for its result has it.
     pub drawing: Option<Arc<Drawing>>,
+    /// How many plausible values there are for each row, or 0.
+    pub versions: usize,
 }
 
 /// One or more conditions of `where`.
@@ -51,11 +53,13 @@ pub struct Filter {
 }
 
 /// How a built-in makes a table or a column out of the rows of others.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Drawing {
     pub parents: Vec<Parent>,
     /// Whether the result says which row each of its own came from, with [`crate::data::Table::drawn`].
     pub is_traced: bool,
+    /// Whether chance chose its rows.
+    pub is_random: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +107,7 @@ impl RowsType {
             is_trimmed: false,
             lined_up: None,
             drawing: None,
+            versions: 0,
         }
     }
 
@@ -122,7 +127,7 @@ impl RowsType {
     }
 
     pub fn drawn_from(self, parents: Vec<Parent>, is_traced: bool) -> Self {
-        Self { drawing: Some(Arc::new(Drawing { parents, is_traced })), ..self }
+        Self { drawing: Some(Arc::new(Drawing { parents, is_traced, is_random: false })), ..self }
     }
 
     /// The number of present rows, if it is known.
@@ -149,6 +154,7 @@ impl RowsType {
             filter: both(self.filter.as_ref(), other.filter.as_ref()),
             is_trimmed: self.is_trimmed || other.is_trimmed,
             lined_up: if leader.owner.is_none() { self.lined_up_with(other) } else { None },
+            versions: self.versions.max(other.versions),
             ..leader.clone()
         })
     }

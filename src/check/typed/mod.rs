@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::data::{Cell, Table};
 use crate::diagnostic::source::Span;
-use crate::library::frame::Site;
+use crate::library::frame::{DesignSlot, Site};
 use crate::present::{Block, Caution};
 use crate::syntax::tree::{Comparison, Operator};
 use crate::text::{Label, Prose};
@@ -55,6 +55,10 @@ pub enum Action {
         using: Box<Using>,
     },
     Exclude(Box<Excluding>),
+    Design {
+        slot: usize,
+        value: Expr,
+    },
     /// The statements of another script, each with its fingerprint.
     Include(Vec<(Step, String)>),
     /// A value that the prose quotes.
@@ -174,8 +178,8 @@ pub enum Node {
         gather: Gather,
     },
     For(Box<Each>),
-    /// The argument of `bootstrap`.
-    Resample(Box<Over>),
+    /// The argument of `bootstrap`, and the design of its rows.
+    Resample(Box<Over>, Option<DesignSlot>),
     Failed,
 }
 
@@ -338,7 +342,7 @@ impl Expr {
                 vec![&over.value, chooser]
             }
             For(each) => std::iter::once(&each.keys).chain(&each.values).collect(),
-            Resample(over) => vec![&over.value],
+            Resample(over, _) => vec![&over.value],
         }
     }
 }

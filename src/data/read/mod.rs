@@ -58,6 +58,8 @@ pub struct Loaded {
     pub notes: Vec<Prose>,
     /// A scanner's answer keys, with a row for each version of the test.
     pub key: Option<Vec<(String, Cells)>>,
+    /// The column by which the file says that its cases are weighted.
+    pub weight: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -123,7 +123,7 @@ fn read_unquoted(
     for (column, question) in columns.iter_mut().zip(&header.questions).filter(|(_, it)| !it.is_empty()) {
         column.labels.column = Some(question.split_whitespace().collect::<Vec<_>>().join(" ").into());
     }
-    Ok(Loaded { rows, columns, notes, key: margins.key })
+    Ok(Loaded { rows, columns, notes, key: margins.key, weight: None })
 }
 
 impl<'a> Reader<'a> {

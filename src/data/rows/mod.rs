@@ -105,6 +105,23 @@ impl Rows {
         Self { total: self.total, picks: Some(Arc::new(places)), conditions, kept, is_narrowed: true }
     }
 
+    /// As [`Rows::pick`], for rows that count more than once or not at all. That is no choice among them.
+    pub fn repeated(&self, places: Vec<u32>) -> Self {
+        Self { is_narrowed: self.is_narrowed, ..self.pick(places) }
+    }
+
+    /// Each of them once, if any is repeated.
+    pub fn without_repeats(&self) -> Option<Self> {
+        let mut picks =
+            self.picks.as_deref().filter(|picks| picks.windows(2).any(|two| two[0] == two[1]))?.clone();
+        picks.dedup();
+        Some(Self { picks: Some(Arc::new(picks)).filter(|picks| picks.len() < self.total), ..self.clone() })
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.total == other.total && self.picks == other.picks
+    }
+
     /// The present rows for which `keep` is true, chosen by `condition`.
     pub fn filter(&self, keep: &[Option<bool>], condition: Condition) -> Self {
         let kept = keep.iter().map(|&keep| keep == Some(true));

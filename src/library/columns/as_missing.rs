@@ -20,6 +20,7 @@ builtins! {
     #[related(is_missing, n_missing, recode)]
     #[example("as_missing([3, 99, 4, 98], [98, 99])")]
     #[example("as_missing([q1 = [\"Agree\", \"Don't know\"], q2 = [\"Disagree\", \"Agree\"]], \"Don't know\")")]
+    #[unweighted]
     as_missing {
         /// In a column.
         fn(

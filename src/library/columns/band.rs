@@ -16,6 +16,7 @@ builtins! {
     #[related(recode, freq)]
     #[example("band([55, 60, 69.5, 84], from=[0, 60, 70, 80], to=[\"F\", \"D\", \"C\", \"B\"])")]
     #[example("band(23 / 40 * 100, from=[0, 57.5], to=[\"fail\", \"pass\"])")]
+    #[unweighted]
     band {
         /// For each row of a column.
         fn(

@@ -19,6 +19,7 @@ builtins! {
     #[related(recode, band, freq, table1)]
     #[example("freq(category([\"drug\", \"placebo\", \"drug\"], order=[\"placebo\", \"drug\"]))")]
     #[example("freq(category([1, 2, 2, 1, 2], order=[1, 2], labels=[\"male\", \"female\"]))")]
+    #[unweighted]
     category {
         fn(
             x: RowByRow<Column>,

@@ -21,6 +21,7 @@ builtins! {
         "drop seconds < 60, \"answered too fast\"",
         "exclusions()",
     )]
+    #[unweighted]
     exclusions {
         fn(steps: Exclusions) -> WithReading<Table> as exclusions_type {
             let rows: Vec<[Cell; 4]> = steps.iter().map(cells).collect();

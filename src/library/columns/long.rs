@@ -24,6 +24,7 @@ builtins! {
         "long(data, id=id, names=\"time\", values=\"score\")",
     )]
     #[advice(with_names)]
+    #[unweighted]
     long {
         fn(
             table: CheckedTable,

@@ -38,6 +38,7 @@ builtins! {
     #[search("is.na", "isna", "isnull", "is_null", "isblank", "sysmis", "is_nan", "missing", "na")]
     #[related(n, describe)]
     #[example("sum(is_missing([12, missing, 11]))")]
+    #[unweighted]
     is_missing {
         /// For each row of a column.
         fn(x: Column) -> PerRow<Bool> {
@@ -56,6 +57,7 @@ builtins! {
     #[example("mean(rep([1, 2, 3, 4], times=[5, 12, 9, 4]))")]
     #[example("rep([\"a\", \"b\"], times=3)")]
     #[example("rep([\"a\", \"b\"], each=3)")]
+    #[unweighted]
     rep {
         fn(
             values: Separate<Values>,
@@ -84,6 +86,7 @@ builtins! {
         "use [anx1 = [2, 4, 3], anx2 = [3, 5, 3], age = [19, 22, 20]]",
         "describe(columns(\"anx*\"))",
     )]
+    #[unweighted]
     columns {
         fn(pattern: Matching) -> Table as matched_type { pattern }
     }

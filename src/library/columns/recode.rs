@@ -18,6 +18,7 @@ builtins! {
         "recode(answers, from=[\"Never\", \"Sometimes\", \"Often\", \"Unsure\"], to=[0, 1, 2, missing])",
     )]
     #[example("recode([q1 = [\"no\", \"yes\"], q2 = [\"yes\", \"yes\"]], from=[\"no\", \"yes\"], to=0..1)")]
+    #[unweighted]
     recode {
         /// A column.
         fn(

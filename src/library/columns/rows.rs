@@ -19,6 +19,7 @@ builtins! {
         "use [class = [\"a\", \"a\", \"b\", \"b\"], score = [12, 15, 18, 11]]",
         "head(sort(data, on=score, descending=true), 1) by class",
     )]
+    #[unweighted]
     head {
         fn(
             table: Table,
@@ -47,6 +48,7 @@ builtins! {
     #[related(head, rank)]
     #[example("sort([12, 15, missing, 11])")]
     #[example("sort([name = [\"Ana\", \"Ben\", \"Chi\"], score = [12, 15, 11]], on=score, descending=true)")]
+    #[unweighted]
     sort {
         fn(
             table: CheckedTable,
@@ -77,6 +79,7 @@ builtins! {
     #[related(join, freq)]
     #[example("distinct([id = [1, 2, 1], score = [12, 15, 14]], on=id, keep=\"last\")")]
     #[example("distinct([\"b\", \"a\", \"b\"])")]
+    #[unweighted]
     distinct {
         fn(
             table: CheckedTable,

@@ -19,6 +19,7 @@ builtins! {
         "score where first",
         "score where not first",
     )]
+    #[unweighted]
     split {
         fn(
             /// The share of the rows for which it is true.

@@ -27,6 +27,7 @@ builtins! {
         "let autumn = [id = [3, 4], score = [14, 19], age = [20, 22]]",
         "stack(spring, autumn, label=\"term\")",
     )]
+    #[unweighted]
     stack {
         fn(
             a: Separate<CheckedTable>,

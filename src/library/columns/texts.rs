@@ -15,6 +15,7 @@ builtins! {
     #[search("grepl", "str_detect", "strpos", "char.index", "substring", "includes")]
     #[related(lower, replace, ticked, columns)]
     #[example("contains([\"pilot run\", \"main study\"], \"pilot\")")]
+    #[unweighted]
     contains {
         fn(
             text: CheckedValues,
@@ -32,6 +33,7 @@ builtins! {
     #[search("gsub", "str_replace", "str_replace_all", "substitute", "subinstr", "find and replace")]
     #[related(recode, as_missing, trim, contains)]
     #[example("replace([\"P-01\", \"P-02\"], \"-\", \"\")")]
+    #[unweighted]
     replace {
         fn(
             text: CheckedValues,
@@ -50,6 +52,7 @@ builtins! {
     #[search("tolower", "str_to_lower", "lowercase", "lcase", "strlower", "casefold")]
     #[related(trim, replace, contains)]
     #[example("lower([\"Leeds\", \"LEEDS\"])")]
+    #[unweighted]
     lower {
         fn(text: CheckedValues) -> OneOrPerRow<Text> as lowered_type { text.like(Edit::Lower.of(&text.cells)?) }
     }
@@ -60,6 +63,7 @@ builtins! {
     #[search("trimws", "str_trim", "str_squish", "strip", "strtrim", "ltrim", "rtrim")]
     #[related(lower, replace)]
     #[example("trim(\"  New   York \")")]
+    #[unweighted]
     trim {
         fn(text: CheckedValues) -> OneOrPerRow<Text> as trimmed_type { text.like(Edit::Trim.of(&text.cells)?) }
     }

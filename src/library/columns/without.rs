@@ -13,6 +13,7 @@ builtins! {
     #[search("drop columns", "remove columns", "delete variables", "drop item", "remove item")]
     #[related(columns, alpha)]
     #[example("without([q1 = [2, 4], q2 = [3, 5], q3 = [1, 1]], q3)")]
+    #[unweighted]
     without {
         fn(
             table: CheckedTable,

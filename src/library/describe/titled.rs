@@ -13,6 +13,7 @@ builtins! {
     #[related(describe, plot)]
     #[example("titled(describe([12, 15, 11, 18, 14]), \"Scores at Intake\", note=\"The data are invented.\")")]
     #[noun("titled result")]
+    #[unweighted]
     titled {
         fn(
             /// What gets the title.

@@ -23,6 +23,8 @@ pub struct Builtin {
     pub examples: Vec<&'static str>,
     /// Adds what only this built-in knows to an error about its arguments.
     pub advice: Vec<fn(&Site, Diagnostic) -> Diagnostic>,
+    /// Whether it works on rows one by one or only rearranges them, so that their weights make no difference.
+    pub is_unweighted: bool,
     /// A call uses the first form that fits it.
     pub forms: Vec<Form>,
 }
@@ -33,6 +35,10 @@ pub struct Form {
     pub parameters: Vec<Parameter>,
     /// Whether it takes a column in place of any single number, and then works value by value.
     pub each: bool,
+    /// Whether it is the form that its built-in takes under a design, or on plausible values.
+    pub is_for_design: bool,
+    /// Whether it gives a statistic, which the evaluator computes under other weights.
+    pub is_replicated: bool,
     pub result_name: &'static str,
     pub result: Option<&'static Declaration>,
     pub ty: fn(&CallTypes) -> Result<Type, Fault>,
@@ -60,8 +66,6 @@ pub struct Spec {
     pub norms: bool,
     /// Whether each row of the result depends on that row of it alone.
     pub by_row: bool,
-    /// Whether the body honours the weights of its cases.
-    pub weighted: bool,
     /// Whether it also takes all further arguments that have no name.
     pub several: bool,
     /// Whether it takes no argument, and is given the current table.
@@ -129,6 +133,8 @@ pub enum Accepts {
     RunProgress,
     /// The steps that have taken rows from the current table. It takes no argument.
     Exclusions,
+    /// Which plausible value is being worked with. It takes no argument.
+    Version,
 }
 
 impl Spec {
@@ -141,7 +147,6 @@ impl Spec {
             named: false,
             norms: false,
             by_row: false,
-            weighted: false,
             several: false,
             current: false,
             implied: None,
@@ -207,7 +212,7 @@ impl Accepts {
             Self::Pattern => "a pattern in quotes, such as \"q*\"".into(),
             Self::Repeated => "an expression that gives a single value".into(),
             Self::Resampled => "an expression that gives a single number".into(),
-            Self::Random | Self::RunProgress | Self::Exclusions => "nothing".into(),
+            Self::Random | Self::RunProgress | Self::Exclusions | Self::Version => "nothing".into(),
         }
     }
 }
@@ -224,7 +229,10 @@ impl Parameter {
 
     pub fn is_hidden(&self) -> bool {
         self.spec.current
-            || matches!(self.spec.accepts, Accepts::Random | Accepts::RunProgress | Accepts::Exclusions)
+            || matches!(
+                self.spec.accepts,
+                Accepts::Random | Accepts::RunProgress | Accepts::Exclusions | Accepts::Version
+            )
     }
 
     /// As it stands in a signature: `x`, `sd=`, `k=2`, `[mean=]` or `b, ...`.

@@ -8,13 +8,13 @@ use smallvec::SmallVec;
 use super::row_cautions::with_row_cautions;
 use super::{Accepts, Argument, Form, Output, Param, Role, Site};
 use crate::arithmetic;
-use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table};
+use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table, Weighting};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::host::Progress;
 use crate::stats::random::Random;
 use crate::text::words::{code, counted, listed};
 use crate::value::operators::{Live, line_up};
-use crate::value::{Outcome, Value, defined};
+use crate::value::{Outcome, Value, Weights, defined};
 
 /// From this many rows on, a form that works value by value does so in parallel.
 const MANY_ROWS: usize = 50_000;
@@ -34,8 +34,10 @@ pub struct Surroundings<'a> {
     pub progress: &'a Arc<Progress>,
     /// Whether it is in one round or group of many.
     pub is_in_round: bool,
-    /// The weight of each row of the table, unless all count alike.
-    pub weights: Option<&'a [f64]>,
+    /// For each parameter, the weights of its rows. It is empty if none has any.
+    pub weights: &'a [Option<Arc<Weights>>],
+    /// Which plausible value is being worked with.
+    pub version: usize,
     pub exclusions: &'a crate::data::Exclusions,
 }
 
@@ -55,6 +57,7 @@ impl Site {
     ) -> Result<Outcome, Diagnostic> {
         let placed = |fault: Fault| self.advised(fault.at(self.span));
         let rows = self.line_up_data(&mut arguments).map_err(placed)?;
+        let offered = rows.clone().filter(|_| count_rows(&mut arguments, around.weights));
         let mut missing = false;
         for (place, argument) in arguments.iter_mut().enumerate() {
             let Some(Argument { written, value, .. }) = argument else { continue };
@@ -80,10 +83,15 @@ impl Site {
         let left_out = arguments
             .iter()
             .flatten()
-            .find_map(|argument| argument.cases.as_ref())
-            .map_or(0, |cases| cases.left_out());
+            .filter_map(|argument| Some(argument.cases.as_ref()?.left_out()))
+            .find(|&left_out| left_out > 0 || around.weights.is_empty())
+            .unwrap_or(0);
         let mut call = Call { arguments: arguments.into_iter(), form: self.form, rows, around, live };
-        let outcome = (self.form.run)(&mut call).map_err(placed)?;
+        let mut outcome = (self.form.run)(&mut call).map_err(placed)?;
+        // A result that stands on the rows of its data has each of them once, however often it has counted.
+        if let Some(rows) = offered.filter(|_| self.keeps_rows) {
+            outcome.value = outcome.value.seen_on(&rows);
+        }
         if let Value::Record(record) = &outcome.value {
             record.headline().map_err(placed)?;
         }
@@ -115,24 +123,40 @@ impl Site {
     fn keep_complete_rows(
         &self,
         arguments: &mut [Option<Argument>],
-        weights: Option<&[f64]>,
+        weights: &[Option<Arc<Weights>>],
     ) -> Result<(), Fault> {
-        let mut data = SmallVec::<[_; 4]>::new();
-        for (parameter, argument) in self.form.parameters.iter().zip(arguments) {
-            match argument.as_mut().filter(|given| parameter.spec.complete && given.value.rows().is_some()) {
-                Some(_) if weights.is_some() && !parameter.spec.weighted => {
-                    return Err(Fault::undefined(format!(
-                        "`{}` can't take weighted rows.",
-                        self.builtin.name
-                    )));
+        let (mut data, mut of_data) = (SmallVec::<[_; 4]>::new(), None);
+        for (place, (parameter, argument)) in self.form.parameters.iter().zip(arguments).enumerate() {
+            let Some(argument) = argument.as_mut().filter(|given| given.value.rows().is_some()) else {
+                continue;
+            };
+            match (parameter.spec.complete, weights.get(place).and_then(Option::as_ref)) {
+                (true, weights) if parameter.spec.role == Role::Data => {
+                    of_data = weights;
+                    data.push(argument);
                 }
-                Some(argument) if parameter.spec.role == Role::Data => data.push(argument),
-                Some(argument) => complete_cases(&mut [argument], weights)?,
-                None => {}
+                (true, weights) => complete_cases(&mut [argument], weights)?,
+                (false, Some(weights)) => {
+                    let all = argument.value.rows().cloned().map(Cases::all);
+                    argument.cases = all.map(|cases| Arc::new(cases.weighted(weights.clone())));
+                }
+                (false, None) => {}
             }
         }
-        complete_cases(&mut data, weights)
+        complete_cases(&mut data, of_data)
     }
+}
+
+/// Gives each argument its rows as often as they count, and says whether that has changed any.
+fn count_rows(arguments: &mut [Option<Argument>], weights: &[Option<Arc<Weights>>]) -> bool {
+    let mut has_changed = false;
+    for (argument, weights) in arguments.iter_mut().zip(weights) {
+        let (Some(argument), Some(weights)) = (argument, weights) else { continue };
+        if let Some(rows) = argument.value.rows().and_then(|rows| weights.counted(rows)) {
+            (argument.value, has_changed) = (argument.value.seen_on(&rows), true);
+        }
+    }
+    has_changed
 }
 
 /// The value with every row that isn't `live` made missing.
@@ -152,7 +176,7 @@ fn only_live(value: &Value, live: Live) -> Value {
     }
 }
 
-fn complete_cases(arguments: &mut [&mut Argument], weights: Option<&[f64]>) -> Result<(), Fault> {
+fn complete_cases(arguments: &mut [&mut Argument], weights: Option<&Arc<Weights>>) -> Result<(), Fault> {
     let Some(rows) = arguments.first().and_then(|first| first.value.rows()).cloned() else { return Ok(()) };
     for argument in arguments.iter_mut() {
         argument.cells = match &argument.value {
@@ -163,7 +187,7 @@ fn complete_cases(arguments: &mut [&mut Argument], weights: Option<&[f64]>) -> R
     let mut columns: SmallVec<[&mut Cells; 4]> =
         arguments.iter_mut().flat_map(|argument| &mut argument.cells).collect();
     let cases = Cases::complete(rows, &mut columns);
-    let cases = Arc::new(weights.into_iter().fold(cases, Cases::weighted));
+    let cases = Arc::new(weights.into_iter().fold(cases, |cases, weights| cases.weighted(weights.clone())));
     drop(columns);
     if cases.n() == 0 {
         return Err(no_cases(cases.rows(), arguments));

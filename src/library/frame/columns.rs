@@ -188,18 +188,6 @@ impl<T: Param> Param for WithMissing<T> {
     }
 }
 
-/// A `T` whose body honours [`Cases::weights`]. Any other parameter for complete cases refuses weighted rows.
-pub struct Weighted<T>(PhantomData<T>);
-
-impl<T: Param> Param for Weighted<T> {
-    type Rust = T::Rust;
-    const SPEC: Spec = Spec { weighted: true, ..T::SPEC };
-
-    fn take(argument: Argument) -> Result<T::Rust, Fault> {
-        T::take(argument)
-    }
-}
-
 fn cases(argument: &Argument) -> Arc<Cases> {
     argument.cases.clone().unwrap_or_else(|| Arc::new(Cases::all(argument.table().rows().clone())))
 }

@@ -2,7 +2,7 @@
 
 /// Declares the built-ins of one file, as `pub fn declared() -> Vec<Builtin>`.
 ///
-/// A built-in is its doc comment, its attributes (`noun`, `formula`, `search`, `related`, `example`, `advice`) and one
+/// A built-in is its doc comment, its attributes (`noun`, `formula`, `search`, `related`, `example`, `advice`, `unweighted`) and one
 /// or more forms. A form's parameter types are [`Param`](super::Param)s and its result type is an
 /// [`Output`](super::Output); its body sees and gives their plain Rust values, and may use `?` or return `Err`.
 /// `fn each(...)` also takes columns for numbers. `-> T as f` computes the result's type with `f`.
@@ -34,6 +34,8 @@ macro_rules! builtins {
                             default: first!($(Some(Literal::cell($default)),)? <$ty as Param>::default()),
                         }),*],
                         each: !stringify!($($each)?).is_empty(),
+                        is_for_design: false,
+                        is_replicated: <$output as Output>::IS_REPLICATED,
                         result_name: <$output as Output>::NAME,
                         result: <$output as Output>::DECLARATION,
                         ty: first!($($typer,)? <$output as Output>::ty),
@@ -56,6 +58,7 @@ macro_rules! attribute {
     ($builtin:ident, example($($line:literal),+ $(,)?)) => { $builtin.examples.push(concat!($($line, "\n"),+).trim_end()) };
     ($builtin:ident, search($($term:literal),+ $(,)?)) => { $builtin.search.extend([$($term),+]) };
     ($builtin:ident, related($($name:ident),+ $(,)?)) => { $builtin.related.extend([$(stringify!($name)),+]) };
+    ($builtin:ident, unweighted) => { $builtin.is_unweighted = true };
     ($builtin:ident, advice($advise:path)) => { $builtin.advice.push($advise) };
 }
 

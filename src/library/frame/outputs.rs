@@ -23,6 +23,7 @@ pub trait Output {
     const DECLARATION: Option<&'static Declaration> = None;
     /// Whether its numbers are moved to any simple fraction that is within their rounding error.
     const IS_SETTLED: bool = true;
+    const IS_REPLICATED: bool = false;
 
     fn ty(call: &CallTypes) -> Result<Type, Fault>;
 

@@ -12,7 +12,7 @@ use crate::text::Label;
 use crate::text::words::{capitalized, count, counted, quoted};
 use crate::value::operators::{Live, in_row, two_valued};
 use crate::value::show::literal;
-use crate::value::{Type, Value};
+use crate::value::{Identity, Type, Value};
 
 #[derive(Clone, Debug)]
 pub struct Site {
@@ -25,6 +25,27 @@ pub struct Site {
     pub bound: Vec<Option<usize>>,
     /// Whether the checker has admitted each constant single value, so that the run needn't.
     pub constants_admitted: bool,
+    /// Whether its result stands on the rows of its data.
+    pub keeps_rows: bool,
+    /// It is there if the call is made under a design or on plausible values.
+    pub weighing: Option<Arc<Weighing>>,
+}
+
+#[derive(Debug)]
+pub struct Weighing {
+    /// For each parameter, the design of its rows.
+    pub designs: Vec<Option<DesignSlot>>,
+    /// The rows, if they have plausible values but no design, and so count as a simple random sample.
+    pub simple: Option<Identity>,
+    /// How many plausible values its arguments read, or 0.
+    pub versions: usize,
+}
+
+/// Where the run keeps a design, and the rows that it was given for.
+#[derive(Clone, Copy, Debug)]
+pub struct DesignSlot {
+    pub slot: usize,
+    pub rows: Identity,
 }
 
 /// An argument as the checker saw it.

@@ -17,6 +17,7 @@ builtins! {
     #[related(total, item_analysis, distractors, alpha)]
     #[example("mark([q1 = [\"A\", \"B\", \"A\"], q2 = [\"C\", \"C\", missing], q3 = [\"B\", \"D\", \"A\"]], key=\"ACD\")")]
     #[example("total(mark([q1 = [1, 2, 1], q2 = [3, 4, 2]], key=[\"1\", \"3|4\"]))")]
+    #[unweighted]
     mark {
         /// With the right answers in the order of the items.
         fn(

@@ -32,6 +32,7 @@ builtins! {
         "scale(calm..tense, answers=[\"Never\", \"Sometimes\", \"Often\"], reverse=[tense])",
     )]
     #[advice(not_standard_scores)]
+    #[unweighted]
     scale {
         /// For answers that are numbers.
         fn(
@@ -68,6 +69,7 @@ builtins! {
     #[search("reverse score", "reverse code", "reverse scoring", "reflect", "flip", "invert")]
     #[related(scale, total)]
     #[example("reverse([3, 4, 5], range=1..5)")]
+    #[unweighted]
     reverse {
         /// For each answer to an item.
         fn(

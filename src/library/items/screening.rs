@@ -21,6 +21,7 @@ builtins! {
     #[example("row_sd([a = [4, 2, 5], b = [4, 3, 1], c = [4, missing, 3]])")]
     #[advice(down_a_column)]
     #[noun("standard deviation across")]
+    #[unweighted]
     row_sd {
         fn(
             /// The items, such as `q1..q10`.
@@ -39,6 +40,7 @@ builtins! {
     #[example("row_min([a = [4, 2, 5], b = [4, 3, 1], c = [4, missing, 3]])")]
     #[advice(down_a_column)]
     #[noun("lowest answer")]
+    #[unweighted]
     row_min {
         fn(
             /// The items, such as `q1..q10`.
@@ -57,6 +59,7 @@ builtins! {
     #[example("row_max([a = [4, 2, 5], b = [4, 3, 1], c = [4, missing, 3]])")]
     #[advice(down_a_column)]
     #[noun("highest answer")]
+    #[unweighted]
     row_max {
         fn(
             /// The items, such as `q1..q10`.
@@ -74,6 +77,7 @@ builtins! {
     #[example("n_missing([a = [4, missing, 5], b = [\"no\", missing, missing]])")]
     #[advice(down_a_column)]
     #[noun("number of missing answers among")]
+    #[unweighted]
     n_missing {
         fn(
             /// The items, such as `q1..q10`.
@@ -93,6 +97,7 @@ builtins! {
     #[related(row_sd, mahalanobis, n_missing)]
     #[example("longest_run([a = [4, 2, 5], b = [4, 3, 1], c = [4, 3, 5]])")]
     #[noun("longest run of one answer")]
+    #[unweighted]
     longest_run {
         fn(
             /// The items, such as `q1..q10`.

@@ -28,6 +28,7 @@ builtins! {
     #[example("total([a = [4, 2, 5], b = [4, 3, 5], c = [missing, 2, 4]], min_answered=2)")]
     #[advice(down_a_column)]
     #[noun("total")]
+    #[unweighted]
     total {
         fn(
             /// The items, such as `q1..q10`.
@@ -48,6 +49,7 @@ builtins! {
     #[related(total, scale, mean)]
     #[example("average([a = [4, 2, 5], b = [4, 3, 5], c = [missing, 2, 4]], min_answered=2)")]
     #[advice(down_a_column)]
+    #[unweighted]
     average {
         fn(
             /// The items, such as `q1..q10`.

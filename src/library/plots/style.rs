@@ -38,6 +38,7 @@ builtins! {
     #[example("style(plot([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]), y_range=[0, 10], bands=false)")]
     #[advice(advice)]
     #[noun("plot")]
+    #[unweighted]
     style {
         fn(
             /// A plot, or a result that has a picture.

@@ -24,4 +24,5 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[
     units::declared,
     pairs::declared,
     bootstrap::declared,
+    super::survey::plausible::declared,
 ];

@@ -19,6 +19,7 @@ builtins! {
     #[example("sample(1..49, 6)")]
     #[example("sd(repeat(1000, mean(sample(1..6, 25, replace=true))))")]
     #[example("sample([id = 1..5, score = [12, 15, 11, 18, 14]], 2)")]
+    #[unweighted]
     sample {
         /// From a column.
         fn(

@@ -20,6 +20,7 @@ impl Reader<'_> {
             Kind::Load => (2..self.end())
                 .find(|&at| self.text(at) == "as" && is_name(at + 1))
                 .map_or(Meant::CurrentTable, |at| Meant::Value(name(at + 1))),
+            Kind::Design => Meant::Design,
             Kind::Use | Kind::Keep | Kind::Drop => Meant::CurrentRows,
             Kind::Word if matches!(self.text(0), "def" | "function") && is_name(1) => {
                 Meant::Function(name(1))
@@ -41,6 +42,10 @@ impl Reader<'_> {
                 .error(at, "`include` needs the name of a script.")
                 .label("a file's name belongs here")
                 .help("For example: `include instruments.stat`."),
+            Kind::Design => self
+                .error(at, "`design` needs to know what each column is for.")
+                .label("an option such as `weight=` belongs here")
+                .help("For example: `design weight=w, cluster=school`. `help design` has the other options."),
             Kind::Hint => self.error(at, "A hint is text in quotes.").label("needs quotes"),
             Kind::Mistake => self.incomplete_mistake(at).label("the words for the student must follow"),
             Kind::Fn => self.bad_function(at),

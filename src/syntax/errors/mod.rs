@@ -69,7 +69,8 @@ impl<'a> Reader<'a> {
             .iter()
             .filter(|parse_error| !parse_errors.iter().any(|cause| follows_from(parse_error, cause)));
         let errors: Vec<_> = independent.map(|&parse_error| self.word(parse_error)).collect();
-        let changes_table = matches!(self.kind(0), Kind::Load | Kind::Use | Kind::Keep | Kind::Drop);
+        let changes_table =
+            matches!(self.kind(0), Kind::Load | Kind::Use | Kind::Keep | Kind::Drop | Kind::Design);
         (kind.filter(|_| errors.is_empty() || !(changes_table || self.kind(0) == Kind::Include)), errors)
     }
 

@@ -30,6 +30,7 @@ fn statement(kind: &StatementKind) -> String {
         }
         StatementKind::Include { path, .. } => format!("(include <{}>)", path.text),
         StatementKind::Quote(_) => form("quote", operands()),
+        StatementKind::Design(_) => form("design", operands()),
         StatementKind::Use(_) => form("use", operands()),
         StatementKind::Exclude { verb, reason, .. } => {
             form(verb.word(), operands().chain(reason.iter().map(|reason| format!("<{}>", reason.text))))

@@ -54,7 +54,7 @@ pub(super) fn read(mut bytes: Vec<u8>, request: Request, wanted: Wanted) -> Resu
     for (column, name) in columns.iter_mut().zip(&about.variable_names) {
         column.labels = labels(&about, name);
     }
-    Ok(Loaded { rows, columns, notes, key: None })
+    Ok(Loaded { rows, columns, notes, key: None, weight: about.weight_variable.clone() })
 }
 
 struct Cases {
@@ -108,7 +108,10 @@ impl Cases {
                 .push(text!("Read the file's user-missing codes as missing: {}.", listed(coded.into_iter())));
         }
         if let Some(weight) = &about.weight_variable {
-            notes.push(text!("SPSS weights these cases by {}, but here each counts once.", shown(weight)));
+            notes.push(text!(
+                "SPSS weights these cases by {}⟦, so statistics need a `design` line⟧.",
+                shown(weight)
+            ));
         }
         // Several programs leave the size of a case unstated, which harms nothing.
         let warnings = scanner.metadata().warnings.iter().filter(|warning| !warning.contains("case size 0"));

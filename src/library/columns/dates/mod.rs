@@ -27,6 +27,7 @@ builtins! {
     #[example("date([\"3 March 2021\", \"2021-04-03 14:05:09\", \"25.12.2021\"])")]
     #[example("date(\"03/04/2021\", order=\"dmy\") < date(\"1 May 2021\")")]
     #[example("date(\"03/04/58\", order=\"mdy\", latest_year=2025)")]
+    #[unweighted]
     date {
         fn(
             text: CheckedValues,
@@ -48,6 +49,7 @@ builtins! {
     #[search("difftime", "datediff", "days between", "date difference", "elapsed")]
     #[related(date, years)]
     #[example("days(\"2024-02-27\", [\"2024-03-01\", \"1 April 2024\"])")]
+    #[unweighted]
     days {
         fn(from: CheckedValues, to: CheckedValues) -> Noted<OneOrPerRow<Number>> as interval_type {
             intervals([&from, &to], days_between)?
@@ -64,6 +66,7 @@ builtins! {
     #[related(date, days, floor, lookup)]
     #[example("years(\"2008-06-15\", \"2024-03-01\")")]
     #[example("floor(years([\"2008-03-01\", \"2008-03-02\"], \"2024-03-01\"))")]
+    #[unweighted]
     years {
         fn(from: CheckedValues, to: CheckedValues) -> Noted<OneOrPerRow<Number>> as interval_type {
             intervals([&from, &to], years_between)?

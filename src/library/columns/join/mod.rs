@@ -34,6 +34,7 @@ builtins! {
         "join(pupils, [school = [\"North\", \"South\"], size = [420, 180]], on=school, many=true)",
     )]
     #[advice(offer_many)]
+    #[unweighted]
     join {
         fn(
             /// The table whose order the result keeps.

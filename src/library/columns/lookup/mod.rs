@@ -30,6 +30,7 @@ builtins! {
         "lookup(norms, [age = [30, 67], raw = [9, 9]], value=scaled)",
     )]
     #[advice(keys_in_brackets)]
+    #[unweighted]
     lookup {
         fn(
             /// The manual's table.

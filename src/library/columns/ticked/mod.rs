@@ -34,6 +34,7 @@ builtins! {
         "sum(source.social_media)",
     )]
     #[example("ticked([\"Yes, often;Never\", \"my own words\"], choices=[\"Yes, often\", \"Never\"])")]
+    #[unweighted]
     ticked {
         fn(
             column: Lists,

@@ -27,6 +27,7 @@ builtins! {
         "use [essay = [1, 1, 2, 2], rater = [\"rater1\", \"rater2\", \"rater1\", \"rater2\"], mark = [3, 4, 5, 5]]",
         "wide(data, id=essay, names=rater, values=mark)",
     )]
+    #[unweighted]
     wide {
         fn(
             table: CheckedTable,

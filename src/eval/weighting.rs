@@ -1,0 +1,304 @@
+//! Evaluating under other weights: the one mechanism behind `design`.
+//!
+//! A form for a design gives a statistic of its cases' weights. If nothing in its arguments depends on the weights,
+//! that statistic is replicated as it stands. Otherwise the whole call is evaluated again under each set of weights.
+
+use std::any::Any;
+use std::ops::ControlFlow;
+use std::sync::{Arc, PoisonError};
+
+use super::focus::{Note, NoteKind};
+use super::{Evaluated, Evaluator, is_undefined};
+use crate::check::typed::Expr;
+use crate::data::{Cases, Rows, Weighting};
+use crate::diagnostic::source::Span;
+use crate::diagnostic::{Code, Fault};
+use crate::library::frame::{Argument, DesignSlot, Part, Site, Surveyed, Unfinished};
+use crate::stats::random::Random;
+use crate::stats::survey::{Measured, Pooled, Replicate, Replication};
+use crate::value::operators::Live;
+use crate::value::{Identity, Outcome, SampleDesign, Value, Weights};
+
+/// The weights of one round, which hold for every statistic on the design's rows.
+#[derive(Clone)]
+pub(super) struct Round {
+    design: Arc<SampleDesign>,
+    replicate: Replicate,
+    counts: Option<Arc<Vec<f64>>>,
+}
+
+/// A statistic that was computed inside the arguments of another.
+#[derive(Clone)]
+pub(super) struct Inner {
+    weights: Arc<Weights>,
+    cases: Arc<Cases>,
+    is_smooth: bool,
+    has_error: bool,
+}
+
+/// A call under the full weights, in one version of the data.
+struct Begun {
+    unfinished: Unfinished<Outcome>,
+    left_out: usize,
+    weights: Arc<Weights>,
+    /// The statistics of the same design inside its arguments.
+    inner: Vec<Inner>,
+}
+
+impl Round {
+    /// Clusters are drawn within their strata. Under `counts=`, the cases that the rows stand for are drawn.
+    pub fn resample(weights: &Weights, rows: &Rows, random: &mut Random) -> Self {
+        let design = weights.design.clone();
+        let Some(all) = design.design.weights.as_ref().filter(|_| design.is_counts) else {
+            let replicate = design.design.clusters().map(|clusters| clusters.resample(random));
+            return Self { replicate: replicate.unwrap_or_default(), design, counts: None };
+        };
+        let (cases, mut counts) = (weights.counted(rows).unwrap_or(rows.clone()), vec![0.0; all.len()]);
+        let drawn = cases.pick(random.resample(cases.count() as u32));
+        weights
+            .in_design(Arc::unwrap_or_clone(drawn.positions()))
+            .into_iter()
+            .for_each(|position| counts[position as usize] += 1.0);
+        Self { design, replicate: Replicate::Full, counts: Some(Arc::new(counts)) }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// The weights that hold now for the rows of a design.
+    pub(super) fn weights_of(&self, slot: DesignSlot, versions: usize) -> Result<Arc<Weights>, Fault> {
+        let Some(Value::Record(record)) = self.state.global(slot.slot).map(|outcome| outcome.value.clone())
+        else {
+            unreachable!("a design is given before it is used")
+        };
+        let design = (record as Arc<dyn Any + Send + Sync>).downcast().expect("the slot holds a design");
+        let passage = self.state.lineage.moves.end(slot.rows).1;
+        if passage.as_ref().is_some_and(|passage| !passage.is_one_to_one()) {
+            let message = "Since the `design` line, a `join` has repeated some rows or added new ones, so that design no longer describes the table.";
+            return Err(
+                Fault::new(Code::Design, message).help("Give the joined table a `design` line of its own.")
+            );
+        }
+        Ok(self.in_this_round(design, passage.map(|passage| passage.positions), versions))
+    }
+
+    fn in_this_round(
+        &self,
+        design: Arc<SampleDesign>,
+        earlier: Option<Arc<Vec<u32>>>,
+        versions: usize,
+    ) -> Arc<Weights> {
+        let round = self.round.as_ref().filter(|round| Arc::ptr_eq(&round.design, &design));
+        let (replicate, counts) =
+            round.map(|round| (round.replicate.clone(), round.counts.clone())).unwrap_or_default();
+        Arc::new(Weights { design, earlier, replicate, counts, versions })
+    }
+
+    /// One for each table, so that two of its estimates are known to share their sample.
+    fn simple_weights(&self, rows: Identity, total: usize, versions: usize) -> Arc<Weights> {
+        let mut designs = self.state.simple_designs.lock().unwrap_or_else(PoisonError::into_inner);
+        let design = designs.entry((rows, total)).or_insert_with(|| Arc::new(SampleDesign::simple(total)));
+        self.in_this_round(design.clone(), None, versions)
+    }
+
+    /// For each parameter of the call, the weights of its rows. It is empty if none has any.
+    pub(super) fn weights_for(
+        &self,
+        site: &Site,
+        given: &[Option<Argument>],
+    ) -> Evaluated<Vec<Option<Arc<Weights>>>> {
+        let Some(weighing) = &site.weighing else { return Ok(vec![]) };
+        let versions = weighing.versions.max(self.versions_chosen());
+        let totals = given.iter().flatten().filter_map(|argument| Some(argument.value.rows()?.total()));
+        let simple =
+            weighing.simple.map(|rows| self.simple_weights(rows, totals.max().unwrap_or(0), versions));
+        let of_parameter = |(design, argument): (&Option<DesignSlot>, &Option<Argument>)| match design {
+            Some(slot) => self.weights_of(*slot, versions).map(Some).map_err(|fault| fault.at(site.span)),
+            None => {
+                Ok(simple.clone().filter(|_| argument.as_ref().is_some_and(|it| it.value.rows().is_some())))
+            }
+        };
+        weighing.designs.iter().zip(given).map(of_parameter).collect()
+    }
+
+    /// Takes note that a call has used weights, for the reader and for any statistic around it.
+    pub(super) fn note_weights(&mut self, site: &Site, weights: &Arc<Weights>, rows: Option<Rows>) {
+        self.note(Note {
+            span: Span::default(),
+            kind: NoteKind::Weighted(weights.name(), weights.method()),
+            count: 1,
+        });
+        if let (Some(inner), Some(rows), false) = (&mut self.inner, rows, site.form.is_replicated) {
+            let cases = Arc::new(Cases::all(rows).weighted(weights.clone()));
+            inner.push(Inner { weights: weights.clone(), cases, is_smooth: true, has_error: true });
+        }
+    }
+
+    pub(super) fn in_round<T>(&mut self, round: Round, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.round.replace(round), self.inner.replace(vec![]));
+        let evaluated = evaluate(self);
+        (self.round, self.inner) = outer;
+        evaluated
+    }
+
+    /// A call of a form for a design.
+    pub(super) fn replicated(
+        &mut self,
+        site: &'a Site,
+        arguments: &'a [Option<Expr>],
+        call: &Expr,
+    ) -> Evaluated<Outcome> {
+        let versions = site.weighing.as_ref().map_or(0, |it| it.versions).max(self.versions_chosen());
+        let needs_errors = self.inner.is_none();
+        let begun = self.in_each_version(versions, |evaluator| evaluator.begin(site, arguments, call))?;
+        let (left_out, mut finish, mut all_parts, mut found) = (begun[0].left_out, None, vec![], vec![]);
+        let weights = begun[0].weights.clone();
+        for (version, Begun { unfinished, inner, .. }) in begun.into_iter().enumerate() {
+            finish = finish.or(Some(unfinished.finish));
+            all_parts.push((version, unfinished.parts, inner));
+        }
+        let (design, placed) = (&weights.design.design, |fault: Fault| fault.at(site.span));
+        let cases = Vec::from_iter(all_parts[0].1.iter().map(|part| cases_of(part, &all_parts[0].2)));
+        if all_parts.iter().any(|(_, parts, _)| parts.len() != cases.len()) {
+            return Err(placed(versions_differ()));
+        }
+        let is_nested = all_parts.iter().any(|(_, _, inner)| !inner.is_empty());
+        let mut measured = Vec::from_iter(cases.iter().map(|_| vec![]));
+        found.resize_with(cases.len(), Vec::new);
+        for (version, parts, inner) in all_parts {
+            let own = Vec::from_iter(parts.into_iter().map(|part| {
+                let cases = cases_of(&part, &inner);
+                (
+                    Measured { positions: weights.in_design(cases.positions()), statistic: part.statistic },
+                    cases,
+                )
+            }));
+            if needs_errors && !is_nested {
+                measured.iter_mut().zip(own).for_each(|(all, (own, _))| all.push(own));
+                continue;
+            }
+            let replications = match self.version {
+                _ if !needs_errors => self.without_errors(own, inner, &weights),
+                Some(_) => self.again_in_each_round(own, &inner, &weights, site, arguments, call)?,
+                None => self.in_version(version, |it| {
+                    it.again_in_each_round(own, &inner, &weights, site, arguments, call)
+                })?,
+            };
+            found.iter_mut().zip(replications).for_each(|(all, own)| all.push(own));
+        }
+        let before_step =
+            || if self.progress.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        for (all, versions) in found.iter_mut().zip(measured).filter(|(_, versions)| !versions.is_empty()) {
+            self.cost.work += versions.iter().map(|own| own.positions.len() as f64).sum::<f64>();
+            *all = Replication::of_each(design, versions, &before_step)
+                .ok_or_else(|| placed(Fault::stopped()))?;
+        }
+        let surveyed = |(versions, cases): (Vec<Replication>, Arc<Cases>)| {
+            let pooled = Pooled::new(versions).ok_or_else(versions_differ)?;
+            let cases = if pooled.n() == cases.n() { cases } else { Arc::new(cases.counted_as(pooled.n())) };
+            Ok(Surveyed { pooled, cases })
+        };
+        let surveyed =
+            found.into_iter().zip(cases).map(surveyed).collect::<Result<_, _>>().map_err(placed)?;
+        let outcome = finish.expect("there is at least one version")(surveyed).map_err(placed)?;
+        if let Value::Record(record) = &outcome.value {
+            record.headline().map_err(placed)?;
+        }
+        Ok(Outcome { left_out, ..outcome })
+    }
+
+    fn begin(&mut self, site: &'a Site, arguments: &'a [Option<Expr>], call: &Expr) -> Evaluated<Begun> {
+        let outer = self.inner.replace(vec![]);
+        let called = self.call_once(site, arguments, call, Live::ALL);
+        let mut inner = std::mem::replace(&mut self.inner, outer).unwrap_or_default();
+        let (outcome, weights) = called?;
+        let Some(weights) = weights.or_else(|| Some(inner.first()?.weights.clone())) else {
+            let message = format!(
+                "`{}` holds no statistic of the design's rows, so it has no sampling error.",
+                site.written[0].label
+            );
+            return Err(Fault::new(Code::Design, message).at(site.span));
+        };
+        let count = inner.len();
+        inner.retain(|own| Arc::ptr_eq(&own.weights.design, &weights.design));
+        let unfinished = Unfinished::of(&outcome);
+        if inner.len() < count {
+            let message = "This mixes statistics of tables with different designs, so no one set of weights gives its sampling error.";
+            return Err(Fault::new(Code::Design, message)
+                .help("Compute each of them alone, and compare them with `difference`.")
+                .at(site.span));
+        }
+        Ok(Begun { unfinished, left_out: outcome.left_out, weights, inner })
+    }
+
+    /// Inside another statistic, only the estimates are wanted.
+    fn without_errors(
+        &mut self,
+        parts: Vec<(Measured, Arc<Cases>)>,
+        inner: Vec<Inner>,
+        weights: &Arc<Weights>,
+    ) -> Vec<Replication> {
+        let seen = self.inner.get_or_insert_default();
+        seen.extend(inner);
+        let plain = |(Measured { statistic, positions }, cases): (Measured, Arc<Cases>)| {
+            let estimates = statistic.estimates(cases.weights().unwrap_or_default());
+            let (is_smooth, has_error) = (statistic.is_smooth(), statistic.has_error());
+            seen.push(Inner { weights: weights.clone(), cases, is_smooth, has_error });
+            Replication::plain(&weights.design.design, positions, estimates)
+        };
+        parts.into_iter().map(plain).collect()
+    }
+
+    fn again_in_each_round(
+        &mut self,
+        parts: Vec<(Measured, Arc<Cases>)>,
+        inner: &[Inner],
+        weights: &Arc<Weights>,
+        site: &'a Site,
+        arguments: &'a [Option<Expr>],
+        call: &Expr,
+    ) -> Evaluated<Vec<Replication>> {
+        let design = &weights.design.design;
+        let used = inner.iter().flat_map(|own| weights.in_design(own.cases.positions()));
+        let used =
+            Vec::from_iter(used.chain(parts.iter().flat_map(|(own, _)| own.positions.iter().copied())));
+        let is_smooth =
+            inner.iter().all(|own| own.is_smooth) && parts.iter().all(|(own, _)| own.statistic.is_smooth());
+        let plan = design.plan(&used, is_smooth);
+        let _task = self.task("Finding standard errors", plan.rounds());
+        let rounds = self.each_round(plan.rounds(), site.span, |evaluator, number| {
+            let round = Round {
+                design: weights.design.clone(),
+                replicate: design.replicate(&plan, number),
+                counts: None,
+            };
+            match evaluator.in_round(round, |evaluator| evaluator.call_once(site, arguments, call, Live::ALL))
+            {
+                Err(error) if is_undefined(&error) => Ok(vec![]),
+                called => Ok(Vec::from_iter(Unfinished::of(&called?.0).parts.iter().map(|part| {
+                    part.statistic
+                        .estimates(part.cases.as_ref().and_then(|cases| cases.weights()).unwrap_or_default())
+                }))),
+            }
+        })?;
+        let replication =
+            |(place, (Measured { statistic, positions }, cases)): (usize, (Measured, Arc<Cases>))| {
+                let estimates = statistic.estimates(cases.weights().unwrap_or_default());
+                if !statistic.has_error() || inner.iter().any(|own| !own.has_error) {
+                    return Replication::plain(design, positions, estimates);
+                }
+                let own = rounds.iter().map(|round| round.get(place).cloned().unwrap_or_default()).collect();
+                Replication::of_rounds(design, positions, estimates, plan.clone(), own)
+            };
+        Ok(parts.into_iter().enumerate().map(replication).collect())
+    }
+}
+
+/// A part without cases of its own rests on all those of the statistics inside it.
+fn cases_of(part: &Part, inner: &[Inner]) -> Arc<Cases> {
+    part.cases.clone().unwrap_or_else(|| Cases::of_any(inner.iter().map(|own| &own.cases)))
+}
+
+fn versions_differ() -> Fault {
+    Fault::undefined("The plausible values don't all give the same groups or categories, so their results can't be pooled.")
+        .help("Put the rare categories together with their neighbours.")
+}

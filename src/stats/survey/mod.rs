@@ -1,0 +1,21 @@
+//! Sampling errors for weighted, clustered samples and for plausible values.
+//!
+//! A [`Statistic`] says how its estimates follow from the weights of its cases. A [`Design`] gives it other weights,
+//! which makes a [`Replication`]. An [`Estimate`] pools the replications of all versions of a plausible column.
+
+mod design;
+mod deviations;
+mod pooling;
+mod quantiles;
+mod rank;
+mod replication;
+mod statistic;
+mod sums;
+
+pub use design::{Clusters, Design, Replicate, Sampled};
+pub use deviations::Method;
+pub use pooling::{Covariances, Estimate, Pooled};
+pub use quantiles::WeightedOrder;
+pub use replication::{Measured, Replication};
+pub use statistic::Statistic;
+pub use sums::{Terms, Totals};
