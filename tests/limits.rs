@@ -196,6 +196,18 @@ fn specimens() {
 }
 
 #[test]
+fn counted_cases() {
+    assert_refused(&format!("use [x = [1, 2], k = [{COUNTED_CASES}, 1]]; design counts=k"), "cases");
+}
+
+#[test]
+fn replicates() {
+    let columns = Vec::from_iter((0..=REPLICATES).map(|at| format!("r{at} = w"))).join(", ");
+    let script = format!("use [w = [1, 2]]; design weight=w, replicates=[{columns}], method=\"brr\"");
+    assert_refused(&script, "replicate weights");
+}
+
+#[test]
 fn combined_estimates() {
     let doubled = |times: u32| {
         let steps = (0..times).map(|at| format!("let d{} = difference(d{at}, d{at}, r=0)\n", at + 1));

@@ -9,7 +9,7 @@ use super::reads::Uses;
 use super::typed::{Expr, Node};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
-use crate::library::frame::{Builtin, Role, Site, Weighing};
+use crate::library::frame::{Accepts, Builtin, Parameter, Role, Site, Weighing};
 use crate::text::words::{code, listed};
 use crate::value::{RowsType, Type};
 
@@ -51,14 +51,7 @@ impl Checker<'_> {
     /// Whether the statistics inside `values` must be checked again, since plausible values have turned up beside them
     /// and all must then be computed in one way.
     pub(super) fn must_pool(&self, values: &[Expr]) -> bool {
-        let is_plain = |part: &Expr| match &part.node {
-            Node::Call(site, arguments) => {
-                site.weighing.is_none()
-                    && is_statistic(site)
-                    && arguments.iter().flatten().any(|it| it.ty.rows().is_some())
-            }
-            _ => false,
-        };
+        let is_plain = |part: &Expr| matches!(&part.node, Node::Call(site, _) if site.weighing.is_none() && is_statistic(site));
         !self.is_pooling
             && self.found.errors.is_empty()
             && values.iter().any(|value| value.descendants().any(is_plain))
@@ -87,6 +80,7 @@ impl Checker<'_> {
         let (mut designs, mut samples) = (vec![], vec![]);
         for (parameter, argument) in site.form.parameters.iter().zip(arguments) {
             let rows = match (parameter.spec.role, argument.as_ref().and_then(|it| it.ty.rows())) {
+                _ if !is_survey_form && !weighs_rows(site, parameter) => None,
                 (Role::Data, Some(_)) => shared,
                 (Role::Sample, own) => own,
                 _ => None,
@@ -210,7 +204,15 @@ impl Checker<'_> {
 
 /// Whether its result depends on how much each row counts.
 fn is_statistic(site: &Site) -> bool {
-    !site.builtin.is_unweighted && !site.form.keeps_rows_apart()
+    let mut given =
+        site.form.parameters.iter().enumerate().filter_map(|(place, own)| Some((own, site.argument(place)?)));
+    given.any(|(parameter, argument)| argument.ty.rows().is_some() && weighs_rows(site, parameter))
+}
+
+fn weighs_rows(site: &Site, parameter: &Parameter) -> bool {
+    let is_by_row =
+        parameter.spec.by_row || (site.form.each && matches!(parameter.spec.accepts, Accepts::Number(_)));
+    !site.builtin.is_unweighted && !is_by_row && parameter.spec.role != Role::Setting
 }
 
 /// Whether a column or table shows some of the rows that it reads, and is no summary of them.

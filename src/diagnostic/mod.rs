@@ -67,7 +67,7 @@ codes! {
     /// `where`, `by` or `bootstrap` can't reach a value that was computed earlier.
     ComputedOnce = "computed_once",
     /// The design of the sample can't be used as it is given, or a statistic can't allow for it or for plausible values.
-    Design = "design",
+    Design = "sample_design",
     /// The result doesn't exist for these values, such as r with a constant column.
     Undefined = "undefined",
     /// An `expect` doesn't hold.

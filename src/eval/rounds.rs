@@ -130,7 +130,10 @@ impl<'a> Evaluator<'a> {
         let of_field = if let Node::Field(_, field) = value.node { field.notation } else { Notation::Plain };
         let notation = estimate.map_or(of_field, |estimate| estimate.notation());
         let result = if let Value::Record(record) = whole { Some(record) } else { None };
-        Ok(Value::Record(Arc::new(Resampled { original, result, values, cases, notation })))
+        let sampled = weights.filter(|weights| !weights.design.is_counts);
+        let design_df =
+            sampled.map(|weights| weights.design.design.df(&weights.in_design(cases.positions())));
+        Ok(Value::Record(Arc::new(Resampled { original, result, values, cases, notation, design_df })))
     }
 
     pub(super) fn task(&self, name: &str, rounds: usize) -> Option<Task<'a>> {

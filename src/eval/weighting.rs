@@ -239,9 +239,11 @@ impl<'a> Evaluator<'a> {
     ) -> Vec<Replication> {
         let seen = self.inner.get_or_insert_default();
         seen.extend(inner);
+        // Later parts may be figures that only stand beside the first.
+        let has_error = parts.first().is_some_and(|(first, _)| first.statistic.has_error());
         let plain = |(Measured { statistic, positions }, cases): (Measured, Arc<Cases>)| {
             let estimates = statistic.estimates(cases.weights().unwrap_or_default());
-            let (is_smooth, has_error) = (statistic.is_smooth(), statistic.has_error());
+            let is_smooth = statistic.is_smooth();
             seen.push(Inner { weights: weights.clone(), cases, is_smooth, has_error });
             Replication::plain(&weights.design.design, positions, estimates)
         };

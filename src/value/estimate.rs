@@ -139,6 +139,11 @@ impl Sampling {
         Self { n: n.into(), cases: None, level }
     }
 
+    /// Whether its cases have a design with sampling errors of its own.
+    pub fn has_weights(&self) -> bool {
+        self.cases.as_ref().is_some_and(|cases| cases.weights().is_some())
+    }
+
     /// n for a formula, which is NaN if it isn't known.
     pub fn size(&self) -> f64 {
         self.n.map_or(f64::NAN, |n| n as f64)

@@ -1,6 +1,7 @@
 //! What must hold for every built-in that takes data. The calls come from the registry, so a new one is covered at once.
 
 mod calls;
+mod designs;
 mod equal_scores;
 
 use serde_json::Value as Json;

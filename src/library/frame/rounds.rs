@@ -42,6 +42,8 @@ pub struct Resampled {
     /// The rows that the original value used.
     pub cases: Arc<Cases>,
     pub notation: Notation,
+    /// The degrees of freedom of their design, if clusters were drawn.
+    pub design_df: Option<f64>,
 }
 
 impl Param for Resampled {

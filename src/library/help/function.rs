@@ -15,6 +15,12 @@ pub fn function_page(builtin: &Builtin, shown: &dyn Fn(&str) -> String) -> Vec<B
         builtin.paragraphs().into_iter().map(|paragraph| vec![Block::Paragraph(paragraph.into())]).collect();
     let mut described = vec![];
     parts.extend(builtin.forms.iter().map(|form| form_part(builtin.name, form, &mut described)));
+    let for_design = crate::library::survey::forms(builtin.name);
+    let terms = for_design.iter().map(|form| (form.signature(builtin.name), form.doc.to_string()));
+    parts.extend(
+        (!for_design.is_empty())
+            .then(|| titled("Under a `design`, or on plausible values:", [Block::Terms(terms.collect())])),
+    );
     if !builtin.formulas.is_empty() {
         parts.push(titled("Formula:", builtin.formulas.iter().copied().map(formula)));
     }

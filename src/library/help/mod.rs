@@ -34,7 +34,13 @@ pub fn page(wanted: Option<&str>) -> Vec<Block> {
     let Some(wanted) = wanted else { return start() };
     let wanted_key = key(wanted);
     let is_named = |name: &str| key(name) == wanted_key;
-    let articles = articles::all().filter(|article| article.names().any(is_named)).map(Article::page);
+    let articles = articles::all().filter(|article| article.names().any(is_named)).map(|article| {
+        // The list comes from the declarations, so that it is never out of date.
+        let list = (article.name == "design").then(|| [Block::Gap, Block::Paragraph(for_designs())]);
+        let mut page = article.page();
+        page.splice(article.body.len() * 2..article.body.len() * 2, list.into_iter().flatten());
+        page
+    });
     let functions = builtins().filter(|builtin| is_named(builtin.name)).map(|builtin| {
         [vec![Block::Heading(builtin.name.into())], function_page(builtin, &str::to_string)].concat()
     });
@@ -50,6 +56,16 @@ pub fn page(wanted: Option<&str>) -> Vec<Block> {
         None if pages.is_empty() => search::page(wanted),
         None => pages.join(&Block::Gap),
     }
+}
+
+fn for_designs() -> crate::text::Prose {
+    let names = builtins()
+        .map(|builtin| builtin.name)
+        .filter(|&name| name == "bootstrap" || !super::survey::forms(name).is_empty());
+    text!(
+        "These functions allow for sampling weights, clusters and plausible values: {}.",
+        listed(names.map(code), "and")
+    )
 }
 
 /// The name of every page, in alphabetical order, for completion.

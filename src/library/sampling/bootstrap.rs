@@ -11,7 +11,7 @@ builtins! {
     ///
     /// Use it for a statistic that has no formula for its error, such as the difference between two medians.
     /// Its standard error is the SD of the resampled values, and its interval runs between their percentiles
-    /// (Efron and Tibshirani, 1993). The rows must be independent cases.
+    /// (Efron and Tibshirani, 1993). The rows must be independent cases, unless a `design` names their clusters.
     /// It fails for a minimum or a maximum, and is rough with few cases.
     #[search("boot", "resample", "resampling", "boot.ci", "percentile interval")]
     #[related(se, ci, pe)]
@@ -139,6 +139,13 @@ impl Estimator for Bootstrap {
             ));
         }
         let n = self.resampled.cases.n();
+        page.caution(self.resampled.design_df.filter(|&df| df < ENOUGH_CASES as f64).map(|_| Caution {
+            code: "few_cases",
+            text: text!(
+                "With so few clusters, an interval between percentiles is likely to be too narrow. ⟦`estimate` in \
+                 place of `bootstrap` gives one that allows for their number.⟧"
+            ),
+        }));
         page.caution((2..ENOUGH_CASES).contains(&n).then(|| Caution {
             code: "few_cases",
             text: text!(
@@ -188,8 +195,12 @@ impl Report for Bootstrap {
         }
         let Shown { low, high, level, .. } = shown;
         let se = error_format(self, se, page.digits).show(se);
+        let drawn = match self.sampling.has_weights() {
+            true => "drawn as the design says (Rao and Wu, 1988)",
+            false => "drawn with replacement",
+        };
         page.say(format!(
-            "In {resamples} of the {cases} cases, drawn with replacement, the statistic had an SD of {se}, \
+            "In {resamples} of the {cases} cases, {drawn}, the statistic had an SD of {se}, \
              which is its standard error. The middle {level} of its values ran from {low} to {high}."
         ));
         if !self.is_one_sided() {

@@ -18,6 +18,8 @@ builtins! {
     /// paired one. For other estimates the p-value comes from the normal curve, and the interval is built from the
     /// two estimates' own (Zou and Donner, 2008). The critical ratio is the difference in P.E.s; on the normal curve,
     /// p = .05 takes 2.9 P.E.
+    ///
+    /// Two estimates under one `design` take no `r`, since the design shows how they go together.
     #[formula("SE = √(SE₁² + SE₂² − 2·r·SE₁·SE₂)")]
     #[formula("critical ratio = difference / P.E.")]
     #[search("critical ratio", "probable error of a difference", "z test", "diff", "compare estimates")]
@@ -111,6 +113,11 @@ fn test_of_means(both: [&Given<Estimate>; 2], r: f64) -> Option<TTest> {
 
 impl Difference {
     fn new(a: Given<Estimate>, b: Given<Estimate>, r: f64, level: f64) -> Result<Self, Fault> {
+        if a.under_design().zip(b.under_design()).is_some_and(|(a, b)| a.shares_design_with(b)) {
+            let message =
+                "These two estimates come from one sample, whose design shows how their errors go together.";
+            return Err(Fault::new(Code::Design, message).help("Leave out `r=`."));
+        }
         let estimates = [&a, &b].map(|it| it.as_a::<Self>().map_or(1, |inner| inner.estimates)).iter().sum();
         if estimates > COMBINED_ESTIMATES {
             let message = format!(

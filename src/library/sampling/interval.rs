@@ -132,6 +132,10 @@ impl Report for StandardError {
             "Other random samples of this size would not give exactly {value}: their values would scatter \
              around the population's with an SD of about {spread}."
         ));
+        if estimate.sampling().has_weights() {
+            return page
+                .say("Halving that error takes a sample of the same design that is four times as large.");
+        }
         let cases = estimate.sampling().n.map(|n| format!(", about {}", count(n * 4))).unwrap_or_default();
         page.say(format!("Halving that error takes four times as many cases{cases}."));
     }

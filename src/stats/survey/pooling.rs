@@ -98,7 +98,13 @@ impl Estimate {
 
     /// The sum, which has the degrees of freedom of the rows of both. They must go with each other.
     pub fn plus(&self, other: &Self) -> Self {
-        let terms = [&self.terms[..], &other.terms].concat();
+        let mut terms = self.terms.clone();
+        for (pooled, place, factor) in &other.terms {
+            match terms.iter_mut().find(|own| Arc::ptr_eq(&own.0.0, &pooled.0) && own.1 == *place) {
+                Some(own) => own.2 += factor,
+                None => terms.push((pooled.clone(), *place, *factor)),
+            }
+        }
         let sum = Self {
             terms,
             design_df: self.design_df.min(other.design_df),

@@ -58,7 +58,7 @@ impl Statistic {
     }
 
     pub fn is_smooth(&self) -> bool {
-        matches!(self.formula, Formula::OfSums(..) | Formula::OfWeights(_))
+        !matches!(self.formula, Formula::Quantiles { .. })
     }
 
     pub fn has_error(&self) -> bool {

@@ -87,6 +87,11 @@ impl Summarised {
             let beside = of_rows().map(|own| own.and_then(|own| own.beside).map_or(f64::NAN, |(_, x)| x));
             columns.push(Printed::numbers(heading, beside.map(shown)));
         }
+        // Reports of surveys give the standard error, and the design effect.
+        let is_of_survey = extras.iter().any(|own| own.is_under_design);
+        if is_of_survey && field("se").is_some() {
+            columns.push(Printed::numbers("SE", numbers("se").into_iter().map(shown)));
+        }
         if field("low").is_some() {
             let is_one_level = extras.iter().all(|own| own.level == *level);
             let heading =
@@ -98,7 +103,10 @@ impl Summarised {
             columns.push(Printed::numbers(heading, lows.iter().zip(&highs).map(interval)));
         }
         let others = fields.into_iter().filter(|own| !["n", "value", "low", "high"].contains(&&*own.heading));
-        let (tests, hidden): (Vec<_>, Vec<_>) = others.partition(|own| TEST_FIGURES.contains(&&*own.heading));
+        let (tests, hidden): (Vec<_>, Vec<_>) = others.partition(|own| match &*own.heading {
+            "df" if is_of_survey => field("p").is_some(),
+            heading => TEST_FIGURES.contains(&heading) || heading == "deff",
+        });
         // As in a single result, a test's statistic and d have two decimals, however small they are.
         let format = page.digits.usual(Notation::Plain);
         let as_measure = |own: Printed| match own.heading.starts_with("df") || own.heading == "p" {

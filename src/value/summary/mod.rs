@@ -35,6 +35,7 @@ struct Extras {
     cases: Option<Sample>,
     beside: Option<(&'static str, f64)>,
     verdict: Option<Verdict>,
+    is_under_design: bool,
 }
 
 /// What is kept of the results while they are computed.
@@ -72,6 +73,7 @@ impl Summary {
                 level: estimate.sampling().level,
                 cases: estimate.sampling().cases.as_deref().map(Sample::of),
                 beside: estimate.beside(),
+                is_under_design: estimate.under_design().is_some(),
                 verdict: estimate.verdict(self.digits.usual(estimate.notation())),
             });
         }
