@@ -108,7 +108,7 @@ impl Checker<'_> {
             }
             Some(Sampling::Remade(source)) => error(
                 format!("These rows were made from `{source}`, which has a design, and that design doesn't describe them."),
-                "Make them the current table with `use`, and then give it a `design` line of its own. `design none` counts every row alike. After `use` of a `sort`, or of a `join` that adds columns, the design still holds.".into(),
+                "While they are the current table, give them a `design` line of their own, or `design none` to count every row alike. A design holds on only after `use` of a `sort`, or of a `join` that adds columns.".into(),
             ),
             Some(Sampling::Unsettled(column)) => {
                 let column = spelled(&column);

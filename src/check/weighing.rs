@@ -241,7 +241,7 @@ fn refusal(site: &Site, design: Option<GivenDesign>) -> Diagnostic {
         ),
         _ => (
             format!("With these arguments, `{name}` can't allow for {subject}."),
-            format!("It can as {}. {way_out}", listed(signatures.into_iter(), "or")),
+            format!("To allow for that, it is written {}. {way_out}", listed(signatures.into_iter(), "or")),
         ),
     };
     let error = Diagnostic::new(Code::Design, site.span, message).help(help);

@@ -9,13 +9,14 @@ use std::sync::{Arc, PoisonError};
 
 use super::focus::{Note, NoteKind};
 use super::{Evaluated, Evaluator, is_undefined};
-use crate::check::typed::Expr;
+use crate::check::typed::{Expr, Node};
 use crate::data::{Cases, Rows, Weighting};
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Fault};
 use crate::library::frame::{Argument, DesignSlot, Part, Site, Surveyed, Unfinished};
 use crate::stats::random::Random;
 use crate::stats::survey::{Measured, Pooled, Replicate, Replication};
+use crate::syntax::tree::Operator;
 use crate::value::operators::Live;
 use crate::value::{Identity, Outcome, SampleDesign, Value, Weights};
 
@@ -265,7 +266,9 @@ impl<'a> Evaluator<'a> {
             Vec::from_iter(used.chain(parts.iter().flat_map(|(own, _)| own.positions.iter().copied())));
         let is_smooth =
             inner.iter().all(|own| own.is_smooth) && parts.iter().all(|(own, _)| own.statistic.is_smooth());
-        let plan = design.plan(&used, is_smooth);
+        // Leaving out one row moves a threshold past a case or two, or past none, and that luck would count as error.
+        let is_of_rows = design.clusters().is_some_and(|clusters| clusters.are_single_rows(&used));
+        let plan = design.plan(&used, is_smooth && !(is_of_rows && has_threshold(arguments)));
         let _task = self.task("Finding standard errors", plan.rounds());
         let rounds = self.each_round(plan.rounds(), site.span, |evaluator, number| {
             let round = Round {
@@ -293,6 +296,14 @@ impl<'a> Evaluator<'a> {
             };
         Ok(parts.into_iter().enumerate().map(replication).collect())
     }
+}
+
+/// Whether rows are compared with a statistic, as in `x > mean(x)`.
+fn has_threshold(arguments: &[Option<Expr>]) -> bool {
+    let is_weighted = |part: &Expr| matches!(&part.node, Node::Call(site, _) if site.weighing.is_some());
+    let parts = arguments.iter().flatten().flat_map(Expr::descendants);
+    let mut comparisons = parts.filter(|part| matches!(part.node, Node::Binary(Operator::Comparison(_), _)));
+    comparisons.any(|comparison| comparison.descendants().any(is_weighted))
 }
 
 /// A part without cases of its own rests on all those of the statistics inside it.

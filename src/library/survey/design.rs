@@ -44,6 +44,7 @@ pub const USUAL_RHO: f64 = 0.5;
 
 builtins! {
     #[unweighted]
+    #[advice(as_statement)]
     design {
         fn(
             weight: Option<WithMissing<Scores>>,
@@ -101,10 +102,21 @@ builtins! {
             let design = Arc::new(Design { weights: Some(weights), ..Design::simple(table.total()) });
             let (name, rows) = (text!("counted by {}", spoken(&counts.label)), counted(table.count(), "row"));
             let method = text!("Each row stood for the number of cases in {}.", spoken(&counts.label));
-            let note = text!("From here on, the {rows} stand for {}, as {} says.", counted(cases, "case"), spoken(&counts.label));
+            let note = text!("From here on, the {rows} stand for {}, counted by {}.", counted(cases, "case"), spoken(&counts.label));
             (SampleDesign { design, is_counts: true, has_zero_weights: false, name, method }, vec![note])
         }
     }
+}
+
+/// The forms would otherwise be shown as calls.
+fn as_statement(_: &Site, error: Diagnostic) -> Diagnostic {
+    if !matches!(error.code, Code::UnknownArgument | Code::WrongArguments) {
+        return error;
+    }
+    error.help(
+        "`design` takes any of `weight=`, `cluster=` and `strata=`; or `weight=` with `replicates=` and `method=`; or \
+         `weight=` with `zones=` and `half=`; or `counts=` alone.",
+    )
 }
 
 /// The rows of the current table. It takes no argument.

@@ -170,8 +170,11 @@ pub fn design_cost(estimate: &survey::Estimate, what: impl Into<Prose>, page: &m
         ));
     }
     if estimate.method() == Some(Method::Bootstrap) {
-        let sentence = "The standard error comes from 2,000 resamples of the clusters, by the bootstrap of Rao and Wu (1988).";
-        page.note(sentence);
+        let sentence = format!(
+            "The standard error comes from {} resamples, by the bootstrap of Rao and Wu (1988).",
+            count(survey::RESAMPLES)
+        );
+        page.note(sentence.clone());
         page.method(sentence);
     }
     page.caution(few_clusters(estimate.design_df));

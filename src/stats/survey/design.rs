@@ -7,10 +7,10 @@ use super::deviations::Method;
 use super::rank::rank;
 use crate::stats::random::Random;
 
-/// Up to this many clusters, each is left out in turn.
+/// Above this many clusters, a statistic is linearised if it can be.
 const MOST_JACKKNIFED: usize = 500;
-/// With this many resamples, a standard error is off by about 1.6% through their luck.
-const RESAMPLES: usize = 2_000;
+/// With this many resamples, a standard error is off by about 1% through their luck.
+pub const RESAMPLES: usize = 5_000;
 
 /// Rows are known by their position in the table, from 0.
 pub struct Design {
@@ -88,6 +88,14 @@ impl Clusters {
         clusters
     }
 
+    /// Whether no two of these rows share a cluster.
+    pub fn are_single_rows(&self, positions: &[u32]) -> bool {
+        let mut rows = positions.to_vec();
+        rows.sort();
+        rows.dedup();
+        self.holding(&rows).len() == rows.len()
+    }
+
     /// Ascending clusters, stratum by stratum: all the clusters of each, and the places of those that are given.
     pub(super) fn by_stratum(&self, clusters: &[u32]) -> Vec<(Range<u32>, Range<usize>)> {
         let (mut strata, mut first) = (vec![], 0);
@@ -161,7 +169,7 @@ impl Design {
             Sampled::WithReplicates { columns, .. } => {
                 (Method::Given, Vec::from_iter(0..columns.len() as u32))
             }
-            Sampled::InClusters(clusters) if is_smooth && !clusters.are_many() => {
+            Sampled::InClusters(clusters) if is_smooth && clusters.count() <= RESAMPLES => {
                 let strata = clusters.by_stratum(&clusters.holding(positions));
                 (Method::Jackknife, strata.into_iter().flat_map(|(all, _)| all).collect())
             }

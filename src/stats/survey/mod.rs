@@ -12,7 +12,7 @@ mod replication;
 mod statistic;
 mod sums;
 
-pub use design::{Clusters, Design, Replicate, Sampled};
+pub use design::{Clusters, Design, RESAMPLES, Replicate, Sampled};
 pub use deviations::Method;
 pub use pooling::{Covariances, Estimate, Pooled};
 pub use quantiles::WeightedOrder;
