@@ -118,7 +118,7 @@ fn shapes(form: &Form, parameter: &Parameter) -> Vec<&'static str> {
         Accepts::Columns => vec!["column", "table"],
         Accepts::Result(result) => [Some(result), result.base].iter().flatten().map(|it| it.name).collect(),
         Accepts::Pictured | Accepts::Anything => vec!["result with a picture"],
-        Accepts::Random | Accepts::RunProgress | Accepts::Exclusions => vec![],
+        Accepts::Random | Accepts::RunProgress | Accepts::Exclusions | Accepts::Version => vec![],
     }
 }
 

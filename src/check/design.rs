@@ -11,7 +11,7 @@ use crate::library::frame::DesignSlot;
 use crate::syntax::tree::{Binding, Entry, Statement};
 use crate::text::Label;
 use crate::value::show::spelled;
-use crate::value::{Identity, RowsType};
+use crate::value::{Drawing, Identity, RowsType};
 
 use super::lineage::Lineage;
 
@@ -95,10 +95,13 @@ impl Checker<'_> {
         rows: &RowsType,
         span: Span,
     ) -> Result<Option<GivenDesign>, Option<Diagnostic>> {
+        if !self.scope.has_designs {
+            return Ok(None);
+        }
         let error = |message: String, help: String| {
             Err(Some(Diagnostic::new(Code::Design, span, message).label("needs a `design` line").help(help)))
         };
-        match self.scope.lineage.sampling(self.scope.lineage.table_of(rows)) {
+        match self.scope.lineage.sampling(self.scope.lineage.table_of(rows), &self.found.drawings) {
             None | Some(Sampling::Plain) => Ok(None),
             Some(Sampling::Failed) => Err(None),
             Some(Sampling::Given(design)) => {
@@ -122,19 +125,25 @@ impl Checker<'_> {
 }
 
 impl Lineage {
-    pub fn sampling(&self, rows: Identity) -> Option<Sampling> {
+    /// `fresh` are the drawings of the statement in hand, which aren't recorded yet.
+    pub fn sampling(&self, rows: Identity, fresh: &[(Identity, Arc<Drawing>)]) -> Option<Sampling> {
         let own = self.history(self.successor(rows)).sampling;
-        own.or_else(|| self.inherited(rows, false))
+        own.or_else(|| self.inherited(rows, false, fresh))
     }
 
     /// What `rows` have from the tables that they were drawn from. A design stays with them only if they `take_place`
     /// of those, since only then does the run know which row is which.
-    pub fn inherited(&self, rows: Identity, takes_place: bool) -> Option<Sampling> {
-        let drawing = self.drawing(rows)?;
+    pub fn inherited(
+        &self,
+        rows: Identity,
+        takes_place: bool,
+        fresh: &[(Identity, Arc<Drawing>)],
+    ) -> Option<Sampling> {
+        let drawing = self.drawing(rows).or_else(|| Some(&fresh.iter().find(|(own, _)| *own == rows)?.1))?;
         let mut found = drawing.parents.iter().filter_map(|parent| {
             let table = self.table_of(&parent.rows);
             let own = self.history(self.successor(table)).sampling;
-            let sampling = own.or_else(|| self.inherited(table, takes_place && drawing.is_traced))?;
+            let sampling = own.or_else(|| self.inherited(table, takes_place && drawing.is_traced, fresh))?;
             (!matches!(sampling, Sampling::Plain)).then_some((sampling, parent))
         });
         let (sampling, parent) = found.next()?;

@@ -121,6 +121,7 @@ impl Session<'_> {
         }
         let rows = RowsType::own(if name == "data" { &path.text } else { name }, Some(loaded.rows));
         if let Some(weight) = loaded.weight {
+            self.scope.has_designs = true;
             self.scope
                 .lineage
                 .update(rows.identity, |history| history.sampling = Some(Sampling::Unsettled(weight.into())));

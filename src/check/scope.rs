@@ -43,7 +43,7 @@ pub struct Scope {
     pub(super) param_names: Vec<crate::syntax::tree::Name>,
     /// Whether an `include` has failed, so that a name may be unknown through no fault of its own.
     pub(super) lacks_names: bool,
-    /// Whether there has been a `design` line, or a column of plausible values. Other scripts are spared the search.
+    /// Whether there has been a `design` line or a weighted file, and a column of plausible values. Other scripts are spared the search.
     pub(super) has_designs: bool,
     pub(super) has_versions: bool,
 }

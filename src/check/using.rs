@@ -39,7 +39,9 @@ impl Session<'_> {
         self.record_drawings(&mut found);
         let (earlier, current) =
             (self.scope.filter.clone(), self.scope.current_rows().map(|rows| rows.identity));
-        if let Some(sampling) = self.scope.lineage.inherited(rows.identity, true) {
+        let inherited =
+            self.scope.has_designs.then(|| self.scope.lineage.inherited(rows.identity, true, &[]));
+        if let Some(sampling) = inherited.flatten() {
             self.scope.lineage.update(rows.identity, |history| history.sampling = Some(sampling));
         }
         let mut sources = self.sources_of(&rows);

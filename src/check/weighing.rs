@@ -23,7 +23,7 @@ impl Checker<'_> {
     ) -> Option<Binding> {
         let lineage = &self.scope.lineage;
         let is_sampled =
-            |rows| matches!(lineage.sampling(rows), Some(Sampling::Given(design)) if !design.is_counts);
+            |rows| matches!(lineage.sampling(rows, &[]), Some(Sampling::Given(design)) if !design.is_counts);
         let forms = library::survey::forms(builtin.name);
         if forms.is_empty()
             || !(self.scope.has_designs

@@ -32,6 +32,8 @@ class Workload:
 THREE = "a = q1..q10, b = q11..q20, c = q21..q30"
 FIVE = f"{THREE}, d = q31..q40, e = q41..q50"
 
+FAY = 'design weight=w, replicates=columns("rw*"), method="fay"'
+
 WORKLOADS = {
     "class": Workload("load class.csv; r(math, english)", peers=("Python", "R")),
     "correlate": Workload("load register.csv; r(math, english)", peers=("Python", "R")),
@@ -74,6 +76,17 @@ WORKLOADS = {
     "rasch": Workload(
         'load calibration.csv; irt(q1..q40, model="rasch").log_likelihood', tolerance=1e-8, peers=("mirt", "TAM")
     ),
+    "guessing": Workload(
+        'load guessing.csv; irt(q1..q40, model="3pl").log_likelihood', tolerance=1e-6, peers=("mirt",)
+    ),
+    "scoring": Workload("load bank.csv as bank; load exam.csv; sd(score(q1..q60, bank=bank).theta)", tolerance=1e-4),
+    "replicates": Workload(
+        f'load international.csv; {FAY}; mean((mean(plausible(columns("pv*"))) by country).se)', tolerance=1e-8
+    ),
+    # The peer is survey.
+    "design-r": Workload(f"load national.csv; {FAY}; r(pv1, ses).se", tolerance=1e-7, peers=("R",)),
+    "design-regress": Workload(f"load national.csv; {FAY}; regress(pv1, on=ses).slope.se", tolerance=1e-7, peers=("R",)),
+    "design-alpha": Workload(f"load national.csv; {FAY}; alpha(pv1..pv10).se", tolerance=1e-6, peers=("R",)),
     "graded": Workload(
         'load survey.csv; irt(q1..q25, model="graded").log_likelihood', tolerance=1e-8, peers=("mirt",)
     ),

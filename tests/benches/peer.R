@@ -9,7 +9,24 @@ by_lavaan <- function(path, factors, index = "chisq", ...) {
   lavaan::fitMeasures(lavaan::cfa(model, read.csv(path), std.lv = TRUE, ...), c(index, "cfi", "rmsea", "srmr"))[[1]]
 }
 
+by_survey <- function() {
+  rows <- as.data.frame(read("national.csv"))
+  survey::svrepdesign(data = rows, weights = ~w, repweights = "rw", type = "Fay", rho = 0.5, mse = TRUE)
+}
+# The standard error of a function of the covariances of some columns.
+of_covariances <- function(design, columns, statistic) {
+  x <- as.matrix(design$variables[columns])
+  survey::SE(survey::withReplicates(design, function(w, rows) statistic(cov.wt(x, w)$cov)))[[1]]
+}
+
 workloads <- list(
+  `design-r` = function() of_covariances(by_survey(), c("pv1", "ses"), function(s) cov2cor(s)[1, 2]),
+  `design-regress` = function() survey::SE(survey::svyglm(pv1 ~ ses, by_survey()))[[2]],
+  `design-alpha` = function() of_covariances(by_survey(), paste0("pv", 1:10), function(s) 10 / 9 * (1 - sum(diag(s)) / sum(s))),
+  guessing_mirt = function() {
+    model <- mirt::mirt.model("F = 1-40\nPRIOR = (1-40, g, norm, -1.4, 0.5)")
+    mirt::extract.mirt(mirt::mirt(read.csv("guessing.csv"), model, "3PL", verbose = FALSE), "logLik")
+  },
   cfa = function() by_lavaan("traits.csv", 5),
   `cfa-ordered` = function() by_lavaan("traits.csv", 5, "chisq.scaled", ordered = TRUE),
   `cfa-fiml` = function() by_lavaan("traits-gaps.csv", 3, missing = "fiml"),

@@ -213,7 +213,7 @@ impl Writer {
             Accepts::Result(_) => &["R", "regress(english, on=X)"],
             Accepts::Names => &["id", "\"english\"", "[a, b]"],
             Accepts::Pattern => &["\"*\"", "\"g*\""],
-            Accepts::Random | Accepts::RunProgress | Accepts::Exclusions => &[""],
+            Accepts::Random | Accepts::RunProgress | Accepts::Exclusions | Accepts::Version => &[""],
             Accepts::Pictured | Accepts::Anything => &["spearman_brown(0.7)", "R"],
         };
         let shape = self.pick(shapes);
