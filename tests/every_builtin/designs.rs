@@ -17,6 +17,8 @@ fn is_unweighted(call: &str) -> bool {
 /// Every number of a result, with its place. Columns with a value for each row are left out.
 fn numbers(json: &Json, place: &str, rows: &[usize]) -> Vec<(String, f64)> {
     match json {
+        // That is the number of a row.
+        _ if place.ends_with("most_influential") => vec![],
         Json::Number(number) => vec![(place.into(), number.as_f64().unwrap())],
         Json::Array(all) if !rows.contains(&all.len()) => all
             .iter()
@@ -71,6 +73,10 @@ fn sampling_weights_count_or_are_refused_and_their_scale_changes_nothing() {
             Err(error) => return Some(error.message.clone()),
             Ok(printed) => printed,
         };
+        // It reads no column of the table.
+        if name(call) == "scale_pairs" {
+            return None;
+        }
         if !text.contains("weighted by") {
             // It must then give each row what that row would get alone.
             let is_by_row =

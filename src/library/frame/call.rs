@@ -57,7 +57,7 @@ impl Site {
     ) -> Result<Outcome, Diagnostic> {
         let placed = |fault: Fault| self.advised(fault.at(self.span));
         let rows = self.line_up_data(&mut arguments).map_err(placed)?;
-        let offered = rows.clone().filter(|_| count_rows(&mut arguments, around.weights));
+        let offered = count_rows(&mut arguments, around.weights).then(|| rows.clone()).flatten();
         let mut missing = false;
         for (place, argument) in arguments.iter_mut().enumerate() {
             let Some(Argument { written, value, .. }) = argument else { continue };

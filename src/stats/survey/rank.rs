@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sums::dot;
+use super::sums::{add_dots, dot};
 
 /// A column counts if this share of its squared length lies outside the earlier ones, as with R's tolerance of 1e-5.
 const LEAST_NEW: f64 = 1e-10;
@@ -10,7 +10,7 @@ const BLOCK: usize = 256;
 
 /// A few rows, evenly spread, mostly show that the rank is full. Only if they don't are more of them read.
 pub fn rank(columns: &[Arc<Vec<f64>>], positions: &[u32]) -> usize {
-    let mut step = (positions.len() / (4 * columns.len())).max(1);
+    let mut step = (positions.len() / (8 * columns.len())).max(1);
     loop {
         let found = rank_of(products(columns, &Vec::from_iter(positions.iter().copied().step_by(step))));
         if found == columns.len() || step == 1 {
@@ -24,11 +24,9 @@ pub fn rank(columns: &[Arc<Vec<f64>>], positions: &[u32]) -> usize {
 fn products(columns: &[Arc<Vec<f64>>], positions: &[u32]) -> Vec<Vec<f64>> {
     let mut sums = Vec::from_iter((0..columns.len()).map(|row| vec![0.0; row + 1]));
     for block in positions.chunks(BLOCK) {
-        let gathered = |column: &Arc<Vec<f64>>| Vec::from_iter(block.iter().map(|&at| column[at as usize]));
-        let values = Vec::from_iter(columns.iter().map(gathered));
-        for (row, own) in sums.iter_mut().zip(&values) {
-            row.iter_mut().zip(&values).for_each(|(sum, other)| *sum += dot(own, other));
-        }
+        let values =
+            Vec::from_iter(columns.iter().flat_map(|column| block.iter().map(|&at| column[at as usize])));
+        sums.iter_mut().zip(values.chunks(block.len())).for_each(|(row, own)| add_dots(row, &values, own));
     }
     sums
 }

@@ -158,8 +158,9 @@ pub(super) fn sums_under(all: &[&Terms], weights: &[&[f64]], positions: &[u32]) 
     found
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn add_dots(sums: &mut [f64], terms: &[f64], weights: &[f64]) {
+/// Adds to each sum its term times the weights. The terms stand one after another.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub(super) fn add_dots(sums: &mut [f64], terms: &[f64], weights: &[f64]) {
     for (sum, term) in sums.iter_mut().zip(terms.chunks(weights.len())) {
         *sum += dot(term, weights);
     }

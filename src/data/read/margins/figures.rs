@@ -1,5 +1,7 @@
 //! A column of numbers, and the chance that one person's number in it equals a statistic of the others.
 
+use multiversion::multiversion;
+
 use super::tally::{Statistic, Tally};
 use crate::data::Cells;
 use crate::data::cells::number_of_byte;
@@ -90,18 +92,16 @@ impl Figures {
         (2.0 * self.centre).max(self.centre + 5.0 * self.spread)
     }
 
-    /// The rows whose figure [`Self::is_unusual`].
-    pub fn unusual_rows(&self) -> Vec<usize> {
-        const BLOCK: usize = 256;
-        if self.cells.byte_range().is_some_and(|range| f64::from(*range.end()) <= self.fence()) {
+    /// The rows whose figure has more decimals than is usual, or is as large as only a sum of `people` or more would be.
+    /// With many people, that leaves out the long tail of a column such as income or a survey's weights.
+    pub fn unusual_rows(&self, people: usize) -> Vec<usize> {
+        let present = self.sorted.len() as f64 / self.sampled.len() as f64;
+        let fence = self.fence().max(self.centre * present * people as f64 / 8.0);
+        if self.cells.byte_range().is_some_and(|range| f64::from(*range.end()) <= fence) {
             return vec![];
         }
-        let numbers = self.cells.numbers();
-        let is_unusual = |figure: f64| !figure.is_nan() & self.is_unusual(figure);
-        let has_any = |block: &[f64]| block.iter().fold(false, |any, &figure| any | is_unusual(figure));
-        let blocks = numbers.chunks(BLOCK).enumerate().filter(|(_, block)| has_any(block));
-        let rows = blocks.flat_map(|(number, block)| number * BLOCK..number * BLOCK + block.len());
-        rows.filter(|&row| is_unusual(numbers[row])).collect()
+        let scale = if self.decimals < MOST_DECIMALS { POWERS[self.decimals] } else { 0.0 };
+        unusual_places(&self.cells.numbers(), fence, scale)
     }
 
     /// Whether `figure` is one of `values`, which are a statistic of `block`, as far as its decimals show.
@@ -193,6 +193,24 @@ impl Figures {
         let squares = sum(&|a, _| (a - own).powi(2)) * sum(&|_, b| (b - theirs).powi(2));
         (1.0 - sum(&|a, b| (a - own) * (b - theirs)).powi(2) / squares).max(0.0).sqrt()
     }
+}
+
+/// Those of the numbers above `fence`, and of those that aren't whole once they are multiplied by `scale`.
+#[multiversion(targets("x86_64+avx2"))]
+fn unusual_places(numbers: &[f64], fence: f64, scale: f64) -> Vec<usize> {
+    const BLOCK: usize = 256;
+    let is_unusual = |figure: f64| !figure.is_nan() & ((figure > fence) | !is_whole(figure * scale));
+    let mut places = vec![];
+    for (first, block) in (0..).step_by(BLOCK).zip(numbers.chunks(BLOCK)) {
+        let mut has_any = false;
+        for &figure in block {
+            has_any |= is_unusual(figure);
+        }
+        if has_any {
+            places.extend((first..first + block.len()).filter(|&place| is_unusual(numbers[place])));
+        }
+    }
+    places
 }
 
 #[inline]

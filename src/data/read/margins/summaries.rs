@@ -6,8 +6,10 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::block::{Block, CLASS, CROWD, Match, Walk};
+use super::figures::Figures;
 use super::findings::{Finding, Findings};
 use super::grid::{Grid, Role};
 use super::odds;
@@ -64,7 +66,13 @@ struct Search<'a, 'f> {
 pub fn find(grid: &Grid, findings: &mut Findings) {
     let mut marked: Vec<usize> = grid.signs.keys().copied().collect();
     if !grid.has_ids {
-        marked.extend(grid.figures.iter().flat_map(|figures| figures.unusual_rows()));
+        // Every row within a class of an end or of a summary is examined anyway, but not those after a blank line.
+        let people = if grid.gaps.is_empty() && grid.rows > CROWD { CLASS } else { 0 };
+        let unusual = |figures: &Figures| figures.unusual_rows(people);
+        match grid.rows > 10 * CROWD {
+            true => marked.par_extend(grid.figures.par_iter().flat_map_iter(unusual)),
+            false => marked.extend(grid.figures.iter().flat_map(unusual)),
+        }
         marked.extend(grid.gaps.iter().flat_map(|&row| [row.saturating_sub(1), row.min(grid.rows - 1)]));
     }
     marked.sort_unstable();
@@ -187,7 +195,10 @@ impl<'a> Search<'a, '_> {
     /// Whether any run from here could stand out by more than its figures. If none could, they needn't be checked.
     fn may_start_run(&self, start: usize) -> bool {
         let (walk, grid) = (self.walk, self.walk.grid);
-        let is_marked = |position: usize| self.marked.binary_search(&walk.row(position)).is_ok();
+        let is_marked = |position: usize| {
+            let row = walk.row(position);
+            self.marked.binary_search(&row).is_ok() || grid.rows > CROWD && grid.has_unusual_figure(row)
+        };
         let may_repeat = |label: &str| self.repeated.as_ref().is_none_or(|repeated| repeated.contains(label));
         grid.has_ids
             || start + LONGEST_RUN >= self.end
