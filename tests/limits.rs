@@ -391,6 +391,13 @@ fn unpacked_bytes() {
 }
 
 #[test]
+fn spss_bytes() {
+    // The index at the end of a compressed file gives the size of each block.
+    let block = [[1; 16].as_slice(), &(SPSS_BYTES as u32 + 1).to_le_bytes(), &[0; 4]].concat();
+    assert_unloaded("a.zsav", [b"$FL3".as_slice(), &[2; 92], &[0; 24], &block].concat(), "unpacks");
+}
+
+#[test]
 fn sheet_cells() {
     assert_unloaded("a.xlsx", workbook(SHEET_CELLS / 1000, 999), "spans");
 }

@@ -56,7 +56,9 @@ pub const ROW_BYTES: usize = 16_000_000;
 pub const COLUMNS: usize = 200_000;
 /// Cells loaded for each byte of a data file. Only rows far shorter than their header come near it.
 pub const CELLS_PER_BYTE: usize = 50;
-/// Bytes of a workbook or an SPSS file, once unpacked.
+/// Bytes of an SPSS file, as it is stored and once unpacked.
+pub const SPSS_BYTES: usize = 3_000_000_000;
+/// Bytes of a workbook once unpacked, and cells that are loaded from an SPSS file.
 pub const UNPACKED_BYTES: usize = 500_000_000;
 /// Cells in the rectangle that the data of one sheet spans.
 pub const SHEET_CELLS: usize = 20_000_000;

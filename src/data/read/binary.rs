@@ -4,6 +4,9 @@ use super::{Problem, Request};
 use crate::diagnostic::{Code, limits};
 use crate::host::OpenFile;
 
+/// The names and labels of an SPSS file's variables lie within this many bytes of its start.
+const SPSS_START: u64 = 32_000_000;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
     Zipped,
@@ -12,7 +15,8 @@ pub(super) enum Format {
 }
 
 impl Format {
-    /// The format that the first bytes show, with all the file's bytes. `None` for any other file.
+    /// The format that the first bytes show, with all of a workbook's bytes or the start of an SPSS file. `None`
+    /// for any other file.
     pub fn of(file: &dyn OpenFile, path: &str) -> Result<Option<(Self, Vec<u8>)>, Problem> {
         let unreadable = |error| Problem::unreadable(path, &error);
         let format = match &file.first_bytes(4).map_err(unreadable)?[..] {
@@ -21,6 +25,9 @@ impl Format {
             b"$FL2" | b"$FL3" => Self::Spss,
             _ => return Ok(None),
         };
+        if matches!(format, Self::Spss) {
+            return Ok(Some((format, file.first_bytes(SPSS_START).map_err(unreadable)?)));
+        }
         check_size(file.version().map_err(unreadable)?.length, path)?;
         Ok(Some((format, file.first_bytes(u64::MAX).map_err(unreadable)?)))
     }
@@ -38,11 +45,14 @@ impl Format {
 }
 
 pub(super) fn check_size(bytes: u64, path: &str) -> Result<(), Problem> {
-    if bytes <= limits::UNPACKED_BYTES as u64 {
+    check_size_within(bytes, limits::UNPACKED_BYTES, path)
+}
+
+pub(super) fn check_size_within(bytes: u64, limit: usize, path: &str) -> Result<(), Problem> {
+    if bytes <= limit as u64 {
         return Ok(());
     }
-    let megabytes = limits::UNPACKED_BYTES / 1_000_000;
-    let message = format!("`{path}` unpacks to more than {megabytes} MB, which is the limit.");
+    let message = format!("`{path}` unpacks to more than {} MB, which is the limit.", limit / 1_000_000);
     Err(Problem::new(Code::Limit, message).help("Save the table as CSV, which has no such limit."))
 }
 

@@ -115,7 +115,7 @@ pub fn read(
         .help("Leave out `widths=`.")),
         None => delimited::read(&*file, request, wanted, delimited::CHUNK_BYTES),
         #[cfg(feature = "spss")]
-        Some((Format::Spss, bytes)) => spss::read(bytes, request, wanted),
+        Some((Format::Spss, bytes)) => spss::read(&*file, bytes, request, wanted),
         #[cfg(feature = "workbooks")]
         Some((format @ (Format::Zipped | Format::OldExcel), bytes)) => {
             workbook::read(format, &bytes, request, wanted)
