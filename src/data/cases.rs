@@ -18,6 +18,9 @@ pub trait Weighting: Send + Sync {
     /// Whole sentences, for a paper's paragraph on methods.
     fn method(&self) -> Prose;
 
+    /// How many plausible values each row has, or 0.
+    fn versions(&self) -> usize;
+
     /// Each of `rows` as often as it counts, unless each counts once.
     fn counted(&self, rows: &Rows) -> Option<Rows>;
 

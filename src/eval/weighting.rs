@@ -13,7 +13,7 @@ use crate::check::typed::Expr;
 use crate::data::{Cases, Rows, Weighting};
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Fault};
-use crate::library::frame::{Argument, DesignSlot, Part, Site, Surveyed, Unfinished};
+use crate::library::frame::{Argument, DesignSlot, Part, Site, Surveyed, Unfinished, share_categories};
 use crate::stats::random::Random;
 use crate::stats::survey::{Measured, Pooled, Replicate, Replication};
 use crate::value::operators::Live;
@@ -149,7 +149,9 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated<Outcome> {
         let versions = site.weighing.as_ref().map_or(0, |it| it.versions).max(self.versions_chosen());
         let needs_errors = self.inner.is_none();
-        let begun = self.in_each_version(versions, |evaluator| evaluator.begin(site, arguments, call))?;
+        let mut begun = self.in_each_version(versions, |evaluator| evaluator.begin(site, arguments, call))?;
+        share_categories(begun.iter_mut().map(|own| &mut own.unfinished).collect())
+            .map_err(|fault| fault.at(site.span))?;
         let (left_out, mut finish, mut all_parts, mut found) = (begun[0].left_out, None, vec![], vec![]);
         let weights = begun[0].weights.clone();
         for (version, Begun { unfinished, inner, .. }) in begun.into_iter().enumerate() {

@@ -88,6 +88,10 @@ impl Weighting for Weights {
         Prose::joined([self.design.method.clone()].into_iter().chain(pooling), " ")
     }
 
+    fn versions(&self) -> usize {
+        self.versions
+    }
+
     fn counted(&self, rows: &Rows) -> Option<Rows> {
         let SampleDesign { design, is_counts, has_zero_weights, .. } = &*self.design;
         let all =

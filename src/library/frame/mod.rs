@@ -2,6 +2,7 @@
 
 mod builtin;
 mod call;
+mod categorised;
 mod columns;
 mod compact;
 mod domain;
@@ -20,6 +21,7 @@ mod text_items;
 
 pub use builtin::{Accepts, Builtin, Form, Parameter, Role, Spec};
 pub use call::{Call, Surroundings};
+pub use categorised::*;
 pub use columns::*;
 pub use compact::on_columns;
 pub use domain::Domain;

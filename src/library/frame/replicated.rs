@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 
-use super::{Accepts, Argument, Output, Param, Spec, Surroundings, settled_outcome};
+use super::{Accepts, Argument, Categorised, Output, Param, Spec, Surroundings, settled_outcome};
 use crate::data::Cases;
 use crate::diagnostic::Fault;
 use crate::present::{Page, Report};
@@ -32,6 +32,7 @@ type Finish<R> = Box<dyn FnOnce(Vec<Surveyed>) -> Result<R, Fault> + Send>;
 pub struct Unfinished<R> {
     pub parts: Vec<Part>,
     pub finish: Finish<R>,
+    pub(super) categorised: Option<Categorised<R>>,
 }
 
 /// The body runs once for each plausible value, and only the first one's `finish` is called. So `finish` may keep
@@ -49,7 +50,7 @@ pub fn replicated_all<R>(
     parts: Vec<Part>,
     finish: impl FnOnce(Vec<Surveyed>) -> Result<R, Fault> + Send + 'static,
 ) -> Unfinished<R> {
-    Unfinished { parts, finish: Box::new(finish) }
+    Unfinished { parts, finish: Box::new(finish), categorised: None }
 }
 
 impl<T: Output<Rust: 'static>> Output for Replicated<T> {
@@ -62,9 +63,20 @@ impl<T: Output<Rust: 'static>> Output for Replicated<T> {
         T::ty(call)
     }
 
-    fn outcome(Unfinished { parts, finish }: Self::Rust) -> Result<Outcome, Fault> {
-        let finish: Finish<Outcome> = Box::new(|found| settled_outcome::<T>(finish(found)?));
-        Ok(Value::Record(Arc::new(Waiting(Mutex::new(Some(Unfinished { parts, finish }))))).into())
+    fn outcome(unfinished: Self::Rust) -> Result<Outcome, Fault> {
+        let unfinished = unfinished.then(settled_outcome::<T>);
+        Ok(Value::Record(Arc::new(Waiting(Mutex::new(Some(unfinished))))).into())
+    }
+}
+
+impl<R: 'static> Unfinished<R> {
+    fn then(self, outcome: fn(R) -> Result<Outcome, Fault>) -> Unfinished<Outcome> {
+        let Self { parts, finish, categorised } = self;
+        let categorised = categorised.map(|Categorised { seen, build }| Categorised {
+            seen,
+            build: Box::new(move |categories| Ok(build(categories)?.then(outcome))),
+        });
+        Unfinished { parts, finish: Box::new(move |found| outcome(finish(found)?)), categorised }
     }
 }
 
