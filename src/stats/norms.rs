@@ -26,11 +26,15 @@ impl Standing {
     }
 }
 
+/// The percentiles that a long table is cut down to.
+pub fn landmark_percents() -> impl Iterator<Item = usize> {
+    (0..=100).filter(|percent| percent % 5 == 0 || !(3..=97).contains(percent))
+}
+
 /// The lowest and highest of `all`, and the first to reach the 1st, 2nd, 98th, 99th and every fifth percentile.
 pub fn landmarks(all: &[Standing], n: usize) -> Vec<Standing> {
     let first_to_reach = |percent: usize| all.partition_point(|it| (it.below + it.equal) * 100 < percent * n);
-    let percents = (0..=100).filter(|percent| percent % 5 == 0 || !(3..=97).contains(percent));
-    let mut places: Vec<usize> = percents.map(first_to_reach).collect();
+    let mut places: Vec<usize> = landmark_percents().map(first_to_reach).collect();
     places.dedup();
     places.into_iter().filter_map(|place| all.get(place).copied()).collect()
 }

@@ -74,23 +74,26 @@ result! {
     }
 }
 
-fn table_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn table_type(call: &CallTypes) -> Result<Type, Fault> {
     let name = call.argument("a").map_or("a".into(), |a| a.label.typed.clone());
     Ok(call.new_table(TableType::new([(name, Content::of(kind_of(call, "a")))]).open(true)))
 }
 
+/// A row for each value of `a`, and a column for each value of `b`.
+pub fn table_of(a: &Grouping, b: &Grouping, number: &dyn Fn(usize, usize) -> f64) -> Table {
+    let mut taken = [a.label.to_string()].into_iter().collect();
+    let column = |(column, value): (usize, &Cell)| {
+        let cells = (0..a.categories.values.len()).map(|row| number(row, column));
+        let name = free_name(value.text().map_or_else(|| literal(value), String::from), &mut taken);
+        NamedColumn::new(name, cells.collect::<Vec<_>>())
+    };
+    let first = NamedColumn::new(a.label.typed.clone(), values_of(a));
+    Table::new([first].into_iter().chain(b.categories.values.iter().enumerate().map(column)).collect())
+}
+
 impl Crosstab {
     fn table(&self, number: impl Fn(CrossCell) -> f64) -> Table {
-        let mut taken = [self.a.label.to_string()].into_iter().collect();
-        let column = |(column, value): (usize, &Cell)| {
-            let cells = (0..self.counts.row_totals.len()).map(|row| number(self.counts.cell(row, column)));
-            let name = free_name(value.text().map_or_else(|| literal(value), String::from), &mut taken);
-            NamedColumn::new(name, cells.collect::<Vec<_>>())
-        };
-        let first = NamedColumn::new(self.a.label.typed.clone(), values_of(&self.a));
-        Table::new(
-            [first].into_iter().chain(self.b.categories.values.iter().enumerate().map(column)).collect(),
-        )
+        table_of(&self.a, &self.b, &|row, column| number(self.counts.cell(row, column)))
     }
 
     fn show_counts(&self, page: &mut Page) {

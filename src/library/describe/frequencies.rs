@@ -42,14 +42,14 @@ builtins! {
 }
 
 /// More values than this belong in a table, and not in a sentence.
-const MOST_CITED: usize = 7;
+pub const MOST_CITED: usize = 7;
 
-pub(super) fn kind_of(call: &CallTypes, parameter: &str) -> Kind {
+pub fn kind_of(call: &CallTypes, parameter: &str) -> Kind {
     call.ty(parameter).kind().unwrap_or(Kind::Number)
 }
 
 /// The distinct values as a column.
-pub(super) fn values_of(x: &Grouping) -> Cells {
+pub fn values_of(x: &Grouping) -> Cells {
     let values = &x.categories.values;
     // Their order may not be the alphabet's.
     if let Some(texts) = values
@@ -63,7 +63,7 @@ pub(super) fn values_of(x: &Grouping) -> Cells {
     Cells::collect(values.first().and_then(Cell::kind).unwrap_or(Kind::Number), values.iter().cloned())
 }
 
-fn mode_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn mode_type(call: &CallTypes) -> Result<Type, Fault> {
     Ok(Type::Single(kind_of(call, "x")))
 }
 

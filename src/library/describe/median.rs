@@ -39,7 +39,7 @@ builtins! {
 }
 
 /// From this share of cases on, ties with the median make "half lie below it" plainly untrue.
-const MANY_TIES: f64 = 0.1;
+pub const MANY_TIES: f64 = 0.1;
 
 struct Median {
     value: f64,

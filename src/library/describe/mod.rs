@@ -1,22 +1,22 @@
 //! Describing one column, or two.
 
 mod counting;
-mod crosstab;
+pub(super) mod crosstab;
 mod extremes;
-mod frequencies;
+pub(super) mod frequencies;
 pub(super) mod mean;
-mod median;
-mod participants;
+pub(super) mod median;
+pub(super) mod participants;
 mod participants_reading;
 pub mod proportion;
-mod quantiles;
-mod shape;
+pub(super) mod quantiles;
+pub(super) mod shape;
 mod spread;
-mod summary;
+pub(super) mod summary;
 mod ties;
 mod titled;
-mod variance;
-mod working;
+pub(super) mod variance;
+pub(super) mod working;
 
 use super::frame::Builtin;
 

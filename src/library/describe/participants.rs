@@ -40,7 +40,7 @@ builtins! {
 }
 
 rows! {
-    struct Line {
+    pub struct Line {
         variable: Text,
         category: Option<Text>,
         group: Text,
@@ -56,7 +56,7 @@ rows! {
     }
 }
 
-const TOTAL: &str = "total";
+pub const TOTAL: &str = "total";
 
 pub struct Participants {
     pub cases: Cases,
@@ -65,6 +65,7 @@ pub struct Participants {
     pub groups: Vec<(String, usize)>,
     pub variables: Vec<Variable>,
     pub has_tests: bool,
+    pub has_design: bool,
 }
 
 pub struct Variable {
@@ -79,8 +80,12 @@ pub struct Variable {
 }
 
 pub enum Figures {
-    Numbers { each: Vec<(Moments, [f64; 3])>, by_median: bool },
-    Categories(Vec<(String, Vec<usize>)>),
+    Numbers {
+        each: Vec<(Moments, [f64; 3])>,
+        by_median: bool,
+    },
+    /// Each with its count and its share.
+    Categories(Vec<(String, Vec<(usize, f64)>)>),
 }
 
 /// Why the figures of a variable may mislead.
@@ -91,7 +96,7 @@ pub enum Doubt {
     SmallCounts,
 }
 
-fn table_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn table_type(call: &CallTypes) -> Result<Type, Fault> {
     if call.cell("tests") == Some(&Cell::Bool(true)) && call.argument("group").is_none() {
         return Err(Fault::new(
             Code::WrongArguments,
@@ -115,6 +120,42 @@ fn too_many(label: &str, found: usize, most: usize) -> Fault {
         .help("Leave it out, or put its values in fewer categories with `band` or `recode`.")
 }
 
+pub fn group_names(group: &Labelled<Column>, categories: &Categories) -> Result<Vec<String>, Fault> {
+    if categories.values.len() > TABLE1_GROUPS {
+        return Err(too_many(&group.label, categories.values.len(), TABLE1_GROUPS));
+    }
+    // A bare code doesn't say what it is a code of.
+    let names = categories.values.iter().map(|value| match name_of(value, group.labels().as_deref()) {
+        _ if let Cell::Bool(truth) = value => {
+            format!("{}: {}", group.label, if *truth { "yes" } else { "no" })
+        }
+        code if code == literal(value) => format!("{} = {code}", group.label.words()),
+        name => name,
+    });
+    Ok(names.collect())
+}
+
+pub fn category_names(label: &str, values: &[Cell]) -> Result<Vec<String>, Fault> {
+    if values.len() > TABLE1_CATEGORIES {
+        return Err(too_many(label, values.len(), TABLE1_CATEGORIES));
+    }
+    let name = |value: &Cell| match value {
+        Cell::Bool(truth) => if *truth { "yes" } else { "no" }.into(),
+        _ => bare(value),
+    };
+    Ok(values.iter().map(name).collect())
+}
+
+/// A column's name in the table, and as it is typed.
+pub fn names_of(columns: &Items, place: usize) -> (String, String) {
+    let label = columns.label_of(place);
+    let name = match label.bare() {
+        crate::text::Form::Call(call) if &*call.function == "category" => call.arguments[0].1.words(),
+        _ => label.words().trim_start_matches("the ").into(),
+    };
+    (name, columns.typed(&columns.names[place]))
+}
+
 impl Participants {
     fn new(
         mut columns: Items,
@@ -132,19 +173,7 @@ impl Participants {
         let categories = Categories::of(&keys);
         let mut groups = vec![];
         if let Some(group) = &group {
-            if categories.values.len() > TABLE1_GROUPS {
-                return Err(too_many(&group.label, categories.values.len(), TABLE1_GROUPS));
-            }
-            // A bare code doesn't say what it is a code of.
-            let names =
-                categories.values.iter().map(|value| match name_of(value, group.labels().as_deref()) {
-                    _ if let Cell::Bool(truth) = value => {
-                        format!("{}: {}", group.label, if *truth { "yes" } else { "no" })
-                    }
-                    code if code == literal(value) => format!("{} = {code}", group.label.words()),
-                    name => name,
-                });
-            groups.extend(names.zip(categories.counts()));
+            groups.extend(group_names(group, &categories)?.into_iter().zip(categories.counts()));
         }
         let parts = Parts { codes: &categories.codes, count: groups.len() };
         groups.push((TOTAL.into(), cases.n()));
@@ -158,10 +187,17 @@ impl Participants {
             Ok(variable)
         };
         let variables = (0..columns.columns.len()).map(variable).collect::<Result<_, Fault>>()?;
-        Ok(Self { cases, group: group.map(|group| group.label), groups, variables, has_tests })
+        Ok(Self {
+            cases,
+            group: group.map(|group| group.label),
+            groups,
+            variables,
+            has_tests,
+            has_design: false,
+        })
     }
 
-    fn lines(&self) -> Vec<Line> {
+    pub fn lines(&self) -> Vec<Line> {
         let mut lines = vec![];
         for Variable { name, figures, present, p, .. } in &self.variables {
             for (at, (group, size)) in self.groups.iter().enumerate() {
@@ -197,8 +233,8 @@ impl Participants {
                     Figures::Categories(categories) => {
                         lines.extend(categories.iter().map(|(category, counts)| Line {
                             category: Some(category.clone()),
-                            n: counts[at],
-                            percent: 100.0 * counts[at] as f64 / n as f64,
+                            n: counts[at].0,
+                            percent: 100.0 * counts[at].1,
                             ..line.clone()
                         }))
                     }
@@ -229,10 +265,7 @@ impl Parts<'_> {
 impl Variable {
     fn new(columns: &Items, place: usize, parts: Parts, by_median: bool) -> Result<Self, Fault> {
         let (cells, label) = (&columns.columns[place], columns.label_of(place));
-        let name = match label.bare() {
-            crate::text::Form::Call(call) if &*call.function == "category" => call.arguments[0].1.words(),
-            _ => label.words().trim_start_matches("the ").into(),
-        };
+        let (name, code) = names_of(columns, place);
         let is_present = cells.present();
         let codes = Vec::from_iter(
             parts.codes.iter().zip(&is_present).filter(|(_, there)| **there).map(|(code, _)| *code),
@@ -243,7 +276,7 @@ impl Variable {
             Kind::Number => numbers(&cells.numbers(), &codes, parts, by_median),
             _ => categories(&cells, &codes, parts, &label)?,
         };
-        Ok(Self { name, code: columns.typed(&columns.names[place]), figures, present, p, doubt })
+        Ok(Self { name, code, figures, present, p, doubt })
     }
 }
 
@@ -280,22 +313,17 @@ fn categories(
     label: &str,
 ) -> Result<(Figures, f64, Option<Doubt>), Fault> {
     let Categories { codes: own, values, .. } = Categories::of(cells);
-    if values.len() > TABLE1_CATEGORIES {
-        return Err(too_many(label, values.len(), TABLE1_CATEGORIES));
-    }
+    let names = category_names(label, &values)?;
     let counts = CrossCounts::of((&own, values.len()), (codes, parts.count.max(1)));
-    let category = |(row, value): (usize, &Cell)| {
-        let name = if let Cell::Bool(truth) = value {
-            if *truth { "yes" } else { "no" }.into()
-        } else {
-            bare(value)
-        };
-        let in_groups = (0..parts.count).map(|group| counts.cell(row, group).observed);
-        (name, in_groups.chain([counts.row_totals[row]]).collect())
+    let category = |(row, name): (usize, String)| {
+        let in_groups =
+            (0..parts.count).map(|group| (counts.cell(row, group).observed, counts.column_totals[group]));
+        let with_share = |(own, all): (usize, usize)| (own, own as f64 / all as f64);
+        (name, in_groups.chain([(counts.row_totals[row], counts.n)]).map(with_share).collect())
     };
     let is_filled = counts.column_totals.iter().all(|&total| total > 0);
     let p = counts.test().filter(|_| is_filled).map_or(f64::NAN, |test| test.p);
     let is_small = |row: usize| (0..parts.count).any(|group| counts.cell(row, group).expected < 5.0);
     let doubt = (!p.is_nan() && (0..values.len()).any(is_small)).then_some(Doubt::SmallCounts);
-    Ok((Figures::Categories(values.iter().enumerate().map(category).collect()), p, doubt))
+    Ok((Figures::Categories(names.into_iter().enumerate().map(category).collect()), p, doubt))
 }

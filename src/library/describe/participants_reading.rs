@@ -33,12 +33,12 @@ impl Variable {
                 vec![row(format!("{name}, {figures}"), each.iter().map(cell).collect())]
             }
             Figures::Categories(categories) => {
-                let cell = |(&own, &all): (&usize, &usize)| match all {
+                let cell = |(&(own, share), &all): (&(usize, f64), &usize)| match all {
                     0 => NONE.into(),
                     _ => format!(
                         "{} ({})",
                         count(own),
-                        Digits(Some(1)).usual(Notation::Plain).in_table(100.0 * own as f64 / all as f64)
+                        Digits(Some(1)).usual(Notation::Plain).in_table(100.0 * share)
                     ),
                 };
                 let below = categories.iter().map(|(category, counts)| {
@@ -81,10 +81,13 @@ impl Participants {
             Some((_, names)) => Some(text!("The groups differ significantly in {names}, at the .05 level.")),
             None => Some(text!("No difference between the groups is statistically significant, which doesn't show that they are alike.")),
         });
-        page.note(text!(
-            "The ⟨p⟩ values are from Welch's (1951) test for means and Pearson's (1900) chi-square test for categories, and are not \
-             adjusted for the number of tests."
-        ));
+        let tests = match self.has_design {
+            true => {
+                "Wald's test for means and the test of Rao and Scott (1984) for categories, which allow for the design"
+            }
+            false => "Welch's (1951) test for means and Pearson's (1900) chi-square test for categories",
+        };
+        page.note(text!("The ⟨p⟩ values are from {tests}, and are not adjusted for the number of tests."));
         if self.those(|own| matches!(own.figures, Figures::Numbers { by_median: true, .. })).is_some() {
             page.note("Medians are not tested.");
         }
@@ -112,7 +115,12 @@ impl Participants {
 impl Report for Participants {
     fn report(&self, page: &mut Page) {
         let (n, digits) = (self.cases.n(), page.digits);
-        page.figures(texts![counted(n, "person"), condition(self.cases.rows())]);
+        let design = self.cases.weighting().filter(|_| self.has_design).map(|weighting| weighting.name());
+        page.names_design |= self.has_design;
+        page.figures(texts![counted(n, "person"), condition(self.cases.rows())].into_iter().chain(design));
+        if self.has_design {
+            page.note("The counts are people in the sample, and the other figures are weighted.");
+        }
         let headers =
             self.groups.iter().map(|(name, size)| format!("{} (n = {})", clipped(name, 40), count(*size)));
         let headers =

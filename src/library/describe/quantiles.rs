@@ -69,7 +69,7 @@ builtins! {
 }
 
 /// Of a long list of quantiles, only the first are printed or worked.
-const MOST_SHOWN: usize = 101;
+pub const MOST_SHOWN: usize = 101;
 
 struct Quantiles {
     x: Scores,
@@ -83,7 +83,7 @@ impl Quantiles {
     }
 }
 
-fn percentile_name(share: f64) -> String {
+pub fn percentile_name(share: f64) -> String {
     format!("P{}", exact(share * 100.0))
 }
 
@@ -129,15 +129,30 @@ impl Report for Quantiles {
 }
 
 /// Two quantiles that enclose the middle of the scores.
-struct Middle {
+pub struct Middle {
     name: &'static str,
     part: &'static str,
     ends: [&'static str; 2],
-    shares: [f64; 2],
+    pub shares: [f64; 2],
 }
 
-const QUARTILES: Middle = Middle { name: "IQR", part: "half", ends: ["Q1", "Q3"], shares: [0.25, 0.75] };
-const DECILES: Middle =
+impl Middle {
+    pub fn meaning(&self, label: &Label, ends: [f64; 2], digits: Digits) -> Prose {
+        let (Self { part, ends: [lower, upper], .. }, label) = (self, spoken(label));
+        let [from, to] = ends.map(|end| digits.plain(end));
+        match arithmetic::difference(ends[1], ends[0]) {
+            0.0 => {
+                text!("Both {lower} and {upper} of {label} are {from}, so the middle {part} shows no spread.")
+            }
+            _ => text!(
+                "The middle {part} of the values of {label} runs from {from} ({lower}) to {to} ({upper})."
+            ),
+        }
+    }
+}
+
+pub const QUARTILES: Middle = Middle { name: "IQR", part: "half", ends: ["Q1", "Q3"], shares: [0.25, 0.75] };
+pub const DECILES: Middle =
     Middle { name: "decile range", part: "80%", ends: ["P10", "P90"], shares: [0.1, 0.9] };
 
 pub(super) struct Span {
@@ -165,16 +180,7 @@ impl Span {
     }
 
     pub fn meaning(&self, digits: Digits) -> Prose {
-        let (Middle { part, ends: [lower, upper], .. }, label) = (self.middle, spoken(&self.x.label));
-        let [from, to] = self.ends.map(|end| digits.plain(end));
-        match self.width() {
-            0.0 => {
-                text!("Both {lower} and {upper} of {label} are {from}, so the middle {part} shows no spread.")
-            }
-            _ => text!(
-                "The middle {part} of the values of {label} runs from {from} ({lower}) to {to} ({upper})."
-            ),
-        }
+        self.middle.meaning(&self.x.label, self.ends, digits)
     }
 
     /// Works out both ends, and gives their difference with the numbers put in.

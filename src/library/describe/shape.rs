@@ -41,7 +41,7 @@ builtins! {
     }
 }
 
-fn shape_of(what: &str, x: &Scores, least: usize) -> Result<Shape, Fault> {
+pub fn shape_of(what: &str, x: &Scores, least: usize) -> Result<Shape, Fault> {
     let (label, n) = (&x.label, x.len());
     if n < least {
         return Err(Fault::undefined(format!(
@@ -100,6 +100,24 @@ fn powers(page: &mut Page, x: &Scores, power: i32, header: &str) -> String {
     page.digits.operand(total)
 }
 
+pub fn skew_reading(label: &Label, skew: f64, format: Format) -> Prose {
+    let (rule, size) = (&SkewRules::RULES[0], format.as_printed(skew).abs());
+    let tail = match rule.rank(size, format) {
+        0 => String::new(),
+        _ => format!(", with the longer tail at the {} end", if skew > 0.0 { "high" } else { "low" }),
+    };
+    text!("The values of {} are {} ({}){tail}.", spoken(label), rule.grade(size, format), rule.source)
+}
+
+pub fn tails_reading(label: &Label, kurtosis: f64, format: Format) -> Prose {
+    let tails = match format.as_printed(kurtosis) {
+        0.5.. => "heavier than those of a normal distribution: extreme values are more common",
+        ..=-0.5 => "lighter than those of a normal distribution: extreme values are rarer",
+        _ => "about as heavy as those of a normal distribution, whose kurtosis counts as 0",
+    };
+    text!("In this sample, the tails of {} are {tails}.", spoken(label))
+}
+
 struct Skew {
     x: Scores,
     shape: Shape,
@@ -111,13 +129,11 @@ impl Report for Skew {
     }
 
     fn report(&self, page: &mut Page) {
-        let (Shape { skew, skew_se, .. }, label) = (self.shape, spoken(&self.x.label));
+        let Shape { skew, skew_se, .. } = self.shape;
         let size = figures(page, "skew", skew, skew_se, &self.x).abs();
-        let (rule, end) = (&SkewRules::RULES[0], if skew > 0.0 { "high" } else { "low" });
         let format = page.digits.format(Notation::Plain, skew_se);
-        let material = rule.rank(size, format) > 0;
-        let tail = if material { format!(", with the longer tail at the {end} end") } else { String::new() };
-        page.say(text!("The values of {label} are {} ({}){tail}.", rule.grade(size, format), rule.source));
+        let material = SkewRules::RULES[0].rank(size, format) > 0;
+        page.say(skew_reading(&self.x.label, skew, format));
         page.say(evidence("skew", skew, skew_se, material));
     }
 
@@ -139,14 +155,9 @@ impl Report for Kurtosis {
     }
 
     fn report(&self, page: &mut Page) {
-        let (Shape { kurtosis, kurtosis_se, .. }, label) = (self.shape, spoken(&self.x.label));
+        let Shape { kurtosis, kurtosis_se, .. } = self.shape;
         let printed = figures(page, "kurtosis", kurtosis, kurtosis_se, &self.x);
-        let tails = match printed {
-            0.5.. => "heavier than those of a normal distribution: extreme values are more common",
-            ..=-0.5 => "lighter than those of a normal distribution: extreme values are rarer",
-            _ => "about as heavy as those of a normal distribution, whose kurtosis counts as 0",
-        };
-        page.say(text!("In this sample, the tails of {label} are {tails}."));
+        page.say(tails_reading(&self.x.label, kurtosis, page.digits.format(Notation::Plain, kurtosis_se)));
         page.say(evidence("kurtosis", kurtosis, kurtosis_se, printed.abs() >= 0.5));
     }
 

@@ -56,8 +56,8 @@ rows! {
 /// From this many cells on, the columns are summarised in parallel.
 const MANY_CELLS: usize = 200_000;
 /// Columns printed in each of the two grids.
-const MOST_SHOWN: usize = 100;
-const MOST_CITED: usize = 4;
+pub const MOST_SHOWN: usize = 100;
+pub const MOST_CITED: usize = 4;
 
 struct Summary {
     name: Arc<str>,

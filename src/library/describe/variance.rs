@@ -76,6 +76,25 @@ impl Report for Variance {
     }
 }
 
+/// Reads the covariance of two columns, of which the one at `constant` doesn't vary.
+pub fn direction(labels: [&Label; 2], constant: Option<usize>, r: f64, page: &mut Page) {
+    if let Some(constant) = constant {
+        return page.say(text!(
+            "In these rows {} doesn't vary, so it can't vary with anything.",
+            spoken(labels[constant])
+        ));
+    }
+    let [x, y] = labels.map(spoken);
+    page.say(match r {
+        _ if r.abs() < 0.1 => text!("In this sample, {x} and {y} show little or no straight-line relation."),
+        _ => text!("In this sample, higher {x} goes with {} {y}.", if r > 0.0 { "higher" } else { "lower" }),
+    });
+    page.say(format!(
+        "The size of a covariance depends on the units. Divided by both SDs, it is a correlation of {}.",
+        page.digits.coefficient(r)
+    ));
+}
+
 struct Covariance {
     x: Scores,
     y: Scores,
@@ -94,28 +113,8 @@ impl Report for Covariance {
     fn report(&self, page: &mut Page) {
         let (Self { x, y, moments, divisor }, digits) = (self, page.digits);
         headline(page, [format!("covariance = {}", digits.measure(moments.covariance(*divisor)))], &x.cases);
-        if let Some((constant, _)) =
-            [(x, moments.x), (y, moments.y)].iter().find(|(_, own)| own.squares == 0.0)
-        {
-            return page.say(text!(
-                "In these rows {} doesn't vary, so it can't vary with anything.",
-                spoken(&constant.label)
-            ));
-        }
-        let (x, y, r) = (spoken(&x.label), spoken(&y.label), moments.r());
-        page.say(match r {
-            _ if r.abs() < 0.1 => {
-                text!("In this sample, {x} and {y} show little or no straight-line relation.")
-            }
-            _ => text!(
-                "In this sample, higher {x} goes with {} {y}.",
-                if r > 0.0 { "higher" } else { "lower" }
-            ),
-        });
-        page.say(format!(
-            "The size of a covariance depends on the units. Divided by both SDs, it is a correlation of {}.",
-            digits.coefficient(r)
-        ));
+        let constant = [moments.x, moments.y].iter().position(|own| own.squares == 0.0);
+        direction([&x.label, &y.label], constant, moments.r(), page);
     }
 
     fn explain(&self, page: &mut Page) {

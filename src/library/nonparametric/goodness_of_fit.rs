@@ -77,7 +77,7 @@ const COHENS_W: Measure = Measure {
     bounds: (0.0, f64::INFINITY),
     method: ("jackknife", "the jackknife (Miller, 1974)"),
 };
-const MOST_SHOWN: usize = 30;
+pub const MOST_SHOWN: usize = 30;
 
 #[derive(Clone)]
 struct Fit {
@@ -115,7 +115,7 @@ result! {
 }
 
 /// The shares in the order of the values of `x`, which gains an empty category for each name that it lacks.
-fn named_shares(x: Grouping, expected: &Table) -> Result<(Grouping, Vec<f64>), Fault> {
+pub fn named_shares(x: Grouping, expected: &Table) -> Result<(Grouping, Vec<f64>), Fault> {
     let mut values = x.categories.values.clone();
     let mut shares = vec![f64::NAN; values.len()];
     let names = |place: usize| [(x.name(place), place), (bare(&values[place]), place)];
@@ -186,6 +186,31 @@ fn check_categories(x: Option<&Grouping>, k: usize, n: f64, expected: Option<usi
     Err(Fault::undefined(message).help(help))
 }
 
+/// The expected shares of `k` categories, and what they added up to if that looks like a mistake.
+pub fn scaled_shares(
+    x: Option<&Grouping>,
+    k: usize,
+    n: f64,
+    expected: Option<Arc<Vec<f64>>>,
+) -> Result<(Vec<f64>, Option<f64>), Fault> {
+    check_categories(x, k, n, expected.as_ref().map(|given| given.len()))?;
+    let given = expected.unwrap_or_else(|| Arc::new(vec![1.0; k]));
+    let total: f64 = given.iter().sum();
+    // Shares that were rounded to two decimals may miss 1 by half a point each.
+    let is_odd = given.iter().all(|&share| share < 1.0) && (total - 1.0).abs() > 0.005 * k as f64;
+    Ok((given.iter().map(|share| share / total).collect(), is_odd.then_some(total)))
+}
+
+pub fn odd_total(total: Option<f64>, digits: Digits) -> Option<Caution> {
+    total.map(|total| Caution {
+        code: "impossible_value",
+        text: text!(
+            "The expected shares add up to {}, so they were scaled to add up to 1. Check them.",
+            digits.given(tidied(total))
+        ),
+    })
+}
+
 impl Fit {
     fn new(
         counts: Vec<f64>,
@@ -195,12 +220,7 @@ impl Fit {
         x: Option<Grouping>,
     ) -> Result<Self, Fault> {
         let (k, n) = (counts.len(), counts.iter().sum::<f64>());
-        check_categories(x.as_ref(), k, n, expected.as_ref().map(|given| given.len()))?;
-        let given = expected.unwrap_or_else(|| Arc::new(vec![1.0; k]));
-        let total: f64 = given.iter().sum();
-        let shares = Vec::from_iter(given.iter().map(|share| share / total));
-        // Shares that were rounded to two decimals may miss 1 by half a point each.
-        let is_odd = given.iter().all(|&share| share < 1.0) && (total - 1.0).abs() > 0.005 * k as f64;
+        let (shares, odd_total) = scaled_shares(x.as_ref(), k, n, expected)?;
         let chi2: f64 = counts.iter().zip(&shares).map(|(&count, share)| misfit(count, n * share)).sum();
         if !chi2.is_finite() {
             return Err(Fault::undefined("The expected shares are too large or too small to work with."));
@@ -220,7 +240,7 @@ impl Fit {
         let exact_p = is_exact
             .then(|| goodness_of_fit_p(chi2, n, &shares, EXACT_STEPS).ok_or_else(too_long))
             .transpose()?;
-        Ok(Self { x, counts, shares, odd_total: is_odd.then_some(total), chi2, exact_p, sampling })
+        Ok(Self { x, counts, shares, odd_total, chi2, exact_p, sampling })
     }
 
     fn n(&self) -> usize {
@@ -355,13 +375,7 @@ impl Report for Fit {
         }
         page.notes.extend(effect.note());
         page.caution(self.few_cases(digits));
-        page.caution(self.odd_total.map(|total| Caution {
-            code: "impossible_value",
-            text: text!(
-                "The expected shares add up to {}, so they were scaled to add up to 1. Check them.",
-                digits.given(tidied(total))
-            ),
-        }));
+        page.caution(odd_total(self.odd_total, digits));
     }
 
     fn explain(&self, page: &mut Page) {

@@ -2,10 +2,10 @@
 
 mod binomial;
 pub(super) mod crossed;
-mod effect;
+pub(super) mod effect;
 mod fisher;
 pub(super) mod friedman;
-mod goodness_of_fit;
+pub(super) mod goodness_of_fit;
 pub(super) mod kruskal;
 mod levene;
 mod mann_whitney;

@@ -17,7 +17,7 @@ const FOREIGN: [(&str, &str); 9] = [
 ];
 
 /// Refuses arguments that ask for two kinds of picture at once.
-pub(super) fn one_picture(call: &CallTypes) -> Result<Type, Fault> {
+pub fn one_picture(call: &CallTypes) -> Result<Type, Fault> {
     let label = |parameter| call.argument(parameter).map(|argument| &*argument.label);
     let is_text =
         |parameter: &&str| call.ty(parameter).content().is_some_and(|content| !content.is_numeric());

@@ -1,22 +1,28 @@
 //! Counts of categories, as bars.
 
 use super::layout::{MOST_SERIES, fitted, slot};
-use super::naming::{Largest, caption, cases_shown, heading};
+use super::naming::{Largest, caption, cases_shown, count_axis, heading, unequal_weights};
 use crate::library::prelude::*;
+use crate::stats::survey::weighted;
 
 pub(super) const MOST_BARS: usize = 40;
 const MOST_CLUSTERS: usize = 12;
+/// The strength of bars on which intervals must show.
+pub const UNDER_LINES: u8 = 110;
 
 pub(super) fn plot(x: &Grouping) -> Plot {
     let counts = x.categories.counts();
     let shown = Largest::of(&counts, MOST_BARS);
     let names = Axis::categories(x.title(), shown.places.iter().map(|&place| x.name(place)).collect());
-    let bars = bars(shown.places.iter().map(|&place| counts[place] as f64), 0, 1);
+    let weights = unequal_weights(&x.cases);
+    let totals = weights.as_ref().map(|weights| weighted::totals(&x.categories.codes, weights, counts.len()));
+    let height = |&place: &usize| totals.as_ref().map_or(counts[place] as f64, |totals| totals[place]);
+    let bars = bars(shown.places.iter().map(height), 0, 1);
     let reading = text!("Each bar counts the cases with one value of {}.", spoken(&x.label));
     Plot::single(
         heading("Counts", &x.label, x.title()),
         caption([reading, shown.left_out(&x.label), cases_shown(&x.cases)]),
-        fitted(Panel::new(names, Axis::counts("cases")).with(bars, Ink::Series(0))),
+        fitted(Panel::new(names, count_axis(weights.as_deref())).with(bars, Ink::Series(0))),
     )
     .on(&*x.cases)
 }
@@ -34,14 +40,16 @@ pub fn crossed(a: &Grouping, b: &Grouping, lead: Prose) -> Plot {
         (Largest::of(&sizes, MOST_CLUSTERS), Largest::of(&b.categories.counts(), MOST_SERIES + 1));
     let codes: Vec<f64> = b.categories.codes.iter().map(|&code| code.into()).collect();
     let members = clusters.split(&codes, &a.categories.codes);
+    let weights = clusters.weights(&a.cases, &a.categories.codes);
     let names = Axis::categories(a.title(), clusters.places.iter().map(|&place| a.name(place)).collect());
     let mut panel =
         Panel::new(names, Axis::written("share of the group", Notation::Percent).including([0.0]));
     for (member, &value) in series.places.iter().enumerate() {
-        let share = |codes: &Vec<f64>| {
-            codes.iter().filter(|&&code| code == value as f64).count() as f64 / codes.len() as f64
+        let share = |(codes, weights): (&Vec<f64>, &Option<Vec<f64>>)| match weights {
+            Some(weights) => weighted::share(codes, weights, |code| code == value as f64),
+            None => codes.iter().filter(|&&code| code == value as f64).count() as f64 / codes.len() as f64,
         };
-        let bars = bars(members.iter().map(share), member, series.places.len());
+        let bars = bars(members.iter().zip(&weights).map(share), member, series.places.len());
         panel = panel.with_named(b.name(value), bars, Ink::Series(member));
     }
     let [first, second] = [a, b].map(|x| spoken(&x.label));

@@ -7,6 +7,7 @@ use crate::library::prelude::*;
 use crate::stats::binning::Bins;
 use crate::stats::moments::mean;
 use crate::stats::order::{quantiles, tally};
+use crate::stats::survey::weighted;
 
 pub const MOST_GROUPS: usize = 30;
 /// Every case is drawn if no group is larger than this, and there are no more than this in all.
@@ -35,19 +36,26 @@ pub fn boxes_by(y: &Scores, group: &Grouping) -> (Panel, Prose) {
     let shown = Largest::of(&group.categories.counts(), MOST_GROUPS);
     let names =
         Axis::categories(group.title(), shown.places.iter().map(|&place| group.name(place)).collect());
-    let (panel, reading) = boxes(Panel::new(names, y.axis()), &shown.split(y, &group.categories.codes));
+    let (scores, weights) =
+        (shown.split(y, &group.categories.codes), shown.weights(&y.cases, &group.categories.codes));
+    let groups = Vec::from_iter(scores.iter().map(Vec::as_slice));
+    let (panel, reading) = weighted_boxes(Panel::new(names, y.axis()), &groups, &weights);
     (panel, caption(texts![reading, shown.left_out(&group.label)]))
 }
 
 /// Adds Tukey's box and the mean of each group, none of which is empty, at its place along the bottom. It also
 /// gives sentences that read them.
 pub fn boxes(panel: Panel, groups: &[impl AsRef<[f64]>]) -> (Panel, Prose) {
-    let sizes = || groups.iter().map(|group| group.as_ref().len());
+    weighted_boxes(panel, &Vec::from_iter(groups.iter().map(AsRef::as_ref)), &vec![None; groups.len()])
+}
+
+fn weighted_boxes(panel: Panel, groups: &[&[f64]], weights: &[Option<Vec<f64>>]) -> (Panel, Prose) {
+    let sizes = || groups.iter().map(|group| group.len());
     let are_few = sizes().all(|size| size <= FEW_IN_A_GROUP) && sizes().sum::<usize>() <= FEW_IN_ALL;
     let (mut boxes, mut segments, mut points, mut means) = (vec![], vec![], vec![], vec![]);
-    for (place, values) in groups.iter().map(AsRef::as_ref).enumerate() {
+    for (place, (values, weights)) in groups.iter().zip(weights).enumerate() {
         let (x, Summary { quartiles: [lower, median, upper], whiskers, strays }) =
-            (place as f64, Summary::of(values));
+            (place as f64, Summary::of(values, weights.as_deref()));
         let across = [x - HALF_BOX, x + HALF_BOX];
         boxes.push(Rectangle { x: across, y: [lower, upper] });
         let reaches = [[lower, whiskers.0.min(lower)], [upper, whiskers.1.max(upper)]].into_iter();
@@ -58,7 +66,10 @@ pub fn boxes(panel: Panel, groups: &[impl AsRef<[f64]>]) -> (Panel, Prose) {
             false => (x, thinned(&strays, (MOST_STRAYS / groups.len()).clamp(2, 100))),
         };
         points.extend(drawn.into_iter().map(|(y, count)| Point { at: [x, y], count }));
-        means.push([place as f64, mean(values)]);
+        means.push([
+            place as f64,
+            weights.as_ref().map_or_else(|| mean(values), |own| weighted::mean(values, own)),
+        ]);
     }
     let reading = text!(
         "Each box holds the middle half of its group, with a line at the median and a mark at the mean. {}",
@@ -85,8 +96,10 @@ struct Summary {
 }
 
 impl Summary {
-    fn of(values: &[f64]) -> Self {
-        let found = quantiles(values, &[0.25, 0.5, 0.75]);
+    fn of(values: &[f64], weights: Option<&[f64]>) -> Self {
+        let shares = &[0.25, 0.5, 0.75];
+        let found =
+            weights.map_or_else(|| quantiles(values, shares), |own| weighted::quantiles(values, own, shares));
         let quartiles @ [lower, median, upper] = std::array::from_fn(|place| found[place]);
         let (reach, mut whiskers, mut strays) = (1.5 * (upper - lower), (median, median), vec![]);
         for &value in values {

@@ -1,10 +1,11 @@
 //! The distribution of one column of numbers.
 
-use super::naming::{caption, cases_shown, heading};
+use super::naming::{caption, cases_shown, count_axis, heading, unequal_weights};
 use crate::library::prelude::*;
 use crate::present::digits::significant;
 use crate::stats::binning::{Bins, Grain};
 use crate::stats::order::{quantiles, tally};
+use crate::stats::survey::weighted;
 
 const MOST_BARS: f64 = 60.0;
 /// Scores with no more possible values than this get a bar for each.
@@ -74,14 +75,20 @@ impl Histogram {
             return None;
         }
         let half = (0.4 * gap).min((span.1 - span.0) / 16.0);
-        let bar = |&(value, count): &(f64, usize)| Rectangle {
-            x: [value - half, value + half],
-            y: [0.0, count as f64],
+        let weights = unequal_weights(&x.cases);
+        let bar = |&(value, count): &(f64, usize)| {
+            let weighted =
+                |weights: &Vec<f64>| x.len() as f64 * weighted::share(x, weights, |own| own == value);
+            Rectangle {
+                x: [value - half, value + half],
+                y: [0.0, weights.as_ref().map_or(count as f64, weighted)],
+            }
         };
+        let bars = Vec::from_iter(values.iter().map(bar));
         Some(Self {
-            panel: Panel::new(x.axis(), Axis::counts("cases"))
-                .with(Mark::Boxes(values.iter().map(bar).collect()), Ink::Series(0)),
-            tallest: values.iter().map(|(_, count)| *count).max()? as f64,
+            tallest: bars.iter().map(|bar| bar.y[1]).reduce(f64::max)?,
+            panel: Panel::new(x.axis(), count_axis(weights.as_deref()))
+                .with(Mark::Boxes(bars), Ink::Series(0)),
             reading: text!("Each bar counts the cases with one value of {}.", spoken(&x.label)),
         })
     }
@@ -89,10 +96,19 @@ impl Histogram {
     fn binned(x: &Scores, values: &[f64], bins: impl Fn((f64, f64), Option<Grain>) -> Bins) -> Self {
         let (span, grain) = (extremes(values).unwrap_or_default(), Grain::of(values));
         let bins = bins(span, grain);
+        let weights = unequal_weights(&x.cases);
         let bars = |bins: &Bins| -> Vec<Rectangle> {
-            let bar =
-                |(place, count): (usize, usize)| Rectangle { x: bins.edges(place), y: [0.0, count as f64] };
-            bins.counts(values).into_iter().enumerate().filter(|(_, count)| *count > 0).map(bar).collect()
+            let heights = match &weights {
+                Some(weights) => {
+                    let mut heights = vec![0.0; bins.count];
+                    let drawn = x.iter().zip(weights).filter(|(value, _)| (span.0..=span.1).contains(*value));
+                    drawn.for_each(|(&value, weight)| heights[bins.place(value)] += weight);
+                    heights
+                }
+                None => bins.counts(values).into_iter().map(|count| count as f64).collect(),
+            };
+            let bar = |(place, height): (usize, f64)| Rectangle { x: bins.edges(place), y: [0.0, height] };
+            heights.into_iter().enumerate().filter(|(_, height)| *height > 0.0).map(bar).collect()
         };
         let (bars, finer_bars) = (bars(&bins), finer(&bins, grain).as_ref().map(bars).unwrap_or_default());
         let tallest = bars.iter().map(|bar| bar.y[1]).fold(0.0, f64::max);
@@ -107,7 +123,8 @@ impl Histogram {
                 significant(bins.width, 3)
             ),
         };
-        let panel = Panel::new(x.axis(), Axis::counts("cases")).with(Mark::Boxes(bars), Ink::Series(0));
+        let panel =
+            Panel::new(x.axis(), count_axis(weights.as_deref())).with(Mark::Boxes(bars), Ink::Series(0));
         Self { panel: Panel { finer_bars, ..panel }, tallest, reading }
     }
 

@@ -2,7 +2,7 @@
 
 use super::layout::MOST_SERIES;
 use super::marks::dots;
-use super::naming::{Largest, caption, cases_shown};
+use super::naming::{Largest, caption, cases_shown, unequal_weights};
 use crate::library::prelude::*;
 use crate::present::plot::Scale;
 use crate::present::plot::dates::day;
@@ -55,19 +55,22 @@ pub(super) fn plot(x: &Grouping, y: &Scores, group: Option<&Grouping>) -> Plot {
     let (visits, codes) = (visits_of(x), &x.categories.codes);
     let places = Vec::from_iter(codes.iter().map(|&code| visits.places[code as usize]));
     let shown = group.map(|group| (group, Largest::of(&group.categories.counts(), MOST_SERIES)));
-    let [xs, ys] = [&places[..], y].map(|values| match &shown {
+    let weights = unequal_weights(&y.cases);
+    let (is_weighted, weights) = (weights.is_some(), weights.unwrap_or_else(|| vec![1.0; y.len()]));
+    let [xs, ys, weights] = [&places[..], y, &weights].map(|values| match &shown {
         Some((group, shown)) => shown.split(values, &group.categories.codes),
         None => vec![values.to_vec()],
     });
     let mut panel =
         Panel { series_of: group.map(Grouping::title), ..Panel::new(visits.axis.clone(), y.axis()) };
     let (mut has_means, mut is_smoothed) = (false, false);
-    for (series, (xs, ys)) in xs.into_iter().zip(ys).enumerate() {
-        let mut cases =
-            Vec::from_iter(xs.into_iter().zip(ys).filter(|(x, _)| visits.is_drawn(*x)).map(<[f64; 2]>::from));
+    for (series, ((xs, ys), weights)) in xs.into_iter().zip(ys).zip(weights).enumerate() {
+        let cases = xs.into_iter().zip(ys).zip(weights).map(|((x, y), weight)| [x, y, weight]);
+        let mut cases = Vec::from_iter(cases.filter(|case| visits.is_drawn(case[0])));
         cases.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        let points =
-            Vec::from_iter(cases.chunk_by(|a, b| a[0] == b[0]).map(|same| [same[0][0], centre(same)[1]]));
+        let at_one_place =
+            |same: &[[f64; 3]]| [same[0][0], centre(same)[1], if is_weighted { weight(same) } else { 1.0 }];
+        let points = Vec::from_iter(cases.chunk_by(|a, b| a[0] == b[0]).map(at_one_place));
         has_means |= points.len() < cases.len();
         is_smoothed |= points.len() > MOST_STEPS;
         let points = points.chunks(points.len().div_ceil(MOST_STEPS).max(1)).map(centre).collect();
@@ -114,6 +117,12 @@ fn visits_of(x: &Grouping) -> Visits {
     Visits { axis, places }
 }
 
-fn centre(points: &[[f64; 2]]) -> [f64; 2] {
-    [0, 1].map(|axis| points.iter().map(|point| point[axis] / points.len() as f64).sum())
+/// The third figure of each point is its weight.
+fn weight(points: &[[f64; 3]]) -> f64 {
+    points.iter().map(|point| point[2]).sum()
+}
+
+fn centre(points: &[[f64; 3]]) -> [f64; 2] {
+    let total = weight(points);
+    [0, 1].map(|axis| points.iter().map(|point| point[axis] * point[2] / total).sum())
 }

@@ -1,6 +1,6 @@
 //! `plot`, and the parts that the pictures of results are made of.
 
-mod advice;
+pub(super) mod advice;
 pub(super) mod bars;
 mod by_groups;
 pub(super) mod estimate;
@@ -15,8 +15,8 @@ pub(super) mod normal;
 mod rows;
 pub(super) mod scatter;
 mod style;
-mod tables;
-mod variable;
+pub(super) mod tables;
+pub(super) mod variable;
 
 use self::advice::{advice, one_picture};
 use self::variable::Variable;
@@ -28,13 +28,13 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[declared, style::declared];
 const MOST_BINS: f64 = 200.0;
 
 numbers! {
-    Bars(usize, Plain) = Domain::from(1.0).to(MOST_BINS).whole();
+    pub Bars(usize, Plain) = Domain::from(1.0).to(MOST_BINS).whole();
 }
 
 /// Declares parameters that take words to write on a plot.
 macro_rules! words {
     ($($name:ident = $doc:literal;)*) => {$(
-        struct $name;
+        pub struct $name;
 
         impl Param for $name {
             type Rust = Arc<str>;
@@ -110,12 +110,7 @@ builtins! {
             line: Option<Bool>,
             title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>,
         ) -> Plot as one_picture {
-            let plot = match (line.unwrap_or_else(|| x.has_dates() && y.has_numbers()), group) {
-                (true, group) => lines::plot(&x.grouping(), &y.scores(), group.as_ref()),
-                (false, Some(group)) => scatter::by_group(&x.scores(), &y.scores(), &group),
-                (false, None) => x.against(&y),
-            };
-            worded(plot, [title, x_label, y_label])
+            worded(of_two(&x, &y, group, line), [title, x_label, y_label])
         }
 
         /// A heat map of a correlation matrix, points with their intervals for a table from `by`, bars for
@@ -123,6 +118,14 @@ builtins! {
         fn(table: Table, title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>) -> Plot {
             worded(tables::plot(&table)?, [title, x_label, y_label])
         }
+    }
+}
+
+pub fn of_two(x: &Variable, y: &Variable, group: Option<Grouping>, line: Option<bool>) -> Plot {
+    match (line.unwrap_or_else(|| x.has_dates() && y.has_numbers()), group) {
+        (true, group) => lines::plot(&x.grouping(), &y.scores(), group.as_ref()),
+        (false, Some(group)) => scatter::by_group(&x.scores(), &y.scores(), &group),
+        (false, None) => x.against(y),
     }
 }
 
@@ -138,7 +141,7 @@ fn must_have_axes(plot: &Plot, options: &[(&str, bool)]) -> Result<(), Fault> {
 }
 
 /// With the user's own words in place of the usual ones. An empty title is no title.
-fn worded(mut plot: Plot, [title, x, y]: [Option<Arc<str>>; 3]) -> Plot {
+pub fn worded(mut plot: Plot, [title, x, y]: [Option<Arc<str>>; 3]) -> Plot {
     if let Some(title) = title {
         plot.style.is_untitled = title.is_empty();
         plot.title = if title.is_empty() { plot.title } else { title.to_string() };

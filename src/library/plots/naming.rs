@@ -6,6 +6,7 @@ use crate::present::plot::Scale;
 use crate::present::plot::wording::sample_shown;
 pub use crate::present::plot::wording::{caption, shortened};
 use crate::stats::binning::Grain;
+use crate::stats::slices::is_constant;
 pub use crate::value::panels::name_of;
 use crate::value::show::column_label;
 
@@ -53,6 +54,18 @@ pub fn people_shown(cases: &Cases) -> Prose {
     sample_shown(&Sample::of(cases), "person")
 }
 
+/// The weights of a design's cases, scaled to average 1. `None` if every case counts alike.
+pub fn unequal_weights(cases: &Cases) -> Option<Vec<f64>> {
+    let weights = cases.weights().filter(|weights| !is_constant(weights))?;
+    let mean = weights.iter().sum::<f64>() / weights.len() as f64;
+    Some(weights.iter().map(|weight| weight / mean).collect())
+}
+
+/// The axis up the side of bars that count `cases`.
+pub fn count_axis(weights: Option<&[f64]>) -> Axis {
+    Axis::counts(if weights.is_some() { "weighted cases" } else { "cases" })
+}
+
 /// The categories that a picture has room for.
 pub struct Largest {
     /// In their own order.
@@ -80,6 +93,14 @@ impl Largest {
                 count(self.of),
                 spoken(variable)
             ),
+        }
+    }
+
+    /// For each of these categories, the weights of its cases, unless every case counts alike.
+    pub fn weights(&self, cases: &Cases, codes: &[u32]) -> Vec<Option<Vec<f64>>> {
+        match unequal_weights(cases) {
+            Some(weights) => self.split(&weights, codes).into_iter().map(Some).collect(),
+            None => vec![None; self.places.len()],
         }
     }
 

@@ -1,11 +1,12 @@
 //! Two columns of numbers against each other.
 
 use super::layout::MOST_SERIES;
-use super::naming::{Largest, caption, cases_shown};
+use super::naming::{Largest, caption, cases_shown, unequal_weights};
 use crate::library::prelude::*;
 use crate::stats::binning::{Bins, distinct_points};
 use crate::stats::least_squares::Fit;
 use crate::stats::slices::is_constant;
+use crate::stats::survey::weighted;
 
 pub const SEE_BAND: &str = "± 1 standard error of estimate";
 const MOST_POINTS: usize = 2_000;
@@ -13,8 +14,12 @@ const MOST_CELLS: [usize; 2] = [100, 70];
 const MOST_PANELS: usize = 12;
 
 pub(super) fn plot(x: &Scores, y: &Scores) -> Plot {
-    let (panel, reading) = with_line(x, y, &Comoments::of(x, y));
+    let (panel, reading) = with_line(x, y, &comoments(x, y, unequal_weights(&x.cases).as_deref()));
     Plot::single(title(x, y), caption(texts![reading, cases_shown(&x.cases)]), panel).on(&*x.cases)
+}
+
+fn comoments(xs: &[f64], ys: &[f64], weights: Option<&[f64]>) -> Comoments {
+    weights.map_or_else(|| Comoments::of(xs, ys), |weights| weighted::comoments(xs, ys, weights))
 }
 
 pub fn title(x: &Scores, y: &Scores) -> String {
@@ -103,11 +108,12 @@ pub(super) fn by_group(x: &Scores, y: &Scores, group: &Grouping) -> Plot {
     let clouds: Vec<Mark> = xs.iter().zip(&ys).map(|(x, y)| cloud_among(x, y, xs.len())).collect();
     let binned = clouds.iter().find(|cloud| matches!(cloud, Mark::Density(_))).map(cloud_reading);
     let are_apart = binned.is_some() || clouds.len() > MOST_SERIES;
+    let weights = shown.weights(&x.cases, &group.categories.codes);
     let blank = Panel::new(x.axis(), y.axis());
     let (mut panels, mut together, mut lineless) = (vec![], blank.clone(), vec![]);
     for (series, cloud) in clouds.into_iter().enumerate() {
         let name = group.name(shown.places[series]);
-        let ends = line(&xs[series], &Comoments::of(&xs[series], &ys[series]));
+        let ends = line(&xs[series], &comoments(&xs[series], &ys[series], weights[series].as_deref()));
         lineless.extend(ends.is_none().then(|| name.clone()));
         let line = ends.into_iter().map(|ends| Mark::Line(ends.into()));
         if are_apart {

@@ -1,5 +1,6 @@
 //! The picture of a table, which its shape decides.
 
+use super::bars::UNDER_LINES;
 use super::by_groups;
 use super::by_groups::{MOST_PANELS, numbers, place_of, sample_of};
 use super::layout::fitted;
@@ -16,12 +17,17 @@ use crate::value::show::condition;
 const MOST_TILES: usize = 60;
 
 pub(super) fn plot(table: &Labelled<Table>) -> Result<Plot, Fault> {
-    if table.rows().count() == 0 {
-        return Err(Fault::undefined(format!("There are no rows in `{}` to draw.", table.label)));
-    }
+    must_have_rows(table)?;
     match heat_map(table).or_else(|| frequencies(table)).or_else(|| by_groups::plot(table)) {
         Some(plot) => Ok(plot),
-        None => each_column(table),
+        None => each_column(table, None),
+    }
+}
+
+fn must_have_rows(table: &Labelled<Table>) -> Result<(), Fault> {
+    match table.rows().count() {
+        0 => Err(Fault::undefined(format!("There are no rows in `{}` to draw.", table.label))),
+        _ => Ok(()),
     }
 }
 
@@ -84,36 +90,57 @@ fn frequencies(table: &Labelled<Table>) -> Option<Plot> {
     let subject = table.origin().map_or("value".into(), |origin| origin.subject.clone());
     let name = subject.sole_argument().filter(|_| keys > 1).unwrap_or(&subject);
     let values = NamedColumn { name: name.typed.clone(), ..table.column(keys - 1) };
-    if keys == 1 {
+    // Under a design the counts are not weighted, so the percentages are drawn.
+    let ends = numbers(table, "low").zip(numbers(table, "high"));
+    if keys == 1 && ends.is_none() {
         let cases =
             (0..).zip(counts.iter()).flat_map(|(row, &count)| std::iter::repeat_n(row, count as usize));
         let rows: Vec<u32> = cases.take(GENERATED_VALUES + 1).collect();
         let column = (rows.len() <= GENERATED_VALUES).then(|| values.column.gather(&rows))?;
-        let plot = Variable::of(name.clone(), column)?.value_by_value();
+        let plot = Variable::of(name.clone(), column, None)?.value_by_value();
         // The cases were made from the counts, so only the table knows how they were chosen.
         let reading = caption(plot.reading());
         let sample = sample_of(table).map(|sample| Sample { size: Size::Cases(rows.len()), ..sample });
         let sample = sample.or(plot.sample.clone());
         return Some(Plot { caption: reading, ..plot }.resting_on(sample));
     }
-    let layout = Layout::of(&table.columns().take(keys - 1).collect::<Vec<_>>(), Some(&values))?;
-    let mut panel = layout.panel(Axis::written("share of the group", Notation::Percent).including([0.0]));
+    let layout = match keys {
+        1 => Layout::of(std::slice::from_ref(&values), None)?,
+        _ => Layout::of(&table.columns().take(keys - 1).collect::<Vec<_>>(), Some(&values))?,
+    };
+    let share = if ends.is_some() { "weighted share" } else { "share" };
+    let up = if keys == 1 { share.into() } else { format!("{share} of the group") };
+    let mut panel = layout.panel(Axis::written(up, Notation::Percent).including([0.0]));
     for (member, name) in layout.series.iter().enumerate() {
-        let rows = layout.rows(member).filter(|&(row, _)| percents[row] > 0.0);
-        let boxes = rows.map(|(row, x)| Rectangle { x, y: [0.0, percents[row] / 100.0] });
-        panel = panel.with_named(name, Mark::Boxes(boxes.collect()), Ink::Series(member));
+        let rows = || layout.rows(member).filter(|&(row, _)| percents[row] > 0.0);
+        let boxes =
+            Mark::Boxes(rows().map(|(row, x)| Rectangle { x, y: [0.0, percents[row] / 100.0] }).collect());
+        let ink = if ends.is_some() { Ink::Shade(member, UNDER_LINES) } else { Ink::Series(member) };
+        panel = if keys == 1 { panel.with(boxes, ink) } else { panel.with_named(name, boxes, ink) };
+        if let Some((low, high)) = &ends {
+            let lines =
+                rows().map(|(row, x)| [low[row], high[row]].map(|end| [x[0].midpoint(x[1]), end / 100.0]));
+            let known = lines.filter(|ends| ends.iter().all(|end| end[1].is_finite()));
+            panel = panel.with(Mark::Segments(known.collect()), Ink::Series(member));
+        }
     }
-    let reading = "Within each group, the bars give the share of the cases with each value.".into();
-    let heading = format!("{} by {}", title(&values), layout.title);
+    let (opening, heading) = match keys {
+        1 => ("The", format!("Shares of {}", title(&values))),
+        _ => ("Within each group, the", format!("{} by {}", title(&values), layout.title)),
+    };
+    let lines = if ends.is_some() { ", and the lines its confidence interval" } else { "" };
+    let reading = format!("{opening} bars give the {share} of the cases with each value{lines}.");
     Some(
         Plot::single(heading, caption([reading, layout.left_out()]), fitted(panel))
             .resting_on(sample_of(table)),
     )
 }
 
-fn each_column(table: &Labelled<Table>) -> Result<Plot, Fault> {
+/// `cases` are all its rows, if they have weights.
+pub fn each_column(table: &Labelled<Table>, cases: Option<&Cases>) -> Result<Plot, Fault> {
+    must_have_rows(table)?;
     let drawn = |named: NamedColumn| {
-        Some((title(&named), Variable::of(Label::from(&named.name), named.column)?.plot(None)))
+        Some((title(&named), Variable::of(Label::from(&named.name), named.column, cases)?.plot(None)))
     };
     let mut plots: Vec<(String, Plot)> = table.columns().filter_map(drawn).take(MOST_PANELS).collect();
     let some = match plots.len() {

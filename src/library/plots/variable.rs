@@ -9,7 +9,7 @@ use crate::stats::binning::Grain;
 pub struct Variable {
     label: Label,
     cells: Cells,
-    cases: Arc<Cases>,
+    pub cases: Arc<Cases>,
     column: Column,
 }
 
@@ -25,10 +25,11 @@ impl Param for Variable {
 }
 
 impl Variable {
-    /// `None` if every value is missing.
-    pub fn of(label: Label, column: Column) -> Option<Self> {
+    /// `None` if every value is missing. Its cases are weighted as `all` are.
+    pub fn of(label: Label, column: Column, all: Option<&Cases>) -> Option<Self> {
         let mut cells = column.cells();
-        let cases = Arc::new(Cases::complete(column.rows().clone(), &mut [&mut cells]));
+        let cases = Cases::complete(column.rows().clone(), &mut [&mut cells]);
+        let cases = Arc::new(all.into_iter().fold(cases, Cases::weighted_like));
         (cases.n() > 0).then_some(Self { label, cells, cases, column })
     }
 

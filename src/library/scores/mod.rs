@@ -17,12 +17,12 @@ mod iq;
 mod kelley;
 mod listing;
 mod measurement;
-mod norms;
+pub(super) mod norms;
 mod percentile;
 mod phrases;
 mod pictures;
 mod profile;
-mod standard;
+pub(super) mod standard;
 
 use super::frame::Builtin;
 

@@ -12,7 +12,7 @@ use crate::stats::scales::{Linear, Scale, Steps};
 use crate::value::show;
 
 /// Up to this many distinct scores are printed, and listed whatever they are.
-const FEW_SCORES: usize = 60;
+pub const FEW_SCORES: usize = 60;
 /// Whole scores are looked up one by one, so up to this many are listed.
 const MOST_WHOLE_SCORES: usize = 1000;
 
@@ -45,7 +45,7 @@ builtins! {
 }
 
 rows! {
-    struct Norm {
+    pub struct Norm {
         score: Unsettled<Number>,
         count: Count,
         percentile: Number,
@@ -54,6 +54,49 @@ rows! {
         normalized_t: Number,
         stanine: Number,
     }
+}
+
+impl Norm {
+    pub fn new(score: f64, count: usize, percentile: f64, line: Linear) -> Self {
+        let (z, normalized) = (line.z(score), Scale::Percentile.z(percentile));
+        let (t, normalized_t, stanine) =
+            (Linear::T.at(z), Linear::T.at(normalized), Steps::STANINE.at(normalized));
+        Self { score, count, percentile, z, t, normalized_t, stanine }
+    }
+
+    pub fn few_cases(n: usize) -> Option<Caution> {
+        cautions::few_cases(
+            n,
+            format!(
+                "each person is worth {} percentile points, so these norms are too rough to judge anyone by. \
+                 Collect a larger norm group, or use published norms.",
+                significant(100.0 / n as f64, 2)
+            ),
+        )
+    }
+
+    /// The notes below `rows`, which may be only some of the `distinct` scores.
+    pub fn notes(rows: &[Self], shortened: bool, distinct: usize, label: &Label, page: &mut Page) {
+        let (digits, is_partial) = (page.digits, rows.len() < distinct);
+        page.notes
+            .extend(rows.iter().find_map(|row| tabled_stanine(row.percentile, digits)).map(Prose::from));
+        let (shown, distinct) = (rows.len(), count(distinct));
+        if shortened {
+            page.note(text!(
+                "These are {shown} of the table's {distinct} rows. ⟦`save` writes them all to a file.⟧"
+            ));
+        } else if is_partial {
+            page.note(text!(
+                "The table lists {shown} of the {distinct} different scores. ⟦`percentile_rank({})` ranks them all.⟧",
+                label
+            ));
+        }
+    }
+}
+
+/// Whether a table has a row for each of its `distinct` scores.
+pub fn lists_all(distinct: usize, are_whole: bool) -> bool {
+    distinct <= FEW_SCORES || (distinct <= MOST_WHOLE_SCORES && are_whole)
 }
 
 struct Norms {
@@ -71,8 +114,8 @@ impl Norms {
         let all = Standing::all(&x);
         let distinct = all.len();
         let is_whole = |standing: &Standing| standing.score.fract() == 0.0;
-        let lists_all = distinct <= FEW_SCORES || (distinct <= MOST_WHOLE_SCORES && all.iter().all(is_whole));
-        let listed = if lists_all { all } else { landmarks(&all, x.len()) };
+        let listed =
+            if lists_all(distinct, all.iter().all(is_whole)) { all } else { landmarks(&all, x.len()) };
         Ok(Self { x, moments, divisor, distinct, listed })
     }
 
@@ -81,13 +124,7 @@ impl Norms {
     }
 
     fn rows(&self, standings: &[Standing]) -> Vec<Norm> {
-        let row = |standing: &Standing| {
-            let percentile = standing.percentile(self.x.len());
-            let (z, normalized) = (self.line().z(standing.score), Scale::Percentile.z(percentile));
-            let (t, normalized_t, stanine) =
-                (Linear::T.at(z), Linear::T.at(normalized), Steps::STANINE.at(normalized));
-            Norm { score: standing.score, count: standing.equal, percentile, z, t, normalized_t, stanine }
-        };
+        let row = |own: &Standing| Norm::new(own.score, own.equal, own.percentile(self.x.len()), self.line());
         standings.iter().map(row).collect()
     }
 
@@ -134,28 +171,9 @@ impl Report for Norms {
                 significant(margin, 2)
             ),
         });
-        page.caution(cautions::few_cases(
-            n,
-            format!(
-                "each person is worth {} percentile points, so these norms are too rough to judge anyone by. \
-                 Collect a larger norm group, or use published norms.",
-                significant(100.0 / n as f64, 2)
-            ),
-        ));
+        page.caution(Norm::few_cases(n));
         page.caution(self.skewed(&rows, digits));
-        page.notes
-            .extend(rows.iter().find_map(|row| tabled_stanine(row.percentile, digits)).map(Prose::from));
-        let (shown, distinct) = (rows.len(), count(self.distinct));
-        if shortened {
-            page.note(text!(
-                "These are {shown} of the table's {distinct} rows. ⟦`save` writes them all to a file.⟧"
-            ));
-        } else if shown < self.distinct {
-            page.note(text!(
-                "The table lists {shown} of the {distinct} different scores. ⟦`percentile_rank({})` ranks them all.⟧",
-                x.label
-            ));
-        }
+        Norm::notes(&rows, shortened, self.distinct, &x.label, page);
     }
 
     fn explain(&self, page: &mut Page) {

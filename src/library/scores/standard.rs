@@ -79,13 +79,13 @@ pub fn name_the_norms(site: &Site, mut error: Diagnostic) -> Diagnostic {
 }
 
 /// A scale of standard scores.
-struct NamedScale {
-    symbol: &'static str,
-    line: Linear,
+pub struct NamedScale {
+    pub symbol: &'static str,
+    pub line: Linear,
 }
 
-const Z: NamedScale = NamedScale { symbol: "z", line: Linear::Z };
-const T: NamedScale = NamedScale { symbol: "T", line: Linear::T };
+pub const Z: NamedScale = NamedScale { symbol: "z", line: Linear::Z };
+pub const T: NamedScale = NamedScale { symbol: "T", line: Linear::T };
 
 impl NamedScale {
     fn at(&self, z: f64) -> f64 {

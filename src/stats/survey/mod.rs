@@ -8,9 +8,11 @@ mod deviations;
 mod pooling;
 mod quantiles;
 mod rank;
+pub mod rao_scott;
 mod replication;
 mod statistic;
 mod sums;
+pub mod weighted;
 
 pub use design::{Clusters, Design, Replicate, Sampled};
 pub use deviations::Method;
