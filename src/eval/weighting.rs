@@ -9,13 +9,14 @@ use std::sync::{Arc, PoisonError};
 
 use super::focus::{Note, NoteKind};
 use super::{Evaluated, Evaluator, is_undefined};
-use crate::check::typed::Expr;
+use crate::check::typed::{Expr, Node};
 use crate::data::{Cases, Rows, Weighting};
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Fault};
 use crate::library::frame::{Argument, DesignSlot, Part, Site, Surveyed, Unfinished, share_categories};
 use crate::stats::random::Random;
 use crate::stats::survey::{Measured, Pooled, Replicate, Replication};
+use crate::syntax::tree::Operator;
 use crate::value::operators::Live;
 use crate::value::{Identity, Outcome, SampleDesign, Value, Weights};
 
@@ -241,9 +242,11 @@ impl<'a> Evaluator<'a> {
     ) -> Vec<Replication> {
         let seen = self.inner.get_or_insert_default();
         seen.extend(inner);
+        // Later parts may be figures that only stand beside the first.
+        let has_error = parts.first().is_some_and(|(first, _)| first.statistic.has_error());
         let plain = |(Measured { statistic, positions }, cases): (Measured, Arc<Cases>)| {
             let estimates = statistic.estimates(cases.weights().unwrap_or_default());
-            let (is_smooth, has_error) = (statistic.is_smooth(), statistic.has_error());
+            let is_smooth = statistic.is_smooth();
             seen.push(Inner { weights: weights.clone(), cases, is_smooth, has_error });
             Replication::plain(&weights.design.design, positions, estimates)
         };
@@ -265,7 +268,9 @@ impl<'a> Evaluator<'a> {
             Vec::from_iter(used.chain(parts.iter().flat_map(|(own, _)| own.positions.iter().copied())));
         let is_smooth =
             inner.iter().all(|own| own.is_smooth) && parts.iter().all(|(own, _)| own.statistic.is_smooth());
-        let plan = design.plan(&used, is_smooth);
+        // Leaving out one row moves a threshold past a case or two, or past none, and that luck would count as error.
+        let is_of_rows = design.clusters().is_some_and(|clusters| clusters.are_single_rows(&used));
+        let plan = design.plan(&used, is_smooth && !(is_of_rows && has_threshold(arguments)));
         let _task = self.task("Finding standard errors", plan.rounds());
         let rounds = self.each_round(plan.rounds(), site.span, |evaluator, number| {
             let round = Round {
@@ -293,6 +298,14 @@ impl<'a> Evaluator<'a> {
             };
         Ok(parts.into_iter().enumerate().map(replication).collect())
     }
+}
+
+/// Whether rows are compared with a statistic, as in `x > mean(x)`.
+fn has_threshold(arguments: &[Option<Expr>]) -> bool {
+    let is_weighted = |part: &Expr| matches!(&part.node, Node::Call(site, _) if site.weighing.is_some());
+    let parts = arguments.iter().flatten().flat_map(Expr::descendants);
+    let mut comparisons = parts.filter(|part| matches!(part.node, Node::Binary(Operator::Comparison(_), _)));
+    comparisons.any(|comparison| comparison.descendants().any(is_weighted))
 }
 
 /// A part without cases of its own rests on all those of the statistics inside it.
