@@ -15,7 +15,13 @@ const MOST_PANELS: usize = 12;
 
 pub(super) fn plot(x: &Scores, y: &Scores) -> Plot {
     let (panel, reading) = with_line(x, y, &comoments(x, y, unequal_weights(&x.cases).as_deref()));
-    Plot::single(title(x, y), caption(texts![reading, cases_shown(&x.cases)]), panel).on(&*x.cases)
+    Plot::single(title(x, y), caption(texts![reading, on_weights(x), cases_shown(&x.cases)]), panel)
+        .on(&*x.cases)
+}
+
+fn on_weights(x: &Scores) -> Prose {
+    let sentence = "The weights count in fitting a line, but all the cases are drawn alike.";
+    unequal_weights(&x.cases).map_or(Prose::default(), |_| sentence.into())
 }
 
 fn comoments(xs: &[f64], ys: &[f64], weights: Option<&[f64]>) -> Comoments {
@@ -132,7 +138,11 @@ pub(super) fn by_group(x: &Scores, y: &Scores, group: &Grouping) -> Plot {
     let sentences = [binned.map(Prose::from), lines, lineless].into_iter().flatten();
     Plot {
         title: format!("{}, by {}", title(x, y), group.title()),
-        caption: caption(sentences.chain([shown.left_out(&group.label), cases_shown(&x.cases)])),
+        caption: caption(sentences.chain([
+            on_weights(x),
+            shown.left_out(&group.label),
+            cases_shown(&x.cases),
+        ])),
         panels: if are_apart { panels } else { vec![together.with_series_of(group.title())] },
         shares_scales: are_apart,
         ..Plot::default()

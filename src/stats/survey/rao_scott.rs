@@ -1,4 +1,4 @@
-//! Pearson's tests of counts, with the second-order correction of Rao and Scott (1981, 1984) for a design.
+//! Pearson's tests of counts, with the second-order correction of Rao and Scott (1984) for a design.
 
 use super::{Covariances, Estimate};
 use crate::stats::distribution::{ChiSquare, Distribution, FisherF};

@@ -45,12 +45,10 @@ builtins! {
     proportion {
         /// The weighted share, with an interval on the logit scale.
         fn(b: Flags, level: Level) -> Replicated<Described> {
-            let codes = Vec::from_iter(b.values.iter().map(|&flag| u32::from(flag)));
-            let (label, hits) = (b.label, codes.iter().sum::<u32>());
-            let share = Statistic::of_sums(Terms::means(vec![]).within(codes, 2), |totals: Totals| {
-                vec![totals.weight(1) / (totals.weight(0) + totals.weight(1))]
-            });
-            replicated_with(&b.cases, share, vec![hits.into()], move |found, figures| {
+            let flags = Vec::from_iter(b.values.iter().map(|&flag| f64::from(flag)));
+            let (label, hits) = (b.label, flags.iter().sum());
+            let share = Statistic::of_sums(Terms::means(vec![Arc::new(flags)]), |totals: Totals| vec![totals.mean(0, 0)]);
+            replicated_with(&b.cases, share, vec![hits], move |found, figures| {
                 let (subject, hits) = (text!("The proportion of cases with `{label}`"), figures[0]);
                 let share = SurveyEstimate::new(found, 0, "proportion", subject, level);
                 let share = share.shown_as(Notation::Coefficient, Scale::Logit);

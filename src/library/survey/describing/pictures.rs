@@ -54,9 +54,9 @@ pub fn weighed(plot: Plot, cases: &Cases) -> Plot {
     let on_the_sample = plot.caption.sentences().split_off(sentences.len());
     if unequal_weights(cases).is_some() {
         kinds.push("weighted");
-        sentences.push(
-            "Each case counts by its weight in what is summed or fitted, and the weights are scaled to average 1.".into(),
-        );
+        if plot.panels.iter().any(|panel| panel.y.scale == Axis::counts("").scale) {
+            sentences.push("Each case counts by its weight, with the weights scaled to average 1.".into());
+        }
     }
     if let Some(versions @ 1..) = cases.weighting().map(|weighting| weighting.versions()) {
         kinds.push("first plausible value");
