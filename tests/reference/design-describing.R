@@ -127,7 +127,7 @@ expect("(n(ses) where maths > 500)", mean(colSums(scores > 500)))
 
 say("# Some of the versions have nobody in the lowest band, and others nobody in the highest.")
 edges <- c(0, median(apply(scores, 2, min)) + 0.01, 500, median(apply(scores, 2, max)))
-say(sprintf('let level = band(maths, from=[%s], to=["lowest", "low", "high", "highest"])', paste(edges, collapse = ", ")),
+say(sprintf('let level = band(maths, from=[%s], to=["A", "B", "C", "D"])', paste(edges, collapse = ", ")),
     sprintf("let step = band(maths, from=[%s], to=[1, 2, 3, 4])", paste(edges, collapse = ", ")))
 bands <- pooled(function(x) svymean(outer(findInterval(x, edges), 1:4, "==") + 0, fay))
 for (at in 1:4) for (name in c("level", "step")) {

@@ -79,9 +79,7 @@ builtins! {
             result: WithPicture,
             title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>,
         ) -> Plot {
-            let plot = result.plot()?;
-            must_have_axes(&plot, &[("x_label", x_label.is_some()), ("y_label", y_label.is_some())])?;
-            worded(plot, [title, x_label, y_label])
+            of_result(&result, [title, x_label, y_label])?
         }
 
         /// A histogram of numbers, or bars for categories. With `group`, box plots or grouped bars.
@@ -119,6 +117,13 @@ builtins! {
             worded(tables::plot(&table)?, [title, x_label, y_label])
         }
     }
+}
+
+/// `words` are its title and the labels of its axes.
+pub fn of_result(result: &WithPicture, words: [Option<Arc<str>>; 3]) -> Result<Plot, Fault> {
+    let plot = result.plot()?;
+    must_have_axes(&plot, &[("x_label", words[1].is_some()), ("y_label", words[2].is_some())])?;
+    Ok(worded(plot, words))
 }
 
 pub fn of_two(x: &Variable, y: &Variable, group: Option<Grouping>, line: Option<bool>) -> Plot {

@@ -1,6 +1,7 @@
 //! What the descriptive statistics share under a design.
 
 use super::pictures::weighed;
+use crate::library::describe::median::MANY_TIES;
 use crate::library::plots;
 use crate::library::survey::prelude::*;
 
@@ -11,8 +12,8 @@ pub struct Described {
     estimate: SurveyEstimate,
     reading: Reading,
     pub picture: Picture,
-    /// Whether it rests on Woodruff's intervals, which ties and the ends of the data can spoil.
-    pub is_of_quantiles: bool,
+    /// If it rests on quantiles, the largest share of the weight that is tied at one of them.
+    pub tied: Option<f64>,
 }
 
 pub enum Picture {
@@ -38,7 +39,7 @@ impl Described {
         estimate: SurveyEstimate,
         reading: impl Fn(&SurveyEstimate, &Shown, &mut Page) + Send + Sync + 'static,
     ) -> Self {
-        Self { estimate, reading: Box::new(reading), picture: Picture::Alone, is_of_quantiles: false }
+        Self { estimate, reading: Box::new(reading), picture: Picture::Alone, tied: None }
     }
 }
 
@@ -51,14 +52,16 @@ impl HasEstimate for Described {
 impl Report for Described {
     fn report(&self, page: &mut Page) {
         let estimate = &self.estimate.estimate;
-        let has_no_error = self.is_of_quantiles && estimate.design_df >= 1.0 && estimate.se().is_nan();
+        let has_no_error = self.tied.is_some() && estimate.design_df >= 1.0 && estimate.se().is_nan();
         let shown =
             if has_no_error { estimate_headline(page, self, []) } else { self.estimate.headline(page, []) };
         (self.reading)(&self.estimate, &shown, page);
         match (has_no_error, shown.has_interval()) {
+            // The design effect of an error that is only rough would mislead.
+            (false, true) if self.tied >= Some(MANY_TIES) => page.caution(few_clusters(estimate.design_df)),
             (false, _) => design_cost(estimate, "this estimate", page),
             (true, false) => page.say(
-                "There is no standard error or interval, because it would reach to the end of the values in the sample.",
+                "There is no standard error or interval, because too few of the sample's values lie further out.",
             ),
             (true, true) => {}
         }

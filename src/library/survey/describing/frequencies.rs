@@ -131,7 +131,11 @@ impl Report for Frequencies {
         page.say(commonest(x, &shares, page.digits));
         if shares.len() > 1 {
             let mode = modes(&shares)[0];
-            design_cost(&found.pooled.estimate(mode), text!("the share of {}", named(x, mode)), page);
+            design_cost(
+                &found.pooled.estimate(mode),
+                text!("the share with the value {}", named(x, mode)),
+                page,
+            );
         }
         page.note(format!(
             "The counts are cases in the sample, and the percentages are weighted. Low and high are the ends of each \

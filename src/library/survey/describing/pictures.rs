@@ -11,6 +11,15 @@ use crate::library::survey::prelude::*;
 
 builtins! {
     plot {
+        /// The picture that belongs to a result, which has already allowed for the design.
+        fn(
+            /// Such as `median(x)` or `crosstab(a, b)`.
+            result: WithPicture,
+            title: Option<Title>, x_label: Option<XLabel>, y_label: Option<YLabel>,
+        ) -> Plot {
+            plots::of_result(&result, [title, x_label, y_label])?
+        }
+
         /// A weighted histogram, or weighted bars. With `group`, weighted box plots or grouped bars.
         fn(
             /// Numbers, text, or true and false.
@@ -48,7 +57,7 @@ builtins! {
     }
 }
 
-/// Says in the title and the caption that the plot is weighted, or shows only one plausible value.
+/// Says in its title that the plot is weighted, or shows only one plausible value.
 pub fn weighed(plot: Plot, cases: &Cases) -> Plot {
     let (mut sentences, mut kinds) = (plot.reading(), vec![]);
     let on_the_sample = plot.caption.sentences().split_off(sentences.len());
@@ -58,9 +67,8 @@ pub fn weighed(plot: Plot, cases: &Cases) -> Plot {
             sentences.push("Each case counts by its weight, with the weights scaled to average 1.".into());
         }
     }
-    if let Some(versions @ 1..) = cases.weighting().map(|weighting| weighting.versions()) {
+    if cases.weighting().is_some_and(|weighting| weighting.versions() > 0) {
         kinds.push("first plausible value");
-        sentences.push(text!("The cases are drawn from the first of the {versions} plausible values."));
     }
     let title =
         if kinds.is_empty() { plot.title.clone() } else { format!("{} ({})", plot.title, kinds.join(", ")) };

@@ -120,24 +120,23 @@ fn of_quantiles(
             it.population(&it.name, shown, page);
         }
     });
-    (described.picture, described.is_of_quantiles) = (picture, true);
+    (described.picture, described.tied) = (picture, Some(tied));
     described
 }
 
 fn quantile(x: Scores, share: f64, name: String, level: f64) -> Unfinished<Described> {
     let (quantile, tied) = with_ties(&x.values, &x.cases, &[share], level);
-    let value = if tied < MANY_TIES { f64::NAN } else { quantile.estimates(weights(&x.cases))[0] };
-    let below =
-        if value.is_nan() { share } else { weighted::share(&x, weights(&x.cases), |own| own < value) };
-    replicated_with(&x.cases.clone(), quantile, vec![below, tied], move |found, figures| {
-        let (label, below, tied) = (x.label.clone(), figures[0], figures[1]);
+    let (all, value) = (weights(&x.cases), quantile.estimates(weights(&x.cases))[0]);
+    let figures =
+        vec![weighted::share(&x, all, |own| own < value), tied, weighted::share(&x, all, |own| own > value)];
+    replicated_with(&x.cases.clone(), quantile, figures, move |found, figures| {
+        let (label, below, tied, above) = (x.label.clone(), figures[0], figures[1], figures[2]);
         let estimate = estimate_of(found, 0, [&name; 2], &label, level);
         of_quantiles(estimate, Picture::Centre(x), tied, move |Shown { value, .. }, digits| {
             let name = spoken(&label);
             match share {
                 _ if tied >= MANY_TIES => {
-                    let [below, on, above] =
-                        [below, tied, tidied(1.0 - below - tied).max(0.0)].map(|share| digits.percent(share));
+                    let [below, on, above] = [below, tied, above].map(|share| digits.percent(share));
                     text!(
                         "An estimated {below} of the population's values of {name} lie below {value}, {on} on it and {above} above."
                     )
