@@ -1,6 +1,7 @@
 //! The table of participants as it is printed, and what it says.
 
 use super::participants::{Doubt, Figures, Participants, Variable};
+use crate::library::plots::naming::unequal_weights;
 use crate::library::prelude::*;
 use crate::value::show::condition;
 
@@ -118,7 +119,7 @@ impl Report for Participants {
         let design = self.cases.weighting().filter(|_| self.has_design).map(|weighting| weighting.name());
         page.names_design |= self.has_design;
         page.figures(texts![counted(n, "person"), condition(self.cases.rows())].into_iter().chain(design));
-        if self.has_design {
+        if unequal_weights(&self.cases).is_some() {
             page.note("The counts are people in the sample, and the other figures are weighted.");
         }
         let headers =

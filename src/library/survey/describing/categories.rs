@@ -2,6 +2,7 @@
 
 use crate::diagnostic::limits::DESIGN_CELLS;
 use crate::library::plots::intervals::Ranged;
+use crate::library::plots::naming::unequal_weights;
 use crate::library::survey::prelude::*;
 
 pub const NONE: &str = "—";
@@ -67,7 +68,10 @@ pub fn whole(cases: f64) -> String {
     count(cases.round() as usize)
 }
 
-pub fn note_mean_counts(found: &Surveyed, page: &mut Page) {
+pub fn note_counts(found: &Surveyed, page: &mut Page) {
+    if unequal_weights(&found.cases).is_some() {
+        page.note("The counts are cases in the sample, and the percentages are weighted.");
+    }
     if found.pooled.versions() > 1 {
         page.note(format!("The counts are means over the {} plausible values.", found.pooled.versions()));
     }
@@ -91,7 +95,11 @@ pub fn thin_cells(expected: &[f64], effective_n: f64, n: usize) -> Option<Cautio
 pub fn test_cost(effective_n: f64, n: usize, page: &mut Page) {
     let effect = page.digits.usual(Notation::Plain).show(n as f64 / effective_n);
     let sentence = "The test is Pearson's, with the second-order correction of Rao and Scott (1984).";
-    page.say(format!("{sentence} It allows for a mean design effect of {effect}."));
+    page.say(sentence);
+    // So small a figure comes from empty cells, and not from the design.
+    if n as f64 >= 0.1 * effective_n {
+        page.say(format!("It allows for a mean design effect of {effect}."));
+    }
     page.method(sentence);
 }
 

@@ -161,8 +161,7 @@ impl Report for Crosstab {
         });
         headline(page, figures, cases);
         page.grid(self.grid(digits));
-        page.note("The counts are cases in the sample, and the percentages are weighted.");
-        note_mean_counts(&self.found, page);
+        note_counts(&self.found, page);
         let test = match test {
             Ok(test) => test,
             Err(fault) => return page.say(fault.message),

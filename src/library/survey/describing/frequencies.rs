@@ -138,11 +138,10 @@ impl Report for Frequencies {
             );
         }
         page.note(format!(
-            "The counts are cases in the sample, and the percentages are weighted. Low and high are the ends of each \
-             percentage's {} interval, on the logit scale.",
+            "Low and high are the ends of each percentage's {} interval, on the logit scale.",
             level_percent(self.level)
         ));
-        note_mean_counts(found, page);
+        note_counts(found, page);
     }
 
     fn apa(&self, digits: Digits) -> Option<Prose> {

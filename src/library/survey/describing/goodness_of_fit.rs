@@ -174,7 +174,7 @@ impl Report for Fit {
         });
         headline(page, figures, cases);
         page.grid(self.grid(digits));
-        note_mean_counts(&self.found, page);
+        note_counts(&self.found, page);
         page.caution(odd_total(self.odd_total, digits));
         let Some(test) = self.test else { return page.say(no_test().message) };
         if test.w == 0.0 {

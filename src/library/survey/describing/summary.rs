@@ -4,6 +4,7 @@ use super::categories::shares;
 use super::described::*;
 use super::frequencies::modes;
 use crate::library::describe::summary::{MOST_CITED, MOST_SHOWN};
+use crate::library::plots::naming::unequal_weights;
 use crate::library::survey::prelude::*;
 use crate::stats::survey::weighted;
 
@@ -200,7 +201,9 @@ impl Report for Description {
             _ if self.cases.n() == 0 => "There are no rows to describe.".into(),
             _ => "No value is missing.".into(),
         });
-        page.note("The counts, the minimum and the maximum describe the sample. The other figures are weighted, and se is the standard error of the mean.");
+        if unequal_weights(&self.cases).is_some() {
+            page.note("The counts, the minimum and the maximum describe the sample. The other figures are weighted.");
+        }
         page.caution(few_clusters(self.columns.iter().map(|own| own.df).fold(f64::NAN, f64::min)));
     }
 
