@@ -247,6 +247,11 @@ fn crosstab_cells() {
 }
 
 #[test]
+fn design_cells() {
+    assert_refused(&format!("use [x = 1..{}]\ndesign weight=x\nfreq(x)", DESIGN_CELLS + 1), "limit");
+}
+
+#[test]
 fn exact_ranks() {
     let test = |n: usize| format!("wilcoxon(1..{n}, mu=0, exact=true)");
     assert_eq!(codes(&test(EXACT_RANKS)), []);

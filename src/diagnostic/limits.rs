@@ -40,6 +40,8 @@ pub const TABLE1_GROUPS: usize = 12;
 pub const TABLE1_CATEGORIES: usize = 50;
 /// Cells in one `crosstab`.
 pub const CROSSTAB_CELLS: usize = 1_000_000;
+/// Values in one `freq` or `goodness_of_fit`, or cells in one `crosstab`, under a design.
+pub const DESIGN_CELLS: usize = 200;
 /// Cases ranked by `mann_whitney` or `wilcoxon` with `exact=true`.
 pub const EXACT_RANKS: usize = 200;
 /// Steps of the exact test of a table, in `fisher` or `goodness_of_fit`.

@@ -3,6 +3,7 @@
 mod compare;
 mod confirmatory;
 mod describing;
+mod design_describing;
 mod factorial;
 mod factors;
 mod latent;
