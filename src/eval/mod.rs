@@ -278,12 +278,12 @@ impl<'a> Evaluator<'a> {
     fn name_locals(&mut self, lets: &'a [(usize, Expr)], live: Live) -> Evaluated<()> {
         for (slot, value) in lets {
             let start = self.usages.len();
-            let computed =
-                self.watching(value.ty.rows().is_none(), |evaluator| evaluator.to_name(value, Live::ALL));
+            let computed = self
+                .watching(value.ty.rows().is_none(), |evaluator| evaluator.held_by_name(value, Live::ALL));
             let usages = self.usages.split_off(start);
             let (outcome, excused) = match computed {
                 Err(fault) if is_undefined(&fault) && !live.is_all() && value.ty.rows().is_some() => {
-                    (self.to_name(value, live)?, Some(fault))
+                    (self.held_by_name(value, live)?, Some(fault))
                 }
                 outcome => (outcome?, None),
             };

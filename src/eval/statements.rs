@@ -17,6 +17,8 @@ use crate::text::{Label, Prose};
 use crate::value::operators::Live;
 use crate::value::{Identity, Outcome, SampleDesign, Value};
 
+type SimpleDesigns = HashMap<(Identity, usize), Arc<SampleDesign>>;
+
 #[derive(Clone)]
 pub struct State {
     globals: Vec<Option<Outcome>>,
@@ -30,7 +32,7 @@ pub struct State {
     pub(super) exclusions: Exclusions,
     pub(super) lineage: Lineage,
     /// For tables with plausible values and no design, by their rows and the number of those.
-    pub(super) simple_designs: Arc<Mutex<HashMap<(Identity, usize), Arc<SampleDesign>>>>,
+    pub(super) simple_designs: Arc<Mutex<SimpleDesigns>>,
     seed: String,
     pub(super) digits: Digits,
     /// How often each statement has run since the seed was set.
@@ -282,7 +284,7 @@ impl<'a> Evaluator<'a> {
     /// A missing value, for a statement that computes none.
     fn computed_by(&mut self, action: &'a Action) -> Evaluated<Outcome> {
         match action {
-            Action::Let { value, .. } => self.to_name(value, Live::ALL),
+            Action::Let { value, .. } => self.held_by_name(value, Live::ALL),
             Action::Print { value, .. }
             | Action::Design { value, .. }
             | Action::Explain(value)

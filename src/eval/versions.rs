@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What a name is to hold.
-    pub(super) fn to_name(&mut self, value: &'a Expr, live: Live) -> Evaluated<Outcome> {
+    pub(super) fn held_by_name(&mut self, value: &'a Expr, live: Live) -> Evaluated<Outcome> {
         let versions = value.ty.rows().map_or(0, |rows| rows.versions.max(self.versions_chosen()));
         if versions == 0 || self.version.is_some() {
             return self.outcome(value, live);

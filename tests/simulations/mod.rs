@@ -165,6 +165,9 @@ impl Scenario {
             Kind::Level | Kind::LevelAtMost => Some("sample_result() < 0.05".into()),
             _ => None,
         };
+        if let Some(holds) = holds.as_ref().filter(|_| self.script.contains("; design ")) {
+            return self.rate_under_design(size, holds);
+        }
         if let Some(holds) = holds {
             let (share, _) = results(&format!("sum(repeat({rounds}, {holds})) / {rounds}")).next().unwrap();
             return share.as_cell().unwrap().number();
@@ -173,6 +176,24 @@ impl Scenario {
             page.cautions.iter().any(|caution| self.kind == Kind::Clean || caution.code == self.expected)
         });
         raised.count() as f64 / rounds as f64
+    }
+
+    /// No block can hold a `design` line, so each sample is a script of its own.
+    fn rate_under_design(&self, size: usize, holds: &str) -> f64 {
+        let (table, rest) = self.script.split_once("; design ").unwrap();
+        let (design, result) = rest.split_once("; ").unwrap();
+        let holds_in = |seed: &usize| {
+            let start = format!("set seed = {seed}; let size = {size}; {table}; design {design}");
+            let script = format!("{start}; fn sample_result() = {{ {result} }}; {holds}");
+            match Engine::in_folder(".").outputs("simulation", &script).map(|mut outputs| outputs.pop()) {
+                Ok(Some(Output { effect: Effect::Result { value, .. }, .. })) => {
+                    value.as_cell().unwrap().number() == 1.0
+                }
+                other => panic!("{} at {size}: {:?}", self.name, other.err()),
+            }
+        };
+        let samples = self.samples(size);
+        (0..samples).into_par_iter().filter(holds_in).count() as f64 / samples as f64
     }
 }
 

@@ -20,6 +20,7 @@ pub enum Scale {
     Log,
 }
 
+type Grading = Arc<dyn Fn(f64, Format) -> Option<Verdict> + Send + Sync>;
 type Reading = Arc<dyn Fn(&SurveyEstimate, &Shown, &mut Page) + Send + Sync>;
 
 #[derive(Clone)]
@@ -35,7 +36,7 @@ pub struct SurveyEstimate {
     pub is_tested: bool,
     pub beside: Option<(&'static str, f64)>,
     pub meaning: Option<String>,
-    pub verdict: Option<Arc<dyn Fn(f64, Format) -> Option<Verdict> + Send + Sync>>,
+    pub verdict: Option<Grading>,
     /// It goes between the line of figures and the sentences on the design.
     reading: Reading,
 }

@@ -53,6 +53,7 @@ fn statement(kind: &StatementKind) -> String {
             form(&format!("mistake {} <{}>", expression(value), words.text), options.iter().map(binding))
         }
         StatementKind::Unreadable(Meant::Task(name)) => format!("task {}", name.text),
+        StatementKind::Unreadable(Meant::Design) => "design".into(),
         StatementKind::Unreadable(Meant::AnyNames) => "names".into(),
         StatementKind::Unreadable(Meant::Nothing | Meant::Quote) => "nothing".into(),
         StatementKind::Unreadable(Meant::CurrentTable | Meant::CurrentRows) => "table".into(),

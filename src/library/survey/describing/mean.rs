@@ -1,34 +1,40 @@
 //! The mean under a design.
 
+use super::described::{Described, Picture, estimate_of, replicated_with, weights};
 use crate::library::survey::prelude::*;
+use crate::stats::sum::sum_pairs_by;
 
 builtins! {
     mean {
         /// The weighted mean.
-        fn(x: Scores, level: Level) -> Replicated<SurveyEstimate> as untested {
-            let (label, n) = (x.label.clone(), x.len() as f64);
-            // Only the reading needs the SD, so no other weights are spent on it.
-            let (values, cases) = (x.values.clone(), x.cases.clone());
-            let mean = Statistic::of_sums(Terms::means(vec![values.clone()]), |totals: Totals| vec![totals.mean(0, 0)]);
-            let spread = Statistic::of_sums(Terms::products(vec![values]), |totals| vec![totals.covariance(0, 0, 0)]);
-            let variance = spread.estimates(cases.weights().unwrap_or_default())[0] * n / (n - 1.0);
-            let parts = [mean, Statistic::without_error(vec![variance.max(0.0).sqrt()])];
-            let parts = parts.map(|statistic| Part { cases: Some(cases.clone()), statistic });
-            replicated_all(parts.into(), move |found| {
-                let sd = if n > 1.0 { found[1].pooled.estimate(0).value() } else { f64::NAN };
-                let subject = text!("The mean of {}", spoken(&label));
-                let mut mean = SurveyEstimate::new(&found[0], 0, "mean", subject, level);
-                mean.beside = Some(("SD", sd));
-                Ok(mean.read_as(move |mean, shown, page| {
-                    let (name, value) = (spoken(&label), &shown.value);
-                    page.say(match sd {
-                        0.0 => text!("The values of {name} are all {value}, so the sample shows no sampling error."),
-                        _ if sd.is_nan() => text!("With one case, the mean is that case's value."),
-                        _ => text!("The values of {name} average {value}, with an SD of {}.", page.digits.measure(sd)),
-                    });
-                    mean.population("mean", shown, page);
-                }))
-            })
+        fn(x: Scores, level: Level) -> Replicated<Described> {
+            let mean = Statistic::of_sums(Terms::means(vec![x.values.clone()]), |totals: Totals| vec![totals.mean(0, 0)]);
+            replicated_with(&x.cases.clone(), mean, vec![sd(&x)], move |found, figures| described(x, found, figures[0], level))
         }
     }
+}
+
+/// Only the reading needs it, so no other weights are spent on it.
+fn sd(x: &Scores) -> f64 {
+    let (n, first) = (x.len() as f64, x[0]);
+    let [total, sum, squares] = sum_pairs_by(x, weights(&x.cases), |x, weight| {
+        [weight, weight * (x - first), weight * (x - first) * (x - first)]
+    });
+    ((squares / total - (sum / total).powi(2)).max(0.0) * n / (n - 1.0)).sqrt()
+}
+
+fn described(x: Scores, found: &Surveyed, sd: f64, level: f64) -> Described {
+    let (mut mean, name) = (estimate_of(found, 0, ["mean"; 2], &x.label, level), spoken(&x.label));
+    mean.beside = Some(("SD", sd));
+    let mut described = Described::new(mean, move |mean, shown, page| {
+        let value = &shown.value;
+        page.say(match sd {
+            0.0 => text!("The values of {name} are all {value}, so the sample shows no sampling error."),
+            _ if sd.is_nan() => text!("With one case, the mean is that case's value."),
+            _ => text!("The values of {name} average {value}, with an SD of {}.", page.digits.measure(sd)),
+        });
+        mean.population("mean", shown, page);
+    });
+    described.picture = Picture::Centre(x);
+    described
 }
