@@ -5,6 +5,7 @@
 
 mod diagnostics;
 mod information;
+mod item;
 mod model;
 mod posterior;
 mod responses;
@@ -14,6 +15,7 @@ mod tests;
 
 pub use diagnostics::{ItemFit, Score};
 pub use information::Errors;
-pub use model::{Item, Slopes};
+pub use item::{Chance, Curves, Item};
+pub use model::Slopes;
 pub use responses::{NO_ANSWER, Responses};
 pub use search::{Fit, MOST_ITERATIONS, STEEPEST};

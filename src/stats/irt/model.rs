@@ -2,19 +2,13 @@
 
 use std::ops::Range;
 
+use super::item::{Curves, Item, logistic};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slopes {
     /// Rasch's model. The one slope is the trait's SD on the scale where the slopes are 1.
     Common,
     Own,
-}
-
-/// The chance of category `c` or a higher one is the logistic function of `slope × θ + intercepts[c − 1]`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Item {
-    pub slope: f64,
-    /// In descending order.
-    pub intercepts: Vec<f64>,
 }
 
 /// One category's log-probability at one θ, differentiated by the slope, its own intercept and the next one.
@@ -24,50 +18,7 @@ pub(super) struct Derivatives {
     pub information: [[f64; 3]; 3],
 }
 
-fn logistic(x: f64) -> f64 {
-    1.0 / (1.0 + libm::exp(-x))
-}
-
 impl Item {
-    pub fn categories(&self) -> usize {
-        self.intercepts.len() + 1
-    }
-
-    /// For each category but the lowest, the θ at which half reach it.
-    pub fn thresholds(&self) -> impl Iterator<Item = f64> {
-        self.intercepts.iter().map(|intercept| -intercept / self.slope)
-    }
-
-    /// The logits of reaching `category`, and of passing it.
-    fn logits(&self, category: usize, theta: f64) -> [f64; 2] {
-        let at = |boundary: Option<&f64>, beyond| {
-            boundary.map_or(beyond, |intercept| self.slope * theta + intercept)
-        };
-        [
-            at(self.intercepts.get(category.wrapping_sub(1)), f64::INFINITY),
-            at(self.intercepts.get(category), f64::NEG_INFINITY),
-        ]
-    }
-
-    /// The difference of two curves, as a product that keeps its digits in the tails.
-    pub fn probability(&self, category: usize, theta: f64) -> f64 {
-        let [reach, pass] = self.logits(category, theta);
-        logistic(reach) * logistic(-pass) * -libm::expm1(pass - reach)
-    }
-
-    pub fn expected_score(&self, theta: f64) -> f64 {
-        self.intercepts.iter().map(|intercept| logistic(self.slope * theta + intercept)).sum()
-    }
-
-    /// Fisher's information about θ.
-    pub fn information(&self, theta: f64) -> f64 {
-        let part = |category| {
-            let [reach, pass] = self.logits(category, theta).map(logistic);
-            self.probability(category, theta) * (self.slope * (1.0 - reach - pass)).powi(2)
-        };
-        (0..self.categories()).map(part).sum()
-    }
-
     pub(super) fn derivatives(&self, category: usize, theta: f64) -> Derivatives {
         let logits = self.logits(category, theta);
         let ([reach, pass], gap) = (logits.map(logistic), 1.0 / libm::expm1(logits[0] - logits[1]));
@@ -132,6 +83,8 @@ impl Layout {
 
     pub fn items(&self, parameters: &[f64]) -> Vec<Item> {
         let item = |(slope, intercepts): &(usize, Range<usize>)| Item {
+            curves: Curves::Graded,
+            guessing: 0.0,
             slope: parameters[*slope],
             intercepts: parameters[intercepts.clone()].into(),
         };

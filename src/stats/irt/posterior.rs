@@ -5,7 +5,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::model::Item;
+use super::item::Item;
 use super::responses::Responses;
 
 /// Nodes come in groups of this many, which are added up side by side in a fixed order.

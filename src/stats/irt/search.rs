@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::model::{Item, Layout, Slopes};
+use super::item::Item;
+use super::model::{Layout, Slopes};
 use super::posterior::{Expected, Grid, Likelihoods};
 use super::responses::Responses;
 use crate::stats::model::{Found, Objective, Point, Tuning, minimise};

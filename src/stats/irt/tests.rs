@@ -16,6 +16,8 @@ struct Simulated {
 fn simulate(people: usize, items: usize, categories: usize, slopes: Slopes, missing: f64) -> Simulated {
     let (thetas, own, places) = (normal_noise(1, people), noise(2, items), noise(3, items));
     let item = |item: usize| Item {
+        curves: Curves::Graded,
+        guessing: 0.0,
         slope: if slopes == Slopes::Common { 1.3 } else { 1.4 + 0.6 * own[item] },
         intercepts: (1..categories)
             .map(|step| 1.5 * places[item] + categories as f64 / 2.0 - step as f64)
