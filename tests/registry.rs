@@ -116,6 +116,7 @@ fn shapes(form: &Form, parameter: &Parameter) -> Vec<&'static str> {
         Accepts::Numbers(_) | Accepts::List(..) | Accepts::Bools | Accepts::Column => vec!["column"],
         Accepts::Table | Accepts::Items(_) | Accepts::Battery => vec!["table"],
         Accepts::Columns => vec!["column", "table"],
+        Accepts::TableOr(result) => vec!["table", result.name],
         Accepts::Result(result) => [Some(result), result.base].iter().flatten().map(|it| it.name).collect(),
         Accepts::Pictured | Accepts::Anything => vec!["result with a picture"],
         Accepts::Random | Accepts::RunProgress | Accepts::Exclusions => vec![],

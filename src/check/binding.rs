@@ -89,6 +89,9 @@ pub(super) fn fits(accepts: Accepts, ty: &Type, each: bool) -> bool {
     match (accepts, ty.plain()) {
         (_, Type::Unknown) | (Accepts::Names | Accepts::Pattern | Accepts::Anything, _) => true,
         (Accepts::Result(wanted), _) => matches!(ty, Type::Record(record) if record.declaration.is(wanted)),
+        (Accepts::TableOr(wanted), _) => {
+            fits(Accepts::Table, ty, each) || fits(Accepts::Result(wanted), ty, each)
+        }
         (Accepts::Pictured, _) => matches!(ty, Type::Record(record) if record.declaration.plot.is_some()),
         (Accepts::Number(_), Type::Missing) => each,
         (Accepts::Number(_), Type::Column(content, _)) => each && content.is_numeric(),

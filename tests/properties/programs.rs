@@ -208,6 +208,7 @@ impl Writer {
             Accepts::Bools => &["B"],
             Accepts::Column | Accepts::Values => &["X", "B", "S"],
             Accepts::Table | Accepts::Items(_) => &["T", "[a = X, b = X, c = X]", "[a = B, b = B]"],
+            Accepts::TableOr(_) => &["T", "[item = [\"a\", \"b\"], b = [0, 1]]"],
             Accepts::Battery => &["[p = T, q = T]", "T"],
             Accepts::Columns => &["T", "X", "S"],
             Accepts::Result(_) => &["R", "regress(english, on=X)"],

@@ -109,6 +109,8 @@ pub enum Accepts {
     /// A column or a table.
     Columns,
     Result(&'static Declaration),
+    /// A table, or a result that stands for one.
+    TableOr(&'static Declaration),
     /// Any result that has a picture.
     Pictured,
     /// Any value or result, whole and with its report.
@@ -201,6 +203,7 @@ impl Accepts {
                 let (first, rest) = declaration.about.trim_end_matches('.').split_at(1);
                 first.to_lowercase() + rest
             }
+            Self::TableOr(declaration) => format!("a table or {}", Self::Result(declaration).in_words()),
             Self::Pictured => "a result that has a picture".into(),
             Self::Anything => "a result, a table or a plot".into(),
             Self::Names => "the name of a column, or a list of names".into(),
