@@ -12,8 +12,18 @@ pub struct Labels {
     pub shrunken_to: Option<f64>,
     /// Whether those estimates also draw on the items of other factors.
     pub is_blended: bool,
+    /// If those estimates come from an item response model, what it knew of the people.
+    pub fitted: Option<Arc<Fitted>>,
     /// If it is an item of a questionnaire, the lowest and the highest answer that were offered.
     pub range: Option<[f64; 2]>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Fitted {
+    /// The size of each group that the model had, and its mean in this column. They mark it out in any order of rows.
+    pub groups: Vec<(usize, f64)>,
+    /// Whether the values are random draws, which keep the spread that best guesses lose.
+    pub is_drawn: bool,
 }
 
 impl Labels {

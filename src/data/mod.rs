@@ -29,7 +29,7 @@ pub use column::Column;
 pub use exclusions::{Exclusion, Exclusions};
 pub use groups::{Categories, Groups};
 pub use keys::Keys;
-pub use labels::Labels;
+pub use labels::{Fitted, Labels};
 pub use memory::Memory;
 pub use origin::{Origin, Sample, Size};
 pub use rows::{Condition, Rows};

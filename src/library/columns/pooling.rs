@@ -71,6 +71,7 @@ pub fn shared_labels(labels: impl Iterator<Item = Option<Arc<Labels>>>) -> Optio
         a.column = a.column.filter(|own| Some(own) == b.column.as_ref());
         a.values.retain(|value| b.values.contains(value));
         a.shrunken_to = a.shrunken_to.filter(|&own| Some(own) == b.shrunken_to);
+        a.fitted = a.fitted.filter(|own| Some(own) == b.fitted.as_ref());
         a.range = a.range.filter(|&own| Some(own) == b.range);
         a
     };

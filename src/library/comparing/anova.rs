@@ -8,7 +8,7 @@ use super::groups::{
     Grouped, Variation, explain_f, f_figures, graded_share, name_the_groups, of_test, residuals,
 };
 use crate::library::cautions::selection::same_rows;
-use crate::library::cautions::shrunken::shrunken;
+use crate::library::cautions::shrunken;
 use crate::library::prelude::*;
 use crate::library::refusals::must_vary;
 use crate::library::significance::{USUAL_LEVEL, significance};
@@ -342,7 +342,7 @@ impl Report for Anova {
         self.read(|x| format.show(x), page);
         page.caution(self.data.few_cases(&self.test, digits));
         page.caution(self.data.long_tail(digits));
-        page.caution(shrunken(&self.data.y, digits));
+        page.caution(shrunken::between(&self.data.y, &self.data.sums.groups, digits));
         page.notes.extend(self.spreads_note(digits).or_else(|| self.disagreement(digits)).map(Prose::from));
     }
 

@@ -272,7 +272,11 @@ impl Estimator for Difference {
     fn cautions(&self, page: &mut Page) {
         page.caution(self.long_tail(page.digits));
         if let Samples::Groups(data) = &self.source {
-            page.caution(crate::library::cautions::shrunken::shrunken(&data.y, page.digits));
+            page.caution(crate::library::cautions::shrunken::between(
+                &data.y,
+                &data.sums.groups,
+                page.digits,
+            ));
         }
     }
 

@@ -27,5 +27,8 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[
     cfa::invariance::declared,
     polychoric::declared,
     irt::declared,
+    irt::item_fit::declared,
+    irt::dependence::declared,
+    irt::people::declared,
     dif::declared,
 ];

@@ -2,10 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::posterior::Likelihoods;
+use super::item::moments;
 use super::search::Fit;
+use crate::stats::random::Streams;
 
-/// The mean (EAP) and the SD of a person's posterior, on the scale of a standard normal trait.
+/// People whose draws come from one stream.
+const PEOPLE_IN_A_STREAM: usize = 1_024;
+
+/// The mean (EAP) and the SD of a person's posterior.
 #[derive(Clone, Copy, Debug)]
 pub struct Score {
     pub theta: f64,
@@ -24,10 +28,10 @@ pub struct ItemFit {
 }
 
 impl Fit {
-    /// For each person. One who answered nothing gets the population's 0 and 1.
+    /// For each person. One who answered nothing gets the mean and SD of their group.
     pub fn scores(&self) -> Vec<Score> {
-        let (likelihoods, nodes) =
-            (Likelihoods::new(&self.responses, &self.items, &self.grid), &self.grid.nodes);
+        let grid = self.grid.refined(1.5);
+        let (likelihoods, nodes) = (self.likelihoods(&grid), &grid.nodes);
         let score = |posterior: &mut Vec<f64>, pattern| {
             likelihoods.posterior(pattern, 1.0, posterior);
             let theta: f64 = posterior.iter().zip(nodes).map(|(weight, node)| weight * node).sum();
@@ -40,15 +44,39 @@ impl Fit {
         self.responses.pattern_of.iter().map(|&pattern| by_pattern[pattern as usize]).collect()
     }
 
+    /// For each of `draws`, a value from each person's posterior (Mislevy, 1991).
+    pub fn plausible_values(&self, draws: usize, streams: Streams) -> Vec<Vec<f64>> {
+        // A value is spread evenly about its node, which adds next to no variance on so fine a grid.
+        let grid = self.grid.refined(8.0);
+        let (likelihoods, last) = (self.likelihoods(&grid), grid.nodes.len() - 1);
+        let of_people = |(stream, patterns): (usize, &[u32])| {
+            let (mut random, mut below, mut values) = (streams.stream(stream), vec![0.0; last + 1], vec![]);
+            for &pattern in patterns {
+                likelihoods.posterior(pattern as usize, 1.0, &mut below);
+                (0..last).for_each(|node| below[node + 1] += below[node]);
+                values.extend((0..draws).map(|_| {
+                    let share = random.uniform();
+                    let node = below.partition_point(|&below| below < share).min(last);
+                    grid.nodes[node] + grid.step() * (random.uniform() - 0.5)
+                }));
+            }
+            values
+        };
+        let runs = self.responses.pattern_of.par_chunks(PEOPLE_IN_A_STREAM).enumerate();
+        let runs: Vec<Vec<f64>> = runs.map(of_people).collect();
+        (0..draws)
+            .map(|draw| runs.iter().flat_map(|run| run.chunks(draws).map(|own| own[draw])).collect())
+            .collect()
+    }
+
     pub fn item_fits(&self) -> Vec<ItemFit> {
         let fit = |(item, counts): (&super::Item, &Vec<Vec<f64>>)| {
             let [mut people, mut squares, mut variances, mut standardised, mut gaps] = [0.0; 5];
             for (node, &theta) in self.grid.nodes.iter().enumerate() {
                 let over = |term: &dyn Fn(usize) -> f64| (0..counts.len()).map(term).sum::<f64>();
-                let residual = |category: usize| category as f64 - item.expected_score(theta);
+                let (mean, variance) = moments(&item.probabilities(theta));
+                let residual = |category: usize| category as f64 - mean;
                 let here = over(&|category| counts[category][node]).max(1e-300);
-                let variance =
-                    over(&|category| item.probability(category, theta) * residual(category).powi(2));
                 let squared = over(&|category| counts[category][node] * residual(category).powi(2));
                 people += here;
                 squares += squared;

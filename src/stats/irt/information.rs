@@ -6,30 +6,53 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use super::model::Parameter;
+use super::derivatives::{Curvature, Derivatives, complete_data, population_scores};
+use super::item::Item;
+use super::model::{Placed, Population, Slopes};
 use super::posterior::Likelihoods;
-use super::search::{Fit, complete_data};
+use super::search::{Fit, GUESSING_PRIOR};
 use crate::stats::model::Estimates;
 use crate::stats::stopping::BeforeStep;
 
 /// Coefficients gathered before their products are added up.
-const BATCH: usize = 256;
+const BATCH: usize = 128;
 const PATTERNS_IN_A_STEP: usize = 256;
 /// Nodes with less of a posterior than this are left out.
 const NEGLIGIBLE: f64 = 1e-7;
+const MOST_DEGREES: usize = 8;
+/// Numbers that are worked on side by side.
+const LANES: usize = 4;
 
-/// For each category of each item, the parameters that it bears on, each with its score at each node.
-type Scores = Vec<Vec<Vec<(usize, Vec<f64>)>>>;
+type Lanes = [f64; LANES];
 
-/// One item's standard errors, on the scale of a standard normal trait. They are NaN where the data don't settle them.
+/// Up to [`LANES`] parameters that an answer or a group bears on, with their scores at each node.
+struct Scores {
+    places: Vec<usize>,
+    at_nodes: Vec<Lanes>,
+}
+
+struct ScoreTables {
+    /// For each category of each item.
+    answers: Vec<Vec<Vec<Scores>>>,
+    groups: Vec<Vec<Scores>>,
+    steepest: f64,
+}
+
+/// Standard errors, on the scale of [`Fit::unit`]. They are NaN where the data don't settle them or nothing is free.
 pub struct Errors {
+    pub items: Vec<ItemErrors>,
+    /// Of each group's mean and SD.
+    pub populations: Vec<Population>,
+}
+
+pub struct ItemErrors {
     pub slope: f64,
-    pub intercepts: Vec<f64>,
-    /// Of each −intercept / slope.
     pub thresholds: Vec<f64>,
+    pub guessing: f64,
 }
 
 impl Fit {
@@ -44,121 +67,224 @@ impl Fit {
         patterns * size * (size + 200.0) > 4e10
     }
 
-    pub fn errors(&self, before_step: BeforeStep) -> Option<Vec<Errors>> {
+    pub fn errors(&self, before_step: BeforeStep) -> Option<Errors> {
         let size = self.layout.parameters;
         let mut information = DMatrix::zeros(size, size);
         let mut add = |row, column, value| information[(row, column)] += value;
-        complete_data(&self.items, &self.layout, &self.grid, &self.expected, &mut add);
-        let (likelihoods, scores) =
-            (Likelihoods::new(&self.responses, &self.items, &self.grid), self.score_tables());
-        let lost = |patterns| self.lost(&likelihoods, &scores, patterns, before_step);
-        let lost: Vec<_> = self.responses.runs().map(lost).collect::<Option<_>>()?;
-        lost.iter().for_each(|lost| information -= lost);
-        let estimates = Estimates::new(self.layout.names(), information);
-        let errors = |(place, item): (usize, &super::Item)| {
-            let slope = self.layout.slope_of(place);
-            let threshold = |(boundary, threshold): (usize, f64)| {
-                let intercept = Parameter::Intercept { item: place, boundary };
-                estimates.derived_se(&[(intercept, -1.0 / item.slope), (slope, -threshold / item.slope)])
+        complete_data(
+            &self.parameters,
+            &self.layout,
+            &self.grid,
+            &self.expected,
+            Curvature::Observed,
+            &mut add,
+        );
+        for place in self.layout.items.iter().filter_map(|item| item.guessing) {
+            add(place, place, GUESSING_PRIOR.sd.powi(-2));
+        }
+        let (likelihoods, tables) = (self.likelihoods(&self.grid), self.score_tables());
+        let lost = |patterns| lost(self, &likelihoods, &tables, patterns, before_step);
+        for lost in self.responses.runs().map(lost).collect::<Option<Vec<_>>>()? {
+            information -= DMatrix::from_fn(size, size, |i, j| lost[i.max(j) * padded(size) + i.min(j)]);
+        }
+        let estimates = Estimates::new((0..size).collect(), information);
+        let se =
+            |terms: Vec<(usize, f64)>| if terms.is_empty() { f64::NAN } else { estimates.derived_se(&terms) };
+        let (is_common, unit) = (self.layout.slopes == Slopes::Common, self.unit());
+        let of_item = |(item, placed): (&Item, &Placed)| {
+            let by = |own: usize, derivative: f64| placed.places(own).map(move |place| (place, derivative));
+            let threshold = |(own, threshold): (usize, f64)| match is_common {
+                true => se(by(own, 1.0).collect()),
+                false => se(by(own, 1.0 / item.slope).chain(by(0, threshold / item.slope)).collect()),
             };
-            let intercept = |boundary| estimates.se(Parameter::Intercept { item: place, boundary });
-            Errors {
-                slope: estimates.se(slope),
-                intercepts: (0..item.intercepts.len()).map(intercept).collect(),
-                thresholds: item.thresholds().enumerate().map(threshold).collect(),
+            ItemErrors {
+                slope: if is_common { f64::NAN } else { se(by(0, 1.0).collect()) },
+                thresholds: (1..).zip(item.thresholds()).map(threshold).collect(),
+                guessing: se(by(item.categories(), item.guessing * (1.0 - item.guessing)).collect()),
             }
         };
-        Some(self.items.iter().enumerate().map(errors).collect())
-    }
-
-    fn score_tables(&self) -> Scores {
-        let of_category = |item: usize, category: usize| {
-            let at_nodes: Vec<[f64; 3]> = self
-                .grid
-                .nodes
-                .iter()
-                .map(|&theta| self.items[item].derivatives(category, theta).first)
-                .collect();
-            self.layout
-                .of_category(item, category)
-                .map(|(own, place)| (place, at_nodes.iter().map(|first| first[own]).collect()))
-                .collect()
-        };
-        let of_item = |item: usize| {
-            (0..self.items[item].categories()).map(|category| of_category(item, category)).collect()
-        };
-        (0..self.items.len()).map(of_item).collect()
-    }
-
-    /// The information that some patterns lose because θ isn't known.
-    fn lost(
-        &self,
-        likelihoods: &Likelihoods,
-        scores: &Scores,
-        patterns: Range<usize>,
-        before_step: BeforeStep,
-    ) -> Option<DMatrix<f64>> {
-        let size = self.layout.parameters;
-        let steepest = self.items.iter().map(|item| item.slope.abs()).fold(0.0, f64::max);
-        let (mut lost, mut batch) = (DMatrix::zeros(size, size), Vec::with_capacity(size * (BATCH + 8)));
-        let mut posterior = vec![0.0; self.grid.nodes.len()];
-        for pattern in patterns.clone() {
-            if pattern.is_multiple_of(PATTERNS_IN_A_STEP) {
-                before_step().continue_value()?;
+        let of_group = |(place, own): (&Option<usize>, &Population)| {
+            let by_slope = |figure: f64| (is_common && figure != 0.0).then_some((0, figure));
+            Population {
+                mean: se(place.map(|place| (place, unit)).into_iter().chain(by_slope(own.mean)).collect()),
+                sd: se(place
+                    .map(|place| (place + 1, unit * own.sd))
+                    .into_iter()
+                    .chain(by_slope(own.sd))
+                    .collect()),
             }
-            likelihoods.posterior(pattern, 1.0, &mut posterior);
-            let matters = |weight: &f64| *weight > NEGLIGIBLE;
-            let window = posterior.iter().position(matters).unwrap_or(0)
-                ..posterior.iter().rposition(matters).map_or(0, |last| last + 1);
-            let scale = self.responses.weights[pattern].sqrt();
-            let weights = projections(&self.grid.nodes[window.clone()], &posterior[window.clone()], steepest);
-            let start = batch.len();
-            batch.resize(start + size * weights.len(), 0.0);
-            for (place, score) in
-                self.responses.answers(pattern).flat_map(|(item, category)| &scores[item][category])
-            {
-                for (degree, weights) in weights.iter().enumerate() {
-                    batch[start + degree * size + place] += scale * dot(weights, &score[window.clone()]);
+        };
+        Some(Errors {
+            items: self.items.iter().zip(&self.layout.items).map(of_item).collect(),
+            populations: self.layout.groups.iter().zip(&self.populations).map(of_group).collect(),
+        })
+    }
+
+    fn score_tables(&self) -> ScoreTables {
+        let nodes = &self.grid.nodes;
+        let of_item = |(item, placed): (&Item, &Placed)| {
+            let (mut derivatives, nobody) = (Derivatives::new(item), vec![0.0; item.categories()]);
+            let at_node = |&theta: &f64| {
+                derivatives.take(item, theta, &nobody, Curvature::Expected);
+                derivatives.first.clone()
+            };
+            let at_nodes = Vec::from_iter(nodes.iter().map(at_node));
+            let of_category = |category: usize| {
+                let scores = |own: usize| {
+                    at_nodes.iter().map(|first| first[category * derivatives.size + own]).collect()
+                };
+                in_lanes(placed.links.iter().map(|&(own, place)| (place, scores(own))).collect())
+            };
+            (0..item.categories()).map(of_category).collect()
+        };
+        let of_group = |(place, &population): (&Option<usize>, &Population)| {
+            place.map_or(vec![], |place| {
+                in_lanes((place..).zip(population_scores(population, &self.grid)).collect())
+            })
+        };
+        ScoreTables {
+            answers: self.items.iter().zip(&self.layout.items).map(of_item).collect(),
+            groups: self.layout.groups.iter().zip(&self.populations).map(of_group).collect(),
+            steepest: self.items.iter().map(|item| item.slope.abs()).fold(0.0, f64::max),
+        }
+    }
+}
+
+fn in_lanes(mut scores: Vec<(usize, Vec<f64>)>) -> Vec<Scores> {
+    scores.retain(|(_, own)| own.iter().any(|&score| score != 0.0));
+    let packed = |some: &[(usize, Vec<f64>)]| {
+        let at = |node: usize| std::array::from_fn(|lane| some.get(lane).map_or(0.0, |own| own.1[node]));
+        Scores {
+            places: some.iter().map(|own| own.0).collect(),
+            at_nodes: (0..some[0].1.len()).map(at).collect(),
+        }
+    };
+    scores.chunks(LANES).map(packed).collect()
+}
+
+fn padded(size: usize) -> usize {
+    size.next_multiple_of(2 * LANES)
+}
+
+/// The information that some patterns lose because θ isn't known, as the lower triangle of a [`padded`] square.
+#[multiversion(targets("x86_64+avx2"))]
+fn lost(
+    fit: &Fit,
+    likelihoods: &Likelihoods,
+    tables: &ScoreTables,
+    patterns: Range<usize>,
+    before_step: BeforeStep,
+) -> Option<Vec<f64>> {
+    let (size, nodes, responses) = (padded(fit.layout.parameters), &fit.grid.nodes, &fit.responses);
+    let (mut lost, mut batch) = (vec![0.0; size * size], Vec::with_capacity(size * (BATCH + MOST_DEGREES)));
+    let (mut posterior, mut projections) = (vec![0.0; nodes.len()], Projections::default());
+    let mut bearing: Vec<&Scores> = vec![];
+    for pattern in patterns.clone() {
+        if pattern.is_multiple_of(PATTERNS_IN_A_STEP) {
+            before_step().continue_value()?;
+        }
+        likelihoods.posterior(pattern, 1.0, &mut posterior);
+        let matters = |weight: &f64| *weight > NEGLIGIBLE;
+        let window = posterior.iter().position(matters).unwrap_or(0)
+            ..posterior.iter().rposition(matters).map_or(0, |last| last + 1);
+        let scale = responses.weights[pattern].sqrt();
+        let degrees =
+            projections.find(&nodes[window.clone()], &posterior[window.clone()], tables.steepest, scale);
+        bearing.clear();
+        bearing.extend(&tables.groups[responses.group_of[pattern] as usize]);
+        responses
+            .answers(pattern)
+            .for_each(|(item, category)| bearing.extend(&tables.answers[item][category]));
+        let start = batch.len();
+        batch.resize(start + size * degrees, 0.0);
+        for (rows, weights) in batch[start..].chunks_mut(size * LANES).zip(&projections.weights) {
+            for scores in &bearing {
+                let mut sums = [[0.0; LANES]; LANES];
+                for (weights, scores) in weights.iter().zip(&scores.at_nodes[window.clone()]) {
+                    for degree in 0..LANES {
+                        sums[degree] = plus_times(sums[degree], weights[degree], scores);
+                    }
+                }
+                for (row, sums) in rows.chunks_mut(size).zip(&sums) {
+                    scores.places.iter().zip(sums).for_each(|(&place, sum)| row[place] += sum);
                 }
             }
-            if batch.len() >= size * BATCH || pattern + 1 == patterns.end {
-                let coefficients = DMatrix::from_column_slice(size, batch.len() / size, &batch);
-                lost.gemm(1.0, &coefficients, &coefficients.transpose(), 1.0);
-                batch.clear();
+        }
+        if batch.len() >= size * BATCH || pattern + 1 == patterns.end {
+            add_products(&mut lost, &batch, size);
+            batch.clear();
+        }
+    }
+    Some(lost)
+}
+
+#[inline(always)]
+fn plus_times(sums: Lanes, factor: f64, other: &Lanes) -> Lanes {
+    std::array::from_fn(|lane| sums[lane] + factor * other[lane])
+}
+
+/// Adds each row's products with itself to the lower triangle of `sums`, in tiles that the processor's registers hold.
+#[inline(always)]
+fn add_products(sums: &mut [f64], rows: &[f64], size: usize) {
+    let (rows, sums, width) = (rows.as_chunks::<LANES>().0, sums.as_chunks_mut::<LANES>().0, size / LANES);
+    for (down, across) in (0..width).flat_map(|down| (0..=down).step_by(2).map(move |across| (down, across)))
+    {
+        let (mut left, mut right) = ([[0.0; LANES]; LANES], [[0.0; LANES]; LANES]);
+        for row in rows.chunks_exact(width) {
+            let (factors, first, second) = (&row[down], &row[across], &row[across + 1]);
+            for line in 0..LANES {
+                left[line] = plus_times(left[line], factors[line], first);
+                right[line] = plus_times(right[line], factors[line], second);
             }
         }
-        Some(lost)
-    }
-}
-
-/// For each degree from 1, the posterior times its orthonormal polynomial. A wider posterior needs more degrees.
-fn projections(nodes: &[f64], posterior: &[f64], steepest: f64) -> Vec<Vec<f64>> {
-    let (mut before, mut now) = (vec![0.0; nodes.len()], vec![1.0; nodes.len()]);
-    let (mut projections, mut norm, mut degrees) = (vec![], 0.0, 1);
-    let mean = |values: &dyn Fn(usize) -> f64| {
-        (0..nodes.len()).map(|node| posterior[node] * values(node)).sum::<f64>()
-    };
-    while projections.len() < degrees.min(nodes.len().saturating_sub(1)) {
-        let centre = mean(&|node| nodes[node] * now[node] * now[node]);
-        (0..nodes.len())
-            .for_each(|node| before[node] = (nodes[node] - centre) * now[node] - norm * before[node]);
-        norm = mean(&|node| before[node] * before[node]).sqrt();
-        before.iter_mut().for_each(|value| *value /= norm);
-        std::mem::swap(&mut before, &mut now);
-        if projections.is_empty() {
-            degrees = ((3.0 * norm * steepest).ceil() as usize).clamp(2, 8);
+        for line in 0..LANES {
+            let at = (down * LANES + line) * width + across;
+            sums[at] = plus_times(sums[at], 1.0, &left[line]);
+            sums[at + 1] = plus_times(sums[at + 1], 1.0, &right[line]);
         }
-        projections.push(now.iter().zip(posterior).map(|(value, weight)| value * weight).collect());
     }
-    projections
 }
 
-#[inline]
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
-    let lanes = a
-        .iter()
-        .zip(b)
-        .fold([0.0; 4], |sums, (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
-    lanes.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+/// For each degree from 1, a posterior times its orthonormal polynomial.
+#[derive(Default)]
+struct Projections {
+    /// At each node, for the first [`LANES`] degrees and for the rest.
+    weights: [Vec<Lanes>; MOST_DEGREES / LANES],
+    /// The polynomial of the last degree but one, and of the last.
+    polynomials: [Vec<f64>; 2],
+}
+
+impl Projections {
+    /// Gives how many degrees it took. A wider posterior needs more.
+    #[inline(always)]
+    fn find(&mut self, nodes: &[f64], posterior: &[f64], steepest: f64, scale: f64) -> usize {
+        self.weights.iter_mut().for_each(|own| own.resize(nodes.len(), [0.0; LANES]));
+        for (polynomial, constant) in self.polynomials.iter_mut().zip([0.0, 1.0]) {
+            polynomial.clear();
+            polynomial.resize(nodes.len(), constant);
+        }
+        let [before, now] = &mut self.polynomials;
+        let (mut found, mut norm, mut degrees) = (0, 0.0, 1);
+        while found < degrees.min(nodes.len().saturating_sub(1)) {
+            let terms = || nodes.iter().zip(posterior).zip(now.iter());
+            let centre: f64 = terms().map(|((theta, weight), now)| weight * theta * now * now).sum();
+            let mut squares = 0.0;
+            for (((theta, weight), now), next) in terms().zip(before.iter_mut()) {
+                *next = (theta - centre) * now - norm * *next;
+                squares += weight * *next * *next;
+            }
+            norm = squares.sqrt();
+            std::mem::swap(before, now);
+            let shrink = 1.0 / norm;
+            for ((now, weight), own) in now.iter_mut().zip(posterior).zip(&mut self.weights[found / LANES]) {
+                *now *= shrink;
+                own[found % LANES] = scale * *now * weight;
+            }
+            if found == 0 {
+                degrees = ((3.0 * norm * steepest).ceil() as usize).clamp(2, MOST_DEGREES);
+            }
+            found += 1;
+        }
+        found
+    }
 }

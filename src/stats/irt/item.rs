@@ -89,6 +89,12 @@ impl Item {
         heights
     }
 
+    /// For each category, its probability at each of `thetas`.
+    pub fn curves_at(&self, thetas: &[f64]) -> Vec<Vec<f64>> {
+        let by_theta = Vec::from_iter(thetas.iter().map(|&theta| self.probabilities(theta)));
+        (0..self.categories()).map(|category| by_theta.iter().map(|own| own[category]).collect()).collect()
+    }
+
     /// Categories are counted from 0.
     pub fn probability(&self, category: usize, theta: f64) -> f64 {
         if self.has_steps() {

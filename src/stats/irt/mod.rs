@@ -1,21 +1,28 @@
 //! Item response models by marginal maximum likelihood.
 //!
-//! There is one model, Samejima's graded one: the 2PL is its case of two categories, and Rasch's is that with one slope
-//! for all items. The trait is standard normal, and is integrated over an even grid.
+//! An item has graded or partial-credit curves. The 2PL is the case of two categories of either, the 3PL adds a lower
+//! asymptote, and Rasch's models have one slope for all items. The trait is normal within each group, and is
+//! integrated over an even grid.
 
+mod derivatives;
 mod diagnostics;
 mod information;
 mod item;
 mod model;
 mod posterior;
+mod residuals;
 mod responses;
 mod search;
+mod start;
+mod summed_scores;
 #[cfg(test)]
 mod tests;
 
 pub use diagnostics::{ItemFit, Score};
-pub use information::Errors;
+pub use information::ItemErrors;
 pub use item::{Chance, Curves, Item};
-pub use model::Slopes;
-pub use responses::{NO_ANSWER, Responses};
+pub use model::{Form, Population, Slopes, Specification};
+pub use residuals::{ResidualPair, residual_pairs};
+pub use responses::{NO_ANSWER, People, Responses};
 pub use search::{Fit, MOST_ITERATIONS, STEEPEST};
+pub use summed_scores::{SMALLEST_BOOKLET, SummedFit, Totalled};

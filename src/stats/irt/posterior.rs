@@ -6,7 +6,8 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::item::Item;
-use super::responses::Responses;
+use super::model::Population;
+use super::responses::{Block, Responses};
 
 /// Nodes come in groups of this many, which are added up side by side in a fixed order.
 const LANES: usize = 8;
@@ -15,25 +16,64 @@ const NODES: Range<usize> = 40..400;
 /// Rows multiplied before the product is scaled up again, so that it can't underflow.
 const ROWS_AT_ONCE: usize = 8;
 
+/// Evenly spaced values of θ.
 #[derive(Clone)]
 pub(super) struct Grid {
     pub nodes: Vec<f64>,
-    prior: Vec<f64>,
 }
 
 impl Grid {
     /// Fine enough that its steps are no wider than the narrowest posterior, or the steepest item's rise.
-    pub fn for_items(items: &[Item]) -> Self {
-        let precision =
-            |step: i32| 1.0 + items.iter().map(|item| item.information(f64::from(step) / 4.0)).sum::<f64>();
+    pub fn new(items: &[Item], populations: &[Population]) -> Self {
+        let over =
+            |figure: &dyn Fn(&Population) -> f64| populations.iter().map(figure).fold(f64::MIN, f64::max);
+        let (low, high) = (-over(&|own| REACH * own.sd - own.mean), over(&|own| own.mean + REACH * own.sd));
+        let narrowest = over(&|own| own.sd.powi(-2));
+        let precision = |step: i32| {
+            let theta = (low + high) / 2.0 + (high - low) * f64::from(step) / 48.0;
+            narrowest + items.iter().map(|item| item.information(theta)).sum::<f64>()
+        };
         let slopes = items.iter().map(|item| item.slope.abs());
         let sharpest = (-12..=12).map(|step| precision(step).sqrt()).chain(slopes).fold(0.0, f64::max);
-        let count = ((2.0 * REACH * sharpest) as usize).clamp(NODES.start, NODES.end).next_multiple_of(LANES);
-        let nodes: Vec<f64> =
-            (0..count).map(|node| REACH * (2.0 * node as f64 / (count - 1) as f64 - 1.0)).collect();
-        let heights: Vec<f64> = nodes.iter().map(|theta| libm::exp(-0.5 * theta * theta)).collect();
+        Self::spanning(low, high, (((high - low) * sharpest) as usize).clamp(NODES.start, NODES.end))
+    }
+
+    fn spanning(low: f64, high: f64, count: usize) -> Self {
+        let count = count.next_multiple_of(LANES);
+        Self { nodes: (0..count).map(|node| low + (high - low) * node as f64 / (count - 1) as f64).collect() }
+    }
+
+    fn ends(&self) -> [f64; 2] {
+        [self.nodes[0], self.nodes[self.nodes.len() - 1]]
+    }
+
+    pub fn step(&self) -> f64 {
+        self.nodes[1] - self.nodes[0]
+    }
+
+    /// For single people, who can lie further out than matters to the items. It has `times` as many nodes to a unit.
+    pub fn refined(&self, times: f64) -> Self {
+        let [low, high] = self.ends();
+        let margin = (high - low) / 6.0;
+        Self::spanning(low - margin, high + margin, (self.nodes.len() as f64 * times * 4.0 / 3.0) as usize)
+    }
+
+    pub fn turn(&mut self) {
+        self.nodes = self.nodes.iter().rev().map(|theta| -theta).collect();
+    }
+
+    pub fn falls_short_of(&self, needed: &Self) -> bool {
+        let ([low, high], [lowest, highest]) = (self.ends(), needed.ends());
+        let spare = (highest - lowest) / 16.0;
+        self.step() * 7.0 > needed.step() * 8.0 || low > lowest + spare || high < highest - spare
+    }
+
+    /// The share of a population at each node.
+    pub fn prior(&self, Population { mean, sd }: Population) -> Vec<f64> {
+        let height = |theta: &f64| libm::exp(-0.5 * ((theta - mean) / sd).powi(2));
+        let heights = Vec::from_iter(self.nodes.iter().map(height));
         let total: f64 = heights.iter().sum();
-        Self { prior: heights.iter().map(|height| height / total).collect(), nodes }
+        heights.iter().map(|height| height / total).collect()
     }
 }
 
@@ -41,53 +81,67 @@ impl Grid {
 pub(super) struct Likelihoods<'a> {
     responses: &'a Responses,
     pub grid: &'a Grid,
+    /// The rows of every block, and then the prior of each group.
     rows: Vec<f64>,
     /// The first row of each block.
     starts: Vec<usize>,
+    first_prior: usize,
 }
 
 /// The people expected in each category of each item, at each node.
 pub(super) struct Expected {
     pub log_likelihood: f64,
     pub counts: Vec<Vec<Vec<f64>>>,
+    /// Of each group, at each node.
+    pub people: Vec<Vec<f64>>,
 }
 
 impl<'a> Likelihoods<'a> {
-    pub fn new(responses: &'a Responses, items: &[Item], grid: &'a Grid) -> Self {
-        let curve = |item: &Item, category| {
-            grid.nodes.iter().map(|&theta| item.probability(category, theta)).collect()
+    pub fn new(responses: &'a Responses, items: &[Item], populations: &[Population], grid: &'a Grid) -> Self {
+        let nodes = grid.nodes.len();
+        let of_block = |block: &Block| {
+            let mut rows = Vec::with_capacity(block.codes() * nodes);
+            rows.resize(nodes, 1.0);
+            // Each item repeats the rows so far once for each of its states, as the digits of a code do.
+            for (item, &states) in items[block.items.clone()].iter().zip(&block.states) {
+                let (curves, before) = (item.curves_at(&grid.nodes), rows.len());
+                (1..states).for_each(|_| rows.extend_from_within(..before));
+                for (rows, curve) in rows.chunks_mut(before).zip(&curves) {
+                    rows.chunks_mut(nodes).for_each(|row| multiply(row, curve));
+                }
+            }
+            rows
         };
-        let curves: Vec<Vec<Vec<f64>>> = items
-            .iter()
-            .map(|item| (0..item.categories()).map(|category| curve(item, category)).collect())
-            .collect();
-        let (nodes, mut rows, mut starts) = (grid.nodes.len(), vec![], vec![]);
+        let (mut rows, mut starts) = (vec![], vec![]);
         for block in &responses.blocks {
             starts.push(rows.len() / nodes);
-            for code in 0..block.codes() {
-                let start = rows.len();
-                rows.resize(start + nodes, 1.0);
-                block
-                    .answers(code)
-                    .for_each(|(item, category)| multiply(&mut rows[start..], &curves[item][category]));
-            }
+            rows.append(&mut of_block(block));
         }
-        Self { responses, grid, rows, starts }
+        let first_prior = rows.len() / nodes;
+        rows.extend(populations.iter().flat_map(|&population| grid.prior(population)));
+        Self { responses, grid, rows, starts, first_prior }
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize) -> Range<usize> {
+        row * self.grid.nodes.len()..(row + 1) * self.grid.nodes.len()
+    }
+
+    #[inline(always)]
+    fn prior(&self, pattern: usize) -> Range<usize> {
+        self.row(self.first_prior + self.responses.group_of[pattern] as usize)
     }
 
     #[inline(always)]
     fn places(&self, pattern: usize) -> impl Iterator<Item = Range<usize>> {
-        let nodes = self.grid.nodes.len();
-        let place = move |(start, &code): (&usize, &u8)| {
-            (start + usize::from(code)) * nodes..(start + usize::from(code) + 1) * nodes
-        };
-        self.starts.iter().zip(self.responses.codes(pattern)).map(place)
+        let codes = self.starts.iter().zip(self.responses.codes(pattern));
+        codes.map(|(start, &code)| self.row(start + usize::from(code)))
     }
 
     /// Fills `posterior` with weights that sum to `total`, and gives the pattern's log-likelihood.
     #[inline(always)]
     pub fn posterior(&self, pattern: usize, total: f64, posterior: &mut [f64]) -> f64 {
-        posterior.copy_from_slice(&self.grid.prior);
+        posterior.copy_from_slice(&self.rows[self.prior(pattern)]);
         let mut log_likelihood = 0.0;
         let mut rescale = |posterior: &mut [f64], total: f64| {
             let sum = sum(posterior).max(1e-300);
@@ -107,52 +161,57 @@ impl<'a> Likelihoods<'a> {
 
     pub fn expected(&self) -> Expected {
         let by_run = |patterns| {
-            let (log_likelihood, by_code) = tally(self, patterns);
-            Expected { log_likelihood, counts: self.by_category(&by_code) }
+            let (log_likelihood, mut by_row) = tally(self, patterns);
+            let priors = &by_row[self.row(self.first_prior).start..];
+            let people = priors.chunks(self.grid.nodes.len()).map(Vec::from).collect();
+            Expected { log_likelihood, people, counts: self.by_category(&mut by_row) }
         };
         let mut runs = self.responses.runs().map(by_run).collect::<Vec<_>>().into_iter();
         let mut all = runs.next().expect("there is always a run");
         for run in runs {
             all.log_likelihood += run.log_likelihood;
-            all.counts
-                .iter_mut()
-                .flatten()
-                .zip(run.counts.iter().flatten())
-                .for_each(|(all, own)| add(all, own));
+            let sums = all.counts.iter_mut().flatten().chain(&mut all.people);
+            sums.zip(run.counts.iter().flatten().chain(&run.people)).for_each(|(all, own)| add(all, own));
         }
         all
     }
 
-    fn by_category(&self, by_code: &[f64]) -> Vec<Vec<Vec<f64>>> {
+    /// It takes each block's items from the last, folding the rows of that item's states together as it goes.
+    fn by_category(&self, by_row: &mut [f64]) -> Vec<Vec<Vec<f64>>> {
         let nodes = self.grid.nodes.len();
         let mut counts: Vec<_> =
             self.responses.categories.iter().map(|&categories| vec![vec![0.0; nodes]; categories]).collect();
-        let codes = self
-            .responses
-            .blocks
-            .iter()
-            .flat_map(|block| (0..block.codes()).map(move |code| block.answers(code)));
-        for (answers, row) in codes.zip(by_code.chunks(nodes)) {
-            answers.for_each(|(item, category)| add(&mut counts[item][category], row));
+        for (block, start) in self.responses.blocks.iter().zip(&self.starts) {
+            let mut rows = &mut by_row[start * nodes..][..block.codes() * nodes];
+            for (item, states) in block.items.clone().zip(&block.states).rev() {
+                let size = rows.len() / states;
+                for (count, rows) in counts[item].iter_mut().zip(rows.chunks(size)) {
+                    rows.chunks(nodes).for_each(|row| add(count, row));
+                }
+                let (first, others) = rows.split_at_mut(size);
+                others.chunks(size).for_each(|other| add(first, other));
+                rows = first;
+            }
         }
         counts
     }
 }
 
-/// The patterns' log-likelihood, and their posteriors added up under each code.
+/// The patterns' log-likelihood, and their posteriors added up under each row that made them.
 #[multiversion(targets("x86_64+avx2"))]
 fn tally(likelihoods: &Likelihoods, patterns: Range<usize>) -> (f64, Vec<f64>) {
-    let (mut by_code, mut posterior) =
+    let (mut by_row, mut posterior) =
         (vec![0.0; likelihoods.rows.len()], vec![0.0; likelihoods.grid.nodes.len()]);
     let mut log_likelihood = 0.0;
     for pattern in patterns {
         let people = likelihoods.responses.weights[pattern];
         log_likelihood += people * likelihoods.posterior(pattern, people, &mut posterior);
+        add(&mut by_row[likelihoods.prior(pattern)], &posterior);
         for place in likelihoods.places(pattern) {
-            add(&mut by_code[place], &posterior);
+            add(&mut by_row[place], &posterior);
         }
     }
-    (log_likelihood, by_code)
+    (log_likelihood, by_row)
 }
 
 #[inline(always)]

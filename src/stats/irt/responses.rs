@@ -7,7 +7,16 @@ use rayon::prelude::*;
 
 pub const NO_ANSWER: u8 = u8::MAX;
 
-/// People who answered alike are one pattern.
+/// What is known of each person besides their answers.
+#[derive(Clone, Copy, Default)]
+pub struct People<'a> {
+    /// Counted from 0, with none empty.
+    pub groups: Option<&'a [u32]>,
+    /// How many people each stands for.
+    pub weights: Option<&'a [f64]>,
+}
+
+/// People of one group who answered alike are one pattern.
 pub struct Responses {
     /// Of each item.
     pub(super) categories: Vec<usize>,
@@ -17,11 +26,16 @@ pub struct Responses {
     /// How many people have each pattern.
     pub(super) weights: Vec<f64>,
     pub(super) pattern_of: Vec<u32>,
+    /// Of each pattern.
+    pub(super) group_of: Vec<u32>,
+    pub(super) groups: usize,
 }
 
 /// Neighbouring items whose answers together make one code.
 pub(super) struct Block {
     pub items: Range<usize>,
+    /// Of each item: its categories, and then no answer if anyone gave none. The first item is a code's last digit.
+    pub states: Vec<usize>,
     /// For each code, each item's category or [`NO_ANSWER`].
     answers: Vec<u8>,
 }
@@ -43,12 +57,9 @@ impl Block {
 }
 
 impl Responses {
-    /// Each item has each person's category, counted from 0, and uses at least two categories with none skipped.
-    pub fn new(items: &[Vec<u8>]) -> Self {
+    /// Each item has each person's category, counted from 0, and has as many as `categories` says.
+    pub fn new(items: &[Vec<u8>], categories: Vec<usize>, known: People) -> Self {
         let people = items.first().map_or(0, Vec::len);
-        let highest =
-            |item: &Vec<u8>| item.iter().map(|answer| answer.wrapping_add(1)).max().unwrap_or(0).into();
-        let categories: Vec<usize> = items.iter().map(highest).collect();
         let states: Vec<usize> = items
             .iter()
             .zip(&categories)
@@ -68,22 +79,46 @@ impl Responses {
             codes
         };
         let by_block: Vec<Vec<u8>> = blocks.par_iter().map(coded).collect();
-        let by_person: Vec<u8> =
-            (0..people).flat_map(|person| by_block.iter().map(move |codes| codes[person])).collect();
-        let (mut known, mut codes, mut weights) = (HashMap::default(), vec![], vec![]);
-        let pattern = |own| {
-            let place: u32 = *known.entry(own).or_insert_with(|| {
+        let mut by_person = vec![0; people * blocks.len()];
+        for (block, codes) in by_block.iter().enumerate() {
+            by_person.chunks_mut(blocks.len()).zip(codes).for_each(|(own, &code)| own[block] = code);
+        }
+        let (mut places, mut codes, mut weights, mut group_of) = (HashMap::default(), vec![], vec![], vec![]);
+        let pattern = |(person, own): (usize, _)| {
+            let group = known.groups.map_or(0, |groups| groups[person]);
+            let place: u32 = *places.entry((group, own)).or_insert_with(|| {
                 codes.extend_from_slice(own);
+                group_of.push(group);
                 weights.push(0.0);
                 weights.len() as u32 - 1
             });
-            weights[place as usize] += 1.0;
+            weights[place as usize] += known.weights.map_or(1.0, |weights| weights[person]);
             place
         };
-        let pattern_of = by_person.chunks(blocks.len().max(1)).map(pattern).collect();
-        Self { categories, blocks, codes, weights, pattern_of }
+        let pattern_of = by_person.chunks(blocks.len().max(1)).enumerate().map(pattern).collect();
+        let groups = group_of.iter().max().map_or(1, |&last| last as usize + 1);
+        Self { categories, blocks, codes, weights, pattern_of, group_of, groups }
     }
 
+    /// The people in each category of each item.
+    pub(super) fn counts(&self) -> Vec<Vec<f64>> {
+        let mut by_code = Vec::from_iter(self.blocks.iter().map(|block| vec![0.0; block.codes()]));
+        for (pattern, people) in self.weights.iter().enumerate() {
+            by_code
+                .iter_mut()
+                .zip(self.codes(pattern))
+                .for_each(|(own, &code)| own[usize::from(code)] += people);
+        }
+        let mut counts = Vec::from_iter(self.categories.iter().map(|&categories| vec![0.0; categories]));
+        for (block, by_code) in self.blocks.iter().zip(by_code) {
+            for (code, people) in by_code.into_iter().enumerate() {
+                block.answers(code).for_each(|(item, category)| counts[item][category] += people);
+            }
+        }
+        counts
+    }
+
+    #[inline(always)]
     pub(super) fn codes(&self, pattern: usize) -> &[u8] {
         &self.codes[pattern * self.blocks.len()..][..self.blocks.len()]
     }
@@ -113,7 +148,11 @@ fn blocks(categories: &[usize], states: &[usize], most_codes: usize) -> Vec<Bloc
                 Some(if state < categories[item] { state as u8 } else { NO_ANSWER })
             })
         };
-        blocks.push(Block { items: start..end, answers: (0..codes).flat_map(decoded).collect() });
+        blocks.push(Block {
+            items: start..end,
+            states: states[start..end].into(),
+            answers: (0..codes).flat_map(decoded).collect(),
+        });
         start = end;
     }
     blocks

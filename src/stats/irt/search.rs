@@ -2,23 +2,33 @@
 //!
 //! That guess alone would be an EM step. The memory of earlier steps mends the few directions in which EM crawls.
 
-use std::ops::Range;
-
 use nalgebra::{DMatrix, DVector};
 
-use super::item::Item;
-use super::model::{Layout, Slopes};
+use super::derivatives::{Curvature, complete_data};
+use super::item::{Curves, Item};
+use super::model::{Layout, Population, Slopes, Specification};
 use super::posterior::{Expected, Grid, Likelihoods};
 use super::responses::Responses;
+use super::start::start;
 use crate::stats::model::{Found, Objective, Point, Tuning, minimise};
 use crate::stats::stopping::BeforeStep;
 
 pub const MOST_ITERATIONS: usize = 500;
 /// A slope that the data would drive to infinity is held a little above this.
 pub const STEEPEST: f64 = 10.0;
+/// The same for a group's mean, and for the logarithm of its SD, to either side of 0.
+const FURTHEST: [f64; 2] = [8.0, 2.3];
+/// Of the logit of a lower asymptote. Without it, an easy item's c could be almost anything.
+pub const GUESSING_PRIOR: Population = Population { mean: -1.4, sd: 0.5 };
 
+/// The first group is standard normal, unless fixed items set the scale.
 pub struct Fit {
     pub items: Vec<Item>,
+    /// Of each group.
+    pub populations: Vec<Population>,
+    /// The free ones, from which a fit of the same model to other weights can start.
+    pub parameters: Vec<f64>,
+    /// Without the prior of the lower asymptotes.
     pub log_likelihood: f64,
     pub iterations: usize,
     pub is_converged: bool,
@@ -30,33 +40,41 @@ pub struct Fit {
 
 struct Work {
     expected: Expected,
-    /// Blocks of the complete-data information, each with its places.
-    curvature: Vec<(Range<usize>, DMatrix<f64>)>,
+    /// The complete-data information within each of the layout's blocks.
+    curvature: Vec<DMatrix<f64>>,
 }
 
 impl Fit {
-    /// `before_step` can end the search, which then gives `None`.
-    pub fn new(responses: Responses, slopes: Slopes, before_step: BeforeStep) -> Option<Self> {
-        let layout = Layout::new(&responses.categories, slopes);
-        let mut parameters = start(&responses, &layout);
-        let (mut grid, mut iterations) = (Grid::for_items(&layout.items(parameters.as_slice())), 0);
+    /// `from` is the `parameters` of an earlier fit. `before_step` can end the search, which then gives `None`.
+    pub fn new(
+        responses: Responses,
+        specification: &Specification,
+        from: Option<&[f64]>,
+        before_step: BeforeStep,
+    ) -> Option<Self> {
+        let layout = Layout::new(specification, &responses.categories, responses.groups);
+        let mut parameters = from.map_or_else(|| start(&responses, &layout), DVector::from_column_slice);
+        let (mut grid, mut iterations) = (grid_for(&layout, &parameters), 0);
         loop {
             let likelihood = Likelihood { responses: &responses, layout: &layout, grid: &grid };
             let Found { point, steps, is_converged } =
                 minimise(&likelihood, parameters, MOST_ITERATIONS - iterations, before_step)?;
             (parameters, iterations) = (point.parameters, iterations + steps);
-            let sign = layout.places.iter().map(|(slope, _)| parameters[*slope]).sum::<f64>().signum();
-            if let Some(finer) = likelihood.finer_grid(&parameters) {
-                grid = finer;
-            } else if sign < 0.0 {
+            let items = layout.items(parameters.as_slice());
+            if let Some(better) = likelihood.better_grid(&parameters) {
+                grid = better;
+            } else if layout.is_symmetric() && items.iter().map(|item| item.slope).sum::<f64>() < 0.0 {
                 // The trait's direction is arbitrary, so it is the one in which most items point.
-                slope_places(&layout).for_each(|slope| parameters[slope] *= -1.0);
+                let means = layout.groups.iter().flatten().copied();
+                layout.slope_places().into_iter().chain(means).for_each(|place| parameters[place] *= -1.0);
+                grid.turn();
             } else {
-                let (items, expected) = (layout.items(parameters.as_slice()), point.work.expected);
-                let log_likelihood = expected.log_likelihood;
+                let expected = point.work.expected;
                 return Some(Self {
                     items,
-                    log_likelihood,
+                    populations: layout.populations(parameters.as_slice()),
+                    parameters: parameters.data.into(),
+                    log_likelihood: expected.log_likelihood,
                     iterations,
                     is_converged,
                     responses,
@@ -67,14 +85,28 @@ impl Fit {
             }
         }
     }
+
+    /// What θ is multiplied by to be reported: a common slope is reported as 1.
+    pub fn unit(&self) -> f64 {
+        if self.layout.slopes == Slopes::Common { self.parameters[0] } else { 1.0 }
+    }
+
+    /// Whether the data would drive a group's mean to infinity, and whether its SD to 0 or infinity.
+    pub fn is_unbounded(&self, group: usize) -> [bool; 2] {
+        let is_far = |own: usize, place: usize| self.parameters[place + own].abs() > 0.95 * FURTHEST[own];
+        [0, 1].map(|own| self.layout.groups[group].is_some_and(|place| is_far(own, place)))
+    }
+
+    pub(super) fn likelihoods<'a>(&'a self, grid: &'a Grid) -> Likelihoods<'a> {
+        Likelihoods::new(&self.responses, &self.items, &self.populations, grid)
+    }
 }
 
-fn slope_places(layout: &Layout) -> impl Iterator<Item = usize> {
-    let own = if layout.slopes == Slopes::Common { 1 } else { layout.places.len() };
-    layout.places.iter().take(own).map(|(slope, _)| *slope)
+fn grid_for(layout: &Layout, parameters: &DVector<f64>) -> Grid {
+    Grid::new(&layout.items(parameters.as_slice()), &layout.populations(parameters.as_slice()))
 }
 
-/// The log-likelihood negated, with a penalty on slopes beyond [`STEEPEST`].
+/// The log-likelihood negated, with the prior of the lower asymptotes and a penalty on what goes beyond its bounds.
 struct Likelihood<'a> {
     responses: &'a Responses,
     layout: &'a Layout,
@@ -82,10 +114,9 @@ struct Likelihood<'a> {
 }
 
 impl Likelihood<'_> {
-    /// The grid that these items need, if it is clearly finer than the present one.
-    fn finer_grid(&self, parameters: &DVector<f64>) -> Option<Grid> {
-        Some(Grid::for_items(&self.layout.items(parameters.as_slice())))
-            .filter(|grid| grid.nodes.len() * 7 > self.grid.nodes.len() * 8)
+    /// The grid that these parameters need, if the present one clearly falls short of it.
+    fn better_grid(&self, parameters: &DVector<f64>) -> Option<Grid> {
+        Some(grid_for(self.layout, parameters)).filter(|needed| self.grid.falls_short_of(needed))
     }
 }
 
@@ -95,12 +126,12 @@ impl Objective for Likelihood<'_> {
     const TUNING: Tuning = Tuning { remembered: 20, longest_step: 1.5, flat: 0.0, least_gain: 1e-7 };
 
     fn is_outgrown(&self, point: &Point<Work>, steps: usize) -> bool {
-        steps % 4 == 3 && self.finer_grid(&point.parameters).is_some()
+        steps % 4 == 3 && self.better_grid(&point.parameters).is_some()
     }
 
     fn over_curvature(&self, point: &Point<Work>, gradient: &DVector<f64>) -> Option<DVector<f64>> {
         let mut direction = gradient.clone();
-        for (places, block) in &point.work.curvature {
+        for (places, block) in self.layout.blocks.iter().zip(&point.work.curvature) {
             if let Some(factor) = block.clone().cholesky() {
                 factor.solve_mut(&mut direction.rows_range_mut(places.clone()));
             }
@@ -108,38 +139,40 @@ impl Objective for Likelihood<'_> {
         Some(direction)
     }
 
-    /// An item's intercepts must descend.
     fn at(&self, parameters: DVector<f64>) -> Option<Point<Work>> {
-        let descends =
-            |(_, own): &(usize, Range<usize>)| parameters.as_slice()[own.clone()].is_sorted_by(|a, b| a > b);
-        self.layout.places.iter().all(descends).then_some(())?;
-        let (layout, items) = (self.layout, self.layout.items(parameters.as_slice()));
-        let expected = Likelihoods::new(self.responses, &items, self.grid).expected();
-        let common = (layout.slopes == Slopes::Common).then_some(0..1);
-        let own = layout
-            .places
-            .iter()
-            .map(|(slope, own)| if common.is_some() { own.clone() } else { *slope..own.end });
-        let blocks: Vec<Range<usize>> = common.clone().into_iter().chain(own).collect();
+        let (layout, values) = (self.layout, parameters.as_slice());
+        let items = layout.items(values);
+        let is_in_order =
+            |item: &Item| item.curves != Curves::Graded || item.intercepts.is_sorted_by(|a, b| a > b);
+        let mut free = items.iter().zip(&layout.items).filter(|own| !own.1.links.is_empty());
+        free.all(|own| is_in_order(own.0)).then_some(())?;
+        let expected =
+            Likelihoods::new(self.responses, &items, &layout.populations(values), self.grid).expected();
+        let blocks = &layout.blocks;
         let block_of: Vec<usize> =
             blocks.iter().enumerate().flat_map(|(block, own)| own.clone().map(move |_| block)).collect();
-        let mut curvature: Vec<_> = blocks
-            .into_iter()
-            .map(|own| (own.clone(), DMatrix::identity(own.len(), own.len()) * 1e-6))
-            .collect();
+        let mut curvature =
+            Vec::from_iter(blocks.iter().map(|own| DMatrix::identity(own.len(), own.len()) * 1e-6));
         let mut add = |row: usize, column: usize, value: f64| {
-            let (places, block) = &mut curvature[block_of[row]];
+            let places = &blocks[block_of[row]];
             if places.contains(&column) {
-                block[(row - places.start, column - places.start)] += value;
+                curvature[block_of[row]][(row - places.start, column - places.start)] += value;
             }
         };
-        let mut gradient = complete_data(&items, layout, self.grid, &expected, &mut add);
+        let mut gradient = complete_data(values, layout, self.grid, &expected, Curvature::Expected, &mut add);
         let mut height = expected.log_likelihood;
-        for slope in slope_places(layout) {
-            let excess = (parameters[slope].abs() - STEEPEST).max(0.0);
-            height -= 0.5 * excess * excess;
-            gradient[slope] -= excess * parameters[slope].signum();
-            add(slope, slope, f64::from(excess > 0.0));
+        let mut pull = |place: usize, excess: f64, strength: f64| {
+            height -= 0.5 * strength * excess * excess;
+            gradient[place] -= strength * excess;
+            add(place, place, strength);
+        };
+        let slopes = layout.slope_places().into_iter().map(|place| (place, STEEPEST));
+        let groups = layout.groups.iter().flatten().flat_map(|&place| (place..).zip(FURTHEST));
+        for (place, bound) in slopes.chain(groups).filter(|&(place, bound)| values[place].abs() > bound) {
+            pull(place, values[place] - bound.copysign(values[place]), 1.0);
+        }
+        for place in layout.items.iter().filter_map(|item| item.guessing) {
+            pull(place, values[place] - GUESSING_PRIOR.mean, GUESSING_PRIOR.sd.powi(-2));
         }
         Some(Point {
             parameters,
@@ -149,81 +182,4 @@ impl Objective for Likelihood<'_> {
             work: Work { expected, curvature },
         })
     }
-}
-
-/// The gradient of the log-likelihood. `add` is given the terms of the information that there would be if θ were known.
-pub(super) fn complete_data(
-    items: &[Item],
-    layout: &Layout,
-    grid: &Grid,
-    expected: &Expected,
-    add: &mut dyn FnMut(usize, usize, f64),
-) -> DVector<f64> {
-    let mut gradient = DVector::zeros(layout.parameters);
-    for (item, by_category) in expected.counts.iter().enumerate() {
-        for (category, counts) in by_category.iter().enumerate() {
-            let (mut first, mut information) = ([0.0; 3], [[0.0; 3]; 3]);
-            for (&theta, count) in grid.nodes.iter().zip(counts).filter(|(_, count)| **count > 1e-14) {
-                let own = items[item].derivatives(category, theta);
-                let sums = first.iter_mut().chain(information.as_flattened_mut());
-                sums.zip(own.first.iter().chain(own.information.as_flattened()))
-                    .for_each(|(sum, own)| *sum += count * own);
-            }
-            let places = layout.of_category(item, category);
-            for (own, row) in places.clone() {
-                gradient[row] += first[own];
-                places.clone().for_each(|(other, column)| add(row, column, information[own][other]));
-            }
-        }
-    }
-    gradient
-}
-
-/// Intercepts from the shares in each category, and slopes of 1 that point the way in which the items agree.
-fn start(responses: &Responses, layout: &Layout) -> DVector<f64> {
-    let mut counts: Vec<Vec<f64>> =
-        responses.categories.iter().map(|&categories| vec![0.0; categories]).collect();
-    for (pattern, people) in responses.weights.iter().enumerate() {
-        responses.answers(pattern).for_each(|(item, category)| counts[item][category] += people);
-    }
-    let signs = if layout.slopes == Slopes::Own {
-        agreeing_signs(responses, &counts)
-    } else {
-        vec![1.0; counts.len()]
-    };
-    let mut parameters = DVector::zeros(layout.parameters);
-    for (((slope, intercepts), counts), sign) in layout.places.iter().zip(&counts).zip(signs) {
-        parameters[*slope] = sign;
-        for (boundary, place) in intercepts.clone().enumerate() {
-            let (below, above) = counts.split_at(boundary + 1);
-            parameters[place] = 1.2 * libm::log(above.iter().sum::<f64>() / below.iter().sum::<f64>());
-        }
-    }
-    parameters
-}
-
-/// With half the items reversed, equal slopes would start the search on a saddle.
-fn agreeing_signs(responses: &Responses, counts: &[Vec<f64>]) -> Vec<f64> {
-    let mean = |counts: &Vec<f64>| {
-        (0..).zip(counts).map(|(category, count)| f64::from(category) * count).sum::<f64>()
-            / counts.iter().sum::<f64>()
-    };
-    let means: Vec<f64> = counts.iter().map(mean).collect();
-    let sampled: Vec<usize> =
-        (0..responses.weights.len()).step_by(responses.weights.len().div_ceil(2_000).max(1)).collect();
-    let mut centred = DMatrix::zeros(sampled.len(), means.len());
-    for (row, &pattern) in sampled.iter().enumerate() {
-        for (item, category) in responses.answers(pattern) {
-            centred[(row, item)] = responses.weights[pattern].sqrt() * (category as f64 - means[item]);
-        }
-    }
-    let (mut signs, mut total) = (vec![1.0; means.len()], centred.column_sum());
-    for item in (0..5).flat_map(|_| 0..means.len()) {
-        let own = centred.column(item) * signs[item];
-        if own.dot(&total) < own.dot(&own) {
-            total -= own * 2.0;
-            signs[item] *= -1.0;
-        }
-    }
-    signs
 }

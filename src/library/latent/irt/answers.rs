@@ -4,22 +4,26 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
+use super::anchors::{Anchor, Anchors};
 use super::{MOST_NAMED, Model};
 use crate::data::MISSING_BYTE;
-use crate::diagnostic::limits::{IRT_CATEGORIES, IRT_PARAMETERS};
 use crate::library::prelude::*;
-use crate::library::reliability::suggestion::{same_rows, source};
-use crate::stats::irt::NO_ANSWER;
+use crate::library::reliability::suggestion::same_rows;
+use crate::library::testing::bank::Bank;
+use crate::stats::irt::{NO_ANSWER, Population};
 
 pub struct Answers {
     /// As they were given, but with the cases that answered an item of the model.
     pub items: Items,
-    /// For each column, the answers that were given in ascending order, each with how often.
+    /// For each column, the answers that were given in ascending order, each with how often. A bank or a rating
+    /// scale can add answers that nobody gave.
     pub used: Vec<Vec<(i8, usize)>>,
-    /// The places of the columns that vary, which are the items of the model.
+    /// The places of the columns that vary or are fixed, which are the items of the model.
     pub kept: Vec<usize>,
     /// For each of those, each case's place among its used answers.
     pub categories: Vec<Vec<u8>>,
+    pub group: Option<Grouping>,
+    pub anchors: Option<Anchors>,
 }
 
 /// A column's answers as bytes.
@@ -45,7 +49,7 @@ fn bytes(items: &Items, place: usize) -> Result<Arc<Vec<i8>>, Fault> {
     }))
 }
 
-const STRAY: &str = "List only the items, without an id or a total. If a number stands for no answer, say so \
+pub const STRAY: &str = "List only the items, without an id or a total. If a number stands for no answer, say so \
                      when you load the file, as in `load answers.csv, missing=[99], missing_in=[q1..q9]`.";
 
 fn used(bytes: &[i8]) -> Vec<(i8, usize)> {
@@ -61,11 +65,41 @@ fn categories(bytes: &[i8], used: &[(i8, usize)]) -> Vec<u8> {
     bytes.iter().map(|&answer| places[usize::from(answer as u8)]).collect()
 }
 
+/// Each of `codes`, with how often it was used.
+fn widened(used: &[(i8, usize)], codes: &[i8]) -> Vec<(i8, usize)> {
+    codes.iter().map(|&code| used.iter().copied().find(|own| own.0 == code).unwrap_or((code, 0))).collect()
+}
+
 impl Answers {
-    pub fn new(mut items: Items) -> Result<Self, Fault> {
+    pub fn new(
+        mut items: Items,
+        group: Option<Labelled<Column>>,
+        fixed: Option<Bank>,
+    ) -> Result<Self, Fault> {
         let columns = (0..items.columns.len()).map(|place| bytes(&items, place));
-        let columns = columns.collect::<Result<Vec<_>, _>>()?;
-        let used: Vec<_> = columns.par_iter().map(|bytes| used(bytes)).collect();
+        let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
+        let mut cells = group.as_ref().map(|group| group.cells());
+        if let Some(cells) = cells.as_ref().filter(|cells| cells.missing_count() > 0) {
+            if let Some(group) = group.as_ref().filter(|_| cells.missing_count() == cells.len()) {
+                return Err(Fault::undefined(format!(
+                    "`{}` is missing in every row, so nobody has a group.",
+                    group.label
+                )));
+            }
+            // Someone without a group is left out, as if they had answered nothing.
+            let has_group = cells.present();
+            for (bytes, cells) in columns.iter_mut().zip(&mut items.columns) {
+                let blanked =
+                    bytes.iter().zip(&has_group).map(|(&own, &has)| if has { own } else { MISSING_BYTE });
+                *bytes = Arc::new(blanked.collect());
+                *cells = Cells::Bytes(bytes.clone());
+            }
+        }
+        let mut used: Vec<_> = columns.par_iter().map(|bytes| used(bytes)).collect();
+        let anchors = fixed.map(|bank| Anchors::new(&bank, &items, &used)).transpose()?;
+        for (used, anchor) in used.iter_mut().zip(anchors.iter().flat_map(|anchors| &anchors.by_place)) {
+            anchor.iter().for_each(|anchor| *used = widened(used, &anchor.coded.codes));
+        }
         let kept: Vec<usize> = (0..used.len()).filter(|&place| used[place].len() > 1).collect();
         let mut categories: Vec<_> =
             kept.par_iter().map(|&place| categories(&columns[place], &used[place])).collect();
@@ -76,47 +110,59 @@ impl Answers {
         if has_answered.contains(&false) {
             let mut answered =
                 Cells::from(has_answered.iter().map(|any| any.then_some(true)).collect::<Vec<_>>());
-            items.cases = Arc::new(Cases::complete(items.cases.rows().clone(), &mut [&mut answered]));
+            let mut needed = Vec::from_iter([&mut answered].into_iter().chain(&mut cells));
+            items.cases = Arc::new(Cases::complete(items.cases.rows().clone(), &mut needed));
             for item in &mut categories {
                 let mut keep = has_answered.iter();
                 item.retain(|_| keep.next() == Some(&true));
             }
         }
-        Ok(Self { items, used, kept, categories })
+        let group = group.zip(cells).map(|(group, cells)| Grouping {
+            label: group.label.clone(),
+            categories: Arc::new(Categories::of(&cells)),
+            value_labels: group.labels(),
+            cases: items.cases.clone(),
+        });
+        Ok(Self { items, used, kept, categories, group, anchors })
     }
 
-    /// The model that was asked for, if it suits these answers, or else the usual one for them.
-    pub fn model(&self, asked: Option<Model>) -> Result<Model, Fault> {
-        let rated: Vec<usize> =
-            self.kept.iter().copied().filter(|&place| self.used[place].len() > 2).collect();
-        let model = asked.unwrap_or(if rated.is_empty() { Model::TwoParameter } else { Model::Graded });
-        if model == Model::Graded || !rated.is_empty() {
-            self.must_share_a_scale()?;
+    /// Gives an item of the model each of `codes` as a category. They include all that it has.
+    pub fn widen(&mut self, place: usize, codes: &[i8]) {
+        let (Ok(item), used) = (self.kept.binary_search(&place), &mut self.used[place]) else { return };
+        let moved = Vec::from_iter(used.iter().map(|own| codes.partition_point(|&code| code < own.0) as u8));
+        for category in &mut self.categories[item] {
+            *category = moved.get(usize::from(*category)).copied().unwrap_or(NO_ANSWER);
         }
-        if model != Model::Graded && !rated.is_empty() {
-            return Err(self.not_marks(model, &rated));
-        }
-        if self.kept.len() < model.fewest_items() {
-            return Err(self.too_few(model));
-        }
-        match self.parameters(model) {
-            parameters if parameters > IRT_PARAMETERS => Err(Fault::new(
-                Code::Limit,
-                format!(
-                    "`irt` estimates at most {} slopes and thresholds, but these {} need {}.",
-                    count(IRT_PARAMETERS),
-                    counted(self.kept.len(), "item"),
-                    count(parameters)
-                ),
-            )
-            .help("Fit one part of the test at a time.")),
-            _ => Ok(model),
-        }
+        *used = widened(used, codes);
     }
 
-    pub fn parameters(&self, model: Model) -> usize {
-        let thresholds: usize = self.kept.iter().map(|&place| self.used[place].len() - 1).sum();
-        thresholds + if model == Model::Rasch { 1 } else { self.kept.len() }
+    pub fn anchor(&self, place: usize) -> Option<&Anchor> {
+        self.anchors.as_ref()?.by_place[place].as_ref()
+    }
+
+    /// The places of the model's items that no bank fixes.
+    pub fn new_items(&self) -> impl Iterator<Item = usize> {
+        self.kept.iter().copied().filter(|&place| self.anchor(place).is_none())
+    }
+
+    pub fn scale_of_bank(&self) -> Population {
+        self.anchors.as_ref().map_or(Population::STANDARD, |anchors| anchors.population)
+    }
+
+    /// Of each item of the model.
+    pub fn category_counts(&self) -> Vec<usize> {
+        self.kept.iter().map(|&place| self.used[place].len()).collect()
+    }
+
+    /// The place of a case's answer to an item of the model, among the answers that somebody gave.
+    pub fn rank(&self, item: usize, case: usize) -> Option<usize> {
+        let lower = self.used[self.kept[item]].get(..usize::from(self.categories[item][case]))?;
+        Some(lower.iter().filter(|used| used.1 > 0).count())
+    }
+
+    /// What a case answered to an item of the model.
+    pub fn answer(&self, item: usize, case: usize) -> Option<i8> {
+        Some(self.used[self.kept[item]].get(usize::from(self.categories[item][case]))?.0)
     }
 
     /// The lowest and the highest answer in a column that has any.
@@ -142,7 +188,8 @@ impl Answers {
     pub fn log_likelihood_if_unrelated(&self) -> f64 {
         let of_item = |&place: &usize| {
             let n = self.n_of(place) as f64;
-            self.used[place].iter().map(|&(_, times)| times as f64 * libm::log(times as f64 / n)).sum::<f64>()
+            let given = self.used[place].iter().filter(|used| used.1 > 0);
+            given.map(|&(_, times)| times as f64 * libm::log(times as f64 / n)).sum::<f64>()
         };
         self.kept.iter().map(of_item).sum()
     }
@@ -151,70 +198,11 @@ impl Answers {
         Prose::some_of(places.iter().map(|&place| spoken(self.items.label_of(place))), MOST_NAMED)
     }
 
-    /// A call of `irt` on `table`, for the same rows.
+    /// A call of `irt` on `table`, for the same rows, groups and bank.
     pub fn call(&self, table: &str, model: Model) -> String {
-        format!("irt({table}, model=\"{}\"){}", model.word(), same_rows(&self.items))
-    }
-
-    fn must_share_a_scale(&self) -> Result<(), Fault> {
-        let (scale, furthest) =
-            (self.scale(), |&place: &usize| self.ends(place).map(i8::abs).into_iter().max());
-        let Some(place) =
-            self.kept.iter().copied().max_by_key(furthest).filter(|_| scale.len() > IRT_CATEGORIES)
-        else {
-            return Ok(());
-        };
-        let [low, high] = self.ends(place);
-        let message = format!(
-            "`irt` takes an answer scale of at most {IRT_CATEGORIES} points, but these answers run from {} to {}, \
-             and those of `{}` from {low} to {high}.",
-            scale.start(),
-            scale.end(),
-            self.items.names[place]
-        );
-        Err(Fault::new(Code::Limit, message).help(STRAY))
-    }
-
-    fn not_marks(&self, model: Model, rated: &[usize]) -> Fault {
-        let message = format!(
-            "The {} is for items that are right or wrong, but `{}` has the answers {}.",
-            model.name(),
-            self.items.names[rated[0]],
-            some_of(self.used[rated[0]].iter().map(|used| used.0), MOST_NAMED)
-        );
-        let items = source(&self.items);
-        let other = match 2 * rated.len() < self.kept.len() {
-            true => STRAY.into(),
-            false => format!(
-                "If the numbers are options that people chose, score them first with `mark({items}, key=...)`."
-            ),
-        };
-        Fault::new(Code::NotTwoValued, message).help(format!(
-            "For ratings or partial credit, type `{}`. {other}",
-            self.call(&items, Model::Graded)
-        ))
-    }
-
-    fn too_few(&self, model: Model) -> Fault {
-        let (label, k) = (&self.items.label, self.kept.len());
-        let idle: Vec<usize> = (0..self.used.len()).filter(|place| !self.kept.contains(place)).collect();
-        let why = match self.items.cases.rows().count() {
-            _ if idle.is_empty() => Prose::default(),
-            rows @ ..2 => text!(" It has {}.", counted(rows, "row")),
-            _ => text!(" No two people answered {} differently.", self.named(&idle)),
-        };
-        let fault = Fault::undefined(format!(
-            "The {} needs at least {} items that vary, but `{label}` has {}.{why}",
-            model.name(),
-            model.fewest_items(),
-            if k == 0 { "none".into() } else { count(k) }
-        ));
-        match model == Model::TwoParameter && k == Model::Rasch.fewest_items() {
-            true => fault.help(format!(
-                "Two items can't show which has the steeper slope. `{}` gives both the same one.",
-                self.call(&source(&self.items), Model::Rasch)
-            )),
-            false => fault,
-        }
+        let group = self.group.as_ref().map_or(String::new(), |group| format!(", group={}", group.label));
+        let fixed =
+            self.anchors.as_ref().map_or(String::new(), |anchors| format!(", fixed={}", anchors.label));
+        format!("irt({table}, model=\"{}\"{group}{fixed}){}", model.word(), same_rows(&self.items))
     }
 }

@@ -9,8 +9,8 @@ use crate::library::prelude::*;
 use crate::library::reliability::suggestion::{some_columns, source};
 use crate::stats::item_structure::Split;
 
-/// The people needed for difficulties alone, and for slopes too.
-const ENOUGH_PEOPLE: [usize; 2] = [50, 200];
+/// The people needed for difficulties alone, for slopes too, and for lower asymptotes too.
+const ENOUGH_PEOPLE: [usize; 3] = [50, 200, 500];
 /// A slope with this standard error could be anything from flat to very steep.
 const VAGUE_SLOPE: f64 = 2.0;
 
@@ -24,20 +24,37 @@ impl Calibration {
             page.caution(review.split.as_ref().map(|split| self.two_traits(split, digits)));
         }
         page.caution(copies);
+        page.caution(self.doubtful_groups());
         page.caution(self.reversed(&review.with(Concern::Reversed)));
         page.caution(self.disconnected());
         page.caution(self.left_out());
         page.caution(self.few_people());
     }
 
-    fn simpler(&self) -> Prose {
-        match self.model {
-            Model::TwoParameter => text!(
-                "⟦, or give all items one slope with `{}`⟧",
-                self.answers.call(&source(&self.answers.items), Model::Rasch)
-            ),
-            _ => Prose::default(),
+    /// What the residuals show. Any of the graver faults would show there too, and needs no second explanation.
+    pub fn residual_cautions(&self, review: &Review, page: &mut Page) {
+        if self.if_sound().is_ok() && review.split.is_none() && review.with(Concern::Reversed).is_empty() {
+            page.caution(self.dependent_items(page.digits));
+            page.caution(self.aberrant_answers(page.digits));
         }
+    }
+
+    /// For a check of the fit, which says for itself what the residuals show.
+    pub fn pass_on_cautions(&self, page: &mut Page) {
+        self.cautions(&Review::of(self), page);
+    }
+
+    fn simpler(&self) -> Prose {
+        let (change, model) = match self.model {
+            Model::TwoParameter => ("give all items one slope", Model::Rasch),
+            Model::GeneralisedPartialCredit => ("give all items one slope", Model::PartialCredit),
+            Model::ThreeParameter if self.has_steps() => {
+                ("do without guessing", Model::GeneralisedPartialCredit)
+            }
+            Model::ThreeParameter => ("do without guessing", Model::TwoParameter),
+            _ => return Prose::default(),
+        };
+        text!("⟦, or {change} with `{}`⟧", self.answers.call(&source(&self.answers.items), model))
     }
 
     fn unsettled(&self) -> Option<Caution> {
@@ -54,15 +71,11 @@ impl Calibration {
                 "The answers form a Guttman pattern: {}. So {} without limit, and no ⟦model of `irt`¦item response model⟧ suits \
                      them. Check whether the items depend on each other, as when a test stops at the first \
                      failure. ⟦`total`¦The total score⟧ puts such people in order.",
-                match self.model != Model::Graded && self.fit.items.iter().all(|item| item.slope > 0.0) {
+                match !self.has_steps() && self.fit.items.iter().all(|item| item.slope > 0.0) {
                     true => "almost nobody passes an item after failing an easier one",
                     false => "the items put people in one order, almost without exception",
                 },
-                if self.model == Model::Rasch {
-                    "the variance of the trait grows"
-                } else {
-                    "the slopes grow"
-                }
+                if self.model.is_rasch() { "the variance of the trait grows" } else { "the slopes grow" }
             ),
             n => text!(
                 "The {} of {} {} without limit, as if {} measured the trait with no error. That happens with \
@@ -80,8 +93,10 @@ impl Calibration {
 
     /// The items whose slopes the answers leave open.
     pub fn vague(&self) -> Vec<usize> {
-        let own = self.estimates().iter().filter(|_| self.model != Model::Rasch);
-        own.filter(|item| item.a_se.is_nan() || item.a_se >= VAGUE_SLOPE).map(|item| item.place).collect()
+        let own = self.estimates().iter().filter(|item| self.has_own_slope(item.place));
+        own.filter(|item| item.a_se.is_nan() || item.a_se * self.scale.sd >= VAGUE_SLOPE)
+            .map(|item| item.place)
+            .collect()
     }
 
     fn unidentified(&self) -> Option<Caution> {
@@ -171,12 +186,14 @@ impl Calibration {
     fn reversed(&self, places: &[usize]) -> Option<Caution> {
         let usual = self.answers.odd_answers().map(|odd| odd.usual[0]..=odd.usual[1]);
         let (n, scale) = (places.len(), usual.unwrap_or_else(|| self.answers.scale()));
-        let effect = match self.model {
-            Model::Rasch => "The Rasch model can't allow for that, so all its figures are distorted.",
-            _ => "A negative slope allows for that in θ, but a total score would suffer.",
+        let effect = match self.model.is_rasch() {
+            true => {
+                format!("The {} can't allow for that, so all its figures are distorted.", self.model.name())
+            }
+            false => "A negative slope allows for that in θ, but a total score would suffer.".into(),
         };
-        let next = match self.model {
-            Model::Graded => text!(
+        let next = match places.iter().any(|&place| !self.model_at(place).is_dichotomous()) {
+            true => text!(
                 "⟦Check `reverse` in `scale(..., range={}..{}, reverse=[...])`: add {them} if {} worded the other \
                  way, or take {them} out if already there.⟧",
                 scale.start(),
@@ -184,9 +201,12 @@ impl Calibration {
                 agree(n, "it is", "they are"),
                 them = agree(n, "it", "them")
             ),
-            _ => "Check the scoring key: ⟦`distractors`¦a distractor analysis⟧ shows which option the high scorers chose.".into(),
+            false => "Check the scoring key: ⟦`distractors`¦a distractor analysis⟧ shows which option the high scorers chose.".into(),
         };
-        let is_faint = |&place: &usize| self.estimates_at(place).is_some_and(|item| item.a.abs() < LOW_SLOPE);
+        let is_faint = |&place: &usize| {
+            self.estimates_at(place)
+                .is_some_and(|item| !self.model.is_rasch() && item.a.abs() * self.sd < LOW_SLOPE)
+        };
         let doubt = match places.iter().all(is_faint) {
             true => " A slope this shallow can also mean that an item belongs to another trait.",
             false => "",
@@ -198,13 +218,16 @@ impl Calibration {
         (n > 0).then_some(Caution { code: "reversed_item", text })
     }
 
-    /// The sets of items that people who answered both link, directly or through other items.
+    /// The sets of items that people who answered both link, directly or through other items or a bank.
     fn booklets(&self) -> Vec<Vec<usize>> {
         let (mut rest, mut booklets) = (self.answers.kept.clone(), vec![]);
         while !rest.is_empty() {
             let (mut booklet, mut next) = (vec![rest.remove(0)], 0);
             while let Some(&item) = booklet.get(next) {
-                booklet.extend(rest.extract_if(.., |other| self.matrix().pair(item, *other).x.n > 0));
+                let are_fixed = |other| self.answers.anchor(item).and(self.answers.anchor(other)).is_some();
+                let is_linked =
+                    |other: &mut usize| self.matrix().pair(item, *other).x.n > 0 || are_fixed(*other);
+                booklet.extend(rest.extract_if(.., is_linked));
                 next += 1;
             }
             booklet.sort_unstable();
@@ -231,8 +254,7 @@ impl Calibration {
         let used = &self.answers.used;
         let [blank, constant] = [0, 1]
             .map(|answers| (0..used.len()).filter(|&place| used[place].len() == answers).collect::<Vec<_>>());
-        let all_gave =
-            |answer| self.model != Model::Graded && constant.iter().all(|&place| used[place][0].0 == answer);
+        let all_gave = |answer| !self.has_steps() && constant.iter().all(|&place| used[place][0].0 == answer);
         let (scale, names) = (self.answers.scale(), self.answers.named(&constant));
         let same = match () {
             _ if scale == (0..=1) && all_gave(1) => text!("Nobody failed {names}."),
@@ -251,14 +273,11 @@ impl Calibration {
     }
 
     fn few_people(&self) -> Option<Caution> {
-        let (enough, n) = (ENOUGH_PEOPLE[usize::from(self.model != Model::Rasch)], self.n());
-        let thin: Vec<usize> = self
-            .answers
-            .kept
-            .iter()
-            .copied()
-            .filter(|&place| self.answers.n_of(place) < ENOUGH_PEOPLE[0])
-            .collect();
+        let kind = usize::from(!self.model.is_rasch()) + usize::from(self.model == Model::ThreeParameter);
+        let (enough, n) = (ENOUGH_PEOPLE[kind], self.n());
+        self.answers.new_items().next()?;
+        let thin: Vec<usize> =
+            self.answers.new_items().filter(|&place| self.answers.n_of(place) < ENOUGH_PEOPLE[0]).collect();
         let text = match thin.len() {
             _ if n < enough => text!(
                 "With only {}, the items' figures are rough, and the errors of θ don't allow for that. The {} \

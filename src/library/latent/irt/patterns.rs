@@ -24,10 +24,7 @@ impl Answers {
     /// The place of a column that is the sum of the others, for everyone who has them all.
     pub fn total(&self) -> Option<usize> {
         let widest = (0..self.kept.len()).max_by_key(|&item| self.used[self.kept[item]].len())?;
-        let answer = |item: usize, case: usize| {
-            let used = self.used[self.kept[item]].get(usize::from(self.categories[item][case]))?;
-            Some(i32::from(used.0))
-        };
+        let answer = |item: usize, case: usize| self.answer(item, case).map(i32::from);
         let gap = |case: usize| {
             let all = (0..self.kept.len()).map(|item| answer(item, case)).sum::<Option<i32>>()?;
             Some(all - 2 * answer(widest, case)?)

@@ -1,6 +1,5 @@
 //! Test information with the conditional SEM, the items' curves, and the map of people and items.
 
-use super::Model;
 use super::calibration::Calibration;
 use super::review::Review;
 use crate::library::plots::marks::{dots, labels, titled};
@@ -25,15 +24,16 @@ fn trait_axis() -> Axis {
 }
 
 impl Calibration {
-    fn thetas(&self) -> impl Iterator<Item = f64> {
-        (0..=POINTS).map(|step| self.sd * REACH * (2.0 * f64::from(step) / f64::from(POINTS) - 1.0))
+    fn along(&self) -> impl Iterator<Item = f64> {
+        (0..=POINTS)
+            .map(|step| self.mean + self.sd * REACH * (2.0 * f64::from(step) / f64::from(POINTS) - 1.0))
     }
 
     fn line(&self, height: impl Fn(f64) -> f64) -> Mark {
-        Mark::Line(self.thetas().map(|theta| [theta, height(theta)]).collect())
+        Mark::Line(self.along().map(|theta| [theta, height(theta)]).collect())
     }
 
-    fn name(&self, item: usize) -> String {
+    pub fn name(&self, item: usize) -> String {
         clipped(&self.answers.items.names[self.answers.kept[item]], 24)
     }
 
@@ -56,7 +56,13 @@ impl Calibration {
         )
     }
 
-    fn picture(&self, title: &str, sentences: [Prose; 2], panels: Vec<Panel>, shares_scales: bool) -> Plot {
+    pub fn picture(
+        &self,
+        title: &str,
+        sentences: [Prose; 2],
+        panels: Vec<Panel>,
+        shares_scales: bool,
+    ) -> Plot {
         let caption = caption(sentences.into_iter().chain([people_shown(&self.answers.items.cases)]));
         Plot { title: titled(title, &self.answers.items), caption, panels, shares_scales, ..Plot::default() }
             .on(&*self.answers.items.cases)
@@ -66,7 +72,7 @@ impl Calibration {
         self.if_sound()?;
         let panel =
             |up| Panel::new(trait_axis(), Axis::written(up, Notation::Coefficient).including([0.0, 1.0]));
-        if self.model == Model::Graded {
+        if self.has_steps() {
             let (mut items, left_out) = self.spread_of_items(MOST_PANELS);
             items.sort_unstable();
             let of_item = |item: usize| {
@@ -103,7 +109,7 @@ impl Calibration {
                 let height = 0.85 - 0.7 * rank as f64 / (own.len() - 1).max(1) as f64;
                 let chance = |theta: f64| self.items[item].probability(1, theta);
                 let gap = |theta: &f64| (chance(*theta) - height).abs();
-                let theta = self.thetas().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
+                let theta = self.along().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
                 ([theta, chance(theta)], self.name(item))
             };
             drawn.with(labels(own.iter().enumerate().map(name)), Ink::Guide)
@@ -111,26 +117,29 @@ impl Calibration {
         let panels =
             items.chunks(if is_one { MOST_TOGETHER } else { CURVES_IN_A_PANEL }).map(of_items).collect();
         let order = if is_one { "" } else { " The panels go from the easiest items to the hardest." };
-        let slopes = match self.model {
-            Model::Rasch => "The Rasch model gives them all one slope.",
-            _ => "The steeper it is, the more sharply the item tells people apart there.",
+        let slopes = match self.model.is_rasch() {
+            true => "The Rasch model gives them all one slope.",
+            false => "The steeper it is, the more sharply the item tells people apart there.",
         };
-        let reading = format!(
-            "Each curve is the chance of passing one item, and crosses .50 at the item's difficulty. {slopes}{order}"
+        let shape = match self.has_guessing() {
+            true => "is halfway from its floor to 1",
+            false => "crosses .50",
+        };
+        let reading = text!(
+            "Each curve is the chance of passing one item, and {shape} at the item's difficulty. {slopes}{order}"
         );
         Ok(self.picture("Item curves", texts![reading, left_out], panels, !is_one))
     }
 
     pub fn map(&self) -> Result<Plot, Fault> {
         self.if_sound()?;
-        let (thetas, (items, left_out)) =
-            (self.per_case(|score| score.theta), self.spread_of_items(MOST_MAPPED));
+        let (thetas, (items, left_out)) = (self.thetas(), self.spread_of_items(MOST_MAPPED));
         let (mut points, mut at_edge, mut names, mut far) = (vec![], vec![], vec![], vec![]);
         let edge = MAP_REACH * self.sd;
         for (rank, &item) in (1..).zip(&items) {
-            let at = |b: f64| [f64::from(rank), b.clamp(-edge, edge)];
+            let at = |b: f64| [f64::from(rank), b.clamp(self.mean - edge, self.mean + edge)];
             let (near, beyond): (Vec<f64>, Vec<f64>) =
-                self.items[item].thresholds().partition(|b| b.abs() <= edge);
+                self.items[item].thresholds().partition(|b| (b - self.mean).abs() <= edge);
             // Names that don't fit are left out from the last, so those at the edge go first.
             if let Some(&b) = beyond.last() {
                 names.insert(0, (at(b), self.name(item)));
@@ -160,7 +169,7 @@ impl Calibration {
             beyond = text!(" What lies too far out is drawn at the edge, for {}.", self.answers.named(&far));
         }
         let places = places.with(labels(names), Ink::Guide);
-        let what = if self.model == Model::Graded { "thresholds" } else { "difficulties" };
+        let what = self.locations();
         let reading = text!(
             "The people's levels and the items' {what} stand on the same scale. An item says most about the people \
              near it, so where there are people and no items, the test needs new ones.{beyond}"
@@ -181,11 +190,11 @@ impl Pictured for Calibration {
         // Far from the items the SEM soars, and would flatten the part that matters.
         let precision = self.precision();
         let ceiling = (4.0 * self.sem(precision.best)).max(1.5 * self.sd);
-        let sems: Vec<[f64; 2]> = self.thetas().map(|theta| [theta, self.sem(theta)]).collect();
+        let sems: Vec<[f64; 2]> = self.along().map(|theta| [theta, self.sem(theta)]).collect();
         let runs =
             sems.chunk_by(|a, b| (a[1] <= ceiling) == (b[1] <= ceiling)).filter(|run| run[0][1] <= ceiling);
         let mut errors = panel("Standard error of measurement", "SEM");
-        errors.x = errors.x.including([-REACH * self.sd, REACH * self.sd]);
+        errors.x = errors.x.including([-REACH, REACH].map(|z| self.mean + z * self.sd));
         errors = runs.fold(errors, |panel, run| panel.with(Mark::Line(run.into()), Ink::Series(1)));
         let goals = precision.well.iter().map(|well| Digits::default().coefficient(well.reliability));
         let name = format!("reliability {}", listed(goals, "and"));

@@ -16,7 +16,7 @@ pub struct WellMeasured {
     /// The SEM that goes with it.
     pub sem: f64,
     pub stretches: Vec<[f64; 2]>,
-    /// Of a normal population.
+    /// Of the people, by the model.
     pub share: f64,
 }
 
@@ -36,18 +36,21 @@ impl Calibration {
         1.0 / self.information(theta).sqrt()
     }
 
+    fn share_below(&self, theta: f64) -> f64 {
+        let groups = self.populations.iter().zip(self.answers.group_sizes());
+        groups.map(|(own, n)| n as f64 / self.n() as f64 * Normal.cdf((theta - own.mean) / own.sd)).sum()
+    }
+
     pub fn precision(&self) -> Precision {
-        let thetas = (-100 * REACH..=100 * REACH).map(|step| self.sd * f64::from(step) / 100.0);
+        let thetas = (-100 * REACH..=100 * REACH).map(|step| self.mean + self.sd * f64::from(step) / 100.0);
         let sems: Vec<(f64, f64)> = thetas.map(|theta| (theta, self.sem(theta))).collect();
         let well = |reliability: f64| {
             let sem = self.sd * (1.0 / reliability - 1.0).sqrt();
             let runs = sems.chunk_by(|a, b| (a.1 <= sem) == (b.1 <= sem)).filter(|run| run[0].1 <= sem);
             let stretches: Vec<[f64; 2]> =
                 runs.filter(|run| run.len() > 10).map(|run| [run[0].0, run[run.len() - 1].0]).collect();
-            let share = stretches
-                .iter()
-                .map(|[from, to]| Normal.cdf(to / self.sd) - Normal.cdf(from / self.sd))
-                .sum();
+            let share =
+                stretches.iter().map(|&[from, to]| self.share_below(to) - self.share_below(from)).sum();
             (!stretches.is_empty()).then_some(WellMeasured { reliability, sem, stretches, share })
         };
         let best = sems.iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |best| best.0);
@@ -97,7 +100,7 @@ impl Calibration {
                 digits.coefficient(GOALS[1])
             ),
         };
-        let ends = [-2.0, 2.0].map(|z| sem(z * self.sd));
+        let ends = [-2.0, 2.0].map(|z| sem(self.mean + z * self.sd));
         text!(
             "{peak} {reach} Two SDs below the mean the SEM is {}, and two above it is {}.",
             ends[0],

@@ -1,84 +1,97 @@
 //! How a fitted model reads: where the test measures well, and which items to look at.
 
-use super::calibration::{Calibration, Estimates};
+use super::calibration::Calibration;
 use super::review::{Concern, Review};
 use super::{MOST_NAMED, Model};
-use crate::library::items::{MOST_SHOWN, note_shortened, ranged};
+use crate::library::items::ranged;
 use crate::library::prelude::*;
-use crate::stats::irt::NO_ANSWER;
+use crate::stats::irt::{Curves, NO_ANSWER};
 
-/// With more thresholds than this, the printed table has only the first and the last.
-const MOST_STEPS_SHOWN: usize = 6;
-
-fn two_decimals(digits: Digits) -> Format {
+pub fn two_decimals(digits: Digits) -> Format {
     digits.scaled(1.0)
 }
 
 impl Calibration {
-    /// The steps of the answer scale at which some item has a threshold.
-    fn steps_in_use(&self) -> Vec<usize> {
-        let is_used = |&step: &usize| self.estimates().iter().any(|item| !item.thresholds[step].b.is_nan());
-        (0..self.steps()).filter(|step| self.steps() == 1 || is_used(step)).collect()
+    /// What the b's are called.
+    pub fn locations(&self) -> &'static str {
+        match self.answers.kept.iter().any(|&place| self.model_at(place) == Model::Graded) {
+            _ if !self.has_steps() => "difficulties",
+            true => "thresholds",
+            false => "step difficulties",
+        }
     }
 
-    fn grid(&self, review: &Review, digits: Digits) -> Grid {
-        type Figure = Box<dyn Fn(&Estimates) -> f64>;
-        let column =
-            |name: &str, figure: fn(&Estimates) -> f64| (name.to_string(), Box::new(figure) as Figure);
-        let mut steps = self.steps_in_use();
-        if steps.len() > MOST_STEPS_SHOWN {
-            steps = vec![steps[0], steps[steps.len() - 1]];
-        }
-        let thresholds = (self.threshold_names().into_iter().enumerate())
-            .filter(|(step, _)| steps.contains(step))
-            .map(|(step, name)| (name, Box::new(move |item: &Estimates| item.thresholds[step].b) as Figure));
-        let (a_se, b_se) = (column("a_se", |item| item.a_se), column("b_se", |item| item.thresholds[0].se));
-        let later = match self.model {
-            Model::Rasch => {
-                vec![b_se, column("infit", |item| item.fit.infit), column("outfit", |item| item.fit.outfit)]
-            }
-            Model::TwoParameter => vec![a_se, b_se],
-            Model::Graded => vec![a_se],
+    /// A clause for each kind of parameter that the items have, apart from the slope.
+    fn parameters_in_words(&self) -> Vec<String> {
+        let with = |is_wanted: &dyn Fn(Model) -> bool| {
+            let places = self.answers.kept.iter().filter(|&&place| is_wanted(self.model_at(place)));
+            places.map(|&place| self.answers.ends(place)[0]).min()
         };
-        let slope = (self.model != Model::Rasch).then(|| column("a", |item| item.a));
-        let columns: Vec<_> = slope
-            .into_iter()
-            .chain(thresholds)
-            .chain(later)
-            .chain([column("rmsd", |item| item.fit.rmsd)])
-            .collect();
-        let headers = ["item"].into_iter().chain(columns.iter().map(|column| &*column.0)).chain([""]);
-        let (mut grid, format) = (Grid::labelled(headers).left(columns.len() + 1), two_decimals(digits));
-        for (place, name) in self.answers.items.names.iter().enumerate().take(MOST_SHOWN) {
-            let item = self.estimates_at(place);
-            let cells = columns.iter().map(|(_, figure)| match item.map(figure) {
-                Some(figure) if figure.is_finite() => format.in_table(figure),
-                _ => "missing".into(),
-            });
-            let remark = if item.is_none() { "left out" } else { review.at(place).map_or("", Concern::word) };
-            grid.row([clipped(name, 24)].into_iter().chain(cells).chain([remark.into()]));
-        }
-        grid
+        let (first, b) = (with(&|model| !model.is_dichotomous()).unwrap_or(0), &self.threshold_names[0]);
+        let marks = with(&Model::is_dichotomous).map(|_| {
+            let item = if self.has_steps() { "an item with two answers" } else { "an item" };
+            match self.has_guessing() {
+                true => format!(
+                    "`c` is the chance that someone very low on it passes {item}, as by guessing; `{b}` is the θ at which \
+                     that chance has risen halfway to 1"
+                ),
+                false => format!("`{b}` is the θ at which half pass {item}"),
+            }
+        });
+        let graded = with(&|model| model == Model::Graded)
+            .map(|_| format!("`b1` is the θ at which half answer {} or more, and so on up", first + 1));
+        let steps = with(&|model| model.curves() == Curves::PartialCredit).map(|_| {
+            let which = if marks.is_some() || graded.is_some() { "for partial credit, " } else { "" };
+            format!(
+                "{which}`b1` is the θ at which the answers {first} and {} are equally likely, and so on up",
+                first + 1
+            )
+        });
+        [marks, graded, steps].into_iter().flatten().collect()
     }
 
     fn scale_in_words(&self, digits: Digits) -> String {
-        let b = match self.model {
-            Model::Graded => {
-                format!(
-                    "`b1` is the θ at which half answer {} or more, and so on up",
-                    self.answers.scale().start() + 1
-                )
-            }
-            _ => "`b` is the θ at which half pass an item".into(),
-        };
-        match self.model {
-            Model::Rasch => {
-                format!("The trait θ has a mean of 0 and an SD of {} here, and {b}.", digits.measure(self.sd))
-            }
-            _ => format!(
-                "The trait θ is in SDs from this group's mean; {b}; and `a` is how sharply the item tells people apart."
+        let first = self
+            .answers
+            .group
+            .as_ref()
+            .filter(|_| self.populations.len() > 1)
+            .map(|group| quoted(&group.name(0)));
+        let (sd, mut clauses) = (digits.measure(self.populations[0].sd), self.parameters_in_words());
+        let opening = match (&self.answers.anchors, first, self.model.is_rasch()) {
+            (Some(anchors), ..) => format!(
+                "is on the scale of the bank `{}`, which fixes {} of the items",
+                anchors.label,
+                count(anchors.all().count())
             ),
+            (_, Some(first), true) => format!("has a mean of 0 and an SD of {sd} in the group {first}"),
+            (_, Some(first), false) => format!("is in SDs of the group {first}, from its mean"),
+            (_, None, true) => format!("has a mean of 0 and an SD of {sd} here"),
+            (_, None, false) => "is in SDs from this group's mean".into(),
+        };
+        clauses.extend(
+            (!self.model.is_rasch()).then(|| "`a` is how sharply the item tells people apart".into()),
+        );
+        match (clauses.pop().unwrap_or_default(), clauses.is_empty()) {
+            (last, true) => format!("The trait θ {opening}, and {last}."),
+            (last, false) => format!("The trait θ {opening}; {}; and {last}.", clauses.join("; ")),
         }
+    }
+
+    /// Where an item's steps are out of order, some answer is never the likeliest.
+    fn disordered_steps(&self) -> Option<Prose> {
+        let is_disordered = |&item: &usize| {
+            let curve = &self.items[item];
+            curve.curves == Curves::PartialCredit && !curve.intercepts.is_sorted_by(|a, b| a >= b)
+        };
+        let items = Vec::from_iter((0..self.items.len()).filter(is_disordered));
+        (!items.is_empty()).then(|| {
+            text!(
+                "The steps of {} are out of order. The model allows that: it means that some middle answer is rare, and isn't \
+                 the likeliest one at any θ.",
+                self.items_named(&items)
+            )
+        })
     }
 
     fn where_to_look(&self, review: &Review) -> Prose {
@@ -89,23 +102,26 @@ impl Calibration {
         };
         let parts: Vec<Prose> = Concern::ALL.into_iter().filter_map(part).collect();
         if parts.is_empty() {
-            return match self.model {
-                Model::Rasch => "No item clearly departs from the model.".into(),
-                _ => "No item is clearly weak, reversed or at odds with the model.".into(),
+            return match self.model.is_rasch() {
+                true => "No item clearly departs from the model.".into(),
+                false => "No item is clearly weak, reversed or at odds with the model.".into(),
             };
         }
-        let freer =
-            match [Concern::Flatter, Concern::Steeper].iter().all(|&concern| review.with(concern).is_empty())
-            {
-                true => "",
-                false => "⟦ With `model=\"2pl\"` each item has its own slope.⟧",
-            };
-        text!("Look {}.", Prose::joined(parts, "; and ")) + freer
+        let freer = match [Concern::Flatter, Concern::Steeper]
+            .iter()
+            .all(|&concern| review.with(concern).is_empty())
+        {
+            true => Prose::default(),
+            false => {
+                text!("⟦ With `model=\"{}\"` each item has its own slope.⟧", self.model.with_slopes().word())
+            }
+        };
+        text!("Look {}.{freer}", Prose::joined(parts, "; and "))
     }
 
     /// What those get who gave the highest answer throughout, or the lowest. A negative slope swaps the two.
     fn extreme_scores(&self, digits: Digits) -> Option<String> {
-        let (thetas, format) = (self.per_case(|score| score.theta), two_decimals(digits));
+        let (thetas, format) = (self.thetas(), two_decimals(digits));
         let group = |is_top: bool| {
             let mut is_extreme = vec![true; thetas.len()];
             for (answers, item) in self.answers.categories.iter().zip(&self.items) {
@@ -123,7 +139,7 @@ impl Calibration {
                 _ if self.items.iter().any(|item| item.slope < 0.0) => {
                     ["every answer pointing to a low θ", "every answer pointing to a high θ"]
                 }
-                Model::Graded => ["the lowest score throughout", "the highest score throughout"],
+                _ if self.has_steps() => ["the lowest score throughout", "the highest score throughout"],
                 _ => ["no right answer", "no wrong answer"],
             };
             let (people, gets) = if own.len() == 1 {
@@ -146,11 +162,17 @@ impl Calibration {
     }
 
     fn unused_categories(&self) -> Option<Prose> {
-        let (answers, scale) = (&self.answers, self.answers.scale());
+        let answers = &self.answers;
         let is_used = |place: usize, answer: i8| answers.used[place].iter().any(|used| used.0 == answer);
         let mut groups: Vec<(Vec<i8>, Vec<usize>)> = vec![];
-        for &place in answers.kept.iter().filter(|&&place| answers.used[place].len() < scale.len()) {
-            let unused: Vec<i8> = scale.clone().filter(|&answer| !is_used(place, answer)).collect();
+        for place in answers.new_items().filter(|&place| !self.model_at(place).is_dichotomous()) {
+            // Items with partial credit needn't share their highest score.
+            let [low, high] = answers.ends(place);
+            let scale = if self.model == Model::Graded { answers.scale() } else { low..=high };
+            let unused: Vec<i8> = scale.filter(|&answer| !is_used(place, answer)).collect();
+            if unused.is_empty() {
+                continue;
+            }
             match groups.iter_mut().find(|group| group.0 == unused) {
                 Some(group) => group.1.push(place),
                 None => groups.push((unused, vec![place])),
@@ -158,13 +180,11 @@ impl Calibration {
         }
         let said = |(unused, places): &(Vec<i8>, Vec<usize>)| {
             let steps = self.estimates_at(places[0]).into_iter().flat_map(|item| &item.thresholds);
-            let lost = steps
-                .zip(self.threshold_names())
-                .filter(|(step, _)| step.b.is_nan())
-                .map(|(_, name)| code(name));
+            let lost = steps.zip(&self.threshold_names).filter(|(step, _)| step.b.is_nan());
+            let lost = lost.take(unused.len()).map(|(_, name)| code(name));
             text!("{} to {} (no {})", listed(unused, "or"), answers.named(places), listed(lost, "or"))
         };
-        (self.model == Model::Graded && !groups.is_empty() && answers.total().is_none()).then(|| {
+        (!groups.is_empty() && answers.total().is_none()).then(|| {
             text!(
                 "Nobody answered {}. An unused answer has no threshold, and the others keep their numbers.",
                 Prose::some_of(groups.iter().map(said), MOST_NAMED / 2)
@@ -177,6 +197,11 @@ impl Report for Calibration {
     fn report(&self, page: &mut Page) {
         let (digits, review) = (page.digits, Review::of(self));
         page.method(text!("The {} was fitted by marginal maximum likelihood.", self.model.name()));
+        if self.model == Model::ThreeParameter {
+            page.method(
+                "The logit of each lower asymptote had a normal prior with a mean of −1.4 and an SD of 0.5.",
+            );
+        }
         let is_sound = self.if_sound().is_ok();
         let reliability =
             is_sound.then(|| format!("reliability = {}", digits.coefficient(self.reliability())));
@@ -187,39 +212,81 @@ impl Report for Calibration {
         ];
         headline(page, figures, &self.answers.items.cases);
         page.grid(self.grid(&review, digits));
+        self.group_grid(digits).into_iter().for_each(|grid| page.grid(grid));
         self.cautions(&review, page);
+        self.residual_cautions(&review, page);
         if is_sound {
             page.say(self.scale_in_words(digits));
+            self.where_groups_lie(digits).into_iter().for_each(|sentences| page.say(sentences));
             page.say(self.where_it_measures(digits));
             if self.vague().is_empty() {
                 page.say(self.where_to_look(&review));
             }
             self.extreme_scores(digits).into_iter().for_each(|note| page.note(note));
+            self.disordered_steps().into_iter().for_each(|note| page.note(note));
         } else {
             page.say("This fit can't say how well the test measures until the caution below is settled.");
         }
         self.unused_categories().into_iter().for_each(|note| page.note(note));
-        if self.steps_in_use().len() > MOST_STEPS_SHOWN {
-            page.note("Only the first and last thresholds are shown. `.items` has them all.");
+        let is_stepped =
+            |&place: &usize| self.model == Model::ThreeParameter && self.answers.used[place].len() > 2;
+        let stepped = Vec::from_iter(self.answers.new_items().filter(is_stepped));
+        if !stepped.is_empty() {
+            page.note(text!(
+                "With more than two answers, {} {} the generalised partial credit model.",
+                self.answers.named(&stepped),
+                agree(stepped.len(), "follows", "follow")
+            ));
         }
-        note_shortened(page, self.answers.used.len(), "`.items`");
+        if self.answers.anchors.is_some() {
+            page.note("The standard errors take the bank's parameters to be exact.");
+        }
+        self.note_what_is_hidden(page);
     }
 
     fn apa(&self, digits: Digits) -> Option<Prose> {
         let (items, format) = (self.if_sound().ok()?.estimates(), two_decimals(digits));
         let thresholds =
             items.iter().flat_map(|item| &item.thresholds).map(|step| step.b).filter(|b| b.is_finite());
-        let spread = match self.model {
-            Model::Rasch => text!("the variance of the trait was {}", format.show(self.sd * self.sd)),
-            _ => text!("discrimination (⟨a⟩) {}", ranged(items.iter().map(|item| item.a), format)),
-        };
+        let slopes = text!("discrimination (⟨a⟩) {}", ranged(items.iter().map(|item| item.a), format));
+        let variance = text!(
+            "the variance of the trait{} was {}",
+            if self.populations.len() > 1 { " in the first group" } else { "" },
+            format.show(self.populations[0].sd.powi(2))
+        );
+        let locations =
+            if self.has_steps() { format!("the {}", self.locations()) } else { "difficulty".into() };
+        let mut parts = vec![
+            if self.model.is_rasch() { variance } else { slopes },
+            text!("{locations} (⟨b⟩) {}", ranged(thresholds, format)),
+        ];
+        let guessing = items.iter().map(|item| item.c).filter(|c| c.is_finite());
+        parts.extend(
+            self.has_guessing()
+                .then(|| text!("the lower asymptote (⟨c⟩) {}", ranged(guessing, digits.coefficients()))),
+        );
+        let stepped = self
+            .answers
+            .new_items()
+            .filter(|&place| self.model_at(place) == Model::GeneralisedPartialCredit)
+            .count();
+        let mixed = (self.model == Model::ThreeParameter && stepped > 0)
+            .then(|| format!(" (a generalised partial credit model for {} of them)", count(stepped)));
+        let fixed = self.answers.anchors.as_ref().map(|anchors| {
+            format!(
+                " with the parameters of {} fixed at known values",
+                counted(anchors.all().count(), "item")
+            )
+        });
         let claim = text!(
-            "In a {} of the {}, fitted by marginal maximum likelihood, {spread} and {} (⟨b⟩) {}; the EAP scores had \
-             an empirical reliability of {}",
+            "In a {} of the {}{}, fitted by marginal maximum likelihood{}, {}{}; the EAP scores had an empirical \
+             reliability of {}",
             self.model.name(),
             counted(items.len(), "item"),
-            if self.model == Model::Graded { "the thresholds" } else { "difficulty" },
-            ranged(thresholds, format),
+            mixed.unwrap_or_default(),
+            fixed.unwrap_or_default(),
+            Prose::listed(parts, "and"),
+            self.groups_in_paper(digits).map_or_else(Prose::default, |groups| text!("; {groups}")),
             digits.coefficient(self.reliability())
         );
         let fit = format!("log-likelihood = {}", format.show(self.fit.log_likelihood));

@@ -22,6 +22,17 @@ impl Calibration {
             .help("Print the whole result to see what to do about it."))
     }
 
+    /// Refuses where the curves themselves aren't to be had.
+    pub fn if_settled(&self) -> Result<&Self, Fault> {
+        let fault = || {
+            Fault::undefined(
+                "The search for this model found no finite estimates, so its fit can't be checked.",
+            )
+            .help("Print the whole result to see what to do about it.")
+        };
+        self.is_settled().then_some(self).ok_or_else(fault)
+    }
+
     fn flaw(&self) -> Option<Prose> {
         let name = |place| self.answers.named(&[place]);
         if let Some(&(first, copy)) = self.copied_pairs().first() {
@@ -32,7 +43,7 @@ impl Calibration {
         }
         let (steep, contrary) = (self.runaways(), self.contrary());
         Some(match (steep.len(), contrary.len()) {
-            (1.., _) if self.model == Model::Rasch => "The variance of the trait grows without limit".into(),
+            (1.., _) if self.has_common_slope() => "The variance of the trait grows without limit".into(),
             (1.., _) => text!("The slope of {} grows without limit", self.answers.named(&steep)),
             _ if !self.fit.is_converged => "The search for this model didn't settle".into(),
             (_, n @ 1..) => text!(
@@ -50,8 +61,11 @@ impl Calibration {
     /// each item by chance, since they seek out the largest eigenvalue.
     pub fn shows_a_trait(&self) -> bool {
         let gain = 2.0 * (self.fit.log_likelihood - self.answers.log_likelihood_if_unrelated());
-        let by_chance = if self.model == Model::Rasch { 1.0 } else { 2.0 * self.items.len() as f64 };
-        gain > by_chance + 2.5 * by_chance.sqrt()
+        let by_chance = if self.model.is_rasch() { 1.0 } else { 2.0 * self.items.len() as f64 };
+        // Fixed items and shared steps can cost more likelihood than a trait gains, and so can a lower asymptote.
+        let is_held = self.answers.anchors.is_some()
+            || matches!(self.model, Model::RatingScale | Model::ThreeParameter);
+        gain > by_chance + 2.5 * by_chance.sqrt() || is_held && self.are_related()
     }
 
     /// Whether the correlations are clearly beyond chance, whatever their signs.
@@ -70,7 +84,7 @@ impl Calibration {
 
     /// The items that run against the rest in a Rasch model, which has no slopes to show that or allow for it.
     pub fn contrary(&self) -> Vec<usize> {
-        let can_tell = self.model == Model::Rasch && (self.shows_a_trait() || self.are_related());
+        let can_tell = self.model.is_rasch() && (self.shows_a_trait() || self.are_related());
         let Some(structure) = can_tell.then(|| self.structure()).flatten() else { return vec![] };
         let found = structure.split().map_or_else(|| structure.reversed(), |split| split.reversed);
         found.into_iter().map(|item| item.place).collect()

@@ -4,7 +4,7 @@ use super::refusals::{called, equivalent, lower_peak, must_agree_on, must_share_
 use super::{Candidate, Comparison, Family, Method, Test, simpler_first};
 use crate::library::apa::MOST_LISTED;
 use crate::library::latent::cfa::result::Cfa;
-use crate::library::latent::irt::Calibration;
+use crate::library::latent::irt::{Calibration, Freedom};
 use crate::library::prelude::*;
 use crate::stats::confirmatory::{
     Difference, Equal, Fitted, General, MOST_STEPS, Model, Parameter, Structure,
@@ -233,25 +233,29 @@ pub fn item_response(both: [Given<Calibration>; 2], level: f64) -> Result<Compar
         [a, b].map(|own| Vec::from_iter(own.kept.iter().map(|&place| own.items.names[place].clone())));
     must_share_rows([&a.items.cases, &b.items.cases], &called)?;
     must_share_items([&one, &other], &called)?;
-    if let Some((own, _)) = places(&one, &other)
-        .into_iter()
-        .enumerate()
-        .find(|&(own, place)| a.categories[own] != b.categories[place])
-    {
+    let matched = places(&one, &other);
+    let differs =
+        |&own: &usize| (0..a.items.cases.n()).any(|case| a.rank(own, case) != b.rank(matched[own], case));
+    if let Some(own) = (0..one.len()).find(differs) {
         return Err(other_answers(&one[own]));
     }
-    let both = simpler_first(both, |own| own.answers.parameters(own.model));
-    let models = both.each_ref().map(|own| Candidate {
+    let candidate = |own: &Given<Calibration>| Candidate {
         label: own.label.clone(),
-        parameters: own.answers.parameters(own.model),
+        parameters: own.fit.parameters.len(),
         log_likelihood: own.fit.log_likelihood,
         figures: vec![own.fit.log_likelihood],
         whole: own.whole(),
-    });
+    };
+    let (called, n) = (both.each_ref().map(candidate), a.items.cases.n());
+    let both = simpler_first(both, |own| own.fit.parameters.len());
+    let freed = both[1].freedom_beyond(&both[0]).map_err(|why| not_nested(why, &called, n))?;
+    let models = both.each_ref().map(candidate);
     let [simpler, fuller] = &models;
     if simpler.parameters == fuller.parameters {
-        return Err(equivalent()
-            .help("For items that are right or wrong, compare `model=\"rasch\"` with `model=\"2pl\"`."));
+        return Err(equivalent().help(
+            "For items that are right or wrong, compare `model=\"rasch\"` with `model=\"2pl\"`, and for ratings \
+             `model=\"pcm\"` with `model=\"gpcm\"`.",
+        ));
     }
     if let Some(own) = both.iter().find(|own| !own.fit.is_converged) {
         return Err(Fault::undefined(format!(
@@ -260,7 +264,8 @@ pub fn item_response(both: [Given<Calibration>; 2], level: f64) -> Result<Compar
         ))
         .help("Print that fit to see what to do about it."));
     }
-    if 2.0 * (simpler.log_likelihood - fuller.log_likelihood) > SEARCH_ERROR {
+    // A prior can leave the likelihood of the fuller model a little lower.
+    if 2.0 * (simpler.log_likelihood - fuller.log_likelihood) > SEARCH_ERROR && !both[1].has_guessing() {
         return Err(lower_peak());
     }
     let (chi2, df) = (
@@ -269,11 +274,15 @@ pub fn item_response(both: [Given<Calibration>; 2], level: f64) -> Result<Compar
     );
     Ok(Comparison {
         family: Family::ItemResponse,
-        names: both.each_ref().map(|own| text!("the {}", own.model.name())),
+        names: both.each_ref().map(|own| match (freed.contains(&Freedom::Groups), own.populations.len()) {
+            (false, _) => text!("the {}", own.model.name()),
+            (true, 1) => text!("the {} without groups", own.model.name()),
+            (true, groups) => text!("the {} with {}", own.model.name(), counted(groups, "group")),
+        }),
         models,
         test: Test::ChiSquare(Difference { chi2, df }),
         method: Method::Usual,
-        remark: None,
+        remark: if let [only] = freed[..] { Some(only.finding()) } else { None },
         cases: both[1].answers.items.cases.clone(),
         level,
     })

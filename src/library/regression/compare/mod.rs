@@ -63,7 +63,7 @@ builtins! {
             latent::confirmatory([a, b], level, &progress)?
         }
 
-        /// The Rasch model and the 2PL model.
+        /// Two item response models, such as the Rasch and the 2PL, or one model with and without `group=`.
         fn(a: Calibration, b: Calibration, level: Level) -> Comparison as comparison_type {
             latent::item_response([a, b], level)?
         }

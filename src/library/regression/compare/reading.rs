@@ -142,14 +142,17 @@ impl Report for Comparison {
         self.read_criteria(page);
         match self.family {
             Family::ItemResponse if self.is_significant() => {
-                page.say("The test suggests that the items differ in how sharply they tell people apart.")
+                self.remark.into_iter().for_each(|found| page.say(found))
             }
             Family::Confirmatory if self.is_significant() => {
                 page.say("The better of two models may still fit badly, so judge it by its own indices too.")
             }
             _ => {}
         }
-        self.remark.into_iter().for_each(|remark| page.note(remark));
+        self.remark
+            .filter(|_| self.family != Family::ItemResponse)
+            .into_iter()
+            .for_each(|remark| page.note(remark));
         match self.method {
             Method::Usual => {}
             Method::Scaled(unscaled) if unscaled < SMALL_SCALING * self.statistic() => page.note(format!(
