@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::item::moments;
+use super::posterior::Posterior;
 use super::search::Fit;
 use crate::stats::random::Streams;
 
@@ -32,15 +33,16 @@ impl Fit {
     pub fn scores(&self) -> Vec<Score> {
         let grid = self.grid.refined(1.5);
         let (likelihoods, nodes) = (self.likelihoods(&grid), &grid.nodes);
-        let score = |posterior: &mut Vec<f64>, pattern| {
+        let score = |posterior: &mut Posterior, pattern| {
             likelihoods.posterior(pattern, 1.0, posterior);
+            let posterior = &posterior.weights;
             let theta: f64 = posterior.iter().zip(nodes).map(|(weight, node)| weight * node).sum();
             let variance: f64 =
                 posterior.iter().zip(nodes).map(|(weight, node)| weight * (node - theta).powi(2)).sum();
             Score { theta, se: variance.sqrt() }
         };
         let patterns = (0..self.responses.weights.len()).into_par_iter().with_min_len(2_000);
-        let by_pattern: Vec<Score> = patterns.map_init(|| vec![0.0; nodes.len()], score).collect();
+        let by_pattern: Vec<Score> = patterns.map_init(|| likelihoods.blank(), score).collect();
         self.responses.pattern_of.iter().map(|&pattern| by_pattern[pattern as usize]).collect()
     }
 
@@ -50,9 +52,11 @@ impl Fit {
         let grid = self.grid.refined(8.0);
         let (likelihoods, last) = (self.likelihoods(&grid), grid.nodes.len() - 1);
         let of_people = |(stream, patterns): (usize, &[u32])| {
-            let (mut random, mut below, mut values) = (streams.stream(stream), vec![0.0; last + 1], vec![]);
+            let (mut random, mut posterior, mut values) =
+                (streams.stream(stream), likelihoods.blank(), vec![]);
             for &pattern in patterns {
-                likelihoods.posterior(pattern as usize, 1.0, &mut below);
+                likelihoods.posterior(pattern as usize, 1.0, &mut posterior);
+                let below = &mut posterior.weights;
                 (0..last).for_each(|node| below[node + 1] += below[node]);
                 values.extend((0..draws).map(|_| {
                     let share = random.uniform();

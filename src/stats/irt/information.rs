@@ -23,7 +23,7 @@ const BATCH: usize = 128;
 const PATTERNS_IN_A_STEP: usize = 256;
 /// Nodes with less of a posterior than this are left out.
 const NEGLIGIBLE: f64 = 1e-7;
-const MOST_DEGREES: usize = 8;
+const MOST_DEGREES: usize = 16;
 /// Numbers that are worked on side by side.
 const LANES: usize = 4;
 
@@ -39,7 +39,24 @@ struct ScoreTables {
     /// For each category of each item.
     answers: Vec<Vec<Vec<Scores>>>,
     groups: Vec<Vec<Scores>>,
+    shape: Shape,
+}
+
+/// What sets the number of degrees that the scores need.
+#[derive(Clone, Copy)]
+struct Shape {
     steepest: f64,
+    has_guessing: bool,
+}
+
+impl Shape {
+    /// For a posterior with this SD. With guessing, nearly all of the information on some slopes is lost, so what is left
+    /// needs more digits. The standard errors are then within about 0.2%, or 0.5% in the shortest tests.
+    fn degrees(self, sd: f64) -> usize {
+        let (factor, most) =
+            if self.has_guessing { (3.0 + 8.0 * sd, MOST_DEGREES) } else { (3.0, MOST_DEGREES / 2) };
+        ((factor * sd * self.steepest).ceil() as usize).clamp(2, most)
+    }
 }
 
 /// Standard errors, on the scale of [`Fit::unit`]. They are NaN where the data don't settle them or nothing is free.
@@ -145,7 +162,10 @@ impl Fit {
         ScoreTables {
             answers: self.items.iter().zip(&self.layout.items).map(of_item).collect(),
             groups: self.layout.groups.iter().zip(&self.populations).map(of_group).collect(),
-            steepest: self.items.iter().map(|item| item.slope.abs()).fold(0.0, f64::max),
+            shape: Shape {
+                steepest: self.items.iter().map(|item| item.slope.abs()).fold(0.0, f64::max),
+                has_guessing: self.items.iter().any(|item| item.guessing > 0.0),
+            },
         }
     }
 }
@@ -177,19 +197,20 @@ fn lost(
 ) -> Option<Vec<f64>> {
     let (size, nodes, responses) = (padded(fit.layout.parameters), &fit.grid.nodes, &fit.responses);
     let (mut lost, mut batch) = (vec![0.0; size * size], Vec::with_capacity(size * (BATCH + MOST_DEGREES)));
-    let (mut posterior, mut projections) = (vec![0.0; nodes.len()], Projections::default());
+    let (mut posterior, mut projections) = (likelihoods.blank(), Projections::default());
     let mut bearing: Vec<&Scores> = vec![];
     for pattern in patterns.clone() {
         if pattern.is_multiple_of(PATTERNS_IN_A_STEP) {
             before_step().continue_value()?;
         }
         likelihoods.posterior(pattern, 1.0, &mut posterior);
+        let posterior = &posterior.weights;
         let matters = |weight: &f64| *weight > NEGLIGIBLE;
         let window = posterior.iter().position(matters).unwrap_or(0)
             ..posterior.iter().rposition(matters).map_or(0, |last| last + 1);
         let scale = responses.weights[pattern].sqrt();
         let degrees =
-            projections.find(&nodes[window.clone()], &posterior[window.clone()], tables.steepest, scale);
+            projections.find(&nodes[window.clone()], &posterior[window.clone()], tables.shape, scale);
         bearing.clear();
         bearing.extend(&tables.groups[responses.group_of[pattern] as usize]);
         responses
@@ -248,16 +269,16 @@ fn add_products(sums: &mut [f64], rows: &[f64], size: usize) {
 /// For each degree from 1, a posterior times its orthonormal polynomial.
 #[derive(Default)]
 struct Projections {
-    /// At each node, for the first [`LANES`] degrees and for the rest.
+    /// At each node, for [`LANES`] degrees at a time.
     weights: [Vec<Lanes>; MOST_DEGREES / LANES],
     /// The polynomial of the last degree but one, and of the last.
     polynomials: [Vec<f64>; 2],
 }
 
 impl Projections {
-    /// Gives how many degrees it took. A wider posterior needs more.
+    /// Gives how many degrees it took.
     #[inline(always)]
-    fn find(&mut self, nodes: &[f64], posterior: &[f64], steepest: f64, scale: f64) -> usize {
+    fn find(&mut self, nodes: &[f64], posterior: &[f64], shape: Shape, scale: f64) -> usize {
         self.weights.iter_mut().for_each(|own| own.resize(nodes.len(), [0.0; LANES]));
         for (polynomial, constant) in self.polynomials.iter_mut().zip([0.0, 1.0]) {
             polynomial.clear();
@@ -281,7 +302,7 @@ impl Projections {
                 own[found % LANES] = scale * *now * weight;
             }
             if found == 0 {
-                degrees = ((3.0 * norm * steepest).ceil() as usize).clamp(2, MOST_DEGREES);
+                degrees = shape.degrees(norm);
             }
             found += 1;
         }

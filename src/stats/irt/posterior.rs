@@ -14,7 +14,9 @@ const LANES: usize = 8;
 const REACH: f64 = 6.0;
 const NODES: Range<usize> = 40..400;
 /// Rows multiplied before the product is scaled up again, so that it can't underflow.
-const ROWS_AT_ONCE: usize = 8;
+const ROWS_AT_ONCE: usize = 9;
+/// A smaller share of a posterior is lost in the rounding of any sum that matters.
+const NOTHING: f64 = 1e-13;
 
 /// Evenly spaced values of θ.
 #[derive(Clone)]
@@ -88,6 +90,12 @@ pub(super) struct Likelihoods<'a> {
     first_prior: usize,
 }
 
+/// One pattern's weight at each node.
+pub(super) struct Posterior {
+    pub weights: Vec<f64>,
+    rows: Vec<usize>,
+}
+
 /// The people expected in each category of each item, at each node.
 pub(super) struct Expected {
     pub log_likelihood: f64,
@@ -122,47 +130,48 @@ impl<'a> Likelihoods<'a> {
         Self { responses, grid, rows, starts, first_prior }
     }
 
+    /// The rows whose product is a pattern's posterior, as the place of each one's first group of nodes.
     #[inline(always)]
-    fn row(&self, row: usize) -> Range<usize> {
-        row * self.grid.nodes.len()..(row + 1) * self.grid.nodes.len()
+    fn find_rows(&self, pattern: usize, rows: &mut Vec<usize>) {
+        let (width, codes) = (self.grid.nodes.len() / LANES, self.responses.codes(pattern));
+        rows.clear();
+        rows.push((self.first_prior + self.responses.group_of[pattern] as usize) * width);
+        rows.extend(self.starts.iter().zip(codes).map(|(start, &code)| (start + usize::from(code)) * width));
     }
 
-    #[inline(always)]
-    fn prior(&self, pattern: usize) -> Range<usize> {
-        self.row(self.first_prior + self.responses.group_of[pattern] as usize)
-    }
-
-    #[inline(always)]
-    fn places(&self, pattern: usize) -> impl Iterator<Item = Range<usize>> {
-        let codes = self.starts.iter().zip(self.responses.codes(pattern));
-        codes.map(|(start, &code)| self.row(start + usize::from(code)))
+    pub fn blank(&self) -> Posterior {
+        Posterior { weights: vec![0.0; self.grid.nodes.len()], rows: vec![] }
     }
 
     /// Fills `posterior` with weights that sum to `total`, and gives the pattern's log-likelihood.
     #[inline(always)]
-    pub fn posterior(&self, pattern: usize, total: f64, posterior: &mut [f64]) -> f64 {
-        posterior.copy_from_slice(&self.rows[self.prior(pattern)]);
-        let mut log_likelihood = 0.0;
-        let mut rescale = |posterior: &mut [f64], total: f64| {
-            let sum = sum(posterior).max(1e-300);
-            let factor = total / sum;
-            posterior.iter_mut().for_each(|weight| *weight *= factor);
-            log_likelihood += libm::log(sum);
-        };
-        for (done, place) in self.places(pattern).enumerate() {
-            if done > 0 && done % ROWS_AT_ONCE == 0 {
-                rescale(posterior, 1.0);
+    pub fn posterior(&self, pattern: usize, total: f64, posterior: &mut Posterior) -> f64 {
+        self.find_rows(pattern, &mut posterior.rows);
+        let (table, weights) =
+            (self.rows.as_chunks::<LANES>().0, posterior.weights.as_chunks_mut::<LANES>().0);
+        let (mut log_likelihood, mut sum) = (0.0, 1.0);
+        weights.fill([1.0; LANES]);
+        for rows in posterior.rows.chunks(ROWS_AT_ONCE) {
+            let (factor, mut sums) = (1.0 / sum, [0.0; LANES]);
+            for (group, weights) in weights.iter_mut().enumerate() {
+                let mut product = weights.map(|weight| weight * factor);
+                rows.iter().for_each(|row| multiply(&mut product, &table[row + group]));
+                add(&mut sums, &product);
+                *weights = product;
             }
-            multiply(posterior, &self.rows[place]);
+            sum = ((sums[0] + sums[4]) + (sums[1] + sums[5]) + ((sums[2] + sums[6]) + (sums[3] + sums[7])))
+                .max(1e-300);
+            log_likelihood += libm::log(sum);
         }
-        rescale(posterior, total);
+        let factor = total / sum;
+        weights.iter_mut().for_each(|weights| *weights = weights.map(|weight| weight * factor));
         log_likelihood
     }
 
     pub fn expected(&self) -> Expected {
         let by_run = |patterns| {
             let (log_likelihood, mut by_row) = tally(self, patterns);
-            let priors = &by_row[self.row(self.first_prior).start..];
+            let priors = &by_row[self.first_prior * self.grid.nodes.len()..];
             let people = priors.chunks(self.grid.nodes.len()).map(Vec::from).collect();
             Expected { log_likelihood, people, counts: self.by_category(&mut by_row) }
         };
@@ -200,15 +209,15 @@ impl<'a> Likelihoods<'a> {
 /// The patterns' log-likelihood, and their posteriors added up under each row that made them.
 #[multiversion(targets("x86_64+avx2"))]
 fn tally(likelihoods: &Likelihoods, patterns: Range<usize>) -> (f64, Vec<f64>) {
-    let (mut by_row, mut posterior) =
-        (vec![0.0; likelihoods.rows.len()], vec![0.0; likelihoods.grid.nodes.len()]);
-    let mut log_likelihood = 0.0;
+    let (mut by_row, mut posterior) = (vec![0.0; likelihoods.rows.len()], likelihoods.blank());
+    let (table, mut log_likelihood) = (by_row.as_chunks_mut::<LANES>().0, 0.0);
     for pattern in patterns {
         let people = likelihoods.responses.weights[pattern];
         log_likelihood += people * likelihoods.posterior(pattern, people, &mut posterior);
-        add(&mut by_row[likelihoods.prior(pattern)], &posterior);
-        for place in likelihoods.places(pattern) {
-            add(&mut by_row[place], &posterior);
+        for (group, weights) in posterior.weights.as_chunks::<LANES>().0.iter().enumerate() {
+            if weights.iter().fold(false, |any, &weight| any | (weight > NOTHING * people)) {
+                posterior.rows.iter().for_each(|row| add(&mut table[row + group], weights));
+            }
         }
     }
     (log_likelihood, by_row)
@@ -229,11 +238,4 @@ fn multiply(target: &mut [f64], other: &[f64]) {
 #[inline(always)]
 fn add(target: &mut [f64], other: &[f64]) {
     by_lanes(target, other, |a, b| a + b);
-}
-
-#[inline(always)]
-fn sum(values: &[f64]) -> f64 {
-    let mut lanes = [0.0; LANES];
-    values.as_chunks::<LANES>().0.iter().for_each(|group| add(&mut lanes, group));
-    lanes.iter().sum()
 }
