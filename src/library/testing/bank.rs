@@ -109,6 +109,16 @@ impl Bank {
         self.entries.iter().filter_map(|entry| entry.coded.as_ref())
     }
 
+    /// The names of [`Self::items`].
+    pub fn names(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.entries.iter().filter(|entry| entry.coded.is_some()).map(|entry| &entry.name)
+    }
+
+    /// The test that is made of all its items.
+    pub fn form(&self) -> crate::stats::bank::Form<'_> {
+        crate::stats::bank::Form { items: self.items().collect() }
+    }
+
     /// The entry of each of `names`, if it has one. A name in the bank may be written as a script would write it.
     pub fn find(&self, names: &[Arc<str>]) -> Vec<Option<&Entry>> {
         let (own, given) = (self.entries.iter().map(|entry| &*entry.name), names.iter().map(|name| &**name));

@@ -1,12 +1,25 @@
 //! What follows from items whose parameters are known: people's scores, raw scores, and the link between two scales.
 
 mod answers;
+mod drift;
+mod form;
+mod linking;
+mod posterior;
+mod raw_scores;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod totals;
+mod true_scores;
 
 pub use answers::Answers;
-pub use terms::person_fit;
+pub use drift::{Drift, LARGE_GAP, drift};
+pub use form::Form;
+pub use linking::{Anchor, Criterion, Line, Linking};
+pub use raw_scores::{Decisions, RawScore};
+pub use terms::{ItemMisfit, person_fit};
 pub use totals::{total_chances, with_item};
+pub use true_scores::{TrueScore, true_score_equating};
 
 use super::irt::Item;
 
@@ -50,5 +63,30 @@ impl CodedItem {
 
     pub fn highest(&self) -> i8 {
         self.codes[self.codes.len() - 1]
+    }
+
+    pub fn range(&self) -> usize {
+        self.highest().abs_diff(self.lowest()).into()
+    }
+
+    pub fn expected_score(&self, theta: f64) -> f64 {
+        if self.range() + 1 == self.codes.len() {
+            return f64::from(self.lowest()) + self.item.expected_score(theta);
+        }
+        self.item
+            .probabilities(theta)
+            .iter()
+            .zip(&self.codes)
+            .map(|(chance, &code)| chance * f64::from(code))
+            .sum()
+    }
+
+    /// The chance of each whole number from the lowest code to the highest.
+    fn point_chances(&self, theta: f64) -> Vec<f64> {
+        let mut chances = vec![0.0; self.range() + 1];
+        for (chance, code) in self.item.probabilities(theta).into_iter().zip(&self.codes) {
+            chances[usize::from(code.abs_diff(self.lowest()))] = chance;
+        }
+        chances
     }
 }

@@ -3,6 +3,7 @@
 //! The terms are worked out once at close, even nodes. A polynomial through six nodes gives the sums between them to
 //! about nine digits, at a small part of the cost of each person's own exponentials.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::{Answers, CodedItem, Population};
@@ -17,6 +18,18 @@ const SHORTEST_STEP: f64 = 0.002;
 const NEIGHBOURS: usize = 6;
 /// A smaller probability counts as this one, so that its logarithm is finite.
 pub(super) const LEAST_CHANCE: f64 = 1e-300;
+
+/// The items' fit is judged on about this many people at most, evenly spaced.
+const MOST_JUDGES: usize = 5_000;
+
+/// How much less likely an item's answers are than its parameters lead one to expect.
+#[derive(Clone, Copy, Debug)]
+pub struct ItemMisfit {
+    /// The mean shortfall of an answer's log-probability.
+    pub shortfall: f64,
+    /// As lz, but over people.
+    pub z: f64,
+}
 
 type Terms = [f64; 3];
 
@@ -52,29 +65,46 @@ impl<'a> Table<'a> {
 
     /// `figure` is given each person, and the places of that person's answers among a node's terms.
     fn for_each_person(&self, figure: &(dyn Fn(usize, &[usize]) -> Option<f64> + Sync)) -> Vec<f64> {
-        self.answers.for_each_person(&|people, figures| {
-            let mut given = vec![];
+        // Looking a byte up needs no branch, which a processor would guess wrong half the time.
+        let mut places = vec![];
+        let mut start = 0;
+        for column in &self.answers.columns {
+            let mut own = [u32::MAX; 256];
+            column.codes.iter().zip(start..).for_each(|(&code, place)| own[usize::from(code as u8)] = place);
+            places.push(own);
+            start += column.codes.len() as u32;
+        }
+        let fill = |people: Range<usize>, figures: &mut [f64]| {
+            let mut given = vec![0; places.len()];
             for (person, own) in people.zip(figures) {
-                given.clear();
-                let mut start = 0;
-                for column in &self.answers.columns {
-                    given.extend(column.category(person).map(|category| start + category));
-                    start += column.codes.len();
+                let mut count = 0;
+                for (column, places) in self.answers.columns.iter().zip(&places) {
+                    let place = places[usize::from(column.answers[person] as u8)];
+                    given[count] = place as usize;
+                    count += usize::from(place != u32::MAX);
                 }
-                *own = if given.is_empty() { f64::NAN } else { figure(person, &given).unwrap_or(f64::NAN) };
+                *own = (count > 0).then(|| figure(person, &given[..count])).flatten().unwrap_or(f64::NAN);
             }
-        })
+            0.0
+        };
+        self.answers.for_each_person(&fill).0
     }
 
-    fn sums(&self, given: &[usize], node: usize) -> Option<Terms> {
-        let terms = self.nodes.get(node)?.get_or_init(|| {
+    fn terms_at(&self, node: usize) -> Option<&[Terms]> {
+        Some(self.nodes.get(node)?.get_or_init(|| {
             let (z, mut terms) = (self.z(node as f64), vec![]);
             self.answers.columns.iter().for_each(|column| (self.terms)(&column.item.chances(z), &mut terms));
             terms
-        });
-        Some(
-            given.iter().fold([0.0; 3], |sums, &at| std::array::from_fn(|term| sums[term] + terms[at][term])),
-        )
+        }))
+    }
+
+    fn sums(&self, given: &[usize], node: usize) -> Option<Terms> {
+        let (terms, mut sums) = (self.terms_at(node)?, [0.0; 3]);
+        for &at in given {
+            let own = &terms[at];
+            sums = [sums[0] + own[0], sums[1] + own[1], sums[2] + own[2]];
+        }
+        Some(sums)
     }
 
     /// The sums as a function of the share of the way from `node` to the next, by Lagrange's formula.
@@ -126,6 +156,26 @@ impl Answers<'_> {
         })
     }
 
+    /// For each item, at the node nearest to each person's θ.
+    pub fn item_misfits(&self, thetas: &[f64]) -> Vec<ItemMisfit> {
+        let (table, mut sums) = (Table::new(self, fit_terms), vec![[0.0; 3]; self.columns.len()]);
+        let judges = (0..thetas.len()).step_by(thetas.len().div_ceil(MOST_JUDGES).max(1));
+        for person in judges.filter(|&person| !thetas[person].is_nan()) {
+            let Some(mut terms) = table.terms_at(table.place(thetas[person]).round() as usize) else {
+                continue;
+            };
+            for (column, sums) in self.columns.iter().zip(&mut sums) {
+                if let Some([excess, variance, _]) = column.category(person).map(|category| terms[category]) {
+                    *sums = [sums[0] + excess, sums[1] + variance, sums[2] + 1.0];
+                }
+                terms = &terms[column.codes.len()..];
+            }
+        }
+        let misfit =
+            |[excess, variance, n]: Terms| ItemMisfit { shortfall: -excess / n, z: excess / variance.sqrt() };
+        sums.into_iter().map(misfit).collect()
+    }
+
     /// Each person's weighted likelihood estimate (Warm, 1989). With guessing there can be several, and this is the
     /// first that is met on the way uphill from their entry in `starts`.
     pub fn wle(&self, starts: &[f64]) -> Vec<f64> {
@@ -147,7 +197,7 @@ impl Answers<'_> {
             }
             let sums = table.after(given, node)?;
             let share = root(|share| slope(sums(share)), [0.0, 1.0], 1e-9);
-            Some(self.population.theta(table.z(node as f64 + share)))
+            Some(self.theta(table.z(node as f64 + share)))
         })
     }
 
@@ -165,5 +215,5 @@ impl Answers<'_> {
 pub fn person_fit(items: &[Item], categories: &[Vec<u8>], thetas: &[f64]) -> Vec<f64> {
     let items: Vec<CodedItem> = items.iter().cloned().map(CodedItem::from_zero).collect();
     let answers = categories.iter().map(|own| bytemuck::cast_slice(own));
-    Answers::new(items.iter().zip(answers), Population::STANDARD).lz(thetas)
+    Answers::new(&Vec::from_iter(items.iter().zip(answers)), Population::STANDARD).lz(thetas)
 }
