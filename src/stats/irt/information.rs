@@ -23,6 +23,8 @@ const BATCH: usize = 128;
 const PATTERNS_IN_A_STEP: usize = 256;
 /// Nodes with less of a posterior than this are left out.
 const NEGLIGIBLE: f64 = 1e-7;
+/// The information that holds a parameter still.
+const HELD: f64 = 1e9;
 const MOST_DEGREES: usize = 16;
 /// Numbers that are worked on side by side.
 const LANES: usize = 4;
@@ -99,6 +101,13 @@ impl Fit {
         for place in self.layout.items.iter().filter_map(|item| item.guessing) {
             add(place, place, GUESSING_PRIOR.sd.powi(-2));
         }
+        // What a group's answers can't settle is held where it is, so that the rest still have standard errors.
+        for (group, place) in self.layout.groups.iter().enumerate().filter_map(|own| Some((own.0, (*own.1)?)))
+        {
+            let [is_far, has_no_sd] = self.is_unbounded(group);
+            add(place, place, HELD * f64::from(is_far));
+            add(place + 1, place + 1, HELD * f64::from(is_far || has_no_sd));
+        }
         let (likelihoods, tables) = (self.likelihoods(&self.grid), self.score_tables());
         let lost = |patterns| lost(self, &likelihoods, &tables, patterns, before_step);
         for lost in self.responses.runs().map(lost).collect::<Option<Vec<_>>>()? {
@@ -163,11 +172,16 @@ impl Fit {
             answers: self.items.iter().zip(&self.layout.items).map(of_item).collect(),
             groups: self.layout.groups.iter().zip(&self.populations).map(of_group).collect(),
             shape: Shape {
-                steepest: self.items.iter().map(|item| item.slope.abs()).fold(0.0, f64::max),
+                steepest: self.items.iter().map(steepness).fold(0.0, f64::max),
                 has_guessing: self.items.iter().any(|item| item.guessing > 0.0),
             },
         }
     }
+}
+
+/// A partial credit item's curves can change as fast as all its steps together.
+fn steepness(item: &Item) -> f64 {
+    item.slope.abs() * if item.has_steps() { item.intercepts.len() as f64 } else { 1.0 }
 }
 
 fn in_lanes(mut scores: Vec<(usize, Vec<f64>)>) -> Vec<Scores> {

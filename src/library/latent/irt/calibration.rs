@@ -66,7 +66,6 @@ impl Calibration {
         progress: &RunProgress,
     ) -> Result<Self, Fault> {
         let model = answers.choose_model(model)?;
-        answers.must_link_groups()?;
         let people = People { groups: answers.group_codes(), weights: None };
         let responses = Responses::new(&answers.categories, answers.category_counts(), people);
         let specification = answers.specification(model);

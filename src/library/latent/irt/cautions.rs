@@ -10,7 +10,7 @@ use crate::library::reliability::suggestion::{some_columns, source};
 use crate::stats::item_structure::Split;
 
 /// The people needed for difficulties alone, for slopes too, and for lower asymptotes too.
-const ENOUGH_PEOPLE: [usize; 3] = [50, 200, 500];
+const ENOUGH_PEOPLE: [usize; 3] = [50, 200, 1_000];
 /// A slope with this standard error could be anything from flat to very steep.
 const VAGUE_SLOPE: f64 = 2.0;
 
@@ -31,10 +31,12 @@ impl Calibration {
         page.caution(self.few_people());
     }
 
-    /// What the residuals show. Any of the graver faults would show there too, and needs no second explanation.
+    /// What the residuals show. A graver fault would show there too, and needs no second explanation.
     pub fn residual_cautions(&self, review: &Review, page: &mut Page) {
-        if self.if_sound().is_ok() && review.split.is_none() && review.with(Concern::Reversed).is_empty() {
-            page.caution(self.dependent_items(page.digits));
+        if self.if_sound().is_ok() && review.with(Concern::Reversed).is_empty() {
+            // Two traits make many pairs dependent. But one pair, or random answers, can also pass for a second trait.
+            let most_pairs = if review.split.is_some() { 1 } else { usize::MAX };
+            page.caution(self.dependent_items(most_pairs, page.digits));
             page.caution(self.aberrant_answers(page.digits));
         }
     }

@@ -100,7 +100,7 @@ impl Calibration {
         Prose::some_of(pairs.iter().map(said), MOST_NAMED / 2)
     }
 
-    pub fn dependent_items(&self, digits: Digits) -> Option<Caution> {
+    pub fn dependent_items(&self, most_pairs: usize, digits: Digits) -> Option<Caution> {
         let every = self.n().div_ceil(FIRST_LOOK);
         let mut found = self.dependence(every);
         if every > 1 {
@@ -114,7 +114,7 @@ impl Calibration {
              up as one item.⟦ `local_dependence` lists every pair.⟧",
             self.pairs_named(&flagged, digits)
         );
-        (!flagged.is_empty()).then_some(Caution { code: "dependent_items", text })
+        (1..=most_pairs).contains(&flagged.len()).then_some(Caution { code: "dependent_items", text })
     }
 }
 
@@ -156,7 +156,7 @@ impl Report for LocalDependence {
         page.say(match flagged.len() {
             0 if pairs[0].q3 - mean >= MATERIAL_EXCESS => {
                 "Q3 is the correlation of two items after the trait is allowed for. The highest is .20 or more above the mean of \
-                 all pairs, but it isn't significantly above 0 for so many pairs, so it may be chance."
+                 all pairs, but it isn't significantly above 0 at the .01 level with Bonferroni's correction, so it isn't flagged."
                     .into()
             }
             0 => "Q3 is the correlation of two items after the trait is allowed for. No pair lies .20 or more above the mean of \

@@ -103,7 +103,7 @@ impl Answers {
 
 impl Calibration {
     /// Whether the answers, and not just the choice of scale, say where some group lies.
-    pub fn has_estimated_means(&self) -> bool {
+    fn has_estimated_means(&self) -> bool {
         self.populations.len() > 1 || self.answers.anchors.is_some()
     }
 
@@ -156,9 +156,8 @@ impl Calibration {
         }
     }
 
-    fn are_means_bounded(&self) -> bool {
-        self.has_estimated_means()
-            && (0..self.populations.len()).all(|place| !self.fit.is_unbounded(place)[0])
+    pub fn are_means_finite(&self) -> bool {
+        (0..self.populations.len()).all(|place| !self.fit.is_unbounded(place)[0])
     }
 
     /// The places of the group with the lowest mean and of the one with the highest.
@@ -169,7 +168,7 @@ impl Calibration {
     }
 
     pub fn where_groups_lie(&self, digits: Digits) -> Option<String> {
-        self.are_means_bounded().then_some(())?;
+        self.has_estimated_means().then_some(())?;
         let (rows, format) = (self.group_rows(), two_decimals(digits));
         let (name, mean) =
             (|place| self.answers.groups_named(&[place]), |place: usize| format.show(rows[place].mean));
@@ -189,7 +188,7 @@ impl Calibration {
                 format.show(anchors.population.sd),
             ),
             ([_, second], None) => format!(
-                "The mean of {} is {}{}, against 0 for {}.{} {assumed}",
+                "The mean of the group {} is {}{}, against 0 for {}.{} {assumed}",
                 name(1),
                 mean(1),
                 interval(second),
@@ -214,7 +213,7 @@ impl Calibration {
 
     /// A clause for a paper.
     pub fn groups_in_paper(&self, digits: Digits) -> Option<Prose> {
-        self.are_means_bounded().then_some(())?;
+        self.has_estimated_means().then_some(())?;
         let (rows, format) = (self.group_rows(), two_decimals(digits));
         let (name, mean) =
             (|place| self.answers.groups_named(&[place]), |place: usize| format.show(rows[place].mean));

@@ -116,7 +116,14 @@ impl Calibration {
                 text!("⟦ With `model=\"{}\"` each item has its own slope.⟧", self.model.with_slopes().word())
             }
         };
-        text!("Look {}.{freer}", Prose::joined(parts, "; and "))
+        let drift = match review.with(Concern::Drifted).len() {
+            0 => "",
+            1 => " Take the fixed item out of the bank to calibrate it again.",
+            _ => {
+                " One fixed item that has changed can make others seem to, so take the worst out of the bank and fit the model again."
+            }
+        };
+        text!("Look {}.{freer}{drift}", Prose::joined(parts, "; and "))
     }
 
     /// What those get who gave the highest answer throughout, or the lowest. A negative slope swaps the two.
@@ -236,6 +243,13 @@ impl Report for Calibration {
                 "With more than two answers, {} {} the generalised partial credit model.",
                 self.answers.named(&stepped),
                 agree(stepped.len(), "follows", "follow")
+            ));
+        }
+        if is_sound && self.populations.len() > 1 {
+            page.note(format!(
+                "The reliabilities are for all the groups together, which have a mean of {} and an SD of {}.",
+                two_decimals(digits).show(self.mean),
+                digits.measure(self.sd)
             ));
         }
         if self.answers.anchors.is_some() {

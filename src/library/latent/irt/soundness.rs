@@ -12,7 +12,7 @@ const TELLING_SQUARES: f64 = 4.0;
 
 impl Calibration {
     pub fn is_settled(&self) -> bool {
-        self.fit.is_converged && self.runaways().is_empty()
+        self.fit.is_converged && self.runaways().is_empty() && self.are_means_finite()
     }
 
     /// Refuses where any figure of precision would be false.
@@ -45,6 +45,7 @@ impl Calibration {
         Some(match (steep.len(), contrary.len()) {
             (1.., _) if self.has_common_slope() => "The variance of the trait grows without limit".into(),
             (1.., _) => text!("The slope of {} grows without limit", self.answers.named(&steep)),
+            _ if !self.are_means_finite() => "The mean of a group has no finite estimate".into(),
             _ if !self.fit.is_converged => "The search for this model didn't settle".into(),
             (_, n @ 1..) => text!(
                 "{} {} {} against the others",

@@ -48,6 +48,7 @@ impl Answers {
         if model == Model::RatingScale {
             self.share_categories()?;
         }
+        self.must_link_groups()?;
         match self.specification(model).parameters(&self.category_counts(), self.group_count()) {
             parameters if parameters > IRT_PARAMETERS => Err(Fault::new(
                 Code::Limit,
