@@ -18,7 +18,7 @@ mod words;
 
 use super::draft::Draft;
 use super::exports::Export;
-use super::notation::Notation;
+use super::notation::{Notation, is_missing};
 use super::source::Body;
 use super::{Problem, Request};
 use crate::data::Cells;
@@ -54,6 +54,18 @@ fn search(grid: &Grid, notation: Notation, findings: &mut Findings) {
         outliers::find(grid, findings);
         layout::headings(grid, findings);
     }
+    keep_items(grid, findings);
+}
+
+/// In a bank of items, a row that names its model is an item, even one that is called `mean` and is of average difficulty.
+fn keep_items(grid: &Grid, findings: &mut Findings) {
+    let column =
+        |name: &str| grid.columns.iter().find(|column| column.header.trim().eq_ignore_ascii_case(name));
+    let Some(models) = column("item").and(column("b").or(column("b1"))).and(column("model")) else { return };
+    findings.rows.retain(|&row, finding| {
+        matches!(finding, Finding::RepeatedHeader | Finding::Listed)
+            || models.draft.text_at(row).is_none_or(is_missing)
+    });
 }
 
 impl Margins {
