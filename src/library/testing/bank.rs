@@ -4,7 +4,7 @@ use super::bank_reader;
 use crate::data::names::NameIndex;
 use crate::library::latent::irt::Calibration;
 use crate::library::prelude::*;
-use crate::stats::bank::{CodedItem, Population};
+use crate::stats::bank::{CodedItem, Form, Population};
 use crate::stats::irt::Curves;
 
 choice! {
@@ -77,6 +77,8 @@ pub struct Bank {
     pub population: Population,
     /// Whether its table has items with several thresholds and doesn't say what model they follow.
     pub is_model_assumed: bool,
+    /// Whether it was read from a table, which a script can add columns to.
+    pub is_table: bool,
 }
 
 impl Param for Bank {
@@ -89,7 +91,7 @@ impl Param for Bank {
     fn take(argument: Argument) -> Result<Self, Fault> {
         match &argument.value {
             Value::Record(fit) => {
-                bank_reader::read(&fit.downcast::<Calibration>().if_sound()?.table(), argument.label())
+                Ok(Self { label: argument.label(), ..fit.downcast::<Calibration>().if_sound()?.bank() })
             }
             _ => bank_reader::read(&argument.table(), argument.label()),
         }
@@ -101,7 +103,7 @@ impl Bank {
     pub const SCALE_COLUMNS: [&str; 4] = ["lowest", "highest", "trait_mean", "trait_sd"];
 
     pub fn new(label: Label, entries: Vec<Entry>, population: Population) -> Self {
-        Self { label, entries: entries.into(), population, is_model_assumed: false }
+        Self { label, entries: entries.into(), population, is_model_assumed: false, is_table: false }
     }
 
     /// Those that have parameters.
@@ -115,8 +117,8 @@ impl Bank {
     }
 
     /// The test that is made of all its items.
-    pub fn form(&self) -> crate::stats::bank::Form<'_> {
-        crate::stats::bank::Form { items: self.items().collect() }
+    pub fn form(&self) -> Form<'_> {
+        Form { items: self.items().collect() }
     }
 
     /// The entry of each of `names`, if it has one. A name in the bank may be written as a script would write it.

@@ -31,7 +31,7 @@ pub fn read(table: &Table, label: Label) -> Result<Bank, Fault> {
     let is_assumed =
         |(row, entry): (usize, &Entry)| !entry.model.is_dichotomous() && reader.model_word(row).is_none();
     let is_model_assumed = entries.iter().enumerate().any(is_assumed);
-    Ok(Bank { is_model_assumed, ..Bank::new(reader.label, entries, population) })
+    Ok(Bank { is_model_assumed, is_table: true, ..Bank::new(reader.label, entries, population) })
 }
 
 impl Reader {

@@ -2,7 +2,16 @@
 
 pub(super) mod bank;
 mod bank_reader;
+mod curves;
+mod decisions;
+mod link;
+mod link_reading;
+mod phrases;
+mod score;
+mod score_reading;
+mod score_table;
 
 use crate::library::frame::Builtin;
 
-pub const FILES: &[fn() -> Vec<Builtin>] = &[];
+pub const FILES: &[fn() -> Vec<Builtin>] =
+    &[score::declared, score_table::declared, link::declared, decisions::declared, curves::declared];

@@ -1,12 +1,15 @@
 //! Anchors that don't behave in one calibration as they do in the other.
 
 use super::{Anchor, Line, Linking, Population};
-use crate::stats::order::quantiles;
+use crate::stats::moments::mean;
+use crate::stats::order::{median, quantiles};
 
 /// A robust z beyond this stands out (Huynh and Meyer, 2010).
 const LARGE_Z: f64 = 2.7;
 /// A gap between an item's two curves beyond this matters (Wells et al., 2014).
 pub const LARGE_GAP: f64 = 0.1;
+/// In small samples every gap is large, so it must also be this many times the median one.
+const TIMES_USUAL_GAP: f64 = 3.0;
 /// Among fewer anchors, none can be told from the rest.
 const FEWEST_ANCHORS: usize = 4;
 /// Parameters are not known more closely than this, in SDs, however well most of them agree.
@@ -58,17 +61,18 @@ pub fn drift(linking: &Linking, line: Line) -> Vec<Drift> {
     };
     let steady: Vec<f64> =
         (0..anchors.len()).filter(|&place| is_steady(place)).map(|place| ratios[place]).collect();
-    let slope = if steady.is_empty() { line.slope } else { libm::exp(crate::stats::moments::mean(&steady)) };
+    let slope = if steady.is_empty() { line.slope } else { libm::exp(mean(&steady)) };
     let changes: Vec<f64> = anchors.iter().map(|anchor| -anchor.shift(slope)).collect();
     let location_zs = robust_z(&changes, linking.population.sd);
     let stands_out = |place: usize| !is_steady(place) || location_zs[place].abs() > LARGE_Z;
     let rest = linking.among(&|place| !stands_out(place));
     let is_part = (2..anchors.len()).contains(&rest.anchors.len());
     let line = is_part.then(|| rest.line()).flatten().unwrap_or(line);
-    let of_anchor = |(place, anchor): (usize, &Anchor)| {
-        let gap = gap(anchor, line, linking.population);
-        let has_drifted = stands_out(place) && gap > LARGE_GAP;
+    let gaps: Vec<f64> = anchors.iter().map(|anchor| gap(anchor, line, linking.population)).collect();
+    let large = LARGE_GAP.max(TIMES_USUAL_GAP * median(&gaps));
+    let of_anchor = |(place, &gap): (usize, &f64)| {
+        let has_drifted = stands_out(place) && gap > large;
         Drift { slope_z: slope_zs[place], location_z: location_zs[place], gap, has_drifted }
     };
-    anchors.iter().enumerate().map(of_anchor).collect()
+    gaps.iter().enumerate().map(of_anchor).collect()
 }

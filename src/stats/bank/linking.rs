@@ -104,14 +104,16 @@ impl Linking<'_> {
         Line { slope, intercept: over(&|anchor| anchor.shift(slope)) }
     }
 
+    /// Of all the anchors' thresholds, in each calibration.
+    pub fn threshold_moments(&self) -> [Moments; 2] {
+        [0, 1].map(|side| {
+            let thresholds = self.anchors.iter().flat_map(|own| [own.from, own.to][side].item.thresholds());
+            Moments::of(&Vec::from_iter(thresholds)).settled()
+        })
+    }
+
     pub fn mean_sigma(&self) -> Line {
-        let thresholds = |side: for<'b> fn(&Anchor<'b>) -> &'b CodedItem| {
-            Moments::of(&Vec::from_iter(
-                self.anchors.iter().flat_map(|anchor| side(anchor).item.thresholds()),
-            ))
-        };
-        let (from, to) =
-            (thresholds(|anchor| anchor.from).settled(), thresholds(|anchor| anchor.to).settled());
+        let [from, to] = self.threshold_moments();
         let slope = if self.shares_unit { 1.0 } else { to.sd(Divisor::N) / from.sd(Divisor::N) };
         Line { slope, intercept: to.mean - slope * from.mean }
     }

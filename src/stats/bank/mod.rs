@@ -17,8 +17,8 @@ pub use drift::{Drift, LARGE_GAP, drift};
 pub use form::Form;
 pub use linking::{Anchor, Criterion, Line, Linking};
 pub use raw_scores::{Decisions, RawScore};
-pub use terms::{ItemMisfit, person_fit};
-pub use totals::{total_chances, with_item};
+pub use terms::person_fit;
+pub use totals::with_item;
 pub use true_scores::{TrueScore, true_score_equating};
 
 use super::irt::Item;

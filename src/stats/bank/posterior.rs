@@ -13,9 +13,9 @@ use super::terms::LEAST_CHANCE;
 
 /// Nodes come in groups of this many, which are added up side by side in a fixed order.
 const LANES: usize = 8;
-/// SDs of the trait to each side of its mean, as when a model is fitted.
-const REACH: f64 = 6.0;
-const NODES: Range<usize> = 48..1_600;
+/// SDs of the trait to each side of its mean, as for the people of a fitted model.
+const REACH: f64 = 8.0;
+const NODES: Range<usize> = 72..2_000;
 /// Larger tables would no longer stay in the processor's cache.
 const MOST_ROWS: usize = 128;
 /// A posterior whose weights add up to less may have lost some of them to underflow.
@@ -44,13 +44,13 @@ struct Tables<'a> {
     rows: Vec<Lanes>,
 }
 
-/// Fine enough that the steps are no wider than the narrowest posterior, or the steepest item's rise.
+/// Fine enough that the steps are a little narrower than the narrowest posterior, or the steepest item's rise.
 fn nodes(columns: &[Column]) -> Vec<f64> {
     let information =
         |step: i32| columns.iter().map(|own| own.item.information(f64::from(step) / 4.0)).sum::<f64>();
     let slopes = columns.iter().map(|own| own.item.slope.abs());
     let sharpest = (-16..=16).map(|step| (1.0 + information(step)).sqrt()).chain(slopes).fold(0.0, f64::max);
-    let count = ((2.0 * REACH * sharpest) as usize).clamp(NODES.start, NODES.end).next_multiple_of(LANES);
+    let count = ((2.2 * REACH * sharpest) as usize).clamp(NODES.start, NODES.end).next_multiple_of(LANES);
     (0..count).map(|node| REACH * (2.0 * node as f64 / (count - 1) as f64 - 1.0)).collect()
 }
 

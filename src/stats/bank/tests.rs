@@ -2,10 +2,14 @@ use super::*;
 use crate::stats::irt::Curves;
 use crate::stats::testing::assert_close;
 
+fn marked(a: f64, b: f64, guessing: f64) -> Item {
+    Item { guessing, ..Item::new(Curves::Graded, a, &[b]) }
+}
+
 fn mixed() -> Vec<CodedItem> {
     vec![
-        CodedItem::from_zero(Item::dichotomous(1.4, -0.5, 0.2)),
-        CodedItem { item: Item::dichotomous(0.8, 1.0, 0.0), codes: vec![0, 2] },
+        CodedItem::from_zero(marked(1.4, -0.5, 0.2)),
+        CodedItem { item: marked(0.8, 1.0, 0.0), codes: vec![0, 2] },
         CodedItem { item: Item::new(Curves::Graded, 2.0, &[-1.0, 0.5]), codes: vec![1, 3, 4] },
         CodedItem::from_zero(Item::new(Curves::PartialCredit, 1.1, &[0.4, -0.3, 1.2])),
     ]
@@ -82,7 +86,7 @@ fn people_get_the_same_theta_alone_as_in_a_crowd() {
 #[test]
 fn answers_that_are_next_to_impossible_still_get_a_theta() {
     // Every easy item is failed and every hard one passed, so the posterior is symmetric about 0.
-    let item = |b| CodedItem::from_zero(Item::dichotomous(10.0, b, 0.0));
+    let item = |b| CodedItem::from_zero(marked(10.0, b, 0.0));
     let (easy, hard) = (item(-3.0), item(3.0));
     let given: Vec<(&CodedItem, &[i8])> =
         (0..30).flat_map(|_| [(&easy, &[0_i8][..]), (&hard, &[1][..])]).collect();
@@ -111,7 +115,7 @@ fn every_criterion_finds_an_exact_line_in_any_unit() {
 
 #[test]
 fn true_scores_below_chance_lie_on_a_line_to_the_other_chance_score() {
-    let form = |b: f64, c: f64| vec![CodedItem::from_zero(Item::dichotomous(1.0, b, c)); 10];
+    let form = |b: f64, c: f64| vec![CodedItem::from_zero(marked(1.0, b, c)); 10];
     let (from, to) = (form(0.0, 0.25), form(1.0, 0.1));
     let rows =
         true_score_equating(&Form { items: from.iter().collect() }, &Form { items: to.iter().collect() });
