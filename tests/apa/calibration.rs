@@ -44,7 +44,7 @@ fn two_groups() {
 #[test]
 fn fixed_items() {
     assert_says(
-        "load bank.csv as bank\nload exam.csv\nirt(q1..q24, fixed=head(bank, 12)) where year == \"second\"",
+        "load bank.csv as bank\nload exam.csv\nlet known = head(bank, 12)\nirt(q1..q24, fixed=known) where year == \"second\"",
         &[
             "with the parameters of 12 items fixed at known values",
             "the mean of the trait was 0.57, 95% CI [0.49, 0.65]",

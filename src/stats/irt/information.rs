@@ -255,7 +255,9 @@ fn lost(
 
 #[inline(always)]
 fn plus_times(sums: Lanes, factor: f64, other: &Lanes) -> Lanes {
-    std::array::from_fn(|lane| sums[lane] + factor * other[lane])
+    // Written out, it is several times as fast in a build without optimisation.
+    let ([a, b, c, d], [e, f, g, h]) = (sums, *other);
+    [a + factor * e, b + factor * f, c + factor * g, d + factor * h]
 }
 
 /// Adds each row's products with itself to the lower triangle of `sums`, in tiles that the processor's registers hold.

@@ -37,7 +37,7 @@ impl Calibration {
             // Two traits make many pairs dependent. But one pair, or random answers, can also pass for a second trait.
             let most_pairs = if review.split.is_some() { 1 } else { usize::MAX };
             page.caution(self.dependent_items(most_pairs, page.digits));
-            page.caution(self.aberrant_answers(page.digits));
+            page.caution(self.aberrant_answers(review.split.is_some(), page.digits));
         }
     }
 

@@ -142,7 +142,7 @@ impl Calibration {
         (self.form().len() >= TELLING_ITEMS && extreme as f64 > times * limit).then_some(extreme)
     }
 
-    pub fn aberrant_answers(&self, digits: Digits) -> Option<Caution> {
+    pub fn aberrant_answers(&self, seems_split: bool, digits: Digits) -> Option<Caution> {
         let every = self.n().div_ceil(FIRST_LOOK);
         if every > 1 {
             self.too_many_extremes(&self.lz(every), 0.6)?;
@@ -151,11 +151,12 @@ impl Calibration {
         let extreme = self.too_many_extremes(&lz, 1.0)?;
         let text = text!(
             "The answers of {} ({}) are very unlikely under the model, with an lz below −3, which chance gives to under 1%. \
-             The most unlikely are in {}. Careless or random answers do that, and distort the items' figures too. Read those \
+             The most unlikely are in {}. Careless or random answers do that, and distort the items' figures too{}. Read those \
              rows before you rely on their θ.⟦ The fit's `.lz` has each person's figure.⟧",
             counted(extreme, "person"),
             digits.percent(extreme as f64 / lz.len() as f64),
-            self.rows_below(&lz, EXTREME_LZ)
+            self.rows_below(&lz, EXTREME_LZ),
+            if seems_split { ", which can make one trait look like two" } else { "" }
         );
         Some(Caution { code: "aberrant_answers", text })
     }
