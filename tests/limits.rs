@@ -336,7 +336,28 @@ fn compared_pairs() {
 fn irt_parameters() {
     assert_refused(
         &format!("irt(simulate_test(40, items={}, reliability=0.9, binary=true))", IRT_PARAMETERS),
-        "slopes and thresholds",
+        "parameters",
+    );
+}
+
+#[test]
+fn irt_groups() {
+    assert_refused(
+        &format!(
+            "let test = simulate_test({0} + 1, items=4, reliability=0.7, binary=true)\nirt(test, group=0..{0})",
+            IRT_GROUPS
+        ),
+        &IRT_GROUPS.to_string(),
+    );
+}
+
+#[test]
+fn plausible_values() {
+    assert_refused(
+        &format!(
+            "plausible_values(irt(simulate_test(300, items=8, reliability=0.8, binary=true)), n={PLAUSIBLE_VALUES} + 1)"
+        ),
+        &PLAUSIBLE_VALUES.to_string(),
     );
 }
 

@@ -93,10 +93,14 @@ pub const CROSSED_FACTORS: usize = 6;
 /// Pairs in one `post_hoc`.
 pub const COMPARED_PAIRS: usize = 1_000;
 
-/// Slopes and thresholds in one `irt`.
+/// Parameters in one `irt`.
 pub const IRT_PARAMETERS: usize = 1_200;
 /// Points on the answer scale of one `irt`.
 pub const IRT_CATEGORIES: usize = 30;
+/// Groups in one `irt`.
+pub const IRT_GROUPS: usize = 100;
+/// Plausible values for each person.
+pub const PLAUSIBLE_VALUES: usize = 100;
 
 /// Bytes of an image that a report embeds.
 pub const IMAGE_BYTES: usize = 20_000_000;
