@@ -17,7 +17,7 @@ builtins! {
     #[search("expected.test", "test characteristic curve", "tcc", "expected raw score", "test response function")]
     #[related(information, score_table, irt)]
     #[example(
-        "let bank = [item = [\"q1\", \"q2\", \"q3\"], a = [1, 2, 1.5], b = [-1, 0, 1], c = [0.2, 0.2, 0.25]]",
+        "let bank = [item = [\"q1\", \"q2\", \"q3\"], a = [1, 2, 1.5], b = [-1, 0, 1], c = 0.2]",
         "expected_score(bank, theta=0.5)",
         "expected_score(bank, theta=[-1, 0, 1])",
     )]

@@ -28,7 +28,7 @@ builtins! {
     #[related(irt, score, dif)]
     #[example(
         "let old = [item = 1..5, a = [1, 2, 1.5, 1, 1.2], b = [-1, -0.5, 0, 0.5, 1]]",
-        "let new = [item = 2..7, a = [2.3, 1.8, 1.2, 1.5, 1, 2], b = [-0.8, -0.4, 0.1, 0.4, 0, 1]]",
+        "let new = [item = 2..6, a = [2.3, 1.8, 1.2, 1.5, 1], b = [-0.8, -0.4, 0.1, 0.4, 1]]",
         "let linked = link(new, to=old)",
         "linked",
         "linked.items",
@@ -40,7 +40,7 @@ builtins! {
             bank: Bank,
             /// The fit or the table whose scale is kept.
             to: Named<Bank>,
-            /// `"stocking_lord"`, `"haebara"` or `"mean_sigma"`.
+            /// How the line is found.
             method: Method = "stocking_lord",
             /// Shared items that are not to be anchors. They are still rescaled.
             without: Option<Names>,

@@ -28,23 +28,33 @@ builtins! {
     #[search("eap", "wle", "tam.wle", "pattern scoring", "ability estimate", "person fit", "personfit", "lz", "item bank")]
     #[related(irt, score_table, link, mark)]
     #[example(
-        "let bank = [item = [\"q1\", \"q2\", \"q3\", \"q4\"], a = [1, 2, 1.5, 1], b = [-1, -0.5, 0.5, 1]]",
+        "let names = [\"q1\", \"q2\", \"q3\", \"q4\"]",
+        "let bank = [item = names, a = [1, 2, 1.5, 1], b = [-1, -0.5, 0.5, 1]]",
         "let answers = [q1 = [1, 1, 0], q2 = [1, 0, 0], q3 = [1, 1, 0], q4 = [0, 0, 1]]",
         "score(answers, bank=bank)",
         "score(answers, bank=bank, method=\"wle\").theta",
     )]
     #[noun("trait estimates")]
+    #[advice(for_a_key)]
     score {
         fn(
             /// The scored items, coded as they were when the bank was made.
             items: WithMissing<Items>,
             bank: Named<Bank>,
-            /// `"eap"` or `"wle"`.
+            /// How θ is estimated.
             method: Method = "eap",
         ) -> Scoring {
             Scoring::new(items, bank, method)?
         }
     }
+}
+
+fn for_a_key(site: &Site, error: Diagnostic) -> Diagnostic {
+    let key = site.written.iter().find(|written| written.name.as_deref() == Some("key"));
+    let (Some(key), [items]) = (key, &site.unnamed()[..]) else { return error };
+    error
+        .help("`score` estimates θ from a bank of items. `mark` scores answers against a key.")
+        .fix(site.span, format!("mark({}, key={})", items.text, key.text))
 }
 
 result! {

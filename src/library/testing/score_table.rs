@@ -20,7 +20,8 @@ builtins! {
     #[search("eapsum", "summed score", "raw to scale", "conversion table", "scoring table", "lord wingersky", "scale score")]
     #[related(score, decisions, expected_score, lookup)]
     #[example(
-        "let bank = [item = [\"q1\", \"q2\", \"q3\", \"q4\"], a = [1, 2, 1.5, 1], b = [-1, -0.5, 0.5, 1]]",
+        "let names = [\"q1\", \"q2\", \"q3\", \"q4\"]",
+        "let bank = [item = names, a = [1, 2, 1.5, 1], b = [-1, -0.5, 0.5, 1]]",
         "score_table(bank, scale=[500, 100])",
     )]
     #[noun("score conversion table")]
