@@ -349,6 +349,11 @@ fn irt_categories() {
 }
 
 #[test]
+fn raw_score_points() {
+    assert_refused(&format!("score_table([item = 0..{RAW_SCORE_POINTS}, b = 0])"), "points");
+}
+
+#[test]
 fn row_bytes() {
     assert_unloaded("a.csv", "x".repeat(2 * ROW_BYTES), "limit for a row");
 }

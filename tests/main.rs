@@ -2,6 +2,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)]
 
 mod apa;
+mod banks;
 mod beginners;
 mod command;
 mod docs;

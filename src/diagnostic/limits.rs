@@ -97,6 +97,12 @@ pub const COMPARED_PAIRS: usize = 1_000;
 pub const IRT_PARAMETERS: usize = 1_200;
 /// Points on the answer scale of one `irt`.
 pub const IRT_CATEGORIES: usize = 30;
+/// Groups in one `irt`.
+pub const IRT_GROUPS: usize = 100;
+/// Plausible values for each person.
+pub const PLAUSIBLE_VALUES: usize = 100;
+/// Points from the lowest raw score to the highest, in `score_table` and `decisions`.
+pub const RAW_SCORE_POINTS: usize = 1_000;
 
 /// Bytes of an image that a report embeds.
 pub const IMAGE_BYTES: usize = 20_000_000;

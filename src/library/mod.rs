@@ -23,6 +23,7 @@ mod sampling;
 mod scores;
 mod significance;
 mod simulation;
+mod testing;
 mod validity;
 mod word_order;
 pub(crate) mod wording;
@@ -88,6 +89,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("Validity and classification", validity::FILES),
         topic("Items", items::FILES),
         topic("Latent traits", latent::FILES),
+        topic("Item banks and equating", testing::FILES),
         topic("Distributions and simulation", simulation::FILES),
         topic("Pictures", plots::FILES),
     ]

@@ -2,6 +2,7 @@
 
 pub mod agreement;
 pub mod alpha;
+pub mod bank;
 pub mod binning;
 pub mod classification;
 pub mod confirmatory;

@@ -1,5 +1,6 @@
 //! The APA sentence of each result, with figures from R.
 
+mod banks;
 mod compare;
 mod confirmatory;
 mod describing;

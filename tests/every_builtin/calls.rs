@@ -9,11 +9,11 @@ pub fn engine_with_table(folder: &std::path::Path, size: usize) -> Engine {
     let script = format!(
         r#"let size = {size}
         let ability = normal(size)
-        fn score() = round(50 + 7 * (ability + normal(size)), 2)
+        fn measure() = round(50 + 7 * (ability + normal(size)), 2)
         fn passed() = if ability + normal(size) > 0 then 1 else 0
         fn option() = if ability + normal(size) > 0 then "A" else if uniform(size) > 0.5 then "B" else "C"
         save [
-          id = 1..size, x = score(), y = score(), w = score(), a = passed(), b = passed(),
+          id = 1..size, x = measure(), y = measure(), w = measure(), a = passed(), b = passed(),
           g = if uniform(size) > 0.5 then "one" else "two", half = uniform(size) > 0.5, shuffle = uniform(size),
           i1 = passed(), i2 = passed(), i3 = passed(), i4 = passed(), c1 = option(), c2 = option(), c3 = option()
         ] to people.csv"#
@@ -124,6 +124,13 @@ const WRITTEN: &[&str] = &[
     "convert(x, from=\"t\", to=\"percentile\")",
     "scale(i1..i4, range=0..1, reverse=[i1])",
     "reverse(a, range=0..1)",
+    "score(i1..i4, bank=[item = [\"i1\", \"i2\", \"i3\", \"i4\"], a = 1.2, b = [-1, 0, 0.5, 1]])",
+    "score(i1..i4, bank=irt(i1..i4), method=\"wle\")",
+    "expected_score([item = [\"i1\", \"i2\", \"i3\", \"i4\"], a = 1.2, b = [-1, 0, 0.5, 1]], theta=a)",
+    "information([item = [\"i1\", \"i2\", \"i3\", \"i4\"], a = 1.2, b = [-1, 0, 0.5, 1]], theta=a)",
+    "score_table(irt(i1..i4))",
+    "decisions(irt(i1..i4), cut=2)",
+    "link(irt(i1..i4), to=[item = [\"i1\", \"i2\", \"i3\", \"i4\"], a = 1.2, b = [-1, 0, 0.5, 1]])",
     "mark(c1..c3, key=\"AAA\")",
     "distractors(c1..c3, key=\"AAA\")",
 ];
