@@ -24,6 +24,7 @@ mod scores;
 mod significance;
 mod simulation;
 pub(crate) mod survey;
+mod testing;
 mod validity;
 mod word_order;
 pub(crate) mod wording;
@@ -89,6 +90,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("Validity and classification", validity::FILES),
         topic("Items", items::FILES),
         topic("Latent traits", latent::FILES),
+        topic("Item banks and equating", testing::FILES),
         topic("Distributions and simulation", simulation::FILES),
         topic("Pictures", plots::FILES),
     ]
