@@ -1,4 +1,4 @@
-//! The Mantel-Haenszel comparison of two groups on one item, among people of the same total.
+//! Two groups on one item, among people of the same total: the Mantel-Haenszel comparison, and Mantel's for ratings.
 
 use super::distribution::{Distribution, Normal};
 
@@ -14,41 +14,90 @@ pub struct Strata {
 }
 
 impl Strata {
-    /// `totals` are whole numbers from 0 to `most`.
-    pub fn of(totals: &[f64], is_focal: impl Iterator<Item = bool>, most: usize) -> Self {
+    /// `totals` are whole numbers from 0 on.
+    pub fn of(totals: &[f64], is_focal: impl Iterator<Item = bool>) -> Self {
         let places: Vec<u32> = totals
             .iter()
             .zip(is_focal)
             .map(|(&total, is_focal)| 2 * total as u32 + u32::from(is_focal))
             .collect();
-        let mut sizes = vec![[0.0; 2]; most + 1];
+        let mut sizes = vec![[0.0; 2]; places.iter().max().map_or(0, |&place| place as usize / 2 + 1)];
         places.iter().for_each(|&place| sizes.as_flattened_mut()[place as usize] += 1.0);
         Self { places, sizes }
     }
 
-    pub fn group_sizes(&self) -> [f64; 2] {
-        [0, 1].map(|group| self.sizes.iter().map(|sizes| sizes[group]).sum())
-    }
-
-    pub fn mean_totals(&self) -> [f64; 2] {
-        let sum =
-            |group: usize| (0..).zip(&self.sizes).map(|(total, n)| f64::from(total) * n[group]).sum::<f64>();
-        [0, 1].map(|group| sum(group) / self.group_sizes()[group])
-    }
-
-    pub fn compare(&self, passes: impl Iterator<Item = bool>) -> Comparison {
-        let mut passed = vec![[0_u32; 2]; self.sizes.len()];
-        let cells = passed.as_flattened_mut();
-        self.places
-            .iter()
-            .zip(passes)
-            .for_each(|(&place, passes)| cells[place as usize] += u32::from(passes));
-        let mut sums = Comparison::default();
-        for (passed, &[reference, focal]) in passed.iter().zip(&self.sizes) {
-            let [a, c] = passed.map(f64::from);
-            sums.add([a, reference - a, c, focal - c]);
+    /// `scores` are counted from the item's lowest. The first comparison applies only if they are all 0 or 1.
+    pub fn compare(&self, scores: impl Iterator<Item = u8>) -> (Comparison, MeanComparison) {
+        let mut sums = vec![[[0_u64; 2]; 2]; self.sizes.len()];
+        let cells = sums.as_flattened_mut();
+        for (&place, score) in self.places.iter().zip(scores.map(u64::from)) {
+            let [sum, squares] = &mut cells[place as usize];
+            (*sum, *squares) = (*sum + score, *squares + score * score);
         }
-        sums
+        let (mut odds, mut means) = (Comparison::default(), MeanComparison::default());
+        for ([first, second], &[reference, focal]) in sums.iter().zip(&self.sizes) {
+            let [a, c, squares] = [first[0], second[0], first[1] + second[1]].map(|sum| sum as f64);
+            odds.add([a, reference - a, c, focal - c]);
+            means.add([reference, focal], [a, c], squares);
+        }
+        (odds, means)
+    }
+}
+
+/// Sums over all totals for Mantel's (1963) test and the standardised mean difference (Dorans and Schmitt, 1991).
+#[derive(Clone, Copy, Default)]
+pub struct MeanComparison {
+    /// The focal group's points beyond those expected.
+    excess: f64,
+    /// The variance of that, if the groups are alike.
+    pub variance: f64,
+    /// The number in the focal group at totals that both groups have.
+    pub matched: f64,
+    /// At each of those totals, the focal group's mean minus the other's, times the size of the focal group.
+    pub gaps: f64,
+    gaps_variance: f64,
+    /// The number of people in both groups, the sum of their scores and the sum of the squares.
+    everyone: [f64; 3],
+}
+
+impl MeanComparison {
+    fn add(&mut self, [reference, focal]: [f64; 2], sums: [f64; 2], squares: f64) {
+        let (n, sum) = (reference + focal, sums[0] + sums[1]);
+        self.everyone = [self.everyone[0] + n, self.everyone[1] + sum, self.everyone[2] + squares];
+        if reference * focal == 0.0 {
+            return;
+        }
+        let variance = reference * focal * (n * squares - sum * sum) / (n * n * (n - 1.0));
+        self.excess += sums[1] - focal * sum / n;
+        self.variance += variance;
+        self.matched += focal;
+        self.gaps += sums[1] - focal * sums[0] / reference;
+        self.gaps_variance += (n / reference).powi(2) * variance;
+    }
+
+    /// Of the item, in both groups together.
+    pub fn sd(&self) -> f64 {
+        let [n, sum, squares] = self.everyone;
+        ((squares - sum * sum / n) / (n - 1.0)).sqrt()
+    }
+
+    /// The standardised mean difference, in the item's points. What favours the focal group is positive.
+    pub fn smd(&self) -> f64 {
+        if self.variance > 0.0 { self.gaps / self.matched } else { f64::NAN }
+    }
+
+    /// That difference in SDs of the item.
+    pub fn effect(&self) -> f64 {
+        self.smd() / self.sd()
+    }
+
+    /// Of the effect, from the hypergeometric variance of Zwick and Thayer (1996).
+    pub fn se(&self) -> f64 {
+        if self.variance > 0.0 { self.gaps_variance.sqrt() / self.matched / self.sd() } else { f64::NAN }
+    }
+
+    pub fn chi2(&self) -> f64 {
+        if self.variance > 0.0 { self.excess * self.excess / self.variance } else { f64::NAN }
     }
 }
 
@@ -101,10 +150,6 @@ impl Comparison {
     pub fn chi2(&self) -> f64 {
         let gap = (self.products[0] - self.products[1]).abs();
         (if gap >= 0.5 { gap - 0.5 } else { gap }).powi(2) / self.variance
-    }
-
-    pub fn p(&self) -> f64 {
-        Normal.two_sided(self.chi2().sqrt())
     }
 
     /// The one-sided p-value of the test that delta is no further from 0 than `size`. An infinite delta has no

@@ -49,6 +49,11 @@ impl Random {
         rand_distr::ChiSquared::new(df).map_or(f64::NAN, |distribution| self.0.sample(distribution))
     }
 
+    /// The successes in so many trials. `chance` is from 0 to 1.
+    pub fn binomial(&mut self, trials: u64, chance: f64) -> u64 {
+        rand_distr::Binomial::new(trials, chance).map_or(0, |distribution| self.0.sample(distribution))
+    }
+
     /// One of `0..n`.
     pub fn below(&mut self, n: u32) -> u32 {
         self.0.random_range(0..n)

@@ -3,8 +3,11 @@
 pub(super) mod cfa;
 mod coding;
 mod dif;
+mod dif_logistic;
+mod dif_mantel;
 mod dif_plot;
 mod dif_reading;
+mod dif_study;
 mod factorable;
 mod factors;
 mod factors_plot;
