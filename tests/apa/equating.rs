@@ -13,6 +13,15 @@ fn an_equating() {
 }
 
 #[test]
+fn an_equating_of_true_scores() {
+    assert_apa(
+        "load bank.csv as bank\nload bank-newer.csv as newer\nequate(newer, to=bank)",
+        "Scores on the new form (14 items) were equated to the old form (24 items) by IRT true-score equating; a score \
+         of 8 was equivalent to 10.79.",
+    );
+}
+
+#[test]
 fn conditional_errors() {
     assert_apa(
         "load exam.csv\nconditional_sem(q1..q24)",

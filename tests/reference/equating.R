@@ -83,6 +83,16 @@ write_checks("tests/library/equating-values.stat", "Equating, conditional errors
   say("let e = equate(new.total, to=old.total, range=0..16, anchor=new.anchor, anchor_to=old.anchor, times=4000)")
   column("e.table.se", apply(replicate(4000, chained(again(new), again(old))), 1, sd), c(2, 9, 16), relative = .06)
 
+  say("\n## True scores"); say("load ../acceptance/data/bank.csv as bank"); say("load ../acceptance/data/bank-newer.csv as newer")
+  bank <- read("bank"); newer <- read("bank-newer"); expected <- function(b, theta) sum(b$c + (1 - b$c) * plogis(b$a * (theta - b$b)))
+  theta <- sapply(c(4, 8, 13), function(raw) uniroot(function(t) expected(newer, t) - raw, c(-20, 20), tol = 1e-13)$root)
+  say("let e = equate(newer, to=bank)")
+  for (i in 1:3) {
+    raw <- c(4, 8, 13)[i]; expect(sprintf("e.table.theta[%d]", raw + 1), theta[i], 1e-8); expect(sprintf("equated(%d, using=e)", raw), expected(bank, theta[i]), 1e-8)
+  }
+  expect("e.table.equated[2]", sum(bank$c) / sum(newer$c)); expect("e.table.equated[1]", 0); expect("e.table.equated[15]", 24)
+  print(expected(bank, theta[2])); print(expected(newer, 0))
+
   say("\n## Conditional standard errors"); say("load ../acceptance/data/exam.csv")
   k <- 24; total <- rowSums(marks); spread <- mean((total - mean(total))^2); p <- colMeans(marks); lord <- 0:k * (k:0) / (k - 1)
   kr20 <- k / (k - 1) * (1 - sum(p * (1 - p)) / spread); kr21 <- k / (k - 1) * (1 - mean(total) * (k - mean(total)) / (k * spread))

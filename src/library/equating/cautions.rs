@@ -3,6 +3,7 @@
 use super::equate::{Equating, Method};
 use super::forms::Scale;
 use crate::library::cautions::ENOUGH_CASES;
+use crate::library::cautions::stray_value::stray_value;
 use crate::library::prelude::*;
 use crate::stats::equating::Counts;
 
@@ -111,6 +112,25 @@ impl Equating {
         })
     }
 
+    /// A code such as 99 among scores that no `range=` holds in.
+    fn stray_score(&self) -> Option<Caution> {
+        let seen = |counts: Vec<f64>, scale: Scale| {
+            Vec::from_iter(
+                (0..counts.len()).filter(|&place| counts[place] > 0.0).map(|place| scale.low + place as f64),
+            )
+        };
+        let mut columns = vec![];
+        for ((taken, counts), scale) in self.taken.iter().zip(&self.work.groups).zip(self.table.scales) {
+            columns.extend((!self.has_range).then(|| (&*taken.total.label, seen(counts.of_totals(), scale))));
+            columns.extend(
+                taken.anchor.as_ref().map(|anchor| (&*anchor.label, seen(counts.of_anchors(), self.anchors))),
+            );
+        }
+        let columns =
+            columns.iter().map(|(label, scores)| (label.rsplit('.').next().unwrap_or(label), &scores[..]));
+        stray_value(columns, "Such a value counts as a real score here, and distorts the table.")
+    }
+
     /// The number of people whom frequency estimation leaves out.
     fn unmatched(&self) -> usize {
         if self.plan.method != Method::FrequencyEstimation || self.plan.smooth.is_some() {
@@ -141,9 +161,14 @@ impl Equating {
     pub fn cautions(&self, page: &mut Page) {
         let digits = page.digits;
         page.caution(
-            [self.imprecise(digits), self.weak_anchor(digits), self.unequal_groups(digits)]
-                .into_iter()
-                .flatten(),
+            [
+                self.stray_score(),
+                self.imprecise(digits),
+                self.weak_anchor(digits),
+                self.unequal_groups(digits),
+            ]
+            .into_iter()
+            .flatten(),
         );
         let can_smooth =
             |group: &Counts| group.of_totals().iter().filter(|&&n| n > 0.0).count() > USUAL_DEGREE;

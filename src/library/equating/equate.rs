@@ -2,8 +2,10 @@
 
 use super::forms::{Scale, Taken};
 use super::table::ScoreConversion;
+use super::true_scores::TrueScoreEquating;
 use crate::diagnostic::limits::{REPEATED_WORK, SMOOTHING_DEGREE};
 use crate::library::prelude::*;
+use crate::library::testing::bank::Bank;
 use crate::stats::equating::{self, Conversion, Counts, Smoother, Summary};
 use crate::stats::random::{Random, Streams};
 
@@ -42,12 +44,17 @@ builtins! {
     /// forms. They don't include the error of a method whose assumptions fail. `equated` converts each person's score.
     #[formula("linear: equated = M_old + (SD_old / SD_new) × (raw − M_new)")]
     #[formula("equipercentile: equated = the old form's score with the same percentile rank")]
-    #[search("equating", "test equating", "equipercentile", "linear equating", "tucker", "levine", "anchor test", "neat design", "concordance table", "presmoothing")]
-    #[related(equated, conditional_sem)]
+    #[search("equating", "test equating", "equipercentile", "linear equating", "tucker", "levine", "anchor test", "neat design", "concordance table", "presmoothing", "true score equating")]
+    #[related(equated, link, conditional_sem)]
     #[example(
         "let old = total(simulate_test(1000, items=20, reliability=0.8, binary=true))",
         "let new = total(simulate_test(1000, items=20, reliability=0.8, binary=true))",
         "equate(new, to=old, range=0..20, smooth=4)",
+    )]
+    #[example(
+        "let old = [item = 1..5, a = [1, 2, 1.5, 1, 1.2], b = [-1, -0.5, 0, 0.5, 1]]",
+        "let new = [item = 3..7, a = [1.5, 1, 1.2, 1, 2], b = [0, 0.5, 1, 0, 0.8]]",
+        "equate(new, to=old)",
     )]
     #[noun("equating")]
     equate {
@@ -83,6 +90,16 @@ builtins! {
             let plan = Plan { method, smooth, is_external: external, times };
             (Equating::of(taken, [range, range_to], plan, random, progress)?, left_out)
         }
+
+        /// From two banks on one scale, by matching the scores that they expect at each θ (true-score equating).
+        fn(
+            /// The new form's items: a fit from `irt`, or a table such as `link(new, to=old).items`.
+            bank: Bank,
+            /// The old form's items, whose scale is kept.
+            to: Named<Bank>,
+        ) -> TrueScoreEquating {
+            TrueScoreEquating::of([bank, to])?
+        }
     }
 
     /// Raw scores on a new form, converted to the scale of the old one.
@@ -105,6 +122,16 @@ builtins! {
             x: Number,
             /// What `equate` gave.
             using: Named<Equating>,
+        ) -> Number {
+            using.table.look_up(x)?
+        }
+
+        /// With an equating of two banks.
+        fn each(
+            /// A raw score on the new form, or a column of them.
+            x: Number,
+            /// What `equate` gave.
+            using: Named<TrueScoreEquating>,
         ) -> Number {
             using.table.look_up(x)?
         }

@@ -10,6 +10,7 @@ mod equate;
 mod forms;
 mod reading;
 mod table;
+mod true_scores;
 
 use crate::library::frame::Builtin;
 

@@ -45,7 +45,7 @@ impl ScoreConversion {
         );
         Err(Fault::new(Code::OutOfRange, message).help(match scale.contains(score) {
             true => "Round the scores first, with `round`.",
-            false => "Check that it is a score on the new form. If it is, give `equate` all the possible scores in `range=`.",
+            false => "Check that it is a score on the new form. An equating of people's scores takes all the possible ones in `range=`.",
         }))
     }
 
