@@ -253,6 +253,25 @@ fn binomial_trials() {
 }
 
 #[test]
+fn raw_scores() {
+    assert_refused(&format!("equate([1, 2], to=[1, 3], range=0..{RAW_SCORES})"), "possible scores");
+    assert_refused(
+        &format!("let x = 0..{RAW_SCORES}\nconditional_sem([a = x, b = 2 * x])"),
+        "different totals",
+    );
+}
+
+#[test]
+fn smoothing_degree() {
+    assert_refused(&format!("equate(1..20, to=1..20, smooth={})", SMOOTHING_DEGREE + 1), "smooth");
+}
+
+#[test]
+fn item_points() {
+    assert_refused(&format!("dif([a = [0, {}], b = [0, 1]], group=[1, 2])", ITEM_POINTS + 1), "whole points");
+}
+
+#[test]
 fn panels() {
     let plot =
         |panels: usize| format!("let g = rep(1..{panels}, each=9)\nlet x = normal(n(g))\nplot(x) by g");

@@ -42,6 +42,12 @@ pub const EXACT_RANKS: usize = 200;
 pub const EXACT_STEPS: usize = 10_000_000;
 /// Trials of one `binomial_test`.
 pub const BINOMIAL_TRIALS: usize = 1_000_000_000;
+/// Different scores on a form or an anchor in `equate`, and different totals in `conditional_sem`.
+pub const RAW_SCORES: usize = 2_000;
+/// The degree of the smoothing in `equate`.
+pub const SMOOTHING_DEGREE: usize = 10;
+/// Points from the lowest score on an item to its highest, in `dif`.
+pub const ITEM_POINTS: usize = 100;
 /// Panels of one plot under `by` or `for`.
 pub const PANELS: usize = 36;
 /// Errors reported for one script.

@@ -110,6 +110,10 @@ rules! {
         "ebel", "Ebel, 1965", "poor", [(0.20, "marginal"), (0.30, "good"), (0.40, "very good")];
     DifRules:
         "ets", "the rules of ETS", "A", [(1.0, "B"), (1.5, "C")];
+    RatingDifRules:
+        "ets", "the rules of ETS", "A", [(0.17, "B"), (0.25, "C")];
+    LogisticDifRules:
+        "jodoin_gierl", "Jodoin and Gierl, 2001", "A", [(0.035, "B"), (0.07, "C")];
     AucRules:
         "hosmer_lemeshow", "Hosmer and Lemeshow, 2000", "poor",
             [(0.7, "acceptable"), (0.8, "excellent"), (0.9, "outstanding")];

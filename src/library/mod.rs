@@ -7,6 +7,7 @@ mod columns;
 mod comparing;
 mod correlation;
 mod describe;
+mod equating;
 pub mod frame;
 pub mod help;
 mod items;
@@ -88,6 +89,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("Validity and classification", validity::FILES),
         topic("Items", items::FILES),
         topic("Latent traits", latent::FILES),
+        topic("Equating and cut scores", equating::FILES),
         topic("Distributions and simulation", simulation::FILES),
         topic("Pictures", plots::FILES),
     ]

@@ -3,6 +3,7 @@
 mod compare;
 mod confirmatory;
 mod describing;
+mod equating;
 mod factorial;
 mod factors;
 mod latent;
