@@ -37,11 +37,6 @@ impl Item {
         Self { curves, slope, intercepts, guessing: 0.0 }
     }
 
-    /// A right-or-wrong item, from a, b and c.
-    pub fn dichotomous(slope: f64, difficulty: f64, guessing: f64) -> Self {
-        Self { guessing, ..Self::new(Curves::Graded, slope, &[difficulty]) }
-    }
-
     /// The same item on the scale `stretch × θ + shift`.
     pub fn rescaled(&self, stretch: f64, shift: f64) -> Self {
         let slope = self.slope / stretch;

@@ -33,10 +33,6 @@ impl<Name: PartialEq> Estimates<Name> {
         factor.map_or(f64::NAN, |factor| factor.solve(values).dot(values))
     }
 
-    pub fn se(&self, name: Name) -> f64 {
-        self.derived_se(&[(name, 1.0)])
-    }
-
     /// The standard error of a function of the parameters, from its derivative by each. This is the delta method.
     pub fn derived_se(&self, derivatives: &[(Name, f64)]) -> f64 {
         let place =

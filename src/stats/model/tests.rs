@@ -44,7 +44,7 @@ fn a_likelihood_gives_estimates_and_their_errors() {
     assert!(is_converged);
     assert_close(-point.value, -5.433_365_008_57, 1e-10);
     assert_close(b, 0.443_870_536_48, 1e-9);
-    assert_close(estimates.se("b"), 0.298_086_167_427, 1e-7);
+    assert_close(estimates.derived_se(&[("b", 1.0)]), 0.298_086_167_427, 1e-7);
     // The point at which the chance is a half is −a / b.
     assert_close(estimates.derived_se(&[("a", -1.0 / b), ("b", a / (b * b))]), 1.672_795_228_55, 1e-7);
 }
