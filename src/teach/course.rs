@@ -29,6 +29,7 @@ const BUILT_IN: &[(&str, &str)] = lessons!(
     "21-gaps-and-change" "22-validity" "23-criterion-validity" "24-base-rates"
     "25-cut-offs" "26-factors" "27-item-response-theory" "28-interactions"
     "29-follow-up-tests" "30-power" "31-generalisability" "32-confirmatory-factors"
+    "33-item-banks" "34-linking-and-equating" "35-weights-and-clusters"
 );
 
 #[derive(Clone)]
@@ -149,7 +150,8 @@ impl Worked {
         };
         let is_given = |&part: &usize| {
             self.exercise.statement_of(&parts[part]).is_some_and(|statement| match &statement.kind {
-                kind if kind.changes_table() || matches!(kind, StatementKind::Set(_)) => true,
+                StatementKind::Set(_) | StatementKind::Design(_) => true,
+                kind if kind.changes_table() => true,
                 StatementKind::Fn(function) => is_needed(&function.name.text),
                 other => other.value_name().is_some_and(|name| is_needed(&name.text)),
             })

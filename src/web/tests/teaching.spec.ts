@@ -55,8 +55,8 @@ test("every lesson can be taken to its end", async ({ page }) => {
   await page.goto("./#/course/1");
   const onward = page.getByRole("link", { name: /^Next lesson|^Back to the list/ });
   let tasks = 0;
-  for (let lesson = 1; lesson <= 32; lesson++) {
-    await expect(page.getByText(`Lesson ${lesson} of 32`)).toBeVisible();
+  for (let lesson = 1; lesson <= 35; lesson++) {
+    await expect(page.getByText(`Lesson ${lesson} of 35`)).toBeVisible();
     while (!(await onward.count())) {
       await page.locator(".step:last-child").getByText("Show the solution").dispatchEvent("click");
       await page.keyboard.press("Enter");
@@ -64,7 +64,7 @@ test("every lesson can be taken to its end", async ({ page }) => {
     }
     await onward.click();
   }
-  expect(tasks).toBe(193);
+  expect(tasks).toBe(211);
 });
 
 test("progress that the first release of the command stored is read", async ({ page }) => {
