@@ -101,7 +101,7 @@ impl Session<'_> {
                 1 => "The row of right answers is not a person, so it is".into(),
                 rows => format!("The {rows} rows of right answers are not people, so they are"),
             };
-            text!("{rows} the table `{key_name}`. ⟦Give it to `mark` as `key={key_name}`.⟧")
+            text!("⟦{rows} the table `{key_name}`. Give it to `mark` as `key={key_name}`.⟧")
         }));
         let (mut columns, mut contents, mut unread) = (vec![], vec![], vec![]);
         for column in loaded.columns {

@@ -77,7 +77,7 @@ pub(super) enum NoteKind {
     Undefined(&'static str, String, String),
     /// Times that arithmetic mixed statistics of different rows, and what was seen first. It is a caution.
     Uneven(Prose),
-    /// The name of a design that a statistic has allowed for, and the sentences on its method.
+    /// The sentence that names a design which a statistic has allowed for, and those on its method.
     Weighted(Prose, Prose),
 }
 

@@ -80,10 +80,10 @@ fn add_remarks(page: &mut Page, step: &Step, noted: &[Note]) {
     page.caution(cautions(step, noted));
     page.notes.extend(notes(step, noted));
     for note in noted {
-        let NoteKind::Weighted(name, method) = &note.kind else { continue };
+        let NoteKind::Weighted(sentence, method) = &note.kind else { continue };
         page.method(method.clone());
-        if !page.names_design && !name.is_empty() {
-            page.note(text!("This allows for the design: {name}."));
+        if !page.names_design && !sentence.is_empty() {
+            page.note(sentence.clone());
         }
     }
 }

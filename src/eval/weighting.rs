@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn note_weights(&mut self, site: &Site, weights: &Arc<Weights>, rows: Option<Rows>) {
         self.note(Note {
             span: Span::default(),
-            kind: NoteKind::Weighted(weights.name(), weights.method()),
+            kind: NoteKind::Weighted(weights.sentence(), weights.method()),
             count: 1,
         });
         if let (Some(inner), Some(rows), false) = (&mut self.inner, rows, site.form.is_replicated) {

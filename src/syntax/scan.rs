@@ -158,7 +158,7 @@ impl Scanner<'_> {
             // So is one that `for` follows, as in `task for task in [1, 2]`.
             _ if self.starts_for(next) => false,
             // Only a name can follow, and `design within 0.1` carries on an `expect`.
-            Kind::Design => next.kind == Kind::Word && !self.last_code.wants_more(),
+            Kind::Design => next.kind.is_name() && !self.last_code.wants_more(),
             Kind::Include if next.kind == Kind::OpenRound => false,
             Kind::Load | Kind::Include => {
                 let is_operator = next.kind.is_infix() || next.kind == Kind::Dot;

@@ -344,14 +344,15 @@ impl StatementKind {
         if let Self::Load { path, .. } | Self::Include { path, .. } = self { Some(path) } else { None }
     }
 
-    /// Whether it makes a table the current one or takes rows from it, or was meant to.
+    /// Whether it makes a table the current one, takes rows from it or gives it a design, or was meant to.
     pub fn changes_table(&self) -> bool {
         matches!(
             self,
             Self::Use(_)
                 | Self::Exclude { .. }
+                | Self::Design(_)
                 | Self::Load { name: None, .. }
-                | Self::Unreadable(Meant::CurrentTable | Meant::CurrentRows)
+                | Self::Unreadable(Meant::CurrentTable | Meant::CurrentRows | Meant::Design)
         )
     }
 

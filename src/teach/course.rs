@@ -150,7 +150,7 @@ impl Worked {
         };
         let is_given = |&part: &usize| {
             self.exercise.statement_of(&parts[part]).is_some_and(|statement| match &statement.kind {
-                StatementKind::Set(_) | StatementKind::Design(_) => true,
+                StatementKind::Set(_) => true,
                 kind if kind.changes_table() => true,
                 StatementKind::Fn(function) => is_needed(&function.name.text),
                 other => other.value_name().is_some_and(|name| is_needed(&name.text)),

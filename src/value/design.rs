@@ -60,6 +60,15 @@ pub struct Weights {
 }
 
 impl Weights {
+    /// For a result that has no n to name the design beside.
+    pub fn sentence(&self) -> Prose {
+        match (self.design.name.is_empty(), self.versions) {
+            (true, 0) => Prose::default(),
+            (true, _) => text!("This is pooled over {}.", self.name()),
+            (false, _) => text!("This allows for the design: {}.", self.name()),
+        }
+    }
+
     /// The positions that rows had when the design was given.
     pub fn in_design(&self, mut positions: Vec<u32>) -> Vec<u32> {
         if let Some(earlier) = &self.earlier {

@@ -67,8 +67,9 @@ impl Draft {
         if let Some((_, symbol)) = self.symbol_for(&word) {
             return Some(symbol.span.range());
         }
+        let mut earlier = self.statements[..word.statement].iter();
         let table =
-            self.statements[..word.statement].iter().rfind(|statement| statement.kind.changes_table())?;
+            earlier.rfind(|it| it.kind.changes_table() && !matches!(it.kind, StatementKind::Design(_)))?;
         let is_known = word.kind == Highlight::Name && self.before(word.statement).peek(word.typed).is_some();
         (is_known && word.name() != "ans").then(|| table.span.range())
     }

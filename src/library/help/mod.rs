@@ -98,8 +98,7 @@ fn start() -> Vec<Block> {
         Block::Terms(TOPICS.iter().map(functions).collect()),
         Block::Gap,
         Block::Paragraph(text!(
-            "A topic's name, as in `help describing`, lists all of its functions. Also try `help sem`, `help true score` or any \
-             words. Lists: {}. Course: `truescore learn`.",
+            "Try `help describing` for a topic, `help sem` or any words. Course: `truescore learn`. Lists: {}.",
             listed(COLLECTIONS.iter().map(|collection| code(format!("help {}", collection.name))), "or")
         )),
     ]

@@ -77,6 +77,6 @@ impl Exercise {
                 _ => pending.extend(expr.children()),
             }
         }
-        matches!(statement.kind, StatementKind::Exclude { .. })
+        matches!(statement.kind, StatementKind::Exclude { .. } | StatementKind::Design(_))
     }
 }

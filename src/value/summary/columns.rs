@@ -104,8 +104,8 @@ impl Summarised {
         }
         let others = fields.into_iter().filter(|own| !["n", "value", "low", "high"].contains(&&*own.heading));
         let (tests, hidden): (Vec<_>, Vec<_>) = others.partition(|own| match &*own.heading {
-            "df" if is_of_survey => field("p").is_some(),
-            heading => TEST_FIGURES.contains(&heading) || heading == "deff",
+            "df" if field("deff").is_some() => field("p").is_some(),
+            heading => TEST_FIGURES.contains(&heading) || (heading == "deff" && is_of_survey),
         });
         // As in a single result, a test's statistic and d have two decimals, however small they are.
         let format = page.digits.usual(Notation::Plain);

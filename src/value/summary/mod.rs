@@ -73,7 +73,7 @@ impl Summary {
                 level: estimate.sampling().level,
                 cases: estimate.sampling().cases.as_deref().map(Sample::of),
                 beside: estimate.beside(),
-                is_under_design: estimate.under_design().is_some(),
+                is_under_design: estimate.under_design().is_some_and(|it| !it.is_of_simple_sample()),
                 verdict: estimate.verdict(self.digits.usual(estimate.notation())),
             });
         }
