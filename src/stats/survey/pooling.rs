@@ -202,14 +202,8 @@ impl Estimate {
 
     /// With plausible values, those of Barnard and Rubin (1999), as R's mitools computes them.
     pub fn df(&self) -> f64 {
-        let (within, added, versions) =
-            (self.sampling_variance(), self.measurement_variance(), self.versions());
-        if added == 0.0 || within.is_nan() || within == 0.0 {
-            return self.design_df;
-        }
-        let (df, large) = (self.design_df, (versions - 1) as f64 * (1.0 + within / added).powi(2));
-        let observed = df * (df + 1.0) / (df + 3.0) * within / (within + self.between(self, versions));
-        1.0 / (1.0 / observed + 1.0 / large)
+        let versions = self.versions();
+        pooled_df(self.design_df, self.sampling_variance(), self.between(self, versions), versions)
     }
 
     /// From Student's t, or Woodruff's for a quantile of one version.
@@ -251,6 +245,17 @@ impl Estimate {
         let effect = self.sampling_variance() / mean((0..self.versions()).map(in_version));
         if effect.is_finite() { effect } else { f64::NAN }
     }
+}
+
+/// From the variances of an estimate within and between its versions.
+pub(super) fn pooled_df(df: f64, within: f64, between: f64, versions: usize) -> f64 {
+    let added = (1.0 + 1.0 / versions as f64) * between;
+    if added == 0.0 || within.is_nan() || within == 0.0 {
+        return df;
+    }
+    let large = (versions - 1) as f64 * (1.0 + within / added).powi(2);
+    let observed = df * (df + 1.0) / (df + 3.0) * within / (within + between);
+    1.0 / (1.0 / observed + 1.0 / large)
 }
 
 fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
