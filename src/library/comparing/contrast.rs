@@ -5,6 +5,7 @@ use super::layout::Layout;
 use crate::arithmetic::settled;
 use crate::library::cautions::Whole;
 use crate::library::prelude::*;
+use crate::library::survey::relating::fitted_under_design;
 use crate::library::significance::significance;
 use crate::stats::distribution::StudentT;
 use crate::stats::factorial::Combined;
@@ -32,6 +33,7 @@ builtins! {
     )]
     #[advice(name_the_analysis)]
     #[noun("planned contrast")]
+    #[advice(fitted_under_design)]
     contrast {
         /// With a weight for each level.
         fn(

@@ -1,6 +1,7 @@
 //! The difference that a t test is about, from each kind of input.
 
 use super::effect::CohensD;
+use super::groups::must_be_two;
 use super::groups::Grouped;
 use crate::arithmetic::{Operand, Operation, combine};
 use crate::library::cautions::Whole;
@@ -115,20 +116,8 @@ impl Difference {
     }
 
     pub fn of_groups(data: Grouped, pooled: bool, level: f64) -> Result<Self, Fault> {
-        let [a, b] = data.sums.groups[..] else {
-            let (y, group, values) = (&data.y.label, &data.group.label, &data.group.categories.values);
-            let message = format!(
-                "A t test compares two groups, but `{group}` has {}: {}.",
-                count(values.len()),
-                some_of(values.iter().map(literal), 4)
-            );
-            return Err(Fault::new(Code::NotTwoValued, message).help(format!(
-                "`anova({y}, group={group})` compares them all. To compare two, add `where {group} == {} \
-                 or {group} == {}`.",
-                literal(&values[0]),
-                literal(&values[1])
-            )));
-        };
+        must_be_two(&data.y.label, &data.group)?;
+        let [a, b] = [0, 1].map(|group| data.sums.groups[group]);
         let sampling = Sampling::of(&data.y.cases, level);
         Self::new(Comparison::Separate { samples: [a, b], pooled }, Samples::Groups(data), sampling)
     }

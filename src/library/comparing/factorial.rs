@@ -77,13 +77,13 @@ fn factor_names(call: &CallTypes) -> Vec<String> {
 const CELL_FIGURES: [&str; 5] = ["n", "mean", "sd", "se", "adjusted"];
 
 /// The headings of a cell's figures, of which the last needs covariates.
-fn figure_names(factors: &[String], has_covariates: bool) -> Vec<String> {
+pub fn figure_names(factors: &[String], has_covariates: bool) -> Vec<String> {
     let names = CELL_FIGURES[..4 + usize::from(has_covariates)].iter();
     names.map(|name| free_name(name, factors.iter().map(String::as_str))).collect()
 }
 
 /// Its columns of text also tell `post_hoc`, before the run, what the factors are.
-fn means_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn means_type(call: &CallTypes) -> Result<Type, Fault> {
     let factors = factor_names(call);
     let figures = figure_names(&factors, call.argument("covariate").is_some());
     let column = |kind| move |name: String| (name, Content::of(kind));

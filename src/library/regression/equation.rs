@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::outline::Outline;
 use super::predictors::{Model, TermName, check_size, places_of, predictors_of};
 use super::regress::{Coefficients, FitInput, Regression};
 use super::weight::Weight;
@@ -124,13 +125,7 @@ impl Regression {
 
     /// The slope of the term `first`, if no term follows it.
     pub fn only_slope(&self, first: usize) -> Result<Weight, Fault> {
-        match self.names.len() - first {
-            1 => Ok(self.weight(Some(first))),
-            slopes => Err(Fault::undefined(format!(
-                "This regression has {slopes} slopes, so `.slope` doesn't say which is meant."
-            ))
-            .help("`.coefficients` lists them all.")),
-        }
+        Ok(self.weight(Some(Outline { earlier: first, ..self.outline() }.only_slope()?)))
     }
 
     /// A figure that rests on the errors of prediction, or the reason why there is none.

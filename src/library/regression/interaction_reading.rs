@@ -118,7 +118,7 @@ impl Regression {
         let mut grid = Grid::labelled([what.into(), clipped(w, 20)].into_iter().chain(headers)).left(1);
         for (place, (slope, setting)) in moderation.each_slope().enumerate() {
             let term = moderation.focal.start + place / moderation.settings.len();
-            let names = [self.row_name(Some(term)), clipped(&setting.to_string(), 24)];
+            let names = [self.outline().row_name(Some(term)), clipped(&setting.to_string(), 24)];
             grid.row(names.into_iter().chain(slope.cells(digits).into_iter().skip(skipped)));
         }
         grid

@@ -79,7 +79,7 @@ impl Mediation {
 
     fn table(&self, shown: &Shown, digits: Digits) -> Grid {
         let Equations { full, x, .. } = &self.equations;
-        let [x, m, y] = [full.row_name(Some(*x)), full.row_name(Some(x + 1)), full.outcome.to_string()]
+        let [x, m, y] = [full.outline().row_name(Some(*x)), full.outline().row_name(Some(x + 1)), full.outcome.to_string()]
             .map(|name| clipped(&name, 18));
         let names =
             [format!("a: {m} on {x}"), format!("b: {y} on {m}"), "direct (c′)".into(), "total (c)".into()];

@@ -4,6 +4,7 @@ use super::logistic::{Logistic, PredictedProbability};
 use super::people::{self, At, Offered, People, for_each_person};
 use super::regress::Regression;
 use crate::library::prelude::*;
+use crate::library::survey::relating::fitted_under_design;
 use crate::stats::distribution::StudentT;
 use crate::value::Outcome;
 
@@ -30,6 +31,7 @@ builtins! {
         "predict(regress(mark, on=hours), [2, 5, 8])",
     )]
     #[example("predict(regress(r=0.67, mean_x=6.32, mean_y=5.28, sd_x=1.87, sd_y=1.89, n=100), [x = 10])")]
+    #[advice(fitted_under_design)]
     #[noun("prediction")]
     predict {
         /// From values.

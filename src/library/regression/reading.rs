@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::cautions::cautions;
-use super::predictors::{Model, TermName, interacts};
+use super::predictors::{Model, interacts};
 use super::regress::{FitInput, Regression};
-use super::weight::Weight;
 use crate::library::comparing::groups::f_figures;
 use crate::library::prelude::*;
 use crate::library::significance::significance;
@@ -48,22 +47,13 @@ impl Regression {
         (!interacts(&self.names, term)).then(|| digits.coefficient(self.fit.beta(term)))
     }
 
-    /// The name of a term in a table.
-    pub fn row_name(&self, term: Option<usize>) -> String {
-        let Some(name) = term.map(|term| &self.names[term]) else { return "intercept".into() };
-        match name.factors.as_deref() {
-            Some(factors) => factors.each_ref().map(|factor| clipped(&factor.to_string(), 20)).join(" × "),
-            None => clipped(&name.to_string(), 32),
-        }
-    }
-
     fn table(&self, digits: Digits) -> Grid {
         let has_beta = (0..self.names.len()).any(|term| !interacts(&self.names, term));
         let headers = [String::new()].into_iter().chain(self.weight_headers());
         let mut grid = Grid::labelled(headers.chain(has_beta.then(|| "beta".into())));
         for term in self.terms() {
             let beta = term.and_then(|term| self.shown_beta(term, digits));
-            grid.row([self.row_name(term)].into_iter().chain(self.weight(term).cells(digits)).chain(beta));
+            grid.row([self.outline().row_name(term)].into_iter().chain(self.weight(term).cells(digits)).chain(beta));
         }
         grid
     }
@@ -97,84 +87,6 @@ impl Regression {
                 as_percent(fit.r2(), digits),
             ),
         });
-    }
-
-    /// Reads the weight that the data show most clearly, and names those that they leave unclear. It passes over the terms
-    /// of a first step and of interactions. `meaning` gives a clause on a term, and `tested` the p-value and the figures of
-    /// the test of several.
-    pub fn read_weights(
-        &self,
-        meaning: &dyn Fn(usize) -> Prose,
-        tested: &dyn Fn(Range<usize>) -> (f64, Vec<String>),
-        page: &mut Page,
-    ) {
-        // A power or a product can't be held constant while its own variable changes.
-        if self.names.len() > 1 && self.names.iter().any(|name| name.predictor.contains(['^', '*'])) {
-            return page
-                .say("Some terms are powers or products, so read the weights together and not one by one.");
-        }
-        let mut predictors = self.predictors();
-        let is_alone = predictors.len() == 1;
-        predictors.retain(|terms| terms.start >= self.earlier && !interacts(&self.names, terms.start));
-        let weights = predictors.iter().cloned().flatten().map(|term| (term, self.weight(Some(term))));
-        let (clear, unclear): (Vec<(usize, Weight)>, Vec<_>) =
-            weights.partition(|(_, weight)| weight.is_significant());
-        predictors.retain(|terms| terms.len() > 1);
-        // One group's weight says little about a grouping as a whole.
-        let stands_alone = |term: &usize| !predictors.iter().any(|terms| terms.contains(term));
-        if let Some((term, _)) = clear.iter().max_by(|a, b| a.1.t().abs().total_cmp(&b.1.t().abs())) {
-            page.say(match is_alone {
-                true => meaning(*term).capitalized() + ".",
-                false => text!("With the other predictors held constant, {}.", meaning(*term)),
-            });
-            let signed = |(other, weight): &(usize, Weight)| {
-                text!(
-                    "{} ({})",
-                    self.names[*other].spoken(),
-                    if weight.t() < 0.0 { "negative" } else { "positive" }
-                )
-            };
-            let others = Vec::from_iter(
-                clear.iter().filter(|(other, _)| other != term && stands_alone(other)).map(signed),
-            );
-            if !others.is_empty() {
-                page.say(text!(
-                    "The {} of {} {} also statistically significant.",
-                    agree(others.len(), "weight", "weights"),
-                    Prose::some_of(others.iter(), 4),
-                    agree(others.len(), "is", "are"),
-                ));
-            }
-        }
-        for terms in &predictors {
-            // The test of a step or of the whole equation has been given already.
-            let is_tested = terms.len() == self.names.len() - self.earlier;
-            page.say(self.read_grouping(terms.start, (!is_tested).then(|| tested(terms.clone()))));
-        }
-        let unclear = unclear.iter().filter(|(term, _)| stands_alone(term));
-        let names = Vec::from_iter(unclear.map(|(term, _)| self.names[*term].spoken()));
-        if !names.is_empty() {
-            page.say(text!(
-                "The {} of {} {} not statistically significant, so these data don't show {} direction.",
-                agree(names.len(), "weight", "weights"),
-                Prose::some_of(names.iter(), 4),
-                agree(names.len(), "is", "are"),
-                agree(names.len(), "its", "their"),
-            ));
-        }
-    }
-
-    /// For a predictor with three groups or more.
-    fn read_grouping(&self, term: usize, test: Option<(f64, Vec<String>)>) -> Prose {
-        let TermName { predictor, contrast, .. } = &self.names[term];
-        let first = contrast.as_ref().map_or(String::new(), |[_, first]| literal(first));
-        let weights = text!("Each weight of {} compares a group with {first}.", spoken(predictor));
-        let Some((p, figures)) = test else { return weights };
-        text!(
-            "{weights} Taken as a whole, what it adds to the other predictors is {} ({}).",
-            significance(p, self.sampling.level),
-            figures.join(", ")
-        )
     }
 
     pub fn robust_method(&self, page: &mut Page) {
@@ -249,7 +161,7 @@ impl Report for Regression {
             }
             self.read_fit(page);
             if test.residual > 0.0 {
-                self.read_weights(&|term| self.weight(Some(term)).meaning(digits), &tested, page);
+                self.outline().read_weights(&|term| self.weight(Some(term)), &|term| self.weight(Some(term)).meaning(digits), &tested, page);
             }
         }
         cautions(self, page);

@@ -3,6 +3,7 @@
 use super::cautions::cautions;
 use super::regress::Regression;
 use crate::library::prelude::*;
+use crate::library::survey::relating::fitted_under_design;
 use crate::library::sampling::instrument::{ErrorKind, InstrumentError};
 use crate::stats::correlation::{alienation, unexplained};
 
@@ -19,6 +20,7 @@ builtins! {
     #[related(regress, predict, sem, pe)]
     #[example("see(regress([52, 60, 57, 71, 68, 58], on=[2, 4, 5, 7, 8, 3]))")]
     #[example("pe see(sd=15, r=0.9, mean=100)")]
+    #[advice(fitted_under_design)]
     see {
         /// Of a fitted equation.
         fn(

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::predict::Prediction;
-use super::predictors::interacts;
 use super::regress::Regression;
 use super::weight::Weight;
-use crate::library::apa::{MOST_LISTED, t_figure};
+use crate::library::apa::t_figure;
 use crate::library::prelude::*;
 use crate::library::significance::USUAL_LEVEL;
 use crate::stats::least_squares::Link;
@@ -17,8 +16,10 @@ impl Weight {
         let shown = Shown::of(self, digits);
         if self.link == Link::Logit {
             let ([ratio, low, high], z) = (self.shown_odds_ratio(digits), digits.measure(self.t()));
+            let test =
+                if self.df.is_finite() { t_figure(self.t(), self.df, digits) } else { text!("Wald ⟨z⟩ = {z}") };
             return text!(
-                "⟨OR⟩ = {ratio}, {} CI [{low}, {high}], Wald ⟨z⟩ = {z}, {}",
+                "⟨OR⟩ = {ratio}, {} CI [{low}, {high}], {test}, {}",
                 shown.level,
                 apa::p(digits, self.p())
             );
@@ -50,7 +51,7 @@ impl Regression {
             .chain((test.df1 > 1.0).then_some(adjusted))
             .chain(apa::f_test(&test, digits))
             .chain([apa::n(&self.sampling)]);
-        let whole = apa::sentence(format!("{} {verb}", self.subject("linear")), figures);
+        let whole = apa::sentence(format!("{} {verb}", self.outline().subject("linear")), figures);
         let tested = |terms: Range<usize>| {
             let test = self.test_of(terms);
             (test.p(), apa::f_test(&test, digits))
@@ -60,29 +61,7 @@ impl Regression {
             self.weight(Some(term)).figures(digits) + beta
         };
         let parts = [whole, self.step_sentence(digits), self.interaction_sentences(&tested, digits)];
-        caption(parts.into_iter().chain([self.weights_sentence(&weight), self.robust_sentence()]))
-    }
-
-    /// What predicts, as the start of a sentence on a regression of this `kind`.
-    pub fn subject(&self, kind: &str) -> String {
-        let predictors = some_of(self.predictor_names().iter().map(|name| name.noun()), MOST_LISTED);
-        match self.predictor_names().len() {
-            1 => format!("In a {kind} regression, {predictors}"),
-            _ => format!("A {kind} regression model with {predictors} as predictors"),
-        }
-    }
-
-    /// The `figures` of each term, unless they are so many that they need a table. Simple slopes stand in for the weight of
-    /// a predictor that interacts.
-    pub fn weights_sentence(&self, figures: &dyn Fn(usize) -> Prose) -> Prose {
-        let is_listed = |&term: &usize| self.names[term].factors.is_some() || !interacts(&self.names, term);
-        let terms = Vec::from_iter((0..self.names.len()).filter(is_listed));
-        if !(1..=MOST_LISTED).contains(&terms.len()) {
-            return Prose::default();
-        }
-        let weights =
-            terms.into_iter().map(|term| text!("{}, {}", self.names[term].in_words(), figures(term)));
-        text!("For {}.", Prose::joined(weights, "; for "))
+        caption(parts.into_iter().chain([self.outline().weights_sentence(&weight), self.robust_sentence()]))
     }
 
     pub fn robust_sentence(&self) -> Prose {

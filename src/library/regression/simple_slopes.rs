@@ -37,6 +37,11 @@ impl Display for Setting {
 impl Model {
     /// A predictor's groups, or its mean and the values one SD to either side. Those stay within the data.
     pub fn settings(&self, terms: Range<usize>, digits: Digits) -> Vec<Setting> {
+        self.settings_about(terms, None, digits)
+    }
+
+    /// As [`Model::settings`], with a mean and an SD that were found in another way.
+    pub fn settings_about(&self, terms: Range<usize>, given: Option<(f64, f64)>, digits: Digits) -> Vec<Setting> {
         let groups = self.groups_of(terms.clone()).map(|(_, names)| names);
         let Term::Numbers(x) = &self.design.terms[terms.start] else {
             let group = |(code, name): (usize, String)| Setting {
@@ -51,8 +56,10 @@ impl Model {
             let setting = |(name, value)| Setting { name, reason: None, values: vec![value] };
             return names.into_iter().zip([low, high]).map(setting).collect();
         }
-        let moments = Moments::of(x);
-        let (mean, sd) = (moments.mean, moments.sd(Divisor::NMinusOne));
+        let (mean, sd) = given.unwrap_or_else(|| {
+            let moments = Moments::of(x);
+            (moments.mean, moments.sd(Divisor::NMinusOne))
+        });
         let chosen = [
             if mean - sd < low { (low, "the lowest") } else { (mean - sd, "mean − 1 SD") },
             (mean, "the mean"),

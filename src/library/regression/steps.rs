@@ -2,21 +2,14 @@
 
 use std::ops::Range;
 
-use super::predictors::TermName;
 use super::regress::Regression;
-use crate::library::apa::MOST_LISTED;
 use crate::library::prelude::*;
 use crate::library::significance::{USUAL_LEVEL, significance};
 use crate::stats::one_way::FTest;
 
 impl Regression {
-    /// The terms of the second step.
     pub fn added(&self) -> Result<Range<usize>, Fault> {
-        match self.earlier {
-            0 => Err(Fault::undefined("This regression has only one step, so there is no change to give.")
-                .help("`after=` gives the predictors of a first step.")),
-            earlier => Ok(earlier..self.names.len()),
-        }
+        self.outline().added()
     }
 
     pub fn r2_change(&self) -> f64 {
@@ -25,40 +18,6 @@ impl Regression {
 
     fn first_r2(&self) -> f64 {
         (self.fit.r2() - self.r2_change()).max(0.0)
-    }
-
-    /// The first term of each predictor in the two steps.
-    fn in_each_step(&self) -> [Vec<&TermName>; 2] {
-        let (first, second) = self.names.split_at(self.earlier);
-        [first, second].map(|names| names.iter().filter(|name| name.starts_predictor).collect())
-    }
-
-    /// The names of the two steps in a table.
-    pub fn step_names(&self) -> [String; 2] {
-        let name = |name: &TermName| match name.factors.as_deref() {
-            Some([a, b]) => format!("{} × {}", a.predictor, b.predictor),
-            None => name.predictor.to_string(),
-        };
-        let [first, second] = self
-            .in_each_step()
-            .map(|names| clipped(&Vec::from_iter(names.into_iter().map(name)).join(", "), 28));
-        [format!("1: {first}"), format!("2: + {second}")]
-    }
-
-    /// `Adding english to pre and x`.
-    pub fn adding(&self) -> Prose {
-        let [first, second] = self
-            .in_each_step()
-            .map(|names| Prose::some_of(names.into_iter().map(TermName::whole), MOST_LISTED));
-        text!("Adding {second} to {first}")
-    }
-
-    /// As [`Regression::adding`], for a paper.
-    pub fn adding_in_words(&self) -> String {
-        let [first, second] = self
-            .in_each_step()
-            .map(|names| some_of(names.iter().map(|name| name.predictor.words()), MOST_LISTED));
-        format!("Adding {second} in a second step, after {first},")
     }
 
     /// The test of the first step's predictors, by themselves.
@@ -82,7 +41,7 @@ impl Regression {
             (self.first_r2(), self.first_r2(), self.first_test()),
             (self.fit.r2(), self.r2_change(), Some(self.test_of(self.earlier..self.names.len()))),
         ];
-        for (name, (r2, change, test)) in self.step_names().into_iter().zip(steps) {
+        for (name, (r2, change, test)) in self.outline().step_names().into_iter().zip(steps) {
             let test = test.filter(|test| test.f().is_finite()).into_iter().flat_map(|test| {
                 let p = digits.usual(Notation::PValue).show(test.p());
                 [digits.measure(test.f()), format!("{}, {}", test.df1, test.df2), p]
@@ -106,7 +65,7 @@ impl Regression {
         };
         page.say(text!(
             "{} {change}, and the change is {}.",
-            self.adding(),
+            self.outline().adding(),
             significance(p, self.sampling.level)
         ));
         page.method("Predictors were entered in two steps, which were fitted to the same cases.");
@@ -123,7 +82,7 @@ impl Regression {
             false => "did not significantly increase",
         };
         let change = text!("Δ⟨R⟩² = {}", Self::change_format(digits).show(self.r2_change()));
-        let claim = format!("{} {verb} the variance accounted for", self.adding_in_words());
+        let claim = format!("{} {verb} the variance accounted for", self.outline().adding_in_words());
         apa::sentence(claim, [change].into_iter().chain(apa::f_test(&test, digits)))
     }
 

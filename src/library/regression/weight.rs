@@ -110,6 +110,18 @@ impl Weight {
         }
     }
 
+    pub fn read(&self, page: &mut Page) {
+        let meaning = self.meaning(page.digits);
+        page.say(match &self.held[..] {
+            [] => meaning.capitalized() + ".",
+            held => text!(
+                "With {} held constant, {meaning}.",
+                Prose::some_of(held.iter().map(TermName::whole), 4)
+            ),
+        });
+        page.sentences.extend(self.doubt(page.digits).map(Prose::from));
+    }
+
     /// What the interval adds, if there is one.
     pub fn doubt(&self, digits: Digits) -> Option<String> {
         let shown = Shown::of(self, digits);
@@ -166,15 +178,7 @@ impl Report for Weight {
     fn report(&self, page: &mut Page) {
         let p = p_figure(self.p(), page.digits);
         estimate_headline(page, self, p);
-        let meaning = self.meaning(page.digits);
-        page.say(match &self.held[..] {
-            [] => meaning.capitalized() + ".",
-            held => text!(
-                "With {} held constant, {meaning}.",
-                Prose::some_of(held.iter().map(TermName::whole), 4)
-            ),
-        });
-        page.sentences.extend(self.doubt(page.digits).map(Prose::from));
+        self.read(page);
     }
 
     fn apa(&self, digits: Digits) -> Option<Prose> {

@@ -8,7 +8,7 @@ pub(super) mod estimate;
 mod expressions;
 mod measuring;
 pub(super) mod plausible;
-mod relating;
+pub(super) mod relating;
 mod weights;
 
 use std::sync::LazyLock;

@@ -38,17 +38,10 @@ impl Decisions {
 
     /// A figure from the table, or what the table lacks for it.
     pub fn index(&self, name: &str, compute: impl Fn(&Confusion) -> f64) -> Result<f64, Fault> {
-        let (table, value) = (&self.table, compute(&self.table));
-        let cause = match () {
-            _ if value.is_finite() => return Ok(value),
-            _ if table.cases() == 0.0 => "there are no true cases",
-            _ if table.others() == 0.0 => "there are no non-cases",
-            _ if table.flagged() == 0.0 => "nobody is flagged",
-            _ if table.cleared() == 0.0 => "everyone is flagged",
-            _ if table.false_alarms == 0.0 => "there are no false alarms to divide by",
-            _ => "there are no true negatives to divide by",
-        };
-        Err(Fault::undefined(format!("{name} is undefined, because {cause}.")))
+        match compute(&self.table) {
+            value if value.is_finite() => Ok(value),
+            _ => Err(Fault::undefined(format!("{name} is undefined, because {}.", lacking(&self.table)))),
+        }
     }
 
     pub fn is_sample(&self) -> bool {
@@ -64,6 +57,18 @@ impl Decisions {
         let format = digits.format(Notation::Percent, (high - low) / 2.0);
         (format.show(share.value()), Some([low, high].map(|end| format.show(end))))
     }
+}
+
+/// What a table lacks, if one of its figures is undefined.
+pub fn lacking(table: &Confusion) -> &'static str {
+ match () {
+            _ if table.cases() == 0.0 => "there are no true cases",
+            _ if table.others() == 0.0 => "there are no non-cases",
+            _ if table.flagged() == 0.0 => "nobody is flagged",
+            _ if table.cleared() == 0.0 => "everyone is flagged",
+            _ if table.false_alarms == 0.0 => "there are no false alarms to divide by",
+            _ => "there are no true negatives to divide by",
+}
 }
 
 /// The table for the usual group, unless a cell has less than one person: then for one that shows no fractions.

@@ -3,15 +3,15 @@
 mod attenuation;
 mod classify;
 mod criterion;
-mod decisions;
+pub(super) mod decisions;
 mod decisions_cautions;
 mod decisions_plot;
 mod decisions_reading;
 mod phrases;
 mod range;
-mod rates;
-mod roc;
-mod roc_plot;
+pub(super) mod rates;
+pub(super) mod roc;
+pub(super) mod roc_plot;
 
 use super::frame::Builtin;
 

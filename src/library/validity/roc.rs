@@ -2,6 +2,7 @@
 
 use super::decisions_cautions::CLEARLY_BACKWARD;
 use crate::library::prelude::*;
+use crate::library::survey::relating::fitted_under_design;
 use crate::library::regression::logistic::{Logistic, fitted_and_actual};
 use crate::stats::classification::{Confusion, Rate};
 use crate::stats::proportion::logit_interval;
@@ -26,6 +27,7 @@ builtins! {
     #[example("roc([72, 65, 58, 61, 49, 55, 60, 52], [1, 1, 1, 0, 0, 0, 1, 0]).cutoffs")]
     #[advice(score_first)]
     #[noun("ROC analysis")]
+    #[advice(fitted_under_design)]
     roc {
         /// From scores.
         fn(
@@ -94,7 +96,7 @@ result! {
         /// The lowest score that counts as positive, at the cut-off with the highest Youden index.
         best["cutoff", "threshold", "optimal", "best_cutoff"]: Unsettled<Number> = it.curve.best().score,
         /// Each observed score as a cut-off, at and above which people count as positive.
-        cutoffs["coords", "thresholds", "curve", "table"]: Table as cutoffs_type = it.cutoffs(),
+        cutoffs["coords", "thresholds", "curve", "table"]: Table as cutoffs_type = cutoffs_table(it.curve.cutoffs()),
         /// The number of true cases.
         cases["positives"]: Count = it.curve.cases,
     }
@@ -111,9 +113,31 @@ const COLUMNS: [(&str, Reader); 5] = [
     ("youden", Confusion::youden),
 ];
 
-fn cutoffs_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn cutoffs_type(call: &CallTypes) -> Result<Type, Fault> {
     let names = ["cutoff"].into_iter().chain(COLUMNS.map(|(name, _)| name));
     Ok(call.new_table(TableType::new(names.map(|name| (name, Content::of(Kind::Number))))))
+}
+
+pub fn cutoffs_table(cutoffs: impl Iterator<Item = Cutoff>) -> Table {
+    let (mut scores, mut rates) = (vec![], COLUMNS.map(|_| vec![]));
+    for Cutoff { score, table } in cutoffs {
+        scores.push(score);
+        rates.iter_mut().zip(COLUMNS).for_each(|(column, (_, read))| column.push(read(&table)));
+    }
+    let rates = COLUMNS
+        .into_iter()
+        .zip(rates)
+        .map(|((name, _), column)| NamedColumn::new(name, column).notation(Notation::Coefficient));
+    Table::new([NamedColumn::new("cutoff", scores)].into_iter().chain(rates).collect())
+}
+
+pub fn must_have_both(actual: &Label, cases: usize, others: usize) -> Result<(), Fault> {
+    let who = match (cases, others) {
+        (0, _) => "nobody",
+        (_, 0) => "everyone",
+        _ => return Ok(()),
+    };
+    Err(Fault::undefined(format!("`{actual}` holds for {who} here, but an ROC curve needs both cases and non-cases.")))
 }
 
 impl Roc {
@@ -125,13 +149,7 @@ impl Roc {
         rules: &'static Rule,
     ) -> Result<Self, Fault> {
         let curve = Curve::new(score, &actual.values);
-        if curve.cases.min(curve.others) == 0 {
-            return Err(Fault::undefined(format!(
-                "`{}` holds for {} here, but an ROC curve needs both cases and non-cases.",
-                actual.label,
-                if curve.cases == 0 { "nobody" } else { "everyone" },
-            )));
-        }
+        must_have_both(&actual.label, curve.cases, curve.others)?;
         let (sampling, pairs) = (Sampling::of(&score.cases, level), curve.pairs());
         Ok(Self {
             score: score.label.clone(),
@@ -144,19 +162,6 @@ impl Roc {
             se: OnceLock::new(),
             is_fitted: false,
         })
-    }
-
-    fn cutoffs(&self) -> Table {
-        let (mut scores, mut rates) = (vec![], COLUMNS.map(|_| vec![]));
-        for Cutoff { score, table } in self.curve.cutoffs() {
-            scores.push(score);
-            rates.iter_mut().zip(COLUMNS).for_each(|(column, (_, read))| column.push(read(&table)));
-        }
-        let rates = COLUMNS
-            .into_iter()
-            .zip(rates)
-            .map(|((name, _), column)| NamedColumn::new(name, column).notation(Notation::Coefficient));
-        Table::new([NamedColumn::new("cutoff", scores)].into_iter().chain(rates).collect())
     }
 
     /// The score with its sign turned, as it would be typed.

@@ -28,15 +28,20 @@ fn thinned(points: impl Iterator<Item = [f64; 2]>) -> Vec<[f64; 2]> {
     kept
 }
 
+/// `shown` is the area.
+pub fn curve_panel(cutoffs: impl Iterator<Item = Cutoff>, shown: &Shown) -> Panel {
+        let axis = |label| Axis::written(label, Notation::Percent).including([0.0, 1.0]);
+        let curve = Mark::Line(thinned(cutoffs.map(place)));
+        
+            Panel::new(axis("non-cases flagged (1 − specificity)"), axis("cases found (sensitivity)"))
+                .with_named("chance", Mark::Line(vec![[0.0, 0.0], [1.0, 1.0]]), Ink::Guide)
+                .with_named(format!("AUC = {}", shown.value), curve, Ink::Series(0))
+}
+
 impl Pictured for Roc {
     fn plot(&self) -> Result<Plot, Fault> {
         let (digits, shown) = (Digits::default(), Shown::of(self, Digits::default()));
-        let axis = |label| Axis::written(label, Notation::Percent).including([0.0, 1.0]);
-        let curve = Mark::Line(thinned(self.curve.cutoffs().map(place)));
-        let mut panel =
-            Panel::new(axis("non-cases flagged (1 − specificity)"), axis("cases found (sensitivity)"))
-                .with_named("chance", Mark::Line(vec![[0.0, 0.0], [1.0, 1.0]]), Ink::Guide)
-                .with_named(format!("AUC = {}", shown.value), curve, Ink::Series(0));
+        let mut panel = curve_panel(self.curve.cutoffs(), &shown);
         let cutoff = if self.has_worked(&shown) {
             let best = self.curve.best();
             let label = labels([(

@@ -3,14 +3,19 @@
 //! A [`Statistic`] says how its estimates follow from the weights of its cases. A [`Design`] gives it other weights,
 //! which makes a [`Replication`]. An [`Estimate`] pools the replications of all versions of a plausible column.
 
+pub mod cell_means;
 mod design;
 mod deviations;
+pub mod least_squares;
+pub mod logistic;
+pub mod mid_ranks;
 mod pooling;
 mod quantiles;
 mod rank;
 mod replication;
 mod statistic;
 mod sums;
+pub mod wald;
 
 pub use design::{Clusters, Design, Replicate, Sampled};
 pub use deviations::Method;

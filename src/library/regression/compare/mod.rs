@@ -11,6 +11,7 @@ use crate::library::cautions::Whole;
 use crate::library::latent::cfa::result::Cfa;
 use crate::library::latent::irt::Calibration;
 use crate::library::prelude::*;
+use crate::library::survey::relating::fitted_under_design;
 use crate::stats::confirmatory::Difference;
 use crate::stats::one_way::FTest;
 
@@ -47,6 +48,7 @@ builtins! {
     )]
     #[advice(refusals::advice)]
     #[noun("comparison of the models")]
+    #[advice(fitted_under_design)]
     compare {
         /// Two linear regressions.
         fn(a: Regression, b: Regression, level: Level) -> Comparison as comparison_type {

@@ -78,7 +78,7 @@ fn coded_one_and_two(site: &Site, error: Diagnostic) -> Diagnostic {
     error.fix_if_any(y.span, is_so_coded.then(|| format!("{} == 2", y.text)))
 }
 
-fn fit(model: &Model, progress: &RunProgress) -> Result<LogisticFit, Fault> {
+pub fn fit(model: &Model, progress: &RunProgress) -> Result<LogisticFit, Fault> {
     let Model { y, design, .. } = model;
     if y.iter().all(|&value| value == y[0]) {
         let who = if y[0] == 0.0 { "nobody" } else { "everyone" };

@@ -58,7 +58,7 @@ impl Logistic {
         .with(self.observed(&self.chances()), Ink::Series(0));
         let (level, terms) = (regression.sampling.level, regression.names.len());
         let row = |term: usize| {
-            (regression.row_name(Some(term)), Ranged::of(&regression.weight(Some(term)), level))
+            (regression.outline().row_name(Some(term)), Ranged::of(&regression.weight(Some(term)), level))
         };
         let kind = format!("{} CI", level_percent(level));
         let weights = intervals::panel(

@@ -35,7 +35,7 @@ impl Logistic {
             let mut cells = regression.weight(term).cells(digits);
             // The intercept gives odds, and not a ratio of them.
             cells.truncate(if term.is_some() { cells.len() } else { 4 });
-            grid.row([regression.row_name(term)].into_iter().chain(cells));
+            grid.row([regression.outline().row_name(term)].into_iter().chain(cells));
         }
         grid
     }
@@ -53,7 +53,7 @@ impl Logistic {
         let chi2 = regression.robust.as_ref().map_or(Some(first.chi2()), robust).unwrap_or(f64::NAN);
         let mut grid = Grid::labelled(["step", "Nagelkerke R²", &change, "df", "p"]);
         let steps = [(first, Test { chi2, df: regression.earlier }), (&self.fit, added)];
-        for (name, (fit, test)) in regression.step_names().into_iter().zip(steps) {
+        for (name, (fit, test)) in regression.outline().step_names().into_iter().zip(steps) {
             let p = digits.usual(Notation::PValue).show(test.p());
             grid.row([
                 name,
@@ -204,13 +204,13 @@ impl Report for Logistic {
         if let Some((_, added)) = step {
             page.say(text!(
                 "{} improves the fit by an amount that is {}.",
-                regression.adding(),
+                regression.outline().adding(),
                 significance(added.p(), level)
             ));
         }
         match regression.names.len() {
             1 => page.say(self.meaning(0, digits).capitalized() + "."),
-            _ => regression.read_weights(&|term| self.meaning(term, digits), &tested, page),
+            _ => regression.outline().read_weights(&|term| regression.weight(Some(term)), &|term| self.meaning(term, digits), &tested, page),
         }
         self.read_fit(page);
         self.read_disagreement(page);
@@ -250,7 +250,7 @@ impl Report for Logistic {
         };
         let claim = format!(
             "{} {} {}{}",
-            regression.subject("logistic"),
+            regression.outline().subject("logistic"),
             verb(test.p(), ["significantly predicted", "did not significantly predict"]),
             regression.outcome.noun(),
             apa::chosen(self.model().y.cases.rows())
@@ -262,7 +262,7 @@ impl Report for Logistic {
             let test = self.test_of(added);
             let verb = verb(test.p(), ["significantly improved", "did not significantly improve"]);
             apa::sentence(
-                format!("{} {verb} the fit", regression.adding_in_words()),
+                format!("{} {verb} the fit", regression.outline().adding_in_words()),
                 self.apa_figures(test, digits),
             )
         });
@@ -270,7 +270,7 @@ impl Report for Logistic {
             let test = self.test_of(terms);
             (test.p(), self.apa_figures(test, digits))
         };
-        let weights = regression.weights_sentence(&|term| regression.weight(Some(term)).figures(digits));
+        let weights = regression.outline().weights_sentence(&|term| regression.weight(Some(term)).figures(digits));
         let interactions = regression.interaction_sentences(&tested, digits);
         Some(caption([whole, step.unwrap_or_default(), interactions, weights, regression.robust_sentence()]))
     }
