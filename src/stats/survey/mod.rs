@@ -17,7 +17,7 @@ mod statistic;
 mod sums;
 pub mod wald;
 
-pub use design::{Clusters, Design, Replicate, Sampled};
+pub use design::{Clusters, Design, RESAMPLES, Replicate, Sampled};
 pub use deviations::Method;
 pub use pooling::{Covariances, Estimate, Pooled};
 pub use quantiles::WeightedOrder;
