@@ -26,7 +26,7 @@ pub fn matrix(items: Items, rules: &'static Rule) -> Result<Unfinished<(Table, A
         return Err(Fault::new(Code::Limit, message));
     }
     let part = |(i, j): (usize, usize)| {
-        let [mut x, mut y] = [i, j].map(|at| Cells::from(columns[at].clone()));
+        let [mut x, mut y] = [i, j].map(|at| items.columns[at].clone());
         let cases = Cases::complete(items.cases.rows().clone(), &mut [&mut x, &mut y]).weighted_like(&items.cases);
         let statistic = match cases.n() {
             ..2 => Statistic::without_error(vec![f64::NAN]),
