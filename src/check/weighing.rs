@@ -9,7 +9,7 @@ use super::reads::Uses;
 use super::typed::{Expr, Node};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
-use crate::library::frame::{Accepts, Builtin, Parameter, Role, Site, Weighing};
+use crate::library::frame::{Accepts, Builtin, Form, Parameter, Role, Site, Weighing};
 use crate::text::words::{code, listed};
 use crate::value::{RowsType, Type};
 
@@ -17,7 +17,7 @@ impl Checker<'_> {
     /// The form for a design that fits these arguments, if they call for one.
     pub(super) fn survey_form(
         &self,
-        builtin: &Builtin,
+        builtin: &'static Builtin,
         names: &[Option<&str>],
         values: &[Expr],
     ) -> Option<Binding> {
@@ -45,7 +45,19 @@ impl Checker<'_> {
         let types = Vec::from_iter(values.iter().map(|value| &value.ty));
         let fitting =
             |form| Some(Binding::new(form, names).typed(&types)).filter(|binding| binding.misfits.is_empty());
-        forms.iter().filter(|_| is_called_for).find_map(fitting)
+        // A result that only a design gives calls for the form that takes it, whatever the other arguments are.
+        let takes_own_result =
+            |form: &Form| match (form.parameters.first().map(|it| &it.spec.accepts), types.first()) {
+                (Some(Accepts::Result(wanted)), Some(Type::Record(given))) => {
+                    std::ptr::eq(*wanted, given.declaration)
+                        && builtin
+                            .forms
+                            .iter()
+                            .all(|own| !Binding::new(own, names).typed(&types).misfits.is_empty())
+                }
+                _ => false,
+            };
+        forms.iter().filter(|form| is_called_for || takes_own_result(form)).find_map(fitting)
     }
 
     /// Whether the statistics inside `values` must be checked again, since plausible values have turned up beside them
