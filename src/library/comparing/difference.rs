@@ -1,8 +1,8 @@
 //! The difference that a t test is about, from each kind of input.
 
 use super::effect::CohensD;
-use super::groups::must_be_two;
 use super::groups::Grouped;
+use super::groups::must_be_two;
 use crate::arithmetic::{Operand, Operation, combine};
 use crate::library::cautions::Whole;
 use crate::library::prelude::*;

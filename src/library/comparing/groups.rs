@@ -319,17 +319,19 @@ pub fn name_the_groups(site: &Site, error: Diagnostic) -> Diagnostic {
 
 /// Refuses more groups than a t test compares.
 pub fn must_be_two(y: &Label, group: &Grouping) -> Result<(), Fault> {
- let (group, values) = (&group.label, &group.categories.values);
- if values.len() <= 2 { return Ok(()); }
-            let message = format!(
-                "A t test compares two groups, but `{group}` has {}: {}.",
-                count(values.len()),
-                some_of(values.iter().map(literal), 4)
-            );
-            Err(Fault::new(Code::NotTwoValued, message).help(format!(
-                "`anova({y}, group={group})` compares them all. To compare two, add `where {group} == {} \
+    let (group, values) = (&group.label, &group.categories.values);
+    if values.len() <= 2 {
+        return Ok(());
+    }
+    let message = format!(
+        "A t test compares two groups, but `{group}` has {}: {}.",
+        count(values.len()),
+        some_of(values.iter().map(literal), 4)
+    );
+    Err(Fault::new(Code::NotTwoValued, message).help(format!(
+        "`anova({y}, group={group})` compares them all. To compare two, add `where {group} == {} \
                  or {group} == {}`.",
-                literal(&values[0]),
-                literal(&values[1])
-            )))
+        literal(&values[0]),
+        literal(&values[1])
+    )))
 }

@@ -3,6 +3,7 @@
 use super::result::Correlation;
 use crate::library::prelude::*;
 use crate::library::refusals::must_correlate;
+use crate::library::survey::relating::fitted_under_design;
 use crate::stats::correlation::Triangle;
 use crate::stats::correlation_difference::{Sampled, dependence, separate_se, williams, zou_interval};
 use crate::stats::distribution::StudentT;
@@ -28,6 +29,7 @@ builtins! {
     )]
     #[advice(with_their_n)]
     #[noun("comparison of the correlations")]
+    #[advice(fitted_under_design)]
     compare_r {
         /// Two correlations from separate samples.
         fn(r1: Correlation, r2: Correlation, level: Level) -> Comparison {

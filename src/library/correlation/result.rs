@@ -305,24 +305,24 @@ impl Reading<'_> {
 
 /// The sentence on the size of a correlation and of its interval. `is_tiny` says that the sample is.
 pub fn graded(r: f64, rules: &Rule, shown: &Shown, is_tiny: bool) -> String {
-        let (size, Shown { format, interval: (low, high), .. }) = (r.abs(), shown);
-        let (near, far) = (low.abs().min(high.abs()), low.abs().max(high.abs()));
-        let graded = match rules.rank(size, *format) {
-            0 => rules.cited(size, *format),
-            _ => format!("a {} correlation ({})", rules.grade(size, *format), rules.source),
+    let (size, Shown { format, interval: (low, high), .. }) = (r.abs(), shown);
+    let (near, far) = (low.abs().min(high.abs()), low.abs().max(high.abs()));
+    let graded = match rules.rank(size, *format) {
+        0 => rules.cited(size, *format),
+        _ => format!("a {} correlation ({})", rules.grade(size, *format), rules.source),
+    };
+    if !shown.has_interval() && is_tiny {
+        return format!(
+            "That is {graded}, but so few cases say very little about its size in the population."
+        );
+    }
+    if *low <= 0.0 && *high >= 0.0 && rules.rank(far, *format) > 0 {
+        let end = |end: f64, sign: &str| match rules.rank(end.abs(), *format) {
+            0 => "almost no correlation".into(),
+            _ => format!("a {} {sign} correlation", rules.grade(end.abs(), *format)),
         };
-        if !shown.has_interval() && is_tiny {
-            return format!(
-                "That is {graded}, but so few cases say very little about its size in the population."
-            );
-        }
-        if *low <= 0.0 && *high >= 0.0 && rules.rank(far, *format) > 0 {
-            let end = |end: f64, sign: &str| match rules.rank(end.abs(), *format) {
-                0 => "almost no correlation".into(),
-                _ => format!("a {} {sign} correlation", rules.grade(end.abs(), *format)),
-            };
-            let (from, to) = (end(*low, "negative"), end(*high, "positive"));
-            return format!("That is {graded}, but the interval allows anything from {from} to {to}.");
-        }
-        format!("That is {graded}{}.", rules.reach(size, (near, far), *format))
+        let (from, to) = (end(*low, "negative"), end(*high, "positive"));
+        return format!("That is {graded}, but the interval allows anything from {from} to {to}.");
+    }
+    format!("That is {graded}{}.", rules.reach(size, (near, far), *format))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::outline::Outline;
-use super::predictors::{Model, TermName, check_size, places_of, predictors_of};
+use super::predictors::{Model, TermName, check_size, places_of};
 use super::regress::{Coefficients, FitInput, Regression};
 use super::weight::Weight;
 use crate::library::cautions::Whole;
@@ -180,10 +180,6 @@ impl Regression {
 
     pub fn variable_names(&self) -> Vec<&Label> {
         self.variables().into_iter().map(|terms| &self.names[terms.start].predictor).collect()
-    }
-
-    pub fn predictor_names(&self) -> Vec<&Label> {
-        predictors_of(&self.names)
     }
 
     pub fn centre(&self) -> Table {

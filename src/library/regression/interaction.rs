@@ -33,6 +33,7 @@ builtins! {
         "regress(symptoms, on=[stress, support, interaction(stress, support)])",
     )]
     #[noun("interaction")]
+    #[unweighted]
     interaction {
         fn(
             /// The predictor whose slope may vary.

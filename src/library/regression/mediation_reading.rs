@@ -79,8 +79,12 @@ impl Mediation {
 
     fn table(&self, shown: &Shown, digits: Digits) -> Grid {
         let Equations { full, x, .. } = &self.equations;
-        let [x, m, y] = [full.outline().row_name(Some(*x)), full.outline().row_name(Some(x + 1)), full.outcome.to_string()]
-            .map(|name| clipped(&name, 18));
+        let [x, m, y] = [
+            full.outline().row_name(Some(*x)),
+            full.outline().row_name(Some(x + 1)),
+            full.outcome.to_string(),
+        ]
+        .map(|name| clipped(&name, 18));
         let names =
             [format!("a: {m} on {x}"), format!("b: {y} on {m}"), "direct (c′)".into(), "total (c)".into()];
         let mut grid = Grid::labelled(["", "estimate", "SE", &format!("{} CI", shown.level), "t", "p"]);

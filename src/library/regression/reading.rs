@@ -53,7 +53,12 @@ impl Regression {
         let mut grid = Grid::labelled(headers.chain(has_beta.then(|| "beta".into())));
         for term in self.terms() {
             let beta = term.and_then(|term| self.shown_beta(term, digits));
-            grid.row([self.outline().row_name(term)].into_iter().chain(self.weight(term).cells(digits)).chain(beta));
+            grid.row(
+                [self.outline().row_name(term)]
+                    .into_iter()
+                    .chain(self.weight(term).cells(digits))
+                    .chain(beta),
+            );
         }
         grid
     }
@@ -161,7 +166,12 @@ impl Report for Regression {
             }
             self.read_fit(page);
             if test.residual > 0.0 {
-                self.outline().read_weights(&|term| self.weight(Some(term)), &|term| self.weight(Some(term)).meaning(digits), &tested, page);
+                self.outline().read_weights(
+                    &|term| self.weight(Some(term)),
+                    &|term| self.weight(Some(term)).meaning(digits),
+                    &tested,
+                    page,
+                );
             }
         }
         cautions(self, page);

@@ -3,8 +3,8 @@
 use super::cautions::cautions;
 use super::regress::Regression;
 use crate::library::prelude::*;
-use crate::library::survey::relating::fitted_under_design;
 use crate::library::sampling::instrument::{ErrorKind, InstrumentError};
+use crate::library::survey::relating::fitted_under_design;
 use crate::stats::correlation::{alienation, unexplained};
 
 builtins! {

@@ -16,8 +16,11 @@ impl Weight {
         let shown = Shown::of(self, digits);
         if self.link == Link::Logit {
             let ([ratio, low, high], z) = (self.shown_odds_ratio(digits), digits.measure(self.t()));
-            let test =
-                if self.df.is_finite() { t_figure(self.t(), self.df, digits) } else { text!("Wald ⟨z⟩ = {z}") };
+            let test = if self.df.is_finite() {
+                t_figure(self.t(), self.df, digits)
+            } else {
+                text!("Wald ⟨z⟩ = {z}")
+            };
             return text!(
                 "⟨OR⟩ = {ratio}, {} CI [{low}, {high}], {test}, {}",
                 shown.level,

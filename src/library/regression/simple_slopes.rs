@@ -41,7 +41,12 @@ impl Model {
     }
 
     /// As [`Model::settings`], with a mean and an SD that were found in another way.
-    pub fn settings_about(&self, terms: Range<usize>, given: Option<(f64, f64)>, digits: Digits) -> Vec<Setting> {
+    pub fn settings_about(
+        &self,
+        terms: Range<usize>,
+        given: Option<(f64, f64)>,
+        digits: Digits,
+    ) -> Vec<Setting> {
         let groups = self.groups_of(terms.clone()).map(|(_, names)| names);
         let Term::Numbers(x) = &self.design.terms[terms.start] else {
             let group = |(code, name): (usize, String)| Setting {

@@ -61,14 +61,14 @@ impl Decisions {
 
 /// What a table lacks, if one of its figures is undefined.
 pub fn lacking(table: &Confusion) -> &'static str {
- match () {
-            _ if table.cases() == 0.0 => "there are no true cases",
-            _ if table.others() == 0.0 => "there are no non-cases",
-            _ if table.flagged() == 0.0 => "nobody is flagged",
-            _ if table.cleared() == 0.0 => "everyone is flagged",
-            _ if table.false_alarms == 0.0 => "there are no false alarms to divide by",
-            _ => "there are no true negatives to divide by",
-}
+    match () {
+        _ if table.cases() == 0.0 => "there are no true cases",
+        _ if table.others() == 0.0 => "there are no non-cases",
+        _ if table.flagged() == 0.0 => "nobody is flagged",
+        _ if table.cleared() == 0.0 => "everyone is flagged",
+        _ if table.false_alarms == 0.0 => "there are no false alarms to divide by",
+        _ => "there are no true negatives to divide by",
+    }
 }
 
 /// The table for the usual group, unless a cell has less than one person: then for one that shows no fractions.

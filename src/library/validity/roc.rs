@@ -2,8 +2,8 @@
 
 use super::decisions_cautions::CLEARLY_BACKWARD;
 use crate::library::prelude::*;
-use crate::library::survey::relating::fitted_under_design;
 use crate::library::regression::logistic::{Logistic, fitted_and_actual};
+use crate::library::survey::relating::fitted_under_design;
 use crate::stats::classification::{Confusion, Rate};
 use crate::stats::proportion::logit_interval;
 use crate::stats::roc::{Curve, Cutoff, Pairs, wald_interval};
@@ -137,7 +137,9 @@ pub fn must_have_both(actual: &Label, cases: usize, others: usize) -> Result<(),
         (_, 0) => "everyone",
         _ => return Ok(()),
     };
-    Err(Fault::undefined(format!("`{actual}` holds for {who} here, but an ROC curve needs both cases and non-cases.")))
+    Err(Fault::undefined(format!(
+        "`{actual}` holds for {who} here, but an ROC curve needs both cases and non-cases."
+    )))
 }
 
 impl Roc {

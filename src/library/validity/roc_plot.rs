@@ -30,12 +30,12 @@ fn thinned(points: impl Iterator<Item = [f64; 2]>) -> Vec<[f64; 2]> {
 
 /// `shown` is the area.
 pub fn curve_panel(cutoffs: impl Iterator<Item = Cutoff>, shown: &Shown) -> Panel {
-        let axis = |label| Axis::written(label, Notation::Percent).including([0.0, 1.0]);
-        let curve = Mark::Line(thinned(cutoffs.map(place)));
-        
-            Panel::new(axis("non-cases flagged (1 − specificity)"), axis("cases found (sensitivity)"))
-                .with_named("chance", Mark::Line(vec![[0.0, 0.0], [1.0, 1.0]]), Ink::Guide)
-                .with_named(format!("AUC = {}", shown.value), curve, Ink::Series(0))
+    let axis = |label| Axis::written(label, Notation::Percent).including([0.0, 1.0]);
+    let curve = Mark::Line(thinned(cutoffs.map(place)));
+
+    Panel::new(axis("non-cases flagged (1 − specificity)"), axis("cases found (sensitivity)"))
+        .with_named("chance", Mark::Line(vec![[0.0, 0.0], [1.0, 1.0]]), Ink::Guide)
+        .with_named(format!("AUC = {}", shown.value), curve, Ink::Series(0))
 }
 
 impl Pictured for Roc {

@@ -16,7 +16,7 @@ pub enum Part {
 
 impl Part {
     /// A column of weights for each degree of freedom. Comparisons are Helmert's, at right angles and of length 1.
-    fn weights(self, levels: usize) -> Matrix {
+    pub fn weights(self, levels: usize) -> Matrix {
         match self {
             Self::Averaged => Matrix::from_element(levels, 1, 1.0 / levels as f64),
             Self::At(own) => Matrix::from_fn(levels, 1, |level, _| f64::from(level == own)),

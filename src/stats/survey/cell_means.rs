@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::least_squares::{Variates, Line, cholesky};
+use super::least_squares::{Line, Variates, cholesky};
 use super::{Statistic, Terms, Totals};
 use crate::stats::model::algebra::{Matrix, Vector, times};
 
@@ -52,7 +52,10 @@ impl InCells {
         self.fit_of(self.terms.totals(&self.terms.sums(weights)))
     }
 
-    pub fn statistic(self: Arc<Self>, estimates: impl Fn(&CellFit) -> Vec<f64> + Send + Sync + 'static) -> Statistic {
+    pub fn statistic(
+        self: Arc<Self>,
+        estimates: impl Fn(&CellFit) -> Vec<f64> + Send + Sync + 'static,
+    ) -> Statistic {
         Statistic::of_sums(self.terms.clone(), move |totals| estimates(&self.fit_of(totals)))
     }
 }

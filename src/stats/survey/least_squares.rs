@@ -11,7 +11,7 @@ use crate::stats::order::extremes;
 
 /// A variable that keeps less of its variance than this, beside the others, is made of them.
 const REDUNDANT: f64 = 1e-10;
-/// A variance below this share of the squared range is what rounding leaves of none.
+/// A figure below this share of those that it was worked out from is what rounding leaves of 0.
 const ROUNDING: f64 = 1e-14;
 
 /// `None` unless the matrix is clearly positive definite.
@@ -48,13 +48,15 @@ impl Line {
         let slopes = factor.solve(&products);
         let along = |i: usize| (i..p).map(|j| factor.l_dirty()[(j, i)] * slopes[j]).sum::<f64>().powi(2);
         let intercept = means[p] - slopes.iter().zip(means).map(|(slope, mean)| slope * mean).sum::<f64>();
+        let intercept = if intercept.abs() < ROUNDING * means[p].abs() { 0.0 } else { intercept };
         Some(Self { intercept, explained: (0..p).map(along).collect(), slopes, factor })
     }
 }
 
 impl Variates {
     pub fn new(columns: Vec<Arc<Vec<f64>>>) -> Self {
-        let floor = |x: &Arc<Vec<f64>>| extremes(x).map_or(0.0, |(low, high)| ROUNDING * (high - low).powi(2));
+        let floor =
+            |x: &Arc<Vec<f64>>| extremes(x).map_or(0.0, |(low, high)| ROUNDING * (high - low).powi(2));
         Self { floors: columns.iter().map(floor).collect(), columns }
     }
 
@@ -78,7 +80,8 @@ impl Variates {
     /// Those of a column that doesn't vary in the group are exactly 0.
     pub fn covariances(&self, totals: Totals, group: usize) -> Matrix {
         let count = self.columns.len();
-        let is_flat = Vec::from_iter((0..count).map(|at| totals.covariance(group, at, at) <= self.floors[at]));
+        let is_flat =
+            Vec::from_iter((0..count).map(|at| totals.covariance(group, at, at) <= self.floors[at]));
         Matrix::from_fn(count, count, |i, j| match is_flat[i] || is_flat[j] {
             true => 0.0,
             false => totals.covariance(group, i, j),
@@ -95,7 +98,8 @@ impl Variates {
     /// The intercept and the slopes of the last column on the others.
     pub fn regression(self) -> Statistic {
         let (own, count) = (self.clone(), self.columns.len());
-        let weights = move |totals: Totals| match Line::of(&own.means(totals, 0), &own.covariances(totals, 0)) {
+        let weights = move |totals: Totals| match Line::of(&own.means(totals, 0), &own.covariances(totals, 0))
+        {
             Some(line) => [line.intercept].iter().chain(&line.slopes).copied().collect(),
             None => vec![f64::NAN; count],
         };

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Statistic;
 use super::least_squares::{Variates, cholesky, with_intercept};
 use super::sums::dot;
-use super::{Statistic};
 use crate::stats::logistic::chance;
 use crate::stats::model::algebra::{Matrix, Vector};
 use crate::stats::order::extremes;
@@ -48,7 +48,8 @@ impl WeightedLogistic {
             let (gradient, information) = self.derivatives(&parameters, weights);
             let step = cholesky(information)?.solve(&gradient);
             parameters += &step;
-            let changes = [1.0].iter().chain(&self.reaches).zip(&step).map(|(reach, step)| reach * step.abs());
+            let changes =
+                [1.0].iter().chain(&self.reaches).zip(&step).map(|(reach, step)| reach * step.abs());
             if changes.sum::<f64>() < SETTLED {
                 return Some(parameters);
             }
@@ -98,7 +99,8 @@ impl WeightedLogistic {
     /// The R² of Cox and Snell and that of Nagelkerke, in the form that Lumley (2017) gives them for a design.
     pub fn pseudo_r2(&self, weights: &[f64]) -> [f64; 2] {
         let (total, logits) = (weights.iter().sum::<f64>(), self.along(self.parameters.as_slice()));
-        let loss = |(logit, y): (f64, &f64)| libm::log1p(libm::exp(-logit.abs())) + logit.max(0.0) - y * logit;
+        let loss =
+            |(logit, y): (f64, &f64)| libm::log1p(libm::exp(-logit.abs())) + logit.max(0.0) - y * logit;
         let own = dot(&Vec::from_iter(logits.zip(self.outcomes()).map(loss)), weights) / total;
         let share = dot(self.outcomes(), weights) / total;
         let null = -share * libm::log(share) - (1.0 - share) * libm::log1p(-share);

@@ -17,7 +17,8 @@ pub struct Ties {
 impl Ties {
     pub fn of(values: Arc<Vec<f64>>) -> Self {
         let order = WeightedOrder::of(values);
-        let (value, n) = (|at: u32| order.values[order.cases[at as usize] as usize], order.cases.len() as u32);
+        let (value, n) =
+            (|at: u32| order.values[order.cases[at as usize] as usize], order.cases.len() as u32);
         let edges = (0..=n).filter(|&at| at == 0 || at == n || value(at) != value(at - 1)).collect();
         Self { order, edges }
     }
@@ -86,7 +87,8 @@ impl WeightedCurve {
     /// The weights of the cases and those of the others, each as shares of their own sum, with that sum.
     fn shares(&self, weights: &[f64]) -> [(Vec<f64>, f64); 2] {
         [true, false].map(|side| {
-            let own = self.actual.iter().zip(weights).map(|(&is_case, weight)| f64::from(is_case == side) * weight);
+            let own =
+                self.actual.iter().zip(weights).map(|(&is_case, weight)| f64::from(is_case == side) * weight);
             let mut own = Vec::from_iter(own);
             let total: f64 = own.iter().sum();
             own.iter_mut().for_each(|weight| *weight /= total);
@@ -100,8 +102,8 @@ impl WeightedCurve {
         let area = move |weights: &[f64]| {
             let [(cases, _), (others, _)] = own.shares(weights);
             let area = dot(&cases, &own.ties.mid_sums(&others));
-            // Shares that add up to 1 but for rounding leave a perfect area just short of it.
-            vec![if area > 1.0 - 1e-13 { 1.0 } else { area }]
+            // Rounding must not give an error to a perfect test, or to scores that all tie.
+            vec![[0.5, 1.0].into_iter().find(|exact| (area - exact).abs() < 1e-11).unwrap_or(area)]
         };
         Statistic::of_weights(area).with_influence(move |weights| {
             let [(cases, of_cases), (others, of_others)] = self.shares(weights);
@@ -125,7 +127,12 @@ impl WeightedCurve {
         }));
         let cutoff = |(score, [rejections, misses]): (f64, [f64; 2])| Cutoff {
             score,
-            table: Confusion { hits: below[1] - misses, false_alarms: below[0] - rejections, misses, rejections },
+            table: Confusion {
+                hits: below[1] - misses,
+                false_alarms: below[0] - rejections,
+                misses,
+                rejections,
+            },
         };
         passed.into_iter().map(cutoff).collect()
     }

@@ -53,7 +53,8 @@ impl Joint {
     pub fn combination(&self, weights: &[f64]) -> Combination {
         let used = Vec::from_iter((0..weights.len()).filter(|&at| weights[at] != 0.0));
         let variance = |matrix: &Matrix| {
-            let row = |&i: &usize| weights[i] * used.iter().map(|&j| weights[j] * matrix[(i, j)]).sum::<f64>();
+            let row =
+                |&i: &usize| weights[i] * used.iter().map(|&j| weights[j] * matrix[(i, j)]).sum::<f64>();
             used.iter().map(row).sum::<f64>().abs()
         };
         let Covariances { within, between, versions } = &self.covariances;

@@ -210,7 +210,12 @@ impl Report for Logistic {
         }
         match regression.names.len() {
             1 => page.say(self.meaning(0, digits).capitalized() + "."),
-            _ => regression.outline().read_weights(&|term| regression.weight(Some(term)), &|term| self.meaning(term, digits), &tested, page),
+            _ => regression.outline().read_weights(
+                &|term| regression.weight(Some(term)),
+                &|term| self.meaning(term, digits),
+                &tested,
+                page,
+            ),
         }
         self.read_fit(page);
         self.read_disagreement(page);
@@ -270,7 +275,8 @@ impl Report for Logistic {
             let test = self.test_of(terms);
             (test.p(), self.apa_figures(test, digits))
         };
-        let weights = regression.outline().weights_sentence(&|term| regression.weight(Some(term)).figures(digits));
+        let weights =
+            regression.outline().weights_sentence(&|term| regression.weight(Some(term)).figures(digits));
         let interactions = regression.interaction_sentences(&tested, digits);
         Some(caption([whole, step.unwrap_or_default(), interactions, weights, regression.robust_sentence()]))
     }

@@ -93,7 +93,9 @@ fn cells_type(call: &CallTypes) -> Result<Type, Fault> {
     }
     let figures = figure_names(&[], call.argument("covariate").is_some()).into_iter();
     let columns = figures.map(|name| (name, Content::of(Kind::Number)));
-    Ok(call.new_table(TableType::new([("group".to_string(), Content::of(Kind::Text))].into_iter().chain(columns))))
+    Ok(call.new_table(TableType::new(
+        [("group".to_string(), Content::of(Kind::Text))].into_iter().chain(columns),
+    )))
 }
 
 /// A main effect, an interaction or a covariate.
@@ -165,7 +167,14 @@ impl Effect {
 
     fn row(&self) -> EffectRow {
         let Self { test, share, .. } = self;
-        EffectRow { effect: self.name(), f: test.f(), df1: test.df1, df2: test.df2, p: test.p(), partial_eta2: *share }
+        EffectRow {
+            effect: self.name(),
+            f: test.f(),
+            df1: test.df1,
+            df2: test.df2,
+            p: test.p(),
+            partial_eta2: *share,
+        }
     }
 }
 
@@ -178,7 +187,8 @@ fn hypotheses(groups: &Groups, covariates: &[TermName]) -> Vec<(Vec<Label>, Vec<
         (labels, factors, groups.contrasts(&roles).resize_horizontally(width, 0.0))
     });
     let of_covariates = places_of(covariates).into_iter().map(|terms| {
-        let chosen = Matrix::from_fn(terms.len(), width, |row, at| f64::from(cells + terms.start + row == at));
+        let chosen =
+            Matrix::from_fn(terms.len(), width, |row, at| f64::from(cells + terms.start + row == at));
         (vec![covariates[terms.start].predictor.clone()], vec![], chosen)
     });
     of_factors.chain(of_covariates).collect()
@@ -192,12 +202,17 @@ impl SurveyAnova {
         result: impl FnOnce(Self) -> R + Send + 'static,
     ) -> Result<Unfinished<R>, Fault> {
         let model = covariate.map(|covariate| Model::new(groups.y.clone(), covariate)).transpose()?;
-        let (terms, covariates) = model.clone().map_or((vec![], vec![]), |model| (model.design.terms, model.names));
+        let (terms, covariates) =
+            model.clone().map_or((vec![], vec![]), |model| (model.design.terms, model.names));
         let (cells, fit) = groups.fitted(&terms)?;
         if fit.error_variance().is_nan() || fit.error_variance() < 1e-12 * fit.within_variance() {
             let cause = match fit.line {
-                None => "A covariate doesn't vary within the groups, or can be worked out from the others, so its slope can't be found.",
-                Some(_) => "The groups and the covariates predict every score exactly, so there is no error to test against.",
+                None => {
+                    "A covariate doesn't vary within the groups, or can be worked out from the others, so its slope can't be found."
+                }
+                Some(_) => {
+                    "The groups and the covariates predict every score exactly, so there is no error to test against."
+                }
             };
             return Err(model.and_then(|model| model.fit().err()).unwrap_or(Fault::undefined(cause)));
         }
@@ -225,7 +240,8 @@ impl SurveyAnova {
     }
 
     fn slope(&self) -> Result<SurveyEstimate, Fault> {
-        let term = Outline { names: &self.covariates, earlier: 0, level: self.sampling.level }.only_slope()?;
+        let term =
+            Outline { names: &self.covariates, earlier: 0, level: self.sampling.level }.only_slope()?;
         let (place, factors) = (self.groups.count() + term, self.groups.factors.iter());
         let Combination { value, se, df } = self.joint.one(place);
         let weight = Weight {
@@ -240,7 +256,11 @@ impl SurveyAnova {
             sampling: self.sampling.clone(),
             whole: Whole::default(),
         };
-        Ok(weight_estimate(weight, self.found.pooled.estimate(place).with_df(self.joint.df), &self.found.cases))
+        Ok(weight_estimate(
+            weight,
+            self.found.pooled.estimate(place).with_df(self.joint.df),
+            &self.found.cases,
+        ))
     }
 
     /// The test that the groups have the same slopes, if each has slopes of its own.
@@ -257,7 +277,8 @@ impl SurveyAnova {
     }
 
     pub fn group_means(&self) -> Vec<GroupMean> {
-        let row = |(cell, &Described { n, mean, sd })| GroupMean { group: self.groups.name(cell), n, mean, sd };
+        let row =
+            |(cell, &Described { n, mean, sd })| GroupMean { group: self.groups.name(cell), n, mean, sd };
         self.described.iter().enumerate().map(row).collect()
     }
 
@@ -276,7 +297,8 @@ impl SurveyAnova {
             [own.n as f64, own.mean, own.sd, adjusted.se, adjusted.value]
         }));
         let names = figure_names(&headers, !self.covariates.is_empty()).into_iter().enumerate();
-        let figures = names.map(|(at, name)| NamedColumn::new(name, Vec::from_iter(rows.iter().map(|row| row[at]))));
+        let figures =
+            names.map(|(at, name)| NamedColumn::new(name, Vec::from_iter(rows.iter().map(|row| row[at]))));
         Table::new(levels.chain(figures).collect())
     }
 }

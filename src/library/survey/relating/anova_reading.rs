@@ -41,7 +41,8 @@ impl SurveyAnova {
     }
 
     pub fn means_grid(&self, digits: Digits) -> Grid {
-        let (format, level, is_adjusted) = (self.format(digits), self.sampling.level, !self.covariates.is_empty());
+        let (format, level, is_adjusted) =
+            (self.format(digits), self.sampling.level, !self.covariates.is_empty());
         let heading = Vec::from_iter(self.groups.factors.iter().map(|factor| &*factor.label)).join(", ");
         let (heading, interval) = (clipped(&heading, 24), format!("{} CI", level_percent(level)));
         let headers = [&heading, "n", "mean", "SD"].into_iter().chain(is_adjusted.then_some("adjusted"));
@@ -49,7 +50,8 @@ impl SurveyAnova {
         for (cell, own) in self.described.iter().enumerate() {
             let mean = self.joint.one(cell);
             let figures = [own.mean, own.sd].into_iter().chain(is_adjusted.then_some(mean.value));
-            let [se, low, high] = [mean.se, mean.interval(level).0, mean.interval(level).1].map(|x| format.show(x));
+            let [se, low, high] =
+                [mean.se, mean.interval(level).0, mean.interval(level).1].map(|x| format.show(x));
             let error = [se, format!("{low} to {high}")].into_iter().filter(|_| !mean.se.is_nan());
             let names = [clipped(&self.groups.name(cell), 32), count(own.n)];
             grid.row(names.into_iter().chain(figures.map(|x| format.show(x))).chain(error));
@@ -93,7 +95,9 @@ impl SurveyAnova {
         let (percent, graded) = (as_percent(*share, digits), graded_share(*share, digits));
         page.say(text!("The groups account for {percent} of the variance{left}, which is {graded}."));
         if test.df1 > 1.0 && apa::is_significant(test.p(), level) {
-            page.say(text!("The test doesn't say which groups differ⟦; give this result to `post_hoc` for that⟧."));
+            page.say(text!(
+                "The test doesn't say which groups differ⟦; give this result to `post_hoc` for that⟧."
+            ));
         }
     }
 
@@ -103,7 +107,11 @@ impl SurveyAnova {
             tested.partition(|effect| apa::is_significant(effect.test.p(), self.sampling.level));
         for (effects, p) in [(&clear, 0.0), (&unclear, 1.0)].into_iter().filter(|(own, _)| !own.is_empty()) {
             let names = Prose::some_of(effects.iter().map(|effect| effect.spoken()), 6).capitalized();
-            page.say(text!("{names} {} {}.", agree(effects.len(), "is", "are"), significance(p, self.sampling.level)));
+            page.say(text!(
+                "{names} {} {}.",
+                agree(effects.len(), "is", "are"),
+                significance(p, self.sampling.level)
+            ));
         }
         if clear.iter().any(|effect| effect.factors.len() > 1) {
             page.say(
@@ -155,7 +163,11 @@ impl Report for SurveyAnova {
         }
         page.grid(self.means_grid(digits));
         self.read_range(page);
-        if is_single { self.read_one(first, page) } else { self.read_several(page) }
+        if is_single {
+            self.read_one(first, page)
+        } else {
+            self.read_several(page)
+        }
         if self.effects.iter().any(|effect| !effect.test.f().is_finite()) {
             page.say(format!("There is no test, because {}.", why_untested(&self.joint)));
         } else {
@@ -180,7 +192,10 @@ impl Report for SurveyAnova {
             let claim = if place == 0 { text!("{opening} {y}, {claim}") } else { claim.capitalized() };
             let share = text!("{partial}η² = {}", digits.coefficient(effect.share));
             let figures = [text!("Wald {f}"), apa::p_at(digits, effect.test.p(), level), share];
-            Some(apa::sentence(claim, figures.into_iter().chain((place == 0).then(|| apa::n(&self.sampling)))))
+            Some(apa::sentence(
+                claim,
+                figures.into_iter().chain((place == 0).then(|| apa::n(&self.sampling))),
+            ))
         };
         self.of_factors().enumerate().map(sentence).collect::<Option<Vec<_>>>().map(caption)
     }

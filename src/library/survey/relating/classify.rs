@@ -98,7 +98,8 @@ result! {
 
 impl SurveyDecisions {
     fn estimate(&self, place: usize, name: &'static str) -> SurveyEstimate {
-        let subject = text!("The {name} of {} for {}", spoken(&self.predicted.label), spoken(&self.actual.label));
+        let subject =
+            text!("The {name} of {} for {}", spoken(&self.predicted.label), spoken(&self.actual.label));
         SurveyEstimate::new(&self.found, place, name, subject, self.sampling.level)
             .read_as(move |it, shown, page| it.population(name, shown, page))
     }
@@ -122,7 +123,11 @@ impl SurveyDecisions {
 
     fn defined(&self, estimate: SurveyEstimate) -> Result<SurveyEstimate, Fault> {
         match estimate.value().is_nan() {
-            true => Err(Fault::undefined(format!("The {} is undefined, because {}.", estimate.name, lacking(&self.shares())))),
+            true => Err(Fault::undefined(format!(
+                "The {} is undefined, because {}.",
+                estimate.name,
+                lacking(&self.shares())
+            ))),
             false => Ok(estimate),
         }
     }
@@ -143,22 +148,30 @@ impl SurveyDecisions {
             shown(Rate::PositivePower),
             shown(Rate::Base),
             shown(Rate::Correct),
-            Shown::of(&self.rate(Rate::Correct), page.digits).format.show(shares.cases().max(shares.others())),
+            Shown::of(&self.rate(Rate::Correct), page.digits)
+                .format
+                .show(shares.cases().max(shares.others())),
         );
         page.say(sentences);
         let (low, high) = self.index(3).interval(self.sampling.level);
         if high < 0.0 {
             page.caution([Caution {
                 code: "below_chance",
-                text: text!("The test flags non-cases more often than cases. Check whether it runs the other way."),
+                text: text!(
+                    "The test flags non-cases more often than cases. Check whether it runs the other way."
+                ),
             }]);
         } else if low <= 0.0 {
             page.say("These data don't show that it does better than chance.");
         }
         design_cost(&self.rate(Rate::Correct).estimate, "the hit rate", page);
         let Confusion { hits, false_alarms, misses, rejections } = self.counts;
-        let cells =
-            [(hits, "true positive"), (false_alarms, "false positive"), (misses, "false negative"), (rejections, "true negative")];
+        let cells = [
+            (hits, "true positive"),
+            (false_alarms, "false positive"),
+            (misses, "false negative"),
+            (rejections, "true negative"),
+        ];
         page.caution(cells.into_iter().find(|(n, _)| *n < FEW_IN_A_CELL).map(|(n, name)| Caution {
             code: "few_cases",
             text: text!(
@@ -171,7 +184,9 @@ impl SurveyDecisions {
 
 impl Pictured for SurveyDecisions {
     fn plot(&self) -> Result<Plot, Fault> {
-        let rows = RATES.iter().map(|own| (own.short.to_string(), Ranged::of(&self.rate(own.rate), self.sampling.level)));
+        let rows = RATES
+            .iter()
+            .map(|own| (own.short.to_string(), Ranged::of(&self.rate(own.rate), self.sampling.level)));
         let rows = rows.filter(|(_, row)| !row.value.is_nan()).collect();
         let title = format!("How well {} predicts {}", self.predicted.label, self.actual.label);
         let axis = Axis::written("rate", Notation::Percent).including([0.0, 1.0]);
@@ -184,15 +199,21 @@ impl Report for SurveyDecisions {
         let (digits, shares, flagged) = (page.digits, self.shares(), &self.predicted.label);
         headline_on(page, [format!("{flagged} as a test for {}", self.actual.label)], &self.sampling);
         let mut grid = Grid::labelled(["weighted share", "cases", "non-cases"]);
-        for (name, cells) in [("flagged", [shares.hits, shares.false_alarms]), ("cleared", [shares.misses, shares.rejections])] {
+        for (name, cells) in
+            [("flagged", [shares.hits, shares.false_alarms]), ("cleared", [shares.misses, shares.rejections])]
+        {
             grid.row([name.into()].into_iter().chain(cells.map(|share| digits.percent(share))));
         }
         page.grid(grid);
-        let mut grid = Grid::labelled(["", "estimate", &format!("{} CI", level_percent(self.sampling.level))]);
+        let mut grid =
+            Grid::labelled(["", "estimate", &format!("{} CI", level_percent(self.sampling.level))]);
         let rates = RATES.iter().map(|own| (own.words.name, self.rate(own.rate)));
-        for (name, estimate) in rates.chain((0..INDICES.len()).map(|place| (INDICES[place].name, self.index(place)))) {
+        for (name, estimate) in
+            rates.chain((0..INDICES.len()).map(|place| (INDICES[place].name, self.index(place))))
+        {
             let shown = Shown::of(&estimate, digits);
-            let interval = (shown.has_interval() && estimate.se() > 0.0).then(|| format!("{} to {}", shown.low, shown.high));
+            let interval = (shown.has_interval() && estimate.se() > 0.0)
+                .then(|| format!("{} to {}", shown.low, shown.high));
             grid.row([name.into(), shown.value].into_iter().chain(interval));
         }
         page.grid(grid);
@@ -204,12 +225,15 @@ impl Report for SurveyDecisions {
         let stated = |rate| {
             let estimate = self.rate(rate);
             let shown = Shown::of(&estimate, digits);
-            let interval = if shown.has_interval() { text!(" ({})", apa::ci(&shown)) } else { Prose::default() };
+            let interval =
+                if shown.has_interval() { text!(" ({})", apa::ci(&shown)) } else { Prose::default() };
             (!estimate.value().is_nan()).then(|| text!("{} was {}{interval}", estimate.name, shown.value))
         };
-        let rates = [Rate::Sensitivity, Rate::Specificity, Rate::PositivePower, Rate::NegativePower].map(stated);
+        let rates =
+            [Rate::Sensitivity, Rate::Specificity, Rate::PositivePower, Rate::NegativePower].map(stated);
         let (test, truth) = (spoken(&self.predicted.label), spoken(&self.actual.label));
-        let claim = text!("For {test} as a test of {truth}, {}", Prose::listed(rates.into_iter().flatten(), "and"));
+        let claim =
+            text!("For {test} as a test of {truth}, {}", Prose::listed(rates.into_iter().flatten(), "and"));
         Some(apa::sentence(claim, [apa::n(&self.sampling)]))
     }
 }

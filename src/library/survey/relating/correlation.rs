@@ -118,10 +118,12 @@ struct Names {
 
 const PEARSON: Names = Names { symbol: "r", noun: "correlation", cited: "⟨r⟩" };
 const SPEARMAN: Names = Names { symbol: "rho", noun: "rank correlation", cited: "⟨r⟩ₛ" };
-const POINT_BISERIAL: Names = Names { symbol: "point-biserial r", noun: "point-biserial correlation", cited: "⟨r⟩" };
+const POINT_BISERIAL: Names =
+    Names { symbol: "point-biserial r", noun: "point-biserial correlation", cited: "⟨r⟩" };
 const PHI: Names = Names { symbol: "phi", noun: "phi coefficient", cited: "φ" };
 const PARTIAL: Names = Names { symbol: "partial r", noun: "partial correlation", cited: "⟨r⟩" };
-const SEMIPARTIAL: Names = Names { symbol: "semipartial r", noun: "semipartial correlation", cited: "⟨sr⟩" };
+const SEMIPARTIAL: Names =
+    Names { symbol: "semipartial r", noun: "semipartial correlation", cited: "⟨sr⟩" };
 
 struct Asked {
     names: &'static Names,
@@ -220,7 +222,8 @@ impl SurveyCorrelation {
         let link = Sides::link(asked.variables.each_ref(), r > 0.0, slightly).unwrap_or_else(|| {
             text!("higher {x} goes with {slightly}{} {y}", if r > 0.0 { "higher" } else { "lower" })
         });
-        let (is_significant, is_slight) = (apa::is_significant(p, asked.level), is_next_to_none(r, shown.format));
+        let (is_significant, is_slight) =
+            (apa::is_significant(p, asked.level), is_next_to_none(r, shown.format));
         let relation = if *asked.names == SPEARMAN { "rising or falling" } else { "straight-line" };
         let seen = match () {
             _ if is_slight => text!("this sample shows almost no {relation} relation between {x} and {y}"),
@@ -264,7 +267,10 @@ impl Report for SurveyCorrelation {
         page.say(match asked.held().filter(|_| *asked.names == SEMIPARTIAL) {
             Some(held) => {
                 let [x, y] = asked.variables.each_ref().map(|x| spoken(&x.label));
-                text!("Beyond {held}, {x} accounts for {} of the variance in {y}.", page.digits.percent(r * r))
+                text!(
+                    "Beyond {held}, {x} accounts for {} of the variance in {y}.",
+                    page.digits.percent(r * r)
+                )
             }
             None => graded(r, asked.rules, &shown, false).into(),
         });
@@ -286,7 +292,9 @@ impl Report for SurveyCorrelation {
             false => "was not statistically significant,".into(),
         };
         let subject = match self.asked.held() {
-            Some(held) => text!("With {held} held constant, {}", self.estimate.subject.clone().uncapitalized()),
+            Some(held) => {
+                text!("With {held} held constant, {}", self.estimate.subject.clone().uncapitalized())
+            }
             None => self.estimate.subject.clone(),
         };
         let symbol = Prose::from(self.asked.names.cited);

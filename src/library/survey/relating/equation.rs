@@ -58,7 +58,8 @@ pub struct SimpleSlope {
 /// The type of an equation's result, without the fields that this call can't give.
 pub fn equation_type(whole: Type, call: &CallTypes) -> Type {
     let has_rows = !is_plausible(call);
-    slope_only_for_one(whole, call.ty("on")).with_fields(|name| has_rows || !["fitted", "residuals"].contains(&name))
+    slope_only_for_one(whole, call.ty("on"))
+        .with_fields(|name| has_rows || !["fitted", "residuals"].contains(&name))
 }
 
 impl Equation {
@@ -143,7 +144,8 @@ impl Equation {
     /// `value` is given each case's outcome, and the equation's value for it.
     pub fn per_row(&self, value: fn(f64, f64) -> f64) -> Column {
         let (Model { y, design, .. }, weights) = (&self.model, &self.joint.values);
-        let sum = |case| design.terms.iter().zip(&weights[1..]).map(|(term, b)| b * term.value(case)).sum::<f64>();
+        let sum =
+            |case| design.terms.iter().zip(&weights[1..]).map(|(term, b)| b * term.value(case)).sum::<f64>();
         y.cases.spread(Vec::from_iter((0..y.len()).map(|case| value(y[case], weights[0] + sum(case)))))
     }
 
@@ -178,7 +180,10 @@ impl Equation {
             let weight = self.as_weight(self.joint.combination(&weights), Some(term));
             SimpleSlope { term, moderator: moderator.start, setting: setting.to_string(), weight }
         };
-        focal.flat_map(|term| settings.iter().map(move |setting| (term, setting))).map(|(a, b)| slope(a, b)).collect()
+        focal
+            .flat_map(|term| settings.iter().map(move |setting| (term, setting)))
+            .map(|(a, b)| slope(a, b))
+            .collect()
     }
 
     pub fn simple_slopes(&self) -> Result<Vec<SimpleSlopes>, Fault> {
@@ -197,10 +202,13 @@ impl Equation {
                 high,
             }
         };
-        let rows = Vec::from_iter(all.iter().flat_map(|own| self.simple_slopes_of(own, Digits::default())).map(row));
+        let rows =
+            Vec::from_iter(all.iter().flat_map(|own| self.simple_slopes_of(own, Digits::default())).map(row));
         match rows.is_empty() {
-            true => Err(Fault::undefined("This regression has no interaction whose predictors can be set freely.")
-                .help("Add `interaction(a, b)` to the predictors `a` and `b`.")),
+            true => Err(Fault::undefined(
+                "This regression has no interaction whose predictors can be set freely.",
+            )
+            .help("Add `interaction(a, b)` to the predictors `a` and `b`.")),
             false => Ok(rows),
         }
     }
@@ -209,7 +217,8 @@ impl Equation {
 /// A weight as a result, with the errors of `estimate`.
 pub fn weight_estimate(weight: Weight, estimate: survey::Estimate, cases: &Arc<Cases>) -> SurveyEstimate {
     let (name, level) = (weight.name(), weight.sampling.level);
-    let called = weight.term.as_ref().map_or("intercept".into(), |term| format!("weight of {}", term.in_words()));
+    let called =
+        weight.term.as_ref().map_or("intercept".into(), |term| format!("weight of {}", term.in_words()));
     let subject = text!("In the regression of {}, the {called}", weight.outcome.noun());
     SurveyEstimate::of(estimate, cases, name, subject, level).tested().read_as(move |_, _, page| {
         weight.read(page);

@@ -62,7 +62,10 @@ impl Equation {
         self.model.note_codes(page);
         if !self.is_tested() {
             page.say(fit + ".");
-            return page.say(format!("There are no standard errors or tests, because {}.", why_untested(&self.joint)));
+            return page.say(format!(
+                "There are no standard errors or tests, because {}.",
+                why_untested(&self.joint)
+            ));
         }
         let fit = match whole.p() {
             p if p.is_nan() => fit + ".",
@@ -84,7 +87,8 @@ impl Equation {
             self.outline().read_weights(&|term| self.weight(Some(term)), meaning, &tested, page);
         }
         let size = |term: &usize| self.weight(Some(*term)).t().abs();
-        let clearest = (self.earlier..self.slopes().end).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(0);
+        let clearest =
+            (self.earlier..self.slopes().end).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(0);
         let name = text!("the weight of {}", self.model.names[clearest].spoken());
         design_cost(&self.estimate(Some(clearest)), name, page);
         let several = places_of(&self.model.names).into_iter().filter(|terms| terms.len() > 1);
@@ -127,23 +131,33 @@ impl Equation {
     }
 
     /// `kind` is `linear` or `logistic`.
-    pub fn sentence(&self, kind: &str, beta: &dyn Fn(usize) -> Option<String>, digits: Digits) -> Option<Prose> {
+    pub fn sentence(
+        &self,
+        kind: &str,
+        beta: &dyn Fn(usize) -> Option<String>,
+        digits: Digits,
+    ) -> Option<Prose> {
         let (test, outline, level) = (self.test_of(self.slopes()), self.outline(), self.sampling.level);
         test.f().is_finite().then_some(())?;
         let figures = |terms: Range<usize>| {
             let test = self.test_of(terms);
             let f = apa::f_test(&test, digits).into_iter().take(1).map(|f| text!("Wald {f}"));
-            (apa::is_significant(test.p(), level), Vec::from_iter(f.chain([apa::p_at(digits, test.p(), level)])))
+            (
+                apa::is_significant(test.p(), level),
+                Vec::from_iter(f.chain([apa::p_at(digits, test.p(), level)])),
+            )
         };
         let (is_significant, whole) = figures(self.slopes());
         let verb = if is_significant { "significantly predicted" } else { "did not significantly predict" };
         let whose = if self.link == Link::Logit { "Nagelkerke's " } else { "" };
         let r2 = text!("{whose}⟨R⟩² = {}", digits.coefficient(self.summary.r2[1]));
         let claim = format!("{} {verb} {}", outline.subject(kind), self.model.y.label.noun());
-        let mut parts = vec![apa::sentence(claim, [r2].into_iter().chain(whole).chain([apa::n(&self.sampling)]))];
+        let mut parts =
+            vec![apa::sentence(claim, [r2].into_iter().chain(whole).chain([apa::n(&self.sampling)]))];
         if let Ok((added, change)) = self.added().and_then(|added| Ok((added, self.r2_change()?))) {
             let (is_significant, test) = figures(added);
-            let verb = if is_significant { "significantly improved" } else { "did not significantly improve" };
+            let verb =
+                if is_significant { "significantly improved" } else { "did not significantly improve" };
             let change = text!("Δ⟨R⟩² = {}", digits.format(Notation::Coefficient, 0.001).show(change));
             let claim = format!("{} {verb} the prediction", outline.adding_in_words());
             parts.push(apa::sentence(claim, [change].into_iter().chain(test)));
@@ -155,7 +169,8 @@ impl Equation {
             parts.push(apa::sentence(format!("The interaction of {a} and {b} was {not}significant"), test));
         }
         parts.push(outline.weights_sentence(&|term| {
-            self.weight(Some(term)).figures(digits) + beta(term).map_or(String::new(), |beta| format!(", β = {beta}"))
+            self.weight(Some(term)).figures(digits)
+                + beta(term).map_or(String::new(), |beta| format!(", β = {beta}"))
         }));
         Some(caption(parts))
     }

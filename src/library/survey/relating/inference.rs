@@ -1,6 +1,7 @@
 //! What the analyses under a design share: their parts, and the words for their tests.
 
 use super::anova::SurveyAnova;
+use super::correlation::SurveyCorrelation;
 use super::logistic::SurveyLogistic;
 use super::regress::SurveyRegression;
 use crate::library::plots::intervals::{self, MOST_ROWS, Ranged};
@@ -41,7 +42,9 @@ pub fn why_untested(joint: &Joint) -> &'static str {
     match joint.df {
         df if df.is_nan() => "no variation is left to test against",
         ..1.0 => "the design has too few clusters or cases for so many estimates",
-        _ => "an estimate rests on too few clusters, as when a group or a rare outcome lies within a single one",
+        _ => {
+            "an estimate rests on too few clusters, as when a group or a rare outcome lies within a single one"
+        }
     }
 }
 
@@ -61,7 +64,9 @@ pub fn verdict(p: f64, level: f64) -> String {
 
 /// Names the method of the `tests`, and cautions if one is significant only because Wald's test is too bold.
 pub fn wald_remarks(joint: &Joint, found: &Surveyed, tests: &[(Prose, FTest)], level: f64, page: &mut Page) {
-    page.method(text!("The ⟨F⟩ tests are Wald tests, with the covariances and degrees of freedom of the design."));
+    page.method(text!(
+        "The ⟨F⟩ tests are Wald tests, with the covariances and degrees of freedom of the design."
+    ));
     if found.pooled.versions() > 1 && tests.iter().any(|(_, test)| test.df1 > 1.0) {
         page.method(
             "Tests of several estimates were pooled over the plausible values by the method of Li, Raghunathan and \
@@ -90,7 +95,8 @@ pub fn interval_plot(
     guide: Option<f64>,
     sampling: &Sampling,
 ) -> Plot {
-    let more = if rows.len() > MOST_ROWS { format!("Only the first {MOST_ROWS} are drawn.") } else { String::new() };
+    let more =
+        if rows.len() > MOST_ROWS { format!("Only the first {MOST_ROWS} are drawn.") } else { String::new() };
     let kind = format!("{} CI", level_percent(sampling.level));
     let panel = intervals::panel(axis, "", &kind, rows.into_iter().take(MOST_ROWS));
     let panel = guide.into_iter().fold(panel, |panel, at| panel.with(Mark::Vertical(at), Ink::Guide));
@@ -100,15 +106,25 @@ pub fn interval_plot(
 
 /// For a built-in that takes an ordinary fit, and is given one that was made under a design.
 pub fn fitted_under_design(site: &Site, error: Diagnostic) -> Diagnostic {
-    let fits = [SurveyRegression::DECLARATION, SurveyLogistic::DECLARATION, SurveyAnova::DECLARATION];
-    let is_fit = |given: &&Written| {
-        matches!(&given.ty, Type::Record(record) if fits.iter().flatten().any(|own| record.declaration.is(own)))
-    };
+    let fits = [
+        SurveyRegression::DECLARATION,
+        SurveyLogistic::DECLARATION,
+        SurveyAnova::DECLARATION,
+        SurveyCorrelation::DECLARATION,
+    ];
+    let is_fit = |given: &&Written| matches!(&given.ty, Type::Record(record) if fits.iter().flatten().any(|own| record.declaration.is(own)));
     let Some(fit) = site.written.iter().find(is_fit) else { return error };
     let name = site.builtin.name;
+    let has_rows = matches!(&fit.ty, Type::Record(record) if record.field("fitted").is_some());
     let help = match name {
-        "predict" => "The fit's `.fitted` gives the prediction for each row, and its `.coefficients` give the equation.",
+        "predict" | "roc" if !has_rows => "The fit's `.coefficients` give the pooled equation.",
+        "predict" => {
+            "The fit's `.fitted` gives the prediction for each row, and its `.coefficients` give the equation."
+        }
         "roc" => "Give `roc` the fit's `.fitted` and the outcome.",
+        "compare_r" => {
+            "`difference` compares two correlations from one sample, as in `difference(r(x, y), r(x, z))`."
+        }
         "compare" => "Put the first model's predictors in `after=`, which tests what the others add.",
         "see" => "The fit's own `.see` gives the weighted figure.",
         _ => "`post_hoc` compares the groups in pairs.",

@@ -107,17 +107,23 @@ impl SimpleOddsRatios {
 }
 
 impl SurveyLogistic {
-    fn of((model, earlier): (Model, usize), level: f64, progress: &RunProgress) -> Result<Unfinished<Self>, Fault> {
+    fn of(
+        (model, earlier): (Model, usize),
+        level: f64,
+        progress: &RunProgress,
+    ) -> Result<Unfinished<Self>, Fault> {
         let (cases, p) = (model.y.cases.clone(), model.names.len());
         let variates = |terms: usize| Variates::of_terms(&model.design.terms[..terms], &[&model.y.values]);
         let (all, weights) = (variates(p), weights_of(&cases));
         let (means, covariances) = all.moments(weights);
         // Weights above 0 neither make nor mend a separation, so the ordinary fit can name its cause.
         let fit = WeightedLogistic::of(all, means[..p].into(), weights).ok_or_else(|| {
-            let cause = "the predictors separate the two outcomes, or one of them can be worked out from the others";
+            let cause =
+                "the predictors separate the two outcomes, or one of them can be worked out from the others";
             unweighted_fit(&model, progress).err().unwrap_or_else(|| without_weight(cause))
         })?;
-        let first = (earlier > 0).then(|| WeightedLogistic::of(variates(earlier), means[..earlier].into(), weights));
+        let first =
+            (earlier > 0).then(|| WeightedLogistic::of(variates(earlier), means[..earlier].into(), weights));
         let first = first.flatten().map_or(0.0, |first| first.pseudo_r2(weights)[1]);
         let [cox_snell, nagelkerke] = fit.pseudo_r2(weights);
         let mut figures = Summary::figures([first, nagelkerke], &means, &covariances, cases.n());
@@ -132,13 +138,23 @@ impl SurveyLogistic {
         let weight = self.equation.weight(term);
         let [odds_ratio, low, high] = weight.odds_ratio();
         let term = weight.term.as_ref().map_or("intercept".into(), ToString::to_string);
-        OddsRatios { term, estimate: weight.value, se: weight.se, t: weight.t(), p: weight.p(), odds_ratio, low, high }
+        OddsRatios {
+            term,
+            estimate: weight.value,
+            se: weight.se,
+            t: weight.t(),
+            p: weight.p(),
+            odds_ratio,
+            low,
+            high,
+        }
     }
 
     /// What a term says of the cases, as a clause that begins in lower case.
     fn meaning(&self, term: usize, digits: Digits) -> Prose {
         let (name, y) = (&self.equation.model.names[term], spoken(&self.equation.model.y.label));
-        let ([ratio, ..], x) = (self.equation.weight(Some(term)).shown_odds_ratio(digits), spoken(&name.predictor));
+        let ([ratio, ..], x) =
+            (self.equation.weight(Some(term)).shown_odds_ratio(digits), spoken(&name.predictor));
         let groups = name.contrast.as_ref().map(|both| both.each_ref().map(bare)).or_else(|| {
             let (_, names) = self.equation.model.groups_of(term..term + 1)?;
             self.equation.model.has_two_groups(term).then(|| [names[1].clone(), names[0].clone()])
@@ -183,7 +199,7 @@ impl Report for SurveyLogistic {
             digits.percent(means[equation.slopes().end])
         ));
         let fit = text!(
-            "Against one probability for everyone, the equation improves the fit by a Nagelkerke's R² of {}",
+            "On a scale from 0 to 1, the equation's fit (Nagelkerke's R²) is {}",
             digits.coefficient(r2[1])
         );
         equation.read(fit, &|term| self.meaning(term, digits), page);

@@ -27,7 +27,8 @@ pub fn matrix(items: Items, rules: &'static Rule) -> Result<Unfinished<(Table, A
     }
     let part = |(i, j): (usize, usize)| {
         let [mut x, mut y] = [i, j].map(|at| items.columns[at].clone());
-        let cases = Cases::complete(items.cases.rows().clone(), &mut [&mut x, &mut y]).weighted_like(&items.cases);
+        let cases =
+            Cases::complete(items.cases.rows().clone(), &mut [&mut x, &mut y]).weighted_like(&items.cases);
         let statistic = match cases.n() {
             ..2 => Statistic::without_error(vec![f64::NAN]),
             _ => Variates::new(vec![x.numbers(), y.numbers()]).correlation(true),

@@ -91,7 +91,8 @@ impl SurveyPairs {
         let (factors, level) = (&fit.groups.factors, request.level);
         let labels = Vec::from_iter(factors.iter().map(|factor| &*factor.label));
         let chosen = Chosen::new(&labels, request.of.as_ref(), request.at.as_ref())?;
-        let [of, at] = [&chosen.of, &chosen.at].map(|own| Vec::from_iter(own.iter().map(|&at| factors[at].clone())));
+        let [of, at] =
+            [&chosen.of, &chosen.at].map(|own| Vec::from_iter(own.iter().map(|&at| factors[at].clone())));
         let names = |factors: &[Factor]| match factors {
             [only] => only.levels.clone(),
             _ => (0..cell_count(factors)).map(|cell| cell_name(cell, factors)).collect(),
@@ -101,7 +102,8 @@ impl SurveyPairs {
         for (family, held) in names(&at).into_iter().enumerate() {
             let means = Vec::from_iter((0..levels.len()).map(|own| {
                 let mut roles = vec![Role::Averaged; factors.len()];
-                let set = chosen.all().into_iter().zip([levels_of(own, &of), levels_of(family, &at)].concat());
+                let set =
+                    chosen.all().into_iter().zip([levels_of(own, &of), levels_of(family, &at)].concat());
                 set.for_each(|(factor, level)| roles[factor] = Role::At(level));
                 fit.groups.contrasts(&roles)
             }));
@@ -116,7 +118,13 @@ impl SurveyPairs {
             };
             for ((own, difference), p) in places.iter().zip(differences).zip(p) {
                 let interval = difference.interval(1.0 - (1.0 - level) / tests as f64);
-                pairs.push(Pair { at: held.clone(), names: own.map(|at| levels[at].clone()), difference, p, interval });
+                pairs.push(Pair {
+                    at: held.clone(),
+                    names: own.map(|at| levels[at].clone()),
+                    difference,
+                    p,
+                    interval,
+                });
             }
         }
         Ok(Self { sampling: Sampling::of(&fit.found.cases, level), fit, chosen, pairs, correction })
@@ -150,7 +158,8 @@ impl SurveyPairs {
 
     /// The pairs that differ significantly, the clearest first.
     fn significant(&self) -> Vec<&Pair> {
-        let mut clear = Vec::from_iter(self.pairs.iter().filter(|pair| apa::is_significant(pair.p, self.sampling.level)));
+        let mut clear =
+            Vec::from_iter(self.pairs.iter().filter(|pair| apa::is_significant(pair.p, self.sampling.level)));
         clear.sort_by(|a, b| b.difference.t().abs().total_cmp(&a.difference.t().abs()));
         clear
     }
@@ -158,8 +167,14 @@ impl SurveyPairs {
     /// `means of math, averaged over sex`.
     fn subject(&self) -> Prose {
         let (factors, named) = (&self.fit.groups.factors, self.chosen.all());
-        let others = Vec::from_iter((0..factors.len()).filter(|at| !named.contains(at)).map(|at| spoken(&factors[at].label)));
-        let averaged = if others.is_empty() { Prose::default() } else { text!(" (averaged over {})", Prose::listed(others, "and")) };
+        let others = Vec::from_iter(
+            (0..factors.len()).filter(|at| !named.contains(at)).map(|at| spoken(&factors[at].label)),
+        );
+        let averaged = if others.is_empty() {
+            Prose::default()
+        } else {
+            text!(" (averaged over {})", Prose::listed(others, "and"))
+        };
         text!("{}s of {}{averaged}", self.fit.mean_name(), spoken(&self.fit.groups.y.label))
     }
 }
@@ -186,7 +201,13 @@ impl Pictured for SurveyPairs {
             format!("Differences in {} between pairs of groups", self.fit.groups.y.title()),
             "Each point is a difference between two weighted means.".into(),
         ];
-        Ok(interval_plot(words, Axis::numbers("difference"), self.pairs.iter().map(row).collect(), Some(0.0), &self.sampling))
+        Ok(interval_plot(
+            words,
+            Axis::numbers("difference"),
+            self.pairs.iter().map(row).collect(),
+            Some(0.0),
+            &self.sampling,
+        ))
     }
 }
 
@@ -198,19 +219,24 @@ impl Report for SurveyPairs {
         let mut grid = Grid::labelled(["", "difference", "d", "SE", &interval, "t", "p"]);
         for pair in self.pairs.iter().take(MOST_SHOWN) {
             let row = self.row(pair);
-            let [difference, se, low, high] = [row.difference, row.se, row.low, row.high].map(|x| format.show(x));
+            let [difference, se, low, high] =
+                [row.difference, row.se, row.low, row.high].map(|x| format.show(x));
             let [d, t] = [row.d, row.t].map(|x| digits.usual(Notation::Plain).show(x));
             let test = [se, format!("{low} to {high}"), t, digits.usual(Notation::PValue).show(row.p)];
-            grid.row([pair.name(), difference, d].into_iter().chain(test.into_iter().filter(|_| !row.p.is_nan())));
+            grid.row(
+                [pair.name(), difference, d].into_iter().chain(test.into_iter().filter(|_| !row.p.is_nan())),
+            );
         }
         page.grid(grid);
-        page.say(text!("The table compares the weighted {}.", self.subject()));
+        page.say(text!("The table compares the {}.", self.subject()));
         let (clear, at) = (self.significant(), at_level(level));
         let untested = self.pairs.iter().filter(|pair| pair.p.is_nan()).count();
         let orders = some_of(clear.iter().map(|pair| pair.order("is")), apa::MOST_LISTED);
         match clear.len() {
             0 if untested == all => {}
-            0 => page.say(format!("No pair differs significantly{at}, which doesn't show that the groups are equal.")),
+            0 => page.say(format!(
+                "No pair differs significantly{at}, which doesn't show that the groups are equal."
+            )),
             _ if all == 1 => page.say(format!("The difference is statistically significant{at}: {orders}.")),
             some => page.say(format!(
                 "Of the {} pairs, {} {} significantly{at}: {orders}.",
@@ -220,24 +246,39 @@ impl Report for SurveyPairs {
             )),
         }
         if untested > 0 {
-            page.say(format!("There is no test for {}, because {}.", counted(untested, "pair"), why_untested(&self.fit.joint)));
+            page.say(format!(
+                "There is no test for {}, because {}.",
+                counted(untested, "pair"),
+                why_untested(&self.fit.joint)
+            ));
         }
         let hides = |factors: &[usize]| {
-            factors.iter().any(|own| self.chosen.of.contains(own)) && factors.iter().any(|own| !self.chosen.all().contains(own))
+            factors.iter().any(|own| self.chosen.of.contains(own))
+                && factors.iter().any(|own| !self.chosen.all().contains(own))
         };
-        if let Some(effect) = self.fit.of_factors().find(|own| hides(&own.factors) && apa::is_significant(own.test.p(), level)) {
+        if let Some(effect) =
+            self.fit.of_factors().find(|own| hides(&own.factors) && apa::is_significant(own.test.p(), level))
+        {
             page.note(text!(
                 "{} is significant, so these averages may fit none of the groups.⟦ `at=` compares the pairs at each level of another factor.⟧",
                 effect.spoken().capitalized()
             ));
         }
         if self.correction == Correction::Holm && all > 1 {
-            page.note("The intervals are Bonferroni's, so one may include 0 though Holm's test is significant.");
+            page.method("The intervals of the pairs have Bonferroni's correction.");
+            if clear.iter().any(|pair| pair.interval.0 * pair.interval.1 <= 0.0) {
+                page.note(
+                    "The intervals are Bonferroni's, so one may include 0 though Holm's test is significant.",
+                );
+            }
         }
         if all > MOST_SHOWN {
             page.note(text!("These are the first {MOST_SHOWN} pairs.⟦ `.pairs` has them all.⟧"));
         }
-        page.method(text!("Pairs were compared by ⟨t⟩ tests with the design's standard errors, and {}.", self.corrected()));
+        page.method(text!(
+            "Pairs were compared by ⟨t⟩ tests with the design's standard errors, and {}.",
+            self.corrected()
+        ));
         page.caution(few_clusters(self.fit.joint.df));
         page.caution(self.fit.groups.small_group(&self.fit.described));
     }
@@ -255,7 +296,10 @@ impl Report for SurveyPairs {
         let each = clear.iter().filter(|_| clear.len() <= apa::MOST_LISTED).map(|pair| {
             let test = apa::t_figure(pair.difference.t().abs(), pair.difference.df, digits);
             let d = text!("⟨d⟩ = {}", digits.measure(pair.difference.value.abs() / self.fit.sd));
-            apa::sentence(format!("The group {}", pair.order("was")), [test, apa::p_at(digits, pair.p, level), d])
+            apa::sentence(
+                format!("The group {}", pair.order("was")),
+                [test, apa::p_at(digits, pair.p, level), d],
+            )
         });
         Some(caption([apa::sentence(claim, [apa::n(&self.sampling)])].into_iter().chain(each)))
     }

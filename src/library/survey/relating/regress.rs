@@ -83,9 +83,9 @@ result! {
 
 /// Says why the weighted fit of a model doesn't exist.
 pub fn unfitted(model: &Model) -> Fault {
-    let ordinary = model.fit().and_then(|fit| {
-        must_vary(&model.y, &fit.moments(model.names.len()), "there is nothing to predict")
-    });
+    let ordinary = model
+        .fit()
+        .and_then(|fit| must_vary(&model.y, &fit.moments(model.names.len()), "there is nothing to predict"));
     let cause = "one of the variables doesn't vary, or can be worked out from the others";
     ordinary.err().unwrap_or_else(|| without_weight(cause))
 }
@@ -101,7 +101,9 @@ impl SurveyRegression {
         let variates = Variates::of_terms(&model.design.terms, &[&model.y.values]);
         let (means, covariances) = variates.moments(weights_of(&cases));
         let variance = covariances[(p, p)];
-        let line = Line::of(&means, &covariances).filter(|_| variance.is_normal()).ok_or_else(|| unfitted(&model))?;
+        let line = Line::of(&means, &covariances)
+            .filter(|_| variance.is_normal())
+            .ok_or_else(|| unfitted(&model))?;
         let r2 = [earlier, p].map(|terms| (line.explained[..terms].iter().sum::<f64>() / variance).min(1.0));
         let (mut figures, inverse) = (Summary::figures(r2, &means, &covariances, n), line.factor.inverse());
         figures.push((variance * (1.0 - r2[1]) * n as f64 / (n - p - 1) as f64).sqrt());
@@ -118,7 +120,8 @@ impl SurveyRegression {
     }
 
     fn coefficient(&self, term: Option<usize>) -> Coefficients {
-        let (weight, of_term) = (self.equation.weight(term), |all: &[f64]| term.map_or(f64::NAN, |term| all[term]));
+        let (weight, of_term) =
+            (self.equation.weight(term), |all: &[f64]| term.map_or(f64::NAN, |term| all[term]));
         Coefficients {
             term: weight.term.as_ref().map_or("intercept".into(), ToString::to_string),
             estimate: weight.value,

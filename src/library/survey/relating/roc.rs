@@ -72,7 +72,9 @@ result! {
 
 /// The lowest of those with the highest index. Rounding doesn't decide between equal ones.
 fn best(cutoffs: &[Cutoff]) -> Cutoff {
-    let better = |best: Cutoff, own: &Cutoff| if own.table.youden() > best.table.youden() + 1e-12 { *own } else { best };
+    let better = |best: Cutoff, own: &Cutoff| {
+        if own.table.youden() > best.table.youden() + 1e-12 { *own } else { best }
+    };
     cutoffs.iter().fold(cutoffs[0], better)
 }
 
@@ -80,7 +82,9 @@ impl SurveyRoc {
     fn cutoffs(&self) -> Result<Vec<Cutoff>, Fault> {
         match self.area.estimate.versions() {
             1 => Ok(self.curve.cutoffs(weights_of(&self.score.cases))),
-            _ => Err(Fault::undefined("Each plausible value has a curve of its own, so only the area can be pooled.")),
+            _ => Err(Fault::undefined(
+                "Each plausible value has a curve of its own, so only the area can be pooled.",
+            )),
         }
     }
 }
@@ -105,7 +109,8 @@ impl Pictured for SurveyRoc {
 
 impl Report for SurveyRoc {
     fn report(&self, page: &mut Page) {
-        let (shown, digits, area, score) = (self.area.headline(page, []), page.digits, self.value(), spoken(&self.score.label));
+        let (shown, digits, area, score) =
+            (self.area.headline(page, []), page.digits, self.value(), spoken(&self.score.label));
         page.say(text!(
             "A case from the population would be higher in {score} than a non-case in an estimated {} of pairs, with ties \
              counting half.",
@@ -120,10 +125,12 @@ impl Report for SurveyRoc {
         } else if low <= 0.5 {
             page.say("The interval includes .50, so these data don't show that it does better than chance.");
         } else {
-            let (graded, reach) = (self.rules.cited(area, shown.format), self.rules.reach(area, shown.interval, shown.format));
+            let (graded, reach) =
+                (self.rules.cited(area, shown.format), self.rules.reach(area, shown.interval, shown.format));
             page.say(format!("That is {graded}{reach}."));
             if let Ok(Cutoff { score: edge, table }) = self.cutoffs().map(|all| best(&all)) {
-                let [found, cleared] = [Rate::Sensitivity, Rate::Specificity].map(|rate| digits.percent(table.rate(rate)));
+                let [found, cleared] =
+                    [Rate::Sensitivity, Rate::Specificity].map(|rate| digits.percent(table.rate(rate)));
                 page.say(format!(
                     "Counting {} and above as positive does best in this sample: it finds {found} of the cases and clears \
                      {cleared} of the non-cases.",
@@ -133,10 +140,14 @@ impl Report for SurveyRoc {
         }
         design_cost(&self.area.estimate, "the area", page);
         let others = self.sampling().n.unwrap_or_default().saturating_sub(self.cases);
-        let (fewest, name) = if others < self.cases { (others, "non-case") } else { (self.cases, "true case") };
+        let (fewest, name) =
+            if others < self.cases { (others, "non-case") } else { (self.cases, "true case") };
         page.caution((fewest < FEW_CASES).then(|| Caution {
             code: "few_cases",
-            text: text!("The sample has only {}, so the area is rough, and its interval may be too narrow.", counted(fewest, name)),
+            text: text!(
+                "The sample has only {}, so the area is rough, and its interval may be too narrow.",
+                counted(fewest, name)
+            ),
         }));
     }
 

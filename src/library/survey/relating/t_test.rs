@@ -2,6 +2,7 @@
 
 use super::groups::{Described, Groups, pooled_sd};
 use super::inference::{described, verdict, weights_of};
+use crate::arithmetic::{Operand, Operation, combine};
 use crate::library::comparing::groups::must_be_two;
 use crate::library::plots;
 use crate::library::survey::prelude::*;
@@ -43,7 +44,7 @@ builtins! {
             level: Level,
         ) -> Replicated<SurveyDifference> as paired_type {
             must_be_paired(paired, Code::Undefined)?;
-            let values = Arc::new(a.iter().zip(b.iter()).map(|(a, b)| tidied(a - b)).collect());
+            let values = Arc::new(combine(Operation::Subtract, Operand::Each(&a), Operand::Each(&b)));
             let differences = Scores { label: format!("{} - {}", a.label, b.label).into(), values, ..a.clone() };
             let sides = [&a, &b].map(|x| text!("the mean of {}", spoken(&x.label)));
             let compared = Compared { sides, unit: "the SD of the differences", level };
@@ -53,7 +54,8 @@ builtins! {
 }
 
 fn must_be_paired(paired: bool, error: Code) -> Result<(), Fault> {
-    let message = "Two columns under one design aren't separate samples, since their clusters and weights are shared.";
+    let message =
+        "Two columns under one design aren't separate samples, since their clusters and weights are shared.";
     let help = "Name the groups with `group=`, or compare any two means with `difference(mean(a), mean(b))`.";
     if paired { Ok(()) } else { Err(Fault::new(error, message).help(help)) }
 }
@@ -80,7 +82,8 @@ fn of_one_column(
 ) -> Result<Unfinished<SurveyDifference>, Fault> {
     let (variates, weights, n) = (Variates::new(vec![x.values.clone()]), weights_of(&x.cases), x.len());
     if !variates.moments(weights).1[(0, 0)].is_normal() {
-        let message = format!("`{}` doesn't vary, so there is no error to test a difference against.", x.label);
+        let message =
+            format!("`{}` doesn't vary, so there is no error to test a difference against.", x.label);
         return Err(Fault::undefined(message));
     }
     let statistic = Statistic::of_sums(variates.terms(), move |totals| {
@@ -88,7 +91,9 @@ fn of_one_column(
         vec![gap, gap / pooled_sd(totals.covariance(0, 0, 0), n, 1)]
     });
     let means = Variates::of_terms(&[], shown).moments(weights).0;
-    Ok(described(&x.cases, statistic, means, |found, means| Ok(SurveyDifference::new(found, compared, means))))
+    Ok(described(&x.cases, statistic, means, |found, means| {
+        Ok(SurveyDifference::new(found, compared, means))
+    }))
 }
 
 fn of_groups(x: Scores, group: Grouping, level: f64) -> Result<Unfinished<SurveyDifference>, Fault> {
@@ -101,8 +106,10 @@ fn of_groups(x: Scores, group: Grouping, level: f64) -> Result<Unfinished<Survey
     });
     Ok(described(&groups.y.cases.clone(), statistic, groups.figures(&fit), move |found, figures| {
         let (factor, each) = (&groups.factors[0], groups.described(&figures).0);
-        let sides =
-            [text!("the mean of {} {}", spoken(&groups.y.label), factor.case(0)), text!("that {}", factor.case(1))];
+        let sides = [
+            text!("the mean of {} {}", spoken(&groups.y.label), factor.case(0)),
+            text!("that {}", factor.case(1)),
+        ];
         let means = each.iter().map(|own| own.mean).collect();
         let mut test = SurveyDifference::new(found, Compared { sides, unit: "the pooled SD", level }, means);
         test.gap.meaning = Some(format!("{} minus {}", factor.tag(0), factor.tag(1)));
@@ -138,7 +145,8 @@ result! {
 
 /// `The difference is 0.31 times the pooled SD, which is small (Cohen, 1988).`
 fn size(d: &SurveyEstimate, unit: &str, digits: Digits) -> String {
-    let (rules, Shown { format, interval: (low, high), .. }) = (&DifferenceRules::RULES[0], Shown::of(d, digits));
+    let (rules, Shown { format, interval: (low, high), .. }) =
+        (&DifferenceRules::RULES[0], Shown::of(d, digits));
     let near = if low * high <= 0.0 { 0.0 } else { low.abs().min(high.abs()) };
     let (size, ends) = (d.value().abs(), (near, low.abs().max(high.abs())));
     format!(
@@ -168,7 +176,8 @@ impl SurveyDifference {
     /// The two sides, each with its mean as `stated` writes it.
     fn sides(&self, stated: impl Fn(f64) -> Prose) -> [Prose; 2] {
         [0, 1].map(|at| {
-            self.compared.sides[at].clone() + self.means.get(at).map_or(Prose::default(), |&mean| text!(" ({})", stated(mean)))
+            self.compared.sides[at].clone()
+                + self.means.get(at).map_or(Prose::default(), |&mean| text!(" ({})", stated(mean)))
         })
     }
 }
@@ -189,7 +198,10 @@ impl Report for SurveyDifference {
     fn report(&self, page: &mut Page) {
         let (digits, estimate) = (page.digits, &self.gap.estimate);
         let (p, d) = (estimate.p(), Shown::of(&self.d, digits).value);
-        let test = [format!("t({}) = {}", degrees(estimate.df(), digits), digits.measure(estimate.t())), digits.p(p)];
+        let test = [
+            format!("t({}) = {}", degrees(estimate.df(), digits), digits.measure(estimate.t())),
+            digits.p(p),
+        ];
         let figures = test.into_iter().filter(|_| !p.is_nan()).chain([format!("d = {d}")]);
         let shown = self.gap.headline(page, figures);
         if let Some((groups, each)) = &self.groups {
@@ -204,7 +216,11 @@ impl Report for SurveyDifference {
         let [first, second] = self.sides(|mean| shown.format.show(mean).into());
         let relation = match self.value() {
             0.0 => "equals".into(),
-            gap => format!("is {} {} than", shown.format.show(gap.abs()), if gap < 0.0 { "lower" } else { "higher" }),
+            gap => format!(
+                "is {} {} than",
+                shown.format.show(gap.abs()),
+                if gap < 0.0 { "lower" } else { "higher" }
+            ),
         };
         page.say(text!("In this sample, {first} {relation} {second}."));
         if !p.is_nan() {
