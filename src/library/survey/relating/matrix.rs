@@ -8,13 +8,16 @@ use crate::stats::covariance::both_present;
 use crate::stats::slices::is_constant;
 use crate::stats::survey::least_squares::Variates;
 
+/// The table, with its reading.
+type Matrix = (Table, Arc<dyn Report>);
+
 struct Pairs {
     /// The lower triangle, row by row.
     found: Vec<Surveyed>,
     columns: Vec<Arc<Vec<f64>>>,
 }
 
-pub fn matrix(items: Items, rules: &'static Rule) -> Result<Unfinished<(Table, Arc<dyn Report>)>, Fault> {
+pub fn matrix(items: Items, rules: &'static Rule) -> Result<Unfinished<Matrix>, Fault> {
     must_fill_a_matrix("r", &items)?;
     let columns = Vec::from_iter(items.columns.iter().map(Cells::numbers));
     if columns.len() > WEIGHTED_CORRELATED_COLUMNS {
