@@ -40,12 +40,20 @@ pub const TABLE1_GROUPS: usize = 12;
 pub const TABLE1_CATEGORIES: usize = 50;
 /// Cells in one `crosstab`.
 pub const CROSSTAB_CELLS: usize = 1_000_000;
+/// Values in one `freq` or `goodness_of_fit`, or cells in one `crosstab`, under a design.
+pub const DESIGN_CELLS: usize = 200;
 /// Cases ranked by `mann_whitney` or `wilcoxon` with `exact=true`.
 pub const EXACT_RANKS: usize = 200;
 /// Steps of the exact test of a table, in `fisher` or `goodness_of_fit`.
 pub const EXACT_STEPS: usize = 10_000_000;
 /// Trials of one `binomial_test`.
 pub const BINOMIAL_TRIALS: usize = 1_000_000_000;
+/// Different scores on a form or an anchor in `equate`, and different totals in `conditional_sem`.
+pub const RAW_SCORES: usize = 2_000;
+/// The degree of the smoothing in `equate`.
+pub const SMOOTHING_DEGREE: usize = 10;
+/// Points from the lowest score on an item to its highest, in `dif`.
+pub const ITEM_POINTS: usize = 100;
 /// Panels of one plot under `by` or `for`.
 pub const PANELS: usize = 36;
 /// Errors reported for one script.
@@ -56,7 +64,9 @@ pub const ROW_BYTES: usize = 16_000_000;
 pub const COLUMNS: usize = 200_000;
 /// Cells loaded for each byte of a data file. Only rows far shorter than their header come near it.
 pub const CELLS_PER_BYTE: usize = 50;
-/// Bytes of a workbook or an SPSS file, once unpacked.
+/// Bytes of an SPSS file, as it is stored and once unpacked.
+pub const SPSS_BYTES: usize = 3_000_000_000;
+/// Bytes of a workbook once unpacked, and cells that are loaded from an SPSS file.
 pub const UNPACKED_BYTES: usize = 500_000_000;
 /// Cells in the rectangle that the data of one sheet spans.
 pub const SHEET_CELLS: usize = 20_000_000;
@@ -97,10 +107,16 @@ pub const CROSSED_FACTORS: usize = 6;
 /// Pairs in one `post_hoc`.
 pub const COMPARED_PAIRS: usize = 1_000;
 
-/// Slopes and thresholds in one `irt`.
+/// Parameters in one `irt`.
 pub const IRT_PARAMETERS: usize = 1_200;
 /// Points on the answer scale of one `irt`.
 pub const IRT_CATEGORIES: usize = 30;
+/// Groups in one `irt`.
+pub const IRT_GROUPS: usize = 100;
+/// Plausible values for each person.
+pub const PLAUSIBLE_VALUES: usize = 100;
+/// Points from the lowest raw score to the highest, in `score_table` and `decisions`.
+pub const RAW_SCORE_POINTS: usize = 1_000;
 
 /// Bytes of an image that a report embeds.
 pub const IMAGE_BYTES: usize = 20_000_000;

@@ -7,6 +7,7 @@ mod columns;
 mod comparing;
 mod correlation;
 mod describe;
+mod equating;
 pub mod frame;
 pub mod help;
 mod items;
@@ -24,6 +25,7 @@ mod scores;
 mod significance;
 mod simulation;
 pub(crate) mod survey;
+mod testing;
 mod validity;
 mod word_order;
 pub(crate) mod wording;
@@ -89,6 +91,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic("Validity and classification", validity::FILES),
         topic("Items", items::FILES),
         topic("Latent traits", latent::FILES),
+        topic("Banks and equating", &[testing::FILES, equating::FILES].concat()),
         topic("Distributions and simulation", simulation::FILES),
         topic("Pictures", plots::FILES),
     ]

@@ -3,8 +3,11 @@
 pub(super) mod cfa;
 mod coding;
 mod dif;
+mod dif_logistic;
+mod dif_mantel;
 mod dif_plot;
 mod dif_reading;
+mod dif_study;
 mod factorable;
 mod factors;
 mod factors_plot;
@@ -27,5 +30,8 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[
     cfa::invariance::declared,
     polychoric::declared,
     irt::declared,
+    irt::item_fit::declared,
+    irt::dependence::declared,
+    irt::people::declared,
     dif::declared,
 ];

@@ -2,10 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::posterior::Likelihoods;
+use super::item::moments;
+use super::posterior::Posterior;
 use super::search::Fit;
+use crate::stats::random::Streams;
 
-/// The mean (EAP) and the SD of a person's posterior, on the scale of a standard normal trait.
+/// People whose draws come from one stream.
+const PEOPLE_IN_A_STREAM: usize = 1_024;
+
+/// The mean (EAP) and the SD of a person's posterior.
 #[derive(Clone, Copy, Debug)]
 pub struct Score {
     pub theta: f64,
@@ -24,20 +29,48 @@ pub struct ItemFit {
 }
 
 impl Fit {
-    /// For each person. One who answered nothing gets the population's 0 and 1.
+    /// For each person. One who answered nothing gets the mean and SD of their group.
     pub fn scores(&self) -> Vec<Score> {
-        let (likelihoods, nodes) =
-            (Likelihoods::new(&self.responses, &self.items, &self.grid), &self.grid.nodes);
-        let score = |posterior: &mut Vec<f64>, pattern| {
+        let grid = self.grid.refined(1.5);
+        let (likelihoods, nodes) = (self.likelihoods(&grid), &grid.nodes);
+        let score = |posterior: &mut Posterior, pattern| {
             likelihoods.posterior(pattern, 1.0, posterior);
+            let posterior = &posterior.weights;
             let theta: f64 = posterior.iter().zip(nodes).map(|(weight, node)| weight * node).sum();
             let variance: f64 =
                 posterior.iter().zip(nodes).map(|(weight, node)| weight * (node - theta).powi(2)).sum();
             Score { theta, se: variance.sqrt() }
         };
         let patterns = (0..self.responses.weights.len()).into_par_iter().with_min_len(2_000);
-        let by_pattern: Vec<Score> = patterns.map_init(|| vec![0.0; nodes.len()], score).collect();
+        let by_pattern: Vec<Score> = patterns.map_init(|| likelihoods.blank(), score).collect();
         self.responses.pattern_of.iter().map(|&pattern| by_pattern[pattern as usize]).collect()
+    }
+
+    /// For each of `draws`, a value from each person's posterior (Mislevy, 1991).
+    pub fn plausible_values(&self, draws: usize, streams: Streams) -> Vec<Vec<f64>> {
+        // A value is spread evenly about its node, which adds next to no variance on so fine a grid.
+        let grid = self.grid.refined(8.0);
+        let (likelihoods, last) = (self.likelihoods(&grid), grid.nodes.len() - 1);
+        let of_people = |(stream, patterns): (usize, &[u32])| {
+            let (mut random, mut posterior, mut values) =
+                (streams.stream(stream), likelihoods.blank(), vec![]);
+            for &pattern in patterns {
+                likelihoods.posterior(pattern as usize, 1.0, &mut posterior);
+                let below = &mut posterior.weights;
+                (0..last).for_each(|node| below[node + 1] += below[node]);
+                values.extend((0..draws).map(|_| {
+                    let share = random.uniform();
+                    let node = below.partition_point(|&below| below < share).min(last);
+                    grid.nodes[node] + grid.step() * (random.uniform() - 0.5)
+                }));
+            }
+            values
+        };
+        let runs = self.responses.pattern_of.par_chunks(PEOPLE_IN_A_STREAM).enumerate();
+        let runs: Vec<Vec<f64>> = runs.map(of_people).collect();
+        (0..draws)
+            .map(|draw| runs.iter().flat_map(|run| run.chunks(draws).map(|own| own[draw])).collect())
+            .collect()
     }
 
     pub fn item_fits(&self) -> Vec<ItemFit> {
@@ -45,10 +78,9 @@ impl Fit {
             let [mut people, mut squares, mut variances, mut standardised, mut gaps] = [0.0; 5];
             for (node, &theta) in self.grid.nodes.iter().enumerate() {
                 let over = |term: &dyn Fn(usize) -> f64| (0..counts.len()).map(term).sum::<f64>();
-                let residual = |category: usize| category as f64 - item.expected_score(theta);
+                let (mean, variance) = moments(&item.probabilities(theta));
+                let residual = |category: usize| category as f64 - mean;
                 let here = over(&|category| counts[category][node]).max(1e-300);
-                let variance =
-                    over(&|category| item.probability(category, theta) * residual(category).powi(2));
                 let squared = over(&|category| counts[category][node] * residual(category).powi(2));
                 people += here;
                 squares += squared;

@@ -12,10 +12,12 @@ pub mod mid_ranks;
 mod pooling;
 mod quantiles;
 mod rank;
+pub mod rao_scott;
 mod replication;
 mod statistic;
 mod sums;
 pub mod wald;
+pub mod weighted;
 
 pub use design::{Clusters, Design, RESAMPLES, Replicate, Sampled};
 pub use deviations::Method;
