@@ -302,6 +302,12 @@ fn correlated_columns() {
 }
 
 #[test]
+fn weighted_correlated_columns() {
+    let columns = table(WEIGHTED_CORRELATED_COLUMNS + 1);
+    assert_refused(&format!("use [x = [1, 2, 4]]\ndesign weight=x\nr({columns})"), "columns");
+}
+
+#[test]
 fn model_terms() {
     assert_refused(
         &format!("let x = normal(300)\nlet y = normal(300)\nregress(y, on={})", table(MODEL_TERMS + 1)),

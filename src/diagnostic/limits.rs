@@ -73,6 +73,8 @@ pub const SHEET_CELLS: usize = 20_000_000;
 
 /// Columns whose every pair is correlated, as in `r(table)` and `alpha`.
 pub const CORRELATED_COLUMNS: usize = 2_000;
+/// Columns of `r(table)` under a design, where each pair is replicated on its own rows.
+pub const WEIGHTED_CORRELATED_COLUMNS: usize = 50;
 
 /// Items of one `factors`, `omega` or `parallel_analysis`.
 pub const FACTORED_ITEMS: usize = 300;

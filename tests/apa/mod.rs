@@ -6,6 +6,7 @@ mod compare;
 mod confirmatory;
 mod describing;
 mod design_describing;
+mod design_relating;
 mod equating;
 mod factorial;
 mod factors;

@@ -69,7 +69,8 @@ fn sampling_weights_count_or_are_refused_and_their_scale_changes_nothing() {
     let mut plain = start.clone();
     for_every_call(|call| {
         let (text, own) = match printed(&mut weighted, call) {
-            Err(error) if error.code == Code::Design => return None,
+            // A field that assumes a simple random sample is left out.
+            Err(error) if [Code::Design, Code::UnknownField].contains(&error.code) => return None,
             Err(error) => return Some(error.message.clone()),
             Ok(printed) => printed,
         };
