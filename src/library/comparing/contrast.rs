@@ -6,6 +6,7 @@ use crate::arithmetic::settled;
 use crate::library::cautions::Whole;
 use crate::library::prelude::*;
 use crate::library::significance::significance;
+use crate::library::survey::relating::fitted_under_design;
 use crate::stats::distribution::StudentT;
 use crate::stats::factorial::Combined;
 use crate::stats::sum::sum;
@@ -32,6 +33,7 @@ builtins! {
     )]
     #[advice(name_the_analysis)]
     #[noun("planned contrast")]
+    #[advice(fitted_under_design)]
     contrast {
         /// With a weight for each level.
         fn(

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::predictors::{Model, TermName, check_size, places_of, predictors_of};
+use super::outline::Outline;
+use super::predictors::{Model, TermName, check_size, places_of};
 use super::regress::{Coefficients, FitInput, Regression};
 use super::weight::Weight;
 use crate::library::cautions::Whole;
@@ -124,13 +125,7 @@ impl Regression {
 
     /// The slope of the term `first`, if no term follows it.
     pub fn only_slope(&self, first: usize) -> Result<Weight, Fault> {
-        match self.names.len() - first {
-            1 => Ok(self.weight(Some(first))),
-            slopes => Err(Fault::undefined(format!(
-                "This regression has {slopes} slopes, so `.slope` doesn't say which is meant."
-            ))
-            .help("`.coefficients` lists them all.")),
-        }
+        Ok(self.weight(Some(Outline { earlier: first, ..self.outline() }.only_slope()?)))
     }
 
     /// A figure that rests on the errors of prediction, or the reason why there is none.
@@ -185,10 +180,6 @@ impl Regression {
 
     pub fn variable_names(&self) -> Vec<&Label> {
         self.variables().into_iter().map(|terms| &self.names[terms.start].predictor).collect()
-    }
-
-    pub fn predictor_names(&self) -> Vec<&Label> {
-        predictors_of(&self.names)
     }
 
     pub fn centre(&self) -> Table {
