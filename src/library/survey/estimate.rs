@@ -18,6 +18,8 @@ pub enum Scale {
     Fisher,
     /// For a variance or a ratio.
     Log,
+    /// The log of its distance from 1, for alpha.
+    Shortfall,
 }
 
 type Reading = Arc<dyn Fn(&SurveyEstimate, &Shown, &mut Page) + Send + Sync>;
@@ -222,6 +224,10 @@ impl<T: HasEstimate> Estimator for T {
                 "Student's t distribution on the log scale, with the design's standard error",
                 (0.0, f64::INFINITY),
             ),
+            Scale::Shortfall => (
+                "Student's t distribution on the scale of ln(1 − α) (Bonett, 2002), with the design's standard error",
+                (f64::NEG_INFINITY, 1.0),
+            ),
         };
         About { name: it.name.clone(), method, notation: it.notation, bounds }
     }
@@ -251,6 +257,7 @@ impl<T: HasEstimate> Estimator for T {
             }
             Scale::Fisher => around(libm::atanh(x), 1.0 / (1.0 - x * x), libm::tanh),
             Scale::Log => around(libm::log(x), 1.0 / x, libm::exp),
+            Scale::Shortfall => around(-libm::log(1.0 - x), 1.0 / (1.0 - x), |z| 1.0 - libm::exp(-z)),
         }
     }
 
@@ -262,6 +269,7 @@ impl<T: HasEstimate> Estimator for T {
             Scale::Logit => "logit",
             Scale::Fisher => "Fisher",
             Scale::Log => "log",
+            Scale::Shortfall => "log of 1 − α",
         }
     }
 

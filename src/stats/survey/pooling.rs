@@ -57,7 +57,7 @@ impl Pooled {
     }
 
     /// What has one version is the same in all.
-    fn version(&self, version: usize) -> &Replication {
+    pub(super) fn version(&self, version: usize) -> &Replication {
         &self.0[version % self.0.len()]
     }
 }

@@ -214,6 +214,14 @@ impl Replication {
         self.design.weights_at(&Replicate::Full, &self.positions)
     }
 
+    /// Those that a statistic of sums adds up.
+    pub(super) fn columns(&self) -> &[Arc<Vec<f64>>] {
+        match self.statistic.as_ref().map(|own| &own.formula) {
+            Some(Formula::OfSums(terms, _)) => &terms.columns,
+            _ => &[],
+        }
+    }
+
     /// The derivative of an estimate by the weight of each case.
     pub(super) fn influence(&self, estimate: usize) -> Option<Vec<f64>> {
         if let Errors::Woodruff { shares, rises, .. } = &self.errors {

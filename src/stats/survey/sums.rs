@@ -13,7 +13,7 @@ const SHARE: usize = 64 * BLOCK;
 /// What is summed over the cases, each times its weight: 1, some columns, and perhaps their products.
 #[derive(Clone)]
 pub struct Terms {
-    columns: Vec<Arc<Vec<f64>>>,
+    pub(super) columns: Vec<Arc<Vec<f64>>>,
     /// A value of each column, which is taken from all its values so that products keep their digits.
     origins: Vec<f64>,
     has_products: bool,
