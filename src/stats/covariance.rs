@@ -168,6 +168,14 @@ impl Covariances {
         }
     }
 
+    /// `pair` is asked for each `i` as x, with each `j` up to it as y.
+    pub fn from_fn(k: usize, pair: impl Fn(usize, usize) -> Comoments) -> Self {
+        Self {
+            k,
+            pairs: (0..k).flat_map(|i| (0..=i).map(move |j| (i, j))).map(|(i, j)| pair(i, j)).collect(),
+        }
+    }
+
     /// With the variable `i` as x, and `j` as y.
     pub fn pair(&self, i: usize, j: usize) -> Comoments {
         let stored = self.pairs[i.max(j) * (i.max(j) + 1) / 2 + i.min(j)];

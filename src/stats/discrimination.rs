@@ -42,12 +42,16 @@ impl ExtremeGroups {
     pub fn of(totals: &[f64]) -> Self {
         let size = (totals.len() * GROUP_PERCENT).div_ceil(100);
         let bounds = order_statistics(totals, &[totals.len() - size, size - 1]);
-        let groups = Self { upper_from: bounds[0], lower_to: bounds[1], sizes: [0; 2] };
+        Self::between(bounds[0], bounds[1], totals)
+    }
+
+    pub(super) fn between(upper_from: f64, lower_to: f64, totals: &[f64]) -> Self {
+        let groups = Self { upper_from, lower_to, sizes: [0; 2] };
         let sizes = [0, 1].map(|side| totals.iter().filter(|&&total| groups.holds(total)[side]).count());
         Self { sizes, ..groups }
     }
 
-    fn holds(self, total: f64) -> [bool; 2] {
+    pub(super) fn holds(self, total: f64) -> [bool; 2] {
         [total >= self.upper_from, total <= self.lower_to]
     }
 

@@ -50,6 +50,11 @@ impl Structure {
         Self { items, sds, r, n, components: [first, second] }
     }
 
+    /// For correlations that are only as precise as those of `n` cases of a simple random sample.
+    pub fn worth(self, n: usize) -> Self {
+        Self { n: self.n.min(n as f64), ..self }
+    }
+
     /// The fewest cases that one of its correlations rests on.
     pub fn fewest_cases(&self) -> usize {
         self.n as usize

@@ -5,13 +5,13 @@ use crate::library::prelude::*;
 use crate::library::reliability::alpha::{ALPHA, Alpha, Deletion, ItemRow, Method};
 use crate::stats::alpha::{keys, r_with_total};
 use crate::stats::discrimination::{Contrast, ExtremeGroups};
-use crate::stats::item_structure::Structure;
 use crate::stats::moments::mean;
+use crate::stats::totals::row_scores;
 
 /// Below this correlation with the rest, an item's discrimination is mostly its own part in the total.
 const UNRELATED: f64 = 0.1;
 
-const METHOD: Method = Method { function: "item_analysis", ..ALPHA };
+pub const ITEM_ANALYSIS: Method = Method { function: "item_analysis", ..ALPHA };
 
 builtins! {
     /// How hard each item is, how well it tells high scorers from low ones, and which items to look at.
@@ -40,8 +40,8 @@ builtins! {
             level: Level,
             rules: DiscriminationRules,
         ) -> ItemAnalysis {
-            let alpha = Alpha::by(&METHOD, items, Deletion::Listwise, level, &ReliabilityRules::RULES[0])?;
-            ItemAnalysis { alpha, rules, findings: OnceLock::new() }
+            let alpha = Alpha::by(&ITEM_ANALYSIS, items, Deletion::Listwise, level, &ReliabilityRules::RULES[0])?;
+            ItemAnalysis { alpha, rules, errors: None, findings: OnceLock::new() }
         }
     }
 }
@@ -49,6 +49,8 @@ builtins! {
 pub struct ItemAnalysis {
     pub alpha: Alpha,
     pub rules: &'static Rule,
+    /// Under a design: the standard errors of each item's mean, correlation with the rest and discrimination.
+    pub errors: Option<Vec<[f64; 3]>>,
     findings: OnceLock<Findings>,
 }
 
@@ -73,7 +75,7 @@ pub struct Item {
 }
 
 rows! {
-    struct AnalysedItem {
+    pub struct AnalysedItem {
         item: Text,
         passed: Proportion,
         item_rest: Coefficient,
@@ -138,37 +140,50 @@ fn is_marks(cells: &Cells, contrast: &Contrast) -> bool {
 }
 
 impl ItemAnalysis {
+    pub fn weighted(
+        alpha: Alpha,
+        rules: &'static Rule,
+        groups: ExtremeGroups,
+        contrasts: Vec<Contrast>,
+        errors: Vec<[f64; 3]>,
+    ) -> Self {
+        let analysis = Self { alpha, rules, errors: Some(errors), findings: OnceLock::new() };
+        Self { findings: analysis.judged(groups, contrasts).into(), ..analysis }
+    }
+
     pub fn findings(&self) -> &Findings {
         self.findings.get_or_init(|| {
             let items = &self.alpha.items;
             let totals = each_person(items, |sum, _| sum);
             let groups = ExtremeGroups::of(&totals);
-            let contrasts = on_columns(&items.columns, |columns| groups.contrasts(columns, &totals));
-            let are_marks = items.columns.iter().zip(&contrasts).all(|(cells, own)| is_marks(cells, own));
-            let strays = self.alpha.strays(Digits::default()).map_or(vec![], |strays| strays.places);
-            let contrary = if strays.is_empty() { self.contrary() } else { vec![] };
-            // A fair total would leave the stray columns out, or turn the contrary items round.
-            let (faulty, key) = if strays.is_empty() { (&contrary, -1.0) } else { (&strays, 0.0) };
-            let keys = keys(contrasts.len(), faulty, key);
-            let mended = (!faulty.is_empty()).then(|| self.contrasts_by(&keys, totals));
-            let is_short = self.own_part(&contrasts) >= self.rules.bands[0].0;
-            let item = |(place, (figures, contrast)): (usize, (ItemRow, Contrast))| {
-                let graded =
-                    contrast.discrimination().min(if is_short { figures.item_rest } else { f64::NAN });
-                let is_contrary = contrary.contains(&place);
-                let mut item =
-                    Item { figures, contrast, graded, is_contrary, is_withheld: strays.contains(&place) };
-                if let Some(mended) = mended.as_ref().filter(|_| !is_contrary) {
-                    item.is_withheld |= self.is_wronged(&item, place, &mended[place], &keys);
-                }
-                item
-            };
-            let items = self.alpha.rows().into_iter().zip(contrasts).enumerate().map(item).collect();
-            Findings { groups, items, are_marks, is_short }
+            self.judged(groups, on_columns(&items.columns, |columns| groups.contrasts(columns, &totals)))
         })
     }
 
-    /// The places of the items that clearly run against the others.
+    fn judged(&self, groups: ExtremeGroups, contrasts: Vec<Contrast>) -> Findings {
+        let items = &self.alpha.items;
+        let are_marks = items.columns.iter().zip(&contrasts).all(|(cells, own)| is_marks(cells, own));
+        let strays = self.alpha.strays(Digits::default()).map_or(vec![], |strays| strays.places);
+        let contrary = if strays.is_empty() { self.contrary() } else { vec![] };
+        // A fair total would leave the stray columns out, or turn the contrary items round.
+        let (faulty, key) = if strays.is_empty() { (&contrary, -1.0) } else { (&strays, 0.0) };
+        let keys = keys(contrasts.len(), faulty, key);
+        let mended = (!faulty.is_empty()).then(|| self.contrasts_by(&keys));
+        let is_short = self.own_part(&contrasts) >= self.rules.bands[0].0;
+        let item = |(place, (figures, contrast)): (usize, (ItemRow, Contrast))| {
+            let graded = contrast.discrimination().min(if is_short { figures.item_rest } else { f64::NAN });
+            let is_contrary = contrary.contains(&place);
+            let mut item =
+                Item { figures, contrast, graded, is_contrary, is_withheld: strays.contains(&place) };
+            if let Some(mended) = mended.as_ref().filter(|_| !is_contrary) {
+                item.is_withheld |= self.is_wronged(&item, place, &mended[place], &keys);
+            }
+            item
+        };
+        let items = self.alpha.rows().into_iter().zip(contrasts).enumerate().map(item).collect();
+        Findings { groups, items, are_marks, is_short }
+    }
+
     /// The discrimination that an average item would show from its own part in a normal total alone.
     fn own_part(&self, contrasts: &[Contrast]) -> f64 {
         /// The distance between the means of the top and the bottom 27% of a normal distribution, in SDs.
@@ -182,17 +197,23 @@ impl ItemAnalysis {
         GAP * mean(&parts) / self.alpha.variances.total.sqrt()
     }
 
+    /// The places of the items that clearly run against the others.
     fn contrary(&self) -> Vec<usize> {
-        Structure::of(self.alpha.matrix()).reversed().iter().map(|item| item.place).collect()
+        self.alpha.structure().reversed().iter().map(|item| item.place).collect()
     }
 
-    /// The items' contrasts if each counted in `totals` as often as its key says.
-    fn contrasts_by(&self, keys: &[f64], mut totals: Vec<f64>) -> Vec<Contrast> {
-        let columns = &self.alpha.items.columns;
+    /// The items' contrasts if each counted in the total as often as its key says.
+    fn contrasts_by(&self, keys: &[f64]) -> Vec<Contrast> {
+        let Items { columns, cases, .. } = &self.alpha.items;
+        let mut totals = on_columns(columns, |own| row_scores(own, columns[0].len(), |sum, _| sum));
         for (cells, key) in columns.iter().zip(keys).filter(|(_, key)| **key != 1.0) {
             totals.iter_mut().zip(cells.numbers().iter()).for_each(|(total, x)| *total += (key - 1.0) * x);
         }
-        on_columns(columns, |columns| ExtremeGroups::of(&totals).contrasts(columns, &totals))
+        let Some(weights) = cases.weights() else {
+            return on_columns(columns, |columns| ExtremeGroups::of(&totals).contrasts(columns, &totals));
+        };
+        let columns = Vec::from_iter(columns.iter().map(Cells::numbers));
+        ExtremeGroups::weighted(&totals, weights).weighted_contrasts(&columns, &totals, weights)
     }
 
     /// Whether an item looks weak now, and would look better beside the total that `keys` gives.
@@ -209,7 +230,7 @@ impl ItemAnalysis {
         item.is_unrelated(format) && item_rest >= UNRELATED
     }
 
-    fn rows(&self) -> Vec<AnalysedItem> {
+    pub fn rows(&self) -> Vec<AnalysedItem> {
         let (findings, format) = (self.findings(), usual_format());
         let row = |item: &Item| AnalysedItem {
             item: item.figures.item.clone(),

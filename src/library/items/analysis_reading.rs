@@ -3,9 +3,10 @@
 use super::analysis::{Findings, Item, ItemAnalysis};
 use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened, ranged};
 use crate::library::prelude::*;
-use crate::library::reliability::phrases::verdict;
+use crate::library::reliability::phrases::{reliability_headline, verdict};
 use crate::stats::alpha::Variances;
 use crate::stats::discrimination::GROUP_PERCENT;
+use crate::stats::distribution::StudentT;
 
 /// From this share passing, or failing, an item has little room left to discriminate.
 const NEARLY_ALL: f64 = 0.85;
@@ -85,17 +86,36 @@ impl ItemAnalysis {
     fn grid(&self, digits: Digits, format: Format) -> Grid {
         let Findings { items, are_marks, .. } = self.findings();
         let (level, means) = (if *are_marks { "passed" } else { "mean" }, self.mean_format(digits));
-        let mut grid =
-            Grid::labelled(["item", level, "item_rest", "discrimination", "alpha_without", "verdict"])
-                .left(5);
-        for item in items.iter().take(MOST_SHOWN) {
+        let headers =
+            ["item", level, "SE", "item_rest", "SE", "discrimination", "SE", "alpha_without", "verdict"];
+        let headers = Vec::from_iter(headers.into_iter().filter(|&own| own != "SE" || self.errors.is_some()));
+        let mut grid = Grid::labelled(headers.iter().copied()).left(headers.len() - 1);
+        for (place, item) in items.iter().enumerate().take(MOST_SHOWN) {
             let own = &item.figures;
+            let mut cells = vec![clipped(&own.item, 24)];
             let figures =
-                [own.item_rest, item.contrast.discrimination(), own.alpha_without].map(|x| format.show(x));
-            let start = [clipped(&own.item, 24), means.show(own.mean)];
-            grid.row(start.into_iter().chain(figures).chain([item.verdict(self.rules, format).into()]));
+                [(own.mean, means), (own.item_rest, format), (item.contrast.discrimination(), format)];
+            for (figure, (value, format)) in figures.into_iter().enumerate() {
+                cells.push(format.show(value));
+                cells.extend(self.errors.as_ref().map(|errors| format.show(errors[place][figure])));
+            }
+            grid.row(
+                cells
+                    .into_iter()
+                    .chain([format.show(own.alpha_without), item.verdict(self.rules, format).into()]),
+            );
         }
         grid
+    }
+
+    /// The widest margin of error of a discrimination.
+    fn margin(&self) -> f64 {
+        let level = self.alpha.sampling().level;
+        let Some((errors, design)) = self.errors.as_ref().zip(self.alpha.design.as_ref()) else {
+            return Normal.critical(level) * self.findings().groups.largest_se();
+        };
+        let largest = errors.iter().map(|own| own[2]).fold(f64::NAN, f64::max);
+        StudentT { df: design.estimate.design_df }.upper_quantile((1.0 - level) / 2.0) * largest
     }
 
     /// `15 items are very good, 3 good and 2 poor`.
@@ -183,7 +203,7 @@ impl Report for ItemAnalysis {
     fn report(&self, page: &mut Page) {
         let (alpha, digits, findings) = (&self.alpha, page.digits, self.findings());
         let (k, format) = (alpha.variances.k, digits.coefficients());
-        let shown = estimate_headline(page, alpha, [counted(k, "item")]);
+        let shown = reliability_headline(page, alpha, alpha.design.as_ref(), k);
         if findings.are_marks {
             page.cautions.retain(|caution| caution.code != "reversed_item");
             page.cautions.splice(..0, self.miskeyed(digits));
@@ -211,7 +231,7 @@ false => format!("Discrimination is {tally} ({}).", self.rules.source),
         let withheld: Vec<&Item> =
             findings.items.iter().filter(|item| item.is_withheld && !item.is_constant()).collect();
         page.say(self.where_to_look(format, &withheld));
-        let margin = Normal.critical(alpha.sampling().level) * findings.groups.largest_se();
+        let margin = self.margin();
         if margin >= WIDE_MARGIN {
             let reach = if margin < 1.0 {
                 format!("as much as {}", format.show(margin))
@@ -224,6 +244,11 @@ false => format!("Discrimination is {tally} ({}).", self.rules.source),
             ));
         }
         note_groups(page, findings.groups);
+        if self.errors.is_some() {
+            page.note(format!(
+                "Each group holds at least {GROUP_PERCENT}% of the weights. The standard errors take its boundary as given."
+            ));
+        }
         if !findings.are_marks {
             page.note(
                 "The scores aren't all 0 or 1, so discrimination is the gap between the groups' means as a share of \

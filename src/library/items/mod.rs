@@ -1,7 +1,7 @@
 //! Items: keying, marking and adding them up, and finding those that don't work.
 
 pub(super) mod advice;
-mod analysis;
+pub(super) mod analysis;
 mod analysis_plot;
 mod analysis_reading;
 mod distractors;

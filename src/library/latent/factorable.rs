@@ -12,6 +12,7 @@ use crate::stats::factors::fit::most_factors;
 use crate::stats::factors::likelihood::Solution;
 use crate::stats::factors::parallel;
 use crate::stats::stopping::go_on;
+use crate::stats::survey::SurveyMoments;
 
 /// One factor has too many unknowns for fewer.
 pub const FEWEST_ITEMS: usize = 3;
@@ -113,13 +114,24 @@ pub fn shows_factors(correlations: &Correlations, m: usize) -> bool {
 /// The sentence for items that may share nothing at all.
 pub fn maybe_unrelated(correlations: &Correlations, digits: Digits) -> Option<String> {
     let p = correlations.sphericity().p();
+    let test = if correlations.has_design() { "a test scaled for the design" } else { "Bartlett's test" };
     (p >= 0.05).then(|| {
         format!(
-            "Chance alone could have given correlations like these (Bartlett's test, {}), so the items may \
+            "Chance alone could have given correlations like these ({test}, {}), so the items may \
              have no factor in common.",
             digits.p(p)
         )
     })
+}
+
+/// Refuses to score people from several plausible values.
+pub fn must_have_one_version(design: Option<&SurveyMoments>) -> Result<(), Fault> {
+    match design.is_some_and(|design| design.versions() > 1) {
+        true => {
+            Err(Fault::undefined("A model that is pooled over plausible values gives no person's score."))
+        }
+        false => Ok(()),
+    }
 }
 
 /// `q1 and q2 correlate .61 where the model implies .35`, and the size of that gap.

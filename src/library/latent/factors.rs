@@ -1,6 +1,6 @@
 //! Exploratory factor analysis.
 
-use super::factorable::{correlate, must_be_enough, must_have_settled, remedy};
+use super::factorable::{correlate, must_be_enough, must_have_one_version, must_have_settled, remedy};
 use crate::data::Labels;
 use crate::library::prelude::*;
 use crate::stats::factors::correlations::Correlations;
@@ -8,13 +8,14 @@ use crate::stats::factors::fit::most_factors;
 use crate::stats::factors::likelihood::{self, Solution};
 use crate::stats::factors::rotation::{self, Criterion, Rotated};
 use crate::stats::factors::scores::{score_weights, weighted_sums};
+use crate::stats::survey::{SurveyMoments, moments_under};
 
 choice! {
     pub enum Rotation { Oblimin = "oblimin", Varimax = "varimax", Unrotated = "none" }
 }
 
 numbers! {
-    FactorCount(usize, Plain) = Domain::from(1.0).whole().limited(crate::diagnostic::limits::FACTORS).called("a number of factors");
+    pub FactorCount(usize, Plain) = Domain::from(1.0).whole().limited(crate::diagnostic::limits::FACTORS).called("a number of factors");
 }
 
 builtins! {
@@ -50,7 +51,9 @@ builtins! {
             rotation: Rotation = "oblimin",
             progress: RunProgress,
         ) -> Factors as checked_type {
-            Factors::new(items, n, rotation, &progress)?
+            must_suit(&items.label, items.columns.len(), n)?;
+            let correlations = correlate("factors", &items)?;
+            Factors::of(items, correlations, n, rotation, &progress)?
         }
     }
 }
@@ -61,6 +64,7 @@ pub struct Factors {
     pub solution: Solution,
     pub rotation: Rotation,
     pub rotated: Rotated,
+    pub design: Option<SurveyMoments>,
 }
 
 rows! {
@@ -87,7 +91,7 @@ result! {
         bartlett_df: Count = it.correlations.sphericity().df,
         /// The p-value of Bartlett's test.
         bartlett_p: PValue = it.correlations.sphericity().p(),
-        /// The chi-square of the test that this many factors are enough, with Bartlett's correction.
+        /// The chi-square of the test that this many factors are enough, with Bartlett's correction or a design's scaling.
         chi2["statistic", "chisq"]: Number = it.solution.test.chi2,
         /// Its degrees of freedom.
         df["dof"]: Count = it.solution.test.df,
@@ -106,7 +110,7 @@ result! {
         /// The number of items.
         k["n_items"]: Count = it.correlations.k(),
         /// The number of complete rows.
-        n: Count = it.correlations.n,
+        n: Count = it.items.cases.n(),
         /// Each person's score on each factor, `f1`, `f2` and so on, by the regression method.
         scores["factor_scores"]: Table as scores_type = it.scores()?,
     }
@@ -126,7 +130,7 @@ fn how_many(site: &Site, error: Diagnostic) -> Diagnostic {
     }
 }
 
-fn must_suit(label: &str, k: usize, m: usize) -> Result<(), Fault> {
+pub fn must_suit(label: &str, k: usize, m: usize) -> Result<(), Fault> {
     must_be_enough("factors", label, k)?;
     let most = most_factors(k);
     if m <= most {
@@ -144,7 +148,7 @@ fn known_count(call: &CallTypes) -> Option<usize> {
     FactorCount::from_number(call.cell("n")?.number())
 }
 
-fn checked_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn checked_type(call: &CallTypes) -> Result<Type, Fault> {
     if let (Some(items), Some(m)) = (call.argument("items"), known_count(call))
         && let Type::Table(table, _) = &items.ty
         && !table.open
@@ -186,10 +190,14 @@ fn coefficients(name: String, values: impl Iterator<Item = f64>) -> NamedColumn 
 }
 
 impl Factors {
-    fn new(items: Items, m: usize, rotation: Rotation, progress: &RunProgress) -> Result<Self, Fault> {
+    pub fn of(
+        items: Items,
+        correlations: Correlations,
+        m: usize,
+        rotation: Rotation,
+        progress: &RunProgress,
+    ) -> Result<Self, Fault> {
         let k = items.columns.len();
-        must_suit(&items.label, k, m)?;
-        let correlations = correlate("factors", &items)?;
         let solution = progress
             .over("Fitting", likelihood::most_steps(k, m), |step| Solution::find(&correlations, m, step))?;
         must_have_settled(solution.converged, "fit", &items, &remedy(m))?;
@@ -202,7 +210,7 @@ impl Factors {
             Rotated::find(&solution.loadings, criterion, step)
         })?;
         must_have_settled(rotated.converged, "rotation", &items, &remedy(m))?;
-        Ok(Self { items, correlations, solution, rotation, rotated })
+        Ok(Self { items, correlations, solution, rotation, rotated, design: None })
     }
 
     /// The number of factors.
@@ -248,15 +256,17 @@ impl Factors {
     }
 
     fn scores(&self) -> Result<Table, Fault> {
+        must_have_one_version(self.design.as_ref())?;
+        let of_cases = self.items.cases.weights();
         let weights = score_weights(&self.correlations.r, &self.rotated).ok_or_else(|| {
             Fault::undefined("One item is a mixture of the others, so no weights give the scores.")
         })?;
         let columns = Vec::from_iter(self.items.columns.iter().map(Cells::numbers));
-        let scores = weighted_sums(&Vec::from_iter(columns.iter().map(|own| &own[..])), &weights);
+        let scores = weighted_sums(&Vec::from_iter(columns.iter().map(|own| &own[..])), &weights, of_cases);
         let column = |(place, values): (usize, Vec<f64>)| {
             // A factor has a variance of 1, so that of its scores is their reliability.
-            let shrunken_to =
-                Some(Moments::of(&values).variance(Divisor::NMinusOne)).filter(|share| *share < 1.0);
+            let shrunken_to = Some(moments_under(&values, of_cases).variance(Divisor::NMinusOne))
+                .filter(|share| *share < 1.0);
             let column =
                 self.items.cases.spread(values).labelled(
                     Labels { shrunken_to, is_blended: self.m() > 1, ..Default::default() }.shared(),

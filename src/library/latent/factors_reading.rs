@@ -1,6 +1,6 @@
 //! How a factor analysis reads.
 
-use super::cfa::fit_reading::index_format;
+use super::cfa::fit_reading::{SCALED_FOR_DESIGN, index_format};
 use super::factorable::{
     REASONABLE_RMSEA, SALIENT, heywood, improper, maybe_unrelated, most_allowed, named, remedy,
     shows_factors, strays, worst_pair,
@@ -8,6 +8,7 @@ use super::factorable::{
 use super::factors::{Factors, Rotation, factor_name};
 use crate::library::cautions::few_cases;
 use crate::library::prelude::*;
+use crate::library::survey::estimate::few_clusters;
 use crate::stats::factors::fit::Test;
 use crate::stats::factors::likelihood::Solution;
 use crate::stats::stopping::go_on;
@@ -160,7 +161,8 @@ impl Factors {
 
     /// The fit of one factor fewer, if that is the better choice.
     fn fewer(&self) -> Option<Test> {
-        if self.m() == 1 || self.correlations.k() > MOST_REFITTED {
+        // The BIC counts on a simple random sample.
+        if self.m() == 1 || self.correlations.k() > MOST_REFITTED || self.design.is_some() {
             return None;
         }
         let test = Solution::find(&self.correlations, self.m() - 1, &go_on)?.test;
@@ -246,7 +248,8 @@ impl Factors {
         // Fewer factors are no remedy for a fit that is already poor.
         let remedy = remedy(if self.misfits(page.digits) { 1 } else { self.m() });
         page.caution(heywood(&self.items, &self.solution, &remedy));
-        page.caution(few_cases(self.correlations.n, "another sample could give quite different factors."));
+        page.caution(few_cases(self.items.cases.n(), "another sample could give quite different factors."));
+        page.caution(self.design.as_ref().and_then(|design| few_clusters(design.design_df())));
     }
 
     /// The test of fit and its RMSEA, where there are degrees of freedom for them.
@@ -258,10 +261,11 @@ impl Factors {
         digits: Digits,
     ) -> Vec<Prose> {
         let (test, format) = (self.solution.test, index_format(digits));
+        let scaled = if self.design.is_some() { "scaled " } else { "" };
         match test.df {
             0 => vec![],
             _ => vec![
-                text!("{symbol}({}) = {}", test.df, digits.measure(test.chi2)),
+                text!("{scaled}{symbol}({}) = {}", test.df, digits.measure(test.chi2)),
                 p,
                 text!("RMSEA = {}", format.in_table(test.rmsea())),
                 interval(<[f64; 2]>::from(test.rmsea_interval()).map(|end| format.in_table(end))).into(),
@@ -280,6 +284,10 @@ impl Report for Factors {
         page.method(text!(
             "Factors were extracted from Pearson correlations by maximum likelihood{rotation}."
         ));
+        if self.design.is_some() {
+            page.method(SCALED_FOR_DESIGN);
+            page.note("The correlations are weighted, and the test and the RMSEA allow for the design (Satorra and Bentler, 1994).");
+        }
         let kmo = format!("KMO = {}", digits.coefficient(self.correlations.kmo()));
         page.figures(
             self.fit_figures(
@@ -328,10 +336,10 @@ impl Report for Factors {
         if !misfits {
             self.read_fit(&homes, page);
         }
-        if self.correlations.n < STABLE_CASES && page.cautions.is_empty() {
+        if self.items.cases.n() < STABLE_CASES && page.cautions.is_empty() {
             page.say(format!(
                 "With {} people, expect the loadings to shift in another sample.",
-                self.correlations.n
+                self.items.cases.n()
             ));
         }
     }

@@ -3,6 +3,7 @@
 use super::factorable::{FEWEST_ITEMS, factorable, must_be_enough, must_have_settled, remedy};
 use crate::library::prelude::*;
 use crate::library::reliability::alpha::{Alpha, Deletion, Method};
+use crate::library::survey::estimate::SurveyEstimate;
 use crate::stats::factors::correlations::Correlations;
 use crate::stats::factors::likelihood::{Solution, most_steps};
 use crate::stats::factors::omega::Parts;
@@ -58,6 +59,8 @@ pub struct Omega {
     pub solution: Solution,
     pub parts: Parts,
     pub se: OnceLock<f64>,
+    /// Under a design, this gives its error and its interval.
+    pub design: Option<SurveyEstimate>,
 }
 
 rows! {
@@ -92,15 +95,20 @@ impl Omega {
         rules: &'static Rule,
         progress: &RunProgress,
     ) -> Result<Self, Fault> {
-        let k = items.columns.len();
-        must_be_enough("omega", &items.label, k)?;
-        let alpha = Alpha::by(&OMEGA, items, Deletion::Listwise, level, rules)?;
+        must_be_enough("omega", &items.label, items.columns.len())?;
+        Self::of(Alpha::by(&OMEGA, items, Deletion::Listwise, level, rules)?, progress)
+    }
+
+    /// From the covariances behind `alpha`.
+    pub fn of(alpha: Alpha, progress: &RunProgress) -> Result<Self, Fault> {
+        let k = alpha.variances.k;
+        must_be_enough("omega", &alpha.items.label, k)?;
         let correlations = factorable("omega", &alpha.items, alpha.matrix())?;
         let solution =
             progress.over("Fitting", most_steps(k, 1), |step| Solution::find(&correlations, 1, step))?;
         must_have_settled(solution.converged, "fit", &alpha.items, &remedy(1))?;
         let parts = Parts::of(&correlations, &solution, |_| 1.0);
-        Ok(Self { alpha, correlations, solution, parts, se: OnceLock::new() })
+        Ok(Self { alpha, correlations, solution, parts, se: OnceLock::new(), design: None })
     }
 
     pub fn sem(&self) -> f64 {

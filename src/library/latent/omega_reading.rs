@@ -8,7 +8,9 @@ use crate::library::prelude::*;
 use crate::library::reliability::alpha_cautions;
 use crate::stats::proportion::logit_interval;
 
-use crate::library::reliability::phrases::{has_caution, true_share, unsettled, verdict};
+use crate::library::reliability::phrases::{
+    has_caution, reliability_headline, true_share, unsettled, verdict,
+};
 use crate::library::reliability::suggestion::{same_rows, source};
 
 /// Omega and alpha tell the same story if they are closer than this.
@@ -52,13 +54,17 @@ fn misfit(omega: &Omega, digits: Digits) -> Option<Prose> {
 
 fn second_factor(omega: &Omega, digits: Digits) -> Option<Caution> {
     let (items, misfit) = (&omega.alpha.items, misfit(omega, digits)?);
+    let advice = match omega.design {
+        Some(_) => text!("⟦`factors` shows which items go together.⟧"),
+        None => {
+            text!("⟦Type `parallel_analysis({}){}` to count the factors.⟧", source(items), same_rows(items))
+        }
+    };
     shows_factors(&omega.correlations, 2).then(|| Caution {
         code: "multidimensional",
         text: text!(
             "Omega takes the items to measure one thing, but a second factor stands out from chance, and one \
-             doesn't fit them {misfit}. ⟦Type `parallel_analysis({}){}` to count the factors.⟧",
-            source(items),
-            same_rows(items)
+             doesn't fit them {misfit}. {advice}"
         ),
     })
 }
@@ -92,7 +98,7 @@ impl Omega {
 impl Report for Omega {
     fn report(&self, page: &mut Page) {
         let (k, digits) = (self.correlations.k(), page.digits);
-        let shown = estimate_headline(page, self, [counted(k, "item")]);
+        let shown = reliability_headline(page, self, self.design.as_ref(), k);
         let alpha = shown.format.show(self.alpha.value());
         let is_unsound = ["multidimensional", "impossible_value"].iter().any(|code| has_caution(page, code));
         if let Some(unrelated) = maybe_unrelated(&self.correlations, digits) {
@@ -159,7 +165,9 @@ impl Report for Omega {
 impl Estimator for Omega {
     fn about(&self) -> About {
         let method = "the delta method, on the logit scale (Kelley and Pornprasertmanit, 2016)";
-        About::coefficient(OMEGA.name, method, (0.0, 1.0))
+        self.design
+            .as_ref()
+            .map_or_else(|| About::coefficient(OMEGA.name, method, (0.0, 1.0)), Estimator::about)
     }
 
     fn sampling(&self) -> &Sampling {
@@ -167,7 +175,7 @@ impl Estimator for Omega {
     }
 
     fn value(&self) -> f64 {
-        self.parts.omega()
+        self.design.as_ref().map_or_else(|| self.parts.omega(), Estimator::value)
     }
 
     fn verdict(&self, format: Format) -> Option<Verdict> {
@@ -175,15 +183,19 @@ impl Estimator for Omega {
     }
 
     fn se(&self) -> f64 {
-        *self.se.get_or_init(|| self.parts.se(&self.correlations, &self.solution))
+        let own = || self.parts.se(&self.correlations, &self.solution);
+        *self.se.get_or_init(|| self.design.as_ref().map_or_else(own, Estimator::se))
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
-        logit_interval(self.value(), self.se(), level)
+        match &self.design {
+            Some(design) => design.interval(level),
+            None => logit_interval(self.value(), self.se(), level),
+        }
     }
 
     fn method_name(&self) -> &'static str {
-        "delta method, logit"
+        self.design.as_ref().map_or("delta method, logit", Estimator::method_name)
     }
 
     fn cautions(&self, page: &mut Page) {

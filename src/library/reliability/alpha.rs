@@ -5,8 +5,10 @@ use super::strays::Strays;
 use crate::library::correlation::matrix::must_have_pairs;
 use crate::library::prelude::*;
 use crate::library::refusals::must_square_each;
+use crate::library::survey::estimate::SurveyEstimate;
 use crate::stats::alpha::{Variances, mean_r};
 use crate::stats::covariance::Covariances;
+use crate::stats::item_structure::Structure;
 use crate::stats::sum::sum;
 use crate::stats::test_theory::spearman_brown;
 
@@ -76,6 +78,7 @@ pub const ALPHA: Method = Method {
     rescored: |alpha, keys| Variances::keyed(alpha.matrix(), keys).alpha(),
 };
 
+#[derive(Clone)]
 pub struct Alpha {
     pub method: &'static Method,
     pub items: Items,
@@ -86,6 +89,10 @@ pub struct Alpha {
     matrix: OnceLock<Covariances>,
     pub sampling: Sampling,
     pub rules: &'static Rule,
+    /// Under a design, this gives its error and its interval.
+    pub design: Option<SurveyEstimate>,
+    /// Under a design: the size of a simple random sample whose correlations would be as precise.
+    pub worth: Option<usize>,
 }
 
 rows! {
@@ -136,6 +143,24 @@ fn usable(mut items: Items, deletion: Deletion) -> Items {
     items
 }
 
+/// `can_pair` says whether pairwise deletion is still to be had.
+pub fn must_be_answered(method: &Method, items: &Items, can_pair: bool) -> Result<(), Fault> {
+    let (n, label) = (items.cases.n(), &items.label);
+    if n >= 2 {
+        return Ok(());
+    }
+    let fault = Fault::undefined(format!(
+        "{} needs at least two people's answers, but `{label}` has {}.",
+        capitalized(method.name),
+        counted(n, "complete row")
+    ));
+    Err(match items.cases.left_out() > 1 {
+        true if can_pair => fault.help("`deletion=\"pairwise\"` uses the incomplete rows too."),
+        true => fault.help(crate::library::cautions::FEW_COMPLETE_ROWS),
+        false => fault,
+    })
+}
+
 impl Alpha {
     /// As the groundwork of a result that shows no interval.
     pub fn behind(method: &'static Method, items: Items, rules: &'static Rule) -> Result<Self, Fault> {
@@ -151,55 +176,77 @@ impl Alpha {
     ) -> Result<Self, Fault> {
         must_have_pairs(method.function, &items)?;
         let items = usable(items, deletion);
-        if items.cases.n() < 2 {
-            let (n, label) = (items.cases.n(), &items.label);
-            let fault = Fault::undefined(format!(
-                "{} needs at least two people's answers, but `{label}` has {}.",
-                capitalized(method.name),
-                counted(n, "complete row")
-            ));
-            return Err(match deletion == Deletion::Listwise && items.cases.left_out() > 1 {
-                true if method.function == ALPHA.function => {
-                    fault.help("`deletion=\"pairwise\"` uses the incomplete rows too.")
-                }
-                true => fault.help(crate::library::cautions::FEW_COMPLETE_ROWS),
-                false => fault,
-            });
-        }
-        let has_gaps = deletion == Deletion::Pairwise && items.has_missing();
-        let (moments, variances, matrix): (Vec<_>, _, _) = if has_gaps {
-            let matrix = items.covariances();
-            if let Some((i, j)) = matrix.distinct_pairs().find(|&(i, j)| matrix.pair(i, j).x.n < 2) {
-                let (a, b) = (&items.names[i], &items.names[j]);
-                return Err(Fault::undefined(format!(
-                    "Fewer than two people answered both `{a}` and `{b}`, so nothing shows how well they \
-                     agree."
-                )));
-            }
-            (
-                (0..matrix.k).map(|i| matrix.pair(i, i).x).collect(),
-                Variances::of_matrix(&matrix, &[]),
-                matrix.into(),
-            )
-        } else {
+        must_be_answered(
+            method,
+            &items,
+            deletion == Deletion::Listwise && method.function == ALPHA.function,
+        )?;
+        if deletion == Deletion::Listwise || !items.has_missing() {
             let (moments, total) = on_columns(&items.columns, |columns| columns.with_total());
-            let variances = Variances::of(&moments, &total);
-            (moments, variances, OnceLock::new())
-        };
+            return Self::checked(
+                method,
+                items,
+                Variances::of(&moments, &total),
+                moments,
+                level,
+                rules,
+                false,
+            );
+        }
+        let matrix = items.covariances();
+        if let Some((i, j)) = matrix.distinct_pairs().find(|&(i, j)| matrix.pair(i, j).x.n < 2) {
+            let (a, b) = (&items.names[i], &items.names[j]);
+            return Err(Fault::undefined(format!(
+                "Fewer than two people answered both `{a}` and `{b}`, so nothing shows how well they agree."
+            )));
+        }
+        Self::of_matrix(method, items, matrix, level, rules)
+    }
+
+    /// From covariances that are pairwise or weighted.
+    pub fn of_matrix(
+        method: &'static Method,
+        items: Items,
+        matrix: Covariances,
+        level: f64,
+        rules: &'static Rule,
+    ) -> Result<Self, Fault> {
+        let moments = (0..matrix.k).map(|i| matrix.pair(i, i).x).collect();
+        let (variances, has_gaps) = (Variances::of_matrix(&matrix, &[]), items.has_missing());
+        let alpha = Self::checked(method, items, variances, moments, level, rules, has_gaps)?;
+        Ok(Self { matrix: matrix.into(), ..alpha })
+    }
+
+    fn checked(
+        method: &'static Method,
+        items: Items,
+        variances: Variances,
+        moments: Vec<Moments>,
+        level: f64,
+        rules: &'static Rule,
+        has_gaps: bool,
+    ) -> Result<Self, Fault> {
         must_square_each(&items, |place| moments[place])?;
         if variances.alpha().is_nan() || variances.alpha() > 1.0 {
             return Err(no_alpha(method.name, &items.label, variances, has_gaps));
         }
+        let (sampling, matrix) = (Sampling::of(&items.cases, level), OnceLock::new());
         Ok(Self {
             method,
-            sampling: Sampling::of(&items.cases, level),
             items,
             has_gaps,
             moments,
             variances,
             matrix,
+            sampling,
             rules,
+            design: None,
+            worth: None,
         })
+    }
+
+    pub fn structure(&self) -> Structure {
+        Structure::of(self.matrix()).worth(self.worth.unwrap_or(usize::MAX))
     }
 
     pub fn matrix(&self) -> &Covariances {

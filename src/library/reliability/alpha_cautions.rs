@@ -8,7 +8,7 @@ use super::suggestion::{same_rows, some_columns, source};
 use crate::library::cautions::stray_value::stray_score;
 use crate::library::prelude::*;
 use crate::stats::alpha::{keys, r_with_total};
-use crate::stats::item_structure::{Reversed, Split, Structure};
+use crate::stats::item_structure::{Reversed, Split};
 
 pub fn cautions(alpha: &Alpha, page: &mut Page) {
     let (n, digits) = (alpha.items.cases.n(), page.digits);
@@ -24,7 +24,7 @@ pub fn cautions(alpha: &Alpha, page: &mut Page) {
     if let Some(code) = stray_score(&alpha.items, &sds) {
         return page.caution([code]);
     }
-    let structure = Structure::of(alpha.matrix());
+    let structure = alpha.structure();
     let split = structure.split();
     page.caution(reversed(alpha, &structure.reversed(), split.as_ref(), digits));
     page.caution(constant(alpha, digits));
@@ -150,13 +150,19 @@ fn two_things(alpha: &Alpha, Split { groups, reversed, within, between }: &Split
         _ if reversed.is_empty() => "On average".into(),
         names => text!("Once {names} {} reversed, on average", agree(reversed.len(), "is", "are")),
     };
+    let next = match alpha.worth {
+        // A parallel analysis draws simple random samples.
+        Some(_) => text!("⟦`factors`¦A factor analysis⟧ says which items go together."),
+        None => text!(
+            "⟦`parallel_analysis`¦A parallel analysis⟧ says how many things they measure, and ⟦`factors`¦a factor analysis⟧ which items go together."
+        ),
+    };
     Caution {
         code: "multidimensional",
         text: text!(
             "These items seem to measure more than one thing. {opening} {} correlate {first} among \
              themselves, and {} correlate {second}, but the two groups' items correlate only {between}. One \
-             total blurs them, so consider a score for each{example}. ⟦`parallel_analysis`¦A parallel analysis⟧ says how many \
-             things they measure, and ⟦`factors`¦a factor analysis⟧ which items go together.",
+             total blurs them, so consider a score for each{example}. {next}",
             named(alpha, &groups[0]),
             named(alpha, &groups[1]),
         ),

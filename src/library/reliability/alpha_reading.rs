@@ -3,7 +3,9 @@
 use super::alpha::Alpha;
 use super::kuder_richardson::KR20;
 use super::kuder_richardson_reading::{by_item, explain_kr20, last_steps};
-use super::phrases::{NEGATIVE, has_caution, total_error, true_share, unsettled, verdict};
+use super::phrases::{
+    NEGATIVE, has_caution, reliability_headline, total_error, true_share, unsettled, verdict,
+};
 use crate::library::prelude::*;
 use crate::stats::alpha::Variances;
 
@@ -35,7 +37,7 @@ impl Report for Alpha {
     fn report(&self, page: &mut Page) {
         let (alpha, k, digits) = (self.value(), self.variances.k, page.digits);
         let name = self.method.name;
-        let shown = estimate_headline(page, self, [counted(k, "item")]);
+        let shown = reliability_headline(page, self, self.design.as_ref(), k);
         if alpha <= 0.0 {
             page.say(format!(
                 "In this sample the {k} items {} on the whole, so their total can't be read as a measure of \
@@ -120,7 +122,10 @@ impl Report for Alpha {
 
 impl Estimator for Alpha {
     fn about(&self) -> About {
-        About::coefficient(self.method.name, "the F distribution (Feldt, 1965)", (f64::NEG_INFINITY, 1.0))
+        let own = || {
+            About::coefficient(self.method.name, "the F distribution (Feldt, 1965)", (f64::NEG_INFINITY, 1.0))
+        };
+        self.design.as_ref().map_or_else(own, Estimator::about)
     }
 
     fn sampling(&self) -> &Sampling {
@@ -128,7 +133,7 @@ impl Estimator for Alpha {
     }
 
     fn value(&self) -> f64 {
-        self.variances.alpha()
+        self.design.as_ref().map_or_else(|| self.variances.alpha(), Estimator::value)
     }
 
     fn verdict(&self, format: Format) -> Option<Verdict> {
@@ -136,15 +141,20 @@ impl Estimator for Alpha {
     }
 
     fn se(&self) -> f64 {
-        self.variances.se(self.matrix(), self.sampling.size())
+        self.design
+            .as_ref()
+            .map_or_else(|| self.variances.se(self.matrix(), self.sampling.size()), Estimator::se)
     }
 
     fn interval(&self, level: f64) -> (f64, f64) {
-        self.variances.interval(self.sampling.size(), level)
+        match &self.design {
+            Some(design) => design.interval(level),
+            None => self.variances.interval(self.sampling.size(), level),
+        }
     }
 
     fn method_name(&self) -> &'static str {
-        "Feldt"
+        self.design.as_ref().map_or("Feldt", Estimator::method_name)
     }
 
     fn cautions(&self, page: &mut Page) {

@@ -5,7 +5,7 @@ use crate::library::prelude::*;
 use crate::stats::alpha::Variances;
 
 numbers! {
-    Mark(f64, Plain) = Domain::from(0.0).to(1.0).whole().called("the mark for a right-or-wrong item");
+    pub RightOrWrong(f64, Plain) = Domain::from(0.0).to(1.0).whole().called("the mark for a right-or-wrong item");
 }
 
 builtins! {
@@ -25,7 +25,7 @@ builtins! {
         /// From the marks for each item.
         fn(
             /// The items, each 1 for a right answer and 0 for a wrong one.
-            items: WithMissing<ItemsIn<Mark>>,
+            items: WithMissing<ItemsIn<RightOrWrong>>,
             level: Level,
             rules: ReliabilityRules,
         ) -> Alpha {
@@ -59,7 +59,7 @@ builtins! {
         /// From the marks for each item.
         fn(
             /// The items, each 1 for a right answer and 0 for a wrong one.
-            items: WithMissing<ItemsIn<Mark>>,
+            items: WithMissing<ItemsIn<RightOrWrong>>,
             rules: ReliabilityRules,
         ) -> KuderRichardson {
             KuderRichardson::of_items(Alpha::behind(&KR21, items, rules)?)

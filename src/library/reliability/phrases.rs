@@ -2,6 +2,7 @@
 
 use crate::library::cautions::very_few_cases;
 use crate::library::prelude::*;
+use crate::library::survey::estimate::SurveyEstimate;
 use crate::stats::alpha::Variances;
 
 /// The most items that a sentence names.
@@ -46,6 +47,19 @@ pub fn verdict(value: f64, shown: &Shown, rules: &Rule) -> String {
         ),
     };
     graded(value, shown.format, rules) + &reach
+}
+
+/// The line of figures for a reliability of `k` items, and its cautions. Under a `design` the line has its error too.
+pub fn reliability_headline(
+    page: &mut Page,
+    own: &dyn Estimator,
+    design: Option<&SurveyEstimate>,
+    k: usize,
+) -> Shown {
+    let Some(design) = design else { return estimate_headline(page, own, [counted(k, "item")]) };
+    let shown = design.headline(page, [counted(k, "item")]);
+    own.cautions(page);
+    shown
 }
 
 /// Who has the same score on an item that doesn't vary. It may well vary among the rows that were left out.

@@ -64,14 +64,14 @@ fn needs_groups(site: &Site, error: Diagnostic) -> Diagnostic {
 
 /// The groups of a battery.
 pub struct Grouped {
-    label: Label,
-    groups: Vec<Group>,
+    pub label: Label,
+    pub groups: Vec<Group>,
 }
 
-struct Group {
-    name: Arc<str>,
+pub struct Group {
+    pub name: Arc<str>,
     /// With every row.
-    items: Items,
+    pub items: Items,
     /// The lowest and the highest answer that were offered, if `scale` was told them for every item.
     range: Option<[f64; 2]>,
     places: Vec<usize>,
@@ -115,6 +115,8 @@ pub struct Scale {
     pub k: usize,
     /// Of people's averages.
     pub moments: Moments,
+    /// Under a design.
+    pub mean_se: Option<f64>,
     pub alpha: Result<Alpha, Fault>,
     pub omega: Result<f64, Fault>,
     /// The shares of people at the floor and at the ceiling.
@@ -158,12 +160,45 @@ result! {
     }
 }
 
-fn correlations_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn correlations_type(call: &CallTypes) -> Result<Type, Fault> {
     let Some(battery) = call.argument("battery") else { return Ok(Type::Unknown) };
     let names = battery_of(&battery.ty).groups.iter().map(|group| &*group.name);
     let first = (first_header(names.clone()), Content::of(Kind::Text));
     let columns = names.map(|name| (name.to_string(), Content::of(Kind::Number)));
     Ok(call.new_table(TableType::new([first].into_iter().chain(columns))))
+}
+
+impl Group {
+    /// Each person's average, if they gave the answers that are `needed`.
+    pub fn scores(&self, needed: Option<usize>) -> Vec<f64> {
+        let k = self.items.columns.len();
+        let needed = needed.map_or(k, |needed| needed.min(k));
+        each_person(
+            &self.items,
+            |sum, answered| if answered < needed { f64::NAN } else { quotient(sum, answered as f64) },
+        )
+    }
+
+    /// The floor and the ceiling.
+    pub fn ends(&self) -> [f64; 2] {
+        self.range.unwrap_or_else(|| answers_seen(&self.items))
+    }
+
+    pub fn scale(
+        self,
+        moments: Moments,
+        alpha: Result<Alpha, Fault>,
+        omega: Result<Omega, Fault>,
+        at_ends: [f64; 2],
+    ) -> Result<Scale, Fault> {
+        let omega = match omega {
+            Err(fault) if fault.code == Code::Interrupted => return Err(fault),
+            omega => omega.map(|omega| omega.value()),
+        };
+        let Self { name, items, range, places } = self;
+        let (k, has_range) = (items.columns.len(), range.is_some());
+        Ok(Scale { name, k, moments, mean_se: None, alpha, omega, at_ends, has_range, places })
+    }
 }
 
 impl Scale {
@@ -173,25 +208,14 @@ impl Scale {
         rules: &'static Rule,
         progress: &RunProgress,
     ) -> Result<(Self, Cells), Fault> {
-        let Group { name, items, range, places } = group;
-        let k = items.columns.len();
-        let needed = needed.map_or(k, |needed| needed.min(k));
-        let scores =
-            each_person(
-                &items,
-                |sum, answered| if answered < needed { f64::NAN } else { quotient(sum, answered as f64) },
-            );
+        let scores = group.scores(needed);
         let present = Vec::from_iter(scores.iter().copied().filter(|score| !score.is_nan()));
-        let ends = range.unwrap_or_else(|| answers_seen(&items));
         let share =
             |end: f64| present.iter().filter(|&&score| score == end).count() as f64 / present.len() as f64;
-        let omega = match Omega::new(items.clone(), f64::NAN, rules, progress) {
-            Err(fault) if fault.code == Code::Interrupted => return Err(fault),
-            omega => omega.map(|omega| omega.value()),
-        };
-        let alpha = Alpha::by(&ALPHA, items, Deletion::Listwise, 0.95, rules);
-        let (moments, at_ends, has_range) = (Moments::of(&present), ends.map(share), range.is_some());
-        Ok((Self { name, k, moments, alpha, omega, at_ends, has_range, places }, scores.into()))
+        let omega = Omega::new(group.items.clone(), f64::NAN, rules, progress);
+        let alpha = Alpha::by(&ALPHA, group.items.clone(), Deletion::Listwise, 0.95, rules);
+        let at_ends = group.ends().map(share);
+        Ok((group.scale(Moments::of(&present), alpha, omega, at_ends)?, scores.into()))
     }
 
     pub fn row(&self) -> ScaleRow {
@@ -227,14 +251,18 @@ impl Scales {
         let cases = groups[0].items.cases.clone();
         let each = groups.into_iter().map(|group| Scale::new(group, min_answered, rules, progress));
         let (scales, columns): (Vec<Scale>, Vec<Cells>) = each.collect::<Result<_, _>>()?;
-        if scales.iter().all(|scale| scale.moments.n == 0) {
-            return Err(Fault::undefined(format!(
-                "Nobody has answered enough items for a score on any scale of `{label}`."
-            ))
-            .help("`min_answered` gives a score to people who skipped some items."));
-        }
         let names = scales.iter().map(|scale| scale.name.clone()).collect();
         let scores = Items { text: label.typed.clone(), label, names, columns, cases };
-        Ok(Self { pairs: scores.covariances(), scales, scores, min_answered, rules })
+        Self { pairs: scores.covariances(), scales, scores, min_answered, rules }.with_scores()
+    }
+
+    /// Refuses a table in which nobody has a score.
+    pub fn with_scores(self) -> Result<Self, Fault> {
+        if self.scales.iter().any(|scale| scale.moments.n > 0) {
+            return Ok(self);
+        }
+        let message =
+            format!("Nobody has answered enough items for a score on any scale of `{}`.", self.scores.label);
+        Err(Fault::undefined(message).help("`min_answered` gives a score to people who skipped some items."))
     }
 }

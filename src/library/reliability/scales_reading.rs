@@ -16,24 +16,33 @@ const MOST_CORRELATED: usize = 20;
 const NONE: &str = "—";
 
 impl Scales {
+    /// Under a design the means have standard errors, and the correlations have no tests.
+    fn has_design(&self) -> bool {
+        self.scales[0].mean_se.is_some()
+    }
+
     fn grid(&self, digits: Digits) -> Grid {
         let (k, pairs) = (self.scales.len(), &self.pairs);
         let correlated = if k <= MOST_CORRELATED { k - 1 } else { 0 };
-        let headers =
-            ["scale", "items", "n", "mean", "SD", "alpha", "omega", "floor", "ceiling"].map(String::from);
-        let mut grid = Grid::labelled(headers.into_iter().chain((1..=correlated).map(|j| j.to_string())));
+        let headers = ["scale", "items", "n", "mean", "SE", "SD", "alpha", "omega", "floor", "ceiling"];
+        let headers = headers.into_iter().filter(|&own| own != "SE" || self.has_design()).map(String::from);
+        let mut grid = Grid::labelled(headers.chain((1..=correlated).map(|j| j.to_string())));
         for (i, scale) in self.scales.iter().enumerate() {
             let row = scale.row();
             let shown = |x: f64, format: Format| if x.is_nan() { NONE.into() } else { format.in_table(x) };
+            let format =
+                scale.mean_se.map_or_else(|| digits.scaled(row.sd), |se| digits.format(Notation::Plain, se));
             let mut cells =
                 vec![format!("{}. {}", i + 1, clipped(&row.scale, 30)), count(row.items), count(row.n)];
-            cells.extend([row.mean, row.sd].map(|x| shown(x, digits.scaled(row.sd))));
+            cells.extend(
+                [Some(row.mean), scale.mean_se, Some(row.sd)].into_iter().flatten().map(|x| shown(x, format)),
+            );
             cells.extend([row.alpha, row.omega].map(|x| shown(x, digits.coefficients())));
             cells.extend([row.floor, row.ceiling].map(|x| shown(x, digits.usual(Notation::Percent))));
-            cells.extend(
-                (0..i.min(correlated))
-                    .map(|j| if pairs.r(i, j).is_nan() { NONE.into() } else { marked(pairs, i, j, digits) }),
-            );
+            cells.extend((0..i.min(correlated)).map(|j| match pairs.r(i, j) {
+                r if r.is_nan() || self.has_design() => shown(r, digits.coefficients()),
+                _ => marked(pairs, i, j, digits),
+            }));
             grid.row(cells);
         }
         grid
@@ -181,7 +190,9 @@ impl Scales {
                 page.note(text!(
                     "The numbered columns hold the correlations between scores, with ⟨n⟩ = {n}."
                 ));
-                page.note(MARKS_NOTE);
+                if !self.has_design() {
+                    page.note(MARKS_NOTE);
+                }
             }
             _ => page.note(text!(
                 "There are too many scales to show their correlations. ⟦They are in `.correlations`.⟧"
@@ -193,9 +204,12 @@ impl Scales {
 impl Report for Scales {
     fn report(&self, page: &mut Page) {
         let rows = self.scores.cases.rows();
+        let design = self.scores.cases.weighting().map(|weighting| weighting.name());
+        page.names_design |= design.is_some();
         page.figures(texts![
             format!("{}, {}", counted(self.scales.len(), "scale"), counted(rows.count(), "person")),
-            condition(rows)
+            condition(rows),
+            design.unwrap_or_default()
         ]);
         page.grid(self.grid(page.digits));
         self.read_reliability(page);

@@ -62,7 +62,7 @@ impl Fitted {
         self.structure.free[group].par_iter().map(moved).collect()
     }
 
-    fn observed_information(&self, group: usize) -> Matrix {
+    pub(super) fn observed_information(&self, group: usize) -> Matrix {
         let (sample, free) = (&self.samples[group], self.structure.free_in(group));
         let gradient = |implied: &Implied| match sample.discrepancy(implied) {
             Some(found) => implied.gradient(&found, &free),

@@ -36,6 +36,8 @@ pub struct Indices {
     pub scaling: Scaling,
     /// What the RMSEA's noncentrality is divided by.
     size: f64,
+    /// What the baseline's noncentrality is multiplied by, to be in the units of the model's.
+    pub baseline_unit: f64,
     /// Whether the RMSEA's interval comes from the statistic before it is scaled.
     is_mean_scaled: bool,
 }
@@ -44,13 +46,13 @@ impl Indices {
     /// Bentler's (1990) comparative fit index.
     pub fn cfi(&self) -> f64 {
         let own = self.test.excess().max(0.0);
-        if own == 0.0 { 1.0 } else { 1.0 - own / own.max(self.baseline.excess()) }
+        if own == 0.0 { 1.0 } else { 1.0 - own / own.max(self.baseline.excess() * self.baseline_unit) }
     }
 
     /// Tucker and Lewis's (1973) index. NaN if the baseline fits, or without degrees of freedom.
     pub fn tli(&self) -> f64 {
         let [own, none] = [self.test, self.baseline].map(|test| test.excess() / test.df as f64);
-        if none > 0.0 && self.test.df > 0 { 1.0 - own / none } else { f64::NAN }
+        if none > 0.0 && self.test.df > 0 { 1.0 - own / (none * self.baseline_unit) } else { f64::NAN }
     }
 
     pub fn rmsea(&self) -> f64 {
@@ -77,7 +79,26 @@ impl Indices {
 impl Fitted {
     /// `errors` is asked for only if the test is scaled, as it is for ordered items and with `tails`.
     pub fn indices<'a>(&self, errors: impl FnOnce() -> &'a Errors, tails: Option<Tails>) -> Indices {
-        let (p, groups) = (self.structure.model.items, self.samples.len());
+        let scalings = match tails.is_some() || self.structure.is_ordered() {
+            true => self.scalings(errors(), tails, self.baseline_df()),
+            false => [Scaling::NONE; 2],
+        };
+        Indices { is_mean_scaled: tails.is_some(), ..self.scaled_indices(scalings) }
+    }
+
+    /// Indices that estimate the same population values whatever the scalings are (Brosseau-Liard, Savalei and Li, 2012;
+    /// Brosseau-Liard and Savalei, 2014). The large scalings of a clustered sample would otherwise hide misfit.
+    pub(super) fn robust_indices(&self, scalings: [Scaling; 2]) -> Indices {
+        let (scaled, [own, of_baseline]) = (self.scaled_indices(scalings), scalings.map(|own| own.factor));
+        Indices { size: scaled.size / own, baseline_unit: of_baseline / own, ..scaled }
+    }
+
+    fn baseline_df(&self) -> usize {
+        self.samples.len() * self.structure.model.items * (self.structure.model.items - 1) / 2
+    }
+
+    fn scaled_indices(&self, [scaling, of_baseline]: [Scaling; 2]) -> Indices {
+        let (df, groups) = (self.baseline_df(), self.samples.len());
         let unrelated = |sample: &Sample| match sample {
             Sample::Ordered(own) => sample.size() * own.baseline(),
             Sample::Scored(own) => {
@@ -86,17 +107,13 @@ impl Fitted {
                 each.sum::<f64>() - sample.size() * own.least
             }
         };
-        let df = groups * p * (p - 1) / 2;
-        let [scaling, of_baseline] = match tails.is_some() || self.structure.is_ordered() {
-            true => self.scalings(errors(), tails, df),
-            false => [Scaling::NONE; 2],
-        };
         let chi2 = if self.structure.df() == 0 { 0.0 } else { scaling.applied(self.chi2) };
         Indices {
             test: Difference { chi2, df: self.structure.df() },
             baseline: Difference { chi2: of_baseline.applied(self.samples.iter().map(unrelated).sum()), df },
             size: self.samples.iter().map(Sample::size).sum::<f64>() / groups as f64,
-            is_mean_scaled: tails.is_some(),
+            baseline_unit: 1.0,
+            is_mean_scaled: false,
             scaling,
         }
     }

@@ -4,6 +4,7 @@
 //! A [`Sample`] gives the discrepancy between a group's data and the moments that the parameters imply.
 
 mod blocks;
+mod design;
 mod errors;
 mod fit;
 mod gram;

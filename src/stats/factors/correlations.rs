@@ -1,5 +1,6 @@
 //! A correlation matrix that can be factored, and whether it is worth factoring.
 
+use super::fit::Test;
 use crate::stats::covariance::Covariances;
 use crate::stats::model::algebra::{Matrix, eigenvalues};
 
@@ -33,6 +34,8 @@ pub struct Correlations {
     /// Largest first.
     pub eigenvalues: Vec<f64>,
     pub(super) inverse: Matrix,
+    /// Under a design.
+    pub(super) scaled_sphericity: Option<Test>,
 }
 
 impl Correlations {
@@ -53,7 +56,7 @@ impl Correlations {
             return Err(Flaw::OutOfRange(item));
         }
         let inverse = inverse(&r, if n < k + SPARE_ROWS { EXACTLY_NONE } else { LEAST_OWN })?;
-        Ok(Self { eigenvalues: eigenvalues(&r), r, n, sds, inverse })
+        Ok(Self { eigenvalues: eigenvalues(&r), r, n, sds, inverse, scaled_sphericity: None })
     }
 
     pub fn k(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Factor analysis, and what rests on it or leads up to it.
 
 pub mod correlations;
+mod design;
 pub mod fit;
 pub mod likelihood;
 pub mod omega;

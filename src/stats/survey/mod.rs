@@ -5,6 +5,8 @@
 
 mod design;
 mod deviations;
+mod items;
+mod moments;
 mod pooling;
 mod quantiles;
 mod rank;
@@ -14,6 +16,7 @@ mod sums;
 
 pub use design::{Clusters, Design, Replicate, Sampled};
 pub use deviations::Method;
+pub use moments::{SurveyMoments, WeightedMoments, moments_under};
 pub use pooling::{Covariances, Estimate, Pooled};
 pub use quantiles::WeightedOrder;
 pub use replication::{Measured, Replication};

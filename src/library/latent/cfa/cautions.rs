@@ -101,7 +101,9 @@ impl Solution {
     /// A factor points the way of its first item, so one that is reversed turns the whole factor round.
     pub fn reversed(&self) -> Option<Caution> {
         let (names, implied) = (&self.problem.names, self.fit.implied(0));
-        let least = REVERSED.max(CLEARLY_REVERSED / (self.fit.samples[0].n() as f64).sqrt());
+        let cost =
+            if self.problem.data.method.weighted { self.indices().scaling.factor.max(1.0) } else { 1.0 };
+        let least = REVERSED.max(CLEARLY_REVERSED / (self.fit.samples[0].n() as f64 / cost).sqrt());
         let sds = implied.covariances.diagonal().map(f64::sqrt);
         let common = implied.common().map_with_location(|i, j, own| own / (sds[i] * sds[j]));
         let mut against: Vec<usize> = vec![];
@@ -200,7 +202,9 @@ impl Solution {
             } else {
                 text!("{} have", self.items(&coarse)).capitalized()
             };
-            let next = if method.fiml {
+            let next = if method.weighted {
+                ""
+            } else if method.fiml {
                 "⟦ Use `ordered=true` in place of `fiml=true`.⟧"
             } else {
                 "⟦ Add `ordered=true`.⟧"
@@ -221,7 +225,7 @@ impl Solution {
         kurtoses.sort_by(f64::total_cmp);
         // The median leaves one stray value to the caution of its own.
         let kurtosis = kurtoses[(k - 1) / 2];
-        (!method.robust && kurtosis >= LONG_TAILS.max(CLEAR_KURTOSIS * shapes[0].kurtosis_se)).then(|| Caution {
+        (!method.is_scaled() && kurtosis >= LONG_TAILS.max(CLEAR_KURTOSIS * shapes[0].kurtosis_se)).then(|| Caution {
             code: "skewed",
             text: text!(
                 "The items have longer tails than a normal distribution (a median kurtosis of {}), so the chi-square is likely to be too large and \
@@ -259,7 +263,7 @@ impl Solution {
                     digits.percent(gaps as f64 / (items.cases.n() as f64 * items.columns.len() as f64))
                 ));
             }
-            (false, left_out) if !method.ordered && 20 * left_out >= items.cases.n() => {
+            (false, left_out) if !method.ordered && !method.weighted && 20 * left_out >= items.cases.n() => {
                 page.note(text!("⟦`fiml=true` would also use the answers in the incomplete rows.⟧"));
             }
             _ => {}

@@ -9,9 +9,10 @@ use crate::library::comparing::factors::Factor;
 use crate::library::prelude::*;
 use crate::library::refusals::{must_have_groups, must_square_each};
 use crate::stats::confirmatory::{Ordered, Sample, Scored, Units};
-use crate::stats::covariance::Columns;
+use crate::stats::covariance::{Columns, Covariances};
 use crate::stats::one_way::split;
 use crate::stats::stopping::go_on;
+use crate::stats::survey::SurveyMoments;
 
 /// How a model is estimated.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +20,8 @@ pub struct Method {
     pub robust: bool,
     pub fiml: bool,
     pub ordered: bool,
+    /// Under a design.
+    pub weighted: bool,
 }
 
 impl Method {
@@ -28,16 +31,17 @@ impl Method {
             return Err(Fault::new(Code::WrongArguments, message)
                 .help("With five or more answers to an item, `fiml=true` with `robust=true` does well. With fewer, keep `ordered=true`."));
         }
-        Ok(Self { robust: robust && !ordered, fiml, ordered })
+        Ok(Self { robust: robust && !ordered, fiml, ordered, weighted: false })
     }
 
     pub fn is_scaled(self) -> bool {
-        self.robust || self.ordered
+        self.robust || self.ordered || self.weighted
     }
 
     /// To follow "by".
     pub fn in_words(self) -> &'static str {
         match (self.ordered, self.fiml, self.robust) {
+            _ if self.weighted => "pseudo maximum likelihood",
             (true, ..) => "diagonally weighted least squares on polychoric correlations (WLSMV)",
             (_, true, true) => "robust full-information maximum likelihood (MLR)",
             (_, true, false) => "full-information maximum likelihood",
@@ -58,6 +62,7 @@ pub struct Data {
     /// For ordered items, each one's answers.
     pub answers: Vec<Vec<f64>>,
     pub samples: Arc<Vec<Sample>>,
+    pub design: Option<SurveyMoments>,
 }
 
 fn on_rows(items: &Items, places: &[u32], cases: Arc<Cases>) -> Items {
@@ -144,7 +149,8 @@ impl Data {
         let answers: Vec<_> = each.map(|(name, cells)| answers_of(name, cells)).collect();
         let answers: Vec<_> = answers.into_iter().collect::<Result<_, _>>()?;
         let (factor, units) = (grouping.as_ref().map(Factor::of), Units::of(&whole));
-        let mut data = Self { method, items, groups, factor, units, answers, samples: Arc::default() };
+        let mut data =
+            Self { method, items, groups, factor, units, answers, samples: Arc::default(), design: None };
         data.must_have_room()?;
         let sample = |(place, own): (usize, &Items)| {
             let pairs = (data.groups.len() > 1).then(|| own.covariances());
@@ -153,6 +159,26 @@ impl Data {
         };
         data.samples = Arc::new(data.groups.iter().enumerate().map(sample).collect::<Result<_, _>>()?);
         Ok(data)
+    }
+
+    /// Of complete rows, whose weighted covariances are `pairs`.
+    pub fn weighted(
+        items: Items,
+        pairs: &Covariances,
+        design: SurveyMoments,
+        progress: &RunProgress,
+    ) -> Result<Self, Fault> {
+        let data = Self {
+            method: Method { robust: false, fiml: false, ordered: false, weighted: true },
+            groups: vec![items.clone()],
+            items,
+            factor: None,
+            units: Units::of(pairs),
+            answers: vec![],
+            samples: Arc::default(),
+            design: Some(design),
+        };
+        Ok(Self { samples: Arc::new(vec![data.sample("cfa", &data.items, pairs, progress)?]), ..data })
     }
 
     fn in_group(&self, place: usize, mut fault: Fault) -> Fault {
@@ -195,7 +221,7 @@ impl Data {
         &self,
         function: &str,
         items: &Items,
-        pairs: &crate::stats::covariance::Covariances,
+        pairs: &Covariances,
         progress: &RunProgress,
     ) -> Result<Sample, Fault> {
         let (n, names) = (items.cases.n(), &items.names);

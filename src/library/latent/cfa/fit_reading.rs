@@ -16,6 +16,11 @@ const MATERIAL_CHANGE: f64 = 0.15;
 /// With missing answers, only this many of the largest modification indices are worked out exactly for the reading.
 const SHORTLIST: usize = 12;
 
+/// For a paper's paragraph on methods.
+pub const SCALED_FOR_DESIGN: &str = "The model was fitted to weighted covariances, and its test was scaled by their sampling errors \
+    under the design (Satorra and Bentler, 1994; Oberski, 2014). The fit indices are the robust ones (Brosseau-Liard, Savalei and Li, \
+    2012; Brosseau-Liard and Savalei, 2014).";
+
 /// Indices of fit have three decimals, since their conventional limits lie close together.
 pub fn index_format(digits: Digits) -> Format {
     Digits(Some(digits.0.unwrap_or(0).max(3))).coefficients()
@@ -85,6 +90,9 @@ impl Solution {
             "Confirmatory factor models were estimated by {}{test}. Each factor's variance was fixed at 1.",
             method.in_words()
         ));
+        if method.weighted {
+            page.method(SCALED_FOR_DESIGN);
+        }
     }
 }
 
@@ -195,8 +203,12 @@ impl Cfa {
             page.say(text!("Next, {}.", Prose::joined(further, ", and ")));
         }
         if !is_good && 2 * found.len() >= self.model().items {
+            let next = match self.data().method.weighted {
+                true => text!("⟦; `factors` shows which⟧"),
+                false => text!("⟦; `parallel_analysis` and `factors` show which⟧"),
+            };
             return page.say(text!(
-                "With {} such flaws, the items may well form other factors than these⟦; `parallel_analysis` and `factors` show which⟧.",
+                "With {} such flaws, the items may well form other factors than these{next}.",
                 count(found.len())
             ));
         }

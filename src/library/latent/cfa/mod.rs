@@ -1,12 +1,12 @@
 //! Confirmatory factor analysis and measurement invariance.
 
 mod cautions;
-mod data;
+pub mod data;
 mod diagram;
 pub mod fit_reading;
 pub mod invariance;
 mod invariance_reading;
-mod model;
+pub mod model;
 mod reading;
 pub mod result;
-mod solution;
+pub mod solution;

@@ -5,6 +5,7 @@ use super::fit_reading::{Verdicts, index_format};
 use super::model::NamedModel;
 use super::result::{Cfa, CorrelationRow, LoadingRow};
 use crate::library::prelude::*;
+use crate::library::survey::estimate::few_clusters;
 use crate::stats::confirmatory::{General, Parameter};
 use crate::text::Form;
 
@@ -208,6 +209,19 @@ impl Cfa {
         }
     }
 
+    fn read_design(&self, page: &mut Page) {
+        let (Some(design), indices) = (&self.data().design, self.solution.indices()) else { return };
+        page.caution(few_clusters(design.design_df()));
+        page.note(match indices.test.p().is_nan() {
+            true => "The standard errors allow for the design, and need no normal scores.".into(),
+            false => format!(
+                "The standard errors and the test allow for the design, and need no normal scores. For that, the chi-square was divided \
+                 by {} (Satorra and Bentler, 1994).",
+                page.digits.usual(Notation::Plain).show(indices.scaling.factor)
+            ),
+        });
+    }
+
     /// `A model with 4 correlated factors`.
     fn kind(&self) -> String {
         let model = self.model();
@@ -249,6 +263,7 @@ impl Report for Cfa {
         let has_reversed = reversed.is_some();
         page.caution(reversed);
         self.solution.cautions(page);
+        self.read_design(page);
         self.notes(has_reversed, page);
     }
 
@@ -265,6 +280,20 @@ impl Report for Cfa {
                 df.to_string(),
             ],
         );
+        if self.data().method.weighted {
+            let factors =
+                [1.0, indices.baseline_unit].map(|unit| digits.worked(unit * indices.scaling.factor));
+            let ([own, unrelated], n) = (factors, self.solution.fit.n());
+            page.equation("c", ["what the design's scaling divides χ² by".into(), own.clone()]);
+            let filled = format!("1 − {own} × max({chi2} − {df}, 0) / ({unrelated} × ({baseline} − {none}))");
+            let formula = "1 − c × max(χ² − df, 0) / (c × (χ² − df) of unrelated items)".into();
+            page.equation("CFI", [formula, filled, digits.worked(indices.cfi())]);
+            let filled = format!("√({own} × max({chi2} − {df}, 0) / ({df} × {n}))");
+            return page.equation(
+                "RMSEA",
+                ["√(c × max(χ² − df, 0) / (df × n))".into(), filled, digits.worked(indices.rmsea())],
+            );
+        }
         let filled = format!("1 − max({chi2} − {df}, 0) / ({baseline} − {none})");
         page.equation(
             "CFI",

@@ -1,12 +1,15 @@
 //! Confirmatory factor analysis.
 
+use super::super::factorable::must_have_one_version;
 use super::data::{Data, Method, codes, with_columns};
 use super::model::{GeneralFactor, NamedModel, Traits, as_in_lavaan, factor_names};
 use super::solution::Solution;
 use crate::library::prelude::*;
 use crate::stats::confirmatory::{General, Implied, Model, Modification, Parameter, htmt};
 use crate::stats::covariance::distinct_pairs;
+use crate::stats::distribution::StudentT;
 use crate::stats::model::algebra::{Vector, times};
+use crate::stats::survey::moments_under;
 
 builtins! {
     /// Confirmatory factor analysis: whether the items measure the factors that they were written for.
@@ -142,7 +145,7 @@ result! {
     }
 }
 
-fn cfa_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn cfa_type(call: &CallTypes) -> Result<Type, Fault> {
     NamedModel::check("cfa", call)?;
     let is_true = |name| call.cell(name).and_then(Cell::truth) == Some(true);
     Method::new(false, is_true("fiml"), is_true("ordered"))?;
@@ -222,12 +225,23 @@ impl Cfa {
             .collect()
     }
 
+    /// Under a design, tests and intervals have its degrees of freedom.
+    fn student(&self) -> Option<StudentT> {
+        self.data().design.as_ref().map(|design| StudentT { df: design.df() })
+    }
+
+    fn critical(&self, student: Option<StudentT>) -> f64 {
+        student
+            .map_or_else(|| Normal.critical(self.level), |own| own.upper_quantile((1.0 - self.level) / 2.0))
+    }
+
     fn parameters(&self, is_wanted: impl Fn(&Parameter) -> bool) -> Vec<Parameter> {
         self.solution.fit.structure.parameters.iter().copied().filter(is_wanted).collect()
     }
 
     pub fn loadings(&self) -> Vec<LoadingRow> {
-        let (NamedModel { items, factors, .. }, critical) = (self.names(), Normal.critical(self.level));
+        let (NamedModel { items, factors, .. }, student) = (self.names(), self.student());
+        let critical = self.critical(student);
         let all = self.parameters(|own| matches!(own, Parameter::Loading { .. } | Parameter::General(_)));
         let row = |(parameter, [estimate, se, standardized, standardized_se]): (&Parameter, [f64; 4])| {
             let [factor, item] = match *parameter {
@@ -248,7 +262,7 @@ impl Cfa {
                 low,
                 high,
                 z,
-                p: Normal.two_sided(z),
+                p: student.map_or_else(|| Normal.two_sided(z), |own| 2.0 * own.upper(z.abs())),
             }
         };
         all.iter().zip(self.estimated(&all)).map(row).collect()
@@ -267,7 +281,7 @@ impl Cfa {
         let m = if self.model().general == Some(General::Bifactor) { 0 } else { self.model().factors.len() };
         let (pairs, critical) = (
             Vec::from_iter(distinct_pairs(m).map(|(a, b)| Parameter::Factors(a, b))),
-            Normal.critical(self.level),
+            self.critical(self.student()),
         );
         let row = |((a, b), [.., r, se]): ((usize, usize), [f64; 4])| {
             let [first, second] = [a, b].map(|at| self.names().factors[at].to_string());
@@ -401,6 +415,7 @@ impl Cfa {
     }
 
     fn scores(&self) -> Result<Table, Fault> {
+        must_have_one_version(self.data().design.as_ref())?;
         let (Data { items, groups, units, answers, method, .. }, general) =
             (self.data(), self.model().general);
         let scores = match method.ordered {
@@ -419,7 +434,8 @@ impl Cfa {
         let column = |(factor, (name, values)): (usize, (&Arc<str>, Vec<f64>))| {
             let variance = implied.factors.get((factor, factor)).copied().unwrap_or(1.0);
             let shrunken_to =
-                Some(Moments::of(&values).variance(Divisor::N) / variance).filter(|share| *share < 1.0);
+                Some(moments_under(&values, items.cases.weights()).variance(Divisor::N) / variance)
+                    .filter(|share| *share < 1.0);
             let column = items.cases.spread(values).labelled(
                 crate::data::Labels {
                     shrunken_to,

@@ -84,16 +84,20 @@ impl Solution {
     }
 
     pub fn errors(&self) -> &Errors {
-        let Data { method, groups, units, .. } = &self.problem.data;
-        self.errors.get_or_init(|| match method.robust {
-            true => with_columns(groups, |columns| self.fit.errors(Some((columns, units)))),
-            false => self.fit.errors(None),
+        let Data { method, groups, units, design, .. } = &self.problem.data;
+        self.errors.get_or_init(|| match design {
+            Some(design) => self.fit.errors_under(design),
+            None if method.robust => with_columns(groups, |columns| self.fit.errors(Some((columns, units)))),
+            None => self.fit.errors(None),
         })
     }
 
     pub fn indices(&self) -> &Indices {
-        let Problem { data: Data { method, groups, units, .. }, tails, .. } = &*self.problem;
+        let Problem { data: Data { method, groups, units, design, .. }, tails, .. } = &*self.problem;
         self.indices.get_or_init(|| {
+            if let Some(design) = design {
+                return self.fit.indices_under(design, self.errors());
+            }
             let tails = method.robust.then(|| {
                 *tails.get_or_init(|| with_columns(groups, |columns| Tails::of(&self.fit, columns, units)))
             });
@@ -124,6 +128,11 @@ impl Solution {
     }
 
     pub fn log_likelihood(&self) -> Result<f64, Fault> {
+        if self.problem.data.method.weighted {
+            return Err(Fault::undefined(
+                "A fit under a design has no true likelihood, and so no AIC or BIC.",
+            ));
+        }
         Some(self.fit.log_likelihood(&self.problem.data.units)).filter(|own| !own.is_nan()).ok_or_else(|| {
             Fault::undefined("A fit to ordered items has no likelihood, and so no AIC or BIC.")
                 .help("`compare` tests one such model against another.")

@@ -69,6 +69,16 @@ fn candidate(given: &Given<Cfa>) -> Candidate {
 fn must_share_data([a, b]: [&Cfa; 2], called: &[String; 2]) -> Result<(), Fault> {
     let ([one, other], methods) = ([a, b].map(|own| &own.data().items), [a, b].map(|own| own.data().method));
     must_share_items([&one.names, &other.names], called)?;
+    match [a, b].map(|own| &own.data().design) {
+        [None, None] => {}
+        [Some(one), Some(other)] if one.shares_design_with(other) => {}
+        _ => {
+            return Err(Fault::new(
+                Code::Design,
+                "Two models can be compared only if they are fitted under the same design.",
+            ));
+        }
+    }
     must_agree_on("ordered", methods.map(|own| own.ordered), called)?;
     must_agree_on("robust", methods.map(|own| own.robust), called)?;
     must_agree_on("fiml", methods.map(|own| own.fiml), called)?;
@@ -211,7 +221,7 @@ pub fn confirmatory(both: [Given<Cfa>; 2], level: f64, progress: &RunProgress) -
     };
     let method = match fuller.data().method {
         own if own.ordered => Method::Shifted(unscaled.max(0.0)),
-        own if own.robust => Method::Scaled(unscaled.max(0.0)),
+        own if own.is_scaled() => Method::Scaled(unscaled.max(0.0)),
         _ => Method::Usual,
     };
     Ok(Comparison {
