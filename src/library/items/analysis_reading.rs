@@ -86,9 +86,11 @@ impl ItemAnalysis {
     fn grid(&self, digits: Digits, format: Format) -> Grid {
         let Findings { items, are_marks, .. } = self.findings();
         let (level, means) = (if *are_marks { "passed" } else { "mean" }, self.mean_format(digits));
-        let headers =
-            ["item", level, "SE", "item_rest", "SE", "discrimination", "SE", "alpha_without", "verdict"];
-        let headers = Vec::from_iter(headers.into_iter().filter(|&own| own != "SE" || self.errors.is_some()));
+        // Standard errors leave no room for alpha without the item.
+        let headers: &[&str] = match self.errors {
+            Some(_) => &["item", level, "SE", "item_rest", "SE", "discrimination", "SE", "verdict"],
+            None => &["item", level, "item_rest", "discrimination", "alpha_without", "verdict"],
+        };
         let mut grid = Grid::labelled(headers.iter().copied()).left(headers.len() - 1);
         for (place, item) in items.iter().enumerate().take(MOST_SHOWN) {
             let own = &item.figures;
@@ -99,11 +101,8 @@ impl ItemAnalysis {
                 cells.push(format.show(value));
                 cells.extend(self.errors.as_ref().map(|errors| format.show(errors[place][figure])));
             }
-            grid.row(
-                cells
-                    .into_iter()
-                    .chain([format.show(own.alpha_without), item.verdict(self.rules, format).into()]),
-            );
+            cells.extend(self.errors.is_none().then(|| format.show(own.alpha_without)));
+            grid.row(cells.into_iter().chain([item.verdict(self.rules, format).into()]));
         }
         grid
     }

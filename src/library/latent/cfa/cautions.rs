@@ -200,7 +200,7 @@ impl Solution {
             let which = if coarse.len() == k {
                 "The items have".into()
             } else {
-                text!("{} have", self.items(&coarse)).capitalized()
+                text!("Items {} have", self.items(&coarse))
             };
             let next = if method.weighted {
                 ""

@@ -84,7 +84,10 @@ impl Comparison {
     fn read_criteria(&self, page: &mut Page) {
         let [simpler, fuller] = self.models.each_ref().map(|model| model.criteria(self.cases.n()));
         if simpler[0].is_nan() {
-            return page.note("Fits to ordered items have no likelihood, and so no AIC or BIC.");
+            return page.note(match self.cases.weights() {
+                Some(_) => "Fits under a design have no true likelihood, and so no AIC or BIC.",
+                None => "Fits to ordered items have no likelihood, and so no AIC or BIC.",
+            });
         }
         page.say(match [0, 1].map(|place| if fuller[place] < simpler[place] { "fuller" } else { "simpler" }) {
             [aic, bic] if aic == bic => format!("The AIC and the BIC, which charge for each parameter, are both lower for the {aic} model, and so favour it."),
