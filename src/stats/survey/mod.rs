@@ -14,7 +14,7 @@ mod replication;
 mod statistic;
 mod sums;
 
-pub use design::{Clusters, Design, Replicate, Sampled};
+pub use design::{Clusters, Design, RESAMPLES, Replicate, Sampled};
 pub use deviations::Method;
 pub use moments::{SurveyMoments, WeightedMoments, moments_under};
 pub use pooling::{Covariances, Estimate, Pooled};
