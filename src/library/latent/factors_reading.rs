@@ -284,7 +284,7 @@ impl Report for Factors {
         page.method(text!(
             "Factors were extracted from Pearson correlations by maximum likelihood{rotation}."
         ));
-        if self.design.is_some() {
+        if self.design.is_some() && self.solution.test.df > 0 {
             page.method(SCALED_FOR_DESIGN);
             page.note("The correlations are weighted, and the test and the RMSEA allow for the design (Satorra and Bentler, 1994).");
         }

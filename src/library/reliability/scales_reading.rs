@@ -207,7 +207,7 @@ impl Report for Scales {
         let design = self.scores.cases.weighting().map(|weighting| weighting.name());
         page.names_design |= design.is_some();
         page.figures(texts![
-            format!("{}, {}", counted(self.scales.len(), "scale"), counted(rows.count(), "person")),
+            format!("{}, {}", counted(self.scales.len(), "scale"), counted(self.scores.cases.n(), "person")),
             condition(rows),
             design.unwrap_or_default()
         ]);

@@ -31,7 +31,8 @@ builtins! {
             replicated_all(groups.iter().enumerate().flat_map(of_scale).chain([pairs]).collect(), move |found| {
                 let each = groups.into_iter().zip(found.chunks(PARTS)).map(|(group, found)| scale(group, found, rules, &progress));
                 let scales = each.collect::<Result<Vec<_>, _>>()?;
-                let pairs = as_pairs(&found[found.len() - 1].pooled.values(), scales.len());
+                let Surveyed { pooled, cases } = found[found.len() - 1].clone();
+                let (pairs, scores) = (as_pairs(&pooled.values(), scales.len()), Items { cases, ..scores });
                 let scales = Scales { scales, scores, pairs, min_answered, rules }.with_scores()?;
                 Ok(SurveyScales { scales, means: found.chunks_exact(PARTS).map(|own| own[2].pooled.estimate(0)).collect() })
             })
