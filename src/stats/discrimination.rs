@@ -7,11 +7,12 @@ use super::covariance::Columns;
 use super::expectancy::{Band, bands};
 use super::moments::{Comoments, Moments, mean};
 use super::order::{extremes, order_statistics};
+use super::survey::moments_under;
 
 /// The percentage of people in each extreme group (Kelley, 1939).
 pub const GROUP_PERCENT: usize = 27;
 /// The least correlation with the rest of a test that makes a wrong option look right.
-const MATERIAL_R: f64 = 0.1;
+pub const MATERIAL_R: f64 = 0.1;
 
 /// The highest and the lowest scorers. Each group takes everyone who is tied at its boundary.
 #[derive(Clone, Copy, Debug)]
@@ -103,22 +104,34 @@ fn sum_of_members(scores: &[i8], members: &[i8]) -> i64 {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Choosers {
     pub count: usize,
+    /// The sum of their weights, which average 1 over everyone. The other sums are weighted too.
+    pub weight: f64,
     /// The sum of their totals.
-    pub marks: usize,
+    pub marks: f64,
     /// How many of them are in the upper group, and in the lower.
-    pub in_groups: [usize; 2],
+    pub in_groups: [f64; 2],
 }
 
 impl Choosers {
     /// The marks that they earned on the other items.
     pub fn rest_sum(self, is_right: bool) -> f64 {
-        (self.marks - if is_right { self.count } else { 0 }) as f64
+        self.marks - if is_right { self.weight } else { 0.0 }
+    }
+
+    fn times(self, weight: f64) -> Self {
+        Self {
+            weight: self.weight * weight,
+            marks: self.marks * weight,
+            in_groups: self.in_groups.map(|own| own * weight),
+            ..self
+        }
     }
 }
 
 impl std::ops::AddAssign for Choosers {
     fn add_assign(&mut self, other: Self) {
         self.count += other.count;
+        self.weight += other.weight;
         self.marks += other.marks;
         self.in_groups[0] += other.in_groups[0];
         self.in_groups[1] += other.in_groups[1];
@@ -129,57 +142,81 @@ impl std::ops::AddAssign for Choosers {
 pub struct Standings {
     pub groups: ExtremeGroups,
     pub moments: Moments,
+    pub everyone: Choosers,
     /// Each person's place in `by_total`.
     totals: Vec<u32>,
+    weights: Option<Vec<f64>>,
     /// What one person with each total adds to an option. The last, for someone without a total, adds nothing.
     by_total: Vec<Choosers>,
 }
 
 impl Standings {
     /// From whole totals of at most `k`, which are NaN for blank sheets. `None` if all are.
-    pub fn of(totals: &[f64], k: usize) -> Option<Self> {
-        let present: Vec<f64> = totals.iter().copied().filter(|total| !total.is_nan()).collect();
-        let groups = (!present.is_empty()).then(|| ExtremeGroups::of(&present))?;
+    pub fn of(totals: &[f64], k: usize, weights: Option<&[f64]>) -> Option<Self> {
+        let of_present = |all: &[f64]| {
+            Vec::from_iter(all.iter().zip(totals).filter(|own| !own.1.is_nan()).map(|own| *own.0))
+        };
+        let (present, own_weights) = (of_present(totals), weights.map(of_present));
+        let groups = (!present.is_empty()).then(|| match &own_weights {
+            Some(weights) => ExtremeGroups::weighted(&present, weights),
+            None => ExtremeGroups::of(&present),
+        })?;
         let one = |marks: usize| Choosers {
             count: 1,
-            marks,
-            in_groups: groups.holds(marks as f64).map(usize::from),
+            weight: 1.0,
+            marks: marks as f64,
+            in_groups: groups.holds(marks as f64).map(f64::from),
         };
-        Some(Self {
+        let usual = own_weights.as_deref().map_or(1.0, mean);
+        let standings = Self {
             groups,
-            moments: Moments::of(&present),
+            moments: moments_under(&present, own_weights.as_deref()),
+            everyone: Choosers::default(),
             totals: totals
                 .iter()
                 .map(|&total| if total.is_nan() { k as u32 + 1 } else { total as u32 })
                 .collect(),
+            weights: weights.map(|all| all.iter().map(|weight| weight / usual).collect()),
             by_total: (0..=k).map(one).chain([Choosers::default()]).collect(),
-        })
+        };
+        Some(Self { everyone: standings.choosers(&vec![0; totals.len()], 0)[0], ..standings })
+    }
+
+    #[inline]
+    fn person(&self, place: usize) -> Choosers {
+        let one = self.by_total[self.totals[place] as usize];
+        self.weights.as_ref().map_or(one, |weights| one.times(weights[place]))
+    }
+
+    /// The place and the total of each person who has one.
+    pub fn present(&self) -> impl Iterator<Item = (usize, f64)> {
+        let people = self.totals.iter().map(|&total| self.by_total[total as usize]).enumerate();
+        people.filter(|(_, one)| one.count > 0).map(|(place, one)| (place, one.marks))
     }
 
     /// Who chose each of an item's `options`, and last who gave any other code.
     pub fn choosers(&self, codes: &[u32], options: usize) -> Vec<Choosers> {
         let mut choosers = vec![Choosers::default(); options + 1];
-        for (&code, &total) in codes.iter().zip(&self.totals) {
-            choosers[(code as usize).min(options)] += self.by_total[total as usize];
+        for (place, &code) in codes.iter().enumerate() {
+            choosers[(code as usize).min(options)] += self.person(place);
         }
         choosers
     }
 
     /// The totals cut into at most `parts` bands of about equal size, in ascending order. They must vary.
     pub fn bands(&self, parts: usize) -> Vec<Band> {
-        let people = self.totals.iter().map(|&total| self.by_total[total as usize]);
-        let totals: Vec<f64> = people.filter(|one| one.count > 0).map(|one| one.marks as f64).collect();
+        let totals = Vec::from_iter(self.present().map(|(_, total)| total));
         bands(&totals, &totals, parts, 0.0)
     }
 
     /// For each of an item's `options`, and last for any other code, how many in each of the `bands` chose it.
-    pub fn choosers_in(&self, bands: &[Band], codes: &[u32], options: usize) -> Vec<Vec<usize>> {
+    pub fn choosers_in(&self, bands: &[Band], codes: &[u32], options: usize) -> Vec<Vec<f64>> {
         let band_of = |total: usize| bands.iter().position(|band| total as f64 <= band.highest);
         let band_of: Vec<_> = (0..self.by_total.len()).map(band_of).collect();
-        let mut counts = vec![vec![0; bands.len()]; options + 1];
-        for (&code, &total) in codes.iter().zip(&self.totals) {
+        let mut counts = vec![vec![0.0; bands.len()]; options + 1];
+        for (place, (&code, &total)) in codes.iter().zip(&self.totals).enumerate() {
             if let Some(band) = band_of[total as usize] {
-                counts[(code as usize).min(options)][band] += 1;
+                counts[(code as usize).min(options)][band] += self.person(place).weight;
             }
         }
         counts
@@ -188,24 +225,28 @@ impl Standings {
     /// The correlation of choosing an option with the total of the other items. `right` is all who earned the mark.
     pub fn rest_r(&self, option: Choosers, is_right: bool, right: Choosers) -> f64 {
         let (total, n) = (self.moments, self.moments.n as f64);
-        let indicator = |count: usize| {
-            let share = count as f64 / n;
+        let indicator = |own: Choosers| {
+            let share = if own.count == total.n { 1.0 } else { own.weight / n };
             Moments { n: total.n, mean: share, squares: n * share * (1.0 - share) }
         };
-        let mark = indicator(right.count);
-        let shared = right.marks as f64 - right.count as f64 * total.mean;
+        let mark = indicator(right);
+        let shared = right.marks - right.weight * total.mean;
         let squares = total.squares + mark.squares - 2.0 * shared;
         let squares = if squares > 1e-12 * total.squares { squares } else { 0.0 };
         let rest = Moments { n: total.n, mean: total.mean - mark.mean, squares };
-        let products = option.rest_sum(is_right) - option.count as f64 * rest.mean;
-        Comoments { x: indicator(option.count), y: rest, products }.r()
+        let products = option.rest_sum(is_right) - option.weight * rest.mean;
+        Comoments { x: indicator(option), y: rest, products }.r()
     }
 
-    /// Whether a wrong option's `rest_r` is both material and beyond what chance gives among so many `distractors`.
-    pub fn looks_right(&self, rest_r: f64, distractors: usize) -> bool {
-        rest_r >= MATERIAL_R
-            && p_value(rest_r, self.moments.n as f64 - 2.0) / 2.0 * (distractors as f64) < 0.05
+    /// The p-value of a `rest_r` in a simple random sample.
+    pub fn p_value(&self, rest_r: f64) -> f64 {
+        p_value(rest_r, self.moments.n as f64 - 2.0)
     }
+}
+
+/// Whether a wrong option's `rest_r` is both material and beyond what chance gives among so many `distractors`.
+pub fn looks_right(rest_r: f64, p: f64, distractors: usize) -> bool {
+    rest_r >= MATERIAL_R && p / 2.0 * (distractors as f64) < 0.05
 }
 
 #[cfg(test)]
@@ -214,8 +255,8 @@ mod tests {
 
     #[test]
     fn choosers_are_counted_by_band_without_the_blank_sheets() {
-        let standings = Standings::of(&[0.0, 1.0, f64::NAN, 2.0, 3.0], 3).unwrap();
+        let standings = Standings::of(&[0.0, 1.0, f64::NAN, 2.0, 3.0], 3, None).unwrap();
         let counts = standings.choosers_in(&standings.bands(2), &[1, u32::MAX, u32::MAX, 0, 0], 2);
-        assert_eq!(counts, [[0, 2], [1, 0], [1, 0]]);
+        assert_eq!(counts, [[0.0, 2.0], [1.0, 0.0], [1.0, 0.0]]);
     }
 }

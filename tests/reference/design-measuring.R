@@ -86,6 +86,11 @@ for (line in names(designs)) {
     expect(sprintf("item_analysis(%s).items", own[[1]]), mean = coef(each[[1]]), mean_se = SE(each[[1]]), item_rest = coef(each[[2]]),
            item_rest_se = SE(each[[2]]), discrimination = coef(each[[3]]), discrimination_se = SE(each[[3]]), within = 1e-8)
   }
+  right <- q == 4; total <- rowSums(right); chose <- outer(q[, 1], 1:4, "==") * 1
+  say("let options = distractors(q1..q4, key=[4, 4, 4, 4]).options")
+  r <- cov.wt(cbind(total - right[, 1], chose), d$w, cor = TRUE)$cor[1, -1]
+  expect("options", `chosen[2]` = means(chose, d$w)[2], `option_rest[2]` = r[2], `option_rest[4]` = r[4],
+         `upper[4] - options.lower[4]` = discrimination(right)(d$w)[1], within = 1e-8)
   o <- replicated(design, function(w) omega(moments(q, w)))
   expect("omega(q1..q4)", value = coef(o), se = SE(o), low = plogis(qlogis(coef(o)) - qt(0.975, degf(design)) * SE(o) / (coef(o) * (1 - coef(o)))))
   scores <- cbind(rowMeans(q), rowMeans(seven[, 5:7])); m <- replicated(design, function(w) means(scores, w))

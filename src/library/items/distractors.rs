@@ -6,7 +6,7 @@ use super::marking::{Choices, Sheets};
 use super::versions::Version;
 use crate::data::text_order;
 use crate::library::prelude::*;
-use crate::stats::discrimination::{Choosers, Standings};
+use crate::stats::discrimination::{Choosers, MATERIAL_R, Standings, looks_right};
 use crate::stats::totals::row_scores;
 
 pub const OMITTED: &str = "omitted";
@@ -34,20 +34,20 @@ builtins! {
             /// The right answers, as `mark` takes them.
             key: Named<Setting<Values>>,
         ) -> Distractors as distractors_type {
-            Distractors::new(Sheets::in_order(&responses, &key)?, &responses.label)?
+            Distractors::new(Sheets::in_order(&responses, &key)?, &responses.label, None)?
         }
 
         /// With the right answers in a table, under the items' names. The people must all have the same version.
         fn(responses: Table, key: Named<Setting<Table>>, version: Option<Version>) -> Distractors as distractors_type {
             let sheets = Sheets::by_name(&responses, &key, version.as_ref())?;
             version.iter().try_for_each(|version| one_version(&sheets, version))?;
-            Distractors::new(sheets, &responses.label)?
+            Distractors::new(sheets, &responses.label, None)?
         }
     }
 }
 
 /// An option's letter means something else in each version.
-fn one_version(sheets: &Sheets, version: &Labelled<Column>) -> Result<(), Fault> {
+pub fn one_version(sheets: &Sheets, version: &Labelled<Column>) -> Result<(), Fault> {
     let cells = version.cells();
     if sheets.other_keys.is_empty() && cells.missing_count() == 0 {
         return Ok(());
@@ -61,7 +61,7 @@ fn one_version(sheets: &Sheets, version: &Labelled<Column>) -> Result<(), Fault>
     .help(format!("Look at one version at a time: add `where {condition}`.")))
 }
 
-fn distractors_type(call: &CallTypes) -> Result<Type, Fault> {
+pub fn distractors_type(call: &CallTypes) -> Result<Type, Fault> {
     key::check(call).and_then(|()| Distractors::ty(call))
 }
 
@@ -70,6 +70,8 @@ pub struct Distractors {
     pub cases: Arc<Cases>,
     pub standings: Standings,
     pub questions: Vec<Question>,
+    /// Under a design: the p-value of each item's rival, if it has one, and the degrees of freedom.
+    pub design: Option<(Vec<f64>, f64)>,
 }
 
 pub struct Question {
@@ -171,13 +173,21 @@ impl Question {
         Self { name: name.clone(), key: key.clone(), options: all.into_iter().map(chosen).collect(), right }
     }
 
+    /// The distractor that most behaves like a right answer, if that could matter.
+    fn rival(&self) -> Option<&Chosen> {
+        self.distractors()
+            .filter(|option| option.rest_r >= MATERIAL_R)
+            .max_by(|a, b| a.rest_r.total_cmp(&b.rest_r))
+    }
+
     pub fn distractors(&self) -> impl Iterator<Item = &Chosen> {
         self.options.iter().filter(|option| option.answer.is_some() && !option.is_right)
     }
 }
 
 impl Distractors {
-    fn new(sheets: Sheets, label: &str) -> Result<Self, Fault> {
+    /// `weighted` has all the rows under a design.
+    pub fn new(sheets: Sheets, label: &str, weighted: Option<&Cases>) -> Result<Self, Fault> {
         let (k, rows) = (sheets.names.len(), sheets.rows.count());
         if k < 2 {
             return Err(Fault::undefined(format!(
@@ -186,7 +196,7 @@ impl Distractors {
         }
         let total = |sum, answered| if answered == 0 { f64::NAN } else { sum };
         let totals = on_columns(&sheets.marks(), |marks| row_scores(marks, rows, total));
-        let Some(standings) = Standings::of(&totals, k) else {
+        let Some(standings) = Standings::of(&totals, k, weighted.and_then(Cases::weights)) else {
             return Err(Fault::undefined(format!("Nobody answered any item of `{label}`.")));
         };
         if standings.moments.squares == 0.0 {
@@ -199,8 +209,9 @@ impl Distractors {
             Question::new(&sheets.names[item], &sheets.responses[item], &sheets.key[item], &standings)
         };
         let questions = for_items(k, rows, question);
-        let cases = Arc::new(Cases::complete(sheets.rows.clone(), &mut [&mut Cells::from(totals)]));
-        Ok(Self { sheets, cases, standings, questions })
+        let cases = Cases::complete(sheets.rows.clone(), &mut [&mut Cells::from(totals)]);
+        let cases = Arc::new(weighted.into_iter().fold(cases, Cases::weighted_like));
+        Ok(Self { sheets, cases, standings, questions, design: None })
     }
 
     pub fn distractor_count(&self) -> usize {
@@ -210,20 +221,38 @@ impl Distractors {
     /// For each item, the distractor that most behaves like a right answer, if one clearly does.
     pub fn suspects(&self) -> Vec<Option<&Chosen>> {
         let all = self.distractor_count();
-        let strongest = self.questions.iter().map(|question| {
-            question
-                .distractors()
-                .filter(|option| option.rest_r > 0.0)
-                .max_by(|a, b| a.rest_r.total_cmp(&b.rest_r))
-        });
-        strongest
-            .map(|option| option.filter(|option| self.standings.looks_right(option.rest_r, all)))
-            .collect()
+        let is_clear = |item: usize, rest_r: f64| {
+            let p =
+                self.design.as_ref().map_or_else(|| self.standings.p_value(rest_r), |(each, _)| each[item]);
+            looks_right(rest_r, p, all)
+        };
+        let rivals = self.questions.iter().map(Question::rival).enumerate();
+        rivals.map(|(item, rival)| rival.filter(|option| is_clear(item, option.rest_r))).collect()
+    }
+
+    /// Each item that has a rival to its key, with whether each case chose that, and their total on the other items.
+    pub fn rivals(&self) -> Vec<(usize, [Arc<Vec<f64>>; 2])> {
+        let columns = |(item, question): (usize, &Question)| {
+            let (rival, Choices { codes, answers }) =
+                (question.rival()?.answer.as_ref()?, Choices::of(&self.sheets.responses[item]));
+            let effects = Vec::from_iter(
+                answers
+                    .iter()
+                    .map(|own| [own.folded == rival.folded, question.key.accepts(own)].map(f64::from)),
+            );
+            let of_case = |(place, total): (usize, f64)| {
+                let [chose, mark] = effects.get(codes[place] as usize).copied().unwrap_or_default();
+                (chose, total - mark)
+            };
+            let (chose, rest) = self.standings.present().map(of_case).unzip();
+            Some((item, [chose, rest].map(Arc::new)))
+        };
+        self.questions.iter().enumerate().filter_map(columns).collect()
     }
 
     /// The shares of the upper and the lower group that are among `choosers`.
     pub fn shares(&self, choosers: Choosers) -> [f64; 2] {
-        [0, 1].map(|side| choosers.in_groups[side] as f64 / self.standings.groups.sizes[side] as f64)
+        [0, 1].map(|side| choosers.in_groups[side] / self.standings.everyone.in_groups[side])
     }
 
     /// The upper group's share less the lower's.
@@ -233,7 +262,7 @@ impl Distractors {
     }
 
     pub fn share(&self, choosers: Choosers) -> f64 {
-        choosers.count as f64 / self.cases.n() as f64
+        choosers.weight / self.standings.everyone.weight
     }
 
     pub fn option_rows(&self) -> Vec<OptionRow> {

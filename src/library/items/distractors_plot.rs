@@ -51,12 +51,9 @@ impl Distractors {
         let counts = self.standings.choosers_in(groups, &codes, answers.len());
         let curve = |is_meant: &dyn Fn(&Answer) -> bool| -> Vec<[f64; 2]> {
             let meant: Vec<_> = answers.iter().zip(&counts).filter(|(answer, _)| is_meant(answer)).collect();
-            let choosers = |group: usize| meant.iter().map(|(_, counts)| counts[group]).sum::<usize>() as f64;
-            groups
-                .iter()
-                .enumerate()
-                .map(|(group, band)| [group as f64, choosers(group) / band.n as f64])
-                .collect()
+            let choosers = |group: usize| meant.iter().map(|(_, counts)| counts[group]).sum::<f64>();
+            let everyone = |group: usize| counts.iter().map(|counts| counts[group]).sum::<f64>();
+            (0..groups.len()).map(|group| [group as f64, choosers(group) / everyone(group)]).collect()
         };
         let totals = |band: &Band| match band.lowest == band.highest {
             true => exact(band.lowest),

@@ -6,7 +6,8 @@ use super::{MOST_NAMED, MOST_SHOWN, note_groups, note_shortened};
 use crate::arithmetic::rounding::round;
 use crate::library::cautions::few_cases;
 use crate::library::prelude::*;
-use crate::stats::discrimination::Choosers;
+use crate::library::survey::estimate::few_clusters;
+use crate::stats::discrimination::{Choosers, GROUP_PERCENT};
 use crate::value::show;
 
 /// Up to this many different options, each has a column of its own.
@@ -59,9 +60,8 @@ impl Distractors {
 
     fn miskeyed(&self, question: &Question, option: &Chosen, digits: Digits) -> Caution {
         let (name, rival, key) = (spoken(&question.name), clipped(option.shown(), 40), question.key.shown());
-        let rest = |choosers: Choosers, is_right| {
-            digits.measure(choosers.rest_sum(is_right) / choosers.count as f64)
-        };
+        let rest =
+            |choosers: Choosers, is_right| digits.measure(choosers.rest_sum(is_right) / choosers.weight);
         let keyed = match question.right.count {
             0 => format!("nobody chose the key, {key}"),
             n => format!(
@@ -189,6 +189,12 @@ impl Report for Distractors {
             "a wrong key can easily go unnoticed. Read the items as well.",
         ));
         note_groups(page, self.standings.groups);
+        if let Some((_, df)) = self.design {
+            page.caution(few_clusters(df));
+            page.note(format!(
+                "The shares are weighted, and each group holds at least {GROUP_PERCENT}% of the weights."
+            ));
+        }
         page.notes.extend(self.sheets.unchosen());
     }
 

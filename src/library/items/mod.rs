@@ -4,16 +4,16 @@ pub(super) mod advice;
 pub(super) mod analysis;
 mod analysis_plot;
 mod analysis_reading;
-mod distractors;
+pub(super) mod distractors;
 mod distractors_plot;
 mod distractors_reading;
 mod key;
 mod mahalanobis;
-mod marking;
+pub(super) mod marking;
 mod scaling;
 mod screening;
 pub(super) mod totals;
-mod versions;
+pub(super) mod versions;
 
 use rayon::prelude::*;
 

@@ -4,6 +4,7 @@
 
 mod alpha;
 mod cfa;
+mod distractors;
 mod factors;
 mod item_analysis;
 mod scales;
@@ -11,8 +12,14 @@ mod scales;
 use super::prelude::*;
 use crate::stats::survey::{SurveyMoments, WeightedMoments};
 
-pub const FILES: &[fn() -> Vec<Builtin>] =
-    &[alpha::declared, scales::declared, item_analysis::declared, factors::declared, cfa::declared];
+pub const FILES: &[fn() -> Vec<Builtin>] = &[
+    alpha::declared,
+    scales::declared,
+    item_analysis::declared,
+    distractors::declared,
+    factors::declared,
+    cfa::declared,
+];
 
 /// The rows that have all of the items, with their weights.
 fn complete(mut items: Items) -> Items {
@@ -34,6 +41,16 @@ fn moments_of(columns: &[Arc<Vec<f64>>], weights: &[f64]) -> WeightedMoments {
 
 fn part(cases: &Arc<Cases>, statistic: Statistic) -> Part {
     Part { cases: Some(cases.clone()), statistic }
+}
+
+/// Refuses a result that has no estimates to pool, when it is asked for a second plausible value.
+fn must_not_be_pooled(function: &str, version: usize) -> Result<(), Fault> {
+    let message = format!("The results of `{function}` can't be pooled over plausible values.");
+    if version == 0 {
+        Ok(())
+    } else {
+        Err(Fault::new(Code::Design, message).help("Use one of their columns instead."))
+    }
 }
 
 /// The moments behind a model whose test needs their errors.
