@@ -17,6 +17,7 @@ use super::posterior::Likelihoods;
 use super::search::{Fit, GUESSING_PRIOR};
 use crate::stats::model::Estimates;
 use crate::stats::stopping::BeforeStep;
+use crate::stats::survey::Pooled;
 
 /// Coefficients gathered before their products are added up.
 const BATCH: usize = 128;
@@ -66,6 +67,8 @@ pub struct Errors {
     pub items: Vec<ItemErrors>,
     /// Of each group's mean and SD.
     pub populations: Vec<Population>,
+    /// Under a design: the mean ratio of a parameter's variance to that in a simple random sample.
+    pub design_effect: f64,
 }
 
 pub struct ItemErrors {
@@ -76,8 +79,9 @@ pub struct ItemErrors {
 
 impl Fit {
     /// The steps that [`Self::errors`] takes.
-    pub fn error_steps(&self) -> usize {
-        self.responses.weights.len().div_ceil(PATTERNS_IN_A_STEP)
+    pub fn error_steps(&self, has_design: bool) -> usize {
+        let people = if has_design { self.responses.pattern_of.len() } else { 0 };
+        self.responses.weights.len().div_ceil(PATTERNS_IN_A_STEP) + people.div_ceil(PATTERNS_IN_A_STEP)
     }
 
     /// Whether they take more than about a second. Each pattern adds to every pair of parameters.
@@ -86,7 +90,8 @@ impl Fit {
         patterns * size * (size + 200.0) > 4e10
     }
 
-    pub fn errors(&self, before_step: BeforeStep) -> Option<Errors> {
+    /// Under a `design` they are a sandwich (Binder, 1983). The people's weights then average 1.
+    pub fn errors(&self, design: Option<&Pooled>, before_step: BeforeStep) -> Option<Errors> {
         let size = self.layout.parameters;
         let mut information = DMatrix::zeros(size, size);
         let mut add = |row, column, value| information[(row, column)] += value;
@@ -113,7 +118,14 @@ impl Fit {
         for lost in self.responses.runs().map(lost).collect::<Option<Vec<_>>>()? {
             information -= DMatrix::from_fn(size, size, |i, j| lost[i.max(j) * padded(size) + i.min(j)]);
         }
-        let estimates = Estimates::new((0..size).collect(), information);
+        let (mut estimates, mut design_effect) = (Estimates::new((0..size).collect(), information), f64::NAN);
+        if let Some(design) = design {
+            let usual = Vec::from_iter((0..size).map(|place| estimates.se(place)));
+            estimates =
+                estimates.sandwiched(&self.score_covariances(design, &likelihoods, &tables, before_step)?);
+            design_effect = (0..size).map(|place| (estimates.se(place) / usual[place]).powi(2)).sum::<f64>()
+                / size as f64;
+        }
         let se =
             |terms: Vec<(usize, f64)>| if terms.is_empty() { f64::NAN } else { estimates.derived_se(&terms) };
         let (is_common, unit) = (self.layout.slopes == Slopes::Common, self.unit());
@@ -143,7 +155,50 @@ impl Fit {
         Some(Errors {
             items: self.items.iter().zip(&self.layout.items).map(of_item).collect(),
             populations: self.layout.groups.iter().zip(&self.populations).map(of_group).collect(),
+            design_effect,
         })
+    }
+
+    /// Of the whole sample's scores. A person's are those that there would be if θ were known, averaged over their posterior.
+    fn score_covariances(
+        &self,
+        design: &Pooled,
+        likelihoods: &Likelihoods,
+        tables: &ScoreTables,
+        before_step: BeforeStep,
+    ) -> Option<DMatrix<f64>> {
+        let (responses, mut posterior, mut is_stopped) = (&self.responses, likelihoods.blank(), false);
+        let (n, mut done) = (responses.pattern_of.len(), 0_usize);
+        let mut covariances =
+            design.covariances_of_totals(self.layout.parameters, &mut |person, share, sums| {
+                is_stopped =
+                    is_stopped || done.is_multiple_of(PATTERNS_IN_A_STEP) && before_step().is_break();
+                done += 1;
+                if is_stopped {
+                    return;
+                }
+                let pattern = responses.pattern_of[person] as usize;
+                likelihoods.posterior(pattern, 1.0, &mut posterior);
+                let window = window(&posterior.weights);
+                let of_answers =
+                    responses.answers(pattern).flat_map(|(item, category)| &tables.answers[item][category]);
+                for scores in of_answers.chain(&tables.groups[responses.group_of[pattern] as usize]) {
+                    let nodes =
+                        posterior.weights[window.clone()].iter().zip(&scores.at_nodes[window.clone()]);
+                    let means =
+                        nodes.fold([0.0; LANES], |sums, (&weight, scores)| plus_times(sums, weight, scores));
+                    scores
+                        .places
+                        .iter()
+                        .zip(means)
+                        .for_each(|(&place, mean)| sums[place] += share * n as f64 * mean);
+                }
+            });
+        // The prior's own spread belongs to the error, as it does without a design.
+        for place in self.layout.items.iter().filter_map(|item| item.guessing) {
+            covariances[(place, place)] += GUESSING_PRIOR.sd.powi(-2);
+        }
+        (!is_stopped).then_some(covariances)
     }
 
     fn score_tables(&self) -> ScoreTables {
@@ -196,6 +251,14 @@ fn in_lanes(mut scores: Vec<(usize, Vec<f64>)>) -> Vec<Scores> {
     scores.chunks(LANES).map(packed).collect()
 }
 
+/// The nodes of a posterior that matter.
+#[inline(always)]
+fn window(posterior: &[f64]) -> Range<usize> {
+    let matters = |weight: &f64| *weight > NEGLIGIBLE;
+    posterior.iter().position(matters).unwrap_or(0)
+        ..posterior.iter().rposition(matters).map_or(0, |last| last + 1)
+}
+
 fn padded(size: usize) -> usize {
     size.next_multiple_of(2 * LANES)
 }
@@ -219,9 +282,7 @@ fn lost(
         }
         likelihoods.posterior(pattern, 1.0, &mut posterior);
         let posterior = &posterior.weights;
-        let matters = |weight: &f64| *weight > NEGLIGIBLE;
-        let window = posterior.iter().position(matters).unwrap_or(0)
-            ..posterior.iter().rposition(matters).map_or(0, |last| last + 1);
+        let window = window(posterior);
         let scale = responses.weights[pattern].sqrt();
         let degrees =
             projections.find(&nodes[window.clone()], &posterior[window.clone()], tables.shape, scale);

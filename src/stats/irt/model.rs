@@ -33,10 +33,9 @@ pub struct Specification {
 
 impl Population {
     /// The mean and SD of several groups together.
-    pub fn of_all(groups: &[Self], sizes: &[usize]) -> Self {
-        let n = sizes.iter().sum::<usize>() as f64;
+    pub fn of_all(groups: &[Self], shares: &[f64]) -> Self {
         let over = |term: &dyn Fn(&Self) -> f64| -> f64 {
-            groups.iter().zip(sizes).map(|(group, &size)| size as f64 / n * term(group)).sum()
+            groups.iter().zip(shares).map(|(group, share)| share * term(group)).sum()
         };
         let mean = over(&|group| group.mean);
         Self { mean, sd: over(&|group| group.sd.powi(2) + (group.mean - mean).powi(2)).sqrt() }

@@ -53,7 +53,7 @@ impl Simulated {
     fn assert_recovered(&self) {
         let (fit, mut misses) = (self.fit(), vec![]);
         assert!(fit.is_converged);
-        let errors = fit.errors(&go_on).unwrap();
+        let errors = fit.errors(None, &go_on).unwrap();
         let spread = errors.populations[0].sd;
         for ((found, truth), errors) in fit.items.iter().zip(&self.items).zip(errors.items) {
             let (se, unit) = match self.slopes {
@@ -117,7 +117,7 @@ fn threads_change_no_digit() {
     let test = simulate(9000, 36, 2, Slopes::Own, 0.2);
     assert_same_on_any_threads(|| {
         let fit = test.fit();
-        let errors = fit.errors(&go_on).unwrap().items.into_iter().map(|errors| errors.slope);
+        let errors = fit.errors(None, &go_on).unwrap().items.into_iter().map(|errors| errors.slope);
         fit.scores().iter().map(|score| score.theta).chain(errors).chain([fit.log_likelihood]).collect()
     });
 }
@@ -158,7 +158,7 @@ fn a_weight_counts_as_that_many_rows() {
     let groups = Vec::from_iter(rows.iter().map(|&person| groups[person]));
     let repeated = fit(&test, People { groups: Some(&groups), weights: None });
     let figures = |fit: &Fit| {
-        let errors = fit.errors(&go_on).unwrap();
+        let errors = fit.errors(None, &go_on).unwrap();
         let tests = fit.summed_fits().into_iter().map(|own| own.chi2 / 100.0);
         let others = [fit.log_likelihood, errors.items[0].guessing, errors.populations[1].mean];
         Vec::from_iter(fit.parameters.iter().copied().chain(tests).chain(others))
@@ -213,7 +213,7 @@ fn the_standard_errors_agree_with_the_likelihood_s_numerical_curvature() {
         if j > i { 0.0 } else { (own[i] + own[j] - 2.0 * top - bend(i, j)) / (2.0 * step * step) }
     };
     let covariances = nalgebra::DMatrix::from_fn(size, size, lower).cholesky().unwrap().inverse();
-    let errors = fit.errors(&go_on).unwrap();
+    let errors = fit.errors(None, &go_on).unwrap();
     let slopes = layout
         .items
         .iter()
@@ -233,8 +233,8 @@ fn the_standard_errors_count_their_steps_and_can_be_stopped() {
         steps.fetch_add(1, Ordering::Relaxed);
         go_on()
     };
-    assert!(fit.errors(&counting).is_some());
+    assert!(fit.errors(None, &counting).is_some());
     // Of 700 people, well over 512 have answers of their own.
-    assert_eq!([steps.into_inner(), fit.error_steps()], [3, 3]);
-    assert!(fit.errors(&|| ControlFlow::Break(())).is_none());
+    assert_eq!([steps.into_inner(), fit.error_steps(false)], [3, 3]);
+    assert!(fit.errors(None, &|| ControlFlow::Break(())).is_none());
 }

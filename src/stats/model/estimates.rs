@@ -22,6 +22,11 @@ impl<Name: PartialEq> Estimates<Name> {
         Self { names, covariances }
     }
 
+    /// With the errors of a sandwich, given the covariances of the whole sample's scores.
+    pub fn sandwiched(self, scores: &Matrix) -> Self {
+        Self { covariances: times(&self.covariances, &times(scores, &self.covariances)), ..self }
+    }
+
     /// Wald's chi-square for the test that several functions of the parameters are all 0. Each has its value, and a
     /// column of `derivatives`. It is NaN if some combination of them has no error.
     pub fn wald(&self, values: &Vector, derivatives: &Matrix) -> f64 {

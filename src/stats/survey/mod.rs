@@ -13,10 +13,11 @@ mod rank;
 mod replication;
 mod statistic;
 mod sums;
+mod totals;
 
 pub use design::{Clusters, Design, RESAMPLES, Replicate, Sampled};
 pub use deviations::Method;
-pub use moments::{SurveyMoments, WeightedMoments, moments_under};
+pub use moments::{SurveyMoments, WeightedMoments, effective_size, moments_under, pairwise_covariances};
 pub use pooling::{Covariances, Estimate, Pooled};
 pub use quantiles::WeightedOrder;
 pub use replication::{Measured, Replication};

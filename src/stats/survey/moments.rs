@@ -5,7 +5,10 @@
 
 use std::sync::Arc;
 
-use super::{Method, Pooled, Replication, Statistic, Terms, Totals};
+use rayon::prelude::*;
+
+use super::totals::{each_cluster, products};
+use super::{Method, Pooled, Statistic, Terms, Totals};
 use crate::stats::covariance::{Columns, Covariances, distinct_pairs};
 use crate::stats::model::algebra::{Matrix, Vector};
 use crate::stats::moments::{Comoments, Moments};
@@ -39,6 +42,40 @@ pub fn moments_under(values: &[f64], weights: Option<&[f64]>) -> Moments {
         Some(weights) => WeightedMoments::of(&[values], weights).of_cases(values.len()).pair(0, 0).x,
         None => Moments::of(values),
     }
+}
+
+/// The size of a simple random sample that is worth as much as these cases, given a design `effect` or NaN. Unequal
+/// weights cost precision (Kish, 1965) even where that effect happens to be small.
+pub fn effective_size(weights: &[f64], effect: f64) -> f64 {
+    let kish = weights.iter().sum::<f64>().powi(2) / weights.iter().map(|own| own * own).sum::<f64>();
+    kish.min(weights.len() as f64 / effect)
+}
+
+/// Each pair of columns on the cases that have both values, and a weight.
+pub fn pairwise_covariances(columns: &[&[f64]], weights: &[f64]) -> Covariances {
+    let has_value = |column: &&[f64]| {
+        Vec::from_iter((0..weights.len()).filter(|&at| !(column[at] + weights[at]).is_nan()))
+    };
+    let with_earlier = |i: usize| {
+        let present = has_value(&columns[i]);
+        let pair = |j: usize| {
+            let cases = Vec::from_iter(present.iter().copied().filter(|&at| !columns[j][at].is_nan()));
+            let [x, y, weights] =
+                [columns[i], columns[j], weights].map(|all| Vec::from_iter(cases.iter().map(|&at| all[at])));
+            let (n, total, means) =
+                (cases.len(), weights.iter().sum::<f64>(), [&x, &y].map(|own| weighted_mean(own, &weights)));
+            let mut sums = [0.0; 3];
+            for ((x, y), weight) in x.iter().zip(&y).zip(&weights) {
+                let (x, y, weight) = (x - means[0], y - means[1], weight * n as f64 / total);
+                sums = [sums[0] + weight * x * x, sums[1] + weight * y * y, sums[2] + weight * x * y];
+            }
+            let [x, y] = [0, 1].map(|own| Moments { n, mean: means[own], squares: sums[own] });
+            Comoments { x, y, products: sums[2] }
+        };
+        Vec::from_iter((0..=i).map(pair))
+    };
+    let all: Vec<_> = (0..columns.len()).into_par_iter().map(with_earlier).collect();
+    Covariances::from_fn(columns.len(), |i, j| all[i][j])
 }
 
 impl WeightedMoments {
@@ -148,15 +185,7 @@ impl SurveyMoments {
 
     /// Their sampling covariances.
     pub fn covariances(&self, scores: &Matrix, pairs: &[(usize, usize)]) -> Matrix {
-        let mut sum = Matrix::zeros(pairs.len(), pairs.len());
-        self.each_deviation(scores, pairs, &mut |own, factor| {
-            for (j, column) in sum.as_mut_slice().chunks_mut(own.len()).enumerate() {
-                let times = factor * own[j];
-                column[j..].iter_mut().zip(&own[j..]).for_each(|(sum, own)| *sum += times * own);
-            }
-        });
-        sum.fill_upper_triangle_with_lower_triangle();
-        sum
+        products(pairs.len(), |visit| self.each_deviation(scores, pairs, visit))
     }
 
     /// The sum of their sampling variances, in which a score's own variance counts half.
@@ -220,32 +249,5 @@ impl SurveyMoments {
                 visit(&of_scores(&symmetric(k, |at| each[at].values[round])), 1.0 / versions);
             }
         }
-    }
-}
-
-/// Taylor's linearisation (Binder, 1983). `add` puts a case's part into its cluster's totals, given its share of the
-/// weights. Each stratum's totals come last with a negative factor, which centres those of its clusters.
-fn each_cluster(
-    own: &Replication,
-    width: usize,
-    add: &mut dyn FnMut(usize, f64, &mut [f64]),
-    visit: &mut dyn FnMut(&[f64], f64),
-) {
-    let Some(clusters) = own.design.clusters() else { return };
-    let weights = own.weights();
-    let total: f64 = weights.iter().sum();
-    let mut cases = Vec::from_iter(own.positions.iter().zip(0..).map(|(&at, case)| (clusters.of(at), case)));
-    cases.sort_unstable();
-    let members = Vec::from_iter(cases.chunk_by(|a, b| a.0 == b.0));
-    let mut totals = vec![0.0; width];
-    for (all, held) in clusters.by_stratum(&Vec::from_iter(members.iter().map(|cases| cases[0].0))) {
-        let (size, mut of_stratum) = (all.len() as f64, vec![0.0; width]);
-        for cases in &members[held] {
-            totals.fill(0.0);
-            cases.iter().for_each(|&(_, case)| add(case, weights[case] / total, &mut totals));
-            of_stratum.iter_mut().zip(&totals).for_each(|(sum, own)| *sum += own);
-            visit(&totals, size / (size - 1.0));
-        }
-        visit(&of_stratum, -1.0 / (size - 1.0));
     }
 }

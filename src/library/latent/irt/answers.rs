@@ -186,12 +186,11 @@ impl Answers {
 
     /// The log-likelihood if the items had nothing to do with each other.
     pub fn log_likelihood_if_unrelated(&self) -> f64 {
-        let of_item = |&place: &usize| {
-            let n = self.n_of(place) as f64;
-            let given = self.used[place].iter().filter(|used| used.1 > 0);
-            given.map(|&(_, times)| times as f64 * libm::log(times as f64 / n)).sum::<f64>()
+        let of_item = |people: &Vec<f64>| {
+            let n: f64 = people.iter().sum();
+            people.iter().filter(|&&own| own > 0.0).map(|own| own * libm::log(own / n)).sum::<f64>()
         };
-        self.kept.iter().map(of_item).sum()
+        self.people_by_category().iter().map(of_item).sum()
     }
 
     pub fn named(&self, places: &[usize]) -> Prose {

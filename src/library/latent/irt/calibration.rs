@@ -10,8 +10,8 @@ use crate::stats::covariance::Covariances;
 use crate::stats::irt::{
     Fit, Item, ItemErrors, ItemFit, MOST_ITERATIONS, People, Population, Responses, STEEPEST, Score,
 };
-use crate::stats::moments::mean;
 use crate::stats::stopping::{BeforeStep, go_on};
+use crate::stats::survey::{Pooled, moments_under};
 
 /// Where the likelihood is nearly flat, a search for an endless slope can stop just short of its bound.
 const RUN_AWAY: f64 = 0.95 * STEEPEST;
@@ -21,6 +21,8 @@ pub struct Calibration {
     pub model: Model,
     pub level: f64,
     pub fit: Fit,
+    /// Under a design, a statistic of the same cases.
+    pub design: Option<Pooled>,
     /// A θ of the `fit` is reported as this mean, plus that many of these SDs.
     pub scale: Population,
     /// Of each group.
@@ -33,10 +35,16 @@ pub struct Calibration {
     pub threshold_names: Vec<String>,
     /// On the scale of the `fit`.
     scores: OnceLock<Vec<Score>>,
-    /// With the standard errors of each group's mean and SD.
-    estimates: OnceLock<(Vec<Estimates>, Vec<Population>)>,
+    estimates: OnceLock<Estimated>,
     matrix: OnceLock<Covariances>,
     form: OnceLock<Vec<usize>>,
+}
+
+struct Estimated {
+    items: Vec<Estimates>,
+    /// The standard errors of each group's mean and SD.
+    groups: Vec<Population>,
+    design_effect: f64,
 }
 
 /// What is reported of one item of the model. Whatever the answers don't settle is NaN.
@@ -63,10 +71,12 @@ impl Calibration {
         mut answers: Answers,
         model: Option<Model>,
         level: f64,
+        design: Option<Pooled>,
         progress: &RunProgress,
     ) -> Result<Self, Fault> {
         let model = answers.choose_model(model)?;
-        let people = People { groups: answers.group_codes(), weights: None };
+        let weights = answers.weights();
+        let people = People { groups: answers.group_codes(), weights: weights.as_deref() };
         let responses = Responses::new(&answers.categories, answers.category_counts(), people);
         let specification = answers.specification(model);
         let fit = progress
@@ -81,13 +91,14 @@ impl Calibration {
         let items = fit.items.iter().zip(&answers.kept).map(reported).collect();
         let moved = |own: &Population| Population { mean: scale.theta(own.mean), sd: scale.sd * own.sd };
         let populations = Vec::from_iter(fit.populations.iter().map(moved));
-        let Population { mean, sd } = Population::of_all(&populations, &answers.group_sizes());
+        let Population { mean, sd } = Population::of_all(&populations, &answers.group_shares());
         let (threshold_names, scores, estimates, matrix, form) = Default::default();
         let mut fitted = Self {
             answers,
             model,
             level,
             fit,
+            design,
             scale,
             populations,
             mean,
@@ -102,7 +113,7 @@ impl Calibration {
         fitted.threshold_names = fitted.bank().threshold_layout().0;
         // What waits until it is asked for has no progress bar and can't be stopped, so long work is done now.
         if fitted.fit.errors_take_long() {
-            let steps = fitted.fit.error_steps();
+            let steps = fitted.fit.error_steps(fitted.design.is_some());
             let found = progress.over("Finding standard errors", steps, |step| fitted.estimated(step))?;
             return Ok(Self { estimates: found.into(), ..fitted });
         }
@@ -224,36 +235,48 @@ impl Calibration {
 
     fn reliability_of(&self, thetas: &[f64]) -> f64 {
         let errors = Vec::from_iter(self.standard_scores().iter().map(|score| score.se * score.se));
-        let variance = Moments::of(thetas).variance(Divisor::NMinusOne);
-        variance / (variance + mean(&errors))
+        let [thetas, errors] =
+            [thetas, &errors].map(|own| moments_under(own, self.answers.items.cases.weights()));
+        let variance = thetas.variance(Divisor::NMinusOne);
+        variance / (variance + errors.mean)
     }
 
     /// Of all the columns that were given.
     pub fn matrix(&self) -> &Covariances {
-        self.matrix.get_or_init(|| self.answers.items.covariances())
+        self.matrix.get_or_init(|| self.answers.covariances())
     }
 
-    fn all_estimates(&self) -> &(Vec<Estimates>, Vec<Population>) {
+    fn all_estimates(&self) -> &Estimated {
         self.estimates.get_or_init(|| self.estimated(&go_on).expect("nothing stops it"))
     }
 
     pub fn estimates(&self) -> &[Estimates] {
-        &self.all_estimates().0
+        &self.all_estimates().items
     }
 
     pub fn population_errors(&self) -> &[Population] {
-        &self.all_estimates().1
+        &self.all_estimates().groups
     }
 
-    fn estimated(&self, before_step: BeforeStep) -> Option<(Vec<Estimates>, Vec<Population>)> {
-        let (errors, steps) = (self.fit.errors(before_step)?, self.bank().threshold_layout().1);
+    /// The mean ratio of a parameter's sampling variance to that in a simple random sample. NaN without a design.
+    pub fn design_effect(&self) -> f64 {
+        self.all_estimates().design_effect
+    }
+
+    fn estimated(&self, before_step: BeforeStep) -> Option<Estimated> {
+        let (errors, steps) =
+            (self.fit.errors(self.design.as_ref(), before_step)?, self.bank().threshold_layout().1);
         let found = errors.items.iter().zip(self.fit.item_fits()).enumerate();
         let items = found
             .map(|(item, (own, fit))| self.estimates_of(item, own, &steps[self.answers.kept[item]], fit));
         let unit = self.answers.scale_of_bank().sd;
         let groups =
             errors.populations.iter().map(|own| Population { mean: unit * own.mean, sd: unit * own.sd });
-        Some((items.collect(), groups.collect()))
+        Some(Estimated {
+            items: items.collect(),
+            groups: groups.collect(),
+            design_effect: errors.design_effect,
+        })
     }
 
     /// `steps` has the place of each of the item's thresholds among the `threshold_names`.

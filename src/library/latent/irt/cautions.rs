@@ -33,7 +33,8 @@ impl Calibration {
 
     /// What the residuals show. A graver fault would show there too, and needs no second explanation.
     pub fn residual_cautions(&self, review: &Review, page: &mut Page) {
-        if self.if_sound().is_ok() && review.with(Concern::Reversed).is_empty() {
+        // Their limits are those of a simple random sample.
+        if self.design.is_none() && self.if_sound().is_ok() && review.with(Concern::Reversed).is_empty() {
             // Two traits make many pairs dependent. But one pair, or random answers, can also pass for a second trait.
             let most_pairs = if review.split.is_some() { 1 } else { usize::MAX };
             page.caution(self.dependent_items(most_pairs, page.digits));

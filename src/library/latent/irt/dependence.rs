@@ -32,6 +32,7 @@ builtins! {
             /// A model from `irt`.
             fit: Calibration,
         ) -> LocalDependence {
+            fit.without_design("local_dependence", "`cfa` shows which items go together more than one factor explains.")?;
             let found = fit.if_settled()?.dependence(1);
             if found.pairs.is_empty() {
                 return Err(Fault::undefined("Too few people answered any pair of items to correlate their residuals."));

@@ -113,7 +113,7 @@ impl Calibration {
             let [is_far, has_no_sd] = self.fit.is_unbounded(place);
             let known = |figure: f64, is_lost: bool| if is_lost { f64::NAN } else { figure };
             let (mean, mean_se) = (known(own.mean, is_far), known(errors[place].mean, is_far));
-            let margin = Normal.critical(self.level) * mean_se;
+            let margin = self.critical() * mean_se;
             GroupRow {
                 group: self.answers.group_name(place),
                 mean,

@@ -78,6 +78,10 @@ result! {
 
 impl ItemTests {
     fn new(fitted: Given<Calibration>, level: f64) -> Result<Self, Fault> {
+        fitted.without_design(
+            "item_fit",
+            "The fit's `.items` has each item's weighted `infit`, `outfit` and `rmsd`.",
+        )?;
         let fits = fitted.if_settled()?.fit.summed_fits();
         let p_of =
             |own: &SummedFit| if own.df > 0.0 { ChiSquare { df: own.df }.upper(own.chi2) } else { f64::NAN };

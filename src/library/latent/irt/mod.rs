@@ -5,6 +5,7 @@ mod answers;
 mod calibration;
 mod cautions;
 pub mod dependence;
+mod design;
 mod grid;
 mod groups;
 pub mod item_fit;
@@ -19,7 +20,7 @@ mod soundness;
 mod specification;
 mod table;
 
-use answers::Answers;
+pub use answers::Answers;
 pub use calibration::Calibration;
 use groups::GroupRow;
 pub use nesting::Freedom;
@@ -85,7 +86,7 @@ builtins! {
             level: Level,
             progress: RunProgress,
         ) -> Calibration {
-            Calibration::new(Answers::new(items, group, fixed)?, model, level, &progress)?
+            Calibration::new(Answers::new(items, group, fixed)?, model, level, None, &progress)?
         }
     }
 }

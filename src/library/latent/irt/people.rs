@@ -35,6 +35,7 @@ builtins! {
             fit: Calibration,
             level: Level,
         ) -> PersonFit {
+            fit.without_design("person_fit", "The fit's `.lz` has each person's figure.")?;
             PersonFit { lz: fit.if_settled()?.lz(1), fitted: fit, level }
         }
     }

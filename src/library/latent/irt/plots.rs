@@ -152,7 +152,11 @@ impl Calibration {
         }
         let (low, high) = extremes(&thetas).unwrap_or_default();
         let (width, mut counts) = ((high - low).max(1e-9) / BARS as f64, [0.0; BARS]);
-        thetas.iter().for_each(|theta| counts[(((theta - low) / width) as usize).min(BARS - 1)] += 1.0);
+        let weights = self.answers.weights();
+        for (case, theta) in thetas.iter().enumerate() {
+            counts[(((theta - low) / width) as usize).min(BARS - 1)] +=
+                weights.as_ref().map_or(1.0, |all| all[case]);
+        }
         let side = |bar: usize| [bar, bar + 1].map(|edge| [counts[bar], low + edge as f64 * width]);
         let outline = [[0.0, low]].into_iter().chain((0..BARS).flat_map(side)).chain([[0.0, high]]);
         let heights = points.iter().chain(&at_edge).map(|at| at[1]).chain([low, high]);

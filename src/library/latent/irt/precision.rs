@@ -37,8 +37,8 @@ impl Calibration {
     }
 
     fn share_below(&self, theta: f64) -> f64 {
-        let groups = self.populations.iter().zip(self.answers.group_sizes());
-        groups.map(|(own, n)| n as f64 / self.n() as f64 * Normal.cdf((theta - own.mean) / own.sd)).sum()
+        let groups = self.populations.iter().zip(self.answers.group_shares());
+        groups.map(|(own, share)| share * Normal.cdf((theta - own.mean) / own.sd)).sum()
     }
 
     pub fn precision(&self) -> Precision {

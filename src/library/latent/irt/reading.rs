@@ -255,6 +255,7 @@ impl Report for Calibration {
         if self.answers.anchors.is_some() {
             page.note("The standard errors take the bank's parameters to be exact.");
         }
+        self.read_design(page);
         self.note_what_is_hidden(page);
     }
 
@@ -303,7 +304,10 @@ impl Report for Calibration {
             self.groups_in_paper(digits).map_or_else(Prose::default, |groups| text!("; {groups}")),
             digits.coefficient(self.reliability())
         );
-        let fit = format!("log-likelihood = {}", format.show(self.fit.log_likelihood));
-        Some(apa::sentence(claim, texts![fit, apa::n_of(&self.answers.items.cases)]))
+        let fit = self
+            .design
+            .is_none()
+            .then(|| format!("log-likelihood = {}", format.show(self.fit.log_likelihood)));
+        Some(apa::sentence(claim, texts![fit.unwrap_or_default(), apa::n_of(&self.answers.items.cases)]))
     }
 }

@@ -107,6 +107,6 @@ impl Calibration {
         let degrees = unfitted + 1.4 * (1.0 + self.sd * self.sd * self.information(self.mean)).sqrt();
         let by_chance = 0.15 * (degrees + 4.0 * (2.0 * degrees).sqrt());
         item.fit.rmsd >= MATERIAL_RMSD
-            && self.answers.n_of(item.place) as f64 * item.fit.rmsd.powi(2) > by_chance
+            && self.efficiency() * self.answers.n_of(item.place) as f64 * item.fit.rmsd.powi(2) > by_chance
     }
 }

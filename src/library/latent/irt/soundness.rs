@@ -61,7 +61,8 @@ impl Calibration {
     /// Whether the model fits clearly better than unrelated items would. Among those, free slopes gain about 2 for
     /// each item by chance, since they seek out the largest eigenvalue.
     pub fn shows_a_trait(&self) -> bool {
-        let gain = 2.0 * (self.fit.log_likelihood - self.answers.log_likelihood_if_unrelated());
+        let gain =
+            2.0 * self.efficiency() * (self.fit.log_likelihood - self.answers.log_likelihood_if_unrelated());
         let by_chance = if self.model.is_rasch() { 1.0 } else { 2.0 * self.items.len() as f64 };
         // Fixed items and shared steps can cost more likelihood than a trait gains, and so can a lower asymptote.
         let is_held = self.answers.anchors.is_some()
@@ -75,12 +76,14 @@ impl Calibration {
         let terms: Vec<f64> =
             pairs.map(|pair| pair.x.n as f64 * pair.r().powi(2)).filter(|term| term.is_finite()).collect();
         let degrees = terms.len() as f64;
-        terms.iter().sum::<f64>() > degrees + 4.0 * (2.0 * degrees).sqrt()
+        self.efficiency() * terms.iter().sum::<f64>() > degrees + 4.0 * (2.0 * degrees).sqrt()
     }
 
     /// How the items hang together, if enough people answered each pair.
     pub fn structure(&self) -> Option<Structure> {
-        Some(Structure::of(self.matrix())).filter(|structure| structure.fewest_cases() >= VERY_FEW_CASES)
+        let structure = Structure::of(self.matrix());
+        let worth = (structure.fewest_cases() as f64 * self.efficiency()) as usize;
+        Some(structure.worth(worth)).filter(|structure| structure.fewest_cases() >= VERY_FEW_CASES)
     }
 
     /// The items that run against the rest in a Rasch model, which has no slopes to show that or allow for it.

@@ -237,6 +237,9 @@ pub fn confirmatory(both: [Given<Cfa>; 2], level: f64, progress: &RunProgress) -
 }
 
 pub fn item_response(both: [Given<Calibration>; 2], level: f64) -> Result<Comparison, Fault> {
+    for own in &both {
+        own.without_design("compare", "Print each model, and see in which the items' `rmsd` is lower.")?;
+    }
     let ([a, b], called) =
         (both.each_ref().map(|own| &own.answers), called(both.each_ref().map(|own| &own.label)));
     let [one, other] =

@@ -5,7 +5,7 @@ use crate::library::correlation::matrix::must_have_pairs;
 use crate::library::reliability::alpha::{ALPHA, Alpha, ItemRow, Method, must_be_answered};
 use crate::library::reliability::kuder_richardson::{KR20, RightOrWrong};
 use crate::library::survey::prelude::*;
-use crate::stats::survey::WeightedMoments;
+use crate::stats::survey::{WeightedMoments, effective_size};
 
 builtins! {
     alpha {
@@ -88,10 +88,8 @@ pub fn finished(
     let moments = WeightedMoments::ending(&found[1].pooled.values(), items.columns.len());
     let mut alpha = of_moments(method, items, &found[0], &moments, level, rules)?;
     let estimate = graded(method, &found[0], level, rules).shown_as(Notation::Coefficient, Scale::Shortfall);
-    // Unequal weights cost the correlations precision even where alpha's own design effect happens to be small.
-    let (weights, n) = (weights(&alpha.items.cases), alpha.items.cases.n() as f64);
-    let kish = weights.iter().sum::<f64>().powi(2) / weights.iter().map(|own| own * own).sum::<f64>();
-    alpha.worth = Some(kish.min(n / estimate.estimate.design_effect()) as usize);
+    alpha.worth =
+        Some(effective_size(weights(&alpha.items.cases), estimate.estimate.design_effect()) as usize);
     alpha.design = Some(estimate.clone());
     Ok((alpha, estimate))
 }

@@ -48,8 +48,8 @@ fn weighted(sheets: Sheets, responses: &WeightedTable) -> Result<Unfinished<Dist
             vec![sums.covariance(0, 0, 1) / (sums.covariance(0, 0, 0) * sums.covariance(0, 1, 1)).sqrt()]
         })
     };
-    let size = Statistic::of_sums(Terms::means(vec![]), |sums| vec![sums.weight(0)]);
-    let statistics = [size].into_iter().chain(rivals.iter().map(|(_, columns)| correlation(columns)));
+    let statistics =
+        [super::size()].into_iter().chain(rivals.iter().map(|(_, columns)| correlation(columns)));
     Ok(replicated_all(statistics.map(|own| part(&distractors.cases, own)).collect(), move |found| {
         let mut p_values = vec![f64::NAN; distractors.questions.len()];
         rivals

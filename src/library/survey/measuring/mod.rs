@@ -6,6 +6,7 @@ mod alpha;
 mod cfa;
 mod distractors;
 mod factors;
+mod irt;
 mod item_analysis;
 mod scales;
 
@@ -19,6 +20,7 @@ pub const FILES: &[fn() -> Vec<Builtin>] = &[
     distractors::declared,
     factors::declared,
     cfa::declared,
+    irt::declared,
 ];
 
 /// The rows that have all of the items, with their weights.
@@ -41,6 +43,11 @@ fn moments_of(columns: &[Arc<Vec<f64>>], weights: &[f64]) -> WeightedMoments {
 
 fn part(cases: &Arc<Cases>, statistic: Statistic) -> Part {
     Part { cases: Some(cases.clone()), statistic }
+}
+
+/// The sum of the weights, for a result that needs only the design of its cases.
+fn size() -> Statistic {
+    Statistic::of_sums(Terms::means(vec![]), |sums| vec![sums.weight(0)])
 }
 
 /// Refuses a result that has no estimates to pool, when it is asked for a second plausible value.
