@@ -247,6 +247,11 @@ fn crosstab_cells() {
 }
 
 #[test]
+fn design_cells() {
+    assert_refused(&format!("use [x = 1..{}]\ndesign weight=x\nfreq(x)", DESIGN_CELLS + 1), "limit");
+}
+
+#[test]
 fn exact_ranks() {
     let test = |n: usize| format!("wilcoxon(1..{n}, mu=0, exact=true)");
     assert_eq!(codes(&test(EXACT_RANKS)), []);
@@ -262,6 +267,25 @@ fn exact_steps() {
 #[test]
 fn binomial_trials() {
     assert_refused(&format!("binomial_test(1, n={})", BINOMIAL_TRIALS + 1), "binomial test");
+}
+
+#[test]
+fn raw_scores() {
+    assert_refused(&format!("equate([1, 2], to=[1, 3], range=0..{RAW_SCORES})"), "possible scores");
+    assert_refused(
+        &format!("let x = 0..{RAW_SCORES}\nconditional_sem([a = x, b = 2 * x])"),
+        "different totals",
+    );
+}
+
+#[test]
+fn smoothing_degree() {
+    assert_refused(&format!("equate(1..20, to=1..20, smooth={})", SMOOTHING_DEGREE + 1), "smooth");
+}
+
+#[test]
+fn item_points() {
+    assert_refused(&format!("dif([a = [0, {}], b = [0, 1]], group=[1, 2])", ITEM_POINTS + 1), "whole points");
 }
 
 #[test]
@@ -348,7 +372,28 @@ fn compared_pairs() {
 fn irt_parameters() {
     assert_refused(
         &format!("irt(simulate_test(40, items={}, reliability=0.9, binary=true))", IRT_PARAMETERS),
-        "slopes and thresholds",
+        "parameters",
+    );
+}
+
+#[test]
+fn irt_groups() {
+    assert_refused(
+        &format!(
+            "let test = simulate_test({0} + 1, items=4, reliability=0.7, binary=true)\nirt(test, group=0..{0})",
+            IRT_GROUPS
+        ),
+        &IRT_GROUPS.to_string(),
+    );
+}
+
+#[test]
+fn plausible_values() {
+    assert_refused(
+        &format!(
+            "plausible_values(irt(simulate_test(300, items=8, reliability=0.8, binary=true)), n={PLAUSIBLE_VALUES} + 1)"
+        ),
+        &PLAUSIBLE_VALUES.to_string(),
     );
 }
 
@@ -358,6 +403,11 @@ fn irt_categories() {
         &format!("let v = 0..{IRT_CATEGORIES}\nirt([a = v, b = v, c = v], model=\"graded\")"),
         &IRT_CATEGORIES.to_string(),
     );
+}
+
+#[test]
+fn raw_score_points() {
+    assert_refused(&format!("score_table([item = 0..{RAW_SCORE_POINTS}, b = 0])"), "points");
 }
 
 #[test]
@@ -388,6 +438,13 @@ fn unpacked_bytes() {
     let stated_size = memchr::memmem::find(&book, b"PK\x01\x02").unwrap() + 24;
     book[stated_size..][..4].copy_from_slice(&(UNPACKED_BYTES as u32 + 1).to_le_bytes());
     assert_unloaded("a.xlsx", book, "unpacks");
+}
+
+#[test]
+fn spss_bytes() {
+    // The index at the end of a compressed file gives the size of each block.
+    let block = [[1; 16].as_slice(), &(SPSS_BYTES as u32 + 1).to_le_bytes(), &[0; 4]].concat();
+    assert_unloaded("a.zsav", [b"$FL3".as_slice(), &[2; 92], &[0; 24], &block].concat(), "unpacks");
 }
 
 #[test]

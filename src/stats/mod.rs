@@ -2,8 +2,10 @@
 
 pub mod agreement;
 pub mod alpha;
+pub mod bank;
 pub mod binning;
 pub mod classification;
+pub mod conditional_error;
 pub mod confirmatory;
 pub mod corrections;
 pub mod correlation;
@@ -14,6 +16,7 @@ pub mod dichotomy;
 pub mod difference;
 pub mod discrimination;
 pub mod distribution;
+pub mod equating;
 pub mod equivalence;
 pub mod expectancy;
 pub mod factorial;

@@ -1,8 +1,12 @@
 //! The APA sentence of each result, with figures from R.
 
+mod banks;
+mod calibration;
 mod compare;
 mod confirmatory;
 mod describing;
+mod design_describing;
+mod equating;
 mod factorial;
 mod factors;
 mod latent;

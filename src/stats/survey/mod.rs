@@ -10,10 +10,12 @@ mod moments;
 mod pooling;
 mod quantiles;
 mod rank;
+pub mod rao_scott;
 mod replication;
 mod statistic;
 mod sums;
 mod totals;
+pub mod weighted;
 
 pub use design::{Clusters, Design, RESAMPLES, Replicate, Sampled};
 pub use deviations::Method;
