@@ -49,7 +49,8 @@ struct ScoreTables {
 #[derive(Clone, Copy)]
 struct Shape {
     steepest: f64,
-    has_guessing: bool,
+    /// With guessing, or for a sandwich, which doubles any error in the information.
+    needs_digits: bool,
 }
 
 impl Shape {
@@ -57,7 +58,7 @@ impl Shape {
     /// needs more digits. The standard errors are then within about 0.2%, or 0.5% in the shortest tests.
     fn degrees(self, sd: f64) -> usize {
         let (factor, most) =
-            if self.has_guessing { (3.0 + 8.0 * sd, MOST_DEGREES) } else { (3.0, MOST_DEGREES / 2) };
+            if self.needs_digits { (3.0 + 8.0 * sd, MOST_DEGREES) } else { (3.0, MOST_DEGREES / 2) };
         ((factor * sd * self.steepest).ceil() as usize).clamp(2, most)
     }
 }
@@ -113,7 +114,7 @@ impl Fit {
             add(place, place, HELD * f64::from(is_far));
             add(place + 1, place + 1, HELD * f64::from(is_far || has_no_sd));
         }
-        let (likelihoods, tables) = (self.likelihoods(&self.grid), self.score_tables());
+        let (likelihoods, tables) = (self.likelihoods(&self.grid), self.score_tables(design.is_some()));
         let lost = |patterns| lost(self, &likelihoods, &tables, patterns, before_step);
         for lost in self.responses.runs().map(lost).collect::<Option<Vec<_>>>()? {
             information -= DMatrix::from_fn(size, size, |i, j| lost[i.max(j) * padded(size) + i.min(j)]);
@@ -201,7 +202,7 @@ impl Fit {
         (!is_stopped).then_some(covariances)
     }
 
-    fn score_tables(&self) -> ScoreTables {
+    fn score_tables(&self, has_design: bool) -> ScoreTables {
         let nodes = &self.grid.nodes;
         let of_item = |(item, placed): (&Item, &Placed)| {
             let (mut derivatives, nobody) = (Derivatives::new(item), vec![0.0; item.categories()]);
@@ -228,7 +229,7 @@ impl Fit {
             groups: self.layout.groups.iter().zip(&self.populations).map(of_group).collect(),
             shape: Shape {
                 steepest: self.items.iter().map(steepness).fold(0.0, f64::max),
-                has_guessing: self.items.iter().any(|item| item.guessing > 0.0),
+                needs_digits: has_design || self.items.iter().any(|item| item.guessing > 0.0),
             },
         }
     }

@@ -4,8 +4,7 @@
 
 use std::sync::Arc;
 
-use super::moments::weighted_mean;
-use super::{Statistic, Terms, Totals};
+use super::{Statistic, Terms, Totals, weighted};
 use crate::stats::alpha::Variances;
 use crate::stats::discrimination::{Contrast, ExtremeGroups, GROUP_PERCENT};
 use crate::stats::order::extremes;
@@ -97,7 +96,7 @@ fn influences(
 ) -> [Vec<f64>; 3] {
     let (cases, whole) = (0..scores.len(), weights.iter().sum::<f64>());
     let centred = |values: &[f64]| {
-        let mean = weighted_mean(values, weights);
+        let mean = weighted::mean(values, weights);
         Vec::from_iter(values.iter().map(|value| value - mean))
     };
     let (x, y) = (centred(scores), centred(&Vec::from_iter(cases.clone().map(|at| totals[at] - scores[at]))));
@@ -107,7 +106,7 @@ fn influences(
         |at: usize| (x[at] * y[at] - xy / 2.0 * (x[at] * x[at] / xx + y[at] * y[at] / yy)) / (xx * yy).sqrt();
     let groups = [0, 1].map(|side| {
         let own = Vec::from_iter(cases.clone().map(|at| if sides[at][side] { weights[at] } else { 0.0 }));
-        (weighted_mean(scores, &own), own.iter().sum::<f64>())
+        (weighted::mean(scores, &own), own.iter().sum::<f64>())
     });
     let of_discrimination = |at: usize| {
         let means =
@@ -148,7 +147,7 @@ impl ExtremeGroups {
             )
         });
         let contrast = |scores: &Column| Contrast {
-            means: members.each_ref().map(|weights| weighted_mean(scores, weights)),
+            means: members.each_ref().map(|weights| weighted::mean(scores, weights)),
             extremes: extremes(scores).unwrap_or_default(),
         };
         items.iter().map(contrast).collect()

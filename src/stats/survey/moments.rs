@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::totals::{each_cluster, products};
-use super::{Method, Pooled, Statistic, Terms, Totals};
+use super::{Method, Pooled, Statistic, Terms, Totals, weighted};
 use crate::stats::covariance::{Columns, Covariances, distinct_pairs};
 use crate::stats::model::algebra::{Matrix, Vector};
 use crate::stats::moments::{Comoments, Moments};
@@ -29,19 +29,9 @@ fn symmetric(k: usize, lower: impl Fn(usize) -> f64) -> Matrix {
     Matrix::from_fn(k, k, |i, j| lower(i.max(j) * (i.max(j) + 1) / 2 + i.min(j)))
 }
 
-/// Of equal values it is exactly that value.
-pub(super) fn weighted_mean(values: &[f64], weights: &[f64]) -> f64 {
-    let origin = values.iter().zip(weights).find(|(_, weight)| **weight > 0.0).map_or(f64::NAN, |(x, _)| *x);
-    let sum: f64 = values.iter().zip(weights).map(|(x, weight)| weight * (x - origin)).sum();
-    origin + sum / weights.iter().sum::<f64>()
-}
-
 /// The moments of one variable under any weights that its cases have.
 pub fn moments_under(values: &[f64], weights: Option<&[f64]>) -> Moments {
-    match weights {
-        Some(weights) => WeightedMoments::of(&[values], weights).of_cases(values.len()).pair(0, 0).x,
-        None => Moments::of(values),
-    }
+    weights.map_or_else(|| Moments::of(values), |weights| weighted::moments(values, weights))
 }
 
 /// The size of a simple random sample that is worth as much as these cases, given a design `effect` or NaN. Unequal
@@ -62,15 +52,7 @@ pub fn pairwise_covariances(columns: &[&[f64]], weights: &[f64]) -> Covariances 
             let cases = Vec::from_iter(present.iter().copied().filter(|&at| !columns[j][at].is_nan()));
             let [x, y, weights] =
                 [columns[i], columns[j], weights].map(|all| Vec::from_iter(cases.iter().map(|&at| all[at])));
-            let (n, total, means) =
-                (cases.len(), weights.iter().sum::<f64>(), [&x, &y].map(|own| weighted_mean(own, &weights)));
-            let mut sums = [0.0; 3];
-            for ((x, y), weight) in x.iter().zip(&y).zip(&weights) {
-                let (x, y, weight) = (x - means[0], y - means[1], weight * n as f64 / total);
-                sums = [sums[0] + weight * x * x, sums[1] + weight * y * y, sums[2] + weight * x * y];
-            }
-            let [x, y] = [0, 1].map(|own| Moments { n, mean: means[own], squares: sums[own] });
-            Comoments { x, y, products: sums[2] }
+            weighted::comoments(&x, &y, &weights)
         };
         Vec::from_iter((0..=i).map(pair))
     };
@@ -81,7 +63,7 @@ pub fn pairwise_covariances(columns: &[&[f64]], weights: &[f64]) -> Covariances 
 impl WeightedMoments {
     pub fn of(columns: &[&[f64]], weights: &[f64]) -> Self {
         let (k, total) = (columns.len(), weights.iter().sum::<f64>());
-        let means = Vec::from_iter(columns.iter().map(|values| weighted_mean(values, weights)));
+        let means = Vec::from_iter(columns.iter().map(|values| weighted::mean(values, weights)));
         let roots = Vec::from_iter(weights.iter().map(|weight| (weight / total).sqrt()));
         let scaled = |(values, mean): (&&[f64], &f64)| {
             Vec::from_iter(values.iter().zip(&roots).map(|(x, root)| (x - mean) * root))
