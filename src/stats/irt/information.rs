@@ -121,10 +121,12 @@ impl Fit {
         }
         let (mut estimates, mut design_effect) = (Estimates::new((0..size).collect(), information), f64::NAN);
         if let Some(design) = design {
-            let usual = Vec::from_iter((0..size).map(|place| estimates.se(place)));
+            let usual = Vec::from_iter((0..size).map(|place| estimates.derived_se(&[(place, 1.0)])));
             estimates =
                 estimates.sandwiched(&self.score_covariances(design, &likelihoods, &tables, before_step)?);
-            design_effect = (0..size).map(|place| (estimates.se(place) / usual[place]).powi(2)).sum::<f64>()
+            design_effect = (0..size)
+                .map(|place| (estimates.derived_se(&[(place, 1.0)]) / usual[place]).powi(2))
+                .sum::<f64>()
                 / size as f64;
         }
         let se =
