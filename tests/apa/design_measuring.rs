@@ -8,7 +8,7 @@ const CLUSTERED: &str = "load pupils.csv\ndesign weight=w, cluster=school, strat
 fn reliability_has_the_designs_interval() {
     assert_apa(
         &format!("{CLUSTERED}alpha(q1..q4)"),
-        "The internal consistency of the 4 items (the variables from q1 to q4) was α = .77, 95% CI [.75, .79], ⟨N⟩ = 1251.",
+        "The internal consistency of the 4 items (q1 to q4) was α = .77, 95% CI [.75, .79], ⟨N⟩ = 1251.",
     );
     assert_apa(
         &format!("{CLUSTERED}omega(q1..q4)"),
