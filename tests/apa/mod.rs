@@ -6,6 +6,7 @@ mod compare;
 mod confirmatory;
 mod describing;
 mod design_describing;
+mod design_measuring;
 mod equating;
 mod factorial;
 mod factors;

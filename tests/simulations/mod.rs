@@ -165,8 +165,8 @@ impl Scenario {
             Kind::Level | Kind::LevelAtMost => Some("sample_result() < 0.05".into()),
             _ => None,
         };
-        if let Some(holds) = holds.as_ref().filter(|_| self.script.contains("; design ")) {
-            return self.rate_under_design(size, holds);
+        if self.script.contains("; design ") {
+            return self.rate_under_design(size, holds.as_deref());
         }
         if let Some(holds) = holds {
             let (share, _) = results(&format!("sum(repeat({rounds}, {holds})) / {rounds}")).next().unwrap();
@@ -179,13 +179,20 @@ impl Scenario {
     }
 
     /// No block can hold a `design` line, so each sample is a script of its own.
-    fn rate_under_design(&self, size: usize, holds: &str) -> f64 {
+    fn rate_under_design(&self, size: usize, holds: Option<&str>) -> f64 {
         let (table, rest) = self.script.split_once("; design ").unwrap();
         let (design, result) = rest.split_once("; ").unwrap();
         let holds_in = |seed: &usize| {
             let start = format!("set seed = {seed}; let size = {size}; {table}; design {design}");
-            let script = format!("{start}; fn sample_result() = {{ {result} }}; {holds}");
+            let script = format!(
+                "{start}; fn sample_result() = {{ {result} }}; {}",
+                holds.unwrap_or("sample_result()")
+            );
             match Engine::in_folder(".").outputs("simulation", &script).map(|mut outputs| outputs.pop()) {
+                Ok(Some(Output { effect: Effect::Result { page, .. }, .. })) if holds.is_none() => page
+                    .cautions
+                    .iter()
+                    .any(|caution| self.kind == Kind::Clean || caution.code == self.expected),
                 Ok(Some(Output { effect: Effect::Result { value, .. }, .. })) => {
                     value.as_cell().unwrap().number() == 1.0
                 }
