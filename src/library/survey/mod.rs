@@ -17,9 +17,10 @@ use foldhash::HashMap;
 
 use super::frame::{Builtin, Form};
 
-/// Each declares further forms for built-ins of the same names.
-const TOPICS: &[&[fn() -> Vec<Builtin>]] =
-    &[describing::FILES, relating::FILES, measuring::FILES, &[expressions::declared]];
+type Files = &'static [fn() -> Vec<Builtin>];
+
+/// Each file declares further forms for built-ins of the same names.
+const TOPICS: &[Files] = &[describing::FILES, relating::FILES, measuring::FILES, &[expressions::declared]];
 
 pub fn forms(name: &str) -> &'static [Form] {
     static FORMS: LazyLock<HashMap<&str, Vec<Form>>> = LazyLock::new(|| {

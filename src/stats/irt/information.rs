@@ -17,6 +17,7 @@ use super::posterior::Likelihoods;
 use super::search::{Fit, GUESSING_PRIOR};
 use crate::stats::model::Estimates;
 use crate::stats::stopping::BeforeStep;
+use crate::stats::survey::Pooled;
 
 /// Coefficients gathered before their products are added up.
 const BATCH: usize = 128;
@@ -48,7 +49,8 @@ struct ScoreTables {
 #[derive(Clone, Copy)]
 struct Shape {
     steepest: f64,
-    has_guessing: bool,
+    /// With guessing, or for a sandwich, which doubles any error in the information.
+    needs_digits: bool,
 }
 
 impl Shape {
@@ -56,7 +58,7 @@ impl Shape {
     /// needs more digits. The standard errors are then within about 0.2%, or 0.5% in the shortest tests.
     fn degrees(self, sd: f64) -> usize {
         let (factor, most) =
-            if self.has_guessing { (3.0 + 8.0 * sd, MOST_DEGREES) } else { (3.0, MOST_DEGREES / 2) };
+            if self.needs_digits { (3.0 + 8.0 * sd, MOST_DEGREES) } else { (3.0, MOST_DEGREES / 2) };
         ((factor * sd * self.steepest).ceil() as usize).clamp(2, most)
     }
 }
@@ -66,6 +68,8 @@ pub struct Errors {
     pub items: Vec<ItemErrors>,
     /// Of each group's mean and SD.
     pub populations: Vec<Population>,
+    /// Under a design: the mean ratio of a parameter's variance to that in a simple random sample.
+    pub design_effect: f64,
 }
 
 pub struct ItemErrors {
@@ -76,8 +80,9 @@ pub struct ItemErrors {
 
 impl Fit {
     /// The steps that [`Self::errors`] takes.
-    pub fn error_steps(&self) -> usize {
-        self.responses.weights.len().div_ceil(PATTERNS_IN_A_STEP)
+    pub fn error_steps(&self, has_design: bool) -> usize {
+        let people = if has_design { self.responses.pattern_of.len() } else { 0 };
+        self.responses.weights.len().div_ceil(PATTERNS_IN_A_STEP) + people.div_ceil(PATTERNS_IN_A_STEP)
     }
 
     /// Whether they take more than about a second. Each pattern adds to every pair of parameters.
@@ -86,7 +91,8 @@ impl Fit {
         patterns * size * (size + 200.0) > 4e10
     }
 
-    pub fn errors(&self, before_step: BeforeStep) -> Option<Errors> {
+    /// Under a `design` they are a sandwich (Binder, 1983). The people's weights then average 1.
+    pub fn errors(&self, design: Option<&Pooled>, before_step: BeforeStep) -> Option<Errors> {
         let size = self.layout.parameters;
         let mut information = DMatrix::zeros(size, size);
         let mut add = |row, column, value| information[(row, column)] += value;
@@ -108,12 +114,21 @@ impl Fit {
             add(place, place, HELD * f64::from(is_far));
             add(place + 1, place + 1, HELD * f64::from(is_far || has_no_sd));
         }
-        let (likelihoods, tables) = (self.likelihoods(&self.grid), self.score_tables());
+        let (likelihoods, tables) = (self.likelihoods(&self.grid), self.score_tables(design.is_some()));
         let lost = |patterns| lost(self, &likelihoods, &tables, patterns, before_step);
         for lost in self.responses.runs().map(lost).collect::<Option<Vec<_>>>()? {
             information -= DMatrix::from_fn(size, size, |i, j| lost[i.max(j) * padded(size) + i.min(j)]);
         }
-        let estimates = Estimates::new((0..size).collect(), information);
+        let (mut estimates, mut design_effect) = (Estimates::new((0..size).collect(), information), f64::NAN);
+        if let Some(design) = design {
+            let usual = Vec::from_iter((0..size).map(|place| estimates.derived_se(&[(place, 1.0)])));
+            estimates =
+                estimates.sandwiched(&self.score_covariances(design, &likelihoods, &tables, before_step)?);
+            design_effect = (0..size)
+                .map(|place| (estimates.derived_se(&[(place, 1.0)]) / usual[place]).powi(2))
+                .sum::<f64>()
+                / size as f64;
+        }
         let se =
             |terms: Vec<(usize, f64)>| if terms.is_empty() { f64::NAN } else { estimates.derived_se(&terms) };
         let (is_common, unit) = (self.layout.slopes == Slopes::Common, self.unit());
@@ -143,10 +158,53 @@ impl Fit {
         Some(Errors {
             items: self.items.iter().zip(&self.layout.items).map(of_item).collect(),
             populations: self.layout.groups.iter().zip(&self.populations).map(of_group).collect(),
+            design_effect,
         })
     }
 
-    fn score_tables(&self) -> ScoreTables {
+    /// Of the whole sample's scores. A person's are those that there would be if θ were known, averaged over their posterior.
+    fn score_covariances(
+        &self,
+        design: &Pooled,
+        likelihoods: &Likelihoods,
+        tables: &ScoreTables,
+        before_step: BeforeStep,
+    ) -> Option<DMatrix<f64>> {
+        let (responses, mut posterior, mut is_stopped) = (&self.responses, likelihoods.blank(), false);
+        let (n, mut done) = (responses.pattern_of.len(), 0_usize);
+        let mut covariances =
+            design.covariances_of_totals(self.layout.parameters, &mut |person, share, sums| {
+                is_stopped =
+                    is_stopped || done.is_multiple_of(PATTERNS_IN_A_STEP) && before_step().is_break();
+                done += 1;
+                if is_stopped {
+                    return;
+                }
+                let pattern = responses.pattern_of[person] as usize;
+                likelihoods.posterior(pattern, 1.0, &mut posterior);
+                let window = window(&posterior.weights);
+                let of_answers =
+                    responses.answers(pattern).flat_map(|(item, category)| &tables.answers[item][category]);
+                for scores in of_answers.chain(&tables.groups[responses.group_of[pattern] as usize]) {
+                    let nodes =
+                        posterior.weights[window.clone()].iter().zip(&scores.at_nodes[window.clone()]);
+                    let means =
+                        nodes.fold([0.0; LANES], |sums, (&weight, scores)| plus_times(sums, weight, scores));
+                    scores
+                        .places
+                        .iter()
+                        .zip(means)
+                        .for_each(|(&place, mean)| sums[place] += share * n as f64 * mean);
+                }
+            });
+        // The prior's own spread belongs to the error, as it does without a design.
+        for place in self.layout.items.iter().filter_map(|item| item.guessing) {
+            covariances[(place, place)] += GUESSING_PRIOR.sd.powi(-2);
+        }
+        (!is_stopped).then_some(covariances)
+    }
+
+    fn score_tables(&self, has_design: bool) -> ScoreTables {
         let nodes = &self.grid.nodes;
         let of_item = |(item, placed): (&Item, &Placed)| {
             let (mut derivatives, nobody) = (Derivatives::new(item), vec![0.0; item.categories()]);
@@ -173,7 +231,7 @@ impl Fit {
             groups: self.layout.groups.iter().zip(&self.populations).map(of_group).collect(),
             shape: Shape {
                 steepest: self.items.iter().map(steepness).fold(0.0, f64::max),
-                has_guessing: self.items.iter().any(|item| item.guessing > 0.0),
+                needs_digits: has_design || self.items.iter().any(|item| item.guessing > 0.0),
             },
         }
     }
@@ -194,6 +252,14 @@ fn in_lanes(mut scores: Vec<(usize, Vec<f64>)>) -> Vec<Scores> {
         }
     };
     scores.chunks(LANES).map(packed).collect()
+}
+
+/// The nodes of a posterior that matter.
+#[inline(always)]
+fn window(posterior: &[f64]) -> Range<usize> {
+    let matters = |weight: &f64| *weight > NEGLIGIBLE;
+    posterior.iter().position(matters).unwrap_or(0)
+        ..posterior.iter().rposition(matters).map_or(0, |last| last + 1)
 }
 
 fn padded(size: usize) -> usize {
@@ -219,9 +285,7 @@ fn lost(
         }
         likelihoods.posterior(pattern, 1.0, &mut posterior);
         let posterior = &posterior.weights;
-        let matters = |weight: &f64| *weight > NEGLIGIBLE;
-        let window = posterior.iter().position(matters).unwrap_or(0)
-            ..posterior.iter().rposition(matters).map_or(0, |last| last + 1);
+        let window = window(posterior);
         let scale = responses.weights[pattern].sqrt();
         let degrees =
             projections.find(&nodes[window.clone()], &posterior[window.clone()], tables.shape, scale);

@@ -6,9 +6,11 @@
 pub mod cell_means;
 mod design;
 mod deviations;
+mod items;
 pub mod least_squares;
 pub mod logistic;
 pub mod mid_ranks;
+mod moments;
 mod pooling;
 mod quantiles;
 mod rank;
@@ -16,11 +18,13 @@ pub mod rao_scott;
 mod replication;
 mod statistic;
 mod sums;
+mod totals;
 pub mod wald;
 pub mod weighted;
 
 pub use design::{Clusters, Design, RESAMPLES, Replicate, Sampled};
 pub use deviations::Method;
+pub use moments::{SurveyMoments, WeightedMoments, effective_size, moments_under, pairwise_covariances};
 pub use pooling::{Covariances, Estimate, Pooled};
 pub use quantiles::WeightedOrder;
 pub use replication::{Measured, Replication};
