@@ -169,11 +169,12 @@ impl Checker<'_> {
     pub(super) fn matching(&mut self, pattern: &str, span: Span) -> Expr {
         let table = self.name(&Name { text: "data".into(), backticked: false, span });
         let Type::Table(columns, _) = &table.ty else { return self.failed(span) };
-        let fits = |name: &str| {
-            [name.to_lowercase(), plain(name)].iter().any(|name| fits_pattern(name, &pattern.to_lowercase()))
-        };
-        let places: Vec<usize> =
-            columns.names().enumerate().filter(|(_, name)| fits(name)).map(|(place, _)| place).collect();
+        let places: Vec<usize> = columns
+            .names()
+            .enumerate()
+            .filter(|(_, name)| header_fits(name, pattern))
+            .map(|(place, _)| place)
+            .collect();
         if places.is_empty() && columns.open {
             let message =
                 format!("No column that is known before the run has a name that fits \"{pattern}\".");
@@ -223,4 +224,9 @@ fn fits_pattern(name: &str, pattern: &str) -> bool {
     pieces
         .try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))
         .is_some_and(|rest| rest.ends_with(end))
+}
+
+/// Whether a column's header, or the name that it goes by, fits the pattern of `columns`.
+pub(super) fn header_fits(header: &str, pattern: &str) -> bool {
+    [header.to_lowercase(), plain(header)].iter().any(|name| fits_pattern(name, &pattern.to_lowercase()))
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::lists::header_fits;
 use crate::data::names::NameIndex;
 use crate::diagnostic::nearest;
 use crate::diagnostic::source::Sources;
 use crate::library;
-use crate::library::frame::Accepts;
+use crate::library::frame::{Accepts, Parameter};
 use crate::syntax::tree::{Expr, ExprKind, Statement, StatementKind};
 
 /// The most pairs of a word and a header that are compared for a misspelling.
@@ -24,6 +25,8 @@ pub struct Mentions {
     ranges: HashSet<(Arc<str>, Arc<str>)>,
     /// Parameters and the names in blocks, which can stand for any column at the end of a range.
     locals: HashSet<Arc<str>>,
+    /// Those that `columns` is given in quotes.
+    patterns: HashSet<Arc<str>>,
     /// Words that may be misspelled headers.
     guesses: Vec<Arc<str>>,
 }
@@ -99,15 +102,21 @@ impl Mentions {
                 self.locals.insert(name.text.clone());
             }
             // A function of the user's may hide the built-in, but a call above its definition still means the built-in.
-            ExprKind::Call { function, .. } => {
-                let mut parameters = library::find(&function.text)
+            ExprKind::Call { function, arguments } => {
+                let parameters = library::find(&function.text)
                     .into_iter()
                     .flat_map(|builtin| &builtin.forms)
                     .flat_map(|form| &form.parameters);
-                if parameters.any(|parameter| {
-                    matches!(parameter.spec.accepts, Accepts::Pattern) || parameter.spec.implied.is_some()
-                }) {
-                    self.wholes.insert("data".into());
+                for Parameter { spec, .. } in parameters {
+                    match (spec.accepts, &arguments[..]) {
+                        (Accepts::Pattern, [only]) if let ExprKind::Text(pattern) = &only.value.kind => {
+                            self.patterns.insert(pattern.clone());
+                        }
+                        (accepts, _) if matches!(accepts, Accepts::Pattern) || spec.implied.is_some() => {
+                            self.wholes.insert("data".into());
+                        }
+                        _ => {}
+                    }
                 }
             }
             _ => {}
@@ -129,6 +138,15 @@ impl Mentions {
         for word in unknown.take(COMPARISONS / headers.len().max(1)) {
             let near = nearest(word, headers.iter().map(String::as_str));
             near.into_iter().flat_map(|near| index.find(near)).for_each(|&place| wanted[place] = true);
+        }
+        for pattern in self.patterns.iter().filter(|_| table == "data") {
+            let fitting =
+                Vec::from_iter((0..headers.len()).filter(|&place| header_fits(&headers[place], pattern)));
+            // The error for a pattern that fits nothing lists the columns.
+            if fitting.is_empty() || self.patterns.len() * headers.len() > COMPARISONS {
+                return vec![true; headers.len()];
+            }
+            fitting.into_iter().for_each(|place| wanted[place] = true);
         }
         for (first, last) in &self.ranges {
             match (index.find(first), index.find(last)) {

@@ -77,8 +77,13 @@ impl Block {
         }
         let (reached, tally) = &mut self.tallies[column];
         let figures = &walk.grid.figures[column];
-        for row in (*reached..self.end).map(|position| walk.row(position)).filter(|&row| !aside[row]) {
-            tally.add(figures.at(row));
+        if self.end > *reached + CROWD {
+            let ends = [walk.row(*reached), walk.row(self.end - 1)];
+            tally.join(figures.tally(ends[0].min(ends[1])..ends[0].max(ends[1]) + 1, aside));
+        } else {
+            for row in (*reached..self.end).map(|position| walk.row(position)).filter(|&row| !aside[row]) {
+                tally.add(figures.at(row));
+            }
         }
         *reached = self.end;
         tally

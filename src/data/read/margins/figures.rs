@@ -1,6 +1,9 @@
 //! A column of numbers, and the chance that one person's number in it equals a statistic of the others.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
+use rayon::prelude::*;
 
 use super::tally::{Statistic, Tally};
 use crate::data::Cells;
@@ -70,6 +73,22 @@ impl Figures {
     #[inline]
     pub fn at(&self, row: usize) -> f64 {
         number_at(&self.cells, row)
+    }
+
+    /// Of a long run of rows, without those that are set `aside`.
+    pub fn tally(&self, rows: Range<usize>, aside: &[bool]) -> Tally {
+        const SHARE: usize = 1 << 15;
+        let of_share = |first: usize| {
+            let own = first..rows.end.min(first + SHARE);
+            match &self.cells {
+                Cells::Numbers(numbers) if !aside[own.clone()].contains(&true) => Tally::of(&numbers[own]),
+                _ => Tally::of(&Vec::from_iter(own.filter(|&row| !aside[row]).map(|row| self.at(row)))),
+            }
+        };
+        let shares: Vec<Tally> = rows.clone().into_par_iter().step_by(SHARE).map(of_share).collect();
+        let mut all = Tally::default();
+        shares.into_iter().for_each(|own| all.join(own));
+        all
     }
 
     /// The chance that a person's figure equals a given usual one. The least is that of the most telling column.

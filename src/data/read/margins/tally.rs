@@ -64,6 +64,16 @@ impl Tally {
         }
     }
 
+    pub fn of(numbers: &[f64]) -> Self {
+        in_lanes(numbers)
+    }
+
+    pub fn join(&mut self, other: Self) {
+        (self.rows, self.count) = (self.rows + other.rows, self.count + other.count);
+        (self.sum, self.squares) = (self.sum + other.sum, self.squares + other.squares);
+        (self.lowest, self.highest) = (self.lowest.min(other.lowest), self.highest.max(other.highest));
+    }
+
     /// The values that programs give for a statistic, with NaN in the spare places. The median isn't among them.
     #[inline]
     pub fn values(&self, statistic: Statistic) -> [f64; 3] {
@@ -87,6 +97,39 @@ impl Tally {
         let count = self.count as f64;
         ((self.squares - self.sum * self.sum / count).max(0.0) / (count - 1.0)).sqrt()
     }
+}
+
+/// Eight tallies side by side and without branches, so that it vectorises.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn in_lanes(numbers: &[f64]) -> Tally {
+    let (blocks, rest) = numbers.as_chunks::<8>();
+    let [mut counts, mut sums, mut squares] = [[0.0; 8]; 3];
+    let (mut lowest, mut highest) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
+    for block in blocks {
+        for lane in 0..8 {
+            let number = block[lane];
+            let (count, given) = if number.is_nan() { (0.0, 0.0) } else { (1.0, number) };
+            counts[lane] += count;
+            sums[lane] += given;
+            squares[lane] += given * given;
+            lowest[lane] = if number < lowest[lane] { number } else { lowest[lane] };
+            highest[lane] = if number > highest[lane] { number } else { highest[lane] };
+        }
+    }
+    let mut all = Tally::default();
+    for lane in 0..8 {
+        let (rows, count) = (blocks.len(), counts[lane] as usize);
+        all.join(Tally {
+            rows,
+            count,
+            sum: sums[lane],
+            squares: squares[lane],
+            lowest: lowest[lane],
+            highest: highest[lane],
+        });
+    }
+    rest.iter().for_each(|&number| all.add(number));
+    all
 }
 
 /// NaN for no numbers.
