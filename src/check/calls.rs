@@ -71,10 +71,10 @@ impl<'a> Checker<'a> {
         let types: Vec<&Type> = values.iter().map(|value| &value.ty).collect();
         let for_design = self.survey_form(builtin, &names, &values);
         if for_design.is_some()
-            && values.iter().any(|value| value.versions_inside() > 0)
+            && let Some(plausible) = values.iter().find(|value| value.versions_inside() > 0)
             && self.must_pool(&values)
         {
-            return self.pooling(|checker| checker.builtin_call(builtin, arguments, span));
+            return self.pooling(plausible, |checker| checker.builtin_call(builtin, arguments, span));
         }
         let closest = || by_name().map(|binding| binding.typed(&types)).min_by_key(Binding::distance);
         let binding = for_design.or_else(closest).unwrap_or(likeliest);

@@ -8,7 +8,7 @@ use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
 use crate::library::frame::DesignSlot;
-use crate::syntax::tree::{Binding, Entry, Statement};
+use crate::syntax::tree::{self, Binding, Entry, ExprKind, Name, Statement};
 use crate::text::Label;
 use crate::value::show::spelled;
 use crate::value::{Drawing, Identity, RowsType};
@@ -25,6 +25,8 @@ pub(super) enum Sampling {
     Remade(Label),
     /// Their file weights them by this column, and no `design` line has said how.
     Unsettled(Arc<str>),
+    /// This column of their design has been given new values since.
+    Outdated(Arc<str>),
     /// The `design` line has an error.
     Failed,
 }
@@ -35,6 +37,7 @@ pub(super) struct GivenDesign {
     pub span: Span,
     pub is_counts: bool,
     pub has_replicates: bool,
+    pub has_weights: bool,
 }
 
 impl Session<'_> {
@@ -44,7 +47,7 @@ impl Session<'_> {
         options: &[Binding],
         statement: &Statement,
     ) -> (Option<Action>, Findings) {
-        let (checked, found) = self.check(|checker| {
+        let (checked, mut found) = self.check(|checker| {
             checker.filtered = None;
             let table =
                 checker.current_table("`design` says how the current table was sampled", statement.span);
@@ -60,11 +63,42 @@ impl Session<'_> {
             None => Sampling::Plain,
             Some(_) => {
                 let (is_counts, has_replicates) = (has("counts"), has("replicates"));
-                Sampling::Given(GivenDesign { slot, span: statement.span, is_counts, has_replicates })
+                Sampling::Given(GivenDesign {
+                    slot,
+                    span: statement.span,
+                    is_counts,
+                    has_replicates,
+                    has_weights: is_counts || has("weight"),
+                })
             }
         };
+        let earlier = self.scope.lineage.sampling(rows.identity, &[]);
+        if let (Some(Sampling::Given(old)), Sampling::Given(new)) = (earlier, &sampling)
+            && old.has_weights
+            && !new.has_weights
+        {
+            found.notes.push(
+                "This takes the place of the earlier design, so the rows are no longer weighted.".into(),
+            );
+        }
+        let names = statement.kind.names_used().into_iter().map(|name| name.text.to_lowercase());
+        self.scope.design_columns.insert(slot.slot, names.collect());
         self.set_sampling(&rows, sampling);
         (Some(value.map_or(Action::Nothing, |value| Action::Design { slot: slot.slot, value })), found)
+    }
+
+    /// A design has read its columns once, so it can't go on after `use [data, w = ...]` has replaced one of them.
+    pub(super) fn outdate_design(&mut self, rows: &RowsType, written: &tree::Expr) {
+        let (Some(Sampling::Given(design)), ExprKind::List(entries)) =
+            (self.scope.lineage.sampling(rows.identity, &[]), &written.bare().kind)
+        else {
+            return;
+        };
+        let is_used =
+            |name: &&Name| self.scope.design_columns[&design.slot.slot].contains(&name.text.to_lowercase());
+        if let Some(name) = entries.iter().filter_map(|entry| entry.label.as_ref()).find(is_used) {
+            self.set_sampling(rows, Sampling::Outdated(name.text.clone()));
+        }
     }
 
     /// Nothing is computed from the current table's rows once its `design` line has an error.
@@ -112,6 +146,10 @@ impl Checker<'_> {
             Some(Sampling::Remade(source)) => error(
                 format!("These rows were made from `{source}`, which has a design, and that design doesn't describe them."),
                 "While they are the current table, give them a `design` line of their own, or `design none` to count every row alike. A design holds on only after `use` of a `sort`, or of a `join` that adds columns.".into(),
+            ),
+            Some(Sampling::Outdated(column)) => error(
+                format!("`{column}` has been given new values since the `design` line that used it."),
+                "Give that line again, so that it takes the new values.".into(),
             ),
             Some(Sampling::Unsettled(column)) => {
                 let column = spelled(&column);

@@ -77,8 +77,8 @@ struct Checker<'a> {
     filtered: Option<(&'a RowsType, &'a Arc<Filter>)>,
     /// Whether the statement is a `use`, which may go back to any table.
     is_in_use: bool,
-    /// Whether plausible values stand beside what is being checked, so that its statistics must be pooled too.
-    is_pooling: bool,
+    /// The rows of plausible values that stand beside what is being checked. Its statistics of those rows are pooled too.
+    pooled_rows: Option<RowsType>,
     /// How many values that follow their rows the run is to remember.
     memos: std::cell::Cell<usize>,
     guard: Guard,
@@ -164,7 +164,7 @@ impl<'a> Checker<'a> {
             frame,
             filtered,
             is_in_use: false,
-            is_pooling: false,
+            pooled_rows: None,
             memos: 0.into(),
             guard: Guard::None,
             calls: vec![],

@@ -46,6 +46,8 @@ pub struct Scope {
     /// Whether there has been a `design` line or a weighted file, and a column of plausible values. Other scripts are spared the search.
     pub(super) has_designs: bool,
     pub(super) has_versions: bool,
+    /// For the slot of a design, the names on its line, in small letters.
+    pub(super) design_columns: HashMap<usize, Vec<String>>,
 }
 
 /// What names mean at one point of a script.

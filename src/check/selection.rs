@@ -52,8 +52,10 @@ impl Checker<'_> {
             return self.failed(span);
         }
         let mut choosers = condition.iter().map(|condition| &condition.test).chain(&groups);
-        if choosers.any(|chooser| chooser.versions() > 0) && self.must_pool(std::slice::from_ref(&value)) {
-            return self.pooling(|checker| checker.select(written.0, written.1, written.2, span));
+        if let Some(plausible) = choosers.find(|chooser| chooser.versions() > 0)
+            && self.must_pool(std::slice::from_ref(&value))
+        {
+            return self.pooling(plausible, |checker| checker.select(written.0, written.1, written.2, span));
         }
         let filters = |condition: &Condition| {
             let same_rows =

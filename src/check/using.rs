@@ -44,6 +44,9 @@ impl Session<'_> {
         if let Some(sampling) = inherited.flatten() {
             self.scope.lineage.update(rows.identity, |history| history.sampling = Some(sampling));
         }
+        if self.scope.has_designs {
+            self.outdate_design(&rows, written);
+        }
         let mut sources = self.sources_of(&rows);
         let is_from_current = sources.iter().any(|source| Some(self.successor(source)) == current);
         let is_same = Some(rows.identity) == current;

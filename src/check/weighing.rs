@@ -10,6 +10,9 @@ use super::typed::{Expr, Node};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
 use crate::library::frame::{Accepts, Builtin, Form, Parameter, Role, Site, Weighing};
+use crate::present::Caution;
+use crate::syntax::tree::Operator;
+use crate::text::text;
 use crate::text::words::{code, listed};
 use crate::value::{RowsType, Type};
 
@@ -25,19 +28,13 @@ impl Checker<'_> {
         let is_sampled =
             |rows| matches!(lineage.sampling(rows, &[]), Some(Sampling::Given(design)) if !design.is_counts);
         let forms = library::survey::forms(builtin.name);
-        if forms.is_empty()
-            || !(self.scope.has_designs
-                || self.is_pooling
-                || self.scope.has_versions
-                || self.found.has_versions)
+        if forms.is_empty() || !(self.scope.has_designs || self.scope.has_versions || self.found.has_versions)
         {
             return None;
         }
         let mut rows = values.iter().filter_map(|value| value.ty.rows()).peekable();
         let is_called_for = match rows.peek() {
-            Some(_) => {
-                rows.any(|rows| self.is_pooling || rows.versions > 0 || is_sampled(lineage.table_of(rows)))
-            }
+            Some(_) => rows.any(|rows| self.is_pooled(rows) || is_sampled(lineage.table_of(rows))),
             None => values.iter().any(|value| {
                 value.versions_inside() > 0 || self.scope.basis_of(value).iter().any(|&rows| is_sampled(rows))
             }),
@@ -64,15 +61,25 @@ impl Checker<'_> {
     /// and all must then be computed in one way.
     pub(super) fn must_pool(&self, values: &[Expr]) -> bool {
         let is_plain = |part: &Expr| matches!(&part.node, Node::Call(site, _) if site.weighing.is_none() && is_statistic(site));
-        !self.is_pooling
+        self.pooled_rows.is_none()
             && self.found.errors.is_empty()
             && values.iter().any(|value| value.descendants().any(is_plain))
     }
 
-    pub(super) fn pooling<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.is_pooling, true);
+    fn is_pooled(&self, rows: &RowsType) -> bool {
+        // Loose columns of one length are taken for the same people, as everywhere.
+        let is_same = |own: &RowsType| {
+            own.identity == rows.identity || (rows.owner.is_none() && rows.total == own.total)
+        };
+        rows.versions > 0 || self.pooled_rows.as_ref().is_some_and(is_same)
+    }
+
+    /// Checks again, now that `beside` is known to read plausible values.
+    pub(super) fn pooling<T>(&mut self, beside: &Expr, check: impl FnOnce(&mut Self) -> T) -> T {
+        let rows = beside.descendants().find(|part| part.versions() > 0).and_then(|part| part.ty.rows());
+        let outer = std::mem::replace(&mut self.pooled_rows, rows.cloned());
         let checked = check(self);
-        self.is_pooling = outer;
+        self.pooled_rows = outer;
         self.found.drop_repeats();
         checked
     }
@@ -104,7 +111,7 @@ impl Checker<'_> {
         let given = || arguments.iter().flatten();
         let versions = given().map(Expr::versions_inside).max().unwrap_or(0);
         let sampled = designs.iter().flatten().find(|design| !design.is_counts).copied();
-        let is_plausible = samples.iter().any(|(rows, _)| self.is_pooling || rows.versions > 0);
+        let is_plausible = samples.iter().any(|(rows, _)| self.is_pooled(rows));
         if !is_survey_form && (sampled.is_some() || is_plausible) {
             return Err(Some(refusal(site, sampled)));
         }
@@ -143,7 +150,8 @@ impl Checker<'_> {
         }
         let simple = samples.first().filter(|_| is_survey_form && sampled.is_none());
         Ok(Some(Arc::new(Weighing {
-            simple: simple.map(|(rows, _)| self.scope.lineage.table_of(rows)),
+            simple: simple
+                .map(|(rows, _)| self.scope.lineage.table_of(self.pooled_rows.as_ref().unwrap_or(rows))),
             designs: designs.iter().map(|design| design.map(|design| design.slot)).collect(),
             versions,
         })))
@@ -152,6 +160,7 @@ impl Checker<'_> {
     /// Refuses plausible values wherever they would stand for single people. Only a name may hold them. It gives
     /// `false` if an error has been reported.
     pub(super) fn pools_all_versions(&mut self, whole: &Expr, is_named: bool) -> bool {
+        self.caution_on_counts(whole);
         if !(self.scope.has_versions || self.found.has_versions) || self.defining.is_some() {
             return true;
         }
@@ -195,6 +204,33 @@ impl Checker<'_> {
         true
     }
 
+    /// Cautions against arithmetic such as `sum(x) / n(x)`, in which only one side is weighted.
+    pub(super) fn caution_on_counts(&mut self, whole: &Expr) {
+        let holds = |part: &Expr, counts_rows: bool| {
+            part.descendants().any(|own| match &own.node {
+                Node::Call(site, _) if site.form.is_for_design && site.builtin.counts_rows == counts_rows => {
+                    site.weighing.as_ref().is_some_and(|weighing| weighing.simple.is_none())
+                }
+                _ => false,
+            })
+        };
+        let mixes = |part: &Expr| match &part.node {
+            Node::Binary(Operator::Arithmetic(_), sides) => {
+                [true, false].iter().any(|&first| holds(&sides[0], first) && holds(&sides[1], !first))
+            }
+            _ => false,
+        };
+        if self.scope.has_designs && holds(whole, true) && whole.descendants().any(mixes) {
+            let text = text!(
+                "This mixes a count of the sample's rows with a weighted statistic, so it is no estimate of a mean, a share or \
+                 an error. ⟦`mean`, `proportion` and a result's `.se` allow for the design.⟧"
+            );
+            let caution = Some(Caution { code: "unweighted_count", text })
+                .filter(|own| !self.found.cautions.contains(own));
+            self.found.cautions.extend(caution);
+        }
+    }
+
     /// The design of the rows that `bootstrap` draws from.
     pub(super) fn resampled_design(
         &mut self,
@@ -203,7 +239,7 @@ impl Checker<'_> {
     ) -> Result<Option<GivenDesign>, Option<Diagnostic>> {
         let design = self.design_of(rows, value.span)?;
         let cause = match design {
-            _ if value.versions_inside() > 0 || self.is_pooling => "can't pool plausible values",
+            _ if value.versions_inside() > 0 || self.is_pooled(rows) => "can't pool plausible values",
             Some(design) if design.has_replicates => {
                 "has no clusters to draw, since this design has replicate weights"
             }

@@ -16,7 +16,7 @@ pub trait Weighting: Send + Sync {
     fn name(&self) -> Prose;
 
     /// Whole sentences, for a paper's paragraph on methods.
-    fn method(&self) -> Prose;
+    fn methods(&self) -> Vec<Prose>;
 
     /// How many plausible values each row has, or 0.
     fn versions(&self) -> usize;

@@ -3,6 +3,8 @@
 //! Data enters an expression only through a read, and a read sees only the rows of each focus around it.
 //! So no function knows that rows were chosen.
 
+use std::sync::Arc;
+
 use super::{Evaluated, Evaluator, Local};
 use crate::check::typed::{Expr, Over, Slot};
 use crate::data::{Condition, Rows, Table};
@@ -12,7 +14,7 @@ use crate::present::Caution;
 use crate::text::words::{agree, count, counted};
 use crate::text::{Label, Prose, text};
 use crate::value::operators::{Branch, Live, lengths_differ, line_up};
-use crate::value::{Outcome, Value};
+use crate::value::{Outcome, Value, Weights};
 
 #[derive(Clone)]
 pub(super) struct Focus<'a> {
@@ -77,8 +79,10 @@ pub(super) enum NoteKind {
     Undefined(&'static str, String, String),
     /// Times that arithmetic mixed statistics of different rows, and what was seen first. It is a caution.
     Uneven(Prose),
-    /// The sentence that names a design which a statistic has allowed for, and those on its method.
-    Weighted(Prose, Prose),
+    /// A design that a statistic has allowed for.
+    Weighted(Arc<Weights>),
+    /// What chose the rows of a statistic under a design, if it holds a statistic itself.
+    TakenAsFixed(Label),
 }
 
 impl Note {
@@ -90,7 +94,7 @@ impl Note {
                 (LeftOut(a), LeftOut(b))
                 | (Incomplete(a), Incomplete(b))
                 | (Reported(a, _), Reported(b, _)) => a == b,
-                (Weighted(a, _), Weighted(b, _)) => a == b,
+                (Weighted(a), Weighted(b)) => Arc::ptr_eq(&a.design, &b.design) && a.versions == b.versions,
                 (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
             }
     }
@@ -111,6 +115,10 @@ impl Note {
         };
         Some(match (&self.kind, self.count) {
             (NoteKind::Uneven(_) | NoteKind::Weighted(..), _) => return None,
+            (NoteKind::TakenAsFixed(label), _) => text!(
+                "The standard error takes `{label}` as given, though it rests on a statistic of this same sample. ⟦Inside \
+                 `estimate`, that statistic's own error counts too.⟧"
+            ),
             (NoteKind::LeftOut(label), n) => text!(
                 "{} {} left out because `{label}` is missing there.",
                 counted(n, "row"),
@@ -209,6 +217,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn over_chosen_rows(&mut self, over: &'a Over, condition: &'a Expr) -> Evaluated<Outcome> {
+        self.note_fixed_choice(over, condition);
         let versions = self.versions_of_choice(over, condition)?;
         let choices = self.in_each_version(versions, |evaluator| {
             let test = evaluator.truth(condition, Live::ALL)?;

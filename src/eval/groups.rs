@@ -117,6 +117,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn grouping(&mut self, over: &'a Over, expr: &'a Expr) -> Evaluated<Grouping<'a>> {
+        self.note_fixed_choice(over, expr);
         let versions = self.versions_of_choice(over, expr)?;
         let keys = self.in_each_version(versions, |evaluator| {
             let value = evaluator.value(expr)?;

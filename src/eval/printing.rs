@@ -3,6 +3,7 @@
 use super::focus::{Note, NoteKind};
 use super::{Effect, Evaluated};
 use crate::check::typed::{Expr, Step};
+use crate::data::Weighting;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::present::{Caution, Digits, Page};
 use crate::text::words::{counted, some_of};
@@ -80,11 +81,15 @@ fn add_remarks(page: &mut Page, step: &Step, noted: &[Note]) {
     page.caution(cautions(step, noted));
     page.notes.extend(notes(step, noted));
     for note in noted {
-        let NoteKind::Weighted(sentence, method) = &note.kind else { continue };
-        page.method(method.clone());
-        if !page.names_design && !sentence.is_empty() {
-            page.note(sentence.clone());
-        }
+        let NoteKind::Weighted(weights) = &note.kind else { continue };
+        page.methods.extend(weights.methods());
+        // That a sample has no design is worth saying in full.
+        let is_named = page.names_design && !weights.design.name.is_empty();
+        let sentence =
+            Some(weights.sentence()).filter(|own| !is_named && !own.is_empty() && !page.notes.contains(own));
+        page.notes.extend(sentence);
+        let doubt = weights.design.doubt.clone().map(|text| Caution { code: "replicate_method", text });
+        page.caution(doubt.filter(|own| !page.cautions.contains(own)));
     }
 }
 

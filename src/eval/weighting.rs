@@ -9,7 +9,7 @@ use std::sync::{Arc, PoisonError};
 
 use super::focus::{Note, NoteKind};
 use super::{Evaluated, Evaluator, is_undefined};
-use crate::check::typed::{Expr, Node};
+use crate::check::typed::{Expr, Node, Over};
 use crate::data::{Cases, Rows, Weighting};
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Fault};
@@ -123,14 +123,25 @@ impl<'a> Evaluator<'a> {
 
     /// Takes note that a call has used weights, for the reader and for any statistic around it.
     pub(super) fn note_weights(&mut self, site: &Site, weights: &Arc<Weights>, rows: Option<Rows>) {
-        self.note(Note {
-            span: Span::default(),
-            kind: NoteKind::Weighted(weights.sentence(), weights.method()),
-            count: 1,
-        });
+        self.note(Note { span: Span::default(), kind: NoteKind::Weighted(weights.clone()), count: 1 });
         if let (Some(inner), Some(rows), false) = (&mut self.inner, rows, site.form.is_replicated) {
             let cases = Arc::new(Cases::all(rows).weighted(weights.clone()));
             inner.push(Inner { weights: weights.clone(), cases, is_smooth: true, has_error: true });
+        }
+    }
+
+    /// Rows are chosen once, under the full weights, unless the choice is itself inside a statistic.
+    pub(super) fn note_fixed_choice(&mut self, over: &Over, chooser: &Expr) {
+        let is_for_design =
+            |part: &Expr| matches!(&part.node, Node::Call(site, _) if site.form.is_for_design);
+        let is_weighted =
+            !self.is_simulating && self.inner.is_none() && chooser.descendants().any(is_for_design);
+        if is_weighted && over.value.descendants().any(is_for_design) {
+            self.note(Note {
+                span: chooser.span,
+                kind: NoteKind::TakenAsFixed(chooser.label.clone()),
+                count: 1,
+            });
         }
     }
 

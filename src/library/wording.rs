@@ -25,7 +25,7 @@ pub fn headline(page: &mut Page, figures: impl IntoIterator<Item = String>, case
             .chain(cases.weighting().map(|weighting| weighting.name())),
     );
     page.names_design |= cases.weighting().is_some();
-    page.methods.extend(cases.weighting().map(|weighting| weighting.method()));
+    page.methods.extend(cases.weighting().into_iter().flat_map(|weighting| weighting.methods()));
     page.caution(cautions::missing_rows(cases, page.digits));
     page.cases =
         Some(CasesUsed { n: cases.n(), left_out: cases.left_out(), condition: cases.rows().condition() });

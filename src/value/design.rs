@@ -18,6 +18,8 @@ pub struct SampleDesign {
     pub name: Prose,
     /// Whole sentences on how errors are found.
     pub method: Prose,
+    /// Why its standard errors may be wrong, which every result repeats.
+    pub doubt: Option<Prose>,
 }
 
 impl SampleDesign {
@@ -25,7 +27,14 @@ impl SampleDesign {
     pub fn simple(rows: usize) -> Self {
         let method = text!("Standard errors treated the cases as a simple random sample.");
         let design = Arc::new(Design::simple(rows));
-        Self { design, is_counts: false, has_zero_weights: false, name: Prose::default(), method }
+        Self {
+            design,
+            is_counts: false,
+            has_zero_weights: false,
+            name: Prose::default(),
+            method,
+            doubt: None,
+        }
     }
 }
 
@@ -64,7 +73,11 @@ impl Weights {
     pub fn sentence(&self) -> Prose {
         match (self.design.name.is_empty(), self.versions) {
             (true, 0) => Prose::default(),
-            (true, _) => text!("This is pooled over {}.", self.name()),
+            (true, _) => text!(
+                "This pools {}, and treats the rows as a simple random sample. ⟦If they come from a survey with weights or \
+                 clusters, give its `design` line first.⟧",
+                self.name()
+            ),
             (false, _) => text!("This allows for the design: {}.", self.name()),
         }
     }
@@ -87,14 +100,15 @@ impl Weighting for Weights {
         )
     }
 
-    fn method(&self) -> Prose {
+    fn methods(&self) -> Vec<Prose> {
         let pooling = (self.versions > 0).then(|| {
             text!(
-                "Each estimate was computed with each of the {} plausible values, and pooled by the rules of Rubin (1987).",
+                "Estimates from plausible values were computed with each of the {} and pooled by the rules of Rubin (1987), \
+                 with the degrees of freedom of Barnard and Rubin (1999).",
                 self.versions
             )
         });
-        Prose::joined([self.design.method.clone()].into_iter().chain(pooling), " ")
+        [self.design.method.clone()].into_iter().chain(pooling).collect()
     }
 
     fn versions(&self) -> usize {

@@ -47,6 +47,10 @@ pooled("difference(mean(ses) where is_high, mean(ses) where not is_high).%s", fu
   withReplicates(d, function(w, v) mean_of(v$ses, w * (v$maths > 500)) - mean_of(v$ses, w * (v$maths <= 500)))
 })
 
+pooled("estimate(mean((mean(maths) by sex).value)).%s", function(d) {
+  withReplicates(d, function(w, v) (mean_of(v$maths, w * (v$sex == "male")) + mean_of(v$maths, w * (v$sex == "female"))) / 2)
+})
+
 say("", "design cluster=school")
 plain <- jackknife(~school, weights = ~I(w / w))
 estimate("mean(pv1)", svymean(~pv1, plain), plain)
@@ -76,4 +80,7 @@ expect("(mean(pv1) where school < 20).df", degf(subset(given, school < 20)))
 say("", "# Without a design, the rows are a simple random sample.", "design none")
 found <- MIcombine(lapply(pupils[paste0("pv", 1:5)], mean), lapply(pupils[paste0("pv", 1:5)], function(x) var(x) / length(x)))
 expect("mean(maths).se", sqrt(vcov(found)[1]), 1e-6)
+found <- MIcombine(lapply(pupils[paste0("pv", 1:5)], function(x) mean(x - 90 * pupils$ses)),
+                   lapply(pupils[paste0("pv", 1:5)], function(x) var(x - 90 * pupils$ses) / length(x)))
+expect("estimate(mean(maths) - 90 * mean(ses)).se", sqrt(vcov(found)[1]), 1e-6)
 writeLines(lines, "tests/library/design.stat")

@@ -13,6 +13,7 @@ builtins! {
     #[search("how many", "number of", "countif", "countifs", "nobs")]
     #[related(sum, freq, is_missing)]
     #[example("n([12, 15, missing, 18])")]
+    #[counts_rows]
     n {
         /// The values of a column that aren't missing.
         fn(x: Column) -> WithReading<Count> {

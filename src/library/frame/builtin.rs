@@ -25,6 +25,8 @@ pub struct Builtin {
     pub advice: Vec<fn(&Site, Diagnostic) -> Diagnostic>,
     /// Whether it works on rows one by one or only rearranges them, so that their weights make no difference.
     pub is_unweighted: bool,
+    /// Whether it counts rows, and so stays unweighted under a design.
+    pub counts_rows: bool,
     /// A call uses the first form that fits it.
     pub forms: Vec<Form>,
 }

@@ -59,6 +59,7 @@ macro_rules! attribute {
     ($builtin:ident, search($($term:literal),+ $(,)?)) => { $builtin.search.extend([$($term),+]) };
     ($builtin:ident, related($($name:ident),+ $(,)?)) => { $builtin.related.extend([$(stringify!($name)),+]) };
     ($builtin:ident, unweighted) => { $builtin.is_unweighted = true };
+    ($builtin:ident, counts_rows) => { $builtin.counts_rows = true };
     ($builtin:ident, advice($advise:path)) => { $builtin.advice.push($advise) };
 }
 

@@ -34,6 +34,17 @@ pub fn across_items(site: &Site, error: Diagnostic) -> Diagnostic {
         }
         _ => return error,
     };
+    let is_plausible = |name: &str| {
+        name.to_lowercase().strip_prefix("pv").is_some_and(|rest| rest.starts_with(char::is_numeric))
+    };
+    if misfit(site, &error)
+        .and_then(|written| written.ty.table())
+        .is_some_and(|table| table.names().all(is_plausible))
+    {
+        let help = "If these are plausible values, `plausible` makes one column of them, whose statistics are pooled.";
+        let span = error.span;
+        return error.help(help).fix(span, format!("plausible({items})"));
+    }
     let own = site.builtin.name;
     let Some(&(_, across, figure)) = COUNTERPARTS.iter().find(|(down, ..)| *down == own) else {
         return error;

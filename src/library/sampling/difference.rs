@@ -99,6 +99,13 @@ pub(super) struct Test {
 
 /// Welch's test for separate groups, or the paired test for two means of the same number of people.
 fn test_of_means(both: [&Given<Estimate>; 2], r: f64) -> Option<TTest> {
+    // Two surveys each have degrees of freedom of their own, which are combined as in Welch's test.
+    if let (Some(a), Some(b), 0.0) = (both[0].under_design(), both[1].under_design(), r) {
+        let (difference, se) = (a.value() - b.value(), combined_error(a.se(), b.se(), r));
+        let df = se.powi(4) / (a.se().powi(4) / a.df() + b.se().powi(4) / b.df());
+        let test = TTest { difference, se, df, sd: f64::NAN, sd_df: df, size: f64::NAN, unpooled: None };
+        return df.is_finite().then_some(test);
+    }
     let samples @ [a, b] = [both[0].as_a::<Mean>()?.sample()?, both[1].as_a::<Mean>()?.sample()?];
     let test = match r {
         0.0 => TTest::welch(&samples),

@@ -6,13 +6,22 @@ use crate::library::significance::{disagreement, significance};
 use crate::stats::distribution::PROBABLE_ERROR;
 
 impl Difference {
+    /// The error that is shown, with its size in standard errors. Surveys report the standard error itself.
+    fn unit(&self) -> (&'static str, f64) {
+        if self.is_of_survey() { ("SE", 1.0) } else { ("P.E.", PROBABLE_ERROR) }
+    }
+
+    fn is_of_survey(&self) -> bool {
+        self.both().iter().any(|it| it.under_design().is_some())
+    }
+
     fn parts(&self, digits: Digits) -> Grid {
         let [a, b] = self.both();
         let has_n = self.both().iter().any(|it| it.sampling().n.is_some());
-        let mut grid = Grid::labelled(["", "value", "P.E."].into_iter().chain(has_n.then_some("n")));
+        let mut grid = Grid::labelled(["", "value", self.unit().0].into_iter().chain(has_n.then_some("n")));
         let format = digits.format(self.notation(), a.se().min(b.se()) / 10.0);
         for it in self.both() {
-            let figures = [it.value(), PROBABLE_ERROR * it.se()].map(|x| format.show(x));
+            let figures = [it.value(), self.unit().1 * it.se()].map(|x| format.show(x));
             grid.row([clipped(&it.label, 50)].into_iter().chain(figures).chain(it.sampling().n.map(count)));
         }
         grid
@@ -60,7 +69,8 @@ impl Report for Difference {
                 digits.p(test.p),
             ]
         });
-        let shown = estimate_headline(page, self, figures.into_iter().flatten());
+        let shown =
+            estimate_headline(page, self, figures.into_iter().flatten().skip(self.is_of_survey().into()));
         page.grid(self.parts(digits));
         let size = shown.format.show(self.value().abs());
         page.say(match self.value() {
@@ -89,8 +99,9 @@ impl Report for Difference {
             0.0 => "If they come from separate groups".into(),
             r => format!("If they correlate {}", digits.coefficient(r)),
         };
-        let pe = error_format(self, self.se(), digits).show(PROBABLE_ERROR * self.se());
-        page.say(format!("{source}, the P.E. of the difference is {pe}."));
+        let (symbol, size) = self.unit();
+        let error = error_format(self, self.se(), digits).show(size * self.se());
+        page.say(format!("{source}, the {symbol} of the difference is {error}."));
         page.say(self.verdict(test.p, &shown));
         // Student's t already allows for few cases.
         if self.means.is_none() {

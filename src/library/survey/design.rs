@@ -52,6 +52,13 @@ builtins! {
             strata: Option<WithMissing<Variables>>,
             table: Current,
         ) -> Described {
+            if let Some(Items { names, .. }) = cluster.as_ref().filter(|cluster| cluster.names.len() != 1) {
+                let message = format!("`cluster=` takes one column, but this has {}.", count(names.len()));
+                return Err(Fault::new(Code::Design, message).help(
+                    "If the sample was drawn in stages, give only the first stage, such as the school: that allows for \
+                     the later ones too. If the clusters are numbered afresh in each country or region, give that as `strata=`.",
+                ));
+            }
             let weights = weight.as_ref().map(|weight| checked(weight, &table)).transpose()?;
             in_clusters(weight.as_ref().zip(weights), cluster, strata, &table)?
         }
@@ -73,9 +80,8 @@ builtins! {
             let doubt = ill_fitting_method(&columns, &weights, &table, method, rho);
             let errors = text!("Standard errors came from {count} replicate weights, by {}.", method.in_words(rho));
             let sampled = Sampled::WithReplicates { columns, factor };
-            let (design, mut notes) = described(Some((&weight, weights)), sampled, text!("{count} replicates"), errors, &table);
-            notes.extend(doubt);
-            (design, notes)
+            let (design, notes) = described(Some((&weight, weights)), sampled, text!("{count} replicates"), errors, &table);
+            (SampleDesign { doubt: doubt.clone(), ..design }, [notes, Vec::from_iter(doubt)].concat())
         }
 
         fn(
@@ -102,16 +108,22 @@ builtins! {
             let design = Arc::new(Design { weights: Some(weights), ..Design::simple(table.total()) });
             let (name, rows) = (text!("counted by {}", spoken(&counts.label)), counted(table.count(), "row"));
             let method = text!("Each row stood for the number of cases in {}.", spoken(&counts.label));
-            let note = text!("From here on, the {rows} stand for {}, counted by {}.", counted(cases, "case"), spoken(&counts.label));
-            (SampleDesign { design, is_counts: true, has_zero_weights: false, name, method }, vec![note])
+            let note = text!("⟦From here on, the¦The⟧ {rows} stand for {}, counted by {}.", counted(cases, "case"), spoken(&counts.label));
+            (SampleDesign { design, is_counts: true, has_zero_weights: false, name, method, doubt: None }, vec![note])
         }
     }
 }
 
 /// The forms would otherwise be shown as calls.
-fn as_statement(_: &Site, error: Diagnostic) -> Diagnostic {
+fn as_statement(site: &Site, error: Diagnostic) -> Diagnostic {
     if !matches!(error.code, Code::UnknownArgument | Code::WrongArguments) {
         return error;
+    }
+    if site.written.iter().any(|given| given.name.as_deref() == Some("fpc")) {
+        return error.help(
+            "There is no correction for sampling a large share of a population. Leave it out, which makes the standard \
+             errors somewhat too large.",
+        );
     }
     error.help(
         "`design` takes any of `weight=`, `cluster=` and `strata=`; or `weight=` with `replicates=` and `method=`; or \
@@ -167,7 +179,7 @@ fn described(
         weight.as_ref().map_or(0, |(weight, _)| weight.iter().filter(|&&weight| weight == 0.0).count());
     let name = Prose::joined(by.iter().cloned().chain([name]), ", ");
     let mut notes = vec![text!(
-        "From here on, statistics of these {} allow for the design: {name}.",
+        "⟦From here on, statistics of these {} allow for the design: {name}.⟧",
         counted(rows.count(), "row")
     )];
     notes.extend((zeros > 0).then(|| {
@@ -180,7 +192,7 @@ fn described(
     }));
     let method = Prose::joined(by.map(|by| text!("The cases were {by}.")).into_iter().chain([errors]), " ");
     let design = Arc::new(Design { weights: weight.map(|(_, weights)| weights), sampled });
-    (SampleDesign { design, is_counts: false, has_zero_weights: zeros > 0, name, method }, notes)
+    (SampleDesign { design, is_counts: false, has_zero_weights: zeros > 0, name, method, doubt: None }, notes)
 }
 
 /// The places of the rows that share their values in all of `variables`, none of which may be missing.
@@ -293,6 +305,6 @@ fn too_few_clusters(lonely: &[&[u32]], strata: Option<&Items>, unit: &str) -> Fa
         some_of(lonely.iter().map(name), 5)
     );
     Fault::new(Code::Design, message).help(
-        "Join each such stratum to a similar one with `recode`. If it comes from removing rows, put the `design` line before the `keep` or `drop`.",
+        "Join each such stratum to a similar one, as in `strata=if region == 5 then 4 else region`. Leaving out `strata=` also works if every cluster has a number of its own, and mostly makes the errors a little too large. If it comes from removing rows, put the `design` line before the `keep` or `drop`.",
     )
 }

@@ -127,8 +127,10 @@ impl SurveyEstimate {
     pub fn population(&self, what: &str, shown: &Shown, page: &mut Page) {
         let Shown { low, high, level, .. } = shown;
         if shown.has_interval() && low != high {
+            let start =
+                if self.estimate.is_of_simple_sample() { "If this is a random sample, the" } else { "The" };
             page.say(format!(
-                "The population's {what} lies between {low} and {high}, with {level} confidence."
+                "{start} population's {what} lies between {low} and {high}, with {level} confidence."
             ));
         }
     }
@@ -165,7 +167,7 @@ pub fn design_cost(estimate: &survey::Estimate, what: impl Into<Prose>, page: &m
         )),
     }
     let share = estimate.measurement_variance() / estimate.se().powi(2);
-    if estimate.versions() > 1 && share > 0.0 {
+    if estimate.versions() > 1 && share > 1e-6 {
         page.say(format!(
             "Differences among the {} plausible values account for {} of its error variance.",
             estimate.versions(),

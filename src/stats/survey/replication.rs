@@ -14,6 +14,7 @@ use crate::stats::stopping::BeforeStep;
 
 /// The step of a numerical derivative, as a share of the size of its sum.
 const STEP: f64 = 1e-6;
+const ROUNDING: f64 = 1e-14;
 
 /// A statistic, and the position in the design's table of each of its cases.
 pub struct Measured {
@@ -167,8 +168,12 @@ impl Replication {
             Errors::Replicated(Plan { method, units }, rounds) => {
                 let deviation = |(&unit, own): (&u32, &Vec<f64>)| {
                     let own = own.get(estimate).filter(|_| own.len() == self.estimates.len());
-                    (own.unwrap_or(&f64::NAN) - self.estimates[estimate])
-                        * self.design.factor(*method, unit).sqrt()
+                    let (full, gap) =
+                        (self.estimates[estimate], own.unwrap_or(&f64::NAN) - self.estimates[estimate]);
+                    // An estimate that the weights can't move, such as the mean of z scores, is left only its rounding.
+                    let is_rounding =
+                        gap.abs() < ROUNDING * full.abs() || gap.abs().max(full.abs()) < ROUNDING / 10.0;
+                    if is_rounding { 0.0 } else { gap * self.design.factor(*method, unit).sqrt() }
                 };
                 Some(Sparse {
                     units: units.clone(),

@@ -69,7 +69,12 @@ impl Summarised {
         };
         let [values, lows, highs] = ["value", "low", "high"].map(numbers);
         // A value and its interval share their decimals.
-        let format = page.digits.column(value.notation, &[&values[..], &lows, &highs].concat());
+        let format = match numbers("se").into_iter().filter(|&se| se > 0.0).reduce(f64::min) {
+            Some(least) if extras.iter().any(|own| own.is_under_design) => {
+                page.digits.format(value.notation, least)
+            }
+            _ => page.digits.column(value.notation, &[&values[..], &lows, &highs].concat()),
+        };
         let shown = |x: f64| if x.is_nan() { "missing".into() } else { format.show(x) };
         let of_rows = || (0..height).map(|row| extras.iter().find(|own| own.row == row));
         let Extras { name, meaning, level, .. } = &extras[0];
@@ -90,7 +95,13 @@ impl Summarised {
         // Reports of surveys give the standard error, and the design effect.
         let is_of_survey = extras.iter().any(|own| own.is_under_design);
         if is_of_survey && field("se").is_some() {
-            columns.push(Printed::numbers("SE", numbers("se").into_iter().map(shown)));
+            let errors = numbers("se");
+            let least = errors.iter().copied().filter(|&se| se > 0.0).fold(f64::NAN, f64::min);
+            let format = page.digits.format(value.notation, least / 10.0);
+            columns.push(Printed::numbers(
+                "SE",
+                errors.into_iter().map(|se| if se.is_nan() { "missing".into() } else { format.show(se) }),
+            ));
         }
         if field("low").is_some() {
             let is_one_level = extras.iter().all(|own| own.level == *level);

@@ -61,7 +61,7 @@ impl Report for Described {
             (false, true) if self.tied >= Some(MANY_TIES) => page.caution(few_clusters(estimate.design_df)),
             (false, _) => design_cost(estimate, "this estimate", page),
             (true, false) => page.say(
-                "There is no standard error or interval, because too few of the sample's values lie further out.",
+                "There is no standard error or interval, because too few of the sample's cases or clusters lie further out.",
             ),
             (true, true) => {}
         }

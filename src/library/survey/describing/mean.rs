@@ -30,7 +30,7 @@ fn described(x: Scores, found: &Surveyed, sd: f64, level: f64) -> Described {
         let value = &shown.value;
         page.say(match sd {
             0.0 => text!("The values of {name} are all {value}, so the sample shows no sampling error."),
-            _ if sd.is_nan() => text!("With one case, the mean is that case's value."),
+            _ if sd.is_nan() => text!("There are too few cases to show how the values of {name} spread."),
             _ => text!("The values of {name} average {value}, with an SD of {}.", page.digits.measure(sd)),
         });
         mean.population("mean", shown, page);
