@@ -9,7 +9,8 @@ const NUMBER_WORDS: [&str; 10] =
 /// The words that show the number before them to be a count. A score, a year or a group's code keeps its digits.
 const COUNTED: &str = "item items case cases non-case non-cases group groups rater raters variable variables \
     correlation correlations distractor distractors resample resamples factor factors component components \
-    category categories predictor predictors person people examinees drew undecided now";
+    category categories predictor predictors person people examinees judge judges anchor \
+    drew undecided now";
 
 const NO_BREAK: &str = "\u{a0}";
 

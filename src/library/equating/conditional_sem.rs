@@ -7,7 +7,6 @@ use crate::library::prelude::*;
 use crate::library::refusals::must_square;
 use crate::stats::conditional_error::{Item, Parabola, binomial, matched_halves, of_each_person};
 use crate::stats::moments::mean;
-use crate::stats::slices::all_flags;
 
 /// Items aren't parallel parts if one has this many times the points of another.
 const UNEQUAL_ITEMS: f64 = 1.5;
@@ -19,7 +18,7 @@ choice! {
 builtins! {
     /// The standard error of measurement at each raw score.
     ///
-    /// Use it where one SEM for everyone isn't enough, as at a pass mark. For items scored 1 and 0, `"lord"` is the
+    /// Use it where one SEM for everyone isn't enough, as at a pass mark. For items scored 1 and 0, or 2 and 1, `"lord"` is the
     /// binomial error of Lord (1955), which treats each form as a random draw of items. `"keats"` is the default for
     /// them: it shrinks that error to suit forms that are matched in difficulty (Keats, 1957).
     ///
@@ -54,6 +53,8 @@ pub struct ConditionalSem {
     pub total: Moments,
     /// What Lord's variances are multiplied by.
     pub factor: f64,
+    /// For right and wrong answers, the raw score of someone with none right.
+    pub floor: f64,
 }
 
 rows! {
@@ -102,8 +103,10 @@ fn raw_scores(totals: &[f64], (low, high): (f64, f64), label: &str) -> Result<Ve
     Ok(scores)
 }
 
-fn chosen(items: &Items, method: Option<Method>, each: &[Item]) -> Result<Method, Fault> {
-    let rated = (0..each.len()).find(|&j| !all_flags(&items.columns[j].numbers()));
+/// `wrong` is the lowest answer to any item.
+fn chosen(items: &Items, method: Option<Method>, each: &[Item], wrong: f64) -> Result<Method, Fault> {
+    let is_marked = |j: usize| items.columns[j].numbers().iter().all(|&x| x == wrong || x == wrong + 1.0);
+    let rated = (0..each.len()).find(|&j| !is_marked(j));
     let spans = Vec::from_iter(each.iter().map(|item| item.span).filter(|&span| span > 0.0));
     let (shortest, longest) = extremes(&spans).unwrap_or_default();
     match (method, rated) {
@@ -134,13 +137,16 @@ impl ConditionalSem {
                 (extremes(&scores).unwrap_or_default(), Comoments::of(&scores, &totals));
             Item { span: high - low, mean: both.x.mean, covariance: both.covariance(Divisor::N) }
         }));
-        let method = chosen(&items, method, &each)?;
+        let ends = Vec::from_iter((0..k).filter_map(|j| extremes(&column(j))).flat_map(<[f64; 2]>::from));
+        // If every answer is 1, they are all right.
+        let wrong = extremes(&ends).filter(|&ends| ends != (1.0, 1.0)).unwrap_or_default().0;
+        let (method, floor) = (chosen(&items, method, &each, wrong)?, wrong * k as f64);
         let too_few = || {
             Fault::undefined(format!("The totals of `{label}` take too few different values to show how the error changes with the score."))
                 .help("It takes more people or more items.")
         };
         let variances = match method {
-            Method::Lord => totals.iter().map(|&total| binomial(total, k as f64)).collect(),
+            Method::Lord => totals.iter().map(|&total| binomial(total - floor, k as f64)).collect(),
             Method::Keats | Method::FeldtQualls => of_each_person(&totals, k, &column),
             Method::Mollenkopf => {
                 let halves = matched_halves(&each).map(|half| Items {
@@ -153,18 +159,19 @@ impl ConditionalSem {
         let (variance, mut factor) = (mean(&variances), f64::NAN);
         let (ends, at): (_, Box<dyn Fn(f64) -> f64>) = if matches!(method, Method::Keats | Method::Lord) {
             // The mean error variance by KR-20 over that by KR-21 is the ratio that Keats gives.
-            let by_lord = mean(&Vec::from_iter(totals.iter().map(|&total| binomial(total, k as f64))));
+            let by_lord =
+                mean(&Vec::from_iter(totals.iter().map(|&total| binomial(total - floor, k as f64))));
             factor = if method == Method::Lord { 1.0 } else { variance / by_lord };
             if method == Method::Keats && (by_lord == 0.0 || total.squares == 0.0) {
                 return Err(too_few());
             }
-            ((0.0, k as f64), Box::new(move |raw| factor * binomial(raw, k as f64)))
+            ((floor, floor + k as f64), Box::new(move |raw| factor * binomial(raw - floor, k as f64)))
         } else {
             let parabola = Parabola::of(&totals, variances).ok_or_else(too_few)?;
             (extremes(&totals).unwrap_or_default(), Box::new(move |raw| parabola.at(raw)))
         };
         let row = |(raw, n): (f64, usize)| ScoreError { raw, sem: at(raw).sqrt(), n };
         let scores = raw_scores(&totals, ends, label)?.into_iter().map(row).collect();
-        Ok(Self { items, method, scores, variance, total, factor })
+        Ok(Self { items, method, scores, variance, total, factor, floor })
     }
 }

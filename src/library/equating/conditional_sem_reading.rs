@@ -126,8 +126,12 @@ impl Report for ConditionalSem {
     fn explain(&self, page: &mut Page) {
         let Some([_, score]) = self.least_and_most().filter(|_| self.is_binomial()) else { return };
         let (k, digits) = (self.items.columns.len() as f64, page.digits);
-        let (raw, lord) = (exact(score.raw), digits.worked(binomial(score.raw, k)));
-        page.say(format!("This is for a raw score of {raw}."));
+        let right = score.raw - self.floor;
+        let (raw, lord) = (exact(right), digits.worked(binomial(right, k)));
+        page.say(match self.floor {
+            0.0 => format!("This is for a raw score of {raw}."),
+            _ => format!("This is for a raw score of {}, which is {raw} right.", exact(score.raw)),
+        });
         page.equation(
             "binomial variance",
             ["X(k − X) / (k − 1)".into(), format!("{raw} × ({k} − {raw}) / ({k} − 1)"), lord.clone()],

@@ -6,6 +6,7 @@ use super::true_scores::TrueScoreEquating;
 use crate::diagnostic::limits::{REPEATED_WORK, SMOOTHING_DEGREE};
 use crate::library::prelude::*;
 use crate::library::testing::bank::Bank;
+use crate::library::testing::link::for_a_link;
 use crate::stats::equating::{self, Conversion, Counts, Smoother, Summary};
 use crate::stats::random::{Random, Streams};
 
@@ -57,6 +58,7 @@ builtins! {
         "equate(new, to=old)",
     )]
     #[noun("equating")]
+    #[advice(for_a_link)]
     equate {
         /// From people's scores.
         fn(
@@ -123,7 +125,7 @@ builtins! {
             /// What `equate` gave.
             using: Named<Equating>,
         ) -> Number {
-            using.table.look_up(x)?
+            using.table.look_up(x, "Check that it is a score on the new form. `equate` takes all the possible ones in `range=`.")?
         }
 
         /// With an equating of two banks.
@@ -133,7 +135,7 @@ builtins! {
             /// What `equate` gave.
             using: Named<TrueScoreEquating>,
         ) -> Number {
-            using.table.look_up(x)?
+            using.table.look_up(x, "Check that it is the total of just the items in the new form's bank, coded as they are there. An item without parameters counts only if the bank has its one answer.")?
         }
     }
 }

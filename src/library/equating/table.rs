@@ -34,7 +34,8 @@ impl ScoreConversion {
         self.scales[0].low + place as f64
     }
 
-    pub fn look_up(&self, score: f64) -> Result<f64, Fault> {
+    /// `if_outside` is the help for a score beyond the ends of the table.
+    pub fn look_up(&self, score: f64, if_outside: &str) -> Result<f64, Fault> {
         let scale = self.scales[0];
         if scale.contains(score) && score.fract() == 0.0 {
             return Ok(self.equated[(score - scale.low) as usize]);
@@ -45,7 +46,7 @@ impl ScoreConversion {
         );
         Err(Fault::new(Code::OutOfRange, message).help(match scale.contains(score) {
             true => "Round the scores first, with `round`.",
-            false => "Check that it is a score on the new form. An equating of people's scores takes all the possible ones in `range=`.",
+            false => if_outside,
         }))
     }
 

@@ -45,7 +45,7 @@ fn must_be_a_form(bank: &Bank) -> Result<(), Fault> {
         "`{name}` has a negative slope in `{}`, so one raw score could be expected at several levels of θ.",
         bank.label
     );
-    Err(Fault::undefined(message).help("Check its key or reverse it, and fit the model again."))
+    Err(Fault::undefined(message).help("If it is keyed the wrong way, mend that and fit the model again. If it is only weak, leave it out of the bank and of the totals."))
 }
 
 impl TrueScoreEquating {
@@ -149,7 +149,7 @@ impl Report for TrueScoreEquating {
                 format.show(chance)
             ));
         }
-        self.banks.iter().for_each(|bank| bank.notes(page));
+        self.banks.iter().for_each(|bank| bank.check_form(page));
     }
 
     fn explain(&self, page: &mut Page) {

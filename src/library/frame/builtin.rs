@@ -208,7 +208,10 @@ impl Accepts {
                 let (first, rest) = declaration.about.trim_end_matches('.').split_at(1);
                 first.to_lowercase() + rest
             }
-            Self::TableOr(declaration) => format!("a table or {}", Self::Result(declaration).in_words()),
+            Self::TableOr(declaration) => {
+                let words = Self::Result(declaration).in_words();
+                format!("a table or {}", words.split(',').next().unwrap_or(&words))
+            }
             Self::Pictured => "a result that has a picture".into(),
             Self::Anything => "a result, a table or a plot".into(),
             Self::Names => "the name of a column, or a list of names".into(),

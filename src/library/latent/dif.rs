@@ -3,6 +3,7 @@
 use super::dif_logistic::{LogisticDif, RegressedItem};
 use super::dif_mantel::{ComparedItem, MantelDif};
 use super::dif_study::Study;
+use crate::library::cautions::FEW_COMPLETE_ROWS;
 use crate::library::prelude::*;
 
 choice! {
@@ -42,6 +43,7 @@ builtins! {
         "dif([q1, q2, q3, q4, q5], group=language)",
     )]
     #[noun("differential item functioning")]
+    #[advice(for_booklets)]
     dif {
         fn(
             /// Items scored 1 and 0, such as `mark(q1..q20, key=...)` gives, or in whole points.
@@ -64,6 +66,16 @@ builtins! {
                 Method::Logistic => Dif::Logistic(LogisticDif::of(study, purify)?),
             }
         }
+    }
+}
+
+fn for_booklets(_: &Site, error: Diagnostic) -> Diagnostic {
+    match error.help.as_deref() == Some(FEW_COMPLETE_ROWS) {
+        true => error.help(
+            "People are matched on their total, so they must have answered the same items. If they had different \
+             booklets, list the items of one booklet, and choose its people with `where`. Then do the same for the others.",
+        ),
+        false => error,
     }
 }
 

@@ -1,11 +1,12 @@
 //! A bank of items with known parameters, and the columns that store it. `docs/banks.md` describes the format.
 
 use super::bank_reader;
+use super::origin::{Booklets, Origin};
 use crate::data::names::NameIndex;
 use crate::library::latent::irt::Calibration;
 use crate::library::prelude::*;
 use crate::stats::bank::{CodedItem, Form, Population};
-use crate::stats::irt::Curves;
+use crate::stats::irt::{Curves, Item};
 
 choice! {
     pub enum ItemModel {
@@ -67,6 +68,16 @@ pub struct Entry {
     pub model: ItemModel,
     /// `None` for an item that was left out of its model.
     pub coded: Option<CodedItem>,
+    /// For an item that was left out because everyone gave one answer. Raw scores still count that answer.
+    pub constant: Option<CodedItem>,
+}
+
+impl Entry {
+    /// An item without parameters, with the answer that everyone gave if that is known.
+    pub fn left_out(name: Arc<str>, model: ItemModel, answer: Option<i8>) -> Self {
+        let certain = |answer| CodedItem { item: Item::new(Curves::Graded, 1.0, &[]), codes: vec![answer] };
+        Self { name, model, coded: None, constant: answer.map(certain) }
+    }
 }
 
 /// As a parameter, it takes a fit or a table.
@@ -79,6 +90,7 @@ pub struct Bank {
     pub is_model_assumed: bool,
     /// Whether it was read from a table, which a script can add columns to.
     pub is_table: bool,
+    pub origin: Arc<Origin>,
 }
 
 impl Param for Bank {
@@ -91,7 +103,9 @@ impl Param for Bank {
     fn take(argument: Argument) -> Result<Self, Fault> {
         match &argument.value {
             Value::Record(fit) => {
-                Ok(Self { label: argument.label(), ..fit.downcast::<Calibration>().if_sound()?.bank() })
+                let fit = fit.downcast::<Calibration>();
+                let fit = fit.if_sound()?;
+                Ok(Self { label: argument.label(), origin: fit.origin().into(), ..fit.bank() })
             }
             _ => bank_reader::read(&argument.table(), argument.label()),
         }
@@ -103,7 +117,8 @@ impl Bank {
     pub const SCALE_COLUMNS: [&str; 4] = ["lowest", "highest", "trait_mean", "trait_sd"];
 
     pub fn new(label: Label, entries: Vec<Entry>, population: Population) -> Self {
-        Self { label, entries: entries.into(), population, is_model_assumed: false, is_table: false }
+        let (entries, origin) = (entries.into(), Arc::default());
+        Self { label, entries, population, is_model_assumed: false, is_table: false, origin }
     }
 
     /// Those that have parameters.
@@ -116,9 +131,10 @@ impl Bank {
         self.entries.iter().filter(|entry| entry.coded.is_some()).map(|entry| &entry.name)
     }
 
-    /// The test that is made of all its items.
+    /// The test that is made of all its items. Those with a constant score come last.
     pub fn form(&self) -> Form<'_> {
-        Form { items: self.items().collect() }
+        let constants = self.entries.iter().filter_map(|entry| entry.constant.as_ref());
+        Form { items: self.items().chain(constants).collect() }
     }
 
     /// The entry of each of `names`, if it has one. A name in the bank may be written as a script would write it.
@@ -196,16 +212,27 @@ impl Bank {
     /// The items' codes and the trait's distribution. They are plain numbers, which no spreadsheet takes for dates.
     pub fn scale_columns(&self) -> Vec<NamedColumn> {
         let ([lowest, highest, mean, sd], rows) = (Self::SCALE_COLUMNS, self.entries.len());
+        let ends = |name: &str, end: fn(&CodedItem) -> i8| {
+            let cell = |entry: &Entry| {
+                Number::cell(
+                    entry.coded.as_ref().or(entry.constant.as_ref()).map_or(f64::NAN, |own| end(own).into()),
+                )
+            };
+            NamedColumn::new(name, Cells::collect(Kind::Number, self.entries.iter().map(cell)))
+        };
         vec![
-            self.numbers(lowest, &|_, coded| coded.lowest().into()),
-            self.numbers(highest, &|_, coded| coded.highest().into()),
+            ends(lowest, CodedItem::lowest),
+            ends(highest, CodedItem::highest),
             NamedColumn::new(mean, vec![self.population.mean; rows]),
             NamedColumn::new(sd, vec![self.population.sd; rows]),
         ]
     }
 
+    /// The items of several booklets keep their `n`, so that they aren't later taken for one test.
     pub fn table(&self) -> Table {
-        Table::new([self.parameter_columns(), self.scale_columns()].concat())
+        let sizes = |booklets: &Booklets| self.numbers("n", &|row, _| booklets.sizes[row]);
+        let sizes = Vec::from_iter(self.origin.booklets.as_ref().map(sizes));
+        Table::new([self.parameter_columns(), sizes, self.scale_columns()].concat())
     }
 
     /// The columns that every bank's table starts with. Numbers follow them.

@@ -3,14 +3,18 @@
 use foldhash::HashMap;
 
 use super::bank::{Bank, Entry, ItemModel};
+use super::origin::{Booklets, Origin};
 use crate::library::prelude::*;
 use crate::stats::bank::{CodedItem, Population};
 use crate::stats::irt::{Curves, Item};
+use crate::value::show::spelled;
 
 /// The constant that some programs multiply each slope by is 1, 1.7 or 1.702.
 const SCALING: std::ops::RangeInclusive<f64> = 1.0..=1.8;
 /// For one SD of the trait. A steeper slope is a mistake, such as a lost decimal point.
 const STEEPEST: f64 = 50.0;
+/// Omitted answers seldom leave an item with as small a share of the people as this.
+const BOOKLET_SHARE: f64 = 0.7;
 
 struct Reader {
     label: Label,
@@ -31,7 +35,10 @@ pub fn read(table: &Table, label: Label) -> Result<Bank, Fault> {
     let is_assumed =
         |(row, entry): (usize, &Entry)| !entry.model.is_dichotomous() && reader.model_word(row).is_none();
     let is_model_assumed = entries.iter().enumerate().any(is_assumed);
-    Ok(Bank { is_model_assumed, is_table: true, ..Bank::new(reader.label, entries, population) })
+    // Rows that were chosen with `where` are taken to be one form, whose anchors have a larger `n` than its other items.
+    let booklets = reader.booklets(&entries).filter(|_| table.rows().condition().is_none());
+    let origin = Origin { booklets, slope_errors: reader.figures("a_se"), ..Origin::default() }.into();
+    Ok(Bank { is_model_assumed, is_table: true, origin, ..Bank::new(reader.label, entries, population) })
 }
 
 impl Reader {
@@ -41,6 +48,39 @@ impl Reader {
         let loose =
             || self.columns.iter().find(|(own, _)| name != "D" && own.trim().eq_ignore_ascii_case(name));
         exact.or_else(loose).map(|(_, cells)| cells)
+    }
+
+    /// A column that a bank can do without. It is NaN wherever it holds no number.
+    fn figures(&self, name: &str) -> Vec<f64> {
+        (0..self.names.len()).map(|row| self.number(row, name).ok().flatten().unwrap_or(f64::NAN)).collect()
+    }
+
+    fn booklets(&self, entries: &[Entry]) -> Option<Booklets> {
+        let sizes = self.figures("n");
+        let known = entries.iter().zip(&sizes).filter(|(entry, n)| entry.coded.is_some() && **n > 0.0);
+        let (fewest, most) = extremes(&Vec::from_iter(known.map(|own| *own.1)))?;
+        (fewest <= BOOKLET_SHARE * most).then_some(Booklets { sizes, commonest: vec![] })
+    }
+
+    /// How to get `a` and `b` from the columns that another program writes.
+    fn renaming(&self) -> String {
+        let (has, bank) = (|name: &str| self.column(name).is_some(), self.label.code());
+        let has_offsets = self.columns.iter().any(|(name, _)| name.to_lowercase().starts_with("tau"));
+        match () {
+            _ if has("alpha") && has("beta") && has_offsets => {
+                "In a table from TAM, `alpha` is the slope `a`. Add each `tau` column to `beta` to get `b1`, `b2` and so \
+                 on, and give the `model` as \"gpcm\". For an item with two answers, `b1` is `beta`."
+                    .into()
+            }
+            _ if has("alpha") && has("beta") => format!(
+                "TAM calls the slope `alpha` and the difficulty `beta`. Give `[{bank}, a = {bank}.alpha, b = {bank}.beta]`."
+            ),
+            _ if has("a1") && has("d") && !has("a2") => format!(
+                "mirt gives a slope `a1` and an intercept `d`. Give `[{bank}, a = {bank}.a1, b = -{bank}.d / {bank}.a1]`."
+            ),
+            _ => "`b` is an item's difficulty. If the other program gives an intercept d, as in a θ + d, then b is −d / a."
+                .into(),
+        }
     }
 
     fn lacks(&self, what: &str) -> Fault {
@@ -59,6 +99,12 @@ impl Reader {
     fn item_names(&self, rows: &Rows) -> Result<Vec<Arc<str>>, Fault> {
         let help = "A bank has a row for each item, with its name in `item` and its parameters in `a`, `b` and `c`. \
                     The `.items` of a fit from `irt` is one.";
+        // R writes the names of rows as a first column without a heading.
+        let first = self.columns.first().filter(|(_, cells)| cells.iter().all(|cell| cell.text().is_some()));
+        let help = first.map_or(help.into(), |(name, _)| {
+            let (bank, name) = (self.label.code(), spelled(name));
+            format!("If its first column holds the items' names, give `[{bank}, item = {bank}.{name}]`.")
+        });
         let cells = self.column("item").ok_or_else(|| self.lacks("`item`").help(help))?;
         let (mut names, mut seen) = (vec![], HashMap::default());
         for (row, cell) in cells.iter().enumerate() {
@@ -87,9 +133,7 @@ impl Reader {
         steps.sort_unstable();
         steps.dedup();
         if steps.is_empty() && self.column("b").is_none() {
-            return Err(self.lacks("`b` or `b1`").help(
-                "`b` is an item's difficulty. If the other program gives an intercept d, as in a θ + d, then b is −d / a.",
-            ));
+            return Err(self.lacks("`b` or `b1`").help(self.renaming()));
         }
         Ok(steps)
     }
@@ -273,7 +317,14 @@ impl Reader {
         let word = quoted(model.word());
         if thresholds.is_empty() {
             return match self.number(row, "a")? {
-                None => Ok(Entry { name, model, coded: None }),
+                None => {
+                    let (lowest, highest) = (self.code(row, "lowest")?, self.code(row, "highest")?);
+                    Ok(Entry::left_out(
+                        name,
+                        model,
+                        lowest.filter(|_| lowest == highest).map(|code| code as i8),
+                    ))
+                }
                 Some(_) => Err(self.fault(row, "has a slope but no difficulty or threshold")),
             };
         }
@@ -301,6 +352,11 @@ impl Reader {
         let levels: Vec<f64> = thresholds.iter().map(|&(_, b)| b).collect();
         let item = Item { guessing, ..Item::new(model.curves(), slope, &levels) };
         let model = if (slope - 1.0).abs() > 1e-9 { model.with_slopes() } else { model };
-        Ok(Entry { name, model, coded: Some(CodedItem { item, codes: self.codes(row, &thresholds)? }) })
+        Ok(Entry {
+            name,
+            model,
+            coded: Some(CodedItem { item, codes: self.codes(row, &thresholds)? }),
+            constant: None,
+        })
     }
 }

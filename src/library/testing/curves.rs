@@ -182,7 +182,7 @@ impl Report for ExpectedScore {
         if self.bank.has_guessing() {
             page.say(format!("Guessing alone gives {}.", points.show(self.bank.form().chance_score())));
         }
-        self.bank.notes(page);
+        self.bank.raw_score_notes(page);
     }
 
     fn explain(&self, page: &mut Page) {

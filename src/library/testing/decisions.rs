@@ -1,6 +1,7 @@
 //! How often a pass mark gives the same decision twice, and the right one.
 
 use super::bank::Bank;
+use super::link::for_a_link;
 use super::phrases::{share, trait_axis};
 use crate::library::prelude::*;
 use crate::stats::bank::Decisions;
@@ -18,6 +19,7 @@ builtins! {
     #[related(score_table, information, classify)]
     #[example("let bank = [item = 1..20, a = 1.5, b = ((1..20) - 10) / 5]", "decisions(bank, cut=12)")]
     #[noun("decision consistency and accuracy")]
+    #[advice(for_a_link)]
     decisions {
         fn(
             bank: Bank,
@@ -147,9 +149,10 @@ impl Report for PassMark {
             share(found.consistency, digits),
             share(found.by_chance(), digits),
         ));
+        self.bank.name_population(page);
         page.say(self.accuracy_in_words(digits));
-        page.caution(self.bank.falling_items());
-        self.bank.notes(page);
+        self.bank.check_slopes(page);
+        self.bank.check_form(page);
     }
 
     fn apa(&self, digits: Digits) -> Option<Prose> {

@@ -1,6 +1,7 @@
 //! Puts one bank's items on the scale of another, through the items that both have.
 
 use super::bank::{Bank, Entry};
+use super::origin::Origin;
 use super::phrases::{MOST_NAMED, named};
 use crate::library::prelude::*;
 use crate::stats::bank::{Anchor, CodedItem, Criterion, Drift, Line, Linking, Population, drift};
@@ -48,6 +49,17 @@ builtins! {
         ) -> Link {
             Link::new(bank, to, method, without.map_or(vec![], |names| names.0), level)?
         }
+    }
+}
+
+/// For a link that is given where its items are wanted.
+pub fn for_a_link(site: &Site, error: Diagnostic) -> Diagnostic {
+    let is_link = |ty: &Type| matches!(ty, Type::Record(record) if record.declaration.name == "Link");
+    match site.written.iter().find(|written| written.span == error.span && is_link(&written.ty)) {
+        Some(link) => error
+            .help("A link's `.items` is the bank of its rescaled items.")
+            .fix(link.span, format!("{}.items", link.text)),
+        None => error,
     }
 }
 
@@ -161,7 +173,12 @@ impl Link {
                 from.label, to.label
             );
             return Err(Fault::undefined(message).help(match unlike.is_empty() {
-                true => "An anchor is an item that has the same name, and parameters, in both.".into(),
+                true => format!(
+                    "An anchor is an item that has the same name, and parameters, in both. The first has {}, and the \
+                     second has {}.",
+                    some_of(from.entries.iter().map(|entry| code(&entry.name)), MOST_NAMED / 2),
+                    some_of(to.entries.iter().map(|entry| code(&entry.name)), MOST_NAMED / 2)
+                ),
                 false => format!("The answers or the models of {} differ between the two.", named(&unlike)),
             }));
         }
@@ -199,10 +216,14 @@ impl Link {
                 codes: own.codes.clone(),
             };
             let model = if slope == 1.0 { own.model } else { own.model.with_slopes() };
-            Entry { name: own.name.clone(), model, coded: own.coded.as_ref().map(moved) }
+            Entry { model, coded: own.coded.as_ref().map(moved), ..own.clone() }
         };
         let population = Population { mean: slope * mean + intercept, sd: slope * sd };
-        Bank::new(self.from.label.clone(), self.from.entries.iter().map(entry).collect(), population)
+        let origin = Origin { booklets: self.from.origin.booklets.clone(), ..Origin::default() }.into();
+        Bank {
+            origin,
+            ..Bank::new(self.from.label.clone(), self.from.entries.iter().map(entry).collect(), population)
+        }
     }
 
     pub fn rows(&self) -> Vec<AnchorRow> {

@@ -172,6 +172,28 @@ impl Link {
         })
     }
 
+    fn table_in_words(&self, rows: &[AnchorRow]) -> Prose {
+        let outlying = self.pairs.iter().zip(self.drift()).filter(|own| own.1.stands_out);
+        let line = match self.drift()[0].is_refitted {
+            true => text!(
+                " It is measured under a line fitted without {}, so it can differ from what the parameters beside it suggest.",
+                named(outlying.map(|([own, _], _)| &own.name))
+            ),
+            false => Prose::default(),
+        };
+        let rule = match rows.iter().any(|row| !row.b_z.is_nan()) {
+            true => {
+                " An anchor has drifted only if it has both a z beyond 2.7 either way and a gap that is above .10 and three \
+                 times the median gap."
+            }
+            false => "",
+        };
+        text!(
+            "The table compares each anchor's rescaled parameters with those it is linked to. `gap` is the root mean square \
+             difference between its two curves, as a share of its range.{line}{rule}"
+        )
+    }
+
     fn drift_in_words(&self, rows: &[AnchorRow], digits: Digits) -> Prose {
         let widest = rows.iter().max_by(|a, b| a.gap.total_cmp(&b.gap)).expect("a link has anchors");
         let verdict = match rows.len() {
@@ -219,12 +241,7 @@ impl Report for Link {
         if page.cautions.is_empty() {
             page.say(self.drift_in_words(&rows, digits));
         }
-        if rows.iter().any(|row| !row.b_z.is_nan()) {
-            page.note(
-                "The table compares each anchor's rescaled parameters with those it is linked to. A z \
-                 beyond 2.7 either way marks a change that stands out from the others.",
-            );
-        }
+        page.note(self.table_in_words(&rows));
         if !self.without.is_empty() {
             page.note(text!("As asked, the anchors don't include {}.", named(&self.without)));
         }
@@ -280,7 +297,8 @@ impl Pictured for Link {
         let rows = self.rows();
         let panel = |title: &str, name: &str, at: fn(&AnchorRow) -> [f64; 2]| {
             let (low, high) = extremes(&Vec::from_iter(rows.iter().flat_map(at))).unwrap_or_default();
-            let axis = |label: String| Axis::numbers(label).including([low, high]);
+            let margin = 0.05 * (high - low);
+            let axis = |label: String| Axis::numbers(label).including([low - margin, high + margin]);
             let axes = (axis(format!("{name} in {}", self.to.label)), axis(format!("rescaled {name}")));
             let (drifted, steady): (Vec<&AnchorRow>, Vec<&AnchorRow>) =
                 rows.iter().partition(|row| row.drifted);

@@ -1,11 +1,12 @@
 //! Scores people on items whose parameters are already known.
 
 use super::bank::{Bank, Entry};
+use super::link::for_a_link;
 use super::phrases::MOST_NAMED;
 use crate::data::{Labels, MISSING_BYTE};
 use crate::diagnostic::nearest;
 use crate::library::prelude::*;
-use crate::library::reliability::suggestion::source;
+use crate::library::reliability::suggestion::{column, source};
 use crate::stats::bank::{Answers, CodedItem};
 use crate::value::show::spelled;
 
@@ -36,6 +37,8 @@ builtins! {
     )]
     #[noun("trait estimates")]
     #[advice(for_a_key)]
+    #[advice(for_a_fit)]
+    #[advice(for_a_link)]
     score {
         fn(
             /// The scored items, coded as they were when the bank was made.
@@ -57,6 +60,20 @@ fn for_a_key(site: &Site, error: Diagnostic) -> Diagnostic {
         .fix(site.span, format!("mark({}, key={})", items.text, key.text))
 }
 
+fn for_a_fit(site: &Site, error: Diagnostic) -> Diagnostic {
+    let [first] = site.unnamed()[..] else { return error };
+    if !matches!(&first.ty, Type::Record(record) if record.declaration.name == "ItemResponseModel") {
+        return error;
+    }
+    let error = error.help("The answers come first, and the fit goes in `bank=`. The people who were fitted have their scores in its `.theta`.");
+    match &site.written[..] {
+        [_, bank] if bank.name.as_deref() == Some("bank") && matches!(bank.ty, Type::Table(..)) => {
+            error.fix(site.span, format!("score({}, bank={})", bank.text, first.text))
+        }
+        _ => error,
+    }
+}
+
 result! {
     /// People's levels on the trait of a bank of items.
     #[pictured]
@@ -66,7 +83,7 @@ result! {
         /// The standard error of each level: the SD of the posterior for `"eap"`, and 1 over the root of the
         /// information for `"wle"`.
         se["theta_se", "sem"]: Column as PerRow::<Number>::ty = it.column(it.ses()),
-        /// How likely each person's answers are at their level, as a standard score. Below −2 is unusual.
+        /// How likely each person's answers are at their level, as a standard score. Below −1.64 is unusual.
         lz["zh", "fit"]: Column as PerRow::<Number>::ty = it.column(it.lzs()),
         /// The share of the variance of the trait among these people that the scores account for.
         reliability["rxx"]: Coefficient = it.reliability(),
@@ -150,19 +167,40 @@ fn unknown_answer(items: &Items, bank: &Bank, own: &Scored) -> Option<Fault> {
         bank.label,
         some_of(codes.iter(), 2 * MOST_NAMED)
     );
-    let is_from_one =
-        bank.is_table && own.coded.lowest() == 0 && extremes(&numbers) == Some((1.0, codes.len() as f64));
+    let lacks_zero = |cells: &Cells| !cells.numbers().contains(&0.0);
+    let is_from_one = own.coded.lowest() == 0
+        && extremes(&numbers) == Some((1.0, f64::from(own.coded.highest()) + 1.0))
+        && items.columns.iter().all(lacks_zero);
     let is_one_scale = bank.items().all(|other| other.codes == *codes);
-    let help = if is_from_one && is_one_scale {
+    let top = bank.items().map(|other| i32::from(other.highest())).max().unwrap_or(0);
+    let is_on_scale =
+        |other: &CodedItem| (f64::from(other.lowest())..=f64::from(other.highest())).contains(&answer);
+    let help = if is_from_one && is_one_scale && bank.is_table && codes.len() > 2 {
         format!(
             "If the answers are numbered from 1, say so with `bank=[{}, lowest = 1, highest = {}]`.",
             bank.label,
             codes.len()
         )
+    } else if is_from_one {
+        format!(
+            "If the answers are numbered from 1, subtract 1 from each with `recode({}, from=1..{}, to=0..{top})`.",
+            source(items),
+            top + 1
+        )
     } else if codes.len() == 2 && answer.fract() == 0.0 && (2.0..7.0).contains(&answer) {
         format!(
             "If the numbers are options that people chose, score them first with `mark({}, key=...)`.",
             source(items)
+        )
+    } else if answer.fract() == 0.0 && bank.items().any(is_on_scale) {
+        let nearest = codes.iter().min_by_key(|code| code.abs_diff(answer as i8)).unwrap_or(&codes[0]);
+        let call = column(items, own.place).map_or(String::new(), |column| {
+            let changed = format!("if {column} == {} then {nearest} else {column}", exact(answer));
+            format!(", as in `[{}, {} = {changed}]`", source(items), spelled(name))
+        });
+        format!(
+            "If nobody gave that answer when the bank was made, fit the item again with these people. Or count it as the \
+             nearest answer, in this item alone{call}."
         )
     } else {
         format!(

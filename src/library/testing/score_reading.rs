@@ -5,12 +5,15 @@ use super::score::{Method, Scoring, present};
 use crate::library::cautions::ENOUGH_CASES;
 use crate::library::plots::marks::{dots, titled};
 use crate::library::prelude::*;
+use crate::library::reliability::suggestion::{same_rows, source};
 use crate::stats::distribution::binomial_cdf;
 use crate::stats::moments::mean;
-use crate::value::show::values_shown;
+use crate::value::show::{spelled, values_shown};
 
-/// Levels of lz, each with the largest share of people who fall below it when the model holds.
-const UNUSUAL: [(f64, f64); 2] = [(-2.0, 0.04), (-3.0, 0.01)];
+/// Levels of lz, each with about the largest share of people who fall below it when the model holds. They are those of
+/// `person_fit`.
+const UNUSUAL: (f64, f64) = (-1.644_853_626_951_472_2, 0.05);
+const EXTREME: (f64, f64) = (-3.0, 0.01);
 /// More people than that are too many if chance would give so many this seldom.
 const SELDOM: f64 = 0.01;
 /// An item is at odds with the bank if its answers' log-probabilities fall this far short, and clearly so.
@@ -91,26 +94,38 @@ impl Scoring {
             self.scored.iter().zip(misfits).filter(|(_, it)| it.shortfall > SHORTFALL && it.z < CLEARLY);
         let names = Vec::from_iter(found.map(|(own, _)| &self.items.names[own.place]));
         let (n, it) = (names.len(), agree(names.len(), "it", "them"));
+        let call = format!(
+            "score(without({}, [{}]), bank={}{}){}",
+            source(&self.items),
+            Vec::from_iter(names.iter().map(|name| spelled(name))).join(", "),
+            self.bank.label.code(),
+            if self.method == Method::Wle { ", method=\"wle\"" } else { "" },
+            same_rows(&self.items)
+        );
         // Where most items misfit, it is the people who don't follow the model.
         (n > 0 && 3 * n <= self.scored.len()).then(|| Caution {
             code: "drifted_item",
             text: text!(
                 "The answers to {} are far from what the bank expects of people at these levels, which distorts their \
-                 scores. Check that {} keyed and coded as when the bank was made.⟦ If so, leave {it} out with `without`.⟧",
+                 scores. Check that {} keyed and coded as when the bank was made.⟦ If so, leave {it} out with `{call}`.⟧",
                 named(names),
                 agree(n, "this item is", "these items are")
             ),
         })
     }
 
+    fn with_lz(&self) -> usize {
+        self.lzs().iter().filter(|lz| !lz.is_nan()).count()
+    }
+
+    /// Whether so many people are clearly more than this share of all.
+    fn are_too_many(&self, people: usize, share: f64) -> bool {
+        people > 0 && 1.0 - binomial_cdf(people - 1, self.with_lz(), share) < SELDOM
+    }
+
     fn aberrant_answers(&self, digits: Digits) -> Option<Caution> {
-        let n = self.lzs().iter().filter(|lz| !lz.is_nan()).count();
-        let too_many = |(level, most): (f64, f64)| {
-            let rows = self.below(level);
-            let is_clear = !rows.is_empty() && 1.0 - binomial_cdf(rows.len() - 1, n, most) < SELDOM;
-            is_clear.then_some((level, most, rows))
-        };
-        let (level, most, rows) = UNUSUAL.into_iter().find_map(too_many)?;
+        let (n, (level, most)) = (self.with_lz(), EXTREME);
+        let rows = Some(self.below(level)).filter(|rows| self.are_too_many(rows.len(), most))?;
         let numbers = rows.iter().take(MOST_NAMED / 2).map(|&row| self.items.cases.row_number(row));
         let text = text!(
             "{} of the {} ({}) {} an lz below {level}, where the model expects at most {}. The lowest {} {}. Their \
@@ -128,15 +143,19 @@ impl Scoring {
     }
 
     fn fit_in_words(&self) -> String {
-        match &self.below(UNUSUAL[0].0)[..] {
-            [] => "No lz is below -2, which would mark an unusual pattern of answers.".into(),
+        match &self.below(UNUSUAL.0)[..] {
+            [] => "No lz is below -1.64, which would mark an unusual pattern of answers.".into(),
             [row] => format!(
-                "The lz in row {} is below -2, which marks an unusual pattern of answers.",
+                "The lz in row {} is below -1.64, which marks an unusual pattern of answers.",
                 self.items.cases.row_number(*row)
             ),
             rows => format!(
-                "An lz below -2 marks an unusual pattern of answers. It occurs in {}, and chance can explain that many.",
-                counted(rows.len(), "row")
+                "An lz below -1.64 marks an unusual pattern of answers. It occurs in {}, {}.",
+                counted(rows.len(), "row"),
+                match self.are_too_many(rows.len(), UNUSUAL.1) {
+                    true => "which is clearly more than the 5% or so that chance gives",
+                    false => "and chance can explain that many",
+                }
             ),
         }
     }
@@ -167,9 +186,11 @@ impl Report for Scoring {
                 .say("These items lie too far from the bank's population for anyone to get an estimate.");
         }
         page.say(self.levels_in_words(&thetas, digits));
+        self.bank.name_population(page);
         if self.method == Method::Eap {
             page.say(text!(
-                "EAP scores lean toward that mean, the more so the larger their error⟦; `method=\"wle\"` gives scores that hardly do⟧."
+                "EAP scores lean toward {}, the more so the larger their error⟦; `method=\"wle\"` gives scores that hardly do⟧.",
+                if self.bank.origin.groups.is_some() { "the mean of the bank's population" } else { "that mean" }
             ));
         }
         page.say(self.errors_in_words(digits));
@@ -222,9 +243,9 @@ impl Pictured for Scoring {
         };
         let errors =
             panel("Precision", Axis::numbers("standard error")).with(points(self.ses()), Ink::Series(0));
-        let fit = panel("Person fit", Axis::numbers("lz").including([UNUSUAL[0].0]))
+        let fit = panel("Person fit", Axis::numbers("lz").including([UNUSUAL.0]))
             .with(points(self.lzs()), Ink::Series(0))
-            .with_named("lz = -2", Mark::Horizontal(UNUSUAL[0].0), Ink::Guide);
+            .with_named("lz = -1.64", Mark::Horizontal(UNUSUAL.0), Ink::Guide);
         let reading = "Each point is a person. The lower the standard error, the more precise the score. An lz below the \
                        line marks an unusual pattern of answers, which a few people in a hundred give by chance.";
         let thinned = match rows.div_ceil(MOST_DOTS) {

@@ -1,7 +1,8 @@
 //! The table that turns a raw score into a level of the trait, a percentile and a reported score.
 
 use super::bank::Bank;
-use super::phrases::{named, trait_axis};
+use super::link::for_a_link;
+use super::phrases::trait_axis;
 use crate::library::prelude::*;
 use crate::stats::bank::RawScore;
 
@@ -25,6 +26,7 @@ builtins! {
         "score_table(bank, scale=[500, 100])",
     )]
     #[noun("score conversion table")]
+    #[advice(for_a_link)]
     score_table {
         fn(
             bank: Bank,
@@ -141,24 +143,6 @@ impl ScoreTable {
     }
 }
 
-impl Bank {
-    /// Items that count toward a raw score although a higher answer to them means less of the trait.
-    pub fn falling_items(&self) -> Option<Caution> {
-        let falling = self.names().zip(self.items()).filter(|(_, own)| own.item.slope < 0.0);
-        let names = Vec::from_iter(falling.map(|(name, _)| name));
-        let (n, it) = (names.len(), agree(names.len(), "it", "them"));
-        (n > 0).then(|| Caution {
-            code: "reversed_item",
-            text: text!(
-                "{} {} a negative slope, so a higher answer to {it} adds to the raw score but points to a lower θ. Reverse \
-                 or rekey {it} and fit the model again, or leave {it} out of the bank.",
-                named(names),
-                agree(n, "has", "have")
-            ),
-        })
-    }
-}
-
 impl Report for ScoreTable {
     fn report(&self, page: &mut Page) {
         let (digits, levels, middle) = (page.digits, self.bank.levels(page.digits), self.middle());
@@ -187,8 +171,9 @@ impl Report for ScoreTable {
             "The table is for people who answered every item, from a population whose trait is normal with {}.",
             self.bank.population_in_words(digits)
         ));
-        page.caution(self.bank.falling_items());
-        self.bank.notes(page);
+        self.bank.name_population(page);
+        self.bank.check_slopes(page);
+        self.bank.check_form(page);
         if step > 1 {
             page.note(text!("One raw score in every {step} is shown.⟦ `.value` has them all.⟧"));
         }

@@ -23,6 +23,10 @@ pub struct Drift {
     pub location_z: f64,
     /// The root mean squared gap between its two expected scores over the population, as a share of its range.
     pub gap: f64,
+    /// Whether a z is large, or its slope has changed sign.
+    pub stands_out: bool,
+    /// Whether the `gap` is under a line that was found without the anchors that stand out.
+    pub is_refitted: bool,
     pub has_drifted: bool,
 }
 
@@ -67,12 +71,21 @@ pub fn drift(linking: &Linking, line: Line) -> Vec<Drift> {
     let stands_out = |place: usize| !is_steady(place) || location_zs[place].abs() > LARGE_Z;
     let rest = linking.among(&|place| !stands_out(place));
     let is_part = (2..anchors.len()).contains(&rest.anchors.len());
-    let line = is_part.then(|| rest.line()).flatten().unwrap_or(line);
+    let refitted = is_part.then(|| rest.line()).flatten();
+    let (line, is_refitted) = (refitted.unwrap_or(line), refitted.is_some());
     let gaps: Vec<f64> = anchors.iter().map(|anchor| gap(anchor, line, linking.population)).collect();
     let large = LARGE_GAP.max(TIMES_USUAL_GAP * median(&gaps));
     let of_anchor = |(place, &gap): (usize, &f64)| {
-        let has_drifted = stands_out(place) && gap > large;
-        Drift { slope_z: slope_zs[place], location_z: location_zs[place], gap, has_drifted }
+        let stands_out = stands_out(place);
+        let has_drifted = stands_out && gap > large;
+        Drift {
+            slope_z: slope_zs[place],
+            location_z: location_zs[place],
+            gap,
+            stands_out,
+            is_refitted,
+            has_drifted,
+        }
     };
     gaps.iter().enumerate().map(of_anchor).collect()
 }

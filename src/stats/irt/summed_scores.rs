@@ -141,6 +141,11 @@ impl Fit {
         fits
     }
 
+    /// How many people [`Self::summed_fits`] draws on.
+    pub fn people_in_booklets(&self) -> f64 {
+        self.booklets().iter().map(|(_, patterns)| self.people_with(patterns)).sum()
+    }
+
     fn people_with(&self, patterns: &[usize]) -> f64 {
         patterns.iter().map(|&pattern| self.responses.weights[pattern]).sum()
     }

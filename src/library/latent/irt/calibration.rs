@@ -173,7 +173,11 @@ impl Calibration {
                 item: self.items[item].clone(),
                 codes: self.answers.used[place].iter().map(|used| used.0).collect(),
             });
-            Entry { name: name.clone(), model: self.model_at(place), coded }
+            let (name, model) = (name.clone(), self.model_at(place));
+            match coded {
+                Some(_) => Entry { name, model, coded, constant: None },
+                None => Entry::left_out(name, model, self.answers.used[place].first().map(|used| used.0)),
+            }
         };
         let entries = self.answers.items.names.iter().enumerate().map(entry).collect();
         Bank::new(self.answers.items.label.clone(), entries, self.populations[0])

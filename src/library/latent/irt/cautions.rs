@@ -26,6 +26,8 @@ impl Calibration {
         page.caution(copies);
         page.caution(self.doubtful_groups());
         page.caution(self.reversed(&review.with(Concern::Reversed)));
+        page.caution(self.skipped_answers());
+        page.caution(self.unreached_answers());
         page.caution(self.disconnected());
         page.caution(self.left_out());
         page.caution(self.few_people());

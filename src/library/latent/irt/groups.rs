@@ -10,6 +10,8 @@ use crate::stats::irt::{NO_ANSWER, Population};
 
 /// With fewer people, a group's SD is rough and Wald's interval for its mean is too narrow.
 const SMALL_GROUP: usize = 20;
+/// With more groups than this, the column may be a measure, and not a list of groups.
+const MANY_GROUPS: usize = 10;
 
 rows! {
     pub struct GroupRow {
@@ -54,6 +56,18 @@ impl Answers {
     /// Each group must share an item with the first group or with the bank, directly or through other groups.
     pub fn must_link_groups(&self) -> Result<(), Fault> {
         let (Some(group), groups) = (&self.group, self.group_count()) else { return Ok(()) };
+        let is_fraction = |place| group.name(place).parse::<f64>().is_ok_and(|value| value.fract() != 0.0);
+        if groups > MANY_GROUPS && 2 * (0..groups).filter(|&place| is_fraction(place)).count() > groups {
+            let message = format!(
+                "`group=` takes a column of groups, but `{}` looks like a measure: it has {} different values, most of \
+                 them with decimals.",
+                group.label,
+                count(groups)
+            );
+            return Err(Fault::new(Code::BadData, message).help(
+                "Each value would get a mean and an SD of its own. Make a few groups of it with `band`.",
+            ));
+        }
         if groups > IRT_GROUPS {
             let message = format!(
                 "`irt` takes at most {IRT_GROUPS} groups, but `{}` has {} values.",
@@ -249,6 +263,19 @@ impl Calibration {
             Some(_) => self.answers.groups_named(places),
             None => "these people".into(),
         };
+        let small = Vec::from_iter(all().filter(|&place| sizes[place] < SMALL_GROUP));
+        let is_splintered = sizes.len() > MANY_GROUPS && 2 * small.len() > sizes.len();
+        if let Some(group) = self.answers.group.as_ref().filter(|_| is_splintered) {
+            let text = text!(
+                "`{}` has {} different values, and each is fitted as a group with its own mean and SD. Of these groups, {} \
+                 have fewer than {SMALL_GROUP} people, so their figures are rough or can't be estimated. Make a few larger \
+                 groups⟦ with `band` or `recode`⟧.",
+                group.label,
+                count(sizes.len()),
+                count(small.len())
+            );
+            return Some(Caution { code: "few_cases", text });
+        }
         if !far.is_empty() {
             let text = text!(
                 "The mean of {} has no finite estimate. That happens when everyone in a group gives the highest answers \
@@ -266,7 +293,6 @@ impl Calibration {
             );
             return Some(Caution { code: "impossible_value", text });
         }
-        let small = Vec::from_iter(all().filter(|&place| sizes[place] < SMALL_GROUP));
         let text = text!(
             "There are fewer than {SMALL_GROUP} people in {}, so {} mean and SD are rough.{} Join small groups, or leave \
              them out.",

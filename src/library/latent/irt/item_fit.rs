@@ -5,7 +5,7 @@ use super::reading::two_decimals;
 use super::review::MATERIAL_RMSD;
 use super::{MOST_NAMED, Model};
 use crate::library::items::{MOST_SHOWN, note_shortened};
-use crate::library::plots::marks::dots;
+use crate::library::plots::marks::{dots, titled};
 use crate::library::prelude::*;
 use crate::library::significance::at_level;
 use crate::stats::distribution::ChiSquare;
@@ -93,6 +93,11 @@ impl ItemTests {
         let corrected = holm(&Vec::from_iter(tested.iter().map(|&item| tests.p[item])));
         tested.into_iter().zip(corrected).for_each(|(item, p)| tests.p_holm[item] = p);
         Ok(tests)
+    }
+
+    /// The people in the tests, which leave out rare sets of items.
+    fn cases(&self) -> Cases {
+        self.fitted.answers.items.cases.counted_as(self.fitted.fit.people_in_booklets().round() as usize)
     }
 
     /// The worst comes first.
@@ -202,7 +207,7 @@ impl Report for ItemTests {
     fn report(&self, page: &mut Page) {
         let (fitted, flagged, tested) = (&self.fitted, self.flagged(), self.tested());
         let found = format!("Misfit in {} of {}", count(flagged.len()), counted(tested.len(), "item"));
-        headline(page, [found, fitted.model.name().into()], &fitted.answers.items.cases);
+        headline(page, [found, fitted.model.name().into()], &self.cases());
         page.grid(self.grid(page.digits));
         page.method(match fitted.has_steps() {
             true => "The fit of each item was tested with S-X² (Kang and Chen, 2008).",
@@ -262,7 +267,7 @@ impl Report for ItemTests {
                 false => text!(": {}", Prose::some_of(flagged.iter().map(detail), MOST_NAMED / 2)),
             }
         );
-        Some(apa::sentence(claim, [apa::n_of(&fitted.answers.items.cases)]))
+        Some(apa::sentence(claim, [apa::n_of(&self.cases())]))
     }
 }
 
@@ -313,6 +318,12 @@ impl Pictured for ItemTests {
             false => String::new(),
         };
         let panels = tested.iter().take(MOST_PANELS).map(panel).collect();
-        Ok(fitted.picture("Observed and expected scores", texts![reading, chosen], panels, true))
+        let (mut title, cases) =
+            (titled("Observed and expected scores", &fitted.answers.items), self.cases());
+        if tested.len() > MOST_PANELS {
+            title += &format!(" (the {MOST_PANELS} worst fitting of {})", counted(tested.len(), "item"));
+        }
+        let caption = caption(texts![reading, chosen, people_shown(&cases)]);
+        Ok(Plot { title, caption, panels, shares_scales: true, ..Plot::default() }.on(&cases))
     }
 }

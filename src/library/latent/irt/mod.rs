@@ -9,6 +9,7 @@ mod grid;
 mod groups;
 pub mod item_fit;
 mod nesting;
+mod origin;
 mod patterns;
 pub mod people;
 mod plots;
@@ -18,6 +19,7 @@ mod review;
 mod soundness;
 mod specification;
 mod table;
+mod unused;
 
 use answers::Answers;
 pub use calibration::Calibration;

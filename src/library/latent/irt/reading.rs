@@ -5,6 +5,7 @@ use super::review::{Concern, Review};
 use super::{MOST_NAMED, Model};
 use crate::library::items::ranged;
 use crate::library::prelude::*;
+use crate::library::testing::origin::is_clearly_negative;
 use crate::stats::irt::{Curves, NO_ANSWER};
 
 pub fn two_decimals(digits: Digits) -> Format {
@@ -129,10 +130,14 @@ impl Calibration {
     /// What those get who gave the highest answer throughout, or the lowest. A negative slope swaps the two.
     fn extreme_scores(&self, digits: Digits) -> Option<String> {
         let (thetas, format) = (self.thetas(), two_decimals(digits));
+        let is_reversed =
+            Vec::from_iter(self.estimates().iter().map(|it| is_clearly_negative(it.a, it.a_se, self.sd)));
         let group = |is_top: bool| {
             let mut is_extreme = vec![true; thetas.len()];
-            for (answers, item) in self.answers.categories.iter().zip(&self.items) {
-                let end = if is_top == (item.slope >= 0.0) { item.intercepts.len() as u8 } else { 0 };
+            for ((answers, item), &is_reversed) in
+                self.answers.categories.iter().zip(&self.items).zip(&is_reversed)
+            {
+                let end = if is_top != is_reversed { item.intercepts.len() as u8 } else { 0 };
                 is_extreme
                     .iter_mut()
                     .zip(answers)
@@ -143,7 +148,7 @@ impl Calibration {
             let mut ends = vec![format.show(low), format.show(high)];
             ends.dedup();
             let score = match self.model {
-                _ if self.items.iter().any(|item| item.slope < 0.0) => {
+                _ if is_reversed.contains(&true) => {
                     ["every answer pointing to a low θ", "every answer pointing to a high θ"]
                 }
                 _ if self.has_steps() => ["the lowest score throughout", "the highest score throughout"],
@@ -193,7 +198,7 @@ impl Calibration {
         };
         (!groups.is_empty() && answers.total().is_none()).then(|| {
             text!(
-                "Nobody answered {}. An unused answer has no threshold, and the others keep their numbers.",
+                "Nobody answered {}. An unused answer has no threshold, and the other thresholds keep their names.",
                 Prose::some_of(groups.iter().map(said), MOST_NAMED / 2)
             )
         })

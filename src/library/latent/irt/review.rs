@@ -2,13 +2,12 @@
 
 use super::calibration::{Calibration, Estimates};
 use crate::library::prelude::*;
+use crate::library::testing::origin::is_clearly_negative;
 use crate::stats::irt::Curves;
 use crate::stats::item_structure::Split;
 
 /// Baker (2001) calls a slope below this low.
 pub const LOW_SLOPE: f64 = 0.65;
-/// A negative slope that is nearer to 0 than this is only a flat one.
-const FLAT_SLOPE: f64 = 0.25;
 /// Standard errors by which a slope must pass a limit.
 const CLEAR: f64 = 2.0;
 pub const MATERIAL_RMSD: f64 = 0.05;
@@ -63,7 +62,7 @@ impl Review {
             split.as_ref().is_none_or(|split| split.reversed.iter().any(|item| item.place == place))
         };
         let is_negative =
-            |item: &Estimates| item.a * fitted.sd <= -FLAT_SLOPE && item.a + CLEAR * item.a_se < 0.0;
+            |item: &Estimates| !item.a_se.is_nan() && is_clearly_negative(item.a, item.a_se, fitted.sd);
         let concern = |item: &Estimates| match () {
             _ if contrary.contains(&item.place) => Some(Concern::Reversed),
             _ if !can_judge => None,

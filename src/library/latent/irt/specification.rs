@@ -150,6 +150,13 @@ impl Answers {
             some_of(self.used[rated[0]].iter().map(|used| used.0), MOST_NAMED)
         );
         let items = source(&self.items);
+        if let Some(odd) = self.odd_answers().filter(|odd| odd.usual[0].abs_diff(odd.usual[1]) == 1) {
+            let codes = Vec::from_iter(odd.answers.iter().map(i8::to_string)).join(", ");
+            return Fault::new(Code::NotTwoValued, message).help(format!(
+                "If {} stands for no answer, load the file with `missing=[{codes}]`, or give `as_missing({items}, [{codes}])`.",
+                listed(&odd.answers, "or")
+            ));
+        }
         let other = match 2 * rated.len() < self.kept.len() {
             true => STRAY.into(),
             false => format!(
