@@ -137,6 +137,11 @@ impl Bank {
         Form { items: self.items().chain(constants).collect() }
     }
 
+    /// What the items with one answer add to everyone's raw score.
+    pub fn constant_score(&self) -> f64 {
+        self.entries.iter().flat_map(|entry| &entry.constant).map(|own| f64::from(own.lowest())).sum()
+    }
+
     /// The entry of each of `names`, if it has one. A name in the bank may be written as a script would write it.
     pub fn find(&self, names: &[Arc<str>]) -> Vec<Option<&Entry>> {
         let (own, given) = (self.entries.iter().map(|entry| &*entry.name), names.iter().map(|name| &**name));

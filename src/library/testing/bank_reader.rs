@@ -62,9 +62,14 @@ impl Reader {
         (fewest <= BOOKLET_SHARE * most).then_some(Booklets { sizes, commonest: vec![] })
     }
 
+    /// For code that names the table several times. A longer expression is called `bank`.
+    fn short_name(&self) -> &str {
+        if self.label.contains(['[', '(', ' ']) { "bank" } else { &self.label }
+    }
+
     /// How to get `a` and `b` from the columns that another program writes.
     fn renaming(&self) -> String {
-        let (has, bank) = (|name: &str| self.column(name).is_some(), self.label.code());
+        let (has, bank) = (|name: &str| self.column(name).is_some(), self.short_name());
         let has_offsets = self.columns.iter().any(|(name, _)| name.to_lowercase().starts_with("tau"));
         match () {
             _ if has("alpha") && has("beta") && has_offsets => {
@@ -102,7 +107,7 @@ impl Reader {
         // R writes the names of rows as a first column without a heading.
         let first = self.columns.first().filter(|(_, cells)| cells.iter().all(|cell| cell.text().is_some()));
         let help = first.map_or(help.into(), |(name, _)| {
-            let (bank, name) = (self.label.code(), spelled(name));
+            let (bank, name) = (self.short_name(), spelled(name));
             format!("If its first column holds the items' names, give `[{bank}, item = {bank}.{name}]`.")
         });
         let cells = self.column("item").ok_or_else(|| self.lacks("`item`").help(help))?;

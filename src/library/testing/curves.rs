@@ -148,7 +148,7 @@ impl Bank {
 
 impl ExpectedScore {
     fn value(&self) -> f64 {
-        self.bank.items().map(|own| own.expected_score(self.theta)).sum()
+        self.bank.items().map(|own| own.expected_score(self.theta)).sum::<f64>() + self.bank.constant_score()
     }
 
     fn sem(&self) -> f64 {
@@ -193,6 +193,12 @@ impl Report for ExpectedScore {
         }
         let symbol = if is_marked { "P" } else { "E" };
         self.bank.work_by_item(page, &[(symbol, &|own| own.expected_score(self.theta))]);
+        if self.bank.constant_score() != 0.0 {
+            page.say(format!(
+                "The items to which everyone gave the same answer add {} to this sum.",
+                exact(self.bank.constant_score())
+            ));
+        }
         page.equation("expected score", [format!("Σ{symbol}"), page.digits.worked(self.value())]);
     }
 

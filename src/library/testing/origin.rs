@@ -80,14 +80,17 @@ impl Bank {
             }
         };
         let (which, names) = match commonest.len() {
-            1..=MOST_TYPED => ("the commonest", Vec::from_iter(commonest.iter().map(|name| quoted(name)))),
+            1..=MOST_TYPED => (
+                "For the commonest form, the bank is",
+                Vec::from_iter(commonest.iter().map(|name| quoted(name))),
+            ),
             _ => {
                 let first = commonest.iter().chain(self.names()).take(2).map(|name| quoted(name));
-                ("one", first.chain(["...".into()]).collect())
+                ("List all their names, as in", first.chain(["...".into()]).collect())
             }
         };
         let text = text!(
-            "{seen} Use only the items of one form.⟦ For {which}, give `{} where item in [{}]` as the bank.⟧",
+            "{seen} Use only the items of one form.⟦ {which} `{} where item in [{}]`.⟧",
             self.table_code(),
             names.join(", ")
         );
@@ -132,13 +135,12 @@ impl Bank {
         let (constant, unknown): (Vec<&Entry>, Vec<&Entry>) =
             idle.partition(|entry| entry.constant.is_some());
         if let n @ 1.. = constant.len() {
-            let points = constant.iter().flat_map(|entry| &entry.constant).map(|own| f64::from(own.lowest()));
             page.note(text!(
                 "In `{}`, {} {} no parameters, because everyone gave the same answer. Every raw score here counts {} for {}.",
                 self.label,
                 named(constant.iter().map(|entry| &entry.name)),
                 agree(n, "has", "have"),
-                exact(points.sum()),
+                exact(self.constant_score()),
                 agree(n, "it", "them")
             ));
         }
