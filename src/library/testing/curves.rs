@@ -148,7 +148,7 @@ impl Bank {
 
 impl ExpectedScore {
     fn value(&self) -> f64 {
-        self.bank.items().map(|own| own.expected_score(self.theta)).sum()
+        self.bank.items().map(|own| own.expected_score(self.theta)).sum::<f64>() + self.bank.constant_score()
     }
 
     fn sem(&self) -> f64 {
@@ -182,7 +182,7 @@ impl Report for ExpectedScore {
         if self.bank.has_guessing() {
             page.say(format!("Guessing alone gives {}.", points.show(self.bank.form().chance_score())));
         }
-        self.bank.notes(page);
+        self.bank.raw_score_notes(page);
     }
 
     fn explain(&self, page: &mut Page) {
@@ -193,6 +193,12 @@ impl Report for ExpectedScore {
         }
         let symbol = if is_marked { "P" } else { "E" };
         self.bank.work_by_item(page, &[(symbol, &|own| own.expected_score(self.theta))]);
+        if self.bank.constant_score() != 0.0 {
+            page.say(format!(
+                "The items to which everyone gave the same answer add {} to this sum.",
+                exact(self.bank.constant_score())
+            ));
+        }
         page.equation("expected score", [format!("Σ{symbol}"), page.digits.worked(self.value())]);
     }
 

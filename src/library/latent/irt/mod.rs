@@ -10,6 +10,7 @@ mod grid;
 mod groups;
 pub mod item_fit;
 mod nesting;
+mod origin;
 mod patterns;
 pub mod people;
 mod plots;
@@ -19,6 +20,7 @@ mod review;
 mod soundness;
 mod specification;
 mod table;
+mod unused;
 
 pub use answers::Answers;
 pub use calibration::Calibration;
