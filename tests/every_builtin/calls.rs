@@ -9,19 +9,19 @@ pub fn engine_with_table(folder: &std::path::Path, size: usize) -> Engine {
     let script = format!(
         r#"let size = {size}
         let ability = normal(size)
-        fn measure() = round(50 + 7 * (ability + normal(size)), 2)
+        fn score() = round(50 + 7 * (ability + normal(size)), 2)
         fn passed() = if ability + normal(size) > 0 then 1 else 0
         fn option() = if ability + normal(size) > 0 then "A" else if uniform(size) > 0.5 then "B" else "C"
         save [
-          id = 1..size, x = measure(), y = measure(), w = measure(), a = passed(), b = passed(),
+          id = 1..size, x = score(), y = score(), w = score(), a = passed(), b = passed(),
           g = if uniform(size) > 0.5 then "one" else "two", half = uniform(size) > 0.5, shuffle = uniform(size),
           i1 = passed(), i2 = passed(), i3 = passed(), i4 = passed(), c1 = option(), c2 = option(), c3 = option()
         ] to people.csv"#
     );
+    // The script's own `score` would hide the built-in, so it has an engine to itself.
+    Engine::in_folder(folder).outputs("table", &script).unwrap_or_else(|errors| panic!("{errors:?}"));
     let mut engine = Engine::in_folder(folder).interactive();
-    for script in [&script, "load people.csv"] {
-        engine.outputs("table", script).unwrap_or_else(|errors| panic!("{errors:?}"));
-    }
+    engine.outputs("table", "load people.csv").unwrap_or_else(|errors| panic!("{errors:?}"));
     engine
 }
 
@@ -154,6 +154,8 @@ const WRITTEN: &[&str] = &[
 pub fn calls() -> Vec<String> {
     let is_written = |name: &str| WRITTEN.iter().any(|call| call.split('(').next() == Some(name));
     let builtins = library::builtins().filter(|builtin| !is_written(builtin.name));
+    // Its column can't be printed. `designs.rs` gives one to every other call.
+    let builtins = builtins.filter(|builtin| builtin.name != "plausible");
     let mut calls: Vec<String> = builtins
         .flat_map(|builtin| builtin.forms.iter().filter_map(|form| call(builtin.name, form)))
         .collect();

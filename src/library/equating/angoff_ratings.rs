@@ -44,7 +44,7 @@ fn layout(table: &Items) -> Result<Layout, Fault> {
     }
     let message =
         format!("`angoff` can't tell whether the judges are the columns of `{}` or its rows.", table.label);
-    Err(Fault::new(Code::WrongArguments, message)
+    Err(Fault::undefined(message)
         .help("Add `judges=\"columns\"` if each column is a judge, or `judges=\"rows\"` if each row is one."))
 }
 
@@ -109,7 +109,7 @@ impl Sheet<'_> {
             (None, Some(large), _) if median(&self.cells) < SURELY_PERCENT => {
                 let message =
                     format!("The ratings could be percentages or points, since {large} and most are small.");
-                return Err(Fault::new(Code::WrongArguments, message).help(UNITS));
+                return Err(Fault::undefined(message).help(UNITS));
             }
             _ => Unit::Percent,
         };

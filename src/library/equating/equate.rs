@@ -308,7 +308,7 @@ impl Equating {
                 "The method \"{}\" gives a straight line, so there is nothing to smooth.",
                 plan.method.word()
             );
-            return Err(Fault::new(Code::WrongArguments, message).help("Leave out `smooth=`."));
+            return Err(Fault::undefined(message).help("Leave out `smooth=`."));
         }
         let anchors =
             Scale::spanning(&Vec::from_iter(taken.iter().filter_map(|group| group.anchor.as_ref())))?;

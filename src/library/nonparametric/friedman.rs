@@ -78,7 +78,7 @@ pub struct Friedman {
 }
 
 rows! {
-    struct RankedColumn { column: Text, median: Number, mean_rank: Number }
+    struct RankedColumn { column: Text, median: Unsettled<Number>, mean_rank: Number }
 }
 
 result! {

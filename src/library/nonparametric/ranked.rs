@@ -27,7 +27,7 @@ pub struct MeanRanks {
 }
 
 rows! {
-    pub struct RankedGroup { group: Text, n: Count, median: Number, mean_rank: Number }
+    pub struct RankedGroup { group: Text, n: Count, median: Unsettled<Number>, mean_rank: Number }
 }
 
 /// Scores in groups, ranked all together.
