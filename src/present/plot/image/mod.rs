@@ -5,6 +5,8 @@ mod canvas;
 mod cells;
 mod coarsen;
 mod diagram;
+#[cfg(feature = "png")]
+mod faces;
 mod fonts;
 mod keys;
 mod labels;

@@ -7,7 +7,8 @@ use resvg::usvg::{Font, FontData, FontFamily, FontKey, FontResolver, Options, Re
 use unicode_width::UnicodeWidthChar;
 
 use super::Drawing;
-use super::fonts::{MAIN, WIDE, WIDE_FAMILY};
+use super::faces::{MAIN, WIDE};
+use super::fonts::WIDE_FAMILY;
 use crate::present::plot::Plot;
 
 pub struct Outlines {
