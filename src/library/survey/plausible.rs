@@ -38,7 +38,7 @@ fn plausible_type(call: &CallTypes) -> Result<Type, Fault> {
         let message =
             "`plausible` needs at least two ordinary columns of one kind, each with one value for each row.";
         return Err(Fault::new(Code::WrongType, message)
-            .help("List them, as in `plausible([pv1, pv2, pv3, pv4, pv5])`."));
+            .help("List them, as in `let maths = plausible([pv1, pv2, pv3, pv4, pv5])`."));
     }
     Ok(Type::Column(Content::of(columns[0].1.kind), RowsType { versions: columns.len(), ..rows }))
 }
