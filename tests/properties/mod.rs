@@ -98,7 +98,7 @@ proptest! {
                 },
                 Err(errors) => {
                     use Code::*;
-                    let of_values = [Undefined, OutOfRange, NotTwoValued, RowsDiffer, Limit, ExpectFailed, NoWorking, UnknownValue, Exercise, FilterInUse];
+                    let of_values = [Undefined, OutOfRange, NotTwoValued, RowsDiffer, Limit, ExpectFailed, NoWorking, UnknownValue, Exercise, FilterInUse, Design];
                     let of_open_table = errors[0].code == UnknownField && !errors[0].message.contains("no field");
                     prop_assert!(of_values.contains(&errors[0].code) || of_open_table, "{statement}\n{errors:?}");
                 }

@@ -85,7 +85,7 @@ builtins! {
             times: Named<Rounds> = 1000,
             random: Random,
             progress: RunProgress,
-        ) -> WithLeftOut<Equating> {
+        ) -> WithLeftOut<Equating> as anchors_agree {
             let method = chosen(method, [anchor.is_some(), anchor_to.is_some()], external)?;
             let taken = [Taken::of(x, anchor)?, Taken::of(to, anchor_to)?];
             let left_out = taken.iter().map(|group| group.total.cases.left_out()).sum();
@@ -159,10 +159,20 @@ impl Method {
     }
 }
 
+/// Whether the method goes with the anchors is mostly known before the run.
+fn anchors_agree(call: &CallTypes) -> Result<Type, Fault> {
+    let word = call.cell("method").and_then(Cell::text);
+    let method = Method::ALL.into_iter().find(|method| Some(method.word()) == word);
+    let anchors = ["anchor", "anchor_to"].map(|name| call.argument(name).is_some());
+    let is_external = call.cell("external").and_then(Cell::truth) == Some(true);
+    chosen(method, anchors, is_external).map_err(|fault| Fault { code: Code::WrongArguments, ..fault })?;
+    Equating::ty(call)
+}
+
 fn chosen(method: Option<Method>, anchors: [bool; 2], is_external: bool) -> Result<Method, Fault> {
     const BOTH: &str =
         "Give the new group's scores on the common items as `anchor=`, and the old group's as `anchor_to=`.";
-    let refuse = |message: String, help: &str| Err(Fault::new(Code::WrongArguments, message).help(help));
+    let refuse = |message: String, help: &str| Err(Fault::undefined(message).help(help));
     match (method, anchors) {
         (_, [true, false] | [false, true]) => {
             refuse("An anchor needs the scores of both groups.".into(), BOTH)

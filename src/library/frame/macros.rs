@@ -206,6 +206,9 @@ macro_rules! choice {
         $visibility enum $name { $($variant),+ }
 
         impl $name {
+            #[allow(dead_code)]
+            pub const ALL: [Self; [$($word),+].len()] = [$(Self::$variant),+];
+
             /// As it is typed.
             #[allow(dead_code)]
             pub fn word(self) -> &'static str {

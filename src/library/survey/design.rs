@@ -11,8 +11,6 @@ choice! {
 }
 
 impl Method {
-    pub const ALL: [Self; 5] = [Self::Fay, Self::Balanced, Self::Jackknife, Self::Paired, Self::Bootstrap];
-
     /// What the sum of the squared deviations is multiplied by.
     pub fn factor(self, replicates: usize, rho: f64) -> f64 {
         let count = replicates as f64;

@@ -21,16 +21,6 @@ choice! {
 }
 
 impl ItemModel {
-    pub const ALL: [Self; 7] = [
-        Self::Rasch,
-        Self::TwoParameter,
-        Self::ThreeParameter,
-        Self::Graded,
-        Self::PartialCredit,
-        Self::GeneralisedPartialCredit,
-        Self::RatingScale,
-    ];
-
     pub fn named(word: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|model| model.word().eq_ignore_ascii_case(word.trim()))
     }

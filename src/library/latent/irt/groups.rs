@@ -64,7 +64,7 @@ impl Answers {
                 group.label,
                 count(groups)
             );
-            return Err(Fault::new(Code::BadData, message).help(
+            return Err(Fault::undefined(message).help(
                 "Each value would get a mean and an SD of its own. Make a few groups of it with `band`.",
             ));
         }

@@ -1,0 +1,108 @@
+//! A call of a built-in: evaluates each argument in the way that its parameter asks for, and runs the form.
+
+use std::sync::Arc;
+
+use super::usage::Given;
+use super::{Evaluated, Evaluator, budget, number};
+use crate::check::typed::{Expr, Node};
+use crate::library::frame::{Accepts, Argument, Site, Surroundings};
+use crate::value::operators::Live;
+use crate::value::{Outcome, Value, Weights};
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn call(
+        &mut self,
+        site: &'a Site,
+        arguments: &'a [Option<Expr>],
+        call: &Expr,
+        live: Live,
+    ) -> Evaluated<Outcome> {
+        if site.form.is_replicated {
+            return self.replicated(site, arguments, call);
+        }
+        let (mut outcome, weights) = self.call_once(site, arguments, call, live)?;
+        if weights.is_some_and(|weights| weights.versions > 0) && self.version.is_none() {
+            outcome.notes.push("The picture shows the first of the plausible values.".into());
+        }
+        Ok(outcome)
+    }
+
+    /// Also gives the weights of the call's rows, if they have any.
+    #[inline]
+    pub(super) fn call_once(
+        &mut self,
+        site: &'a Site,
+        arguments: &'a [Option<Expr>],
+        call: &Expr,
+        live: Live,
+    ) -> Evaluated<(Outcome, Option<Arc<Weights>>)> {
+        self.go_on(site.span)?;
+        let start = self.usages.len();
+        let live = if site.form.keeps_rows_apart() { live } else { Live::ALL };
+        let accepts = |place: usize| site.form.parameters[place].spec.accepts;
+        let mut given = Vec::with_capacity(arguments.len());
+        let (mut deferred, mut rounds) = (None, 0);
+        for (place, argument) in arguments.iter().enumerate() {
+            let value = match (argument, accepts(place)) {
+                (Some(argument), Accepts::Repeated | Accepts::Resampled) => {
+                    deferred.replace((place, argument)).and(None)
+                }
+                (Some(times), Accepts::Rounds) => {
+                    let times = self.operand(times, live)?;
+                    rounds = site.admit(place, &times, live).map(|()| number(&times).round() as usize)?;
+                    Some(times)
+                }
+                (Some(argument), Accepts::Anything) => {
+                    let Outcome { value, report, .. } = self.outcome(argument, live)?;
+                    given.push(site.given(place, value).map(|given| Argument { report, ..given }));
+                    continue;
+                }
+                // The rounds of a simulation meet their constants again and again.
+                (Some(Expr { node: Node::Constant(Value::Single(cell)), .. }), _) => {
+                    given.push(site.given(place, Value::Single(cell.unshared())));
+                    continue;
+                }
+                (Some(argument), _) => Some(self.operand(argument, live)?),
+                (None, _) => None,
+            };
+            // A random draw costs what it gives, however much it has to draw from.
+            if let Some(value) =
+                value.as_ref().filter(|value| value.rows().is_some() && !site.form.is_random())
+            {
+                self.cost.work += budget::values_beyond(0, value) as f64;
+            }
+            given.push(value.and_then(|value| site.given(place, value)));
+        }
+        if let Some((place, argument)) = deferred {
+            let outer = std::mem::replace(&mut self.is_simulating, true);
+            let value = match &argument.node {
+                Node::Resample(over, design) => self.resample(over, *design, rounds, site.span),
+                _ => self.repeat(argument, rounds, site.span),
+            };
+            self.is_simulating = outer;
+            given[place] = site.given(place, value?);
+        }
+        let data =
+            (self.is_watching() && call.ty.rows().is_none()).then(|| Given::of(site, &given)).flatten();
+        let all_weights = self.weights_for(site, &given)?;
+        let weighted = all_weights
+            .iter()
+            .zip(&given)
+            .find_map(|(weights, argument)| weights.clone().zip(argument.as_ref()));
+        let weights = weighted.map(|(weights, argument)| {
+            self.note_weights(site, &weights, argument.value.rows().cloned());
+            weights
+        });
+        let around = Surroundings {
+            random: &mut self.random,
+            progress: self.progress,
+            is_in_round: self.is_in_round,
+            weights: &all_weights,
+            version: self.version.unwrap_or(0),
+            exclusions: &self.state.exclusions,
+        };
+        let outcome = site.run(given, around, live)?;
+        data.into_iter().for_each(|data| self.record_usage(data, call, outcome.left_out, start));
+        Ok((outcome, weights))
+    }
+}
