@@ -12,6 +12,7 @@ fn text_files_load_as_they_are() {
         "tests/files/combined.stat",
         "tests/files/formats.stat",
         "tests/files/labels.stat",
+        "tests/files/weighted.stat",
     ])
     .assert_success();
 }
