@@ -92,13 +92,13 @@ test("Stop ends a long run, while the editor goes on working", async ({ page }) 
 test("a crash of the engine gives a plain message, and the script stays", async ({ page }) => {
   await openScript(page, "2 + 3\n");
   await expect(results(page)).toContainText("5");
-  for (const worker of page.workers()) {
-    await worker.evaluate(() => {
-      JSON.parse = () => {
-        throw new WebAssembly.RuntimeError("unreachable");
-      };
-    });
-  }
+  const sabotage = () => {
+    JSON.parse = () => {
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+  };
+  // The worker of the screen before may be closing, and then can't be reached.
+  await Promise.allSettled(page.workers().map((worker) => worker.evaluate(sabotage)));
   await button(page, "Run").click();
   await expect(alert(page)).toContainText("Your script is still here");
   await expect(editor(page)).toHaveText("2 + 3");
