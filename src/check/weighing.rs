@@ -108,8 +108,7 @@ impl Checker<'_> {
             samples.extend(rows.map(|rows| (rows, design)));
             designs.push(design);
         }
-        let given = || arguments.iter().flatten();
-        let versions = given().map(Expr::versions_inside).max().unwrap_or(0);
+        let versions = arguments.iter().flatten().map(Expr::versions_inside).max().unwrap_or(0);
         let sampled = designs.iter().flatten().find(|design| !design.is_counts).copied();
         let is_plausible = samples.iter().any(|(rows, _)| self.is_pooled(rows));
         if !is_survey_form && (sampled.is_some() || is_plausible) {
@@ -175,11 +174,11 @@ impl Checker<'_> {
                 Node::Block { result, .. } => result.versions() == 0,
                 _ => false,
             };
-            let children = part.children().into_iter().filter(|_| part.versions() == 0 && !takes_versions);
-            children
-                .into_iter()
-                .find(|child| child.versions() > 0)
-                .map(|child| (child.span, child.label.clone()))
+            if part.versions() > 0 || takes_versions {
+                return None;
+            }
+            let child = part.children().into_iter().find(|child| child.versions() > 0)?;
+            Some((child.span, child.label.clone()))
         };
         let own = (whole.versions() > 0 && !is_named).then(|| (whole.span, whole.label.clone()));
         if let Some((span, label)) = whole.descendants().find_map(unpooled).or(own) {

@@ -223,7 +223,7 @@ impl<'a> Evaluator<'a> {
     fn begin(&mut self, site: &'a Site, arguments: &'a [Option<Expr>], call: &Expr) -> Evaluated<Begun> {
         let outer = self.inner.replace(vec![]);
         let called = self.call_once(site, arguments, call, Live::ALL);
-        let mut inner = std::mem::replace(&mut self.inner, outer).unwrap_or_default();
+        let inner = std::mem::replace(&mut self.inner, outer).unwrap_or_default();
         let (outcome, weights) = called?;
         let Some(weights) = weights.or_else(|| Some(inner.first()?.weights.clone())) else {
             let message = format!(
@@ -232,16 +232,13 @@ impl<'a> Evaluator<'a> {
             );
             return Err(Fault::new(Code::Design, message).at(site.span));
         };
-        let count = inner.len();
-        inner.retain(|own| Arc::ptr_eq(&own.weights.design, &weights.design));
-        let unfinished = Unfinished::of(&outcome);
-        if inner.len() < count {
+        if inner.iter().any(|own| !Arc::ptr_eq(&own.weights.design, &weights.design)) {
             let message = "This mixes statistics of tables with different designs, so no one set of weights gives its sampling error.";
             return Err(Fault::new(Code::Design, message)
                 .help("Compute each of them alone, and compare them with `difference`.")
                 .at(site.span));
         }
-        Ok(Begun { unfinished, left_out: outcome.left_out, weights, inner })
+        Ok(Begun { unfinished: Unfinished::of(&outcome), left_out: outcome.left_out, weights, inner })
     }
 
     /// Inside another statistic, only the estimates are wanted.

@@ -1,7 +1,6 @@
 //! Dividing the rows into two parts at random.
 
 use crate::arithmetic::{product, rounding};
-use crate::data::Memory;
 use crate::library::prelude::*;
 use crate::stats::random::{Random, Streams};
 
@@ -30,20 +29,6 @@ builtins! {
         ) -> PerRow<Bool> {
             table.split(share, seed)
         }
-    }
-}
-
-struct CurrentRows {
-    rows: Rows,
-    memory: Memory,
-}
-
-impl Param for CurrentRows {
-    type Rust = Self;
-    const SPEC: Spec = Spec { current: true, ..Table::SPEC };
-
-    fn take(argument: Argument) -> Result<Self, Fault> {
-        Ok(Self { rows: argument.table().rows().clone(), memory: argument.written.memory.clone() })
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{Accepts, Argument, Figure, Number, Param, Role, Spec};
 use crate::data::names::NameIndex;
-use crate::data::{Cases, Categories, Cells, Column, Labels, Table};
+use crate::data::{Cases, Categories, Cells, Column, Labels, Memory, Rows, Table};
 use crate::diagnostic::{Code, Fault, nearest};
 use crate::text::Label;
 use crate::text::words::{code, some_of};
@@ -311,5 +311,20 @@ impl Param for Matching {
 
     fn take(argument: Argument) -> Result<Table, Fault> {
         Ok(argument.table())
+    }
+}
+
+/// The rows of the current table. It takes no argument.
+pub struct CurrentRows {
+    pub rows: Rows,
+    pub memory: Memory,
+}
+
+impl Param for CurrentRows {
+    type Rust = Self;
+    const SPEC: Spec = Spec { current: true, ..Table::SPEC };
+
+    fn take(argument: Argument) -> Result<Self, Fault> {
+        Ok(Self { rows: argument.table().rows().clone(), memory: argument.written.memory.clone() })
     }
 }

@@ -48,7 +48,7 @@ builtins! {
             weight: Option<WithMissing<Scores>>,
             cluster: Option<WithMissing<Variables>>,
             strata: Option<WithMissing<Variables>>,
-            table: Current,
+            table: CurrentRows,
         ) -> Described {
             if let Some(Items { names, .. }) = cluster.as_ref().filter(|cluster| cluster.names.len() != 1) {
                 let message = format!("`cluster=` takes one column, but this has {}.", count(names.len()));
@@ -57,8 +57,8 @@ builtins! {
                      the later ones too. If the clusters are numbered afresh in each country or region, give that as `strata=`.",
                 ));
             }
-            let weights = weight.as_ref().map(|weight| checked(weight, &table)).transpose()?;
-            in_clusters(weight.as_ref().zip(weights), cluster, strata, &table)?
+            let weights = weight.as_ref().map(|weight| checked(weight, &table.rows)).transpose()?;
+            in_clusters(weight.as_ref().zip(weights), cluster, strata, &table.rows)?
         }
 
         fn(
@@ -66,19 +66,19 @@ builtins! {
             replicates: Named<WithMissing<Items>>,
             method: Method,
             rho: Option<Probability>,
-            table: Current,
+            table: CurrentRows,
         ) -> Described {
             if rho.is_some() && method != Method::Fay {
                 let message = "`rho=` belongs to Fay's method alone.";
                 return Err(Fault::new(Code::Design, message).help("Leave it out, or give `method=\"fay\"`."));
             }
-            let (weights, rho) = (checked(&weight, &table)?, rho.unwrap_or(USUAL_RHO));
-            let columns = replicate_columns(&replicates, (&weight.label, &weights), &table)?;
+            let (weights, rho) = (checked(&weight, &table.rows)?, rho.unwrap_or(USUAL_RHO));
+            let columns = replicate_columns(&replicates, (&weight.label, &weights), &table.rows)?;
             let (count, factor) = (count(columns.len()), method.factor(columns.len(), rho));
-            let doubt = ill_fitting_method(&columns, &weights, &table, method, rho);
+            let doubt = ill_fitting_method(&columns, &weights, &table.rows, method, rho);
             let errors = text!("Standard errors came from {count} replicate weights, by {}.", method.in_words(rho));
             let sampled = Sampled::WithReplicates { columns, factor };
-            let (design, notes) = described(Some((&weight, weights)), sampled, text!("{count} replicates"), errors, &table);
+            let (design, notes) = described(Some((&weight, weights)), sampled, text!("{count} replicates"), errors, &table.rows);
             (SampleDesign { doubt: doubt.clone(), ..design }, [notes, Vec::from_iter(doubt)].concat())
         }
 
@@ -86,25 +86,25 @@ builtins! {
             weight: Named<WithMissing<Scores>>,
             zones: Named<WithMissing<Variables>>,
             half: Named<WithMissing<Variables>>,
-            table: Current,
+            table: CurrentRows,
         ) -> Described {
-            let (weights, of_zones, halves) = (checked(&weight, &table)?, groups(&[&zones], &table)?, groups(&[&half], &table)?);
+            let (weights, of_zones, halves) = (checked(&weight, &table.rows)?, groups(&[&zones], &table.rows)?, groups(&[&half], &table.rows)?);
             if halves.count() != 2 {
                 let message = format!("`half=` needs two different values, such as 0 and 1, but `{}` has {}.", half.label, count(halves.count()));
                 return Err(Fault::new(Code::Design, message).help("In TIMSS and PIRLS, the zones are `jkzone` and the halves are `jkrep`."));
             }
-            let mut of_row = numbered(&of_zones, &table, |zone| 2 * zone as u32);
-            halves.members(1).iter().for_each(|&place| of_row[table.position(place as usize)] += 1);
+            let mut of_row = numbered(&of_zones, &table.rows, |zone| 2 * zone as u32);
+            halves.members(1).iter().for_each(|&place| of_row[table.rows.position(place as usize)] += 1);
             let clusters = Clusters { of_row: Some(of_row), starts: Vec::from_iter((0..=of_zones.count() as u32).map(|zone| 2 * zone)) };
             let zones = counted(of_zones.count(), "zone");
             let errors = text!("Standard errors came from the jackknife, with two replicates for each of {zones}.");
-            described(Some((&weight, weights)), Sampled::InClusters(clusters), text!("in {zones}"), errors, &table)
+            described(Some((&weight, weights)), Sampled::InClusters(clusters), text!("in {zones}"), errors, &table.rows)
         }
 
-        fn(counts: Named<WithMissing<Scores>>, table: Current) -> Described {
-            let (weights, cases) = checked_counts(&counts, &table)?;
-            let design = Arc::new(Design { weights: Some(weights), ..Design::simple(table.total()) });
-            let (name, rows) = (text!("counted by {}", spoken(&counts.label)), counted(table.count(), "row"));
+        fn(counts: Named<WithMissing<Scores>>, table: CurrentRows) -> Described {
+            let (weights, cases) = checked_counts(&counts, &table.rows)?;
+            let design = Arc::new(Design { weights: Some(weights), ..Design::simple(table.rows.total()) });
+            let (name, rows) = (text!("counted by {}", spoken(&counts.label)), counted(table.rows.count(), "row"));
             let method = text!("Each row stood for the number of cases in {}.", spoken(&counts.label));
             let note = text!("⟦From here on, the¦The⟧ {rows} stand for {}, counted by {}.", counted(cases, "case"), spoken(&counts.label));
             (SampleDesign { design, is_counts: true, has_zero_weights: false, name, method, doubt: None }, vec![note])
@@ -127,18 +127,6 @@ fn as_statement(site: &Site, error: Diagnostic) -> Diagnostic {
         "`design` takes any of `weight=`, `cluster=` and `strata=`; or `weight=` with `replicates=` and `method=`; or \
          `weight=` with `zones=` and `half=`; or `counts=` alone.",
     )
-}
-
-/// The rows of the current table. It takes no argument.
-struct Current;
-
-impl Param for Current {
-    type Rust = Rows;
-    const SPEC: Spec = Spec { current: true, ..Table::SPEC };
-
-    fn take(argument: Argument) -> Result<Rows, Fault> {
-        Ok(argument.table().rows().clone())
-    }
 }
 
 /// A design, and the sentences that confirm it.
