@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::TextsBuilder;
-use super::gather::{gathered, gathered_bytes};
+use super::gather::{Places, gathered};
 
 pub const MISSING_BYTE: i8 = i8::MIN;
 pub const MISSING_CODE: u32 = u32::MAX;
@@ -172,9 +172,14 @@ impl Cells {
 
     /// The values at `places`, each missing if its place is beyond the end.
     pub fn gather(&self, places: &[u32]) -> Self {
+        self.gather_at(&Places::new(places))
+    }
+
+    pub(super) fn gather_at(&self, shared: &Places) -> Self {
+        let places = shared.all;
         match self {
             Self::Numbers(values) => gathered(values, places, f64::NAN).into(),
-            Self::Bytes(values) => Self::Bytes(Arc::new(gathered_bytes(values, places, MISSING_BYTE))),
+            Self::Bytes(values) => Self::Bytes(Arc::new(shared.bytes(values, MISSING_BYTE))),
             Self::Bools(values) => gathered(values, places, None).into(),
             Self::Texts(codes, texts) => {
                 Self::Texts(Arc::new(gathered(codes, places, MISSING_CODE)), texts.clone())

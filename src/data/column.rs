@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::gather::Places;
 use super::rows::{Picks, places_in};
-use super::{Cell, Cells, Kind, Labels, Rows};
+use super::{Cell, Cells, Deferred, Kind, Labels, Rows};
 
 /// Choosing rows copies no values. They are gathered only when [`Column::cells`] is asked for.
 #[derive(Clone, Debug)]
@@ -12,24 +13,66 @@ pub struct Column(Arc<View>);
 /// It is shared, since a small value is much quicker to pass from call to call.
 #[derive(Clone, Debug)]
 struct View {
-    cells: Cells,
+    cells: Store,
     /// The rows that `cells` stands for, if not all.
     stored: Option<Picks>,
     rows: Rows,
     labels: Option<Arc<Labels>>,
 }
 
+#[derive(Clone, Debug)]
+enum Store {
+    Ready(Cells),
+    Deferred(Arc<Deferred>),
+}
+
+impl Store {
+    #[inline]
+    fn all(&self) -> Cells {
+        match self {
+            Self::Ready(cells) => cells.clone(),
+            Self::Deferred(deferred) => deferred.all().clone(),
+        }
+    }
+
+    #[inline]
+    fn gather(&self, places: &[u32]) -> Cells {
+        match self {
+            Self::Ready(cells) => cells.gather(places),
+            Self::Deferred(deferred) => deferred.gather(places),
+        }
+    }
+
+    #[inline]
+    fn get(&self, at: usize) -> Cell {
+        match self {
+            Self::Ready(cells) => cells.get(at),
+            Self::Deferred(deferred) => deferred.get(at).into(),
+        }
+    }
+}
+
 impl Column {
+    pub fn deferred(numbers: Deferred) -> Self {
+        let (rows, cells) = (Rows::all(numbers.len()), Store::Deferred(Arc::new(numbers)));
+        Self(Arc::new(View { rows, stored: None, cells, labels: None }))
+    }
+
     pub fn new(cells: impl Into<Cells>) -> Self {
         let cells = cells.into();
-        Self(Arc::new(View { rows: Rows::all(cells.len()), stored: None, cells, labels: None }))
+        Self(Arc::new(View {
+            rows: Rows::all(cells.len()),
+            stored: None,
+            cells: Store::Ready(cells),
+            labels: None,
+        }))
     }
 
     /// A column with one cell for each present row.
     pub fn on(rows: Rows, cells: impl Into<Cells>) -> Self {
         let cells = cells.into();
         debug_assert_eq!(cells.len(), rows.count());
-        Self(Arc::new(View { cells, stored: rows.picks.clone(), rows, labels: None }))
+        Self(Arc::new(View { cells: Store::Ready(cells), stored: rows.picks.clone(), rows, labels: None }))
     }
 
     pub fn labelled(self, labels: Option<Arc<Labels>>) -> Self {
@@ -41,7 +84,7 @@ impl Column {
     }
 
     pub fn kind(&self) -> Kind {
-        self.0.cells.kind()
+        if let Store::Ready(cells) = &self.0.cells { cells.kind() } else { Kind::Number }
     }
 
     pub fn rows(&self) -> &Rows {
@@ -61,11 +104,19 @@ impl Column {
         self.cells_on(&self.0.rows)
     }
 
-    pub(super) fn cells_on(&self, rows: &Rows) -> Cells {
+    /// As [`Column::cells_on`], for several columns. `places` are those of `rows`, if they have been picked.
+    pub(super) fn cells_at(&self, rows: &Rows, places: Option<&Places>) -> Cells {
+        match (&self.0.stored, &self.0.cells, places) {
+            (None, Store::Ready(cells), Some(places)) => cells.gather_at(places),
+            _ => self.cells_on(rows),
+        }
+    }
+
+    fn cells_on(&self, rows: &Rows) -> Cells {
         match (&self.0.stored, &rows.picks) {
-            (None, None) => self.0.cells.clone(),
+            (None, None) => self.0.cells.all(),
             (None, Some(picks)) => self.0.cells.gather(picks),
-            (Some(stored), Some(picks)) if Arc::ptr_eq(stored, picks) => self.0.cells.clone(),
+            (Some(stored), Some(picks)) if Arc::ptr_eq(stored, picks) => self.0.cells.all(),
             (Some(stored), Some(picks)) => self.0.cells.gather(&places_in(stored, picks)),
             (Some(stored), None) => {
                 self.0.cells.gather(&places_in(stored, &Vec::from_iter(0..rows.count() as u32)))

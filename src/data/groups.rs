@@ -2,6 +2,7 @@
 
 use super::alphabet::{initials, start_of_all};
 use super::cells::Dictionary;
+use super::keys::whole_and_close;
 use super::{Cell, Cells, Keys, MISSING_CODE, text_order};
 
 /// A column as codes for its distinct values, which ascend.
@@ -30,7 +31,9 @@ impl Categories {
 
     /// How many rows have each value.
     pub fn counts(&self) -> Vec<usize> {
-        counts(&self.codes, self.values.len())
+        let mut counts = vec![0; self.values.len()];
+        self.codes.iter().filter(|&&code| code != MISSING_CODE).for_each(|&code| counts[code as usize] += 1);
+        counts
     }
 }
 
@@ -48,6 +51,14 @@ pub struct Groups {
 impl Groups {
     /// `None` if there would be more than `most`.
     pub fn of(keys: &[Cells], most: usize) -> Option<Self> {
+        if let [Cells::Numbers(numbers)] = keys
+            && let Some((least, span)) = whole_and_close(numbers.iter())
+        {
+            // Such numbers are their own codes, in the right order.
+            let code = |&number: &f64| if number.is_nan() { MISSING_CODE } else { (number - least) as u32 };
+            return Some(Self::of_codes(numbers.iter().map(code), span))
+                .filter(|groups| groups.count() <= most);
+        }
         let few = |keys: Keys| (keys.firsts.len() <= most).then_some(keys);
         let each = keys.iter().map(|cells| Some(ascending(few(Keys::of_column(cells))?, cells)));
         let crossed = each.reduce(|outer, inner| {
@@ -56,17 +67,24 @@ impl Groups {
             Some(few(outer.crossed(inner))?.ascending(|place| (codes.0[place], codes.1[place]), Ord::cmp))
         });
         let Keys { codes, firsts } = crossed.unwrap_or(Some(Keys::default()))?;
-        let mut starts = vec![0];
-        starts.extend(counts(&codes, firsts.len()).into_iter().scan(0, |end, count| {
-            *end += count as u32;
-            Some(*end)
-        }));
-        let (mut places, mut next) = (vec![0; starts[firsts.len()] as usize], starts.clone());
-        for (place, &code) in (0..).zip(&codes).filter(|(_, code)| **code != MISSING_CODE) {
-            places[next[code as usize] as usize] = place;
-            next[code as usize] += 1;
-        }
-        Some(Self { left_out: codes.len() - places.len(), places, starts })
+        Some(Self::of_codes(codes.iter().copied(), firsts.len()))
+    }
+
+    /// A counting sort. The codes are below `bound`, and those that no row has make no group.
+    fn of_codes(codes: impl ExactSizeIterator<Item = u32> + Clone, bound: usize) -> Self {
+        // Each code's count stands two places on, so that filling its group moves its start to where it belongs.
+        let mut starts = vec![0_u32; bound + 2];
+        let present = (0..).zip(codes.clone()).filter(|(_, code)| *code != MISSING_CODE);
+        present.clone().for_each(|(_, code)| starts[code as usize + 2] += 1);
+        (2..starts.len()).for_each(|code| starts[code] += starts[code - 1]);
+        let mut places = vec![0; starts[bound + 1] as usize];
+        present.for_each(|(place, code)| {
+            let next = &mut starts[code as usize + 1];
+            places[*next as usize] = place;
+            *next += 1;
+        });
+        starts.dedup();
+        Self { left_out: codes.len() - places.len(), places, starts }
     }
 
     pub fn count(&self) -> usize {
@@ -75,14 +93,18 @@ impl Groups {
 
     /// The places of one group's rows.
     pub fn members(&self, group: usize) -> &[u32] {
-        &self.places[self.starts[group] as usize..self.starts[group + 1] as usize]
+        self.members_of(group..group + 1)
     }
-}
 
-fn counts(codes: &[u32], distinct: usize) -> Vec<usize> {
-    let mut counts = vec![0; distinct];
-    codes.iter().filter(|&&code| code != MISSING_CODE).for_each(|&code| counts[code as usize] += 1);
-    counts
+    /// Those of several groups, one group after the other.
+    pub fn members_of(&self, groups: std::ops::Range<usize>) -> &[u32] {
+        &self.places[self.starts[groups.start] as usize..self.starts[groups.end] as usize]
+    }
+
+    /// The place of each group's first row.
+    pub fn firsts(&self) -> Vec<u32> {
+        self.starts[..self.count()].iter().map(|&start| self.places[start as usize]).collect()
+    }
 }
 
 /// The `keys` of a column, numbered in ascending order of its values.

@@ -81,19 +81,11 @@ impl Keys {
         Self::among_few(a_keys.chain(b_keys), a.len() + b.len())
     }
 
-    /// Ids and codes are usually whole numbers that lie close together, and so need no hashing.
     fn of_numbers<'a>(numbers: impl Iterator<Item = &'a f64> + Clone) -> Self {
-        let present = numbers.clone().copied().filter(|number| !number.is_nan());
-        let ends = |(least, greatest): (f64, f64), number: f64| {
-            (number == number as i32 as f64).then(|| (least.min(number), greatest.max(number)))
+        let Some((least, span)) = whole_and_close(numbers.clone()) else {
+            return Self::numbered(numbers.map(bits));
         };
-        match present.clone().try_fold((f64::INFINITY, f64::NEG_INFINITY), ends) {
-            Some((least, greatest)) if (0.0..4.0 * present.count() as f64).contains(&(greatest - least)) => {
-                let keys = numbers.map(|number| (!number.is_nan()).then_some((number - least) as usize));
-                Self::among_few(keys, (greatest - least) as usize + 1)
-            }
-            _ => Self::numbered(numbers.map(bits)),
-        }
+        Self::among_few(numbers.map(|number| (!number.is_nan()).then_some((number - least) as usize)), span)
     }
 
     /// As [`Keys::numbered`], without hashing, for keys that are below `bound`.
@@ -179,6 +171,19 @@ impl Keys {
         let partner = |&code: &u32| lasts.get(code as usize)?.checked_sub(split as u32);
         self.codes[..split].iter().map(|code| partner(code).unwrap_or(u32::MAX)).collect()
     }
+}
+
+/// Ids and codes are usually whole numbers that lie close together, and so need no hashing. If these are, it gives the
+/// least of them, and how many whole numbers there are from that to the greatest.
+pub(super) fn whole_and_close<'a>(numbers: impl Iterator<Item = &'a f64>) -> Option<(f64, usize)> {
+    let add = |(least, greatest, count): (i32, i32, usize), &number: &f64| {
+        let whole = number as i32;
+        (number == f64::from(whole)).then(|| (least.min(whole), greatest.max(whole), count + 1))
+    };
+    let (least, greatest, count) =
+        numbers.filter(|number| !number.is_nan()).try_fold((i32::MAX, i32::MIN, 0), add)?;
+    let distance = f64::from(greatest) - f64::from(least);
+    (0.0..4.0 * count as f64).contains(&distance).then(|| (least.into(), distance as usize + 1))
 }
 
 fn present(code: u32) -> Option<u32> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::gather::Places;
 use super::{Cells, Column, Kind, Labels, Origin, Rows, SharedList};
 
 /// What a column's numbers are, which decides how they print.
@@ -156,7 +157,8 @@ impl Table {
 
     /// The values of each column in the present rows.
     pub fn cells(&self) -> impl Iterator<Item = Cells> {
-        self.0.columns.iter().map(|named| named.column.cells_on(&self.0.rows))
+        let places = self.0.rows.picks.as_ref().map(|picks| Places::new(picks));
+        self.0.columns.iter().map(move |named| named.column.cells_at(&self.0.rows, places.as_ref()))
     }
 
     pub fn seen_on(&self, rows: Rows) -> Self {

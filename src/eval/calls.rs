@@ -3,11 +3,19 @@
 use std::sync::Arc;
 
 use super::usage::Given;
-use super::{Evaluated, Evaluator, budget, number};
+use super::{Evaluated, Evaluator, NODE_WORK, budget, number};
 use crate::check::typed::{Expr, Node};
-use crate::library::frame::{Accepts, Argument, Site, Surroundings};
+use crate::library::frame::{Accepts, Argument, Shortcut, Site, Surroundings};
 use crate::value::operators::Live;
 use crate::value::{Outcome, Value, Weights};
+
+/// The shortcut of a call and the data to give it, if it has one and all its other arguments are constants.
+pub(super) fn shortcut_of<'a>(site: &Site, arguments: &'a [Option<Expr>]) -> Option<(Shortcut, &'a Expr)> {
+    let (shortcut, (data, settings)) = (site.shortcut()?, arguments.split_first()?);
+    let is_plain = site.weighing.is_none() && site.constants_admitted;
+    (is_plain && settings.iter().flatten().all(|setting| setting.constant_cell().is_some()))
+        .then_some((shortcut, data.as_ref()?))
+}
 
 impl<'a> Evaluator<'a> {
     pub(super) fn call(
@@ -25,6 +33,31 @@ impl<'a> Evaluator<'a> {
             outcome.notes.push("The picture shows the first of the plausible values.".into());
         }
         Ok(outcome)
+    }
+
+    /// The headline of `call` by its built-in's shortcut, since a round of a simulation has no use for the rest.
+    #[inline]
+    pub(super) fn headline_in_round(&mut self, call: &'a Expr) -> Evaluated<Option<f64>> {
+        let Node::Call(site, arguments) = &call.node else { return Ok(None) };
+        if !(self.is_in_round && self.is_simulating) {
+            return Ok(None);
+        }
+        let Some((shortcut, data)) = shortcut_of(site, arguments) else { return Ok(None) };
+        let (random, budget) = (self.random.clone(), self.budget);
+        let mut numbers = self.value(data)?.cells().numbers();
+        let all = numbers.len();
+        if numbers.iter().fold(false, |any, number| any | number.is_nan()) {
+            Arc::make_mut(&mut numbers).retain(|number| !number.is_nan());
+        }
+        let headline = if numbers.is_empty() { f64::NAN } else { shortcut(&numbers) };
+        if headline.is_finite() {
+            self.cost.work += NODE_WORK + all as f64;
+            self.note_incomplete(call, all - numbers.len());
+            return Ok(Some(headline));
+        }
+        // The ordinary call must draw the same numbers.
+        (self.random, self.budget) = (random, budget);
+        Ok(None)
     }
 
     /// Also gives the weights of the call's rows, if they have any.

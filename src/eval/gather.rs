@@ -12,6 +12,9 @@ use crate::data::{Cell, Cells, CellsBuilder, Column, Kind, NamedColumn, Notation
 use crate::present::plot::Plot;
 use crate::value::{Field, Picture, Record, TableType, Value, panels};
 
+/// An estimate that is nearer to 0 than this may be only a rounding error.
+pub(super) const LEAST_ESTIMATE: f64 = 1e-13;
+
 /// What some consecutive groups have given.
 pub(super) enum Gathered {
     Table(Stacked),
@@ -159,17 +162,21 @@ impl Stacked {
 
     /// The columns of `keys`, which say whose each row is, and then what each group gave.
     pub fn finish(self, keys: Table) -> Table {
-        let Self { firsts, columns, .. } = self;
-        let keys = keys.gather(&firsts);
-        let own = columns.into_iter().map(|mut column| {
-            column.fill_to(firsts.len());
+        let keys = keys.gather(&self.firsts);
+        Table::on(keys.rows().clone(), keys.columns().chain(self.into_columns()).collect())
+    }
+
+    /// What each group gave.
+    pub fn into_columns(self) -> Vec<NamedColumn> {
+        let finished = |mut column: Growing| {
+            column.fill_to(self.firsts.len());
             NamedColumn::new(column.name, column.cells.finish()).notation(column.notation.unwrap_or_default())
-        });
-        Table::on(Rows::all(firsts.len()), keys.columns().chain(own).collect())
+        };
+        self.columns.into_iter().map(finished).collect()
     }
 }
 
-fn field_cell(record: &dyn Record, field: &Field) -> (Cell, Notation) {
+pub(super) fn field_cell(record: &dyn Record, field: &Field) -> (Cell, Notation) {
     let notation = match (record.as_estimate(), field.name) {
         (Some(estimate), "value" | "low" | "high") => estimate.notation(),
         _ => field.notation,
@@ -178,9 +185,9 @@ fn field_cell(record: &dyn Record, field: &Field) -> (Cell, Notation) {
         // What binary arithmetic leaves of 0, as in the mean of z scores.
         Ok(Value::Single(Cell::Number(number)))
             if field.name == "value"
-                && record
-                    .as_estimate()
-                    .is_some_and(|estimate| number.abs() < 1e-13 && number.abs() < estimate.se() * 1e-10) =>
+                && record.as_estimate().is_some_and(|estimate| {
+                    number.abs() < LEAST_ESTIMATE && number.abs() < estimate.se() * 1e-10
+                }) =>
         {
             (Cell::Number(0.0), notation)
         }

@@ -1,5 +1,7 @@
 //! The groups that `by` makes.
 
+use std::sync::Arc;
+
 use super::focus::{Choice, Focus};
 use crate::check::typed::Expr;
 use crate::data::{Cells, CellsBuilder, Groups, NamedColumn, Rows, Table};
@@ -16,7 +18,7 @@ pub(super) struct Grouping<'a> {
     /// Those of each column of `table`.
     pub cells: Vec<Cells>,
     /// The places in `table` of each group's rows.
-    pub groups: Groups,
+    pub groups: Arc<Groups>,
     /// For each version, the rows that the groups are chosen from, and those that have its keys.
     pub versions: Vec<Choice>,
 }

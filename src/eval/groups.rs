@@ -79,7 +79,9 @@ impl<'a> Evaluator<'a> {
                 Summary::new(&title, summary::Over::Groups(rows.clone()), digits),
             )
         };
-        let results = self.in_each_group(&over.value, &grouping, gather, start, whole.span)?;
+        let headlines = self.headlines(&over.value, &grouping);
+        let only = headlines.as_ref().map(|headlines| &headlines.others[..]);
+        let results = self.in_each_group(&over.value, &grouping, only, gather, start, whole.span)?;
         self.note_undefined(&results, &grouping, whole.span)?;
 
         let Results { gathered, summary, .. } = results;
@@ -93,21 +95,27 @@ impl<'a> Evaluator<'a> {
                     NamedColumn::new(name.clone(), grouping.cells[key].clone())
                         .labelled(grouping.table.column(key).column.labels())
                 };
-                let table = stacked
-                    .finish(Table::new(ty.columns.iter().zip(keys).map(key).collect()))
-                    .computed_from(Origin {
-                        subject: subject.clone(),
-                        sample: Sample::among(
-                            rows,
-                            Size::Rows(
-                                (grouping.table.rows().count() - grouping.groups.left_out)
-                                    / grouping.versions.len(),
-                            ),
+                let all_keys = Table::new(ty.columns.iter().zip(keys).map(key).collect());
+                let table = match headlines {
+                    Some(headlines) => {
+                        let own = headlines.complete(stacked.into_columns(), gather);
+                        Table::new(all_keys.gather(&grouping.groups.firsts()).columns().chain(own).collect())
+                    }
+                    None => stacked.finish(all_keys),
+                };
+                let table = table.computed_from(Origin {
+                    subject: subject.clone(),
+                    sample: Sample::among(
+                        rows,
+                        Size::Rows(
+                            (grouping.table.rows().count() - grouping.groups.left_out)
+                                / grouping.versions.len(),
                         ),
-                        keys: ty.columns[..keys.len()].iter().map(|(name, _)| name.clone()).collect(),
-                        estimate: summary.estimate(),
-                        correlation: "",
-                    });
+                    ),
+                    keys: ty.columns[..keys.len()].iter().map(|(name, _)| name.clone()).collect(),
+                    estimate: summary.estimate(),
+                    correlation: "",
+                });
                 let report =
                     summary.of(table.clone(), subject, keys.len(), count, matches!(gather, Gather::Stack));
                 Ok(Outcome { report: Some(Arc::new(report)), ..Value::Table(table).into() })
@@ -138,20 +146,23 @@ impl<'a> Evaluator<'a> {
         });
         let versions =
             keys.into_iter().map(|(base, table)| Choice { base, chosen: table.rows().clone() }).collect();
-        Ok(Grouping { expr, table, cells, groups, versions })
+        Ok(Grouping { expr, table, cells, groups: Arc::new(groups), versions })
     }
 
+    /// In all groups, unless `only` names some.
     fn in_each_group(
         &mut self,
         value: &'a Expr,
         grouping: &Grouping<'a>,
+        only: Option<&[usize]>,
         gather: &Gather,
         start: impl Fn() -> Results + Sync,
         span: Span,
     ) -> Evaluated<Results> {
         let (groups, rows) = (grouping.groups.count(), grouping.table.rows());
         let (times, is_small) = (self.times, Summary::is_small(groups, rows.count()));
-        let add = |evaluator: &mut Self, group: usize, results: &mut Results| {
+        let add = |evaluator: &mut Self, number: usize, results: &mut Results| {
+            let group = only.map_or(number, |only| only[number]);
             let members = grouping.groups.members(group);
             let alike = (rows.count() / members.len()).min(groups);
             evaluator.times = times * alike as f64;
@@ -175,7 +186,9 @@ impl<'a> Evaluator<'a> {
             Ok(())
         };
         let mut all = start();
-        self.each_group(groups, rows.count(), span, Batches { start, add, keep: |later| all.append(later) })?;
+        let rows_of = |only: &[usize]| only.iter().map(|&group| grouping.groups.members(group).len()).sum();
+        let (count, size) = only.map_or((groups, rows.count()), |only| (only.len(), rows_of(only)));
+        self.each_group(count, size, span, Batches { start, add, keep: |later| all.append(later) })?;
         Ok(all)
     }
 

@@ -12,6 +12,7 @@ mod gather;
 mod grouping;
 mod groups;
 mod lineage;
+mod many_groups;
 mod memory;
 mod printing;
 mod rounds;
@@ -162,9 +163,8 @@ impl<'a> Evaluator<'a> {
             self.draws.extend(table.draws().map(|draws| (rows.identity, draws.clone())));
         }
         // In a column, such a row shows as missing.
-        if outcome.left_out > 0 && !matches!(outcome.value, Value::Column(_)) {
-            let kind = NoteKind::Incomplete(call.label.clone());
-            self.note(Note { span: call.span, kind, count: outcome.left_out });
+        if !matches!(outcome.value, Value::Column(_)) {
+            self.note_incomplete(call, outcome.left_out);
         }
         if !outcome.notes.is_empty() {
             let kind = NoteKind::Reported(
@@ -176,10 +176,22 @@ impl<'a> Evaluator<'a> {
         outcome
     }
 
+    #[inline]
+    fn note_incomplete(&mut self, call: &Expr, count: usize) {
+        if count > 0 {
+            self.note(Note { span: call.span, kind: NoteKind::Incomplete(call.label.clone()), count });
+        }
+    }
+
     /// The nodes whose value comes with no reading but its own.
     fn plain(&mut self, expr: &'a Expr, live: Live) -> Evaluated {
         let computed = match &expr.node {
             Node::Field(whole, field) => {
+                if field.name == "value"
+                    && let Some(headline) = self.headline_in_round(whole)?
+                {
+                    return Ok(Value::number(headline));
+                }
                 let Value::Record(record) = self.value(whole)? else {
                     unreachable!("only results have fields")
                 };

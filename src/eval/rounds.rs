@@ -28,6 +28,8 @@ const BATCH_WORK: f64 = 100_000.0;
 const BATCHES_AT_ONCE: usize = 256;
 /// Rounds are counted in at most about this many steps, so that threads seldom meet at the counter.
 const PROGRESS_STEPS: usize = 500;
+/// But no step has more rounds than this, or slow ones would show no progress for a long time.
+const LONGEST_STEP: usize = 256;
 /// What the rest will cost is judged again each time that this many times more rounds are done.
 const GROWTH: usize = 16;
 /// The share of resamples that may be undefined.
@@ -215,7 +217,7 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated<()> {
         let Batches { start, add, mut keep } = batches;
         let size = (BATCH_WORK / each.max(1.0)).ceil() as usize;
-        let stride = (numbers.len() / PROGRESS_STEPS).next_power_of_two();
+        let stride = (numbers.len() / PROGRESS_STEPS).next_power_of_two().min(LONGEST_STEP);
         for first in numbers.clone().step_by(size * BATCHES_AT_ONCE) {
             let now = first..numbers.end.min(first + size * BATCHES_AT_ONCE);
             let (first_failure, spent) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(0));

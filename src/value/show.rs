@@ -12,7 +12,7 @@ use crate::text::{Label, Prose, Span, text, texts};
 /// A column of up to this many values prints whole. A longer one shows its first `SOME_VALUES`.
 const ALL_VALUES: usize = 60;
 const SOME_VALUES: usize = 30;
-pub(super) const ALL_ROWS: usize = 60;
+pub(crate) const ALL_ROWS: usize = 60;
 const SOME_ROWS: usize = 10;
 const MOST_COLUMNS: usize = 40;
 const LONGEST_CELL: usize = 40;

@@ -27,6 +27,8 @@ class Workload:
     tolerance: float = 1e-9
     # `Python` runs peer.py. `R`, and the packages that fit the same model, run peer.R.
     peers: tuple[str, ...] = ("Python",)
+    # Its name in those files, if it isn't the same.
+    peers_job: str | None = None
 
 
 THREE = "a = q1..q10, b = q11..q20, c = q21..q30"
@@ -38,6 +40,7 @@ WORKLOADS = {
     "class": Workload("load class.csv; r(math, english)", peers=("Python", "R")),
     "correlate": Workload("load register.csv; r(math, english)", peers=("Python", "R")),
     "groups": Workload("load register.csv; mean((r(math, english) by school).value)"),
+    "families": Workload("load families.csv; mean((mean(x) by family).value)"),
     # The peer is lavaan.
     "polychoric": Workload("load survey.csv; polychoric(q1..q25).q1[2]", tolerance=1e-6, peers=("R",)),
     "cfa": Workload(f"load traits.csv; cfa([{FIVE}]).chi2", tolerance=1e-6, peers=("R",)),
@@ -72,6 +75,12 @@ WORKLOADS = {
     "mahalanobis": Workload("load panel.csv; max(mahalanobis(q1..q25))"),
     "irt": Workload(
         'load calibration.csv; irt(q1..q40, model="2pl").log_likelihood', tolerance=1e-8, peers=("mirt", "TAM")
+    ),
+    "irt-printed": Workload(
+        'load calibration.csv; let fit = irt(q1..q40, model="2pl"); fit; fit.log_likelihood',
+        tolerance=1e-8,
+        peers=("TAM",),
+        peers_job="irt",
     ),
     "rasch": Workload(
         'load calibration.csv; irt(q1..q40, model="rasch").log_likelihood', tolerance=1e-8, peers=("mirt", "TAM")
@@ -134,8 +143,10 @@ def compare(name: str, binary: Path, folder: Path, runs: int) -> str:
     present = [who for who in workload.peers if who == "Python" or shutil.which("Rscript")]
     if not present:
         return f"| {name} | needs R | | | | | |"
-    commands = {"ours": [str(binary), "-e", workload.script]} | {who: peer_command(who, name) for who in present}
-    answer = json.loads(run_once([*commands["ours"], "--format", "json"], folder).output)["value"]
+    commands = {"ours": [str(binary), "-e", workload.script]} | {
+        who: peer_command(who, workload.peers_job or name) for who in present
+    }
+    answer = json.loads(run_once([*commands["ours"], "--format", "json"], folder).output.splitlines()[-1])["value"]
     # Taking turns spreads any drift in the machine's speed over all of them.
     turns = [{who: run_once(command, folder) for who, command in commands.items()} for _ in range(runs)]
     peers = {who: median_run([turn[who] for turn in turns]) for who in commands}

@@ -3,6 +3,7 @@
 mod calls;
 mod designs;
 mod equal_scores;
+mod shortcuts;
 
 use serde_json::Value as Json;
 use truescore::Engine;

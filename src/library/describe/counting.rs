@@ -14,6 +14,7 @@ builtins! {
     #[related(sum, freq, is_missing)]
     #[example("n([12, 15, missing, 18])")]
     #[counts_rows]
+    #[shortcut(|x| x.len() as f64)]
     n {
         /// The values of a column that aren't missing.
         fn(x: Column) -> WithReading<Count> {
@@ -41,6 +42,7 @@ builtins! {
     #[example("sum([52, 61, 75, 58] >= 60)")]
     #[advice(crate::library::items::advice::across_items)]
     #[noun("sum")]
+    #[shortcut(|x| sum(x))]
     sum {
         fn(x: WithMissing<Scores>) -> WithReading<Unsettled<Number>> {
             let added = Sum::of(x)?;

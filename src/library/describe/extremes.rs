@@ -15,6 +15,7 @@ builtins! {
     #[example("min([96, 104, 99], 100)")]
     #[advice(crate::library::items::advice::across_items)]
     #[noun("minimum")]
+    #[shortcut(|x| ends(x).0)]
     min {
         /// Of a column.
         fn(x: Scores) -> WithReading<Unsettled<Number>> {
@@ -37,6 +38,7 @@ builtins! {
     #[example("max([3, -1, 7], 0)")]
     #[advice(crate::library::items::advice::across_items)]
     #[noun("maximum")]
+    #[shortcut(|x| ends(x).1)]
     max {
         /// Of a column.
         fn(x: Scores) -> WithReading<Unsettled<Number>> {
@@ -63,7 +65,7 @@ builtins! {
     }
 }
 
-fn ends(x: &Scores) -> (f64, f64) {
+fn ends(x: &[f64]) -> (f64, f64) {
     extremes(x).unwrap_or((f64::NAN, f64::NAN))
 }
 

@@ -26,6 +26,7 @@ builtins! {
     #[example("pe mean(102, sd=15, n=500)")]
     #[advice(crate::library::items::advice::across_items)]
     #[noun("mean")]
+    #[shortcut(|x| moments::mean(x))]
     mean {
         /// From scores.
         fn(x: Scores, level: Level, divisor: Divisor) -> Mean {

@@ -25,6 +25,7 @@ builtins! {
     #[example("median([12, 15, 11, 18, 14, 41])")]
     #[example("pe median(50, sd=10, n=100)")]
     #[noun("median")]
+    #[shortcut(|x| median(x))]
     median {
         /// From scores.
         fn(x: Scores, level: Level, divisor: Divisor) -> Median {

@@ -2,7 +2,9 @@
 
 use super::quantiles::Span;
 use super::ties::heavy_ties;
+use super::variance::variance_if_plain;
 use super::working::{cited, divisible, in_order, population, se_steps, share_of};
+use crate::arithmetic::settled;
 use crate::library::cautions;
 use crate::library::plots::estimate;
 use crate::library::prelude::*;
@@ -26,6 +28,7 @@ builtins! {
     #[example("pe sd(12, n=200)")]
     #[advice(crate::library::items::advice::across_items)]
     #[noun("standard deviation")]
+    #[shortcut(|x, divisor: Divisor| settled(variance_if_plain(x, divisor).sqrt()))]
     sd {
         /// From scores.
         fn(x: Scores, level: Level, divisor: Divisor) -> Spread {

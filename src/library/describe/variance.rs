@@ -1,9 +1,16 @@
 //! Variance and covariance.
 
 use super::working::{cited_figure, divisible};
+use crate::arithmetic::settled;
 use crate::library::prelude::*;
 use crate::library::refusals::{must_square, squared};
 use crate::library::working::{by_case, deviation, divisor_symbol, mean_step, variance_steps};
+
+/// NaN unless the values vary by an amount that can be squared.
+pub(super) fn variance_if_plain(x: &[f64], divisor: Divisor) -> f64 {
+    let moments = Moments::of(x);
+    if moments.squares.is_normal() { moments.variance(divisor) } else { f64::NAN }
+}
 
 builtins! {
     /// The variance: the average squared distance of the scores from their mean.
@@ -16,6 +23,7 @@ builtins! {
     #[example("var([12, 15, 11, 18, 14])")]
     #[example("var([12, 15, 11, 18, 14], divisor=\"n\")")]
     #[noun("variance")]
+    #[shortcut(|x, divisor: Divisor| settled(variance_if_plain(x, divisor)))]
     var {
         fn(x: Scores, divisor: Divisor) -> WithReading<Number> {
             divisible("A variance", &x, divisor)?;

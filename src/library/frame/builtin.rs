@@ -27,9 +27,15 @@ pub struct Builtin {
     pub is_unweighted: bool,
     /// Whether it counts rows, and so stays unweighted under a design.
     pub counts_rows: bool,
+    /// It is for the first form, and is given the call for its settings.
+    pub shortcut: Option<fn(&Site) -> Option<Shortcut>>,
     /// A call uses the first form that fits it.
     pub forms: Vec<Form>,
 }
+
+/// The headline of a form that takes one column, from one or more values that are all present. Simulations and very
+/// many groups use it. It gives exactly what the form would, or else NaN, which leaves those values to the form.
+pub type Shortcut = Box<dyn Fn(&[f64]) -> f64 + Sync>;
 
 #[derive(Clone, Debug)]
 pub struct Form {

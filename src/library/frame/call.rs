@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::row_cautions::with_row_cautions;
-use super::{Accepts, Argument, Form, Output, Param, Role, Site};
+use super::{Accepts, Argument, Form, Output, Param, Role, Shortcut, Site};
 use crate::arithmetic;
 use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table, Weighting};
 use crate::diagnostic::{Diagnostic, Fault};
@@ -46,6 +46,16 @@ impl Site {
     #[inline]
     pub fn given(&self, place: usize, value: Value) -> Option<Argument<'_>> {
         Some(Argument { written: self.argument(place)?, value, report: None, cells: vec![], cases: None })
+    }
+
+    pub fn shortcut(&self) -> Option<Shortcut> {
+        self.builtin.shortcut.filter(|_| std::ptr::eq(self.form, &self.builtin.forms[0]))?(self)
+    }
+
+    /// The value of a parameter, if the script has it as a constant.
+    pub fn setting<T: Param>(&self, name: &str) -> Option<T::Rust> {
+        let place = self.form.parameters.iter().position(|parameter| parameter.name == name)?;
+        T::take(self.given(place, self.argument(place)?.constant.clone()?)?).ok()
     }
 
     /// `arguments` has an entry for each parameter. A fault in one row counts only if that row is `live`.

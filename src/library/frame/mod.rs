@@ -19,7 +19,7 @@ mod several;
 mod site;
 mod text_items;
 
-pub use builtin::{Accepts, Builtin, Form, Parameter, Role, Spec};
+pub use builtin::{Accepts, Builtin, Form, Parameter, Role, Shortcut, Spec};
 pub use call::{Call, Surroundings};
 pub use categorised::*;
 pub use columns::*;

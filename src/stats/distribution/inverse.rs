@@ -1,5 +1,10 @@
 //! Quantiles of the F ratio, found on the scale of `ln f`, where both tails are log-concave.
 
+use std::cell::Cell;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+
 use super::beta::{Beta, Ratio};
 use super::{Distribution, Normal, is_probability};
 
@@ -7,6 +12,8 @@ use super::{Distribution, Normal, is_probability};
 const MOST_STEPS: usize = 200;
 /// Halley's method cubes the error, so one step from a miss this small is exact.
 const LAST_MISS: f64 = 1e-5;
+
+const REMEMBERED: usize = 512;
 
 impl Beta {
     /// The `ln f` with probability `p` above it.
@@ -23,8 +30,24 @@ impl Beta {
         } else if p == 0.0 {
             f64::NEG_INFINITY
         } else {
-            self.search(p)
+            self.remembered(p)
         }
+    }
+
+    /// The groups of `by` and the rounds of `repeat` ask for the same few quantiles again and again.
+    fn remembered(self, p: f64) -> f64 {
+        thread_local! {
+            static RECENT: [Cell<([f64; 3], f64)>; REMEMBERED] =
+                const { [const { Cell::new(([f64::NAN; 3], 0.0)) }; REMEMBERED] };
+        }
+        let key = [self.a, self.b, p];
+        let place = FixedState::default().hash_one(key.map(f64::to_bits)) as usize % REMEMBERED;
+        RECENT.with(|recent| {
+            if recent[place].get().0 != key {
+                recent[place].set((key, self.search(p)));
+            }
+            recent[place].get().1
+        })
     }
 
     /// Halley's method on the logarithm of the lower tail, bisecting whenever it strays or stalls.

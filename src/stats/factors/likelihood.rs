@@ -17,6 +17,10 @@ pub const LEAST_UNIQUENESS: f64 = 0.005;
 const MOST_ITERATIONS: usize = 200;
 /// Two discrepancies that differ by less are the same optimum.
 const SAME: f64 = 1e-9;
+/// A search whose uniquenesses are all this near to those of a known optimum is on its way there.
+const NEAR: f64 = 0.1;
+/// With fewer items, a search takes less time than handing it to another thread.
+const FEW_ITEMS: usize = 8;
 
 pub struct Solution {
     /// Unrotated and standardized, with a row for each item.
@@ -30,8 +34,7 @@ pub struct Solution {
 /// Fewer for a large model, where each costs more and the optima differ less.
 fn starts(k: usize, m: usize) -> usize {
     let affordable = (400_000_000 / (k * k * k * (m + 10))).clamp(4, 20 + 10 * m.min(4));
-    // With one factor, the item that a scattered start favours all but settles where it ends. Each gets two turns.
-    if m == 1 { affordable.min(2 + 2 * k) } else { affordable }
+    if m == 1 { affordable.min(1 + k) } else { affordable }
 }
 
 pub fn most_steps(k: usize, m: usize) -> usize {
@@ -41,19 +44,26 @@ pub fn most_steps(k: usize, m: usize) -> usize {
 impl Solution {
     /// The best fit of `m` factors, which is at most [`super::fit::most_factors`].
     pub fn find(correlations: &Correlations, m: usize, before_step: BeforeStep) -> Option<Self> {
-        let from = |number| descend(correlations, m, start(correlations, m, number), before_step);
+        let (k, r) = (correlations.k(), &correlations.r);
+        let from = |number, known| descend(&Discrepancy { r, m, known }, correlations, number, before_step);
         let (last_kept, next) = (correlations.eigenvalues[m - 1], correlations.eigenvalues[m]);
-        let mut best = from(0)?;
+        let mut best = from(0, None)?;
         if best.converged && best.discrepancy < SAME {
             // No start can improve on a perfect fit.
             return Some(best);
         }
         // Local optima come from a Heywood case, or from a factor left out that could replace one that is in.
         let is_plain = best.converged && best.heywood().is_empty() && last_kept > 2.0 * next;
-        if is_plain && (next < 1.0 || (from(1)?.discrepancy - best.discrepancy).abs() < SAME) {
+        if is_plain && (next < 1.0 || (from(1, None)?.discrepancy - best.discrepancy).abs() < SAME) {
             return Some(best);
         }
-        let others: Option<Vec<Self>> = (1..starts(correlations.k(), m)).into_par_iter().map(from).collect();
+        // The optima of a single factor lie far apart, and it needs only the starts that are its items.
+        let first = Known { uniquenesses: best.uniquenesses.clone(), discrepancy: best.discrepancy };
+        let known = (m == 1 && best.converged).then_some(&first);
+        let numbers =
+            (1..starts(k, m)).into_par_iter().with_min_len(if k < FEW_ITEMS { usize::MAX } else { 1 });
+        let others: Option<Vec<Self>> =
+            numbers.map(|number| from(number + usize::from(m == 1), known)).collect();
         for other in others? {
             let margin = if other.converged && !best.converged { -SAME } else { SAME };
             if other.discrepancy + margin < best.discrepancy {
@@ -90,6 +100,8 @@ fn start(correlations: &Correlations, m: usize, number: usize) -> Vector {
         match number {
             0 => (1.0 - 0.5 * m as f64 / k as f64) * most,
             1 => 0.5,
+            // The best single factor that is one of the items is known: each other item loads by its correlation.
+            _ if m == 1 => 1.0 - correlations.r[(item, number % k)].powi(2),
             _ if item == number % k => 0.03 * most,
             _ if (random.below(k as u32) as usize) < m - 1 => 0.1 * most,
             _ => 0.4 + 0.5 * random.uniform(),
@@ -102,6 +114,13 @@ fn start(correlations: &Correlations, m: usize, number: usize) -> Vector {
 struct Discrepancy<'a> {
     r: &'a Matrix,
     m: usize,
+    known: Option<&'a Known>,
+}
+
+/// An optimum that needn't be found again.
+struct Known {
+    uniquenesses: Vec<f64>,
+    discrepancy: f64,
 }
 
 /// The eigenvalues and vectors of the scaled correlations.
@@ -132,6 +151,13 @@ impl Objective for Discrepancy<'_> {
             .zip_apply(&parameters, |slope, log| *slope = if log > floor { *slope } else { slope.min(0.0) });
         let rounding = 1e-14 * (values[0] + value);
         Some(Point { parameters, value, rounding, gradient, work: Spectrum { values, vectors, kept } })
+    }
+
+    fn is_outgrown(&self, point: &Point<Spectrum>, _: usize) -> bool {
+        let is_near = |(known, &log): (&f64, &f64)| (known - libm::exp(log)).abs() < NEAR;
+        self.known.is_some_and(|Known { uniquenesses, discrepancy }| {
+            point.value >= *discrepancy && uniquenesses.iter().zip(&point.parameters).all(is_near)
+        })
     }
 
     fn over_curvature(&self, point: &Point<Spectrum>, gradient: &Vector) -> Option<Vector> {
@@ -179,14 +205,16 @@ fn solved(hessian: &Matrix, gradient: &Vector, free: &[usize]) -> Option<Vector>
     Some(all)
 }
 
+/// From the start with this number.
 fn descend(
+    objective: &Discrepancy,
     correlations: &Correlations,
-    m: usize,
-    start: Vector,
+    number: usize,
     before_step: BeforeStep,
 ) -> Option<Solution> {
+    let m = objective.m;
     let Found { point: Point { parameters, value, work, .. }, is_converged, .. } =
-        minimise(&Discrepancy { r: &correlations.r, m }, start, MOST_ITERATIONS, before_step)?;
+        minimise(objective, start(correlations, m, number), MOST_ITERATIONS, before_step)?;
     let uniquenesses: Vec<f64> = parameters.iter().map(|&log| libm::exp(log)).collect();
     let loading = |i: usize, j: usize| {
         work.vectors[(i, j)] * (uniquenesses[i] * (work.values[j] - 1.0).max(0.0)).sqrt()

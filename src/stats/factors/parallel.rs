@@ -1,5 +1,8 @@
 //! The eigenvalues that unrelated normal items give by chance.
 
+use std::cell::RefCell;
+
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::stats::model::algebra::{Matrix, eigenvalues, outer_sum};
@@ -8,10 +11,29 @@ use crate::stats::stopping::BeforeStep;
 
 pub const DRAWS: usize = 200;
 pub const PERCENTILE: usize = 95;
+const REMEMBERED: usize = 1_000;
 
 /// That percentile of the largest eigenvalue, the second largest and so on, for `n > k` rows. The draws depend on
 /// nothing else, so the same data always get the same verdict.
 pub fn by_chance(k: usize, n: usize, before_step: BeforeStep) -> Option<Vec<f64>> {
+    thread_local! {
+        // The groups of `by` and the rounds of `repeat` have the same few sizes again and again.
+        static RECENT: RefCell<HashMap<(usize, usize), Vec<f64>>> = RefCell::default();
+    }
+    if let Some(known) = RECENT.with_borrow(|recent| recent.get(&(k, n)).cloned()) {
+        return Some(known);
+    }
+    let found = drawn(k, n, before_step)?;
+    RECENT.with_borrow_mut(|recent| {
+        if recent.len() >= REMEMBERED {
+            recent.clear();
+        }
+        recent.insert((k, n), found.clone());
+    });
+    Some(found)
+}
+
+fn drawn(k: usize, n: usize, before_step: BeforeStep) -> Option<Vec<f64>> {
     let streams = Random::seeded(&[&(k as u64).to_le_bytes(), &(n as u64).to_le_bytes()]).streams();
     let draw = |number| {
         before_step().continue_value()?;

@@ -267,7 +267,7 @@ fn padded(size: usize) -> usize {
 }
 
 /// The information that some patterns lose because θ isn't known, as the lower triangle of a [`padded`] square.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
 fn lost(
     fit: &Fit,
     likelihoods: &Likelihoods,

@@ -18,6 +18,35 @@ const ROWS_AT_ONCE: usize = 9;
 /// A smaller share of a posterior is lost in the rounding of any sum that matters.
 const NOTHING: f64 = 1e-13;
 
+/// Numbers of which each group of [`LANES`] fills one line of the processor's cache, and so is read at one go.
+pub(super) struct Aligned(Vec<wide::f64x8>);
+
+impl Aligned {
+    fn zeros(count: usize) -> Self {
+        Self(vec![wide::f64x8::ZERO; count / LANES])
+    }
+
+    fn of(numbers: &[f64]) -> Self {
+        Self(numbers.as_chunks::<LANES>().0.iter().map(|&group| group.into()).collect())
+    }
+}
+
+impl std::ops::Deref for Aligned {
+    type Target = [f64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f64] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl std::ops::DerefMut for Aligned {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f64] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
+
 /// Evenly spaced values of θ.
 #[derive(Clone)]
 pub(super) struct Grid {
@@ -84,7 +113,7 @@ pub(super) struct Likelihoods<'a> {
     responses: &'a Responses,
     pub grid: &'a Grid,
     /// The rows of every block, and then the prior of each group.
-    rows: Vec<f64>,
+    rows: Aligned,
     /// The first row of each block.
     starts: Vec<usize>,
     first_prior: usize,
@@ -92,7 +121,7 @@ pub(super) struct Likelihoods<'a> {
 
 /// One pattern's weight at each node.
 pub(super) struct Posterior {
-    pub weights: Vec<f64>,
+    pub weights: Aligned,
     rows: Vec<usize>,
 }
 
@@ -127,7 +156,7 @@ impl<'a> Likelihoods<'a> {
         }
         let first_prior = rows.len() / nodes;
         rows.extend(populations.iter().flat_map(|&population| grid.prior(population)));
-        Self { responses, grid, rows, starts, first_prior }
+        Self { responses, grid, rows: Aligned::of(&rows), starts, first_prior }
     }
 
     /// The rows whose product is a pattern's posterior, as the place of each one's first group of nodes.
@@ -140,7 +169,7 @@ impl<'a> Likelihoods<'a> {
     }
 
     pub fn blank(&self) -> Posterior {
-        Posterior { weights: vec![0.0; self.grid.nodes.len()], rows: vec![] }
+        Posterior { weights: Aligned::zeros(self.grid.nodes.len()), rows: vec![] }
     }
 
     /// Fills `posterior` with weights that sum to `total`, and gives the pattern's log-likelihood.
@@ -207,9 +236,9 @@ impl<'a> Likelihoods<'a> {
 }
 
 /// The patterns' log-likelihood, and their posteriors added up under each row that made them.
-#[multiversion(targets("x86_64+avx2"))]
-fn tally(likelihoods: &Likelihoods, patterns: Range<usize>) -> (f64, Vec<f64>) {
-    let (mut by_row, mut posterior) = (vec![0.0; likelihoods.rows.len()], likelihoods.blank());
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn tally(likelihoods: &Likelihoods, patterns: Range<usize>) -> (f64, Aligned) {
+    let (mut by_row, mut posterior) = (Aligned::zeros(likelihoods.rows.len()), likelihoods.blank());
     let (table, mut log_likelihood) = (by_row.as_chunks_mut::<LANES>().0, 0.0);
     for pattern in patterns {
         let people = likelihoods.responses.weights[pattern];

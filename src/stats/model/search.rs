@@ -29,7 +29,7 @@ pub trait Objective {
         None
     }
 
-    /// Whether the search should end early, because the objective is only an approximation that no longer holds.
+    /// Whether the search should end early, as when the objective is only an approximation that no longer holds.
     fn is_outgrown(&self, _point: &Point<Self::Work>, _steps: usize) -> bool {
         false
     }

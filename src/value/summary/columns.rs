@@ -2,12 +2,12 @@
 
 use super::{Extras, Summarised};
 use crate::arithmetic::rounding::tidied;
-use crate::data::{NamedColumn, Notation, Table};
+use crate::data::{Cell, NamedColumn, Notation, Table};
 use crate::present::digits::exact;
 use crate::present::{Align, Grid, Page};
 use crate::text::text;
 use crate::text::words::{code, some_of};
-use crate::value::show::{first_rows, note_what_is_hidden};
+use crate::value::show::{ALL_ROWS, first_rows, note_what_is_hidden};
 
 /// The fields of an estimate that a paper reports beside it: those of its test.
 const TEST_FIGURES: &[&str] = &["t", "z", "f", "chi2", "df", "df1", "df2", "p", "d"];
@@ -29,7 +29,12 @@ impl Summarised {
     pub(super) fn grid(&self, page: &mut Page) {
         let is_filled = |(place, named): &(usize, NamedColumn)| {
             let column = &named.column;
-            *place < self.keys || column.is_empty() || column.cells().missing_count() < column.len()
+            // The first rows mostly settle it, and the others may not have been computed yet.
+            let starts_filled = (0..column.len().min(ALL_ROWS)).any(|row| column.get(row) != Cell::Missing);
+            *place < self.keys
+                || column.is_empty()
+                || starts_filled
+                || column.cells().missing_count() < column.len()
         };
         let filled = self.table.columns().enumerate().filter(is_filled).map(|(place, _)| place);
         let filled = self.table.select(&Vec::from_iter(filled));
