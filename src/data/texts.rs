@@ -26,8 +26,16 @@ impl TextsBuilder {
     /// Adds values that are coded as places in `texts`.
     pub fn extend<'a>(&mut self, codes: &[u32], texts: impl Iterator<Item = &'a str>) {
         let hashed: Vec<(&str, u32)> = texts.map(|text| (text, self.hash(text))).collect();
-        // Looking them all up before adding any lets the waits for a large table overlap.
-        let known: Vec<Option<u32>> = hashed.iter().map(|&(text, hash)| self.find(text, hash)).collect();
+        // In a large table each step of a search waits for memory. Taking each step for all texts lets the waits overlap.
+        let like = |&(_, hash): &(&str, u32)| self.places.find(widened(hash), |&(own, _)| own == hash);
+        let codes_alike =
+            Vec::from_iter(hashed.iter().map(|text| like(text).map_or(MISSING_CODE, |&(_, code)| code)));
+        let alike =
+            Vec::from_iter(codes_alike.iter().map(|&code| self.texts.get(code as usize).map(|text| &**text)));
+        let starts = Vec::from_iter(alike.iter().map(|text| text.and_then(|text| text.bytes().next())));
+        let is_known =
+            |at: usize| starts[at] == hashed[at].0.bytes().next() && alike[at] == Some(hashed[at].0);
+        let known = Vec::from_iter((0..hashed.len()).map(|at| is_known(at).then_some(codes_alike[at])));
         let code = |(known, (text, hash)): (Option<u32>, _)| known.unwrap_or_else(|| self.code(text, hash));
         let own: Vec<u32> = known.into_iter().zip(hashed).map(code).collect();
         self.codes.extend(codes.iter().map(|&code| own.get(code as usize).copied().unwrap_or(MISSING_CODE)));

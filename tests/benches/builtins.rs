@@ -99,7 +99,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         // Resampling or fitting a model in each of so many groups is minutes of honest work.
         let is_quick = milliseconds(printed, &few, call).is_some_and(|time| time < 0.5);
         let times = ways.map(|(_, interface, engine, form)| {
-            (is_quick || form != grouped).then(|| milliseconds(interface, engine, &form.replace("CALL", call)))?
+            (is_quick || form != grouped)
+                .then(|| milliseconds(interface, engine, &form.replace("CALL", call)))?
         });
         columns.iter_mut().zip(times).for_each(|(column, time)| column.extend(time));
         line(&format!("`{call}`"), times.into_iter());

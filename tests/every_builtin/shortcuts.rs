@@ -16,11 +16,11 @@ fn with_shortcuts() -> Vec<&'static str> {
     all.map(|builtin| builtin.name).collect()
 }
 
-/// The value and the notes, with the same name for both ways to make the call.
-fn result(engine: &mut Engine, line: &str, name: &str) -> (Json, String) {
+/// The value, and the notes without the code that they quote.
+fn result(engine: &mut Engine, line: &str) -> (Json, String) {
     let (text, json) = printed(engine, line).unwrap_or_else(|error| panic!("{line}: {error:?}"));
-    let notes = text.split_once("Note:").map_or("", |(_, notes)| notes).replace("own(", &format!("{name}("));
-    (json["value"].clone(), notes.split_whitespace().collect())
+    let notes = text.split_once("Note:").map_or("", |(_, notes)| notes);
+    (json["value"].clone(), notes.split('`').step_by(2).flat_map(str::split_whitespace).collect())
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn many_groups_give_what_each_group_gives() {
         let mut engine = after(&engine, &format!("fn own(x) = {name}(x)"));
         for data in ["measured", "marks", "thirds", "answer", "measured > 55"] {
             let [quick, ordinary] =
-                [name, "own"].map(|called| result(&mut engine, &format!("{called}({data}) by g"), name));
+                [name, "own"].map(|called| result(&mut engine, &format!("{called}({data}) by g")));
             assert!(!quick.0.is_null());
             assert!(quick == ordinary, "{name}({data}): {} against {}", quick.1, ordinary.1);
         }
