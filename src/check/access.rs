@@ -173,6 +173,7 @@ impl Checker<'_> {
         if let Some(Err(fault)) = wanted.map(|wanted| place(wanted.number(), length, label)) {
             return self.fail(fault.at(index.span));
         }
+        self.copied_from(&column, &ty);
         self.typed(Node::Index(Box::new([column, index])), ty, span)
     }
 }

@@ -108,7 +108,8 @@ impl<'a> Checker<'a> {
             return self.failed(span);
         }
         arguments.iter().for_each(|argument| self.note_formula(builtin, argument));
-        self.apply(site, values, first_own).unwrap_or_else(|error| self.fail(error))
+        let call = self.has_own_key(&values).and_then(|()| self.apply(site, values, first_own));
+        call.unwrap_or_else(|error| self.fail(error))
     }
 
     /// `a + b` and `a * b` list variables in R's formulas. Here they are arithmetic, even where a list could stand.
@@ -251,6 +252,14 @@ impl<'a> Checker<'a> {
         Some(table)
     }
 
+    /// For a call that writes out the values of its first argument, as `rep` does.
+    fn note_copy(&mut self, call: &Expr) {
+        let origin = |ty: &Type| ty.content().map(|content| content.origin);
+        if let Some(source) = call.children().first().filter(|first| origin(&first.ty) == origin(&call.ty)) {
+            self.copied_from(source, &call.ty);
+        }
+    }
+
     /// The typed call, from arguments that fit the site's form.
     fn apply(&mut self, mut site: Site, values: Vec<Expr>, first_own: usize) -> Result<Expr, Diagnostic> {
         let span = site.span;
@@ -341,7 +350,11 @@ impl<'a> Checker<'a> {
             site.keeps_rows = types.rows.as_ref().is_some_and(|data| data.identity == rows.identity);
         }
         call.node = Node::Call(Arc::new(site), arguments);
+        if expands(&call) {
+            self.note_copy(&call);
+            call = written_out(call);
+        }
         // A result that was named earlier may give a column on the rows of that time.
-        Ok(self.followed(if expands(&call) { written_out(call) } else { call }))
+        Ok(self.followed(call))
     }
 }

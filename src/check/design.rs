@@ -143,6 +143,11 @@ impl Checker<'_> {
                 self.found.followed.push(design.slot.rows);
                 Ok(Some(design))
             }
+            Some(Sampling::Remade(source)) if rows.owner.is_none() => {
+                let message = format!("These values were taken from `{source}`, and its design doesn't describe them.");
+                let help = "Choose rows with `where`, which keeps the design. To count every value alike, type `design none` first.";
+                Err(Some(Diagnostic::new(Code::Design, span, message).label("would ignore the design").help(help)))
+            }
             Some(Sampling::Remade(source)) => error(
                 format!("These rows were made from `{source}`, which has a design, and that design doesn't describe them."),
                 "While they are the current table, give them a `design` line of their own, or `design none` to count every row alike. A design holds on only after `use` of a `sort`, or of a `join` that adds columns.".into(),

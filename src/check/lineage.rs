@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rpds::HashTrieMapSync;
 
 use super::design::Sampling;
+use super::keys::FileKey;
 use crate::diagnostic::source::Span;
 use crate::value::{Drawing, Identity, Move, Moves, RowsType};
 
@@ -49,6 +50,8 @@ pub(super) struct History {
     /// The latest loss of rows since then.
     pub loss_since_made: Option<Change>,
     pub sampling: Option<Sampling>,
+    /// If they are a scanner's rows of right answers.
+    pub key: Option<Arc<FileKey>>,
 }
 
 /// Why nothing can follow some rows any further.

@@ -3,24 +3,24 @@
 use std::sync::Arc;
 
 use super::design::Sampling;
+use super::keys::FileKey;
 use super::load_options::{settings, with_option};
 use super::typed::{Action, Expr, Node};
 use super::{Findings, Session};
 use crate::data::read::{Problem, read};
-use crate::data::{Cells, NamedColumn, Rows, Table};
+use crate::data::{NamedColumn, Table};
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::tree::{Binding, Name, Statement, Words};
 use crate::text::words::counted;
 use crate::text::{Prose, text};
-use crate::value::{Content, Known, RowsType, TableType, Type, Value};
+use crate::value::{Content, Known, RowsType, TableType, Type};
 
 struct LoadedTable {
     table: Table,
     ty: Type,
     notes: Vec<Prose>,
-    /// The table of a scanner's keys, and its name.
-    key: Option<(&'static str, Table, Type)>,
+    key: Option<FileKey>,
 }
 
 impl Session<'_> {
@@ -38,9 +38,8 @@ impl Session<'_> {
         let loaded = loaded.and_then(|loaded| loaded.map_err(|error| found.errors.push(error)).ok());
         let (table, ty) = loaded.map_or((None, Type::Unknown), |loaded| {
             found.notes = loaded.notes;
-            if let Some((name, key, ty)) = loaded.key {
-                let node = Node::Constant(Value::Table(key));
-                self.define(name, name, &Expr { node, ty, span: path.span, label: name.into() }, true);
+            if let Some(key) = loaded.key {
+                self.define_key(key, &mut found);
             }
             (Some(loaded.table), loaded.ty)
         });
@@ -82,12 +81,7 @@ impl Session<'_> {
         };
         let loaded = loaded.map_err(placed)?;
         let headers = || loaded.columns.iter().map(|column| column.header.as_str());
-        let key_name = if headers().any(|header| header.eq_ignore_ascii_case("key")) || name == "key" {
-            "answer_key"
-        } else {
-            "key"
-        };
-        let key = loaded.key.map(|answers| key_table(key_name, answers));
+        let is_key_taken = headers().any(|header| header.eq_ignore_ascii_case("key")) || name == "key";
         self.scope.protected.push((file, "was loaded by this script"));
         let mut notes = vec![text!(
             "Loaded {}: {}, {}.",
@@ -96,13 +90,6 @@ impl Session<'_> {
             counted(loaded.columns.len(), "column")
         )];
         notes.extend(loaded.notes);
-        notes.extend(key.as_ref().map(|(_, key, _)| {
-            let rows = match key.rows().count() {
-                1 => "The row of right answers is not a person, so it is".into(),
-                rows => format!("The {rows} rows of right answers are not people, so they are"),
-            };
-            text!("⟦{rows} the table `{key_name}`. Give it to `mark` as `key={key_name}`.⟧")
-        }));
         let (mut columns, mut contents, mut unread) = (vec![], vec![], vec![]);
         for column in loaded.columns {
             let Some(cells) = column.cells else {
@@ -126,18 +113,8 @@ impl Session<'_> {
                 .lineage
                 .update(rows.identity, |history| history.sampling = Some(Sampling::Unsettled(weight.into())));
         }
+        let key = loaded.key.map(|answers| FileKey::new(answers, is_key_taken, path, rows.identity));
         let ty = Type::Table(Arc::new(TableType::new(contents).with_unread(unread)), rows);
         Ok(LoadedTable { table: Table::loaded(loaded.rows, columns), ty, notes, key })
     }
-}
-
-fn key_table(name: &'static str, answers: Vec<(String, Cells)>) -> (&'static str, Table, Type) {
-    let rows = answers.first().map_or(0, |(_, cells)| cells.len());
-    let contents =
-        answers.iter().map(|(header, cells)| (header.clone(), Content::known(cells.clone(), true)));
-    let ty =
-        Type::Table(Arc::new(TableType::new(contents.collect::<Vec<_>>())), RowsType::own(name, Some(rows)));
-    let columns: Vec<_> =
-        answers.into_iter().map(|(header, cells)| NamedColumn::new(header, cells)).collect();
-    (name, Table::on(Rows::all(rows), columns), ty)
 }

@@ -20,6 +20,7 @@ mod gathering;
 mod groups;
 mod implied;
 mod including;
+mod keys;
 mod labels;
 mod lineage;
 mod lists;
@@ -30,6 +31,7 @@ mod mismatch;
 mod names;
 mod naming;
 mod operators;
+mod passing;
 mod reach;
 mod reads;
 mod save;
@@ -41,6 +43,7 @@ mod suggest;
 mod tables;
 mod tasks;
 pub mod typed;
+mod unweighted;
 mod using;
 mod weighing;
 
@@ -191,11 +194,9 @@ impl<'a> Checker<'a> {
         self.finished(checked)
     }
 
-    /// Looks a statement's whole expression over for the fields and calls that follow their rows.
+    /// An expression that is no part of another is looked over as a whole.
     fn finished(&mut self, checked: Expr) -> Expr {
-        let is_sound =
-            self.depth > 0 || (self.can_follow(&checked) && self.pools_all_versions(&checked, false));
-        if is_sound { checked } else { self.failed(checked.span) }
+        if self.depth > 0 { checked } else { self.looked_over(checked, false) }
     }
 
     /// The value of a `let`, which alone may hold plausible values.
@@ -203,11 +204,14 @@ impl<'a> Checker<'a> {
         self.depth += 1;
         let checked = self.expr(expr);
         self.depth -= 1;
-        if self.can_follow(&checked) && self.pools_all_versions(&checked, true) {
-            checked
-        } else {
-            self.failed(checked.span)
-        }
+        self.looked_over(checked, true)
+    }
+
+    /// For the fields and calls that follow their rows, and for what a design or plausible values forbid.
+    fn looked_over(&mut self, whole: Expr, is_named: bool) -> Expr {
+        self.remark_on_unweighted(&whole);
+        let is_sound = self.can_follow(&whole) && self.pools_all_versions(&whole, is_named);
+        if is_sound { whole } else { self.failed(whole.span) }
     }
 
     fn dispatch(&mut self, expr: &tree::Expr) -> Expr {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::lineage::Lineage;
 use super::typed::{Expr, Node, Slot, Terms};
@@ -48,6 +48,8 @@ pub struct Scope {
     pub(super) has_versions: bool,
     /// For the slot of a design, the names on its line, in small letters.
     pub(super) design_columns: HashMap<usize, Vec<String>>,
+    /// The origins of the columns that rest on an unweighted statistic of their own rows.
+    pub(super) unweighted: HashSet<Identity>,
 }
 
 /// What names mean at one point of a script.

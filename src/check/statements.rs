@@ -13,7 +13,7 @@ use crate::host::{Host, Progress};
 use crate::library;
 use crate::present::Block;
 use crate::syntax::tree::{self, Binding, Meant, Statement, StatementKind};
-use crate::value::Type;
+use crate::value::{Identity, Type};
 
 /// Why a statement won't run.
 #[derive(Clone, Debug)]
@@ -38,8 +38,12 @@ pub struct Session<'a> {
 impl Session<'_> {
     pub fn statement(&mut self, statement: &Statement) -> Result<Step, Stop> {
         let replaced = self.replaced_by(statement);
+        let since = Identity::fresh();
         let (action, mut found) = self.action(statement);
         self.record_drawings(&mut found);
+        if let Some(Action::Let { value, .. } | Action::Use { table: value, .. }) = &action {
+            self.scope.record_unweighted(value, since);
+        }
         found.followed.sort_unstable();
         found.followed.dedup();
         found.followed.iter().for_each(|&rows| self.scope.lineage.shorten(rows));

@@ -10,9 +10,6 @@ use super::typed::{Expr, Node};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library;
 use crate::library::frame::{Accepts, Builtin, Form, Parameter, Role, Site, Weighing};
-use crate::present::Caution;
-use crate::syntax::tree::Operator;
-use crate::text::text;
 use crate::text::words::{code, listed};
 use crate::value::{RowsType, Type};
 
@@ -159,7 +156,6 @@ impl Checker<'_> {
     /// Refuses plausible values wherever they would stand for single people. Only a name may hold them. It gives
     /// `false` if an error has been reported.
     pub(super) fn pools_all_versions(&mut self, whole: &Expr, is_named: bool) -> bool {
-        self.caution_on_counts(whole);
         if !(self.scope.has_versions || self.found.has_versions) || self.defining.is_some() {
             return true;
         }
@@ -203,33 +199,6 @@ impl Checker<'_> {
         true
     }
 
-    /// Cautions against arithmetic such as `sum(x) / n(x)`, in which only one side is weighted.
-    pub(super) fn caution_on_counts(&mut self, whole: &Expr) {
-        let holds = |part: &Expr, counts_rows: bool| {
-            part.descendants().any(|own| match &own.node {
-                Node::Call(site, _) if site.form.is_for_design && site.builtin.counts_rows == counts_rows => {
-                    site.weighing.as_ref().is_some_and(|weighing| weighing.simple.is_none())
-                }
-                _ => false,
-            })
-        };
-        let mixes = |part: &Expr| match &part.node {
-            Node::Binary(Operator::Arithmetic(_), sides) => {
-                [true, false].iter().any(|&first| holds(&sides[0], first) && holds(&sides[1], !first))
-            }
-            _ => false,
-        };
-        if self.scope.has_designs && holds(whole, true) && whole.descendants().any(mixes) {
-            let text = text!(
-                "This mixes a count of the sample's rows with a weighted statistic, so it is no estimate of a mean, a share or \
-                 an error. ⟦`mean`, `proportion` and a result's `.se` allow for the design.⟧"
-            );
-            let caution = Some(Caution { code: "unweighted_count", text })
-                .filter(|own| !self.found.cautions.contains(own));
-            self.found.cautions.extend(caution);
-        }
-    }
-
     /// The design of the rows that `bootstrap` draws from.
     pub(super) fn resampled_design(
         &mut self,
@@ -250,7 +219,7 @@ impl Checker<'_> {
 }
 
 /// Whether its result depends on how much each row counts.
-fn is_statistic(site: &Site) -> bool {
+pub(super) fn is_statistic(site: &Site) -> bool {
     let mut given =
         site.form.parameters.iter().enumerate().filter_map(|(place, own)| Some((own, site.argument(place)?)));
     given.any(|(parameter, argument)| argument.ty.rows().is_some() && weighs_rows(site, parameter))

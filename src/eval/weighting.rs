@@ -46,6 +46,23 @@ struct Begun {
     inner: Vec<Inner>,
 }
 
+/// What is to be replicated in one version of the data.
+struct Version {
+    parts: Vec<(Measured, Arc<Cases>)>,
+    inner: Vec<Inner>,
+}
+
+impl Version {
+    fn new(parts: Vec<Part>, inner: Vec<Inner>, weights: &Weights) -> Self {
+        let measured = |Part { cases, statistic }| {
+            // A part without cases of its own rests on all those of the statistics inside it.
+            let cases = cases.unwrap_or_else(|| Cases::of_any(inner.iter().map(|own| &own.cases)));
+            (Measured { positions: weights.in_design(cases.positions()), statistic }, cases)
+        };
+        Self { parts: parts.into_iter().map(measured).collect(), inner }
+    }
+}
+
 impl Round {
     /// Clusters are drawn within their strata. Under `counts=`, the cases that the rows stand for are drawn.
     pub fn resample(weights: &Weights, rows: &Rows, random: &mut Random) -> Self {
@@ -160,64 +177,67 @@ impl<'a> Evaluator<'a> {
         call: &Expr,
     ) -> Evaluated<Outcome> {
         let versions = site.weighing.as_ref().map_or(0, |it| it.versions).max(self.versions_chosen());
-        let needs_errors = self.inner.is_none();
+        let placed = |fault: Fault| fault.at(site.span);
         let mut begun = self.in_each_version(versions, |evaluator| evaluator.begin(site, arguments, call))?;
-        share_categories(begun.iter_mut().map(|own| &mut own.unfinished).collect())
-            .map_err(|fault| fault.at(site.span))?;
-        let (left_out, mut finish, mut all_parts, mut found) = (begun[0].left_out, None, vec![], vec![]);
-        let weights = begun[0].weights.clone();
-        for (version, Begun { unfinished, inner, .. }) in begun.into_iter().enumerate() {
-            finish = finish.or(Some(unfinished.finish));
-            all_parts.push((version, unfinished.parts, inner));
-        }
-        let (design, placed) = (&weights.design.design, |fault: Fault| fault.at(site.span));
-        let cases = Vec::from_iter(all_parts[0].1.iter().map(|part| cases_of(part, &all_parts[0].2)));
-        if all_parts.iter().any(|(_, parts, _)| parts.len() != cases.len()) {
+        share_categories(begun.iter_mut().map(|own| &mut own.unfinished).collect()).map_err(placed)?;
+        let (left_out, weights) = (begun[0].left_out, begun[0].weights.clone());
+        let (finishes, versions): (Vec<_>, Vec<Version>) = begun
+            .into_iter()
+            .map(|own| (own.unfinished.finish, Version::new(own.unfinished.parts, own.inner, &weights)))
+            .unzip();
+        let cases = Vec::from_iter(versions[0].parts.iter().map(|(_, cases)| cases.clone()));
+        if versions.iter().any(|own| own.parts.len() != cases.len()) {
             return Err(placed(versions_differ()));
         }
-        let is_nested = all_parts.iter().any(|(_, _, inner)| !inner.is_empty());
-        let mut measured = Vec::from_iter(cases.iter().map(|_| vec![]));
-        found.resize_with(cases.len(), Vec::new);
-        for (version, parts, inner) in all_parts {
-            let own = Vec::from_iter(parts.into_iter().map(|part| {
-                let cases = cases_of(&part, &inner);
-                (
-                    Measured { positions: weights.in_design(cases.positions()), statistic: part.statistic },
-                    cases,
-                )
-            }));
-            if needs_errors && !is_nested {
-                measured.iter_mut().zip(own).for_each(|(all, (own, _))| all.push(own));
-                continue;
-            }
-            let replications = match self.version {
-                _ if !needs_errors => self.without_errors(own, inner, &weights),
-                Some(_) => self.again_in_each_round(own, &inner, &weights, site, arguments, call)?,
-                None => self.in_version(version, |it| {
-                    it.again_in_each_round(own, &inner, &weights, site, arguments, call)
-                })?,
-            };
-            found.iter_mut().zip(replications).for_each(|(all, own)| all.push(own));
-        }
-        let before_step =
-            || if self.progress.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        for (all, versions) in found.iter_mut().zip(measured).filter(|(_, versions)| !versions.is_empty()) {
-            self.cost.work += versions.iter().map(|own| own.positions.len() as f64).sum::<f64>();
-            *all = Replication::of_each(design, versions, &before_step)
-                .ok_or_else(|| placed(Fault::stopped()))?;
-        }
-        let surveyed = |(versions, cases): (Vec<Replication>, Arc<Cases>)| {
-            let pooled = Pooled::new(versions).ok_or_else(versions_differ)?;
-            let cases = if pooled.n() == cases.n() { cases } else { Arc::new(cases.counted_as(pooled.n())) };
-            Ok(Surveyed { pooled, cases })
-        };
-        let surveyed =
-            found.into_iter().zip(cases).map(surveyed).collect::<Result<_, _>>().map_err(placed)?;
-        let outcome = finish.expect("there is at least one version")(surveyed).map_err(placed)?;
+        let found = self.replications(versions, &weights, site, arguments, call)?;
+        let surveyed = found.into_iter().zip(cases).map(pooled).collect::<Result<_, _>>().map_err(placed)?;
+        let finish = finishes.into_iter().next().expect("there is at least one version");
+        let outcome = finish(surveyed).map_err(placed)?;
         if let Value::Record(record) = &outcome.value {
             record.headline().map_err(placed)?;
         }
         Ok(Outcome { left_out, ..outcome })
+    }
+
+    /// For each part of the result, its replication in each version.
+    fn replications(
+        &mut self,
+        versions: Vec<Version>,
+        weights: &Arc<Weights>,
+        site: &'a Site,
+        arguments: &'a [Option<Expr>],
+        call: &Expr,
+    ) -> Evaluated<Vec<Vec<Replication>>> {
+        let needs_errors = self.inner.is_none();
+        if needs_errors && versions.iter().all(|own| own.inner.is_empty()) {
+            return self.as_they_stand(versions, weights).map_err(|fault| fault.at(site.span));
+        }
+        let mut found = vec![];
+        for (version, Version { parts, inner }) in versions.into_iter().enumerate() {
+            found.push(match self.version {
+                _ if !needs_errors => self.without_errors(parts, inner, weights),
+                Some(_) => self.again_in_each_round(parts, &inner, weights, site, arguments, call)?,
+                None => self.in_version(version, |it| {
+                    it.again_in_each_round(parts, &inner, weights, site, arguments, call)
+                })?,
+            });
+        }
+        Ok(by_part(found))
+    }
+
+    /// Statistics that hold no others are replicated for all versions in one pass.
+    fn as_they_stand(
+        &mut self,
+        versions: Vec<Version>,
+        weights: &Weights,
+    ) -> Result<Vec<Vec<Replication>>, Fault> {
+        let measured = |own: Version| Vec::from_iter(own.parts.into_iter().map(|(measured, _)| measured));
+        let parts = by_part(versions.into_iter().map(measured).collect());
+        self.cost.work += parts.iter().flatten().map(|own| own.positions.len() as f64).sum::<f64>();
+        let before_step =
+            || if self.progress.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let replicated = |versions| Replication::of_each(&weights.design.design, versions, &before_step);
+        parts.into_iter().map(replicated).collect::<Option<_>>().ok_or_else(Fault::stopped)
     }
 
     fn begin(&mut self, site: &'a Site, arguments: &'a [Option<Expr>], call: &Expr) -> Evaluated<Begun> {
@@ -316,9 +336,19 @@ fn has_threshold(arguments: &[Option<Expr>]) -> bool {
     comparisons.any(|comparison| comparison.descendants().any(is_weighted))
 }
 
-/// A part without cases of its own rests on all those of the statistics inside it.
-fn cases_of(part: &Part, inner: &[Inner]) -> Arc<Cases> {
-    part.cases.clone().unwrap_or_else(|| Cases::of_any(inner.iter().map(|own| &own.cases)))
+/// Turns each version's parts into each part's versions.
+fn by_part<T>(versions: Vec<Vec<T>>) -> Vec<Vec<T>> {
+    let mut parts = Vec::from_iter(versions[0].iter().map(|_| vec![]));
+    for version in versions {
+        parts.iter_mut().zip(version).for_each(|(all, own)| all.push(own));
+    }
+    parts
+}
+
+fn pooled((versions, cases): (Vec<Replication>, Arc<Cases>)) -> Result<Surveyed, Fault> {
+    let pooled = Pooled::new(versions).ok_or_else(versions_differ)?;
+    let cases = if pooled.n() == cases.n() { cases } else { Arc::new(cases.counted_as(pooled.n())) };
+    Ok(Surveyed { pooled, cases })
 }
 
 fn versions_differ() -> Fault {

@@ -147,7 +147,15 @@ impl TableType {
         let (columns, mut index) = (self.columns.with(changed), self.index().clone());
         (self.columns.len()..columns.len()).for_each(|place| index.push(&columns[place].0, place));
         let (index, identity, extends) = (index.into(), Identity::fresh(), Some(self.identity));
-        Self { columns, open: self.open, unread: vec![], battery: None, index, identity, extends }
+        Self {
+            columns,
+            open: self.open,
+            unread: self.unread.clone(),
+            battery: None,
+            index,
+            identity,
+            extends,
+        }
     }
 
     /// How many of its first columns are known to have the names of those of `earlier`.
@@ -181,6 +189,7 @@ impl TableType {
     pub fn rearranged(&self) -> Self {
         Self::new(self.columns.iter().map(|(name, content)| (name.clone(), content.rearranged())))
             .open(self.open)
+            .with_unread(self.unread.clone())
     }
 }
 

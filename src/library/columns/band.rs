@@ -1,6 +1,7 @@
 //! Sorting scores into bands.
 
 use super::translation::{Entries, compacted, known, new_values, same_lengths};
+use crate::data::Keys;
 use crate::library::prelude::*;
 use crate::present::digits::in_full;
 use crate::value::operators::in_row;
@@ -11,11 +12,13 @@ builtins! {
     /// Each band runs from its lower edge up to, but not including, the next edge, and the last has no end. Arithmetic
     /// on fractions is exact, so `23 / 40 * 100` reaches an edge of 57.5. A score below the first
     /// edge is an error, and a missing score stays missing. Bands lose information, so use them to report scores,
-    /// and correlate the scores themselves.
+    /// and correlate the scores themselves. Their names are plain text, which tables sort by the alphabet, unless
+    /// `ordered=true` makes them categories that run from the lowest band to the highest.
     #[search("cut", "bin", "vlookup", "visual binning", "findinterval", "grade", "categorize", "discretize")]
-    #[related(recode, freq)]
+    #[related(recode, category, freq)]
     #[example("band([55, 60, 69.5, 84], from=[0, 60, 70, 80], to=[\"F\", \"D\", \"C\", \"B\"])")]
     #[example("band(23 / 40 * 100, from=[0, 57.5], to=[\"fail\", \"pass\"])")]
+    #[example("freq(band([55, 60, 69.5, 84], from=[0, 60, 80], to=[\"fail\", \"pass\", \"distinction\"], ordered=true))")]
     #[unweighted]
     band {
         /// For each row of a column.
@@ -25,9 +28,11 @@ builtins! {
             from: Named<List<Number>>,
             /// What each band is called.
             to: Entries,
+            /// Whether the bands keep their order in tables, plots and comparisons.
+            ordered: Bool = false,
         ) -> Column as banded_type {
-            let rows = x.column.rows();
-            Column::on(rows.clone(), Bands::new(&from, to.cells())?.of(&x, &x.label, Some(rows))?)
+            let (rows, names) = (x.column.rows(), if ordered { in_own_order(to.cells()) } else { to.cells() });
+            Column::on(rows.clone(), Bands::new(&from, names)?.of(&x, &x.label, Some(rows))?)
         }
 
         /// For one score.
@@ -51,7 +56,25 @@ fn banded_type(call: &CallTypes) -> Result<Type, Fault> {
             bands.of(&scores.numbers(), &call.arguments[0].label, rows.as_ref())?;
         }
     }
-    Ok(new_values(call))
+    let is_ordered =
+        call.cell("ordered") == Some(&Cell::Bool(true)) && call.ty("to").kind() == Some(Kind::Text);
+    Ok(match (new_values(call), known(call, "to")) {
+        (Type::Column(_, rows), Some(to)) if is_ordered => {
+            Type::Column(Content::known(in_own_order(to), true).rearranged(), rows)
+        }
+        (Type::Column(content, rows), None) => Type::Column(Content { is_ordered, ..content }, rows),
+        (ty, _) => ty,
+    })
+}
+
+/// Texts as categories, in the order in which each first stands. Numbers have their order already.
+fn in_own_order(names: Cells) -> Cells {
+    if names.kind() != Kind::Text {
+        return names;
+    }
+    let Keys { codes, firsts } = Keys::of(std::slice::from_ref(&names));
+    let levels = firsts.iter().filter_map(|&place| names.get(place as usize).text().map(Arc::from));
+    Cells::ordered(codes, levels.collect())
 }
 
 struct Bands {

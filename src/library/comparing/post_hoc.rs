@@ -169,13 +169,13 @@ result! {
 }
 
 rows! {
-    struct PairRow {
+    pub struct PairRow {
         at: Text, first: Text, second: Text, difference: Number, se: Number, t: Number, z: Number, df: Number, p: PValue,
         p_uncorrected: PValue, low: Number, high: Number, d: Number, method: Text
     }
 }
 
-fn unused_columns(has_at: bool, of_ranks: bool) -> Vec<&'static str> {
+pub fn unused_columns(has_at: bool, of_ranks: bool) -> Vec<&'static str> {
     let tests = if of_ranks { &["t", "df", "low", "high", "d"][..] } else { &["z"] };
     [tests, if has_at { &[] } else { &["at"] }].concat()
 }

@@ -64,7 +64,7 @@ struct Eta {
 }
 
 rows! {
-    struct GroupMean { group: Text, n: Count, mean: Number, sd: Number }
+    pub struct GroupMean { group: Text, n: Count, mean: Number, sd: Number }
 }
 
 result! {

@@ -3,7 +3,7 @@
 mod biserial;
 mod compare;
 mod compare_reading;
-mod eta;
+pub(super) mod eta;
 pub(super) mod matrix;
 mod multiple;
 mod pair;

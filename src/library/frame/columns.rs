@@ -314,10 +314,16 @@ impl Param for Matching {
     }
 }
 
+/// The functions whose result begins with all the columns of their first argument, and that read only those that the
+/// call names.
+pub const PASS_COLUMNS_ON: [&str; 2] = ["join", "sort"];
+
 /// The rows of the current table. It takes no argument.
 pub struct CurrentRows {
     pub rows: Rows,
     pub memory: Memory,
+    /// The name that `load ... as` gave to the table, if it has one.
+    pub name: Option<Arc<str>>,
 }
 
 impl Param for CurrentRows {
@@ -325,6 +331,8 @@ impl Param for CurrentRows {
     const SPEC: Spec = Spec { current: true, ..Table::SPEC };
 
     fn take(argument: Argument) -> Result<Self, Fault> {
-        Ok(Self { rows: argument.table().rows().clone(), memory: argument.written.memory.clone() })
+        let owner = argument.written.ty.rows().and_then(|rows| rows.owner.clone());
+        let name = owner.filter(|owner| crate::syntax::is_plain_name(owner));
+        Ok(Self { rows: argument.table().rows().clone(), memory: argument.written.memory.clone(), name })
     }
 }

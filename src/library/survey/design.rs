@@ -58,7 +58,7 @@ builtins! {
                 ));
             }
             let weights = weight.as_ref().map(|weight| checked(weight, &table.rows)).transpose()?;
-            in_clusters(weight.as_ref().zip(weights), cluster, strata, &table.rows)?
+            in_clusters(weight.as_ref().zip(weights), cluster, strata, &table)?
         }
 
         fn(
@@ -78,7 +78,7 @@ builtins! {
             let doubt = ill_fitting_method(&columns, &weights, &table.rows, method, rho);
             let errors = text!("Standard errors came from {count} replicate weights, by {}.", method.in_words(rho));
             let sampled = Sampled::WithReplicates { columns, factor };
-            let (design, notes) = described(Some((&weight, weights)), sampled, text!("{count} replicates"), errors, &table.rows);
+            let (design, notes) = described(Some((&weight, weights)), sampled, text!("{count} replicates"), errors, &table);
             (SampleDesign { doubt: doubt.clone(), ..design }, [notes, Vec::from_iter(doubt)].concat())
         }
 
@@ -98,7 +98,7 @@ builtins! {
             let clusters = Clusters { of_row: Some(of_row), starts: Vec::from_iter((0..=of_zones.count() as u32).map(|zone| 2 * zone)) };
             let zones = counted(of_zones.count(), "zone");
             let errors = text!("Standard errors came from the jackknife, with two replicates for each of {zones}.");
-            described(Some((&weight, weights)), Sampled::InClusters(clusters), text!("in {zones}"), errors, &table.rows)
+            described(Some((&weight, weights)), Sampled::InClusters(clusters), text!("in {zones}"), errors, &table)
         }
 
         fn(counts: Named<WithMissing<Scores>>, table: CurrentRows) -> Described {
@@ -158,7 +158,7 @@ fn described(
     sampled: Sampled,
     name: Prose,
     errors: Prose,
-    rows: &Rows,
+    table: &CurrentRows,
 ) -> (SampleDesign, Vec<Prose>) {
     let by = weight.as_ref().map(|(weight, _)| text!("weighted by {}", spoken(&weight.label)));
     let zeros =
@@ -166,7 +166,7 @@ fn described(
     let name = Prose::joined(by.iter().cloned().chain([name]), ", ");
     let mut notes = vec![text!(
         "⟦From here on, statistics of these {} allow for the design: {name}.⟧",
-        counted(rows.count(), "row")
+        counted(table.rows.count(), "row")
     )];
     notes.extend((zeros > 0).then(|| {
         text!(
@@ -176,7 +176,13 @@ fn described(
             agree(zeros, "counts", "count")
         )
     }));
-    let method = Prose::joined(by.map(|by| text!("The cases were {by}.")).into_iter().chain([errors]), " ");
+    // A paper on several samples must say which each design is of.
+    let weighting = match (&table.name, by) {
+        (Some(table), Some(by)) => Some(text!("The cases of `{table}` were {by}.")),
+        (Some(table), None) => Some(text!("The cases of `{table}` were not weighted.")),
+        (None, by) => by.map(|by| text!("The cases were {by}.")),
+    };
+    let method = Prose::joined(weighting.into_iter().chain([errors]), " ");
     let design = Arc::new(Design { weights: weight.map(|(_, weights)| weights), sampled });
     (SampleDesign { design, is_counts: false, has_zero_weights: zeros > 0, name, method, doubt: None }, notes)
 }
@@ -208,8 +214,9 @@ fn in_clusters(
     weight: Weight,
     cluster: Option<Items>,
     strata: Option<Items>,
-    rows: &Rows,
+    table: &CurrentRows,
 ) -> Result<(SampleDesign, Vec<Prose>), Fault> {
+    let rows = &table.rows;
     let of_strata = strata.as_ref().map(|strata| groups(&[strata], rows)).transpose()?;
     let all = Vec::from_iter(0..rows.count() as u32);
     let members = match &of_strata {
@@ -268,7 +275,7 @@ fn in_clusters(
         Sampled::InClusters(clusters),
         name,
         text!("{sample}Standard errors came from {method}."),
-        rows,
+        table,
     ))
 }
 

@@ -94,12 +94,18 @@ impl Param for Bank {
         match &argument.value {
             Value::Record(fit) => {
                 let fit = fit.downcast::<Calibration>();
-                let fit = fit.if_sound()?;
+                let fit = fit.if_sound().map_err(|fault| in_fit(fault, &argument.label()))?;
                 Ok(Self { label: argument.label(), origin: fit.origin().into(), ..fit.bank() })
             }
             _ => bank_reader::read(&argument.table(), argument.label()),
         }
     }
+}
+
+/// A call may take two fits, so a refusal says which it means.
+fn in_fit(fault: Fault, fit: &Label) -> Fault {
+    let message = format!("In `{fit}`, {}", uncapitalized(&fault.message));
+    Fault { message, ..fault }.help(format!("Print `{fit}` to see what to do about it."))
 }
 
 impl Bank {

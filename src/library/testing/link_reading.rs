@@ -5,7 +5,7 @@ use super::phrases::named;
 use crate::library::items::{MOST_SHOWN, note_shortened};
 use crate::library::plots::marks::{dots, labels};
 use crate::library::prelude::*;
-use crate::stats::bank::{LARGE_GAP, Line};
+use crate::stats::bank::{LARGE_GAP, Line, Population};
 use crate::stats::distribution::StudentT;
 use crate::value::show::spelled;
 
@@ -14,6 +14,10 @@ const FEW_ANCHORS: usize = 5;
 const LONGEST_NAME: usize = 24;
 /// The slopes and the difficulties may suggest lines this far apart before a factor of 1.7 is the likelier cause.
 const METRICS_APART: f64 = 1.45;
+/// Baker (2001) calls a slope below this very low.
+const VERY_LOW_SLOPE: f64 = 0.35;
+/// In SDs of the trait, for people within one SD of their mean.
+const MATERIAL_MOVE: f64 = 0.1;
 
 impl Link {
     fn method_name(&self) -> [&'static str; 2] {
@@ -106,26 +110,66 @@ impl Link {
         )
     }
 
+    fn names_of(&self, is_chosen: &dyn Fn(usize) -> bool) -> Vec<&Arc<str>> {
+        (0..self.pairs.len()).filter(|&at| is_chosen(at)).map(|at| &self.pairs[at][0].name).collect()
+    }
+
+    fn line_without(&self, is_left_out: &dyn Fn(usize) -> bool) -> Option<Line> {
+        Some(self.linking().among(&|place| !is_left_out(place))).filter(|rest| rest.anchors.len() > 1)?.line()
+    }
+
+    /// The sentences on the `line` that the link has without some anchors.
+    fn if_left_out(&self, names: &[&Arc<str>], line: Line, digits: Digits) -> Prose {
+        let ([slopes, intercepts], it) = (self.formats(digits), agree(names.len(), "it", "them"));
+        let all = self.without.iter().chain(names.iter().copied()).map(|name| as_typed(name));
+        let method = match self.method {
+            Method::StockingLord => String::new(),
+            other => format!(", method=\"{}\"", other.word()),
+        };
+        text!(
+            " Without {it}, the slope is {} and the intercept {}.⟦ To leave {it} out, type `link({}, to={}{method}, without=[{}])`.⟧",
+            slopes.show(line.slope),
+            intercepts.show(line.intercept),
+            self.from.label.code(),
+            self.to.label.code(),
+            Vec::from_iter(all).join(", ")
+        )
+    }
+
+    /// Such an anchor's curve is nearly level wherever its difficulty lies, so it never counts as drifted.
+    fn flat(&self, digits: Digits) -> Option<Caution> {
+        let (anchors, sd) = (self.linking().anchors, self.to.population.sd);
+        let is_flat = |place: usize| {
+            let own = &anchors[place];
+            (own.from.item.slope * self.from.population.sd).max(own.to.item.slope * sd).abs() < VERY_LOW_SLOPE
+        };
+        let names = Some(self.names_of(&is_flat)).filter(|names| !names.is_empty())?;
+        let line = self.line_without(&is_flat)?;
+        let Population { mean, sd: own_sd } = self.from.population;
+        let moved =
+            |theta: f64| (line.slope - self.line.slope) * theta + line.intercept - self.line.intercept;
+        [mean - own_sd, mean + own_sd].iter().any(|&theta| moved(theta).abs() >= MATERIAL_MOVE * sd).then(|| {
+            let n = names.len();
+            let text = text!(
+                "{} {} hardly {} people apart in either calibration, so {} on the scale is poorly known, and that moves the line.{}",
+                agree(n, "The anchor", "The anchors"),
+                named(names.iter().copied()),
+                agree(n, "tells", "tell"),
+                agree(n, "its place", "their place"),
+                self.if_left_out(&names, line, digits)
+            );
+            Caution { code: "flat_anchor", text }
+        })
+    }
+
     fn drifted(&self, digits: Digits) -> Option<Caution> {
         let is_drifted = |place: usize| self.drift()[place].has_drifted;
-        let names = Vec::from_iter(
-            (0..self.pairs.len()).filter(|&at| is_drifted(at)).map(|at| &self.pairs[at][0].name),
-        );
-        let (n, it) = (Some(names.len()).filter(|&n| n > 0)?, agree(names.len(), "it", "them"));
-        let rest =
-            Some(self.linking().among(&|place| !is_drifted(place))).filter(|rest| rest.anchors.len() > 1);
-        let ([slopes, intercepts], line) = (self.formats(digits), rest.and_then(|rest| rest.line()));
-        let without = line.map_or(Prose::default(), |Line { slope, intercept }| {
-            let all = Vec::from_iter(self.without.iter().chain(names.iter().copied()).map(|name| as_typed(name))).join(", ");
-            let method = if self.method == Method::StockingLord { String::new() } else { format!(", method=\"{}\"", self.method.word()) };
-            text!(
-                " Without {it}, the slope is {} and the intercept {}.⟦ To leave {it} out, type `link({}, to={}{method}, without=[{all}])`.⟧",
-                slopes.show(slope),
-                intercepts.show(intercept),
-                self.from.label.code(),
-                self.to.label.code()
-            )
-        });
+        let names = self.names_of(&is_drifted);
+        let n = Some(names.len()).filter(|&n| n > 0)?;
+        let without = self
+            .line_without(&is_drifted)
+            .map(|line| self.if_left_out(&names, line, digits))
+            .unwrap_or_default();
         let text = text!(
             "{} {} changed much more between the two calibrations than the other anchors did, as an item may when it is \
              exposed, reworded or rekeyed.{without}",
@@ -235,7 +279,11 @@ impl Report for Link {
             page.say("The slope is held at 1, since Rasch's models give both scales the same unit.");
         }
         match self.other_metric(&rows, digits) {
-            None => page.caution([self.drifted(digits), self.scattered(&rows, digits)].into_iter().flatten()),
+            None => page.caution(
+                [self.flat(digits), self.drifted(digits), self.scattered(&rows, digits)]
+                    .into_iter()
+                    .flatten(),
+            ),
             caution => page.caution(caution),
         }
         if page.cautions.is_empty() {

@@ -38,6 +38,7 @@ builtins! {
     #[noun("trait estimates")]
     #[advice(for_a_key)]
     #[advice(for_a_fit)]
+    #[advice(for_a_scale)]
     #[advice(for_a_link)]
     score {
         fn(
@@ -58,6 +59,18 @@ fn for_a_key(site: &Site, error: Diagnostic) -> Diagnostic {
     error
         .help("`score` estimates θ from a bank of items. `mark` scores answers against a key.")
         .fix(site.span, format!("mark({}, key={})", items.text, key.text))
+}
+
+/// `score_table` has a `scale=`, so it is tried here too.
+fn for_a_scale(site: &Site, error: Diagnostic) -> Diagnostic {
+    let has_scale = site.written.iter().any(|written| written.name.as_deref() == Some("scale"));
+    match has_scale && error.code == Code::UnknownArgument {
+        true => error.help(
+            "`score` gives θ. Name its result, say `scored`, and rescale that: `500 + 100 * scored.theta` has the \
+             standard error `100 * scored.se`.",
+        ),
+        false => error,
+    }
 }
 
 fn for_a_fit(site: &Site, error: Diagnostic) -> Diagnostic {

@@ -89,7 +89,9 @@ fn joined_type(call: &CallTypes) -> Result<Type, Fault> {
         .columns
         .iter()
         .map(|it| (it.name.clone(), shapes[it.side].ty.columns[it.place].1.rearranged()));
-    let table = TableType::new(columns).open(shapes.iter().any(|shape| shape.ty.open));
+    let table = TableType::new(columns)
+        .open(shapes.iter().any(|shape| shape.ty.open))
+        .with_unread(shapes[0].ty.unread.clone());
     let keeps_left = call.cell("keep").and_then(Cell::text).map(|keep| keep == "left");
     let filtered = hidden::filtered_side(shapes, keeps_left != Some(false));
     let drops_rows = |side| {

@@ -4,6 +4,7 @@ use crate::diagnostic::limits::DESIGN_CELLS;
 use crate::library::plots::intervals::Ranged;
 use crate::library::plots::naming::unequal_weights;
 use crate::library::survey::prelude::*;
+use crate::value::show;
 
 pub const NONE: &str = "—";
 
@@ -61,6 +62,18 @@ pub fn with_interval(found: &Surveyed, share: survey::Estimate, level: f64) -> (
     let share = SurveyEstimate::of(share, &found.cases, "", Prose::default(), level);
     let share = share.shown_as(Notation::Percent, Scale::Logit);
     (Ranged::of(&share, level), share.se())
+}
+
+/// A value as a sentence has it, with any label from its file.
+pub fn named(x: &Grouping, place: usize) -> String {
+    let value = &x.categories.values[place];
+    show::with_label(literal(value), value, x.value_labels.as_deref())
+}
+
+/// As a heading has it.
+pub fn heading(x: &Grouping, place: usize) -> String {
+    let value = &x.categories.values[place];
+    show::with_label(bare(value), value, x.value_labels.as_deref())
 }
 
 /// A count that was averaged over plausible values, to the nearest case.

@@ -20,6 +20,7 @@ builtins! {
         /// The total in the population.
         fn(x: Scores, level: Level) -> Replicated<Described> {
             let is_weighted = weights(&x.cases).iter().any(|&weight| weight != 1.0);
+            let is_the_weight = is_weighted && x[..] == *weights(&x.cases);
             let total = Statistic::of_sums(Terms::means(vec![x.values.clone()]), |totals: Totals| vec![totals.total(0, 0)]);
             let (label, is_count) = (x.label.clone(), x.column.kind() != Kind::Number);
             replicated_with(&x.cases, total, vec![weights(&x.cases).iter().sum()], move |found, figures| {
@@ -37,6 +38,7 @@ builtins! {
                          stands for. The weights of these cases add up to {}.",
                         shown.format.show(size)
                     ));
+                    page.caution(is_the_weight.then(|| weighted_twice(&label, shown.format.show(size))));
                 })
             })
         }
@@ -56,6 +58,15 @@ builtins! {
             })
         }
     }
+}
+
+fn weighted_twice(weight: &Label, size: String) -> Caution {
+    let text = text!(
+        "`{weight}` is the design's own weight, so this adds up the squares of the weights. The size of the population is \
+         their plain sum, {size}.⟦ `sum({} > 0)` gives that with its standard error.⟧",
+        weight.code()
+    );
+    Caution { code: "weighted_twice", text }
 }
 
 fn rows(cases: &Arc<Cases>) -> Unfinished<(f64, Arc<dyn Report>)> {

@@ -95,7 +95,7 @@ impl Crosstab {
 
     fn test(&self) -> Result<Association, Fault> {
         if let Some(x) = [&self.a, &self.b].into_iter().find(|x| x.categories.values.len() == 1) {
-            let (label, value) = (&x.label, literal(&x.categories.values[0]));
+            let (label, value) = (&x.label, named(x, 0));
             return Err(Fault::undefined(format!(
                 "Every value of `{label}` is {value} in these rows, so there is no relation to test."
             )));
@@ -110,15 +110,15 @@ impl Crosstab {
 
     fn grid(&self, digits: Digits) -> Grid {
         let corner = format!("{} \\ {}", clipped(&self.a.label, 30), clipped(&self.b.label, 30));
-        let columns = self.b.categories.values.iter().map(bare);
+        let columns = (0..self.width()).map(|column| heading(&self.b, column));
         let mut grid = Grid::labelled([corner, String::new()].into_iter().chain(columns)).left(1);
         let format = Digits(digits.0.or(Some(1))).usual(Notation::Plain);
         let percent = |share: f64| if share.is_nan() { NONE.into() } else { format.in_table(100.0 * share) };
-        for (row, value) in self.a.categories.values.iter().enumerate() {
+        for row in 0..self.height() {
             let cells = row * self.width()..(row + 1) * self.width();
             let shares = Vec::from_iter(cells.clone().map(|cell| self.in_row(cell)));
             grid.row(
-                [bare(value), "cases".into()]
+                [heading(&self.a, row), "cases".into()]
                     .into_iter()
                     .chain(self.counts[cells].iter().map(|&own| whole(own))),
             );
@@ -146,7 +146,7 @@ impl Crosstab {
         let [own, others] =
             [own, others].map(|share| digits.format(Notation::Percent, own - others).show(share));
         let [a, b] = [(&self.a, row), (&self.b, column)]
-            .map(|(x, place)| text!("{} is {}", spoken(&x.label), literal(&x.categories.values[place])));
+            .map(|(x, place)| text!("{} is {}", spoken(&x.label), named(x, place)));
         Some(text!("Where {a}, {b} in an estimated {own} of the population, against {others} elsewhere."))
     }
 }

@@ -67,11 +67,6 @@ pub fn modes(shares: &[f64]) -> Vec<usize> {
         .collect()
 }
 
-fn named(x: &Grouping, place: usize) -> String {
-    let value = &x.categories.values[place];
-    show::with_label(literal(value), value, x.value_labels.as_deref())
-}
-
 fn commonest(x: &Grouping, shares: &[f64], digits: Digits) -> Prose {
     let (label, modes) = (spoken(&x.label), modes(shares));
     let (values, share) =

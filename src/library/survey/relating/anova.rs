@@ -7,6 +7,7 @@ use crate::diagnostic::limits::MODEL_TERMS;
 use crate::library::cautions::Whole;
 use crate::library::comparing::factorial::{figure_names, means_type};
 use crate::library::comparing::factors::{Factors, levels_of};
+use crate::library::correlation::eta::GroupMean;
 use crate::library::regression::outline::Outline;
 use crate::library::regression::predictors::{Model, Predictors, TermName, places_of};
 use crate::library::regression::regress::slope_only_for_one;
@@ -120,10 +121,6 @@ pub struct SurveyAnova {
     /// Within the groups, before any adjustment.
     pub sd: f64,
     pub sampling: Sampling,
-}
-
-rows! {
-    pub struct GroupMean { group: Text, n: Count, mean: Number, sd: Number }
 }
 
 rows! {

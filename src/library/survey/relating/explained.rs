@@ -1,10 +1,11 @@
 //! The multiple correlation and the correlation ratio under a design: roots of a share of variance.
 
-use super::anova::{GroupMean, SurveyAnova};
+use super::anova::SurveyAnova;
 use super::groups::Groups;
 use super::inference::{tested, wald_remarks, why_untested};
 use super::regress::SurveyRegression;
 use crate::library::comparing::groups::{f_figures, graded_share};
+use crate::library::correlation::eta::GroupMean;
 use crate::library::regression::predictors::{Model, Predictors};
 use crate::library::significance::{USUAL_LEVEL, significance};
 use crate::library::survey::prelude::*;

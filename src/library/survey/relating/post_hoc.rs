@@ -4,7 +4,7 @@ use super::anova::SurveyAnova;
 use super::inference::{interval_plot, why_untested};
 use crate::library::comparing::factors::{Factor, cell_count, cell_name, levels_of};
 use crate::library::comparing::follow_up::Chosen;
-use crate::library::comparing::post_hoc::Request;
+use crate::library::comparing::post_hoc::{PairRow, Request, unused_columns};
 use crate::library::plots::intervals::Ranged;
 use crate::library::significance::at_level;
 use crate::library::survey::prelude::*;
@@ -58,13 +58,6 @@ struct SurveyPairs {
     sampling: Sampling,
 }
 
-rows! {
-    struct PairRow {
-        at: Text, first: Text, second: Text, difference: Number, se: Number, t: Number, df: Number, p: PValue,
-        p_uncorrected: PValue, low: Number, high: Number, d: Number, method: Text
-    }
-}
-
 result! {
     /// Comparisons of pairs of groups, whose errors allow for the design of the sample.
     #[pictured]
@@ -74,16 +67,12 @@ result! {
         /// Each pair's difference, with its standard error and test. `p` and the interval from `low` to `high` have the
         /// correction.
         pairs["table", "comparisons", "contrasts"]: Table as pairs_type =
-            PairRow::table_without(it.pairs.iter().map(|pair| it.row(pair)).collect(), unused(!it.chosen.at.is_empty())),
+            PairRow::table_without(it.pairs.iter().map(|pair| it.row(pair)).collect(), &unused_columns(!it.chosen.at.is_empty(), false)),
     }
 }
 
-fn unused(has_at: bool) -> &'static [&'static str] {
-    if has_at { &[] } else { &["at"] }
-}
-
 fn pairs_type(call: &CallTypes) -> Result<Type, Fault> {
-    Ok(call.new_table(PairRow::type_without(unused(call.argument("at").is_some()))))
+    Ok(call.new_table(PairRow::type_without(&unused_columns(call.argument("at").is_some(), false))))
 }
 
 impl SurveyPairs {
@@ -138,6 +127,7 @@ impl SurveyPairs {
             difference: difference.value,
             se: difference.se,
             t: difference.t(),
+            z: f64::NAN,
             df: difference.df,
             p: *p,
             p_uncorrected: difference.p(),
