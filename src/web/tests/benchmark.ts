@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { type Browser, type Page, expect, test } from "@playwright/test";
-import { SCORES, button, editor, goTo, inProject, openScript, results } from "./support";
+import { SCORES, button, editor, goTo, inProject, openScript, replaceScript, results } from "./support";
 
 declare const times: number[];
 
@@ -106,7 +106,7 @@ test("a million rows", async ({ browser }) => {
     await page.locator(".toolbar input[type=file]").setInputFiles(PUPILS);
     await page.waitForFunction(() => times.length);
     added.push(...(await page.evaluate(() => times)));
-    await editor(page).fill(`${CORRELATE}r(math, science)`);
+    await replaceScript(page, `${CORRELATE}r(math, science)`);
     await watch(page, "click", ".results .result");
     await button(page, "Run").first().click();
     await page.waitForFunction(() => times.length);

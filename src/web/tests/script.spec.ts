@@ -9,6 +9,7 @@ import {
   editor,
   expect,
   openScript,
+  replaceScript,
   results,
   test,
   typeAtEnd,
@@ -84,7 +85,7 @@ test("Stop ends a long run, while the editor goes on working", async ({ page }) 
   await button(page, "Stop").click();
   await expect(results(page)).toContainText("The run was stopped");
   await expect(editor(page)).toContainText(ENDLESS.trim());
-  await editor(page).fill("6 * 7");
+  await replaceScript(page, "6 * 7");
   await page.keyboard.press("Control+Enter");
   await expect(results(page)).toContainText("42");
 });
@@ -102,7 +103,7 @@ test("a crash of the engine gives a plain message, and the script stays", async 
   await button(page, "Run").click();
   await expect(alert(page)).toContainText("Your script is still here");
   await expect(editor(page)).toHaveText("2 + 3");
-  await editor(page).fill("6 * 7");
+  await replaceScript(page, "6 * 7");
   await page.keyboard.press("Control+Enter");
   await expect(results(page)).toContainText("42");
 });

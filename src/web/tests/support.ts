@@ -69,6 +69,15 @@ export async function openScript(page: Page, script: string, ...data: Upload[]):
   await expect(editor(page)).toBeVisible();
 }
 
+/**
+ * Playwright's `fill` selects the old text without telling the editor. If the engine's colours arrive just then, the
+ * editor puts its own cursor back, and the old text stays. A key's selection is the editor's own.
+ */
+export async function replaceScript(page: Page, script: string): Promise<void> {
+  await editor(page).press("ControlOrMeta+a");
+  await page.keyboard.insertText(script);
+}
+
 export async function typeAtEnd(page: Page, text: string): Promise<void> {
   await editor(page).press("Control+End");
   await page.keyboard.type(text);

@@ -10,6 +10,7 @@ import {
   file,
   fileAt,
   inProject,
+  replaceScript,
   results,
   test,
 } from "./support";
@@ -50,6 +51,24 @@ test("a lesson gives hints and verdicts, and its progress survives a reload", as
   expect((await downloaded(page, button(page, "Download my record"))).text).toContain("First steps");
 });
 
+test("what is typed while the page still works on the last input stays", async ({ page }) => {
+  // Both happen in one turn of the page, so that no reply can come between them.
+  const submitThenType = (input: HTMLInputElement, [first, next]: readonly [string, string]) => {
+    input.value = first;
+    input.form?.requestSubmit();
+    input.value = next;
+  };
+  await page.goto("./#/course/1");
+  const answer = page.getByRole("textbox", { name: "Your answer" });
+  await answer.evaluate(submitThenType, ["12 / 15", "80"] as const);
+  await expect(page.getByText("That is the proportion")).toBeVisible();
+  await expect(answer).toHaveValue("80");
+  await page.goto("./#/help");
+  await page.getByRole("searchbox").evaluate(submitThenType, ["alpha", "omega"] as const);
+  await expect(button(page, "Run").first()).toBeVisible();
+  await expect(page.getByRole("searchbox")).toHaveValue("omega");
+});
+
 test("every lesson can be taken to its end", async ({ page }) => {
   test.slow();
   await page.goto("./#/course/1");
@@ -80,9 +99,9 @@ test("a handout is filled in, checked for shape and downloaded", async ({ page }
   await page.goto("./");
   await choose(page, file("s101.stat", filled.replace("= alpha(anxiety)", "= ???")), SURVEY);
   await expect(page.locator(".homework")).toContainText("1 answer left");
-  await editor(page).fill(filled.replace("= alpha(anxiety)", "= [1, 2]"));
+  await replaceScript(page, filled.replace("= alpha(anxiety)", "= [1, 2]"));
   await expect(results(page)).toContainText("consistency is a column of 2 values");
-  await editor(page).fill(filled);
+  await replaceScript(page, filled);
   await expect(results(page)).toContainText("whose alpha is 0.8150561");
   await expect(page.locator(".homework")).toContainText("Every question has an answer");
   expect(await downloaded(page, button(page, "Download to hand in"))).toMatchObject({
@@ -134,7 +153,7 @@ test("a handout that is dropped again leads back to the student's copy", async (
   const blank = file("week1.stat", "let answer = ???\n");
   await page.goto("./");
   await choose(page, blank);
-  await editor(page).fill("let answer = 42\n");
+  await replaceScript(page, "let answer = 42\n");
   await page.getByRole("link", { name: "Truescore: home" }).click();
   await expect(button(page, "Choose files")).toBeVisible();
   await choose(page, blank);

@@ -47,12 +47,17 @@ export class Help implements Screen {
   });
   readonly #page = box("document");
   #menu?: Menu;
+  #searched?: string;
 
   readonly root = box(
     "reading help",
     element("h1", {}, link(addressOf("help"), "Help")),
     Object.assign(
-      form(() => goTo("help", this.#search.value.trim()), this.#search, element("button", {}, "Search")),
+      form(
+        () => goTo("help", (this.#searched = this.#search.value.trim())),
+        this.#search,
+        element("button", {}, "Search"),
+      ),
       { role: "search" },
     ),
     this.#page,
@@ -60,7 +65,9 @@ export class Help implements Screen {
   );
 
   async show(query: string): Promise<void> {
-    this.#search.value = query;
+    // After a search of their own, the user may already be typing the next.
+    if (query !== this.#searched) this.#search.value = query;
+    this.#searched = undefined;
     this.#menu ??= await sharedEngine.ask("menu", {});
     if (!query) return fill(this.#page, contents(this.#menu));
     const page = markup(await sharedEngine.ask("help", { query }));

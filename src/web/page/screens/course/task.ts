@@ -52,7 +52,8 @@ export function taskBox(task: Task, earlier: Attainment | null, tutor: Tutor): H
           box(`verdict ${reply.verdict ?? ""}`, isRight ? paragraph("Right.") : markup(reply.words)),
       ),
     );
-    if (!reply.problems.length) input.value = "";
+    // The learner may have begun the next attempt while this one ran.
+    if (!reply.problems.length && input.value === typed) input.value = "";
     if (isRight) settle("solved");
     else answering.scrollIntoView({ block: "nearest" });
   };
