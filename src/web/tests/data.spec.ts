@@ -136,6 +136,23 @@ test("Analyse offers the columns that fit, and writes the line", async ({ page }
   await expect(results(page)).toContainText("r = .60");
 });
 
+test("Analyse finds a test by what it is for", async ({ page }) => {
+  await openScript(page, "load scores.csv\n", SCORES);
+  await button(page, "Analyse").click();
+  for (const words of ["compare two groups", "difference between groups", "paired"]) {
+    await page.getByRole("searchbox").fill(words);
+    await expect(page.locator(".list b").filter({ hasText: /^t_test$/ })).toBeInViewport();
+  }
+});
+
+test("a file that the script doesn't load is shown, with the offer to load it", async ({ page }) => {
+  await openScript(page, "load scores.csv\n", SCORES);
+  await choose(page, file("mine.csv", "x\n10\n20\n"));
+  await button(page, "Load it in the script").click();
+  await goTo(page, "Script");
+  await expect(editor(page)).toContainText("load mine.csv");
+});
+
 test("Analyse writes ticked items as a range", async ({ page }) => {
   await openData(page, fileAt("examples/survey.csv"));
   await pick(page, "cronbach");

@@ -86,7 +86,7 @@ test("a teacher's link opens a hosted script with the data that it loads", async
 
 test("a hosted script brings the files of the scripts that it includes", async ({ page }) => {
   const hosted = {
-    "tour.stat": "include odell.stat\nn(pupils) + 1000",
+    "tour.stat": 'include "../examples/./odell.stat"\nn(pupils) + 1000',
     "odell.stat": "load scores.csv as pupils",
   };
   for (const [name, body] of Object.entries(hosted)) {

@@ -44,6 +44,19 @@ test("a column is completed, and the results follow the typing", async ({ page }
   await expect(page.locator(".is-function")).toHaveText("r");
 });
 
+test("Tab completes a name even if it comes before the list", async ({ page }) => {
+  await openScript(page, LOAD, SCORES);
+  await typeAtEnd(page, "r(math, ");
+  // In one turn of the page, so that no list can come between them.
+  await editor(page).evaluate(async (content) => {
+    document.execCommand("insertText", false, "eng");
+    await Promise.resolve();
+    content.dispatchEvent(new KeyboardEvent("keydown", { key: "Tab", bubbles: true, cancelable: true }));
+  });
+  await page.keyboard.type(")");
+  await expect(editor(page)).toContainText("r(math, english)");
+});
+
 test("an error is underlined and mended with a click, and old results say that they are old", async ({
   page,
 }) => {

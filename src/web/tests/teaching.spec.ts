@@ -10,6 +10,7 @@ import {
   file,
   fileAt,
   inProject,
+  openScript,
   replaceScript,
   results,
   test,
@@ -108,6 +109,25 @@ test("a handout is filled in, checked for shape and downloaded", async ({ page }
     name: "s101.stat",
     text: filled,
   });
+});
+
+test("an answer takes the place of the whole blank, and the download says what is lacking", async ({
+  page,
+}) => {
+  const header = "# 3 questions, 3 points. Put each answer in place of the question marks.\n## Why???\n";
+  await openScript(page, `${header}let a = ???\nlet b = ???\nlet c = ???\n`);
+  await editor(page).locator(".cm-lintRange-hint").nth(1).click();
+  await page.keyboard.type("2");
+  await button(page, "Next question").click();
+  await page.keyboard.type("3");
+  await expect(page.locator(".homework")).toContainText("1 answer left");
+  const { text } = await downloaded(page, button(page, "Download to hand in"));
+  expect(text).toBe(`${header}let a = ???\nlet b = 2\nlet c = 3\n`);
+  await expect(page.getByText("downloaded, with 1 answer still to give")).toBeVisible();
+  await button(page, "Next question").click();
+  await page.keyboard.type("1");
+  await expect(editor(page)).toContainText("Why???let a = 1let b");
+  await expect(button(page, "Next question")).toBeHidden();
 });
 
 test("a class is marked from the course site's zip", async ({ page }) => {

@@ -1,9 +1,11 @@
 // Colours, errors, completion and descriptions in the editor. All of them come from the engine.
 
 import {
-  type CompletionContext,
+  CompletionContext,
+  type CompletionSource,
   acceptCompletion,
   autocompletion,
+  closeCompletion,
   completionStatus,
   moveCompletionSelection,
   selectedCompletion,
@@ -68,8 +70,21 @@ export function showChecked(view: EditorView, checked: Checked): void {
   });
 }
 
-function takeCompletion(view: EditorView): boolean {
-  if (completionStatus(view.state) !== "active") return false;
+/** For a Tab that comes before the list does. What has been typed after it in the meantime stays. */
+async function takeFirst(view: EditorView, complete: CompletionSource): Promise<void> {
+  const { state } = view;
+  const to = state.selection.main.head;
+  closeCompletion(view);
+  const found = await complete(new CompletionContext(state, to, false));
+  if (!found?.options[0] || view.state.sliceDoc(0, to) !== state.sliceDoc(0, to)) return;
+  const changes = view.state.changes({ from: found.from, to, insert: found.options[0].label });
+  view.dispatch({ changes, selection: view.state.selection.map(changes, 1) });
+}
+
+function takeCompletion(view: EditorView, complete: CompletionSource): boolean {
+  const status = completionStatus(view.state);
+  if (status === "pending") void takeFirst(view, complete);
+  if (status !== "active") return status === "pending";
   if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
   return acceptCompletion(view);
 }
@@ -95,7 +110,7 @@ export function assistance(assistant: Assistant): Extension {
     colours,
     // Enter ends the line unless the user has moved into the list.
     autocompletion({ override: [complete], selectOnOpen: false, icons: false, interactionDelay: 0 }),
-    keymap.of([{ key: "Tab", run: takeCompletion }]),
+    keymap.of([{ key: "Tab", run: (view) => takeCompletion(view, complete) }]),
     hoverTooltip(describe, { hideOnChange: true, hoverTime: 600 }),
   ];
 }

@@ -67,12 +67,7 @@ async function fetched(path: string, base: string): Promise<Brought> {
   };
 }
 
-/** The name of the file that a script in `folder` writes as `path`. */
-function within(folder: string[], path: string): string {
-  const step = (parts: string[], part: string) =>
-    part === ".." ? parts.slice(0, -1) : ["", "."].includes(part) ? parts : [...parts, part];
-  return path.split(/[/\\]/).reduce(step, folder).join("/");
-}
+const asAddress = (path: string) => path.split(/[/\\]/).map(encodeURIComponent).join("/");
 
 /**
  * A hosted script comes with the files that it loads or includes, and those come with theirs. Any that can't be had is
@@ -82,10 +77,13 @@ async function dataOf(script: Brought, seen = new Set([script.name])): Promise<B
   const loads = await sharedEngine.ask("loads", { script: await scriptIn(script) });
   const base = new URL(script.address ?? "", location.href).href;
   const fetching = loads.map(async ({ written }) => {
-    const name = within(script.name.split("/").slice(0, -1), written);
+    const path = asAddress(written);
+    // A project's files lie as they would on a site that had the first script at its root.
+    const { pathname } = new URL(path, new URL(asAddress(script.name), location.origin));
+    const name = decodeURIComponent(pathname.slice(1));
     if (seen.has(name) || seen.size > MOST_FILES) return [];
     seen.add(name);
-    const file = { ...(await fetched(written.split(/[/\\]/).map(encodeURIComponent).join("/"), base)), name };
+    const file = { ...(await fetched(path, base)), name };
     return [file, ...(isScript(name) ? await dataOf(file, seen) : [])];
   });
   return (await Promise.allSettled(fetching)).flatMap((it) => (it.status === "fulfilled" ? it.value : []));

@@ -45,6 +45,12 @@ export async function scriptIn({ name, content }: Brought): Promise<string> {
 
 const placesIn = async (script: string) => (await sharedEngine.ask("loads", { script })).map((it) => it.name);
 
+/** Whether the script leaves one of these data files unread. */
+export async function hasUnloaded({ state }: Project, names: string[]): Promise<boolean> {
+  const places = await placesIn(state.script);
+  return state.files.some(({ name }) => names.includes(name) && isData(name) && !places.includes(name));
+}
+
 /** The copy that the user goes on with, `fresh` if they want a new one, or nothing if they change their mind. */
 export async function earlierCopy(link: string): Promise<Project | "fresh" | undefined> {
   const earlier = Project.all().find((project) => project.state.link === link);

@@ -16,26 +16,31 @@ const plain = (text: string) =>
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();
 
-/** Those that have every word, and first those that go by that very name. */
+/** Without its ending, so that "compare" finds "comparing" and "groups" finds "group". */
+const stem = (word: string) => word.replace(/(?<=.{4})(ing|es|e|s)$/, "");
+
+/** Those that have every word: first those that go by that very name, and among equals those that are often used. */
 function found({ topics }: Menu, query: string): Builtin[] {
   const wanted = plain(query);
-  const rank = (builtin: Builtin) => {
+  const hasWords = (text: string) =>
+    wanted.split(" ").every((word) => ` ${plain(text)}`.includes(` ${stem(word)}`));
+  const rank = (builtin: Builtin, topic: string) => {
     const names = [builtin.name, ...builtin.search].map(plain);
-    const text = ` ${names.join(" ")} ${plain(markup(builtin).textContent)}`;
+    const summary = `${names.join(" ")} ${markup(builtin).textContent}`;
     const tests = [
       names[0] === wanted,
       names.includes(wanted),
       names.some((name) => name.startsWith(wanted)),
-      wanted.split(" ").every((word) => text.includes(` ${word}`)),
+      hasWords(summary),
+      hasWords([summary, topic, ...builtin.forms.map((form) => markup(form).textContent)].join(" ")),
     ];
     return tests.indexOf(true);
   };
-  const ranked = topics
-    .flatMap((topic) => topic.builtins)
-    .map((builtin) => ({ builtin, rank: rank(builtin) }));
-  return ranked
+  const isRare = ({ name }: Builtin) => Number(!OFTEN_USED.includes(name));
+  return topics
+    .flatMap(({ title, builtins }) => builtins.map((builtin) => ({ builtin, rank: rank(builtin, title) })))
     .filter((it) => it.rank >= 0)
-    .sort((a, b) => a.rank - b.rank)
+    .sort((a, b) => a.rank - b.rank || isRare(a.builtin) - isRare(b.builtin))
     .map((it) => it.builtin);
 }
 

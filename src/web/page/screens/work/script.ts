@@ -1,9 +1,10 @@
 // The script, with its results and the console beside it. A narrow screen shows one of the three at a time.
 
-import { highlightActiveLineGutter, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import { fileButton } from "../../dialogs";
+import { EditorView, highlightActiveLineGutter, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { fileButton, tell } from "../../dialogs";
 import { box, button, counted, element, fill, paragraph, words } from "../../dom";
 import { applyEdit } from "../../editor/assistance";
+import { nextBlank, selectsBlanks } from "../../editor/blanks";
 import { Editor } from "../../editor/editor";
 import type { Checked, Edit, Problem } from "../../engine/protocol";
 import { problemBox } from "../../results/problems";
@@ -28,6 +29,10 @@ export class ScriptScreen implements Screen {
   readonly #problems = element("section", { className: "problems", ariaLabel: "Problems" });
   readonly #homework = box("homework");
   readonly #tabs = PANES.map((pane) => button(pane, () => this.#showPane(pane), pane.toLowerCase() + "-tab"));
+  readonly #standing = paragraph();
+  readonly #next = button("Next question", () => this.#goToBlank());
+  /** What the student should know before they hand in the file. */
+  #shortfall = "";
   #hasRun = false;
 
   constructor(private readonly workspace: Workspace) {
@@ -42,6 +47,7 @@ export class ScriptScreen implements Screen {
       extensions: [
         lineNumbers(),
         highlightActiveLineGutter(),
+        selectsBlanks,
         placeholder("Drop a data file here, or type a line such as\nspearman_brown(0.7, k=2)"),
         keymap.of([{ key: "Mod-Enter", run: () => (void this.#results.run(), true) }]),
       ],
@@ -57,6 +63,9 @@ export class ScriptScreen implements Screen {
       if (JSON.stringify(files) !== JSON.stringify(project.state.files)) this.#editor.check();
       files = project.state.files;
     });
+    const handIn = button("Download to hand in", () => this.#handIn());
+    fill(this.#homework, this.#standing, box("actions", this.#next, handIn));
+    this.#homework.hidden = true;
     fill(
       this.root,
       element("h1", { className: "unseen" }, "Script"),
@@ -179,7 +188,24 @@ export class ScriptScreen implements Screen {
       : errors.length
         ? "Every question has an answer, but the script has an error."
         : "Every question has an answer. Check them in the results, and then hand in the file.";
-    const handIn = button("Download to hand in", () => downloadScript(this.workspace.project));
-    fill(this.#homework, ...(checked.isHandout ? [paragraph(...words(task)), handIn] : []));
+    fill(this.#standing, ...words(task));
+    [this.#homework.hidden, this.#next.hidden] = [!checked.isHandout, !gaps];
+    const lacks = [gaps && `${counted(gaps, "answer")} still to give`, errors.length && "an error"];
+    this.#shortfall = lacks.filter(Boolean).join(" and ");
+  }
+
+  #goToBlank(): void {
+    const { view } = this.#editor;
+    const selection = nextBlank(view.state);
+    // In the middle, its question shows above it.
+    if (selection)
+      view.dispatch({ selection, effects: EditorView.scrollIntoView(selection, { y: "center" }) });
+    view.focus();
+  }
+
+  #handIn(): void {
+    downloadScript(this.workspace.project);
+    const lacks = this.#shortfall && `, with ${this.#shortfall}`;
+    tell(`The file is downloaded${lacks}. It isn't handed in until you upload it to your course site.`);
   }
 }
