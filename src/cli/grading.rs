@@ -14,8 +14,8 @@ use truescore::diagnostic::Fault;
 use truescore::host::{Folder, Host};
 use truescore::present::Block;
 use truescore::teach::{
-    Authors, Class, Exercise, Feedback, Gradebook, Keep, Layout, Marked, Upload, for_review, is_hidden,
-    summary, unpack, zipped,
+    Authors, Class, Exercise, Feedback, Gradebook, Keep, Layout, Marked, Upload, adjust, for_review,
+    is_hidden, summary, unpack, write_adjustments, zipped,
 };
 use truescore::text::words::{code, counted, some_of};
 
@@ -38,6 +38,9 @@ pub(super) struct Arguments {
     /// Which file counts, if a student handed in several
     #[arg(long, value_enum, default_value_t = Kept::Latest)]
     keep: Kept,
+    /// A table of your own points and comments. If there is no such file, it is written for you to fill in
+    #[arg(long, value_name = "FILE")]
+    adjust: Option<String>,
     /// Write the gradebook to this .csv or .xlsx file
     #[arg(short, long, value_name = "FILE")]
     output: Option<String>,
@@ -105,6 +108,8 @@ pub(super) fn grade(arguments: &Arguments, format: Format, console: &mut Console
     } else if found == 0 {
         return Err(console.wrong_call("There is no submission to mark."));
     }
+    let adjusted = arguments.adjust.as_deref().map(|path| adjust_by(path, &mut marked)).transpose();
+    let adjusted = adjusted.map_err(|fault| console.fault(&fault.message))?;
     let title = title_of(&exercise, &arguments.file);
     let layout = arguments.layout.map_or(Layout::Own, |site| match site {
         Site::Moodle => Layout::Moodle,
@@ -113,9 +118,17 @@ pub(super) fn grade(arguments: &Arguments, format: Format, console: &mut Console
     let gradebook = Gradebook::new(&marked, layout, &title);
     let is_brief = arguments.output.is_some() || arguments.feedback.is_some();
     print(&marked, &gradebook, format, is_brief, console);
+    let advice = (format == Format::Text && marked.iter().any(Marked::needs_review))
+        .then(|| "To give your own points and comments, add `--adjust adjustments.csv`.".into());
+    if let Some(words) = adjusted.or(advice) {
+        console.say(&words, []);
+    }
     if let Some(path) = &arguments.output {
         gradebook.save(&Folder(".".into()), path).map_err(|fault| console.fault(&fault.message))?;
         console.say(&format!("Wrote the gradebook to `{path}`."), []);
+    }
+    if let Some(caution) = &gradebook.caution {
+        console.say(caution, []);
     }
     if !gradebook.left_out.is_empty() {
         console.complain(&format!(
@@ -134,6 +147,19 @@ pub(super) fn grade(arguments: &Arguments, format: Format, console: &mut Console
     status.or((waiting > 0 || !gradebook.left_out.is_empty()).then_some(Status::Fault)).map_or(Ok(()), Err)
 }
 
+/// Applies the teacher's table, or else writes it, and says which it did.
+fn adjust_by(path: &str, class: &mut [Marked]) -> Result<String, Fault> {
+    let here = Folder(".".into());
+    if here.locate(path).exists() {
+        return Ok(format!("Applied {} of `{path}`.", counted(adjust(class, &here, path)?, "row")));
+    }
+    write_adjustments(class, &here, path)?;
+    Ok(format!(
+        "Wrote `{path}` for you to fill in. `points` replaces the points of a row's task, or the total if it has no \
+         task, and `change` adds to them. Then run this command again."
+    ))
+}
+
 /// A rayon thread would take on other submissions while it waits, and their time would count against this one.
 fn on_each_thread(job: &(dyn Fn() + Sync)) {
     std::thread::scope(|scope| {
@@ -145,9 +171,9 @@ fn on_each_thread(job: &(dyn Fn() + Sync)) {
 }
 
 fn check_call(arguments: &Arguments, format: Format, exercise: &Exercise) -> Result<(), String> {
-    let writes = arguments.output.is_some() || arguments.feedback.is_some();
+    let writes = arguments.output.is_some() || arguments.feedback.is_some() || arguments.adjust.is_some();
     if format == Format::Gradescope && (arguments.submissions.len() > 1 || writes) {
-        return Err("Gradescope's results are for one submission, so name one file or folder, without `-o` or `--feedback`.".into());
+        return Err("Gradescope's results are for one submission, so name one file or folder, without `-o`, `--feedback` or `--adjust`.".into());
     }
     let Some(path) = &arguments.output else {
         let is_idle = arguments.layout.is_some() && format != Format::Csv;
@@ -163,10 +189,10 @@ fn check_call(arguments: &Arguments, format: Format, exercise: &Exercise) -> Res
         .data_files()
         .into_iter()
         .map(|file| file.source)
-        .chain(arguments.roster.iter().map(|it| here.locate(it)));
+        .chain(arguments.roster.iter().chain(&arguments.adjust).map(|it| here.locate(it)));
     match inputs.any(|input| input == here.locate(path)) {
         true => Err(format!(
-            "`{path}` is the roster or the exercise's data, so it won't be replaced. Choose another name."
+            "`{path}` is the roster, your adjustments or the exercise's data, so it won't be replaced. Choose another name."
         )),
         false => Ok(()),
     }

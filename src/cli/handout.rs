@@ -1,6 +1,6 @@
 //! `truescore handout`.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -12,7 +12,7 @@ use truescore::diagnostic::Diagnostic;
 use truescore::host::{Folder, Host};
 use truescore::present::html::is_own_page;
 use truescore::teach::{Exercise, Sheet, Student, is_own_zip, is_question_bank, is_untouched_handout};
-use truescore::text::words::{code, counted, listed};
+use truescore::text::words::{code, counted, listed, some_of};
 
 const MOST_VARIANTS: i64 = 1000;
 /// Many course sites refuse an upload of more megabytes than this.
@@ -67,13 +67,20 @@ pub(super) fn handout(arguments: &Arguments, console: &mut Console) -> Result<()
         Ok((Draft { bytes: exercise.handout(&copy, *student, &name).into_bytes(), name }, copy.warnings))
     };
     let drafted: Vec<Result<_, Vec<Diagnostic>>> = students.par_iter().map(draft).collect();
-    let (mut drafts, mut warnings) = (vec![], BTreeSet::new());
+    let (mut drafts, mut warnings) = (vec![], BTreeMap::<String, Vec<String>>::new());
     for (student, drafted) in students.iter().zip(drafted) {
         let (draft, own) = drafted
             .map_err(|errors| failed(&exercise, &errors, student.map(|student| &*student.name), console))?;
+        own.into_iter().for_each(|warning| warnings.entry(warning).or_default().push(code(&draft.name)));
         drafts.push(draft);
-        warnings.extend(own);
     }
+    let warnings = warnings.into_iter().map(|(warning, mut copies)| {
+        copies.dedup();
+        match copies.len() < students.len() {
+            true => format!("{warning} That is so in {}.", some_of(copies.iter(), 3)),
+            false => warning,
+        }
+    });
     let copies = match &drafts[..] {
         [only] => code(&only.name),
         all => counted(all.len(), "copy"),

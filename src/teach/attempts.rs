@@ -1,5 +1,6 @@
 //! Chooses the one of a student's files that counts.
 
+use super::adjustments::Adjustment;
 use super::authors::Origin;
 use super::intake::Upload;
 use super::marking::{Mark, Standing};
@@ -128,6 +129,8 @@ pub struct Marked {
     pub is_marked: bool,
     pub marks: Vec<Mark>,
     pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Adjustment::is_empty")]
+    pub adjustment: Adjustment,
     /// Whether the marks stand only until the teacher has read the notes.
     #[serde(skip)]
     pub(super) is_in_doubt: bool,
@@ -139,7 +142,16 @@ pub struct Marked {
 
 impl Marked {
     pub fn total(&self) -> f64 {
+        tidied(self.adjustment.total.unwrap_or(self.of_tasks()) + self.adjustment.change).max(0.0)
+    }
+
+    pub(super) fn of_tasks(&self) -> f64 {
         tidied(self.marks.iter().map(|mark| mark.points).sum())
+    }
+
+    /// False too if the teacher gave a total for work in which no answer was read.
+    pub(super) fn has_task_marks(&self) -> bool {
+        self.is_marked && (self.adjustment.total.is_none() || self.marks.iter().any(is_answered))
     }
 
     pub fn possible(&self) -> f64 {
@@ -148,6 +160,7 @@ impl Marked {
 
     /// Whether something was handed in that the teacher must look at.
     pub fn needs_review(&self) -> bool {
-        self.file.is_some() && (!self.is_marked || self.is_in_doubt)
+        let is_open = !self.is_marked || self.is_in_doubt || self.marks.iter().any(|it| it.to_read.is_some());
+        self.file.is_some() && is_open && self.adjustment.total.is_none()
     }
 }

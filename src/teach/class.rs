@@ -10,7 +10,7 @@ use super::exercise::Exercise;
 use super::handout::{Versions, is_handout, stated_version};
 use super::intake::Upload;
 use super::key::Key;
-use super::marking::Standing;
+use super::marking::{Mark, Standing};
 use super::roster::Student;
 use super::sites::{Sender, Site};
 use crate::host::{Progress, contained};
@@ -93,7 +93,7 @@ impl Class<'_> {
             })?;
             let key = own.as_ref().unwrap_or(self.key);
             let (marks, notes) = self.exercise.mark(text, variant, key);
-            unread = self.exercise.unread_answers(text, key, &marks);
+            unread = self.exercise.unread_answers(text, variant, key, &marks);
             has_answers = marks.iter().any(|mark| mark.standing != Standing::Unanswered);
             let has_wrong =
                 marks.iter().any(|mark| matches!(mark.standing, Standing::Wrong | Standing::Mistake));
@@ -115,8 +115,11 @@ impl Class<'_> {
         marked.is_marked = outcome.is_ok();
         let (marks, notes) = outcome.unwrap_or_else(|note| (self.exercise.blank_marks(self.key), vec![note]));
         (marked.file, marked.marks) = (Some(upload.path.clone()), marks);
-        let is_unlisted = self.authors.roster.is_some() && !matches!(origin.owner, Owner::Listed(_));
-        marked.is_in_doubt = is_unlisted || !unread.is_empty();
+        for (mark, words) in marked.marks.iter_mut().zip(unread) {
+            mark.to_read = mark.to_read.take().or(words);
+        }
+        marked.is_in_doubt = self.authors.roster.is_some() && !matches!(origin.owner, Owner::Listed(_));
+        let unread = marked.marks.iter().filter_map(Mark::note);
         marked.notes = origin.note.clone().into_iter().chain(notes).chain(unread).collect();
         Work { upload, origin, marked, has_answers }
     }

@@ -179,12 +179,10 @@ impl Exercise {
     /// A copy that also warns of what can't be marked fairly in it.
     pub fn checked_copy(&self, variant: Option<&str>) -> Result<StudentCopy, Vec<Diagnostic>> {
         let mut copy = self.copy(variant)?;
-        let whose = variant.map_or(String::new(), |variant| format!(" in the copy `{variant}`"));
         copy.warnings.extend(self.answers_printed_by(&copy));
         let flaws = self.flaws_in(&copy.key, false);
         let line = |flaw: &Diagnostic| self.sources().get(flaw.span.source).line(flaw.span.start);
-        copy.warnings
-            .extend(flaws.iter().map(|flaw| format!("Line {}{whose}: {}", line(flaw), flaw.message)));
+        copy.warnings.extend(flaws.iter().map(|flaw| format!("Line {}: {}", line(flaw), flaw.message)));
         Ok(copy)
     }
 

@@ -60,13 +60,15 @@ fn written(marked: &Marked, title: &str, questions: &[String]) -> String {
         let heading = format!("<h3>{}. <code>{name}</code>: {earned} of {possible}</h3>", place + 1);
         format!("{heading}\n{}<p>{}</p>\n", questions[place], inline(&mark.in_words()))
     };
+    let overall = marked.adjustment.in_words().into_iter().map(|it| format!("<p>{}</p>\n", inline(&it)));
+    let tasks = marked.marks.iter().enumerate().filter(|_| marked.has_task_marks()).map(task);
     let body = format!(
         "<header><h1>{}</h1></header>\n<main>\n<p><b>{}: {} of {}</b></p>\n{}</main>\n",
         escaped(title),
         escaped(&marked.name),
         exact(marked.total()),
         points(marked.possible()),
-        marked.marks.iter().enumerate().map(task).collect::<String>(),
+        overall.chain(tasks).collect::<String>(),
     );
     page(&format!("{title}: {}", marked.name), &body)
 }

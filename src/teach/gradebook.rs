@@ -4,16 +4,19 @@ use std::io::{self, Write};
 
 use super::attempts::Marked;
 use super::marking::{Mark, Standing};
-use crate::arithmetic::rounding::round;
+use crate::arithmetic::rounding::{round, tidied};
 use crate::data::write::{Format, format_of, replace, write, write_as_written, write_delimited};
 use crate::data::{Cell, Cells, Kind};
 use crate::diagnostic::Fault;
 use crate::host::Host;
+use crate::present::digits::exact;
 use crate::present::html::escaped;
 use crate::text::words::harmless;
 
 const OWN_HEADERS: [&str; 9] =
     ["student", "name", "file", "total", "possible", "percent", "notes", "feedback", "email"];
+/// The column that makes the tasks' points add up to the total, if the teacher has changed that.
+const ADJUSTMENT: &str = "adjustment";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
@@ -27,6 +30,8 @@ pub struct Gradebook {
     columns: Vec<(String, Cells)>,
     /// The names of the students who have marks, but whom the site couldn't find.
     pub left_out: Vec<String>,
+    /// Why the site would misread the marks.
+    pub caution: Option<String>,
 }
 
 impl Gradebook {
@@ -49,7 +54,9 @@ impl Gradebook {
             Layout::Moodle => (moodle(&found), lost),
             Layout::Canvas => (canvas(&found, title), lost),
         };
-        Self { layout, columns, left_out: lost.into_iter().map(|marked| marked.name.clone()).collect() }
+        let caution = found.iter().filter(|_| layout == Layout::Moodle).find_map(|it| other_maximum(it));
+        let left_out = lost.into_iter().map(|marked| marked.name.clone()).collect();
+        Self { layout, columns, left_out, caution }
     }
 
     fn columns(&self) -> Vec<(&str, Cells)> {
@@ -77,7 +84,17 @@ impl Gradebook {
     }
 }
 
-fn texts(texts: impl IntoIterator<Item = String>) -> Cells {
+/// Moodle takes each grade as points out of the assignment's maximum, which is 100 unless the teacher has set it.
+fn other_maximum(marked: &Marked) -> Option<String> {
+    let maximum = exact(marked.listing.maximum.filter(|&it| it != marked.possible())?);
+    let possible = exact(marked.possible());
+    Some(format!(
+        "The roster gives the assignment a maximum grade of {maximum}, so Moodle would show full marks as {possible} \
+         out of {maximum}. Set the maximum to {possible} before you upload the marks."
+    ))
+}
+
+pub(super) fn texts(texts: impl IntoIterator<Item = String>) -> Cells {
     let cell =
         |text: String| if text.is_empty() { Cell::Missing } else { Cell::Text(harmless(&text).into()) };
     Cells::collect(Kind::Text, texts.into_iter().map(cell))
@@ -92,10 +109,12 @@ fn numbers(class: &[&Marked], number: impl Fn(&Marked) -> f64) -> Cells {
     Vec::from_iter(class.iter().map(|marked| if marked.is_marked { number(marked) } else { f64::NAN })).into()
 }
 
-/// What is said of each task that lost points.
+/// What the teacher said, and what is said of each task that lost points.
 fn feedback(marked: &Marked) -> Vec<String> {
-    let lost = marked.marks.iter().filter(|mark| mark.standing != Standing::Right && marked.is_marked);
-    lost.map(|mark| format!("{}: {}", mark.task, mark.in_words())).collect()
+    let lost = marked.marks.iter().filter(|mark| mark.standing != Standing::Right || mark.is_adjusted);
+    let lost =
+        lost.filter(|_| marked.has_task_marks()).map(|mark| format!("{}: {}", mark.task, mark.in_words()));
+    marked.adjustment.in_words().into_iter().chain(lost).collect()
 }
 
 fn own(class: &[&Marked]) -> Vec<(String, Cells)> {
@@ -118,10 +137,18 @@ fn own(class: &[&Marked]) -> Vec<(String, Cells)> {
         each(class, |marked| marked.email.clone()),
     ];
     let task = |(place, Mark { task, .. }): (usize, &Mark)| {
-        let header = if OWN_HEADERS.contains(&&**task) { format!("task {task}") } else { task.clone() };
-        (header, numbers(class, |marked| marked.marks[place].points))
+        let header = if OWN_HEADERS.contains(&&**task) || task == ADJUSTMENT {
+            format!("task {task}")
+        } else {
+            task.clone()
+        };
+        let points = |it: &Marked| if it.has_task_marks() { it.marks[place].points } else { f64::NAN };
+        (header, numbers(class, points))
     };
     let mut columns = Vec::from_iter(OWN_HEADERS.map(String::from).into_iter().zip(cells));
+    if class.iter().any(|marked| marked.total() != marked.of_tasks()) {
+        columns.insert(3, (ADJUSTMENT.into(), numbers(class, |it| tidied(it.total() - it.of_tasks()))));
+    }
     columns.splice(3..3, class.iter().take(1).flat_map(|marked| &marked.marks).enumerate().map(task));
     columns
 }

@@ -127,13 +127,13 @@ impl Exercise {
         options.chain([asked]).chain(hints).chain([hole]).collect()
     }
 
-    /// A tolerance that asks for more than the usual. One that is computed could betray the answer.
+    /// The task's own tolerance, unless it could betray the answer, as one that is computed or is itself right could.
     pub(super) fn stated_tolerance(&self, task: &Task, answer: &Defined) -> Option<f64> {
         let StatementKind::Task { options, .. } = &self.statements[task.statement].kind else { return None };
         let within = options.iter().find(|option| &*option.name.text == "within")?;
         let ExprKind::Number(within) = within.value.kind else { return None };
-        (within > 0.0 && within < tolerance(1.0, None) && number_in(&answer.outcome.value).is_some())
-            .then_some(within)
+        let size = number_in(&answer.outcome.value)?.abs();
+        (within > 0.0 && (within < tolerance(1.0, None) || size > 2.0 * within)).then_some(within)
     }
 }
 

@@ -28,6 +28,25 @@ pub struct Mark {
     /// What `given` is called, if the student gave a whole result and never typed it.
     #[serde(skip)]
     pub(super) figure: Option<String>,
+    /// Words of the student's that may earn points, which only the teacher can tell.
+    #[serde(skip)]
+    pub(super) to_read: Option<String>,
+    /// Whether the teacher gave the points.
+    #[serde(skip)]
+    pub(super) is_adjusted: bool,
+}
+
+impl Mark {
+    /// What the teacher is told of the words that they must read.
+    pub(super) fn note(&self) -> Option<String> {
+        let (task, words) = (&self.task, self.to_read.as_ref()?);
+        Some(match self.standing {
+            Standing::Pending => {
+                format!("`{task}` is in the student's own words: \"{}\"", clipped(words, 1000))
+            }
+            _ => format!("`{task}` has no points, but the file has {}.", code(clipped(words, 100))),
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -39,7 +58,12 @@ pub enum Standing {
     Wrong,
     Error,
     Unanswered,
+    /// In the student's own words, which the teacher has yet to read.
+    Pending,
 }
+
+/// A model answer of this many words is a sentence, which a right answer needn't repeat.
+const SENTENCE_WORDS: usize = 4;
 
 /// The marking of one submission.
 struct Marker<'a> {
@@ -86,6 +110,8 @@ fn nothing(task: &Task, key: &Key, standing: Standing, feedback: String) -> Mark
         standing,
         given: None,
         figure: None,
+        to_read: None,
+        is_adjusted: false,
         feedback,
     }
 }
@@ -117,9 +143,11 @@ impl<'a> Marker<'a> {
         let given = &Target::answer(answer).offered(whole);
         let is_own = |it: &&Mended| it.start == start && self.exercise.tasks[it.task].name == task.name;
         let mended = self.mended.iter().find(is_own);
-        let advice = mended.map(Mended::advice);
+        let advice = mended.and_then(Mended::advice);
         let verdict =
             mended.and_then(|mended| mended.verdict.clone()).unwrap_or_else(|| self.key.judge(task, whole));
+        let own_words = plain(given).as_cell().and_then(Cell::text).map(String::from);
+        let own_words = own_words.filter(|words| is_sentence(answer) && !words.trim().is_empty());
         let (standing, points, feedback) = match verdict {
             Verdict::Right => (Standing::Right, answer.points, "Right.".into()),
             _ if self.follows_from_rounding(task, given) => {
@@ -128,6 +156,9 @@ impl<'a> Marker<'a> {
             Verdict::Mistake(place) => {
                 let mistake = &task.mistakes[place];
                 (Standing::Mistake, self.key.mistake(mistake).points, mistake.words.clone())
+            }
+            Verdict::Wrong(_) if own_words.is_some() => {
+                (Standing::Pending, 0.0, "Your teacher has yet to read this answer.".into())
             }
             Verdict::Wrong(pointer) => {
                 let carried = self.wrong_start(task, given).map(|names| {
@@ -164,7 +195,8 @@ impl<'a> Marker<'a> {
             Cell::Number(number) => significant(*number, 7),
             other => literal(other),
         });
-        Mark { points, given, figure, ..nothing(task, self.key, standing, feedback) }
+        let to_read = own_words.filter(|_| standing == Standing::Pending);
+        Mark { points, given, figure, to_read, ..nothing(task, self.key, standing, feedback) }
     }
 
     fn numbers_behind(&self, task: &Task) -> impl Iterator<Item = &OwnNumber<'a>> {
@@ -226,6 +258,12 @@ impl<'a> Marker<'a> {
             "Your `{name}` isn't the one that you were given. The task is marked with the value that you were given."
         ))
     }
+}
+
+fn is_sentence(answer: &Defined) -> bool {
+    let words =
+        plain(&answer.outcome.value).as_cell().and_then(Cell::text).map(|it| it.split_whitespace().count());
+    answer.options.is_empty() && words >= Some(SENTENCE_WORDS)
 }
 
 fn broken(error: &Diagnostic, line: usize, is_own: bool) -> String {

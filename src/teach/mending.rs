@@ -20,7 +20,7 @@ pub(super) struct Mended {
     /// Where it starts in the new text.
     pub start: usize,
     pub line: String,
-    /// For an answer that the way of writing it makes wrong, such as a percentage.
+    /// For an answer that the way of writing it makes wrong, such as a percentage, or right, such as `p < .001`.
     pub verdict: Option<Verdict>,
 }
 
@@ -28,9 +28,16 @@ pub(super) struct Mended {
 type Answered = (usize, Option<Verdict>);
 
 impl Mended {
-    pub fn advice(&self) -> String {
-        format!("In a script, write it as `{}`.", clipped(&self.line, 100))
+    /// `None` if the line would get another verdict than what was written.
+    pub fn advice(&self) -> Option<String> {
+        self.verdict.is_none().then(|| format!("In a script, write it as `{}`.", clipped(&self.line, 100)))
     }
+}
+
+/// The 2 of `2.`, `(2)` or `Q2`.
+pub(super) fn list_number(marker: &str) -> Option<usize> {
+    let bare = marker.trim_start_matches(['Q', 'q', '(']).trim_end_matches(['.', ')', ':']);
+    bare.parse::<u8>().ok().filter(|_| bare != marker).map(usize::from)
 }
 
 impl Exercise {
@@ -83,9 +90,8 @@ impl Exercise {
     /// The line without the number or the bullet of a list, if an answer follows that.
     fn unnumbered<'a>(&self, line: &'a str) -> &'a str {
         let Some((marker, rest)) = line.trim_start().split_once([' ', '\t']) else { return line };
-        let bare = marker.trim_start_matches(['Q', 'q', '(']).trim_end_matches(['.', ')', ':']);
-        let is_marker = bare.parse::<u8>().is_ok() && bare != marker
-            || ["•", "·", "◦", "▪", "*", "-", "–"].contains(&marker);
+        let is_marker =
+            list_number(marker).is_some() || ["•", "·", "◦", "▪", "*", "-", "–"].contains(&marker);
         let (name, _) = rest.split_once(['=', ':']).unwrap_or_default();
         let is_answer = name.trim_start().to_lowercase().starts_with("let ")
             || self.tasks.iter().any(|task| task.name.eq_ignore_ascii_case(name.trim()));
@@ -112,8 +118,10 @@ impl Exercise {
             .iter()
             .filter_map(|sign| binding.split_once(sign))
             .min_by_key(|(name, _)| name.len())?;
-        let (name, value) =
-            (name.trim(), value.trim().trim_start_matches("???").trim_end_matches("???").trim());
+        // An answer may stand beside its question marks or among them, and `??? -2` is no subtraction.
+        let (name, value) = (name.trim(), value.trim());
+        let has_blank = value.starts_with('?') || value.ends_with("???");
+        let value = if has_blank { value.trim_matches('?').trim() } else { value };
         if value.is_empty()
             || value.starts_with('=')
             || is_sound && !matches!(statement.kind, StatementKind::Let(_))
@@ -143,7 +151,7 @@ impl Exercise {
         let is_misread = quoted.is_some_and(|given| {
             matches!(key.judge(question.task(), &Value::Single(given)), Verdict::Wrong(Some(_)))
         });
-        let reply = (!is_code(value) || is_word || is_misread)
+        let reply = (!is_code(value) || is_word || is_misread || question.judge_bound(value).is_some())
             .then(|| question.reply(value, None, &self.engine))
             .flatten();
         // Working or prose below a proper answer doesn't replace it, though a plain `name = 3` corrects it.
@@ -165,7 +173,9 @@ impl Exercise {
                     Some(written.verdict).filter(|_| is_own),
                 )
             }
-            _ if !is_sound && is_code(value) => (value.into(), None),
+            _ if (!is_sound || has_blank && written_out(value).is_some()) && is_code(value) => {
+                (value.into(), None)
+            }
             _ => return None,
         };
         Some((format!("let {name} = {value}"), Some((place, verdict))))

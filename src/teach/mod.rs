@@ -1,5 +1,6 @@
 //! Snapshots, exercises and their marking. It knows nothing of the terminal.
 
+mod adjustments;
 mod asked;
 mod attempts;
 mod authors;
@@ -35,6 +36,7 @@ mod trying;
 mod unread;
 mod verdict;
 
+pub use adjustments::{Adjustment, adjust, write_adjustments};
 pub use asked::{Asked, Response};
 pub use attempts::{Keep, Marked};
 pub use authors::Authors;

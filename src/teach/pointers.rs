@@ -4,12 +4,15 @@ use super::compare::{Target, decimals_needed, number_in, plain, tolerance};
 use super::names::words;
 use crate::arithmetic::rounding::round;
 use crate::data::{Cell, Column, Kind};
+use crate::engine::Defined;
 use crate::stats::distribution::PROBABLE_ERROR;
 use crate::text::words::counted;
 use crate::value::Value;
 
 /// Within this many tolerances, an answer is close.
 const CLOSE: f64 = 4.0;
+/// Up to this ratio, two numbers of cases may differ only by the missing values of another column.
+const OTHER_CASES: f64 = 1.25;
 
 /// `None` if there is nothing to say but that it is wrong.
 pub(super) fn pointer(target: Target, given: &Value) -> Option<String> {
@@ -41,6 +44,27 @@ pub(super) fn pointer(target: Target, given: &Value) -> Option<String> {
         )),
         _ => None,
     }
+}
+
+/// For a result that rests on clearly more or fewer cases than the answer does, however close it comes.
+pub(super) fn other_cases(answer: &Defined, given: &Value) -> Option<String> {
+    let n = cases(given)?;
+    // Of a figure that was taken from a result, only the most cases that it can rest on are known.
+    let own = cases(&answer.outcome.value);
+    let (least, most) = (own.unwrap_or(0), own.or(answer.lengths.iter().copied().max())?);
+    let is_other = (n as f64) < least as f64 / OTHER_CASES || n as f64 > most as f64 * OTHER_CASES;
+    let way = if n > most { "fewer" } else { "more" };
+    is_other.then(|| {
+        format!(
+            "This rests on {}, and the task is about {way}. Check which rows you use.",
+            counted(n, "case")
+        )
+    })
+}
+
+fn cases(value: &Value) -> Option<usize> {
+    let Value::Record(record) = value else { return None };
+    record.as_estimate()?.sampling().n
 }
 
 /// As a student is told it: `one number`, `a table`.
@@ -165,9 +189,7 @@ pub(super) fn is_nearly_right(target: Target, given: &Value) -> bool {
 
 /// The numbers of cases that the answer may rest on.
 fn sizes(target: Target) -> impl Iterator<Item = usize> {
-    let estimate =
-        if let Value::Record(record) = &target.defined.outcome.value { record.as_estimate() } else { None };
-    let own = estimate.and_then(|estimate| estimate.sampling().n);
+    let own = cases(&target.defined.outcome.value);
     own.into_iter().chain(target.defined.lengths.clone()).filter(|&n| n > 2)
 }
 

@@ -15,6 +15,9 @@ use crate::syntax::parse;
 use crate::syntax::tree::{ExprKind, Statement, StatementKind};
 use crate::value::Value;
 
+/// The smallest p value that a result prints.
+const SMALLEST_P: f64 = 0.001;
+
 pub struct Written {
     pub given: Cell,
     pub verdict: Verdict,
@@ -96,11 +99,30 @@ impl<'a> Question<'a> {
     /// `None` if the input is more than an answer, and has to be run. `named` is what it gives to the task's name.
     pub fn reply(self, input: &str, named: Option<&str>, engine: &Engine) -> Option<Reply> {
         if self.answer().options.is_empty() {
-            let number = self.judge_number(named.unwrap_or(input), engine);
+            let number = self.judge_bound(named.unwrap_or(input));
+            let number = number.or_else(|| self.judge_number(named.unwrap_or(input), engine));
             number.or_else(|| self.judge_typed(named.unwrap_or(input), engine)).map(Reply::Answer)
         } else {
             self.choose(named.unwrap_or(input), engine)
         }
+    }
+
+    /// `p < .05` for a p value. A tiny one is printed only as `p < .001`, so that is right.
+    pub(super) fn judge_bound(self, input: &str) -> Option<Written> {
+        let is_p = self.answer().field.map_or(&*self.task().name, |(_, field)| field.name) == "p";
+        let wanted = number_in(&self.answer().outcome.value).filter(|_| is_p)?;
+        let typed = written_out(input).and_then(|it| it.text().map(String::from)).unwrap_or(input.into());
+        let (label, bound) = typed.split_once(['<', '>'])?;
+        let bound = bound.trim().replace(',', ".").parse::<f64>().ok();
+        let bound = bound.filter(|_| matches!(label.trim(), "" | "p" | "P"))?;
+        Some(if typed.contains('<') && bound == SMALLEST_P && wanted < bound {
+            Written { given: Cell::Number(bound), verdict: Verdict::Right }
+        } else {
+            Written::wrong(
+                Cell::Text(typed.as_str().into()),
+                "This task wants the p value itself, and not a bound.".into(),
+            )
+        })
     }
 
     fn judge_number(self, input: &str, engine: &Engine) -> Option<Written> {

@@ -12,6 +12,14 @@ use crate::present::{Block, Digits, Grid};
 use crate::text::text;
 use crate::text::words::{count, counted, harmless};
 
+const STANDINGS: [(Standing, &str); 5] = [
+    (Standing::Right, "right"),
+    (Standing::Mistake, "foreseen mistake"),
+    (Standing::Wrong, "other wrong"),
+    (Standing::Error, "error"),
+    (Standing::Unanswered, "unanswered"),
+];
+
 impl Mark {
     pub(super) fn in_words(&self) -> String {
         match (self.given.as_ref().filter(|_| self.standing != Standing::Right), &self.figure) {
@@ -42,11 +50,18 @@ impl Marked {
             )
         };
         let marks =
-            (self.is_marked && has_tasks).then(|| Block::Terms(self.marks.iter().map(line).collect()));
+            (self.has_task_marks() && has_tasks).then(|| Block::Terms(self.marks.iter().map(line).collect()));
         [heading]
             .into_iter()
             .chain(self.notes.iter().map(|note| Block::Note(note.into())))
             .chain(marks)
+            .chain(
+                self.adjustment
+                    .in_words()
+                    .into_iter()
+                    .filter(|_| has_tasks)
+                    .map(|it| Block::Paragraph(it.into())),
+            )
             .collect()
     }
 
@@ -85,16 +100,17 @@ pub fn summary(class: &[Marked]) -> Vec<Block> {
     let handed_in: Vec<&Marked> = class.iter().filter(|marked| marked.is_marked).collect();
     let [first, _, ..] = handed_in[..] else { return vec![] };
     let mean = handed_in.iter().map(|marked| marked.total()).sum::<f64>() / handed_in.len() as f64;
-    let mut grid =
-        Grid::labelled(["task", "right", "foreseen mistake", "other wrong", "error", "unanswered"]);
+    let by_task = Vec::from_iter(handed_in.iter().filter(|marked| marked.has_task_marks()));
+    let is_pending = |marked: &&&Marked| marked.marks.iter().any(|mark| mark.standing == Standing::Pending);
+    let pending = by_task.iter().any(is_pending).then_some((Standing::Pending, "for you to read"));
+    let standings = Vec::from_iter(STANDINGS.into_iter().chain(pending));
+    let mut grid = Grid::labelled(["task"].into_iter().chain(standings.iter().map(|(_, header)| *header)));
     let mut common = vec![];
     for (place, Mark { task, .. }) in first.marks.iter().enumerate() {
         let with = |standing| {
-            handed_in.iter().map(|marked| &marked.marks[place]).filter(move |mark| mark.standing == standing)
+            by_task.iter().map(|marked| &marked.marks[place]).filter(move |mark| mark.standing == standing)
         };
-        let standings =
-            [Standing::Right, Standing::Mistake, Standing::Wrong, Standing::Error, Standing::Unanswered];
-        grid.row([task.clone()].into_iter().chain(standings.map(|standing| count(with(standing).count()))));
+        grid.row([task.clone()].into_iter().chain(standings.iter().map(|&(it, _)| count(with(it).count()))));
         let mut made: BTreeMap<&str, usize> = BTreeMap::new();
         with(Standing::Mistake).for_each(|mark| *made.entry(&mark.feedback).or_default() += 1);
         let most = made.into_iter().max_by_key(|(_, times)| *times).filter(|(_, times)| *times > 1);

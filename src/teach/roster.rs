@@ -60,6 +60,8 @@ pub struct Listing {
     pub email: String,
     /// The number from `Participant 1234` in Moodle's grading worksheet.
     pub participant: String,
+    /// The assignment's maximum grade, from the same worksheet.
+    pub maximum: Option<f64>,
     pub canvas: CanvasListing,
 }
 
@@ -131,8 +133,9 @@ impl Roster {
                 count(loaded.rows)
             )));
         }
-        let [participants, id, sis_user_id, sis_login_id, section] =
-            ["identifier", "id", "sis-user-id", "sis-login-id", "section"].map(|header| column(&[header]));
+        let [participants, maximum, id, sis_user_id, sis_login_id, section] =
+            ["identifier", "maximum-grade", "id", "sis-user-id", "sis-login-id", "section"]
+                .map(|header| column(&[header]));
         let is_from_canvas =
             sis_user_id.or(sis_login_id).is_some() || section.and(column(&["student"])).is_some();
         let canvas_id = column(&["canvas-id"]).or(id.filter(|_| is_from_canvas));
@@ -168,6 +171,7 @@ impl Roster {
                     .unwrap_or(&email)
                     .clone(),
                 participant: participant.trim_start_matches(|c: char| !c.is_ascii_digit()).into(),
+                maximum: text(maximum).and_then(|it| it.replace(',', ".").parse().ok()),
                 canvas: CanvasListing { id: canvas_id, sis_user_id, sis_login_id, section },
                 id,
             };

@@ -4,7 +4,7 @@ use super::compare::{Target, number_in, plain};
 use super::exercise::Task;
 use super::key::Key;
 use super::options::{by_letter, has_letters, letter};
-use super::pointers::pointer;
+use super::pointers::{other_cases, pointer};
 use crate::data::Cell;
 use crate::engine::Defined;
 use crate::text::words::listed;
@@ -48,7 +48,9 @@ impl Key {
         let fitting = mistakes().filter(|(_, defined)| Target::mistake(defined, answer).matches(given));
         match fitting.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))) {
             Some((place, _)) => Verdict::Mistake(place),
-            None => Verdict::Wrong(pointer(Target::answer(answer), given)),
+            None => {
+                Verdict::Wrong(other_cases(answer, whole).or_else(|| pointer(Target::answer(answer), given)))
+            }
         }
     }
 

@@ -460,6 +460,9 @@ fn a_question_states_its_precision() {
     let asked = |lesson: &str| learn(&Folder::new().with("class/one.stat", lesson), "");
     assert_in_order(&asked("task t = 1.234"), &["keep at least two decimals"]);
     assert_in_order(&asked("task t = 1.234, within=0.001"), &["to within 0.001"]);
+    assert_in_order(&asked("task t = 480.4, within=2"), &["to within 2."]);
+    // This tolerance would be a right answer.
+    assert_in_order(&asked("task t = 1.234, within=2"), &["keep at least two decimals"]);
 }
 
 #[test]

@@ -167,3 +167,14 @@ fn copies_from_the_first_release_are_marked_as_they_were() {
     let marked = ran.assert_success().objects();
     assert_eq!(totals(&marked), [("s103", 4.5), ("s101", 7.0), ("s102", 6.0), ("s104", 7.0)]);
 }
+
+#[test]
+fn a_note_that_holds_for_many_copies_is_given_once() {
+    let homework = "let k = sample([1, 3], 1)[1]\ntask square = k^2 / 7\nmistake k / 7, 'Square it.'\n";
+    let roster = String::from_iter((1..=30).map(|id| format!("s{id}\n")));
+    let folder = Folder::new().with("hw.stat", homework).with("roster.csv", format!("id\n{roster}"));
+    let ran = folder.run(&["handout", "hw.stat", "-o", "out", "--roster", "roster.csv"]).assert_success();
+    let said = crate::support::unwrapped(&ran.said());
+    assert_eq!(said.matches("would be marked right: it").count(), 1, "{said}");
+    assert!(said.contains("That is so in `s"), "{said}");
+}

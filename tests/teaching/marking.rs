@@ -335,3 +335,30 @@ fn only_a_spread_gets_the_pointer_to_its_divisor() {
     // With 120 cases in 3 schools, 118 is 117 × 120 / 119 to two decimals.
     assert!(!feedback("anova(x, group=school).df2", "117.98").contains("divide"));
 }
+
+#[test]
+fn an_answer_may_stand_beside_or_among_its_question_marks() {
+    for answer in ["??? -2.5", "-2.5 ???", "?-2.5??"] {
+        assert!(feedback("-5 / 2", answer).starts_with("Right."), "{answer}");
+    }
+    assert!(feedback("-5 / 2", "??? * 2").starts_with("Not answered"));
+}
+
+#[test]
+fn a_tiny_p_value_may_be_given_as_it_is_printed() {
+    // In R, cor.test gives math and english a p below 1e-12. An r of .30 among 50 has p = .034.
+    for answer in ["p < .001", "< 0.001", "\"p<.001\""] {
+        assert_eq!(feedback("r(math, english).p", answer), "Right.");
+        assert!(feedback("r(0.3, n=50).p", answer).contains("not a bound"));
+    }
+    assert!(feedback("r(math, english).p", "p < .05").contains("not a bound"));
+    assert!(feedback("r(math, english).p", "p > .001").contains("not a bound"));
+}
+
+#[test]
+fn a_result_from_other_rows_is_told_so_and_not_that_it_is_close() {
+    let told = feedback("mean(x) where id <= 60", "mean(x)");
+    assert!(told.starts_with("This rests on 120 cases, and the task is about fewer"), "{told}");
+    assert!(feedback("mean(x)", "mean(x) where id <= 60").contains("60 cases, and the task is about more"));
+    assert!(!feedback("mean(math)", "mean(english)").contains("cases"));
+}

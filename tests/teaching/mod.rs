@@ -1,5 +1,6 @@
 //! Exercises from the teacher's file to the gradebook.
 
+mod adjusting;
 mod class;
 mod handouts;
 mod lessons;

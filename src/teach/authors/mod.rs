@@ -235,10 +235,17 @@ impl Authors {
             (Owner::Other(student), None) => student,
             _ => return None,
         };
-        match stated? {
+        let stated = stated?;
+        // Only their ids tell namesakes apart.
+        let called = |it: &Student| match stated.name == student.name {
+            true => format!("{} ({})", it.name, it.id),
+            false => it.name.clone(),
+        };
+        match stated {
             stated if Some(&*stated.id) != copy => Some(format!(
                 "This file was made for {}. It is marked against the numbers that {} was given.",
-                stated.name, student.name
+                called(stated),
+                called(student)
             )),
             stated => (!is_confirmed).then(|| {
                 format!(

@@ -117,6 +117,7 @@ impl Session {
         if !gradebook.left_out.is_empty() {
             notes.push(format!("The gradebook leaves out {}, since there is no id by which the site could find them. Use the site's own export as the roster.", some_of(gradebook.left_out.iter(), 10)));
         }
+        notes.extend(gradebook.caution.clone());
         gradebook.save(&*self.files, "marked/gradebook.csv").map_err(|fault| fault.message)?;
         let can_return = pages.iter().any(|page| page.is_returnable);
         for (file, is_all) in [("marked/feedback.zip", true), ("marked/upload.zip", false)] {
