@@ -56,7 +56,7 @@ fn under_its_name(question: Question, lines: &[&str], is_right_below: bool) -> O
         !line.starts_with('#')
             && start.split_whitespace().any(|word| word.eq_ignore_ascii_case(&question.task().name))
     };
-    let at = lines.iter().rposition(names)?;
+    let at = lines.iter().rposition(|line| names(line) && (!is_right_below || line.ends_with("???")))?;
     let next =
         lines.get(at + 1).filter(|line| is_right_below || !line.starts_with('#') && !line.contains('='));
     let typed = format!("{} {}", lines[at], next.unwrap_or(&""));
