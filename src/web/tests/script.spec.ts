@@ -9,6 +9,7 @@ import {
   editor,
   expect,
   openScript,
+  replaceScript,
   results,
   test,
   typeAtEnd,
@@ -41,6 +42,19 @@ test("a column is completed, and the results follow the typing", async ({ page }
   await page.keyboard.type(")");
   await expect(results(page)).toContainText("r = .60");
   await expect(page.locator(".is-function")).toHaveText("r");
+});
+
+test("Tab completes a name even if it comes before the list", async ({ page }) => {
+  await openScript(page, LOAD, SCORES);
+  await typeAtEnd(page, "r(math, ");
+  // In one turn of the page, so that no list can come between them.
+  await editor(page).evaluate(async (content) => {
+    document.execCommand("insertText", false, "eng");
+    await Promise.resolve();
+    content.dispatchEvent(new KeyboardEvent("keydown", { key: "Tab", bubbles: true, cancelable: true }));
+  });
+  await page.keyboard.type(")");
+  await expect(editor(page)).toContainText("r(math, english)");
 });
 
 test("an error is underlined and mended with a click, and old results say that they are old", async ({
@@ -84,7 +98,7 @@ test("Stop ends a long run, while the editor goes on working", async ({ page }) 
   await button(page, "Stop").click();
   await expect(results(page)).toContainText("The run was stopped");
   await expect(editor(page)).toContainText(ENDLESS.trim());
-  await editor(page).fill("6 * 7");
+  await replaceScript(page, "6 * 7");
   await page.keyboard.press("Control+Enter");
   await expect(results(page)).toContainText("42");
 });
@@ -102,7 +116,7 @@ test("a crash of the engine gives a plain message, and the script stays", async 
   await button(page, "Run").click();
   await expect(alert(page)).toContainText("Your script is still here");
   await expect(editor(page)).toHaveText("2 + 3");
-  await editor(page).fill("6 * 7");
+  await replaceScript(page, "6 * 7");
   await page.keyboard.press("Control+Enter");
   await expect(results(page)).toContainText("42");
 });

@@ -10,6 +10,8 @@ import {
   file,
   fileAt,
   inProject,
+  openScript,
+  replaceScript,
   results,
   test,
 } from "./support";
@@ -50,6 +52,24 @@ test("a lesson gives hints and verdicts, and its progress survives a reload", as
   expect((await downloaded(page, button(page, "Download my record"))).text).toContain("First steps");
 });
 
+test("what is typed while the page still works on the last input stays", async ({ page }) => {
+  // Both happen in one turn of the page, so that no reply can come between them.
+  const submitThenType = (input: HTMLInputElement, [first, next]: readonly [string, string]) => {
+    input.value = first;
+    input.form?.requestSubmit();
+    input.value = next;
+  };
+  await page.goto("./#/course/1");
+  const answer = page.getByRole("textbox", { name: "Your answer" });
+  await answer.evaluate(submitThenType, ["12 / 15", "80"] as const);
+  await expect(page.getByText("That is the proportion")).toBeVisible();
+  await expect(answer).toHaveValue("80");
+  await page.goto("./#/help");
+  await page.getByRole("searchbox").evaluate(submitThenType, ["alpha", "omega"] as const);
+  await expect(button(page, "Run").first()).toBeVisible();
+  await expect(page.getByRole("searchbox")).toHaveValue("omega");
+});
+
 test("every lesson can be taken to its end", async ({ page }) => {
   test.slow();
   await page.goto("./#/course/1");
@@ -80,15 +100,34 @@ test("a handout is filled in, checked for shape and downloaded", async ({ page }
   await page.goto("./");
   await choose(page, file("s101.stat", filled.replace("= alpha(anxiety)", "= ???")), SURVEY);
   await expect(page.locator(".homework")).toContainText("1 answer left");
-  await editor(page).fill(filled.replace("= alpha(anxiety)", "= [1, 2]"));
+  await replaceScript(page, filled.replace("= alpha(anxiety)", "= [1, 2]"));
   await expect(results(page)).toContainText("consistency is a column of 2 values");
-  await editor(page).fill(filled);
+  await replaceScript(page, filled);
   await expect(results(page)).toContainText("whose alpha is 0.8150561");
   await expect(page.locator(".homework")).toContainText("Every question has an answer");
   expect(await downloaded(page, button(page, "Download to hand in"))).toMatchObject({
     name: "s101.stat",
     text: filled,
   });
+});
+
+test("an answer takes the place of the whole blank, and the download says what is lacking", async ({
+  page,
+}) => {
+  const header = "# 3 questions, 3 points. Put each answer in place of the question marks.\n## Why???\n";
+  await openScript(page, `${header}let a = ???\nlet b = ???\nlet c = ???\n`);
+  await editor(page).locator(".cm-lintRange-hint").nth(1).click();
+  await page.keyboard.type("2");
+  await button(page, "Next question").click();
+  await page.keyboard.type("3");
+  await expect(page.locator(".homework")).toContainText("1 answer left");
+  const { text } = await downloaded(page, button(page, "Download to hand in"));
+  expect(text).toBe(`${header}let a = ???\nlet b = 2\nlet c = 3\n`);
+  await expect(page.getByText("downloaded, with 1 answer still to give")).toBeVisible();
+  await button(page, "Next question").click();
+  await page.keyboard.type("1");
+  await expect(editor(page)).toContainText("Why???let a = 1let b");
+  await expect(button(page, "Next question")).toBeHidden();
 });
 
 test("a class is marked from the course site's zip", async ({ page }) => {
@@ -134,7 +173,7 @@ test("a handout that is dropped again leads back to the student's copy", async (
   const blank = file("week1.stat", "let answer = ???\n");
   await page.goto("./");
   await choose(page, blank);
-  await editor(page).fill("let answer = 42\n");
+  await replaceScript(page, "let answer = 42\n");
   await page.getByRole("link", { name: "Truescore: home" }).click();
   await expect(button(page, "Choose files")).toBeVisible();
   await choose(page, blank);
