@@ -48,7 +48,7 @@ for (row in c(3, 5)) expect(sprintf("warm.theta[%d]", row), uniroot(warm, c(-2, 
 
 expect("expected_score(ratings, theta=0.5)", expected.test(rated, matrix(c(0.5, 0)))[1], 1e-8)
 expect("information(ratings, theta=0.5)", testinfo(rated, matrix(0.5)), 1e-8)
-expect("information(ratings, theta=0.5).sem", 1 / sqrt(testinfo(rated, matrix(0.5))), 1e-8)
+expect("information(ratings, theta=0.5).se", 1 / sqrt(testinfo(rated, matrix(0.5))), 1e-8)
 for (name in c("bank", "ratings")) {
   table <- scores(if (name == "bank") guessed else held(na.omit(inventory), ratings), method = "EAPsum", full.scores = FALSE)
   share <- table$expected / sum(table$expected)

@@ -76,7 +76,7 @@ everything <- function(design) {
   cox_snell <- 1 - exp((odds$deviance - odds$null.deviance) / sum(odds$prior.weights))
   expect("odds.cox_snell", cox_snell)
   expect("odds.nagelkerke", cox_snell / (1 - exp(-odds$null.deviance / sum(odds$prior.weights))))
-  expect("odds.accuracy", mean_of((fitted(odds) >= 0.5) == pupils$is_agreed, pupils$w))
+  expect("odds.hit_rate", mean_of((fitted(odds) >= 0.5) == pupils$is_agreed, pupils$w))
 
   t_test <- function(code, found, sign = 1) {
     expect(paste0(code, ".t"), sign * found$statistic)
@@ -186,7 +186,7 @@ pooled_test <- function(code, f, places, names = c("f", "df2", "p")) {
   for (at in which(!is.na(names))) expect(sprintf(code, names[at]), figures[at], 1e-5)
 }
 pooled("regress(maths, on=ses).slope.%s", function(d) svyglm(maths ~ ses, d), 2, degf(fay) - 1)
-pooled_test("regress(maths, on=[ses, sex]).%s", function(d) svyglm(maths ~ ses + sex, d), 2:3, c("f", "df", "p"))
+pooled_test("regress(maths, on=[ses, sex]).%s", function(d) svyglm(maths ~ ses + sex, d), 2:3, c("f", "df2", "p"))
 expect("regress(maths, on=ses).r2", mean(sapply(paste0("pv", 1:5, " ~ ses"), function(own) r2_of(as.formula(own)))))
 groups <- seq_len(nlevels(pupils$band))[-1]
 pooled_test("anova(maths, group=band).%s", function(d) svyglm(maths ~ band, d), groups)

@@ -99,11 +99,11 @@ write_checks("tests/library/equating-values.stat", "Equating, conditional errors
   column('conditional_sem(q1..q24, method="lord").table.sem', sqrt(lord), c(1, 4, 13))
   column("conditional_sem(q1..q24).table.sem", sqrt(lord * (1 - kr20) / (1 - kr21)), c(1, 4, 13, 25))
   print(sqrt(lord * (1 - kr20) / (1 - kr21))[c(12, quantile(total, c(.05, .95), type = 1)) + 1]); print(quantile(total, c(.05, .95), type = 1))
-  expect_fields("conditional_sem(q1..q24)", overall = sqrt(spread * (1 - kr20)), k = k, n = nrow(marks), "table.n[13]" = sum(total == 12))
+  expect_fields("conditional_sem(q1..q24)", sem = sqrt(spread * (1 - kr20)), k = k, n = nrow(marks), "table.n[13]" = sum(total == 12))
   curve <- function(code, parts) {
     total <- rowSums(parts); each <- ncol(parts) * apply(scale(parts, scale = FALSE), 1, var); raw <- min(total):max(total)
     fitted <- predict(lm(each ~ total + I(total^2)), data.frame(total = raw))
-    column(paste0(code, ".table.sem"), sqrt(pmax(fitted, 0)), c(4, 12, 20)); expect_fields(code, overall = sqrt(mean(each)), "table.raw[1]" = raw[1])
+    column(paste0(code, ".table.sem"), sqrt(pmax(fitted, 0)), c(4, 12, 20)); expect_fields(code, sem = sqrt(mean(each)), "table.raw[1]" = raw[1])
   }
   weight <- c(cov(mixed, rowSums(mixed))); half <- rep(0, ncol(mixed))
   for (j in order(-apply(mixed, 2, max), -colMeans(mixed))) half[j] <- 1 + (sum(weight[half == 2]) < sum(weight[half == 1]))
@@ -118,7 +118,7 @@ write_checks("tests/library/equating-values.stat", "Equating, conditional errors
   for (call in calls) {
     say("let a = angoff(%s)", call)
     expect_fields("a", value = mean(cuts), se = test$stderr, low = test$conf.int[1], high = test$conf.int[2], sd = sd(cuts), n = 5, k = 6,
-      agreement = icc$ICC, "judges.cut[2]" = cuts[2], "judges.r[2]" = cor(panel[, 2], rowMeans(panel[, -2])),
+      icc = icc$ICC, "judges.cut[2]" = cuts[2], "judges.r[2]" = cor(panel[, 2], rowMeans(panel[, -2])),
       "items.mean[3]" = mean(panel[3, ]) / 100, "items.sd[3]" = sd(panel[3, ]) / 100)
   }
   expect(sprintf('angoff(%s, unit="points").value', typed(panel / 10, "judge")), mean(cuts) * 10)

@@ -90,8 +90,8 @@ expect("odds", coefficients.estimate = table[, 1], coefficients.se = table[, 2],
        coefficients.high = ends[, 2], coefficients.vif = c(NA, car::vif(fit)), chi2 = chi2, df = 3,
        p = pchisq(chi2, 3, lower.tail = FALSE), nagelkerke = nagelkerke(fit), cox_snell = -expm1(-chi2 / n),
        log_likelihood = c(logLik(fit)), r2_change = nagelkerke(fit) - nagelkerke(first), chi2_change = change,
-       p_change = pchisq(change, 2, lower.tail = FALSE), accuracy = mean((fitted(fit) >= 0.5) == passed), n = n,
-       events = sum(passed), fitted = fitted(fit)[1:2], residuals = resid(fit, "response")[1:2],
+       p_change = pchisq(change, 2, lower.tail = FALSE), hit_rate = mean((fitted(fit) >= 0.5) == passed), n = n,
+       cases = sum(passed), fitted = fitted(fit)[1:2], residuals = resid(fit, "response")[1:2],
        cooks = cooks.distance(fit)[1:3], within = 1e-7)
 new <- predict(fit, data.frame(stress = 20, hours = 12, tutored = "yes"), se.fit = TRUE)
 expect('predict(odds, [stress = 20, hours = 12, tutored = "yes"])', value = plogis(new$fit), log_odds = new$fit,
@@ -116,12 +116,12 @@ a <- coef(summary(lm(sleep ~ stress + support, rows))); b <- coef(summary(lm(moo
 total <- coef(summary(lm(mood ~ stress + support, rows))); indirect <- a[2, 1] * b[3, 1]
 expect("through_sleep", value = indirect, a = a[2, 1], a.se = a[2, 2], b = b[3, 1], b.se = b[3, 2], direct = b[2, 1],
        direct.p = b[2, 4], total = total[2, 1], total.se = total[2, 2],
-       standardised = indirect * sd(rows$stress) / sd(rows$mood), n = nrow(rows))
+       standardized = indirect * sd(rows$stress) / sd(rows$mood), n = nrow(rows))
 columns <- cbind(1, as.matrix(rows[c("stress", "support", "sleep", "mood")]))
 product <- function(m, i) .lm.fit(m[i, 1:3], m[i, 4])$coefficients[2] * .lm.fit(m[i, 1:4], m[i, 5])$coefficients[4]
 drawn <- boot::boot(columns, product, 50000)$t
 say("# The two bootstraps draw different resamples.")
 expect("through_sleep", se = sd(drawn), low = quantile(drawn, 0.025), high = quantile(drawn, 0.975), within = 0.02)
 a <- coef(lm(hours ~ tutored, d))[2]; b <- coef(lm(mark ~ tutored + hours, d))[3]
-expect("mediation(mark, on=tutored, through=hours)", value = a * b, standardised = a * b / sd(mark))
+expect("mediation(mark, on=tutored, through=hours)", value = a * b, standardized = a * b / sd(mark))
 sink()

@@ -78,7 +78,7 @@ expect("kruskal(week3, group=arm).epsilon2", low = ncp[1] / (ncp[1] + 90), high 
 k <- friedman.test(weeks); w <- DescTools::KendallW(t(weeks), correct = TRUE)
 ends <- sin(jackknife(function(rows) asin(sqrt(DescTools::KendallW(t(weeks[rows, ]), correct = TRUE))), 1:90))^2
 expect("friedman(week1..week3)", chi2 = k$statistic, df = 2, p = k$p.value, w.value = w, n = 90,
-       columns.mean_rank = rowMeans(apply(weeks, 1, rank)), columns.median = apply(weeks, 2, median))
+       measures.mean_rank = rowMeans(apply(weeks, 1, rank)), measures.median = apply(weeks, 2, median))
 expect("friedman(week1..week3).w", low = ends[1], high = ends[2])
 
 say("\n## Assumptions")

@@ -81,7 +81,7 @@ result! {
         /// The SD of the judges' cut scores.
         sd: Number = it.test().sd,
         /// The intraclass correlation of single judges' ratings, for absolute agreement.
-        agreement["icc"]: Coefficient = it.two_way.icc(AGREEMENT),
+        icc["agreement"]: Coefficient = it.two_way.icc(AGREEMENT),
         /// Each judge's cut score, and the correlation of their ratings with the mean of the others'.
         judges: TableOf<JudgeRow> = it.judges(),
         /// The mean and SD of each item's ratings, in points.

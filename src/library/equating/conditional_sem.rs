@@ -72,7 +72,7 @@ result! {
         /// Each raw score, its standard error of measurement, and how many people got it.
         table["raw", "sem", "csem"]: TableOf<ScoreError> = it.scores.clone(),
         /// The SEM for everyone together: the root of the mean of their error variances.
-        overall: Number = it.variance.sqrt(),
+        sem["overall"]: Number = it.variance.sqrt(),
         /// The method, as it is typed.
         method: Text = it.method.word().into(),
         /// The number of items.

@@ -37,10 +37,10 @@ builtins! {
     friedman {
         fn(
             /// A column for each occasion or condition.
-            scores: Items,
+            measures: Items,
             level: Level,
         ) -> Friedman {
-            Friedman::new(scores, level)?
+            Friedman::new(measures, level)?
         }
     }
 }
@@ -78,7 +78,7 @@ pub struct Friedman {
 }
 
 rows! {
-    struct RankedColumn { column: Text, median: Unsettled<Number>, mean_rank: Number }
+    struct RankedColumn { measure: Text, median: Unsettled<Number>, mean_rank: Number }
 }
 
 result! {
@@ -96,7 +96,7 @@ result! {
         /// The number of cases used.
         n: Count = it.n(),
         /// The median and mean rank of each column.
-        columns["medians", "ranks"]: TableOf<RankedColumn> = (0..it.k()).map(|place| it.row(place)).collect(),
+        measures["columns", "medians", "ranks"]: TableOf<RankedColumn> = (0..it.k()).map(|place| it.row(place)).collect(),
     }
 }
 
@@ -154,7 +154,7 @@ impl Friedman {
 
     fn row(&self, place: usize) -> RankedColumn {
         let (column, mean_rank) = (self.scores.names[place].to_string(), self.test.mean_ranks[place]);
-        RankedColumn { column, median: median(&self.scores.columns[place].numbers()), mean_rank }
+        RankedColumn { measure: column, median: median(&self.scores.columns[place].numbers()), mean_rank }
     }
 
     fn format(&self, digits: Digits) -> Format {
@@ -186,7 +186,7 @@ impl Friedman {
 
     fn grid(&self, digits: Digits) -> Grid {
         let (mut grid, format) = (Grid::labelled(["", "median", "mean rank"]), self.format(digits));
-        for RankedColumn { column, median, mean_rank } in (0..self.k().min(MOST_SHOWN)).map(|at| self.row(at))
+        for RankedColumn { measure: column, median, mean_rank } in (0..self.k().min(MOST_SHOWN)).map(|at| self.row(at))
         {
             grid.row([clipped(&column, 40), format.show(median), digits.measure(mean_rank)]);
         }

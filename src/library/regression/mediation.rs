@@ -131,7 +131,7 @@ result! {
         /// That slope without the mediator, which is the direct effect plus the indirect one.
         total["c"]: Weight = it.path(3),
         /// The indirect effect in SDs of the outcome, for one SD of the predictor or between its two groups.
-        standardised["standardized", "beta"]: Number = it.standardise(&it.observed()),
+        standardized["beta"]: Number = it.standardise(&it.observed()),
         /// The number of resamples.
         times["resamples"]: Count = it.times,
     }

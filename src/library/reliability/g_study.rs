@@ -90,7 +90,7 @@ pub struct GStudy {
 
 rows! {
     struct ComponentRow {
-        source: Text, df: Number, mean_square: Number, estimate: Number, variance: Number, low: Number, high: Number,
+        source: Text, df: Number, ms: Number, estimate: Number, variance: Number, low: Number, high: Number,
         share: Proportion,
     }
 }
@@ -109,7 +109,7 @@ result! {
         /// The number of scores used.
         n: Count = it.score.len(),
         /// The number of people.
-        people["persons"]: Count = it.components.levels[0],
+        n_people["people", "persons"]: Count = it.components.levels[0],
     }
 }
 
@@ -170,7 +170,7 @@ impl GStudy {
         let row = |(it, (low, high)): (&Component, (f64, f64))| ComponentRow {
             source: self.source(it.effect),
             df: it.source.map_or(f64::NAN, |source| source.df),
-            mean_square: it.source.map_or(f64::NAN, |source| source.mean_square()),
+            ms: it.source.map_or(f64::NAN, |source| source.mean_square()),
             estimate: it.estimate,
             variance: it.variance(),
             low,

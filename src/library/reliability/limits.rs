@@ -72,9 +72,9 @@ result! {
         /// The mean difference, with an interval of its own.
         bias["mean", "difference"]: AgreementLine = it.line(0.0),
         /// The lower limit, with an interval of its own.
-        lower["low"]: AgreementLine = it.line(-1.0),
+        lower_limit["low", "lower"]: AgreementLine = it.line(-1.0),
         /// The upper limit, with an interval of its own.
-        upper["high"]: AgreementLine = it.line(1.0),
+        upper_limit["high", "upper"]: AgreementLine = it.line(1.0),
         /// The SD of the differences.
         sd: Number = it.limits.sd,
         /// The number of cases used.

@@ -138,7 +138,7 @@ pub struct Scales {
 rows! {
     pub struct ScaleRow {
         scale: Text,
-        items: Count,
+        k: Count,
         n: Count,
         mean: Number,
         sd: Number,
@@ -152,7 +152,7 @@ rows! {
 result! {
     /// The scales of a battery.
     Scales(it) {
-        /// A row for each scale, with the number of its items, and n, the mean, the SD, alpha, omega, the floor and the
+        /// A row for each scale, with its number of items `k`, and n, the mean, the SD, alpha, omega, the floor and the
         /// ceiling for people's averages.
         summary["table", "statistics"]: TableOf<ScaleRow> = it.scales.iter().map(Scale::row).collect(),
         /// The correlations between people's averages, each on the people who have both.
@@ -221,7 +221,7 @@ impl Scale {
     pub fn row(&self) -> ScaleRow {
         ScaleRow {
             scale: self.name.to_string(),
-            items: self.k,
+            k: self.k,
             n: self.moments.n,
             mean: self.moments.mean,
             sd: self.moments.sd(Divisor::NMinusOne),

@@ -33,7 +33,7 @@ impl Scales {
             let format =
                 scale.mean_se.map_or_else(|| digits.scaled(row.sd), |se| digits.format(Notation::Plain, se));
             let mut cells =
-                vec![format!("{}. {}", i + 1, clipped(&row.scale, 30)), count(row.items), count(row.n)];
+                vec![format!("{}. {}", i + 1, clipped(&row.scale, 30)), count(row.k), count(row.n)];
             cells.extend(
                 [Some(row.mean), scale.mean_se, Some(row.sd)].into_iter().flatten().map(|x| shown(x, format)),
             );

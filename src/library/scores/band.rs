@@ -63,8 +63,8 @@ builtins! {
             cutoff: Option<OneOrEach<Number>>,
             error: BandError = "measurement",
             level: Level,
-            names: Option<RowNames>,
             rules: RangeRules,
+            names: Option<RowNames>,
         ) -> ScoreIntervals as typed::<ScoreIntervals> {
             let tests = Tests { reliability, sd, mean, cutoff };
             let listing = Listing::of(tests.figures().chain([&score]), names);
@@ -240,7 +240,7 @@ result! {
         percentile["percentile_rank", "pr", "centile"]: PerRow =
             it.scores.cases.spread(Vec::from_iter(it.zs()?.map(|z| Scale::Percentile.at(z)))),
         /// The name of the range that each observed score is in, such as "low average".
-        range["classification", "label"]: PerRow<Text> =
+        band["range", "classification", "label"]: PerRow<Text> =
             it.scores.cases.spread(Cells::collect(Kind::Text, it.zs()?.map(|z| it.range(z)))),
     }
 }

@@ -41,8 +41,8 @@ builtins! {
             /// Which standard error sets the width of the interval.
             error: BandError = "measurement",
             level: Level,
-            names: Option<RowNames>,
             rules: RangeRules,
+            names: Option<RowNames>,
         ) -> Composite {
             Parts::new(scores, reliabilities, [mean, sd], names)?.combined(Correlations::Mean(r), error, level, rules)?
         }
@@ -57,8 +57,8 @@ builtins! {
             sd: Named<OneOrEach<Sd>>,
             error: BandError = "measurement",
             level: Level,
-            names: Option<RowNames>,
             rules: RangeRules,
+            names: Option<RowNames>,
         ) -> Composite {
             let parts = Parts::new(scores, reliabilities, [mean, sd], names)?;
             let r = Correlations::of(&r, &parts.listing)?;
@@ -168,7 +168,7 @@ result! {
         /// The percentage of a normal distribution that lies below it, from 0 to 100.
         percentile["percentile_rank", "pr", "centile"]: Number = Scale::Percentile.at(it.z),
         /// The name of the range that it is in, such as "low average".
-        range["classification", "label"]: Text = range_of(it.z, it.rules).into(),
+        band["range", "classification", "label"]: Text = range_of(it.z, it.rules).into(),
     }
 }
 

@@ -85,8 +85,8 @@ result! {
         /// The sum of the items' information.
         value["information"]: Number = it.value(),
         /// The standard error of measurement of θ at this level.
-        sem["se", "csem"]: Number = it.sem(),
-        /// The variance of the trait, over that variance plus the squared SEM.
+        se["sem", "csem"]: Number = it.sem(),
+        /// The variance of the trait, over that variance plus the squared standard error.
         reliability["rxx"]: Coefficient = it.reliability(),
     }
 }

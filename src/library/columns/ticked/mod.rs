@@ -37,14 +37,15 @@ builtins! {
     #[unweighted]
     ticked {
         fn(
-            column: Lists,
+            /// The choices that each person ticked, in one cell.
+            x: Lists,
             /// The choices that were offered. Without it, they are those that the column holds.
             choices: Option<Setting<Values>>,
             /// What an empty cell stands for.
             empty: Empty = "missing",
         ) -> Noted<Table> as ticked_type {
             let listed = choices.map(|choices| choices.cells());
-            Choices::new(&column.label, column.known.as_deref(), listed.as_ref())?.table(&column, empty)?
+            Choices::new(&x.label, x.known.as_deref(), listed.as_ref())?.table(&x, empty)?
         }
     }
 }
@@ -62,7 +63,7 @@ impl Param for Lists {
 
 fn ticked_type(call: &CallTypes) -> Result<Type, Fault> {
     let (label, listed) = (&call.arguments[0].label, known(call, "choices"));
-    let Type::Column(content, rows) = call.ty("column").plain() else { return Ok(Type::Unknown) };
+    let Type::Column(content, rows) = call.ty("x").plain() else { return Ok(Type::Unknown) };
     if listed.is_none() && call.argument("choices").is_some() {
         let message = "`choices` names the new columns, so it must be written out as a list.";
         return Err(Fault::new(Code::WrongType, message));

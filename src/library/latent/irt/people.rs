@@ -103,10 +103,10 @@ result! {
     PersonFit(it) {
         /// Each person's lz, which is low if their answers are unlikely.
         lz["zh"]: Column as numbers_type = it.fitted.answers.items.cases.spread(it.lz.clone()),
-        /// Whether each person's lz is below the `cut`.
+        /// Whether each person's lz is below the `cutoff`.
         misfits["aberrant"]: Column as flags_type = it.flags(),
         /// The lz below which a person is flagged.
-        cut: Number = it.cut(),
+        cutoff: Number = it.cut(),
         /// The number of people who are flagged.
         flagged: Count = it.flagged(),
         /// The number of people.

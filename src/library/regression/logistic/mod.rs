@@ -154,11 +154,11 @@ result! {
         /// With `after=`: the p-value of that test.
         p_change: PValue = it.test_of(it.regression.added()?).p(),
         /// The share of the cases that are classified correctly if a probability of .50 or more counts as yes.
-        accuracy["correct"]: Proportion = it.fit.correct(it.design()) as f64 / it.model().y.len() as f64,
-        /// The number of cases used.
+        hit_rate["accuracy", "correct"]: Proportion = it.fit.correct(it.design()) as f64 / it.model().y.len() as f64,
+        /// The number of people used.
         n: Count = it.model().y.len(),
         /// The number of them who have the outcome.
-        events["cases", "positives"]: Count = it.fit.events,
+        cases["events", "positives"]: Count = it.fit.events,
         /// The predicted probability for each row.
         fitted["predicted", "probabilities", "fitted_values"]: PerRow = it.model().y.cases.spread(it.chances()),
         /// The outcome, as 1 or 0, minus that probability.

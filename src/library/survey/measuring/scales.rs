@@ -106,7 +106,7 @@ pub struct SurveyScales {
 rows! {
     struct SurveyedScale {
         scale: Text,
-        items: Count,
+        k: Count,
         n: Count,
         mean: Number,
         sd: Number,
@@ -122,7 +122,7 @@ rows! {
 result! {
     /// The scales of a battery, under a design.
     SurveyScales(it) as "Scales" {
-        /// A row for each scale, with the number of its items, and n, the mean, the SD, alpha, omega, the floor and the
+        /// A row for each scale, with its number of items `k`, and n, the mean, the SD, alpha, omega, the floor and the
         /// ceiling for people's averages. The standard errors of the mean and of alpha come last.
         summary["table", "statistics"]: TableOf<SurveyedScale> = it.scales.scales.iter().map(row).collect(),
         /// The correlations between people's averages, each on the people who have both.
@@ -131,10 +131,10 @@ result! {
 }
 
 fn row(own: &scales::Scale) -> SurveyedScale {
-    let ScaleRow { scale, items, n, mean, sd, alpha, omega, floor, ceiling } = own.row();
+    let ScaleRow { scale, k, n, mean, sd, alpha, omega, floor, ceiling } = own.row();
     let (mean_se, alpha_se) =
         (own.mean_se.unwrap_or(f64::NAN), own.alpha.as_ref().map_or(f64::NAN, Estimator::se));
-    SurveyedScale { scale, items, n, mean, sd, alpha, omega, floor, ceiling, mean_se, alpha_se }
+    SurveyedScale { scale, k, n, mean, sd, alpha, omega, floor, ceiling, mean_se, alpha_se }
 }
 
 impl Report for SurveyScales {

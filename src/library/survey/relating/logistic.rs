@@ -68,7 +68,7 @@ result! {
         /// The F ratio of Wald's test of all the predictors together.
         f["statistic", "chi2"]: Number = it.equation.figure_of(it.equation.slopes(), FTest::f)?,
         /// The number of weights that it tests.
-        df["df1"]: Count = it.equation.slopes().len(),
+        df1["df"]: Count = it.equation.slopes().len(),
         /// The degrees of freedom of its error.
         df2: Number = it.equation.figure_of(it.equation.slopes(), |test| test.df2)?,
         /// The p-value of that test.
@@ -84,11 +84,11 @@ result! {
         /// With `after=`: the p-value of that test.
         p_change: PValue = it.equation.figure_of(it.equation.added()?, FTest::p)?,
         /// The weighted share that is classified correctly if a probability of .50 or more counts as yes.
-        accuracy["correct"]: Proportion = it.accuracy,
-        /// The number of cases used.
+        hit_rate["accuracy", "correct"]: Proportion = it.accuracy,
+        /// The number of people used.
         n: Count = it.equation.found.cases.n(),
         /// The number of them who have the outcome.
-        events["cases", "positives"]: Count = it.events,
+        cases["events", "positives"]: Count = it.events,
         /// The predicted probability for each row.
         fitted["predicted", "probabilities", "fitted_values"]: PerRow = it.equation.per_row(|_, logit| chance(logit)),
         /// The outcome, as 1 or 0, minus that probability.

@@ -57,7 +57,7 @@ result! {
         /// The F ratio of Wald's test of all the predictors together.
         f["fstatistic"]: Number = it.equation.figure_of(it.equation.slopes(), FTest::f)?,
         /// The degrees of freedom of its error.
-        df["df2"]: Number = it.equation.figure_of(it.equation.slopes(), |test| test.df2)?,
+        df2["df"]: Number = it.equation.figure_of(it.equation.slopes(), |test| test.df2)?,
         /// The p-value of that test.
         p["p_value", "sig"]: PValue = it.equation.figure_of(it.equation.slopes(), FTest::p)?,
         /// With `after=`: how much R² rises in the second step.
