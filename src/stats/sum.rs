@@ -35,6 +35,26 @@ pub fn sum_by(values: &[f64], term: impl Fn(f64) -> f64 + Sync) -> f64 {
     total
 }
 
+/// The sum of products, up to the end of the shorter slice. It is inlined, so that it has its caller's vector instructions.
+#[inline(always)]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let length = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<16>(), b[..length].as_chunks::<16>());
+    let mut lanes = [0.0; 16];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..16 {
+            lanes[lane] += a[lane] * b[lane];
+        }
+    }
+    let fours: [f64; 4] = from_fn(|at| (lanes[at] + lanes[at + 4]) + (lanes[at + 8] + lanes[at + 12]));
+    (fours[0] + fours[1]) + (fours[2] + fours[3]) + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+/// As [`dot`], but added in halves, so that its rounding error hardly grows with the length.
+pub fn pairwise_dot(a: &[f64], b: &[f64]) -> f64 {
+    sum_pairs_by(a, b, |a, b| [a * b])[0]
+}
+
 /// Several sums in one pass over pairs of values, up to the end of the shorter slice.
 pub fn sum_pairs_by<const N: usize>(
     x: &[f64],

@@ -4,6 +4,7 @@
 //! the fit keeps the first moments of each, and their covariance.
 
 use super::Counts;
+use crate::stats::sum::dot;
 
 const MOST_STEPS: usize = 500;
 /// The fit is done when a step of Newton's would gain less than this for each person.
@@ -20,10 +21,6 @@ pub struct Smoother {
     terms: Vec<Vec<f64>>,
     /// The log of each cell's fitted share.
     logs: Vec<f64>,
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// The Chebyshev polynomial of this degree, on a scale of so many scores.

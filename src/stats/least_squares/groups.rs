@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Design, Fit, Redundant, Term, dot, triangular};
+use super::{Design, Fit, Redundant, Term, triangular};
 use crate::stats::model::algebra;
 use crate::stats::one_way::{FTest, split};
+use crate::stats::sum::pairwise_dot;
 
 impl Fit {
     /// The test of what `terms` add to all the others.
@@ -15,7 +16,7 @@ impl Fit {
         let outcome = &triangular(columns)[p + 1];
         let added = &outcome[p + 1 - terms.len()..=p];
         // What rounding alone leaves is nothing.
-        let explained = Some(dot(added, added)).filter(|&added| added > self.squares(p) * 1e-28);
+        let explained = Some(pairwise_dot(added, added)).filter(|&added| added > self.squares(p) * 1e-28);
         FTest { explained: explained.unwrap_or(0.0), df1: terms.len() as f64, ..self.test() }
     }
 

@@ -22,7 +22,7 @@ use super::model::Term;
 use super::moments::{Comoments, Moments, mean};
 use super::one_way::FTest;
 use super::slices::without;
-use super::sum::{reduce, sum_pairs_by};
+use super::sum::{pairwise_dot, reduce};
 
 const BLOCK: usize = 1024;
 /// A term is redundant if the earlier ones leave less than this share of its spread.
@@ -174,7 +174,7 @@ impl Fit {
 
     /// The sum of squared deviations of a term, or after the last term of the outcome.
     pub fn squares(&self, term: usize) -> f64 {
-        dot(&self.triangle[term + 1][1..], &self.triangle[term + 1][1..])
+        pairwise_dot(&self.triangle[term + 1][1..], &self.triangle[term + 1][1..])
     }
 
     /// Of a term, or after the last term of the outcome.
@@ -190,7 +190,8 @@ impl Fit {
     /// The test of all the terms together.
     pub fn test(&self) -> FTest {
         let (p, outcome) = (self.slopes().len(), &self.triangle[self.means.len()]);
-        let (explained, residual) = (dot(&outcome[1..=p], &outcome[1..=p]), outcome[p + 1] * outcome[p + 1]);
+        let (explained, residual) =
+            (pairwise_dot(&outcome[1..=p], &outcome[1..=p]), outcome[p + 1] * outcome[p + 1]);
         FTest { explained, residual, df1: p as f64, df2: self.n as f64 - p as f64 - 1.0 }
     }
 
@@ -247,7 +248,7 @@ impl Fit {
     fn combination(&self, factors: &[f64], robust: Option<&Robust>) -> (f64, f64) {
         let (leverage, rotated) = self.rotated(factors);
         let se = robust.map_or_else(|| self.see() * leverage.sqrt(), |robust| robust.se(&rotated));
-        (dot(factors, &self.weights), se)
+        (pairwise_dot(factors, &self.weights), se)
     }
 
     /// The leverage of one centred row, and that row as [`Fit::rotate`] leaves it.
@@ -289,12 +290,8 @@ fn spread_evenly(n: usize, size: usize) -> impl Iterator<Item = usize> {
         .map(move |place| place * stride + ((place as f64 * GOLDEN).fract() * stride as f64) as usize)
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    sum_pairs_by(a, b, |a, b| [a * b])[0]
-}
-
 fn length(column: &[f64]) -> f64 {
-    dot(column, column).sqrt()
+    pairwise_dot(column, column).sqrt()
 }
 
 fn subtract(from: &mut [f64], factor: f64, column: &[f64]) {
@@ -313,7 +310,7 @@ fn triangular(mut columns: Matrix) -> Matrix {
         let scale = -diagonal * mirror[0];
         if scale != 0.0 {
             for column in later {
-                let factor = dot(mirror, &column[place..]) / scale;
+                let factor = pairwise_dot(mirror, &column[place..]) / scale;
                 subtract(&mut column[place..], factor, mirror);
             }
         }

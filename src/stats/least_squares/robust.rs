@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::{BLOCK, Design, Fit, Matrix, dot};
+use super::{BLOCK, Design, Fit, Matrix};
 use crate::stats::logistic::chance;
 use crate::stats::model::{Estimates, algebra};
 use crate::stats::one_way::FTest;
+use crate::stats::sum::pairwise_dot;
 use crate::stats::sum::reduce;
 
 /// From this leverage on, a case is fitted exactly whatever its outcome.
@@ -94,7 +95,7 @@ impl Design {
         let width = fit.weights.len();
         let block = |rows: Range<usize>| {
             let LeftOut { pulls, lone } = self.left_out(fit, link, rows);
-            let lower = |i: usize, j: usize| if i < j { 0.0 } else { dot(&pulls[i], &pulls[j]) };
+            let lower = |i: usize, j: usize| if i < j { 0.0 } else { pairwise_dot(&pulls[i], &pulls[j]) };
             lone.map_or_else(|| Ok(algebra::Matrix::from_fn(width, width, lower)), Err)
         };
         let mut covariances =

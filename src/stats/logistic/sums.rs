@@ -7,7 +7,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use crate::stats::least_squares::Design;
-use crate::stats::sum::reduce;
+use crate::stats::sum::{dot, reduce};
 
 /// Rows that are worked on together. The columns of a few terms then stay in the nearest cache.
 const STRIP: usize = 256;
@@ -76,19 +76,6 @@ fn of_block(design: &Design, means: &[f64], weights: &[f64], rows: Range<usize>)
         }
     }
     Sums { loss, gradient, information }
-}
-
-/// `b` is at least as long as `a`.
-#[inline(always)]
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b[..a.len()].as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..LANES {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! The steps of linear algebra that the models share.
 
+use crate::stats::sum::dot;
 use nalgebra::{DMatrix, DVector};
 
 pub type Matrix = DMatrix<f64>;
@@ -44,7 +45,7 @@ pub fn outer_sum(vectors: &Matrix, first: usize, weight: impl Fn(usize) -> f64) 
 /// For thousands of items, [`eigen`] would take a minute to give the two components that are wanted.
 pub fn leading_component(r: &[Vec<f64>], removed: &[f64]) -> (f64, Vec<f64>) {
     const POWER_STEPS: usize = 200;
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+
     // An irregular start is at right angles to no pattern of items.
     let mut vector: Vec<f64> = (0..r.len()).map(|i| 1.0 + libm::sin((i * i + 1) as f64)).collect();
     let mut value = 0.0;

@@ -1,6 +1,7 @@
 //! How far an estimate moves under other weights.
 
 use super::Design;
+use crate::stats::sum::dot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -57,7 +58,7 @@ impl Design {
     /// already scaled, and those of the linear method are the clusters' totals.
     pub(super) fn covariance(&self, method: Method, a: &Sparse, b: &Sparse) -> f64 {
         let (Method::Linear, Some(clusters)) = (method, self.clusters()) else {
-            return super::sums::dot(&a.values, &b.values);
+            return dot(&a.values, &b.values);
         };
         let of_stratum = |(all, held): (std::ops::Range<u32>, std::ops::Range<usize>)| {
             let (size, x, y) = (all.len() as f64, &a.values[held.clone()], &b.values[held]);

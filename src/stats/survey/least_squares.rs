@@ -8,6 +8,7 @@ use super::{Statistic, Terms, Totals};
 use crate::stats::model::Term;
 use crate::stats::model::algebra::{Matrix, Vector};
 use crate::stats::order::extremes;
+use crate::stats::sum::dot;
 
 /// A variable that keeps less of its variance than this, beside the others, is made of them.
 const REDUNDANT: f64 = 1e-10;
@@ -47,7 +48,7 @@ impl Line {
         let products = Vector::from_fn(p, |at, _| covariances[(at, p)]);
         let slopes = factor.solve(&products);
         let along = |i: usize| (i..p).map(|j| factor.l_dirty()[(j, i)] * slopes[j]).sum::<f64>().powi(2);
-        let intercept = means[p] - slopes.iter().zip(means).map(|(slope, mean)| slope * mean).sum::<f64>();
+        let intercept = means[p] - dot(slopes.as_slice(), means);
         let intercept = if intercept.abs() < ROUNDING * means[p].abs() { 0.0 } else { intercept };
         Some(Self { intercept, explained: (0..p).map(along).collect(), slopes, factor })
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Statistic;
 use super::least_squares::{Variates, cholesky, with_intercept};
-use super::sums::dot;
 use crate::stats::logistic::chance;
 use crate::stats::model::algebra::{Matrix, Vector};
 use crate::stats::order::extremes;
+use crate::stats::sum::dot;
 
 const BLOCK: usize = 256;
 /// Separated outcomes keep the steps long, so a fit that needs more than this has no maximum.

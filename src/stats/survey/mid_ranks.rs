@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::sums::dot;
 use super::{Statistic, WeightedOrder};
 use crate::stats::classification::Confusion;
 use crate::stats::roc::Cutoff;
+use crate::stats::sum::dot;
 
 /// The cases in ascending order, in runs of equal values.
 pub struct Ties {

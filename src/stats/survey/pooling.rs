@@ -6,6 +6,7 @@ use super::deviations::{Method, Sparse};
 use super::{Design, Replicate, Replication};
 use crate::stats::distribution::{Distribution, StudentT};
 use crate::stats::model::algebra::Matrix;
+use crate::stats::sum::dot;
 
 /// The estimates of one statistic, in each version of the data. Without plausible values there is one version.
 #[derive(Clone)]
@@ -243,7 +244,7 @@ impl Estimate {
             let Some(Sparse { units, values }) = self.summed(version, of_term) else { return f64::NAN };
             let weights = self.design().weights_at(&Replicate::Full, &units);
             let total: f64 = weights.iter().sum();
-            let centre = super::sums::dot(&weights, &values) / total;
+            let centre = dot(&weights, &values) / total;
             let squares: f64 =
                 weights.iter().zip(values).map(|(weight, own)| weight * (own - centre).powi(2)).sum();
             total * squares / (units.len() as f64 - 1.0)

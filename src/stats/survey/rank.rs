@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::sums::{add_dots, dot};
+use super::sums::add_dots;
+use crate::stats::sum::dot;
 
 /// A column counts if this share of its squared length lies outside the earlier ones, as with R's tolerance of 1e-5.
 const LEAST_NEW: f64 = 1e-10;

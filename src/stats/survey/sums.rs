@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::stats::sum::dot;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
@@ -164,19 +165,6 @@ pub(super) fn add_dots(sums: &mut [f64], terms: &[f64], weights: &[f64]) {
     for (sum, term) in sums.iter_mut().zip(terms.chunks(weights.len())) {
         *sum += dot(term, weights);
     }
-}
-
-#[inline(always)]
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest), mut lanes) = (a.as_chunks::<16>(), b.as_chunks::<16>(), [0.0; 16]);
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..16 {
-            lanes[lane] += a[lane] * b[lane];
-        }
-    }
-    let fours: [f64; 4] =
-        std::array::from_fn(|at| (lanes[at] + lanes[at + 4]) + (lanes[at + 8] + lanes[at + 12]));
-    (fours[0] + fours[1]) + (fours[2] + fours[3]) + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
 impl Totals<'_> {

@@ -56,6 +56,8 @@ result! {
         see["sigma", "rmse"]: Number = it.see,
         /// The F ratio of Wald's test of all the predictors together.
         f["fstatistic"]: Number = it.equation.figure_of(it.equation.slopes(), FTest::f)?,
+        /// The number of weights that it tests.
+        df1: Count = it.equation.slopes().len(),
         /// The degrees of freedom of its error.
         df2["df"]: Number = it.equation.figure_of(it.equation.slopes(), |test| test.df2)?,
         /// The p-value of that test.
