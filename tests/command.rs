@@ -75,6 +75,9 @@ fn a_command_lists_only_the_flags_that_it_heeds() {
             assert_eq!(listed.collect::<Vec<_>>().join(" "), heeded, "{command}");
         }
     }
+    assert!(folder.run(&["help"]).out.contains("Usage: truescore"));
+    assert_eq!(folder.run(&["help", "pass", "mark"]).out, folder.run(&["-e", "help pass mark"]).out);
+    assert!(folder.run(&["help", "table1"]).out.starts_with("table1\n"));
     assert_eq!(folder.run(&["--brief", "run", "a.stat"]).out, "reliability = .82\n");
     assert_eq!(folder.run(&["test", "--brief", "a.stat"]).out, "1 passed, 0 failed\n");
     for call in [["--format", "json", "report", "b.stat"], ["report", "b.stat", "--format", "json"]] {

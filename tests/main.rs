@@ -9,6 +9,7 @@ mod docs;
 mod every_builtin;
 mod files;
 mod grammar;
+mod help;
 mod images;
 mod learn;
 mod limits;

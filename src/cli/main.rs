@@ -39,7 +39,7 @@ const STACK_BYTES: usize = 8 << 20;
 ///
 /// With no arguments it starts the REPL, or runs the script that is piped to it.
 #[derive(Parser)]
-#[command(name = "truescore", version)]
+#[command(name = "truescore", version, disable_help_subcommand = true)]
 struct Arguments {
     /// A script to check and then run, or `-` for standard input
     file: Option<PathBuf>,
@@ -106,6 +106,8 @@ enum Command {
     },
     /// Print a script that makes a shell complete this command
     Completions { shell: clap_complete::Shell },
+    /// Describe a command or a function, or search for how to do something
+    Help { words: Vec<String> },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -156,6 +158,18 @@ fn completions(shell: clap_complete::Shell, console: &mut Console) -> Status {
     Status::Success
 }
 
+/// The usage of the program or of one of its commands. Any other words go to the language's `help`.
+fn help(words: &[String], console: &mut Console) -> Status {
+    let topic = words.join(" ").replace([';', '\n'], " ");
+    if words.is_empty() || program().find_subcommand(&topic).is_some() {
+        let call = ["truescore"].into_iter().chain(words.iter().map(String::as_str)).chain(["--help"]);
+        if let Err(usage) = program().try_get_matches_from(call) {
+            usage.exit();
+        }
+    }
+    scripts::run(Ok(Script::typed("<code>", format!("help {topic}"))), false, console)
+}
+
 fn main() -> ExitCode {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -197,6 +211,7 @@ fn main() -> ExitCode {
         (Some(Command::Report(arguments)), _) => {
             report::report(&arguments, &params, brief, &mut console).err().unwrap_or(Status::Success)
         }
+        (Some(Command::Help { words }), _) => help(&words, &mut console),
         (Some(Command::Lsp { .. }), _) => lsp::serve(),
         (Some(Command::Completions { shell }), _) => completions(shell, &mut console),
         (Some(Command::Check { files }), _) => scripts::check(&files, &params, &mut console),

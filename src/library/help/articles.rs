@@ -24,7 +24,7 @@ pub struct Article {
     pub body: Vec<Block>,
 }
 
-pub static COLLECTIONS: LazyLock<[Collection; 4]> = LazyLock::new(|| {
+pub static COLLECTIONS: LazyLock<[Collection; 5]> = LazyLock::new(|| {
     let collection = |name, title, text: &'static str| Collection { name, title, articles: parse(text) };
     let mut errors = collection("errors", "The codes of errors", include_str!("errors.txt"));
     for article in &mut errors.articles {
@@ -32,6 +32,7 @@ pub static COLLECTIONS: LazyLock<[Collection; 4]> = LazyLock::new(|| {
         article.body.splice(..0, code.map(|code| Block::Paragraph(code.meaning().into())));
     }
     [
+        collection("tasks", "What you may want to do", include_str!("tasks.txt")),
         collection("concepts", "The ideas behind the figures", include_str!("concepts.txt")),
         collection("language", "The words of the language", include_str!("language.txt")),
         collection("cautions", "The traps that data can set", include_str!("cautions.txt")),
@@ -41,6 +42,11 @@ pub static COLLECTIONS: LazyLock<[Collection; 4]> = LazyLock::new(|| {
 
 pub(super) fn all() -> impl Iterator<Item = &'static Article> {
     COLLECTIONS.iter().flat_map(|collection| &collection.articles)
+}
+
+/// The pages that lead from what people want to do to the functions for it.
+pub(super) fn tasks() -> &'static [Article] {
+    &COLLECTIONS[0].articles
 }
 
 impl Collection {
@@ -59,6 +65,15 @@ impl Article {
         self.body.iter().filter_map(|block| {
             if let Block::Paragraph(text) = block { Some(text.to_string()) } else { None }
         })
+    }
+
+    /// The pages that it lists, each with the question that leads to it.
+    pub fn questions(&self) -> impl Iterator<Item = &(String, String)> {
+        self.body.iter().flat_map(|block| if let Block::Terms(terms) = block { &terms[..] } else { &[] })
+    }
+
+    pub(super) fn questions_for(&self, page: &str) -> impl Iterator<Item = &str> {
+        self.questions().filter(move |(own, _)| own == page).map(|(_, question)| &**question)
     }
 
     pub fn summary(&self) -> String {

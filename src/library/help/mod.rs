@@ -2,9 +2,11 @@
 
 mod articles;
 mod function;
+mod index;
 mod lacking;
 mod search;
 mod sources;
+mod words;
 
 pub use articles::{Article, COLLECTIONS, Collection};
 pub use function::{description, function_page};
@@ -16,22 +18,24 @@ use crate::present::Block;
 use crate::text::text;
 use crate::text::words::{code, listed};
 
-/// The letters that the first page has for the functions of one topic, which make two lines.
-const TOPIC_ROOM: usize = 120;
+/// The letters that the first page has for the functions of one topic, which make one line.
+const TOPIC_ROOM: usize = 63;
 
-const STATEMENTS: [(&str, &str); 7] = [
+const STATEMENTS: [(&str, &str); 6] = [
     ("load scores.csv", "Read a table. Its columns are then known by name."),
     ("r(math, english)", "Print a result and what it means. Add `where ...` or `by ...`."),
     ("explain sd(math)", "Work it out step by step."),
     ("let total = a + b", "Name a value. `fn half(x) = x / 2` names a formula."),
     ("keep a > 0", "Drop the other rows for good. `use data where a > 0` hides them."),
     ("save data to new.csv", "Write a table."),
-    ("set level = 0.9", "Change a default."),
 ];
 
 /// Every page that `wanted` names, or else a search for it. Without it, the page to start from.
 pub fn page(wanted: Option<&str>) -> Vec<Block> {
     let Some(wanted) = wanted else { return start() };
+    // A whole call asks about its function.
+    let function = wanted.split_once('(').map(|(function, _)| function.trim());
+    let wanted = function.filter(|function| !known_as(function).is_empty()).unwrap_or(wanted);
     let wanted_key = key(wanted);
     let is_named = |name: &str| key(name) == wanted_key;
     let articles = articles::all().filter(|article| article.names().any(is_named)).map(|article| {
@@ -91,15 +95,18 @@ fn start() -> Vec<Block> {
         names.extend((names.len() < all).then_some("…"));
         (short_title(topic).to_string(), names.join(" "))
     };
+    let tasks = articles::tasks().iter().map(|task| (format!("help {}", task.name), task.summary()));
     vec![
+        Block::Heading("Tasks".into()),
+        Block::Terms(tasks.collect()),
         Block::Heading("Statements".into()),
         Block::Terms(STATEMENTS.map(|(example, meaning)| (example.into(), meaning.into())).into()),
         Block::Heading("Functions".into()),
         Block::Terms(TOPICS.iter().map(functions).collect()),
         Block::Gap,
         Block::Paragraph(text!(
-            "Try `help describing` for a topic, `help sem` or any words. Course: `truescore learn`. Lists: {}.",
-            listed(COLLECTIONS.iter().map(|collection| code(format!("help {}", collection.name))), "or")
+            "Try `help describing`, `help sem` or a question of your own. Course: `truescore learn`. Lists: {}.",
+            listed(COLLECTIONS[1..].iter().map(|collection| code(format!("help {}", collection.name))), "or")
         )),
     ]
 }

@@ -1,121 +1,63 @@
 //! Finds pages by any words.
 
-use std::cmp::Reverse;
-use std::sync::LazyLock;
-
+use super::index::{ENTRIES, Entry, Query};
+use super::words::{Wanted, stems, words};
 use super::{Lacking, articles, key};
 use crate::diagnostic::misspelling;
-use crate::library::builtins;
 use crate::present::Block;
 use crate::text::words::{clipped, code, listed};
 use crate::text::{Prose, text};
 
-const MOST_RESULTS: usize = 8;
+const MOST_RESULTS: usize = 6;
 const MOST_POINTED: usize = 3;
 const MOST_WORDS: usize = 12;
-const FILLERS: [&str; 26] = [
-    "a", "an", "the", "of", "to", "in", "on", "for", "is", "are", "do", "does", "i", "my", "me", "how",
-    "what", "and", "with", "can", "find", "get", "it", "this", "that", "please",
-];
-/// What a word is worth in a page's name, its other names, its summary and the rest of its text.
-const WEIGHTS: [usize; 4] = [12, 6, 4, 1];
-
-struct Entry {
-    name: &'static str,
-    terms: Vec<&'static str>,
-    summary: String,
-    /// In the order of [`WEIGHTS`].
-    words: [Vec<String>; 4],
-}
-
-/// How well a page fits a query. Earlier fields count for more.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
-    is_name: bool,
-    is_term: bool,
-    /// How many of the query's words it has.
-    matched: usize,
-    /// Whether one of its names of several words stands in the query.
-    has_phrase: bool,
-    weight: usize,
-}
-
-impl Entry {
-    fn new(name: &'static str, terms: &[&'static str], summary: String, text: &str) -> Self {
-        let words = [name, &terms.join(" "), &summary, text].map(words);
-        Self { name, terms: terms.into(), summary, words }
-    }
-
-    fn weight(&self, wanted: &str) -> usize {
-        let holds = |words: &[String]| words.iter().any(|word| is_akin(word, wanted));
-        // In running text, a single letter is a symbol of a formula.
-        let parts = if wanted.len() == 1 { 2 } else { WEIGHTS.len() };
-        self.words
-            .iter()
-            .zip(WEIGHTS)
-            .take(parts)
-            .filter(|(words, _)| holds(words))
-            .map(|(_, weight)| weight)
-            .sum()
-    }
-
-    fn answers_to(&self, query_key: &str) -> bool {
-        self.terms.iter().any(|term| key(term) == query_key)
-    }
-
-    fn rank(&self, query_key: &str, wanted: &[String]) -> Rank {
-        let weights = wanted.iter().map(|word| self.weight(word));
-        let is_phrase =
-            |term: Vec<String>| term.len() > 1 && wanted.windows(term.len()).any(|run| run == term);
-        Rank {
-            is_name: key(self.name) == query_key,
-            is_term: self.answers_to(query_key),
-            matched: weights.clone().filter(|&weight| weight > 0).count(),
-            has_phrase: self.terms.iter().chain([&self.name]).map(|term| words(term)).any(is_phrase),
-            weight: weights.sum(),
-        }
-    }
-}
-
-static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let functions = builtins().map(|builtin| {
-        let results = builtin.forms.iter().filter_map(|form| form.result);
-        let fields =
-            results.flat_map(|result| result.fields).map(|field| format!("{} {}", field.name, field.about));
-        let text: Vec<String> = builtin.paragraphs().into_iter().chain(fields).collect();
-        Entry::new(builtin.name, &builtin.search, builtin.summary(), &text.join(" "))
-    });
-    let articles = articles::all().map(|article| {
-        let text: Vec<String> = article.paragraphs().collect();
-        Entry::new(article.name, &article.also, article.summary(), &text.join(" "))
-    });
-    functions.chain(articles).collect()
-});
+/// A page is listed if it has this share of the best one's score.
+const LEAST_SHARE: f64 = 0.45;
+/// A page that covers less of a query than this only has some of its words.
+const LEAST_COVERAGE: f64 = 0.33;
+/// In a sentence, a shorter word that no page has is more likely a right word than a misspelt one.
+const LEAST_RESPELLED: usize = 7;
 
 /// What a search has found.
 struct Found {
     /// The best comes first.
     entries: Vec<&'static Entry>,
+    query: Query,
     /// The query with its misspellings corrected, if it had any.
     respelled: Option<String>,
-    /// Whether the pages have all the words of the query.
-    is_complete: bool,
+    /// Whether the best page is about the query.
+    is_near: bool,
 }
 
 fn search(query: &str) -> Found {
     let typed: Vec<String> = words(query).into_iter().take(MOST_WORDS).collect();
     let is_term = ENTRIES.iter().any(|entry| entry.answers_to(&key(query)));
-    let wanted = if is_term { typed.clone() } else { typed.iter().map(|word| respelled(word)).collect() };
+    let corrected = |word: &String| match !is_term && (typed.len() == 1 || word.len() >= LEAST_RESPELLED) {
+        true => respelled(word),
+        false => word.clone(),
+    };
+    let wanted: Vec<String> = typed.iter().map(corrected).collect();
     let respelled = (wanted != typed).then(|| wanted.join(" "));
-    let meant_key = key(respelled.as_deref().unwrap_or(query));
-    let mut found: Vec<_> = ENTRIES.iter().map(|entry| (entry.rank(&meant_key, &wanted), entry)).collect();
-    // Several words that are only scattered through a page's text say little.
-    found.retain(|(rank, _)| rank.is_term || rank.weight > wanted.len() || wanted.len() == 1);
-    let most = found.iter().map(|(rank, _)| rank.matched).max().unwrap_or(0).max(1);
-    found.retain(|(rank, _)| rank.is_term || rank.matched == most);
-    found.sort_by_key(|(rank, _)| Reverse(*rank));
-    let entries = found.into_iter().take(MOST_RESULTS).map(|(_, entry)| entry).collect();
-    Found { entries, respelled, is_complete: is_term || most >= wanted.len() }
+    let meant = key(respelled.as_deref().unwrap_or(query));
+    let query = Query::new(&wanted);
+    let ranked = |entry: &'static Entry| {
+        ([key(entry.name) == meant, entry.answers_to(&meant)], query.score(entry), entry)
+    };
+    let mut found: Vec<_> = ENTRIES.iter().map(ranked).collect();
+    let best = found.iter().map(|(_, score, _)| *score).fold(0.0, f64::max);
+    found.retain(|(is_called, score, _)| is_called.contains(&true) || *score > LEAST_SHARE * best);
+    found.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    let entries = Vec::from_iter(found.into_iter().take(MOST_RESULTS).map(|(.., entry)| entry));
+    let is_near = is_term || entries.first().is_some_and(|best| query.coverage(best) >= LEAST_COVERAGE);
+    Found { entries, query, respelled, is_near }
+}
+
+/// The task that leads to `entry` with the question that is most like the query.
+fn task_of(entry: &Entry, query: &Query) -> Option<&'static str> {
+    let questions = articles::tasks().iter().flat_map(|task| {
+        task.questions_for(entry.name).map(move |question| (query.likeness(&stems(question)), task.name))
+    });
+    questions.filter(|(likeness, _)| *likeness > 0.0).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
 }
 
 pub(super) fn page(query: &str) -> Vec<Block> {
@@ -123,28 +65,30 @@ pub(super) fn page(query: &str) -> Vec<Block> {
         let sentences = [Some(lacking.statement()), lacking.instead.map(String::from)];
         return vec![Block::Paragraph(Prose::joined(sentences.into_iter().flatten(), " "))];
     }
-    let Found { entries, respelled, is_complete } = search(query);
+    let Found { entries, query: wanted, respelled, is_near } = search(query);
     let Some(best) = entries.first() else {
         // `help me` has no word to search for.
         if words(query).is_empty() && query.contains(char::is_alphabetic) {
             return super::start();
         }
         return vec![Block::Paragraph(text!(
-            "Nothing was found for {}. `help` lists the functions, and `help concepts` lists the ideas.",
+            "Nothing was found for {}. `help` lists the tasks and the functions, and `help concepts` lists the ideas.",
             code(clipped(query, 60))
         ))];
     };
     let query = code(clipped(query, 60));
     let lead = match respelled {
         Some(meant) => format!("Nothing was found for {query}. Did you mean {}?", code(meant)),
-        None if is_complete => format!("These pages come nearest to {query}:"),
+        None if is_near => format!("These pages come nearest to {query}:"),
         None => format!("No page is about {query}. These have some of its words:"),
     };
-    vec![
-        Block::Paragraph(lead.into()),
-        Block::Terms(entries.iter().map(|entry| (entry.name.into(), entry.summary.clone())).collect()),
-        Block::Paragraph(text!("To read one, type `help {}`.", best.name)),
-    ]
+    let task = task_of(best, &wanted).filter(|_| is_near);
+    let task = task.map(|task| text!("For the whole task, see `help {task}`."));
+    let last = text!("To read one, type `help {}`.", best.name);
+    let lead = Block::Paragraph(lead.into());
+    let pages =
+        Block::Terms(entries.iter().map(|entry| (entry.name.into(), entry.summary.clone())).collect());
+    [lead, pages].into_iter().chain(task.into_iter().chain([last]).map(Block::Paragraph)).collect()
 }
 
 /// For an error's help: the page other than a function's that goes by `name`, if there is one.
@@ -155,9 +99,9 @@ pub fn named_page(name: &str) -> Option<String> {
 
 /// For an error's help: where a search for `query` leads.
 pub fn pointer(query: &str) -> String {
-    let (found, wanted) = (search(query), words(query));
+    let (found, wanted) = (search(query), Vec::from_iter(words(query).iter().map(|word| Wanted::new(word))));
     // Nobody has asked for this search, so a word in a page's text is too little to go by.
-    let is_named = |entry: &&&Entry| entry.words[..2].iter().flatten().any(|word| wanted.contains(word));
+    let is_named = |entry: &&&Entry| wanted.iter().any(|word| entry.is_named_by(word));
     let pages = found.entries.iter().filter(is_named).take(MOST_POINTED);
     match listed(pages.map(|entry| code(format!("help {}", entry.name))), "and") {
         pages if pages.is_empty() => {
@@ -182,21 +126,13 @@ fn lacking_in(query: &str) -> Option<&'static Lacking> {
 
 /// The word, or if no page has it, the word of a name or a summary that it is a misspelling of.
 fn respelled(word: &str) -> String {
-    if ENTRIES.iter().any(|entry| entry.weight(word) > 0) {
+    let wanted = Wanted::new(word);
+    if ENTRIES.iter().any(|entry| entry.has(&wanted) > 0.0) {
         return word.into();
     }
-    let known = (0..3).flat_map(|part| ENTRIES.iter().flat_map(move |entry| &entry.words[part]));
-    misspelling(word, known.map(String::as_str)).unwrap_or(word).into()
-}
-
-fn words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace("'s", "").replace("’s", "");
-    let words = text.split(|c: char| !c.is_alphanumeric());
-    words.filter(|word| !word.is_empty() && !FILLERS.contains(word)).map(String::from).collect()
-}
-
-/// Whether `word` is `wanted`, goes on from it, or is its singular.
-fn is_akin(word: &str, wanted: &str) -> bool {
-    let stem = wanted.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(wanted);
-    word == wanted || word == stem || (stem.len() > 3 && word.starts_with(stem))
+    let names = ENTRIES.iter().map(|entry| entry.name);
+    let terms = ENTRIES.iter().flat_map(|entry| entry.terms.iter().copied());
+    let summaries = ENTRIES.iter().map(|entry| entry.summary.as_str());
+    let known = Vec::from_iter(names.chain(terms).chain(summaries).flat_map(words));
+    misspelling(word, known.iter().map(String::as_str)).unwrap_or(word).into()
 }
