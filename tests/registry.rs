@@ -9,7 +9,7 @@ use truescore::engine::{Effect, Output};
 use truescore::library::frame::{Accepts, Builtin, Form, Parameter};
 use truescore::library::help::{self, Article, COLLECTIONS};
 use truescore::library::references::{REFERENCES, citations};
-use truescore::library::{builtins, find};
+use truescore::library::{builtins, find, synonyms};
 use truescore::present::Block;
 use truescore::present::terminal::Terminal;
 use truescore::syntax::STATEMENT_WORDS;
@@ -52,6 +52,103 @@ fn names_are_unique() {
             .flat_map(|form| [parameters(form), fields(form).unwrap_or_default()])
             .flatten()
             .collect()
+    });
+}
+
+/// Names that another meaning, or an earlier release, keeps outside the pattern that `help naming` describes.
+const EXCEPTIONS: &[&str] = &[
+    // A tail of a distribution, and the top and bottom groups of a class.
+    "*: upper",
+    "distractors: lower",
+    // A further figure would change the table that `by` prints of these results.
+    "regress: f without df1",
+    "regress: f without df2",
+    "omega: chi2 without p",
+    // It has one degree of freedom, or one for the effect.
+    "mcnemar: chi2 without df",
+    "contrast: f without df1",
+    "contrast: f without df2",
+];
+
+fn unless_excepted(builtin: &Builtin, strays: impl Iterator<Item = String>) -> Vec<String> {
+    let is_excepted = |stray: &String| {
+        [builtin.name, "*"].iter().any(|name| EXCEPTIONS.contains(&&*format!("{name}: {stray}")))
+    };
+    strays.filter(|stray| !is_excepted(stray)).map(|stray| format!("{stray}: see `help naming`")).collect()
+}
+
+/// Those that have capitals, or are another word for something that has a name here.
+fn stray_names<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = String> {
+    let is_foreign =
+        |name: &str| synonyms::all().any(|[_, others]| others.split(' ').any(|other| other == name));
+    names.filter(move |name| is_foreign(name) || name.contains(char::is_uppercase)).map(String::from)
+}
+
+fn field_names(form: &Form) -> Vec<&'static str> {
+    form.result.iter().flat_map(|result| result.all_fields()).map(|field| field.name).collect()
+}
+
+#[test]
+fn one_thing_has_one_name() {
+    assert!(stray_names(["low", "conf_level", "p_value", "R2"].into_iter()).eq([
+        "conf_level",
+        "p_value",
+        "R2"
+    ]));
+    lint(|builtin| {
+        let names =
+            builtin.forms.iter().flat_map(|form| form.visible().map(|it| it.name).chain(field_names(form)));
+        unless_excepted(builtin, stray_names(names))
+    });
+}
+
+#[test]
+fn a_field_comes_with_those_that_go_with_it() {
+    let partners = [
+        ("low", "high"),
+        ("high", "low"),
+        ("t", "df"),
+        ("t", "p"),
+        ("chi2", "df"),
+        ("chi2", "p"),
+        ("f", "df1"),
+        ("f", "df2"),
+        ("f", "p"),
+    ];
+    lint(|builtin| {
+        let lacking = builtin.forms.iter().map(field_names).flat_map(|names| {
+            partners.iter().filter(move |(one, other)| names.contains(one) && !names.contains(other))
+        });
+        unless_excepted(builtin, lacking.map(|(one, other)| format!("{one} without {other}")))
+    });
+}
+
+#[test]
+fn the_usual_options_have_one_meaning_and_one_order() {
+    const ORDER: [&str; 4] = ["method", "level", "rules", "names"];
+    let is_usual = |parameter: &Parameter| match (parameter.name, parameter.spec.accepts) {
+        ("method" | "rules", Accepts::Choice(choices)) => {
+            choices().iter().all(|choice| !choice.contains(|c: char| c.is_uppercase() || " -.".contains(c)))
+        }
+        ("level", Accepts::Number(domain)) => domain.contains(0.95) && !domain.contains(95.0),
+        ("group", Accepts::Column | Accepts::Columns | Accepts::Table) => {
+            !parameter.is_positional() || !parameter.is_required()
+        }
+        ("method" | "rules" | "level" | "group", _) => false,
+        _ => true,
+    };
+    lint(|builtin| {
+        let problems = |form: &Form| {
+            let places = form.visible().filter_map(|it| ORDER.iter().position(|name| *name == it.name));
+            let odd = form
+                .visible()
+                .filter(|it| !is_usual(it))
+                .map(|it| format!("`{}` isn't as elsewhere", it.name));
+            Vec::from_iter(
+                odd.chain(unless(places.is_sorted(), &format!("its options don't follow {ORDER:?}"))),
+            )
+        };
+        builtin.forms.iter().flat_map(problems).collect()
     });
 }
 
@@ -192,7 +289,8 @@ fn messages(script: &str, errors: &[Diagnostic]) -> Vec<String> {
 #[test]
 fn examples_run_and_give_the_types_that_were_checked() {
     let empty = tempfile::tempdir().unwrap();
-    let problems = |name: &str, example: &str| {
+    let problems = |builtin: &Builtin, example: &str| {
+        let name = builtin.name;
         let mut engine = Engine::in_folder(empty.path());
         let outputs = match engine.outputs("example", example) {
             Ok(outputs) => outputs,
@@ -203,11 +301,20 @@ fn examples_run_and_give_the_types_that_were_checked() {
         for Output { span, effect, .. } in outputs {
             let Effect::Result { value, .. } = effect else { continue };
             let text = engine.sources().text(span).trim_start_matches("explain ").to_string();
-            problems.extend(misfits(&text, &engine.type_of("result", &text).unwrap(), &value));
+            let ty = engine.type_of("result", &text).unwrap();
+            problems.extend(misfits(&text, &ty, &value));
+            // The columns of a result's tables are known only for a call.
+            let Type::Record(record) = &ty else { continue };
+            let columns =
+                record.fields.iter().filter_map(|(_, ty)| ty.table()).flat_map(|table| table.names());
+            problems.extend(unless_excepted(
+                builtin,
+                stray_names(columns.filter(|name| !example.contains(name))),
+            ));
         }
         problems
     };
-    lint(|builtin| builtin.examples.iter().flat_map(|example| problems(builtin.name, example)).collect());
+    lint(|builtin| builtin.examples.iter().flat_map(|example| problems(builtin, example)).collect());
 }
 
 fn articles() -> impl Iterator<Item = &'static Article> {

@@ -8,6 +8,7 @@ use crate::data::Kind;
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::library::frame::{Accepts, Form, Parameter, Site, Written};
+use crate::library::synonyms;
 use crate::syntax::tree::{Entry, Name};
 use crate::text::words::{code, counted, listed, quoted, some_of};
 use crate::value::show::spelled;
@@ -285,6 +286,16 @@ fn unknown_argument(site: &Site, name: &Name, ty: &Type) -> Diagnostic {
             .filter(|(parameter, bound)| bound.is_none() && !parameter.is_hidden())
             .map(|(parameter, _)| parameter)
     };
+    let is_free = |ours: &str| free().any(|parameter| parameter.name == ours);
+    let is_in_another_form = |ours: &str| {
+        site.form.visible().all(|parameter| parameter.name != ours)
+            && site.builtin.forms.iter().flat_map(Form::visible).any(|parameter| parameter.name == ours)
+    };
+    if let Some(meant) =
+        synonyms::meant(&name.text, is_free).or_else(|| synonyms::meant(&name.text, is_in_another_form))
+    {
+        return error.help(format!("Did you mean `{meant}`? {}", usage(site))).fix(name.span, meant);
+    }
     let by_spelling = nearest(&name.text, free().map(|parameter| parameter.name));
     let fitting = || free().filter(|parameter| fits(parameter.spec.accepts, ty, site.form.each));
     let only =

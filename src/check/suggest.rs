@@ -1,10 +1,10 @@
 //! What the user may have meant by a name that isn't known.
 
 use super::Checker;
-use crate::data::names::{NameIndex, plain};
+use crate::data::names::{NameIndex, first_free, plain};
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic, misspelling, nearest};
-use crate::library::{self, help};
+use crate::library::{self, help, synonyms};
 use crate::syntax::in_quotes;
 use crate::syntax::tree::{Entry, ExprKind, Name};
 use crate::text::words::{code, listed, some_of};
@@ -89,6 +89,10 @@ impl Checker<'_> {
         let holder = values
             .iter()
             .find(|(_, value)| value.ty.table().is_some_and(|table| !table.index().find(word).is_empty()));
+        let joined = holder.and_then(|(table, _)| {
+            let joined = format!("{table}_{word}");
+            columns.iter().find(|column| column.eq_ignore_ascii_case(&joined)).map(String::as_str)
+        });
         let has_group = |ty: &Type| {
             ty.table()
                 .and_then(|it| it.battery.as_ref())
@@ -102,6 +106,8 @@ impl Checker<'_> {
             error
                 .help(format!("It is a group of `{battery}`."))
                 .fix(span, format!("{battery}.{}", self.text(span)))
+        } else if let Some(joined) = joined {
+            error.help(format!("Both joined tables had it, so here it is `{joined}`.")).fix(span, joined)
         } else if let Some((table, _)) = holder {
             let help = format!(
                 "It is a column of `{table}`, which isn't the current table. `use {table}` makes that the current table."
@@ -251,15 +257,26 @@ pub(super) fn unknown_field(record: &RecordType, label: &str, name: &Name) -> Di
     let fields = || record.fields.iter().map(|(field, _)| field);
     let by_term =
         fields().find(|field| field.search.iter().any(|term| term.eq_ignore_ascii_case(&name.text)));
+    let by_term = by_term.or_else(|| {
+        let ours = synonyms::meant(&name.text, |ours| record.field(ours).is_some())?;
+        fields().find(|field| field.name == ours)
+    });
     let by_spelling = || {
         nearest(&name.text, fields().map(|field| field.name))
             .and_then(|near| record.field(near))
             .map(|(field, _)| field)
     };
-    let has_column = |ty: &Type| ty.table().is_some_and(|table| table.names().any(|own| own == &*name.text));
-    if let (None, Some((table, _))) = (by_term, record.fields.iter().find(|(_, ty)| has_column(ty))) {
-        let help = format!("Its table `.{}` has a column `{}`.", table.name, name.text);
-        return error.help(help).fix(name.span, format!("{}.{}", table.name, name.text));
+    let table_with = |column: &str| {
+        let has_column = |ty: &Type| ty.table().is_some_and(|table| table.names().any(|own| own == column));
+        record.fields.iter().find(|(_, ty)| has_column(ty)).map(|(table, _)| table.name)
+    };
+    let column = match table_with(&name.text) {
+        Some(_) => Some(&*name.text),
+        None => synonyms::meant(&name.text, |ours| table_with(ours).is_some()),
+    };
+    if let (None, Some(column), Some(table)) = (by_term, column, column.and_then(table_with)) {
+        let help = format!("Its table `.{table}` has a column `{column}`.");
+        return error.help(help).fix(name.span, format!("{table}.{column}"));
     }
     match by_term.or_else(by_spelling) {
         Some(field) => {
@@ -281,7 +298,8 @@ pub(super) fn unknown_column(table: &TableType, label: &str, name: &Name) -> Dia
             .label("not known");
     let columns = [groups.clone(), headers(table)].concat();
     let has_value = !table.index().exactly("value").is_empty();
-    match nearest(&name.text, columns.iter().map(String::as_str)) {
+    let synonym = synonyms::meant(&name.text, |ours| columns.iter().any(|own| own == ours));
+    match synonym.or_else(|| nearest(&name.text, columns.iter().map(String::as_str))) {
         Some(near) => did_you_mean(error, name, near),
         None if has_value && label.trim_start_matches('(').starts_with(&format!("{}(", name.text)) => error
             .help(format!("The column that prints as `{}` is called `value`.", name.text))
@@ -297,8 +315,6 @@ pub(super) fn unknown_column(table: &TableType, label: &str, name: &Name) -> Dia
 /// A name near `taken` that is no column of `table`.
 pub(super) fn free_name(taken: &str, table: &NameIndex) -> String {
     let base = plain(taken);
-    (1..)
-        .map(|n| if n == 1 { format!("{base}_new") } else { format!("{base}_new{n}") })
-        .find(|name| table.find(name).is_empty())
-        .unwrap_or(base)
+    let fresh = format!("{base}_new");
+    first_free(&fresh, |n| format!("{fresh}{}", n + 1), |name| table.find(name).is_empty())
 }

@@ -12,6 +12,15 @@ pub fn plain(header: &str) -> String {
     words.collect::<Vec<_>>().join("_")
 }
 
+/// The first that is free of `name` and those that `further` makes from 1, 2 and so on.
+pub fn first_free(
+    name: &str,
+    further: impl Fn(usize) -> String,
+    is_free: impl FnMut(&String) -> bool,
+) -> String {
+    std::iter::once(name.into()).chain((1..).map(further)).find(is_free).unwrap_or_default()
+}
+
 /// Each other character as its own `_`: `Math Score (%)` is `math_score____`.
 fn literal_plain(header: &str) -> String {
     header.trim().to_lowercase().replace(|c| !unicode_ident::is_xid_continue(c), "_")

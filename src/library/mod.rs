@@ -25,6 +25,7 @@ mod scores;
 mod significance;
 mod simulation;
 pub(crate) mod survey;
+pub mod synonyms;
 mod testing;
 mod validity;
 mod word_order;

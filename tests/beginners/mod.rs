@@ -82,6 +82,11 @@ fn first_lines() {
 }
 
 #[test]
+fn other_names_for_arguments_and_fields() {
+    leads_to_the_answers(include_str!("names.txt"));
+}
+
+#[test]
 fn second_lines() {
     leads_to_the_answers(include_str!("second.txt"));
 }

@@ -70,6 +70,8 @@ result! {
         max["largest"]: Coefficient = it.found.pairs[0].q3,
         /// The number of pairs that are flagged.
         flagged: Count = it.found.flagged().len(),
+        /// The number of people in the model.
+        n: Count = it.fitted.n(),
     }
 }
 

@@ -73,6 +73,8 @@ result! {
         flagged: Count = it.flagged().len(),
         /// The number of items that could be tested.
         k["n_items"]: Count = it.tested().len(),
+        /// The number of people in the tests.
+        n: Count = it.cases().n(),
     }
 }
 
