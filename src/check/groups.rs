@@ -6,6 +6,7 @@ use super::Checker;
 use super::reads::{Uses, keeps_rows};
 use super::typed::{Expr, Gather, Node, Over};
 use crate::data::Kind;
+use crate::data::names::first_free;
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::tree::{self, Arithmetic, ExprKind, Operator};
@@ -124,8 +125,7 @@ pub(super) fn tabulated(ty: &Type) -> (Gather, Vec<(Arc<str>, Content)>) {
 /// A name for a column of keys that none of the results' columns has.
 pub(super) fn free_heading(name: Arc<str>, taken: &[(Arc<str>, Content)]) -> Arc<str> {
     let is_free = |name: &String| taken.iter().all(|(taken, _)| **taken != **name);
-    let mut names = std::iter::successors(Some(name.to_string()), |name| Some(format!("{name}_group")));
-    names.find(is_free).map_or(name, Arc::from)
+    first_free(&name, |n| format!("{name}{}", "_group".repeat(n)), is_free).into()
 }
 
 /// The fields of a result that `by` makes columns of.

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Declaration, Estimator, Record};
+use super::hidden_record;
 use crate::data::{Rows, Weighting};
-use crate::present::{Page, Report};
 use crate::stats::survey::{Design, Replicate};
 use crate::text::{Prose, text};
 
@@ -38,23 +37,7 @@ impl SampleDesign {
     }
 }
 
-// It is kept in a slot as a result, though no script ever holds or prints one.
-impl Record for SampleDesign {
-    fn declaration(&self) -> &'static Declaration {
-        &DESIGN
-    }
-
-    fn as_estimate(&self) -> Option<&(dyn Estimator + 'static)> {
-        None
-    }
-}
-
-pub static DESIGN: Declaration =
-    Declaration { name: "Design", about: "", base: None, plot: None, fields: &[] };
-
-impl Report for SampleDesign {
-    fn report(&self, _: &mut Page) {}
-}
+hidden_record!(SampleDesign, pub DESIGN = "Design");
 
 /// One set of a design's weights, on the table's rows as they stand now.
 pub struct Weights {

@@ -22,6 +22,7 @@ pub use design::{DESIGN, SampleDesign, Weights};
 pub use estimate::{About, ESTIMATE, Estimator, Misfit, Sampling, Verdict};
 pub use moves::{Move, Moves};
 pub use picture::{PLOT, Picture};
+pub(crate) use record::hidden_record;
 pub use record::{Declaration, Field, Record, defined};
 pub use rows_type::{Drawing, Filter, Identity, Parent, RowsType};
 pub use types::{ArgumentType, CallTypes, Content, Known, RecordType, TableType, Type};

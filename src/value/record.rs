@@ -15,6 +15,29 @@ pub trait Record: Report {
     fn as_estimate(&self) -> Option<&(dyn Estimator + 'static)>;
 }
 
+/// Lets a type travel as a result, though no script ever holds or prints one. It defines the type's declaration.
+macro_rules! hidden_record {
+    ($ty:ty, $visibility:vis $declaration:ident = $name:literal) => {
+        $visibility static $declaration: $crate::value::Declaration =
+            $crate::value::Declaration { name: $name, about: "", base: None, plot: None, fields: &[] };
+
+        impl $crate::value::Record for $ty {
+            fn declaration(&self) -> &'static $crate::value::Declaration {
+                &$declaration
+            }
+
+            fn as_estimate(&self) -> Option<&(dyn $crate::value::Estimator + 'static)> {
+                None
+            }
+        }
+
+        impl $crate::present::Report for $ty {
+            fn report(&self, _: &mut $crate::present::Page) {}
+        }
+    };
+}
+pub(crate) use hidden_record;
+
 impl dyn Record {
     /// The result as the type that the checker found it to be.
     pub fn downcast<T: Record>(&self) -> &T {

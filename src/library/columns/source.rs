@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use crate::data::names::first_free;
 use crate::library::prelude::*;
 
 /// What is known of a table before the run.
@@ -164,7 +165,5 @@ pub fn key_at(keys: &[Cells], place: usize) -> String {
 
 /// `wanted`, or if that is taken `wanted_2` and so on. It is then taken too.
 pub fn free_name(wanted: String, taken: &mut HashSet<String>) -> Arc<str> {
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    let free = std::iter::once(wanted.clone()).chain(numbered).find(|name| taken.insert(name.clone()));
-    free.unwrap_or_default().into()
+    first_free(&wanted, |n| format!("{wanted}_{}", n + 1), |name| taken.insert(name.clone())).into()
 }

@@ -1,5 +1,6 @@
 //! The factors of an analysis of variance: columns that are crossed, and what repeated measures differ in.
 
+use crate::data::names::first_free;
 use crate::diagnostic::limits::{CROSSED_FACTORS, FACTORIAL_CELLS};
 use crate::library::prelude::*;
 use crate::library::refusals::must_have_groups;
@@ -230,8 +231,8 @@ pub fn unnamed_factor<'a>(taken: impl Iterator<Item = &'a str> + Clone) -> Strin
 
 /// `name`, with as many `_` after it as keep it apart from those `taken`.
 pub fn free_name<'a>(name: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
-    let mut names = std::iter::successors(Some(name.to_string()), |name| Some(format!("{name}_")));
-    names.find(|name| taken.clone().all(|own| !own.eq_ignore_ascii_case(name))).unwrap_or_default()
+    let is_free = |name: &String| taken.clone().all(|own| !own.eq_ignore_ascii_case(name));
+    first_free(name, |n| format!("{name}{}", "_".repeat(n)), is_free)
 }
 
 /// The factors that the columns `names` are the cells of. `sizes` is a table of one row, as `[time = 2, task = 3]` is.

@@ -19,6 +19,7 @@ mod group_plots;
 pub(super) mod groups;
 mod layout;
 pub(super) mod post_hoc;
+mod post_hoc_plot;
 mod post_hoc_reading;
 mod sentences;
 mod t_test;

@@ -1,9 +1,8 @@
-//! How the comparisons of pairs read, and their picture.
+//! How the comparisons of pairs read.
 
 use super::follow_up::Chosen;
 use super::layout::Layout;
 use super::post_hoc::{Compared, Method, Pair, PostHoc};
-use crate::library::plots::intervals::{self, MOST_ROWS, Ranged};
 use crate::library::prelude::*;
 use crate::library::significance::at_level;
 use crate::stats::factorial::Part;
@@ -15,7 +14,7 @@ const MOST_NAMED: usize = 6;
 
 impl Method {
     /// To follow "with".
-    fn in_words(self) -> &'static str {
+    pub fn in_words(self) -> &'static str {
         match self {
             Self::Tukey => "Tukey's correction",
             Self::GamesHowell => "the Games-Howell correction",
@@ -40,7 +39,7 @@ impl Method {
 }
 
 impl Pair {
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         self.names.join(" − ")
     }
 
@@ -114,7 +113,7 @@ impl PostHoc {
     }
 
     /// `means of week3, averaged over sex`.
-    fn subject(&self) -> Prose {
+    pub fn subject(&self) -> Prose {
         match &self.compared {
             Compared::Ranks(ranks) => text!("mean ranks of {}", spoken(&ranks.outcome)),
             Compared::Means(layout, chosen) => {
@@ -361,45 +360,5 @@ impl Report for PostHoc {
             outcome,
             apa::n_inside(self.sampling.cases.as_ref()?)
         ))
-    }
-}
-
-impl Pictured for PostHoc {
-    fn plot(&self) -> Result<Plot, Fault> {
-        let row = |pair: &Pair| {
-            let name = if pair.at.is_empty() { pair.name() } else { format!("{}: {}", pair.at, pair.name()) };
-            (name, Ranged::around(pair.test.value, pair.margin))
-        };
-        let (axis, kind, reading) = match self.is_of_ranks() {
-            true => (
-                "difference of mean ranks",
-                "difference".into(),
-                "Ranks have no intervals, so go by the table's p-values.",
-            ),
-            false => (
-                "difference of means",
-                format!("{} CI", level_percent(self.sampling.level)),
-                "A pair whose interval leaves out 0 differs significantly.",
-            ),
-        };
-        let panel =
-            intervals::panel(Axis::numbers(axis), "", &kind, self.pairs.iter().take(MOST_ROWS).map(row));
-        let sentences = texts![
-            text!("Each point is a difference between two of the {}.", self.subject()),
-            reading,
-            if self.pairs.len() > MOST_ROWS {
-                format!("Only the first {MOST_ROWS} pairs are drawn.")
-            } else {
-                String::new()
-            },
-            self.sampling.cases.as_deref().map(cases_shown).unwrap_or_default(),
-        ];
-        let title = format!("Pairs, with {}", self.method.in_words());
-        let plot = Plot::single(
-            title,
-            caption(sentences),
-            panel.with_named("no difference", Mark::Vertical(0.0), Ink::Guide),
-        );
-        Ok(self.sampling.cases.iter().fold(plot, |plot, cases| plot.on(&**cases)))
     }
 }

@@ -1,7 +1,8 @@
 //! What can make an equating untrustworthy.
 
-use super::equate::{Equating, Method};
+use super::equate::Equating;
 use super::forms::Scale;
+use super::method::Method;
 use crate::library::cautions::ENOUGH_CASES;
 use crate::library::cautions::stray_value::stray_value;
 use crate::library::prelude::*;

@@ -1,6 +1,7 @@
 //! Equating: the score on an old form that each score on a new form is worth.
 
 use super::forms::{Scale, Taken};
+use super::method::{Method, chosen};
 use super::table::ScoreConversion;
 use super::true_scores::TrueScoreEquating;
 use crate::diagnostic::limits::{REPEATED_WORK, SMOOTHING_DEGREE};
@@ -12,19 +13,6 @@ use crate::stats::random::{Random, Streams};
 
 /// A fit to a resample, which starts from the fit to the sample, takes about this many steps.
 const STEPS_OF_A_FIT: f64 = 5.0;
-
-choice! {
-    pub enum Method {
-        Equipercentile = "equipercentile",
-        Mean = "mean",
-        Linear = "linear",
-        Tucker = "tucker",
-        Levine = "levine",
-        ChainedLinear = "chained_linear",
-        FrequencyEstimation = "frequency_estimation",
-        ChainedEquipercentile = "chained_equipercentile",
-    }
-}
 
 numbers! {
     RawScore(f64, Plain) = Domain::ANY.whole().called("a raw score");
@@ -140,25 +128,6 @@ builtins! {
     }
 }
 
-impl Method {
-    pub fn has_anchor(self) -> bool {
-        !matches!(self, Self::Mean | Self::Linear | Self::Equipercentile)
-    }
-
-    fn formula(self, is_external: bool) -> equating::Method {
-        match self {
-            Self::Equipercentile => equating::Method::Equipercentile,
-            Self::Mean => equating::Method::Mean,
-            Self::Linear => equating::Method::Linear,
-            Self::Tucker => equating::Method::Tucker,
-            Self::Levine => equating::Method::Levine { is_external },
-            Self::ChainedLinear => equating::Method::ChainedLinear,
-            Self::FrequencyEstimation => equating::Method::FrequencyEstimation,
-            Self::ChainedEquipercentile => equating::Method::ChainedEquipercentile,
-        }
-    }
-}
-
 /// Whether the method goes with the anchors is mostly known before the run.
 fn anchors_agree(call: &CallTypes) -> Result<Type, Fault> {
     let word = call.cell("method").and_then(Cell::text);
@@ -167,35 +136,6 @@ fn anchors_agree(call: &CallTypes) -> Result<Type, Fault> {
     let is_external = call.cell("external").and_then(Cell::truth) == Some(true);
     chosen(method, anchors, is_external).map_err(|fault| Fault { code: Code::WrongArguments, ..fault })?;
     Equating::ty(call)
-}
-
-fn chosen(method: Option<Method>, anchors: [bool; 2], is_external: bool) -> Result<Method, Fault> {
-    const BOTH: &str =
-        "Give the new group's scores on the common items as `anchor=`, and the old group's as `anchor_to=`.";
-    let refuse = |message: String, help: &str| Err(Fault::undefined(message).help(help));
-    match (method, anchors) {
-        (_, [true, false] | [false, true]) => {
-            refuse("An anchor needs the scores of both groups.".into(), BOTH)
-        }
-        (Some(method), [false, _]) if method.has_anchor() => {
-            refuse(format!("The method \"{}\" needs an anchor.", method.word()), BOTH)
-        }
-        (_, [false, _]) if is_external => {
-            refuse("`external=true` describes an anchor, but none is given.".into(), BOTH)
-        }
-        (Some(method), [true, _]) if !method.has_anchor() => refuse(
-            format!("The method \"{}\" is for random groups, and would ignore the anchor.", method.word()),
-            match method {
-                Method::Equipercentile => {
-                    "With an anchor, use \"chained_equipercentile\" or \"frequency_estimation\"."
-                }
-                _ => "With an anchor, use \"chained_linear\", \"tucker\" or \"levine\".",
-            },
-        ),
-        (Some(method), _) => Ok(method),
-        (None, [true, _]) => Ok(Method::ChainedEquipercentile),
-        (None, _) => Ok(Method::Equipercentile),
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ mod conditional_sem;
 mod conditional_sem_reading;
 mod equate;
 mod forms;
+mod method;
 mod reading;
 mod table;
 mod true_scores;

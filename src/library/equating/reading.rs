@@ -1,6 +1,7 @@
 //! How an equating reads, is worked by hand and is drawn.
 
-use super::equate::{Equating, Method};
+use super::equate::Equating;
+use super::method::Method;
 use super::table::rows_shown;
 use crate::library::cautions::missing_rows;
 use crate::library::prelude::*;

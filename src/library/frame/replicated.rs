@@ -6,9 +6,8 @@ use std::sync::{Arc, Mutex};
 use super::{Accepts, Argument, Categorised, Output, Param, Spec, Surroundings, settled_outcome};
 use crate::data::Cases;
 use crate::diagnostic::Fault;
-use crate::present::{Page, Report};
 use crate::stats::survey::{Pooled, Statistic};
-use crate::value::{CallTypes, Declaration, Estimator, Outcome, Record, Type, Value};
+use crate::value::{CallTypes, Declaration, Outcome, Type, Value, hidden_record};
 
 /// A `T` that is made from estimates with their errors. The body gives [`replicated`] or [`replicated_all`].
 pub struct Replicated<T>(PhantomData<T>);
@@ -97,19 +96,7 @@ impl Unfinished<Outcome> {
     }
 }
 
-impl Record for Waiting {
-    fn declaration(&self) -> &'static Declaration {
-        &Declaration { name: "Waiting", about: "", base: None, plot: None, fields: &[] }
-    }
-
-    fn as_estimate(&self) -> Option<&(dyn Estimator + 'static)> {
-        None
-    }
-}
-
-impl Report for Waiting {
-    fn report(&self, _: &mut Page) {}
-}
+hidden_record!(Waiting, WAITING = "Waiting");
 
 /// A hidden parameter: which plausible value is being worked with, from 0.
 pub struct PlausibleVersion;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::{Accepts, Argument, Count, Given, Param, Role, Spec};
 use crate::data::{Cases, Cells, Notation};
 use crate::diagnostic::Fault;
-use crate::present::{Page, Report};
-use crate::value::{Declaration, Estimator, Record};
+use crate::value::{Record, hidden_record};
 
 /// How many times the form's [`Repeated`] or [`Resampled`] expression is evaluated.
 pub struct Rounds;
@@ -55,17 +54,4 @@ impl Param for Resampled {
     }
 }
 
-// It travels to its built-in as a result, though no script ever holds or prints one.
-impl Record for Resampled {
-    fn declaration(&self) -> &'static Declaration {
-        &Declaration { name: "Resampled", about: "", base: None, plot: None, fields: &[] }
-    }
-
-    fn as_estimate(&self) -> Option<&(dyn Estimator + 'static)> {
-        None
-    }
-}
-
-impl Report for Resampled {
-    fn report(&self, _: &mut Page) {}
-}
+hidden_record!(Resampled, RESAMPLED = "Resampled");

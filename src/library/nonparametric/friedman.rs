@@ -186,7 +186,8 @@ impl Friedman {
 
     fn grid(&self, digits: Digits) -> Grid {
         let (mut grid, format) = (Grid::labelled(["", "median", "mean rank"]), self.format(digits));
-        for RankedColumn { measure: column, median, mean_rank } in (0..self.k().min(MOST_SHOWN)).map(|at| self.row(at))
+        for RankedColumn { measure: column, median, mean_rank } in
+            (0..self.k().min(MOST_SHOWN)).map(|at| self.row(at))
         {
             grid.row([clipped(&column, 40), format.show(median), digits.measure(mean_rank)]);
         }

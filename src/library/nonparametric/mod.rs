@@ -3,6 +3,7 @@
 mod binomial;
 pub(super) mod crossed;
 pub(super) mod effect;
+pub(super) mod expected_shares;
 mod fisher;
 pub(super) mod friedman;
 pub(super) mod goodness_of_fit;

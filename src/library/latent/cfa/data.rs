@@ -245,7 +245,7 @@ impl Data {
         }
         let sample = match items.has_missing() {
             true => progress.over("Allowing for missing answers", 100, |step| {
-                let sample = with_columns(std::slice::from_ref(items), |own| {
+                let sample = Items::on_groups(std::slice::from_ref(items), |own| {
                     Scored::new(pairs, &own[0], n, &self.units, step)
                 });
                 step().continue_value().map(|()| sample)
@@ -307,25 +307,4 @@ fn must_have_rows(function: &str, items: &Items, method: Method) -> Result<(), F
         true => "`fiml=true` uses every row that has an answer.",
         false => "Use fewer items, or collect more answers. Factors are seldom stable with under 100 people.",
     }))
-}
-
-/// Each group's columns, which stay bytes if none has a gap.
-pub fn with_columns<T>(groups: &[Items], compute: impl FnOnce(&[Columns]) -> T) -> T {
-    let bytes = |items: &'_ Items| {
-        let each = items
-            .columns
-            .iter()
-            .map(|cells| if let Cells::Bytes(bytes) = cells { Some(bytes.clone()) } else { None });
-        each.collect::<Option<Vec<_>>>().filter(|_| !items.has_missing())
-    };
-    if let Some(all) = groups.iter().map(bytes).collect::<Option<Vec<_>>>() {
-        return compute(&Vec::from_iter(
-            all.iter().map(|own| Columns::Bytes(own.iter().map(|bytes| &bytes[..]).collect())),
-        ));
-    }
-    let all =
-        Vec::from_iter(groups.iter().map(|items| Vec::from_iter(items.columns.iter().map(Cells::numbers))));
-    compute(&Vec::from_iter(
-        all.iter().map(|own| Columns::Numbers(own.iter().map(|numbers| &numbers[..]).collect())),
-    ))
 }

@@ -8,5 +8,7 @@ pub mod invariance;
 mod invariance_reading;
 pub mod model;
 mod reading;
+mod reliability;
 pub mod result;
+mod scores;
 pub mod solution;

@@ -1,15 +1,14 @@
 //! Confirmatory factor analysis.
 
-use super::super::factorable::must_have_one_version;
-use super::data::{Data, Method, codes, with_columns};
+use super::data::{Data, Method};
 use super::model::{GeneralFactor, NamedModel, Traits, as_in_lavaan, factor_names};
+use super::reliability::reliability_type;
+use super::scores::scores_type;
 use super::solution::Solution;
 use crate::library::prelude::*;
 use crate::stats::confirmatory::{General, Implied, Model, Modification, Parameter, htmt};
 use crate::stats::covariance::distinct_pairs;
 use crate::stats::distribution::StudentT;
-use crate::stats::model::algebra::{Vector, times};
-use crate::stats::survey::moments_under;
 
 builtins! {
     /// Confirmatory factor analysis: whether the items measure the factors that they were written for.
@@ -164,25 +163,6 @@ pub fn known_factors(call: &CallTypes, with_general: bool) -> Vec<Arc<str>> {
         )
     };
     call.argument("battery").map_or(vec![], named)
-}
-
-fn reliability_names(factors: &[Arc<str>]) -> Vec<String> {
-    let ratios = factors.iter().filter(|_| factors.len() > 1).map(|name| format!("htmt_{name}"));
-    ["omega", "ave"].map(String::from).into_iter().chain(ratios).collect()
-}
-
-fn reliability_type(call: &CallTypes) -> Result<Type, Fault> {
-    let numbers = reliability_names(&known_factors(call, false))
-        .into_iter()
-        .map(|name| (name, Content::of(Kind::Number)));
-    Ok(call
-        .new_table(TableType::new([("factor".into(), Content::of(Kind::Text))].into_iter().chain(numbers))))
-}
-
-fn scores_type(call: &CallTypes) -> Result<Type, Fault> {
-    let table =
-        TableType::new(known_factors(call, true).into_iter().map(|name| (name, Content::of(Kind::Number))));
-    Ok(Type::Table(Arc::new(table), call.rows.clone().unwrap_or_else(|| RowsType::loose(None))))
 }
 
 impl Cfa {
@@ -346,109 +326,5 @@ impl Cfa {
             })
         };
         fit.modifications(&fit.candidates(), true).into_iter().filter_map(row).collect()
-    }
-
-    /// The share of one factor in the total of `items`, whose loadings on it are given.
-    fn omega_of(&self, items: &[usize], loadings: &Vector, direction: &Vector) -> f64 {
-        let column =
-            crate::stats::model::algebra::Matrix::from_column_slice(loadings.len(), 1, loadings.as_slice());
-        self.solution.fit.omega(items, &times(&column, &column.transpose()), direction, &self.data().sds())
-    }
-
-    /// In a bifactor model it is what the factor adds to the general one.
-    pub fn omega(&self, factor: usize) -> f64 {
-        let own = self.implied().loadings_on(factor);
-        let direction = if self.model().general == Some(General::Bifactor) {
-            self.general_loadings()
-        } else {
-            own.clone()
-        };
-        self.omega_of(&self.model().factors[factor], &own, &direction)
-    }
-
-    pub fn ave(&self, factor: usize) -> f64 {
-        self.solution.fit.ave(factor, &self.data().sds())
-    }
-
-    fn general_loadings(&self) -> Vector {
-        self.implied().general_loadings(self.model().general.unwrap_or(General::SecondOrder))
-    }
-
-    fn with_general(&self, figure: fn(&Self) -> f64) -> Result<f64, Fault> {
-        self.model()
-            .general
-            .map(|_| figure(self))
-            .ok_or_else(|| Fault::undefined("This model has no general factor."))
-    }
-
-    pub fn omega_hierarchical(&self) -> f64 {
-        let loadings = self.general_loadings();
-        self.omega_of(&Vec::from_iter(0..self.model().items), &loadings, &loadings)
-    }
-
-    pub fn omega_total(&self) -> f64 {
-        let all = Vec::from_iter(0..self.model().items);
-        self.solution.fit.omega(&all, &self.implied().common(), &self.general_loadings(), &self.data().sds())
-    }
-
-    pub fn ecv(&self) -> f64 {
-        let (implied, general) = (self.implied(), self.general_loadings());
-        let shares = |own: Vector| own.component_div(&implied.covariances.diagonal()).sum();
-        shares(general.component_mul(&general)) / shares(implied.common().diagonal())
-    }
-
-    fn reliability(&self) -> Table {
-        let factors = &self.names().factors[..self.model().factors.len()];
-        let figure = |column: usize, own: usize| match column {
-            0 => self.omega(own),
-            1 => self.ave(own),
-            other if other - 2 == own => f64::NAN,
-            other => self.htmt(own, other - 2),
-        };
-        let numbers = reliability_names(factors).into_iter().enumerate().map(|(column, name)| {
-            let cells = (0..factors.len()).map(|own| Number::cell(figure(column, own)));
-            NamedColumn::new(name, Cells::collect(Kind::Number, cells)).notation(Notation::Coefficient)
-        });
-        let names =
-            NamedColumn::new("factor", Cells::collect(Kind::Text, factors.iter().cloned().map(Cell::Text)));
-        Table::new([names].into_iter().chain(numbers).collect())
-    }
-
-    fn scores(&self) -> Result<Table, Fault> {
-        must_have_one_version(self.data().design.as_ref())?;
-        let (Data { items, groups, units, answers, method, .. }, general) =
-            (self.data(), self.model().general);
-        let scores = match method.ordered {
-            true => self.implied().modal_scores(
-                &Vec::from_iter(items.columns.iter().zip(answers).map(|(cells, own)| codes(cells, own))),
-                general,
-            ),
-            false => with_columns(groups, |own| {
-                self.implied().regression_scores(&own[0], items.cases.n(), units, general)
-            }),
-        };
-        let scores = scores
-            .filter(|_| self.solution.fit.unsettled.is_empty())
-            .ok_or_else(|| Fault::undefined("This solution isn't a proper one, so it gives no scores."))?;
-        let implied = self.implied();
-        let column = |(factor, (name, values)): (usize, (&Arc<str>, Vec<f64>))| {
-            let variance = implied.factors.get((factor, factor)).copied().unwrap_or(1.0);
-            let shrunken_to =
-                Some(moments_under(&values, items.cases.weights()).variance(Divisor::N) / variance)
-                    .filter(|share| *share < 1.0);
-            let column = items.cases.spread(values).labelled(
-                crate::data::Labels {
-                    shrunken_to,
-                    is_blended: self.names().factors.len() > 1,
-                    ..Default::default()
-                }
-                .shared(),
-            );
-            NamedColumn { column, ..NamedColumn::new(name.clone(), Vec::<f64>::new()) }
-        };
-        Ok(Table::on(
-            items.cases.rows().clone(),
-            self.names().factors.iter().zip(scores).enumerate().map(column).collect(),
-        ))
     }
 }

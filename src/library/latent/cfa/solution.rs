@@ -1,6 +1,6 @@
 //! One fitted model, with the errors and indices that are worked out when they are asked for.
 
-use super::data::{Data, with_columns};
+use super::data::Data;
 use super::model::NamedModel;
 use crate::library::prelude::*;
 use crate::stats::confirmatory::{
@@ -87,7 +87,9 @@ impl Solution {
         let Data { method, groups, units, design, .. } = &self.problem.data;
         self.errors.get_or_init(|| match design {
             Some(design) => self.fit.errors_under(design),
-            None if method.robust => with_columns(groups, |columns| self.fit.errors(Some((columns, units)))),
+            None if method.robust => {
+                Items::on_groups(groups, |columns| self.fit.errors(Some((columns, units))))
+            }
             None => self.fit.errors(None),
         })
     }
@@ -99,7 +101,8 @@ impl Solution {
                 return self.fit.indices_under(design, self.errors());
             }
             let tails = method.robust.then(|| {
-                *tails.get_or_init(|| with_columns(groups, |columns| Tails::of(&self.fit, columns, units)))
+                *tails
+                    .get_or_init(|| Items::on_groups(groups, |columns| Tails::of(&self.fit, columns, units)))
             });
             self.fit.indices(|| self.errors(), tails)
         })
