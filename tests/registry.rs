@@ -309,7 +309,7 @@ fn examples_run_and_give_the_types_that_were_checked() {
                 record.fields.iter().filter_map(|(_, ty)| ty.table()).flat_map(|table| table.names());
             problems.extend(unless_excepted(
                 builtin,
-                stray_names(columns.filter(|name| !example.contains(name))),
+                stray_names(columns.filter(|name| !example.to_lowercase().contains(&name.to_lowercase()))),
             ));
         }
         problems

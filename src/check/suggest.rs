@@ -268,7 +268,9 @@ pub(super) fn unknown_field(record: &RecordType, label: &str, name: &Name) -> Di
     };
     let table_with = |column: &str| {
         let has_column = |ty: &Type| ty.table().is_some_and(|table| table.names().any(|own| own == column));
-        record.fields.iter().find(|(_, ty)| has_column(ty)).map(|(table, _)| table.name)
+        let tables = record.fields.iter().filter(|(_, ty)| has_column(ty)).map(|(table, _)| table.name);
+        // Only a model with an interaction has simple effects or slopes.
+        tables.min_by_key(|name| name.starts_with("simple_"))
     };
     let column = match table_with(&name.text) {
         Some(_) => Some(&*name.text),
