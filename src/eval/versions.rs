@@ -4,29 +4,13 @@ use std::sync::Arc;
 
 use super::{Evaluated, Evaluator};
 use crate::check::typed::{Expr, Over};
-use crate::present::{Page, Report};
 use crate::value::operators::Live;
-use crate::value::{Declaration, Estimator, Outcome, Record, Value};
+use crate::value::{Outcome, Value, hidden_record};
 
 /// What a name holds if its column or table has several versions.
 struct Versions(Vec<Value>);
 
-impl Record for Versions {
-    fn declaration(&self) -> &'static Declaration {
-        &VERSIONS
-    }
-
-    fn as_estimate(&self) -> Option<&(dyn Estimator + 'static)> {
-        None
-    }
-}
-
-static VERSIONS: Declaration =
-    Declaration { name: "Versions", about: "", base: None, plot: None, fields: &[] };
-
-impl Report for Versions {
-    fn report(&self, _: &mut Page) {}
-}
+hidden_record!(Versions, VERSIONS = "Versions");
 
 impl<'a> Evaluator<'a> {
     /// How many versions the chosen rows have, or 0.
