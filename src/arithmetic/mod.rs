@@ -68,6 +68,17 @@ pub fn settled(x: f64) -> f64 {
     within(x, ROUNDING)
 }
 
+/// As [`settled`], for what is left when terms of up to this `size` cancel, and so has their rounding error.
+pub fn settled_beside(x: f64, size: f64) -> f64 {
+    let error = 4.0 * ROUNDING * size;
+    match x.abs() {
+        // So large an error may hide real differences.
+        _ if error > CHANCE => x,
+        own if own <= error => 0.0,
+        own => within(x, ROUNDING.max(error / own)),
+    }
+}
+
 /// The fraction within this relative `error` of `x` that is too simple to be so near by chance, or else `x`.
 #[multiversion(targets("x86_64+avx2+fma"))]
 pub fn within(x: f64, error: f64) -> f64 {

@@ -27,6 +27,9 @@ pub(super) struct Arguments {
     /// Show the prose and the results, but not the code
     #[arg(long)]
     hide_code: bool,
+    /// As --hide-code, and without APA sentences or an account of the rows, for a reader such as a family doctor
+    #[arg(long)]
+    letter: bool,
     /// Add a paragraph on the methods used
     #[arg(long)]
     methods: bool,
@@ -90,14 +93,15 @@ pub(super) fn report(
         script.with_params(params)
     });
     let Script { name, text, mut engine } = script.map_err(|unread| unread.report(console))?;
-    let Arguments { hide_code: hides_code, methods: states_methods, .. } = *arguments;
+    let Arguments { hide_code, letter: is_letter, methods: states_methods, .. } = *arguments;
+    let hides_code = hide_code || is_letter;
     let job = Job {
         file: &arguments.file,
         title: Path::new(&name).file_name().unwrap_or_default().to_string_lossy().into(),
         statements: engine.parse_with_quotes(&name, &text),
         text,
         host: engine.host().clone(),
-        options: Options { hides_code, is_brief, states_methods, offers_working: false },
+        options: Options { hides_code, is_brief, states_methods, is_letter, offers_working: false },
     };
     let named = arguments.named(params).map_err(|message| console.wrong_call(&message))?;
     let supervisor = Supervisor::with_bar();

@@ -8,8 +8,8 @@ pub type Exclusions = rpds::VectorSync<Exclusion>;
 pub struct Exclusion {
     /// The statement as it was typed, without its reason.
     pub step: Arc<str>,
-    /// As the script gives it, or else the condition in words.
-    pub reason: Arc<str>,
+    /// As the script gives it, or else the condition in words. A `use` has neither.
+    pub reason: Option<Arc<str>>,
     pub dropped: usize,
     pub left: usize,
 }

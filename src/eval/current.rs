@@ -41,7 +41,8 @@ impl State {
         let (before, dropped) = (truths.len(), truths.len() - left.count());
         let (but, clause) = (if keeps { "all but " } else { "" }, plan.condition.label.clause("was"));
         let those = format!("{but}those where {clause}");
-        let (step, reason) = (plan.text.clone(), plan.reason.clone().unwrap_or_else(|| (*those).into()));
+        let (step, reason) =
+            (plan.text.clone(), Some(plan.reason.clone().unwrap_or_else(|| (*those).into())));
         let mut standing = self.lineage.standing(plan.rows);
         standing.exclusions.push_back_mut(Exclusion { step, reason, dropped, left: left.count() });
         standing.loss = standing.loss.max((dropped > 0).then_some(plan.change));
@@ -99,7 +100,7 @@ impl State {
                 let step = plan.text.clone();
                 standing.exclusions.push_back_mut(Exclusion {
                     step,
-                    reason: "not in the new table".into(),
+                    reason: None,
                     dropped,
                     left: left.count(),
                 });
@@ -218,7 +219,10 @@ impl Loss {
             true => format!(", which leaves {}.", count(left)),
             false => format!(". The new table has {}.", counted(left, "row")),
         };
-        text!("Dropped {dropped} of the {all}{of} for good{rest}")
+        // A paper has just said why they went, and must not seem to drop them twice.
+        let kept = count(self.survivors);
+        let size = if left == self.survivors { "." } else { &rest };
+        text!("⟦Dropped {dropped} of the {all}{of} for good{rest}¦We kept {kept} of the {all}{of}{size}⟧")
     }
 }
 

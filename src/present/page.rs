@@ -42,6 +42,8 @@ pub struct Page {
     /// The one that its author gave it.
     pub title: Option<String>,
     pub blocks: Vec<Block>,
+    /// For each grid, what it shows. A report sets that above all but the first, which has the result's title.
+    pub grid_titles: Vec<&'static str>,
     pub sentences: Vec<Prose>,
     pub cautions: Vec<Caution>,
     pub notes: Vec<Prose>,
@@ -75,6 +77,12 @@ impl Page {
     }
 
     pub fn grid(&mut self, grid: Grid) {
+        self.titled_grid("", grid);
+    }
+
+    /// For a grid that may follow another.
+    pub fn titled_grid(&mut self, title: &'static str, grid: Grid) {
+        self.grid_titles.push(title);
         if self.needs_gap() {
             self.blocks.push(Block::Gap);
         }

@@ -10,24 +10,33 @@ use super::math::Formula;
 use super::prose::parsed;
 use super::{Part, ReportDocument, Section, Shown, coloured};
 use crate::present::html::{block, escaped, figure, from_events, heading, page, sentence};
-use crate::present::typography::unbroken;
+use crate::present::typography::{unbroken, with_minus_signs};
+use crate::present::{Align, Block};
+use crate::text::{Prose, Span};
+
+type Write = fn(&Block, Option<&Block>) -> String;
 
 impl ReportDocument {
-    /// Without the title and the page around it.
+    /// Without the title and the page around it. Numbers keep their hyphens, so that a spreadsheet can read them.
     pub fn body(&self) -> String {
+        self.body_with(|own, _| block(own))
+    }
+
+    fn body_with(&self, write: Write) -> String {
         let mut headings = self.headings.iter();
         let part = |part: &Part| match part {
             Part::Prose(markdown) => self.prose(markdown, &mut headings),
             Part::Code(code) => listing(code),
             Part::Notice(text) => format!("<p class=\"notice\">{}</p>\n", sentence(text)),
-            Part::Result(shown) => result(shown),
+            Part::Result(shown) => result(shown, write),
             Part::Figure { number, plot } => figure(plot, &format!("Figure {number}")),
         };
         self.parts.iter().map(part).collect()
     }
 
     pub fn html(&self) -> String {
-        let body = self.body() + &self.closing.iter().map(section).collect::<String>();
+        let body = self.body_with(|own, _| block(&signed(own)))
+            + &self.closing.iter().map(section).collect::<String>();
         let (title, contents, version) = (escaped(&self.title), self.navigation(), env!("CARGO_PKG_VERSION"));
         let footer = format!("<footer>Computed with Truescore {version}.</footer>\n");
         page(
@@ -106,10 +115,14 @@ fn section(Section { heading, paragraphs, is_references }: &Section) -> String {
     heading.chain(paragraphs.iter().map(|text| format!("<p{class}>{}</p>\n", sentence(text)))).collect()
 }
 
-fn result(shown @ Shown { subject, apa, working, .. }: &Shown) -> String {
+fn result(shown @ Shown { subject, apa, working, .. }: &Shown, write: Write) -> String {
     let mut html = String::from("<div class=\"result\">\n");
     html.extend(subject.iter().map(|words| format!("<p class=\"subject\">{}</p>\n", escaped(words))));
-    html += &shown.body(block, heading);
+    html += &shown.body(
+        write,
+        |number, title| heading(&format!("Table {number}"), title),
+        |title| format!("<p class=\"heading\"><i>{}</i></p>", escaped(title)),
+    );
     html.extend(apa.iter().map(|apa| {
         format!(
             "<p class=\"apa\"><b title=\"Click the sentence to select it\">APA</b> <span>{}</span></p>\n",
@@ -121,6 +134,31 @@ fn result(shown @ Shown { subject, apa, working, .. }: &Shown) -> String {
         html += &format!("<details><summary>Show the working</summary>\n{steps}</details>\n");
     }
     html + "</div>\n"
+}
+
+/// With true minus signs in its numbers.
+fn signed(block: &Block) -> Block {
+    let set = |text: &mut Prose| {
+        let span = |span: &Span| match span {
+            Span::Plain(words) => Span::Plain(with_minus_signs(words)),
+            other => other.clone(),
+        };
+        *text = text.spans().iter().map(span).collect();
+    };
+    let mut block = block.clone();
+    match &mut block {
+        Block::Figures(figures) => figures.iter_mut().for_each(set),
+        Block::Reading(text) | Block::Note(text) => set(text),
+        Block::Caution(caution) => set(&mut caution.text),
+        Block::Grid(grid) => {
+            let cells = grid.rows.iter_mut().flat_map(|row| row.iter_mut().zip(&grid.columns));
+            cells
+                .filter(|(_, column)| column.1 == Align::Number)
+                .for_each(|(cell, _)| *cell = with_minus_signs(cell));
+        }
+        _ => {}
+    }
+    block
 }
 
 /// Code in its colours.

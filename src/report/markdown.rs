@@ -99,7 +99,12 @@ fn result(shown @ Shown { subject, apa, .. }: &Shown) -> String {
     let subject =
         subject.iter().map(|subject| render(&[Block::Paragraph(format!("{subject}:").into())], HELP_LEVEL));
     let apa = apa.iter().map(|apa| format!("> **APA:** {}\n\n", sentence(apa)));
-    subject.chain([shown.body(|block| typeset(block, HELP_LEVEL), heading)]).chain(apa).collect()
+    let body = shown.body(
+        |block, _| typeset(block, HELP_LEVEL),
+        |number, title| heading(&format!("Table {number}"), title),
+        |title| format!("*{}*\n\n", literal(title)),
+    );
+    subject.chain([body]).chain(apa).collect()
 }
 
 fn image(description: &str, path: &Path) -> String {

@@ -13,8 +13,8 @@ use crate::text::words::{agree, listed};
 use crate::text::{Form, Label, Prose, Span, text};
 use crate::value::Value;
 
-/// The nouns of built-ins that only show another result.
-const NO_ANALYSES: [&str; 2] = ["plot", "titled result"];
+/// The nouns of built-ins that only show another result, or score the items for one.
+const NO_ANALYSES: [&str; 4] = ["plot", "titled result", "total", "average"];
 
 #[derive(Default)]
 pub(super) struct Methods {
@@ -63,14 +63,19 @@ impl Methods {
         );
         match (&output.effect, output.defined.as_deref()) {
             (Effect::Notices { notes, .. }, None) => {
-                let lost = notes.iter().filter(|note| !note.contains("Dropped none"));
+                // A `use` says why rows went before it says how many are left.
+                let is_use = matches!(statement.kind, StatementKind::Use(_));
+                let end = notes.iter().rposition(|note| note.contains(" for good")).filter(|_| is_use);
+                let (reasons, rest) = notes.split_at(end.unwrap_or(0));
+                self.exclusions.extend(reasons.iter().map(|note| paper.prose(note)));
+                let lost = rest.iter().filter(|note| !note.contains("Dropped none"));
                 self.exclusions.extend(lost.filter_map(|note| paper.exclusion(note)))
             }
             (effect, Some(defined)) if is_analysis => {
-                // A count or a sum in the prose is no analysis.
-                if defined.outcome.value.as_cell().is_none()
-                    || !matches!(statement.kind, StatementKind::Quote(_))
-                {
+                // A count, a sum or a mean in the prose is no analysis.
+                let is_figure = defined.outcome.value.as_cell().is_some()
+                    || matches!(defined.label.bare(), Form::Field(_, name) if &**name == "value");
+                if !(is_figure && matches!(statement.kind, StatementKind::Quote(_))) {
                     self.add_analyses(&defined.label);
                 }
                 self.is_random |= defined.is_random;
@@ -122,7 +127,15 @@ impl Methods {
         let mut sentences = self.exclusions.clone();
         sentences.push(software);
         if !self.analyses.is_empty() {
-            sentences.push(text!("They included the following: {}.", listed(&self.analyses, "and")));
+            let all = match self.analyses.split_last() {
+                Some((last, rest))
+                    if !rest.is_empty() && self.analyses.iter().any(|noun| noun.contains(',')) =>
+                {
+                    format!("{}; and {last}", rest.join("; "))
+                }
+                _ => listed(&self.analyses, "and"),
+            };
+            sentences.push(text!("They included the following: {all}."));
         }
         sentences.extend(self.details.iter().cloned().chain(self.intervals()));
         if self.is_random {
@@ -159,6 +172,7 @@ impl Methods {
             let (level, each) = (level_percent(interval.level), agree(names.len(), "the", "each"));
             match (listed(names, "and"), interval.method) {
                 (names, Some(method)) => {
+                    let method = Prose::from(method).without_code();
                     text!("For {names}, {each} {level} confidence interval comes from {method}.")
                 }
                 (names, None) => text!("For {names}, the tables give {level} confidence intervals."),

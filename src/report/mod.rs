@@ -38,6 +38,8 @@ pub struct Options {
     pub offers_working: bool,
     /// Adds a paragraph on the methods used.
     pub states_methods: bool,
+    /// Leaves out what only a paper needs: the APA sentences, and the account of the data's rows.
+    pub is_letter: bool,
 }
 
 /// A report, before its format is chosen.
@@ -90,16 +92,30 @@ struct Table {
     title: String,
     /// That of its first grid among the result's blocks.
     place: usize,
+    /// The place and the title of each further grid that has one.
+    parts: Vec<(usize, &'static str)>,
 }
 
 impl Shown {
-    /// The blocks, as `write` sets them, with the table's name and title as `heading` sets them.
-    fn body(&self, write: impl FnMut(&Block) -> String, heading: fn(&str, &str) -> String) -> String {
-        let mut written: Vec<String> = self.blocks.iter().map(write).collect();
-        if let Some(Table { number, title, place }) = &self.table {
-            written.insert(*place, heading(&format!("Table {number}"), title));
+    /// Each block as `write` sets it, given the next. `heading` sets the table's number and title, and `part` the title
+    /// of a further grid.
+    fn body(
+        &self,
+        write: fn(&Block, Option<&Block>) -> String,
+        heading: fn(usize, &str) -> String,
+        part: fn(&str) -> String,
+    ) -> String {
+        let mut body = String::new();
+        for (place, block) in self.blocks.iter().enumerate() {
+            if let Some(table) = &self.table {
+                body.extend((table.place == place).then(|| heading(table.number, &table.title)));
+                body.extend(
+                    table.parts.iter().filter(|(own, _)| *own == place).map(|(_, title)| part(title)),
+                );
+            }
+            body += &write(block, self.blocks.get(place + 1));
         }
-        written.concat()
+        body
     }
 }
 

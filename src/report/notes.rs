@@ -27,7 +27,10 @@ pub(super) fn figures_to_note(blocks: &mut Vec<Block>, value: &Value, title: &st
     let note = Prose::joined(said, "; ");
     blocks.remove(0);
     if !note.is_empty() {
-        blocks.insert(1, Block::Note(of_rows(note).capitalized() + "."));
+        // A symbol keeps its case, since R is not r.
+        let starts_with_symbol = note.to_string().find(' ') == Some(1);
+        let note = if starts_with_symbol { note } else { of_rows(note).capitalized() };
+        blocks.insert(1, Block::Note(note + "."));
     }
 }
 

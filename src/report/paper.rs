@@ -19,13 +19,21 @@ const MATHEMATICS: [&str; 6] = ["log", "log10", "log2", "ln", "exp", "sqrt"];
 const SIGNS: [(&str, &str); 6] =
     [("==", "="), ("!=", "≠"), (">=", "≥"), ("<=", "≤"), (" * ", " × "), (" - ", " − ")];
 /// APA's symbols for the words of a header.
-const SYMBOLS: [(&str, &str); 6] =
-    [("mean", "M"), ("median", "Mdn"), ("sd", "SD"), ("se", "SE"), ("pe", "PE"), ("beta", "β")];
-const GREEK: [(&str, &str); 4] =
-    [("eta²", "η²"), ("omega²", "ω²"), ("chi-square(", "χ²("), ("alpha =", "α =")];
+const SYMBOLS: [(&str, &str); 7] = [
+    ("chi2", "χ²"),
+    ("mean", "M"),
+    ("median", "Mdn"),
+    ("sd", "SD"),
+    ("se", "SE"),
+    ("pe", "PE"),
+    ("beta", "β"),
+];
+const GREEK: [(&str, &str); 5] =
+    [("omega =", "ω ="), ("eta²", "η²"), ("omega²", "ω²"), ("chi-square(", "χ²("), ("alpha =", "α =")];
 /// How a notice of lost rows starts, and how a paper starts it.
-const EXCLUSIONS: [(&str, &str); 3] = [
+const EXCLUSIONS: [(&str, &str); 4] = [
     ("Dropped ", "We dropped "),
+    ("We kept ", "We kept "),
     ("Left out ", "In reading the data, we left out "),
     ("Using ", "We then used only "),
 ];
@@ -63,10 +71,13 @@ impl Paper {
             _ => None,
         };
         let entry_names = labels.iter().filter_map(entry_name).collect();
+        let has_range = labels.iter().any(|label| matches!(*label.form, Form::Range(..)));
         let mut replacements = BTreeMap::new();
         for label in labels {
             let words = match &*label.form {
                 Form::Name if named.contains_key(&**label) => label.replace('_', " "),
+                // The columns inside a range aren't known here, and all must read alike.
+                Form::Name if !has_range && is_in_words(label) => label.replace('_', " "),
                 Form::Field(owner, field) if owners.len() == 1 && matches!(*owner.form, Form::Name) => {
                     field.replace('_', " ")
                 }
@@ -137,6 +148,13 @@ impl Paper {
         }
         // A matrix names each variable twice, and both must read alike.
         let stubs = BTreeSet::from_iter(grid.rows.iter().filter_map(|row| row.first()));
+        // A lower triangle has no row for its first variable.
+        if grid.columns.len() > 2
+            && grid.columns[2..].iter().all(|(header, _)| stubs.contains(header))
+            && grid.rows.len() + 1 == grid.columns.len()
+        {
+            return grid;
+        }
         let headers = BTreeSet::from_iter(grid.columns.iter().map(|(header, _)| header.clone()));
         for (header, _) in grid.columns.iter_mut().filter(|(header, _)| !stubs.contains(header)) {
             let set = as_heading(header);
@@ -177,6 +195,13 @@ pub(super) fn chooses_by(statement: &StatementKind, params: &[&str]) -> bool {
     };
     let is_param = |side: &Expr| matches!(&side.kind, ExprKind::Name(name) if params.contains(&&*name.text));
     matches!(&condition.bare().kind, ExprKind::Binary(Operator::Comparison(Comparison::Equal), a, b) if is_param(a) || is_param(b))
+}
+
+/// Whether a column's name is words, as `post_test_1` is and `q1_1` is not.
+fn is_in_words(name: &str) -> bool {
+    let is_word = |piece: &str| piece.chars().count() > 1 && piece.chars().all(char::is_alphabetic);
+    let mut pieces = name.split('_');
+    pieces.next().is_some_and(is_word) && pieces.all(|piece| is_word(piece) || piece.parse::<u32>().is_ok())
 }
 
 /// Its parts may still be code.

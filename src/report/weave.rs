@@ -162,16 +162,21 @@ impl<'a> Builder<'a> {
                 let title = given.clone().unwrap_or_else(|| self.title(&defined.label));
                 let shown = self.result(&title, blocks, defined);
                 let shown = shown.map(|shown| Shown { subject: given.or(shown.subject), ..shown });
-                self.cite(shown, title, defined);
+                let parts = if let Effect::Result { page, .. } = &output.effect {
+                    &page.grid_titles[..]
+                } else {
+                    &[]
+                };
+                self.cite(shown, title, parts, defined);
             }
             (StatementKind::Explain(_), Some(defined)) => {
                 let shown = self.result(&self.title(&defined.label), blocks, defined);
                 self.waiting.extend(shown.map(Part::Result));
             }
             (StatementKind::Task { answer, .. }, Some(defined)) => {
-                let blocks = page_of(defined).document(self.options.is_brief);
-                let shown = self.result(&answer.name.text, blocks, defined);
-                self.cite(shown, answer.name.text.to_string(), defined);
+                let page = page_of(defined);
+                let shown = self.result(&answer.name.text, page.document(self.options.is_brief), defined);
+                self.cite(shown, answer.name.text.to_string(), &page.grid_titles, defined);
             }
             (StatementKind::Let(binding), Some(defined)) => {
                 self.params.extend(statement.is_param.then_some(&*binding.name.text));
@@ -201,6 +206,7 @@ impl<'a> Builder<'a> {
         };
         // A paper doesn't speak of files, but what was left out of one stays.
         let is_for_reader = |note: &&Prose| match statement.kind {
+            _ if self.options.is_letter => false,
             StatementKind::Load { .. } if self.options.hides_code => !note.to_string().starts_with("Loaded "),
             StatementKind::Save { .. } => !self.options.hides_code,
             _ => true,
@@ -317,7 +323,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Sets a result as a paper would: its grids as a numbered table, and its sentences below.
-    fn cite(&mut self, shown: Option<Shown>, title: String, defined: &Defined) {
+    fn cite(&mut self, shown: Option<Shown>, title: String, parts: &[&'static str], defined: &Defined) {
         let Some(mut shown) = shown else { return };
         let is_grid = |block: &Block| matches!(block, Block::Grid(_));
         if shown.blocks.iter().any(is_grid) {
@@ -326,14 +332,15 @@ impl<'a> Builder<'a> {
             }
             gather_notes(&mut shown.blocks);
             self.tables += 1;
-            shown.table = shown.blocks.iter().position(is_grid).map(|place| Table {
-                number: self.tables,
-                title,
-                place,
+            let mut places = (0..shown.blocks.len()).filter(|&place| is_grid(&shown.blocks[place]));
+            shown.table = places.next().map(|place| {
+                let parts = places.zip(parts.iter().copied().skip(1)).filter(|(_, title)| !title.is_empty());
+                Table { number: self.tables, title, place, parts: parts.collect() }
             });
             shown.subject = None;
         }
-        let sentences = defined.outcome.report.iter().flat_map(|report| report.apa_sentences(defined.digits));
+        let report = defined.outcome.report.iter().filter(|_| !self.options.is_letter);
+        let sentences = report.flat_map(|report| report.apa_sentences(defined.digits));
         shown.apa = sentences.map(|sentence| self.worded(&typeset(&sentence))).collect();
         if self.options.offers_working {
             let mut page = Page::new(defined.digits);

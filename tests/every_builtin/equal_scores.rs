@@ -77,3 +77,20 @@ fn binary_error_is_told_from_a_fraction_and_from_a_root() {
     assert_eq!(missed_fraction(7.0 / 3.0 - 2.0).as_deref(), Some("0.3333333333333335 for 1/3"));
     assert_eq!([1.0 / 3.0, 2.0_f64.sqrt()].map(missed_fraction), [None, None]);
 }
+
+/// Small tables of small whole numbers have fractions that a search can find.
+#[test]
+fn residuals_and_matrices_of_few_cases_are_exact() {
+    let table =
+        "use [y = [2, 5, 1, 4, 3, 3, 5, 1], x = [1, 3, 2, 2, 1, 3, 3, 1], w = [0, 1, 0, 1, 1, 0, 0, 1]]";
+    let mut engine = after(&engine(), table);
+    for call in [
+        "regress(y, on=[x, w]).residuals",
+        "regress(y, on=[x, w, interaction(x, w)]).residuals",
+        "regress(y, on=[x, w, interaction(x, w)]).fitted",
+        "r([y, x, w, z = 0.7 * x + 0.1 * w, v = w / 3])",
+    ] {
+        let all = numbers(&result(&mut engine, call).unwrap(), |_, _| true);
+        assert_eq!(all.into_iter().find_map(missed_fraction), None, "for {call}");
+    }
+}

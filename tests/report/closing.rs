@@ -67,3 +67,10 @@ fn estimates_of_one_kind_are_told_apart_if_their_intervals_differ() {
         &["For the mean of x, the 95%", "For the mean of y, the 99%"],
     );
 }
+
+#[test]
+fn the_methods_name_analyses_and_hold_no_advice() {
+    let text = methods("let both = total([x, y])\n## It was `= mean(x).value`.\nicc([x, y])");
+    assert_has(&text, &["They included the following: intraclass correlation."]);
+    assert!(!text.contains(['⟦', '⟧']) && !text.contains("method="), "{text}");
+}

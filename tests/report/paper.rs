@@ -180,3 +180,60 @@ fn a_title_and_a_note_replace_the_usual_ones() {
         ],
     );
 }
+
+#[test]
+fn each_further_grid_of_a_result_has_a_title() {
+    let script = "anova(x, group=g)\nclassify(x > 3, g == 2)\nr([x, y, g])";
+    let page = markdown(script, &["--hide-code"]);
+    assert_has(&page, &["|\n\n*Sources of variance*\n\n| Source |", "*Accuracy*", "*Cases for each pair*"]);
+    assert!(!page.contains("|\n\n|") && !page.contains("Table 4"), "{page}");
+    assert_has(&report(script, "a.html", &[]).1, &["<i>Sources of variance</i></p><div class=\"table\""]);
+}
+
+#[test]
+fn a_matrix_keeps_the_case_of_its_names_and_its_symbol() {
+    let page =
+        markdown("let first = x\nlet second = y\nlet third = g\nr([first, second, third])", &["--hide-code"]);
+    assert_has(&page, &["| *r* | first | second |", "*Note.* r for 3 variables"]);
+}
+
+#[test]
+fn a_page_has_true_minus_signs() {
+    // The slope is −16.5 / 17.5, as r is.
+    let (_, html) = report("regress(y, on=x)\nr(x, y)", "a.html", &["--hide-code"]);
+    assert_has(&html, &["<td class=\"number\">−0", "<span>r = −.94</span>"]);
+    assert!(!html.contains("\"number\">-"), "{html}");
+}
+
+#[test]
+fn rows_that_a_use_loses_are_dropped_once_and_for_a_reason() {
+    let page = markdown(
+        "use distinct(data, on=kind)\nuse head(data, 2)\nexclusions()",
+        &["--hide-code", "--methods"],
+    );
+    let account =
+        "We dropped 4 of 7 rows, for having the same *kind* as an earlier row. We kept 3 of the 7 rows.";
+    assert_has(
+        &page,
+        &[account, "| repeats of another row | 4 | 3 |", "| not among the first rows | 1 | 2 |"],
+    );
+    assert_eq!(page.matches("We dropped").count(), 2, "once in the text and once in the methods:\n{page}");
+}
+
+#[test]
+fn a_letter_has_readings_and_cautions_but_nothing_for_a_journal() {
+    // Φ(−11 / 15) = .232.
+    let script =
+        "drop x == 7\nr(x, y)\n## Her percentile is `= convert(89, from=\"iq\", to=\"percentile\")`.";
+    let page = markdown(script, &["--letter"]);
+    assert_has(&page, &["Higher x goes with lower y", "**Caution:**", "Her percentile is 23."]);
+    assert!(["APA", "dropped", "r(x"].iter().all(|words| !page.contains(words)), "{page}");
+}
+
+#[test]
+fn a_column_named_in_words_is_written_in_words() {
+    let page =
+        markdown("use [data, post_test_1 = x, q1_1 = y]\nregress(post_test_1, on=q1_1)", &["--hide-code"]);
+    assert_has(&page, &["*Regression of post test 1 on q1_1*"]);
+    assert!(!page.contains("post_test"), "{page}");
+}

@@ -50,7 +50,7 @@ impl TypeRules<'_> {
             true => drafts.into_par_iter().map(typed).collect(),
             false => drafts.into_iter().map(typed).collect(),
         };
-        notes.extend(self.notes_on_missing(&typed).map(Prose::from));
+        notes.extend(self.notes_on_missing(&typed));
         self.ask_about_codes(&mut typed);
         typed.retain(|(place, _)| wanted[*place]);
         notes.extend(self.notes_on_units(&typed).map(Prose::from));
@@ -114,7 +114,7 @@ impl TypeRules<'_> {
         }
     }
 
-    fn notes_on_missing(&self, typed: &[(usize, Typed)]) -> impl Iterator<Item = String> + use<> {
+    fn notes_on_missing(&self, typed: &[(usize, Typed)]) -> impl Iterator<Item = Prose> + use<> {
         const MOST_NAMED: usize = 12;
         let header = |place: usize| shown(&self.named.headers[place]);
         let hit = typed.iter().filter(|(_, it)| it.hits.cells > 0);
@@ -124,16 +124,13 @@ impl TypeRules<'_> {
         let spared = Vec::from_iter(
             typed.iter().filter(|(_, it)| it.hits.spared_ids).map(|(place, _)| header(*place)),
         );
-        let hit = (!hit.is_empty())
-            .then(|| format!("`missing=` applies to {}.", some_of(hit.into_iter(), MOST_NAMED)));
+        let hit = (!hit.is_empty()).then(|| {
+            text!("⟦`missing=` applies to¦We counted as missing⟧ {}.", some_of(hit.into_iter(), MOST_NAMED))
+        });
+        let subject = if hit.is_some() { "It" } else { "`missing=`" };
         let spared = (!spared.is_empty())
-            .then(|| format!("It leaves the ids in {} as they are.", listed(spared.into_iter())));
-        match (hit, spared) {
-            (Some(hit), Some(spared)) => Some(format!("{hit} {spared}")),
-            (None, Some(spared)) => Some(spared.replacen("It", "`missing=`", 1)),
-            (hit, None) => hit,
-        }
-        .into_iter()
+            .then(|| text!("⟦{subject} leaves the ids in {} as they are.⟧", listed(spared.into_iter())));
+        Some(Prose::joined(hit.into_iter().chain(spared), " ")).filter(|note| !note.is_empty()).into_iter()
     }
 
     fn notes_on_units(&self, typed: &[(usize, Typed)]) -> impl Iterator<Item = String> {

@@ -44,7 +44,7 @@ impl Header {
         let titles = survey.unwrap_or_else(|| if options.skip.is_none() { title_rows(&rows) } else { 0 });
         let (first, below, line) = (rows[titles], &rows[titles + 1..], &top[places[titles]]);
         if titles > 0 {
-            notes.push(text!("Skipped the title above the header, which is on line {}.", line.number));
+            notes.push(text!("⟦Skipped the title above the header, which is on line {}.⟧", line.number));
         }
         let mut written = first.to_vec();
         if has_row_names(line, below.first().map(|_| &top[places[titles + 1]]), below) {

@@ -4,6 +4,7 @@
 //! words. Every such line is checked here, in the scope of the statement, and only one that passes is shown.
 
 mod request;
+mod respelling;
 mod trial;
 mod wording;
 
@@ -12,7 +13,8 @@ use crate::check::Scope;
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic, Fix, corrections};
 use crate::syntax::tree::{Statement, StatementKind};
-use request::{Line, Request, with_interactions};
+use request::{Line, Request};
+use respelling::Respelling;
 use trial::{Trial, Verdict};
 
 /// A longer statement is left as it is, since its corrected form would be too long to show.
@@ -54,18 +56,19 @@ impl<'a> Adviser<'a> {
     ) -> Vec<Diagnostic> {
         let statement = self.statements[place];
         let text = engine.sources.text(statement.span);
-        let interacting = (text.len() <= LONGEST_STATEMENT).then(|| with_interactions(text)).flatten();
-        if !is_misworded && interacting.is_none() && errors.iter().all(|error| error.fix.is_none()) {
+        let respelling = (text.len() <= LONGEST_STATEMENT).then(|| Respelling::of(text)).flatten();
+        if !is_misworded && respelling.is_none() && errors.iter().all(|error| error.fix.is_none()) {
             return errors;
         }
         if !self.trial.go_to(engine, &self.statements, place) {
             errors.iter_mut().for_each(Diagnostic::drop_fix);
             return errors;
         }
-        if let Some(line) =
-            interacting.filter(|line| matches!(self.trial.check(engine, line), Verdict::Passes))
-        {
-            return vec![wording::colon_for_interaction(statement, &line)];
+        if let Some(error) = respelling.and_then(|respelling| {
+            let passes = matches!(self.trial.check(engine, &respelling.line), Verdict::Passes);
+            respelling.error(statement.span, passes)
+        }) {
+            return vec![error];
         }
         let (mut own, mut others): (Vec<_>, Vec<_>) = errors
             .into_iter()

@@ -69,13 +69,6 @@ fn misses(error: &Diagnostic, request: &Request, functions: &[&Builtin]) -> bool
         && functions.iter().all(|function| !help.contains(&format!("`{}(", function.name)))
 }
 
-pub(super) fn colon_for_interaction(statement: &Statement, line: &str) -> Diagnostic {
-    let message = "An interaction is written `interaction(a, b)`, not `a:b`.";
-    let mut error = Diagnostic::new(Code::ForeignSyntax, statement.span, message);
-    error.replace_with(statement.span, line);
-    error
-}
-
 /// The errors of a statement for which no line was found, with the pages of `help` that its words lead to.
 pub(super) fn without_a_line(
     request: &Request,

@@ -5,6 +5,13 @@ use crate::library::prelude::*;
 
 const COLUMNS: [(&str, Kind); 4] =
     [("step", Kind::Text), ("reason", Kind::Text), ("dropped", Kind::Number), ("left", Kind::Number)];
+/// Why rows go under a `use` of each function that can lose some.
+const LOSSES: [(&str, &str); 4] = [
+    ("distinct", "repeats of another row"),
+    ("join", "no match in the other table"),
+    ("sample", "not drawn"),
+    ("head", "not among the first rows"),
+];
 
 builtins! {
     /// The steps that have taken rows from the current table for good, with how many each dropped and left.
@@ -34,10 +41,24 @@ builtins! {
     }
 }
 
-fn cells(Exclusion { step, reason, dropped, left }: &Exclusion) -> [Cell; 4] {
+fn reason(own: &Exclusion) -> std::sync::Arc<str> {
+    own.reason.clone().unwrap_or_else(|| {
+        let calls = |function: &str| {
+            let mut names = own.step.split('(').rev().skip(1);
+            names.any(|before| {
+                before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next() == Some(function)
+            })
+        };
+        let found =
+            Vec::from_iter(LOSSES.iter().filter(|(function, _)| calls(function)).map(|(_, why)| *why));
+        if found.is_empty() { "not in the new table".into() } else { found.join(", or ").into() }
+    })
+}
+
+fn cells(own @ Exclusion { step, dropped, left, .. }: &Exclusion) -> [Cell; 4] {
     [
         Cell::Text(step.clone()),
-        Cell::Text(reason.clone()),
+        Cell::Text(reason(own)),
         Cell::Number(*dropped as f64),
         Cell::Number(*left as f64),
     ]
@@ -49,8 +70,8 @@ fn report(steps: &Exclusions, page: &mut Page) {
     }
     let mut grid = Grid::labelled(COLUMNS.map(|(name, _)| name));
     grid.columns[1].1 = crate::present::Align::Left;
-    for Exclusion { step, reason, dropped, left } in steps.iter() {
-        grid.row([clipped(step, 40), reason.to_string(), count(*dropped), count(*left)]);
+    for own @ Exclusion { step, dropped, left, .. } in steps.iter() {
+        grid.row([clipped(step, 40), reason(own).to_string(), count(*dropped), count(*left)]);
     }
     page.grid(grid);
     page.starts_with_code = true;

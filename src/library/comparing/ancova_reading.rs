@@ -230,7 +230,7 @@ impl Report for Ancova {
         page.method("The analysis of covariance assumed one slope in all groups, and tested each source after all others.");
         let format = self.format(digits);
         page.grid(self.means(format, digits));
-        page.grid(Variation::grid(self.sources(), digits));
+        page.titled_grid("Sources of variance", Variation::grid(self.sources(), digits));
         self.read(format, page);
         page.caution(self.data.few_cases(&self.test, digits));
         let mut slopes = self.unequal_slopes(digits);

@@ -338,7 +338,7 @@ impl Report for Anova {
             let Means { mean, sd, .. } = self.row(place);
             vec![format.show(mean), format.show(sd)]
         }));
-        page.grid(Variation::grid(self.sources(), digits));
+        page.titled_grid("Sources of variance", Variation::grid(self.sources(), digits));
         self.read(|x| format.show(x), page);
         page.caution(self.data.few_cases(&self.test, digits));
         page.caution(self.data.long_tail(digits));

@@ -335,9 +335,9 @@ impl Report for Factorial {
         };
         headline(page, figures, &layout.y.cases);
         page.grid(self.means_grid(digits));
-        page.grid(Variation::grid(self.sources(), digits));
+        page.titled_grid("Sources of variance", Variation::grid(self.sources(), digits));
         if self.effects.iter().any(|own| own.test.f().is_finite()) {
-            page.grid(self.effects_grid(digits));
+            page.titled_grid("Effects", self.effects_grid(digits));
         }
         match &self.effects[..] {
             [only] => self.read_only_effect(only, page),
@@ -346,7 +346,7 @@ impl Report for Factorial {
         self.read_lack_of_error(page);
         leading.truncate(MOST_READ);
         if !leading.is_empty() {
-            page.grid(self.simple_grid(&leading, digits));
+            page.titled_grid("Simple effects", self.simple_grid(&leading, digits));
             page.method("Simple effects used the pooled error of the measures concerned, with no correction for their number.");
         }
         page.say(self.next_step(&leading).unwrap_or_default());

@@ -29,6 +29,24 @@ fn may_overlap([a, b]: &[Given<Correlation>; 2]) -> bool {
     a.rows().total() == b.rows().total() && a.rows().within(b.rows()).count() > 0
 }
 
+/// The caution for two correlations of one variable in the same rows, which can't be from separate samples.
+fn same_people(given: &[Given<Correlation>; 2]) -> Option<Caution> {
+    let (first, second) = (given[0].names.as_ref()?, given[1].names.as_ref()?);
+    let [a, b] = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().find(|&(a, b)| first[a] == second[b])?.into();
+    let (shared, x1, x2) = (&first[a], &first[1 - a], &second[1 - b]);
+    let advice = match x1 == x2 {
+        true => text!("Compare groups that have nobody in common."),
+        false => {
+            text!("Use Williams's test⟦: `compare_r({}, {}, {})`⟧.", shared.code(), x1.code(), x2.code())
+        }
+    };
+    let text = text!(
+        "Some of the same people are in both correlations, but this test is only for separate groups, so its p-value and \
+         its interval are wrong. {advice}"
+    );
+    may_overlap(given).then_some(Caution { code: "same_people", text })
+}
+
 impl Pictured for Comparison {
     fn plot(&self) -> Result<Plot, Fault> {
         let (names, cases) = match &self.samples {
@@ -64,6 +82,7 @@ impl Report for Comparison {
     fn apa(&self, digits: Digits) -> Option<Prose> {
         let ([difference, low, high, first, second], p) = (self.shown(digits), self.p());
         let (both, test, n) = match &self.samples {
+            Samples::Separate(given) if same_people(given).is_some() => return None,
             Samples::Separate(given) => {
                 let [a, b] = [0, 1].map(|place| count(given[place].sampling.n.unwrap_or(0)));
                 let symbol = given[0].measure.cited().symbol;
@@ -145,7 +164,11 @@ impl Report for Comparison {
         if self.both[0].r * self.both[1].r < 0.0 {
             page.say("Their signs differ, so this doesn't test which relation is the stronger.");
         }
-        if matches!(&self.samples, Samples::Separate(given) if may_overlap(given)) {
+        if let Samples::Separate(given) = &self.samples
+            && let Some(caution) = same_people(given)
+        {
+            page.caution([caution]);
+        } else if matches!(&self.samples, Samples::Separate(given) if may_overlap(given)) {
             page.say(
                 "But this test is only for separate groups of people. ⟦If both correlations come from the \
                  same people and share a variable y, use `compare_r(y, x1, x2)`.⟧",

@@ -1,5 +1,6 @@
 //! The correlations of every pair of a table's columns.
 
+use crate::arithmetic::settled_beside;
 use crate::data::{Origin, Sample, Size};
 use crate::library::cautions::scatter::influential;
 use crate::library::prelude::*;
@@ -148,8 +149,11 @@ pub fn marked(pairs: &impl Pairwise, i: usize, j: usize, digits: Digits) -> Stri
 pub fn table_of(items: &Items, pairs: &impl Pairwise) -> Table {
     let names = Cells::collect(Kind::Text, items.names.iter().cloned().map(Cell::Text));
     let column = |(j, name): (usize, &Arc<str>)| {
-        NamedColumn::new(name.clone(), (0..items.names.len()).map(|i| pairs.r(i, j)).collect::<Vec<_>>())
-            .notation(Notation::Coefficient)
+        NamedColumn::new(
+            name.clone(),
+            Vec::from_iter((0..items.names.len()).map(|i| settled_beside(pairs.r(i, j), 1.0))),
+        )
+        .notation(Notation::Coefficient)
     };
     let first = NamedColumn::new(first_header(items.names.iter().map(|name| &**name)), names);
     let table = Table::new([first].into_iter().chain(items.names.iter().enumerate().map(column)).collect());
@@ -299,7 +303,7 @@ impl<P: Pairwise> Report for Matrix<P> {
             page.method(
                 "Where a matrix gives ⟨n⟩ for each pair, each correlation used all cases with both values.",
             );
-            page.grid(self.triangle("n", |i, j| count(pairs.n(i, j))));
+            page.titled_grid("Cases for each pair", self.triangle("n", |i, j| count(pairs.n(i, j))));
         }
         self.read(page);
         pairs.remarks(&self.items, page);

@@ -248,9 +248,11 @@ impl Report for Description {
         let numbers =
             (Grid::labelled(headers.clone().take(12).filter(|name| !["q1", "q3"].contains(name))), numbers);
         let others = (Grid::labelled(headers.clone().take(3).chain(headers.skip(12))).left(4), others);
-        for (mut grid, columns) in [numbers, others].into_iter().filter(|(_, columns)| !columns.is_empty()) {
+        let kinds = [("Numbers", numbers), ("Categories", others)];
+        for (title, (mut grid, columns)) in kinds.into_iter().filter(|(_, (_, columns))| !columns.is_empty())
+        {
             columns.iter().take(MOST_SHOWN).for_each(|column| grid.row(column.cells(digits)));
-            page.grid(grid);
+            page.titled_grid(title, grid);
             if columns.len() > MOST_SHOWN {
                 let more = counted(columns.len() - MOST_SHOWN, "more variable");
                 page.note(text!("Not shown: {more}. ⟦`save` writes them all to a file.⟧"));
@@ -265,7 +267,7 @@ impl Report for Description {
             .take(MOST_SHOWN)
             .for_each(|row| labelled.row(row));
         if !labelled.rows.is_empty() {
-            page.grid(labelled);
+            page.titled_grid("Labels", labelled);
         }
         if let [only] = &self.columns[..]
             && let Some(Figures { five, .. }) =

@@ -10,6 +10,8 @@ use crate::stats::distribution::StudentT;
 
 /// From this share passing, or failing, an item has little room left to discriminate.
 const NEARLY_ALL: f64 = 0.85;
+/// A rating with this correlation with the rest measures what they do, however little of its scale people use.
+const WELL_RELATED: f64 = 0.30;
 /// A margin of error that is wider than a band of the rule.
 const WIDE_MARGIN: f64 = 0.15;
 
@@ -20,14 +22,23 @@ pub enum Concern {
     Negative,
     Weak,
     Unrelated,
+    Narrow,
     Hard,
     Easy,
     Constant,
 }
 
 impl Concern {
-    const ALL: [Self; 7] =
-        [Self::Contrary, Self::Negative, Self::Weak, Self::Unrelated, Self::Hard, Self::Easy, Self::Constant];
+    const ALL: [Self; 8] = [
+        Self::Contrary,
+        Self::Negative,
+        Self::Weak,
+        Self::Unrelated,
+        Self::Narrow,
+        Self::Hard,
+        Self::Easy,
+        Self::Constant,
+    ];
 
     pub fn of(item: &Item, are_marks: bool, rules: &Rule, format: Format) -> Option<Self> {
         let (discrimination, passed) = (item.contrast.discrimination(), item.figures.mean);
@@ -41,6 +52,7 @@ impl Concern {
             _ if is_good => return None,
             _ if are_marks && passed >= NEARLY_ALL => Self::Easy,
             _ if are_marks && 1.0 - passed >= NEARLY_ALL => Self::Hard,
+            _ if !are_marks && format.as_printed(item.figures.item_rest) >= WELL_RELATED => Self::Narrow,
             _ => Self::Weak,
         })
     }
@@ -57,6 +69,10 @@ impl Concern {
             Self::Unrelated => [
                 "which seems to discriminate only because it is part of the total (see `item_rest`)",
                 "which seem to discriminate only because they are part of the total (see `item_rest`)",
+            ],
+            Self::Narrow => [
+                "which goes well with the other items, though high and low scorers differ by only a small part of its range",
+                "which go well with the other items, though high and low scorers differ by only a small part of their range",
             ],
             Self::Hard => [
                 "which is too hard to tell many people apart",

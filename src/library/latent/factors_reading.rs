@@ -307,7 +307,7 @@ impl Report for Factors {
                     (0..i).map(|j| digits.coefficients().in_table(self.rotated.correlations[(i, j)])),
                 ));
             }
-            page.grid(grid);
+            page.titled_grid("Correlations of the factors", grid);
         }
         self.cautions(page);
         page.note(format!("* marks a loading of {} or more in size.", digits.coefficient(SALIENT)));

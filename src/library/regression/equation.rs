@@ -6,6 +6,7 @@ use super::outline::Outline;
 use super::predictors::{Model, TermName, check_size, places_of};
 use super::regress::{Coefficients, FitInput, Regression};
 use super::weight::Weight;
+use crate::arithmetic::settled_beside;
 use crate::library::cautions::Whole;
 use crate::library::prelude::*;
 use crate::library::refusals::must_vary;
@@ -140,10 +141,11 @@ impl Regression {
 
     pub fn per_row(&self, value: fn(f64, f64) -> f64) -> Result<Column, Fault> {
         let Model { y, design, .. } = self.model()?;
+        let size = y.iter().fold(0.0, |size, y| y.abs().max(size));
         Ok(y.cases.spread(
             y.iter()
                 .zip(design.residuals(&self.fit))
-                .map(|(&y, residual)| value(y, residual))
+                .map(|(&y, residual)| settled_beside(value(y, residual), size))
                 .collect::<Vec<_>>(),
         ))
     }

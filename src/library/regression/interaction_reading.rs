@@ -35,7 +35,7 @@ impl Regression {
                 describe(moderation, page);
             }
             if !moderation.slopes.is_empty() {
-                page.grid(self.slopes_table(moderation, page.digits));
+                page.titled_grid("Simple slopes", self.slopes_table(moderation, page.digits));
             }
         }
         let Some(Moderation { focal, moderator, .. }) = moderations.first() else { return };

@@ -137,7 +137,7 @@ impl Report for Regression {
         if self.earlier > 0 {
             page.grid(self.steps_table(digits));
         }
-        page.grid(self.table(digits));
+        page.titled_grid("Weights", self.table(digits));
         page.method("Regression weights are those of ordinary least squares.");
         self.robust_method(page);
         if test.df2 >= 1.0 {

@@ -144,7 +144,7 @@ impl Report for GStudy {
             .map(|((name, _), &levels)| format!("{name} ({})", count(levels)));
         headline(page, [sizes.collect::<Vec<_>>().join(" × ")], &self.score.cases);
         page.grid(self.table(digits));
-        page.grid(design.table(digits));
+        page.titled_grid("Coefficients", design.table(digits));
         page.say(format!(
             "Differences between people make up {} of the variance of a single score.",
             digits.percent(components.universe() / components.total())

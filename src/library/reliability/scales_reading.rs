@@ -70,6 +70,9 @@ impl Scales {
             return page.say(text!("Alpha is {least} for {worst}, which {grade}."));
         }
         page.say(match least == most {
+            true if alphas.len() == self.scales.len() => {
+                text!("Alpha is {least} for each scale, which {grade}.")
+            }
             true => text!("Alpha is {least} for each scale that has one, which {grade}."),
             false => {
                 text!("Alpha runs from {least} for {worst} to {most} for {best}. The lowest {grade}.")
@@ -169,7 +172,7 @@ impl Scales {
             ),
             _ => ", for people who answered them all".into(),
         };
-        page.method(text!("A score is the average of a scale's items{needed}."));
+        page.method(text!("In the table of scales, a score is the average of a scale's items{needed}."));
         page.method("Reliability was estimated by coefficient alpha (Cronbach, 1951) and by omega from a model with one factor.");
         let ends = match self.scales.iter().filter(|scale| scale.has_range).count() {
             0 => text!("who gave the lowest or the highest answer in the data to every item"),
@@ -223,9 +226,12 @@ impl Report for Scales {
         let alphas = self.by_alpha();
         let [low, high] = [alphas.first()?, alphas.last()?]
             .map(|(it, alpha)| text!("α = {} for {}", digits.coefficient(*alpha), spoken(&it.name)));
-        let opening = apa::opening(self.scores.cases.rows());
+        let (opening, lowest) = (apa::opening(self.scores.cases.rows()), digits.coefficient(alphas[0].1));
         Some(match alphas.len() {
             1 => text!("{opening} internal consistency was {low}."),
+            k if k == self.scales.len() && lowest == digits.coefficient(alphas[k - 1].1) => {
+                text!("{opening} internal consistency of each scale was α = {lowest}.")
+            }
             _ => text!("{opening} internal consistency of the scales ranged from {low} to {high}."),
         })
     }

@@ -43,7 +43,10 @@ impl Changes {
             Some(names) => {
                 format!("At the {level} level, the change is more than measurement error for {names}.")
             }
-            None => format!("At the {level} level, no change is more than measurement error."),
+            None => format!(
+                "At the {level} level, {} is within measurement error.",
+                agree(comparisons, "the change", "every change")
+            ),
         });
         if (0..listing.n()).map(|case| self.at(case)).any(|it| !it.is_reliable() && it.change() != 0.0) {
             page.say("Where a change is within error, a real one is not shown, nor ruled out.");

@@ -246,6 +246,16 @@ impl Report for Converted {
         }
     }
 
+    fn quoted(&self, digits: Digits) -> Option<Prose> {
+        Some(
+            self.figure(digits)
+                .trim_start_matches(self.to.name())
+                .trim_start_matches([' ', '='])
+                .to_string()
+                .into(),
+        )
+    }
+
     fn apa(&self, digits: Digits) -> Option<Prose> {
         let in_italics = |unit: Unit, text: String| match unit {
             Unit::Z | Unit::T => apa::with_symbol(&text, unit.name()),

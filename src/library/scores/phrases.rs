@@ -50,7 +50,7 @@ pub fn people_beyond(z: f64, digits: Digits) -> String {
 
 /// The start of the APA sentence for a standard score.
 pub fn against_norms(score: f64, norms: Linear) -> Prose {
-    let [score, mean, sd] = [score, norms.mean, norms.sd].map(as_given);
+    let [score, mean, sd] = [score, norms.mean, norms.sd].map(|x| Digits::default().given(x));
     text!("Against the norm group (⟨M⟩ = {mean}, ⟨SD⟩ = {sd}), a score of {score} corresponds to")
 }
 

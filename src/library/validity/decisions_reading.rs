@@ -139,7 +139,7 @@ impl Report for Decisions {
             }
         }
         page.grid(self.counts());
-        page.grid(self.rates(digits));
+        page.titled_grid("Accuracy", self.rates(digits));
         page.blocks.push(Block::Gap);
         page.figures([
             format!("LR+ = {}", digits.measure(table.positive_likelihood_ratio())),

@@ -64,14 +64,13 @@ impl Writer<'_> {
     }
 }
 
-fn result(Shown { subject, blocks, table, apa, .. }: &Shown) -> String {
+fn result(shown @ Shown { subject, apa, .. }: &Shown) -> String {
     let mut xml = String::from_iter(subject.iter().map(|words| paragraph("Subject", "", &run("", words))));
-    for (place, block) in blocks.iter().enumerate() {
-        if let Some(table) = table.as_ref().filter(|table| table.place == place) {
-            xml += &word::heading("Table", table.number, &table.title);
-        }
-        xml += &word::block(block, blocks.get(place + 1));
-    }
+    xml += &shown.body(
+        word::block,
+        |number, title| word::heading("Table", number, title),
+        |title| paragraph("CaptionTitle", "", &run("", title)),
+    );
     xml.extend(apa.iter().map(|sentence| paragraph("APASentence", "", &word::running(sentence))));
     xml
 }

@@ -130,7 +130,7 @@ impl Cases {
         let mut notes = vec![];
         if !coded.is_empty() {
             notes
-                .push(text!("Read the file's user-missing codes as missing: {}.", listed(coded.into_iter())));
+                .push(text!("⟦Read the file's user-missing codes as missing¦Codes for no answer were counted as missing⟧: {}.", listed(coded.into_iter())));
         }
         if let Some(weight) = &about.weight_variable {
             notes.push(text!(

@@ -31,6 +31,7 @@ use names::Names;
 use parts::Parts;
 use phrases::{Phrase, Reader};
 use words::{Kind, Word};
+pub use words::{Kind as WordKind, split};
 
 const MOST_WORDS: usize = 80;
 const MOST_READINGS: usize = 400;

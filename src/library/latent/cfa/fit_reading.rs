@@ -82,14 +82,18 @@ impl Solution {
     pub fn describe_method(&self, page: &mut Page) {
         let method = self.problem.data.method;
         let test = match (method.ordered, method.robust) {
-            (true, _) => " (Muthén, 1984), with a scaled and shifted test (Asparouhov and Muthén, 2010)",
+            (true, _) => {
+                ", after Muthén (1984), with a scaled and shifted test (Asparouhov and Muthén, 2010)"
+            }
             (_, true) => ", with the scaled test of Yuan and Bentler (2000)",
             _ => "",
         };
         page.method(format!(
-            "Confirmatory factor models were estimated by {}{test}. Each factor's variance was fixed at 1.",
+            "Confirmatory factor models{} were estimated by {}{test}.",
+            if method.ordered { " of ordered items" } else { "" },
             method.in_words()
         ));
+        page.method("Each factor's variance was fixed at 1.");
         if method.weighted {
             page.method(SCALED_FOR_DESIGN);
         }
@@ -176,7 +180,23 @@ impl Cfa {
         }
     }
 
+    /// Omega sets what the model implies against the variance that was observed, so misfit can carry it past 1.
+    fn impossible_omega(&self, digits: Digits) -> Option<Caution> {
+        let (factors, format) = (&self.names().factors[..self.model().factors.len()], digits.coefficients());
+        let omegas = factors.iter().enumerate().map(|(own, name)| (name, self.omega(own)));
+        let (name, omega) =
+            omegas.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|own| format.as_printed(own.1) > 1.0)?;
+        let of = if factors.len() > 1 { text!(" for {}", spoken(&**name)) } else { Prose::default() };
+        let text = text!(
+            "Omega is {}{of}, but no reliability can be above 1. The model implies more shared variance than the total of \
+             those items has, so don't report it. Mend the model first, or report alpha.",
+            format.show(omega),
+        );
+        Some(Caution { code: "impossible_value", text })
+    }
+
     pub fn read_misfit(&self, is_good: bool, page: &mut Page) {
+        page.caution(self.impossible_omega(page.digits));
         let (found, digits) = (self.misfits(), page.digits);
         let Some(&first) = found.first() else {
             if let (false, Some(gap)) = (is_good, self.residuals().first()) {

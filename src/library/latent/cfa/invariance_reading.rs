@@ -43,6 +43,10 @@ impl Invariance {
         self.steps.iter().take(self.reached() + 2).find_map(|own| own.improper(digits))
     }
 
+    fn fits_at_first(&self, digits: Digits) -> bool {
+        self.steps[0].indices().test.df == 0 || self.steps[0].verdicts(digits).missed.is_empty()
+    }
+
     fn allows_means(&self) -> bool {
         self.equal(self.reached()) >= Equal::Intercepts
     }
@@ -144,16 +148,22 @@ impl Invariance {
                 self.items(self.released.iter().copied())
             ),
         };
+        // Equal values in a model that doesn't fit are no licence to compare.
+        let so = if self.fits_at_first(page.digits) {
+            "So"
+        } else {
+            "If that first model is accepted despite its fit,"
+        };
         page.say(match self.equal(reached) {
             Equal::Nothing | Equal::Thresholds => {
                 "So the factors don't mean quite the same in each group, and neither their means nor their relations with other things can be compared as they stand.".into()
             }
             Equal::Loadings => {
-                "So the factors' variances and covariances can be compared, but not their means: people who are level on a factor get different scores in different groups.".into()
+                text!("{so} the factors' variances and covariances can be compared, but not their means: people who are level on a factor get different scores in different groups.")
             }
-            Equal::Intercepts => text!("So the factors' means, variances and covariances can be compared, though the items are more precise in some groups.{totals}"),
-            Equal::Residuals if totals.is_empty() => "So the groups can be compared on the factors, and on total scores too.".into(),
-            Equal::Residuals => text!("So the factors' means, variances and covariances can be compared.{totals}"),
+            Equal::Intercepts => text!("{so} the factors' means, variances and covariances can be compared, though the items are more precise in some groups.{totals}"),
+            Equal::Residuals if totals.is_empty() => text!("{so} the groups can be compared on the factors, and on total scores too."),
+            Equal::Residuals => text!("{so} the factors' means, variances and covariances can be compared.{totals}"),
         });
     }
 
@@ -251,7 +261,7 @@ impl Report for Invariance {
         self.suspects().into_iter().for_each(|suspects| self.read_suspects(suspects, page));
         if self.allows_means() {
             let gaps = self.gaps();
-            page.grid(self.gaps_grid(&gaps, digits));
+            page.titled_grid("Differences between the groups' factor means", self.gaps_grid(&gaps, digits));
             self.read_gaps(&gaps, page);
             page.note(format!(
                 "Differences of means are in SDs of the first group, {}.",
@@ -305,8 +315,13 @@ impl Report for Invariance {
             .cited(digits)
             .into_iter()
             .filter(|own| !own.is_empty() && !own.to_string().ends_with("undefined"));
+        let gave = match self.steps[0].verdicts(digits).met.is_empty() {
+            _ if self.fits_at_first(digits) => "gave",
+            true => "met none of the usual criteria for good fit,",
+            false => "met only some of the usual criteria for good fit,",
+        };
         Some(text!(
-            "Across the {} groups of {} ({}){}, the configural model, fitted by {}, gave {}; {}{}.",
+            "Across the {} groups of {} ({}){}, the configural model, fitted by {}, {gave} {}; {}{}.",
             count(data.groups.len()),
             self.groups().label.noun(),
             apa::n_inside(&data.items.cases),

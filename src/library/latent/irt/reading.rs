@@ -224,7 +224,7 @@ impl Report for Calibration {
         ];
         headline(page, figures, &self.answers.items.cases);
         page.grid(self.grid(&review, digits));
-        self.group_grid(digits).into_iter().for_each(|grid| page.grid(grid));
+        self.group_grid(digits).into_iter().for_each(|grid| page.titled_grid("Groups", grid));
         self.cautions(&review, page);
         self.residual_cautions(&review, page);
         if is_sound {

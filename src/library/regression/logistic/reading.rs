@@ -189,7 +189,7 @@ impl Report for Logistic {
         let step =
             self.first_step().map(|first| (first, self.test_of(regression.earlier..regression.names.len())));
         step.iter().for_each(|(first, added)| page.grid(self.steps_table(first, *added, digits)));
-        page.grid(self.table(digits));
+        page.titled_grid("Weights", self.table(digits));
         page.method(format!(
             "Logistic regressions were fitted by maximum likelihood. Odds ratios have {} Wald intervals, and the pseudo-R² is \
              that of Nagelkerke (1991).",

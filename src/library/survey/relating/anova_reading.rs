@@ -161,7 +161,7 @@ impl Report for SurveyAnova {
         if self.effects.len() > 1 {
             page.grid(self.effects_grid(digits));
         }
-        page.grid(self.means_grid(digits));
+        page.titled_grid("Means", self.means_grid(digits));
         self.read_range(page);
         if is_single {
             self.read_one(first, page)

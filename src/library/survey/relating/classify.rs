@@ -216,7 +216,7 @@ impl Report for SurveyDecisions {
                 .then(|| format!("{} to {}", shown.low, shown.high));
             grid.row([name.into(), shown.value].into_iter().chain(interval));
         }
-        page.grid(grid);
+        page.titled_grid("Accuracy", grid);
         page.method("The intervals of the rates were formed on the logit scale, and those of likelihood ratios on the log scale.");
         self.read(page);
     }

@@ -52,7 +52,7 @@ impl Equation {
                 let names = [outline.row_name(Some(*term)), clipped(setting, 24)];
                 grid.row(names.into_iter().chain(weight.cells(digits)));
             }
-            page.grid(grid);
+            page.titled_grid("Simple slopes", grid);
         }
     }
 
