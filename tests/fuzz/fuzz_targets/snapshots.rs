@@ -2,15 +2,13 @@
 
 #![no_main]
 
-use std::sync::Arc;
-
 use truescore::Engine;
 use truescore::teach::test;
 use truescore_fuzz::{ReadOnly, bounded};
 
 /// `None` if time ran out, since another run may then print something else.
 fn updated(script: &str) -> Option<String> {
-    let (mut engine, progress) = bounded(Engine::new(Arc::new(ReadOnly::test_data())));
+    let (mut engine, progress) = bounded(Engine::new(ReadOnly::test_data()));
     let tested = test(&mut engine, "fuzz", script);
     (!progress.is_stopped()).then_some(tested.updated)
 }

@@ -1,53 +1,26 @@
 //! What the fuzz targets share.
 
+mod files;
 mod mutate;
 
 use std::hint::black_box;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use files::{ReadOnly, named_file};
 pub use mutate::mutate_script;
 use truescore::Engine;
 use truescore::diagnostic::Diagnostic;
 use truescore::engine::{Cost, Ending, Output, error_json};
-use truescore::host::{Folder, Host, OpenFile, Progress};
+use truescore::host::Progress;
 use truescore::present::terminal::Terminal;
 use truescore::present::{errors, html, markdown};
 use truescore::diagnostic::source::Sources;
+use truescore::report::{Options, ReportDocument};
 
 const NARROW: Terminal = Terminal { width: 30, color: true };
-const PROJECT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-const DATA_FOLDERS: [&str; 4] = ["examples", "tests/data", "tests/language/data", "tests/acceptance/data"];
-
-/// Finds a file by its name alone in a few folders, and throws away what is saved.
-pub struct ReadOnly(pub Vec<PathBuf>);
-
-impl ReadOnly {
-    pub fn test_data() -> Self {
-        Self(DATA_FOLDERS.map(|folder| Path::new(PROJECT).join(folder)).into())
-    }
-}
-
-impl Host for ReadOnly {
-    fn locate(&self, path: &str) -> PathBuf {
-        Path::new(path).file_name().unwrap_or_default().into()
-    }
-
-    fn open(&self, file: &Path) -> io::Result<Box<dyn OpenFile>> {
-        let found = self.0.iter().map(|folder| folder.join(file)).find(|file| file.is_file());
-        Folder(PathBuf::new()).open(&found.ok_or(io::ErrorKind::NotFound)?)
-    }
-
-    fn replace(&self, _: &Path, write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        write(&mut io::sink())
-    }
-
-    fn list(&self, _: &Path) -> Vec<String> {
-        Folder(PathBuf::new()).list(&self.0[0])
-    }
-}
 
 /// The engine with little work and time to spend, and the `Progress` that says whether its time ran out.
 pub fn bounded(mut engine: Engine) -> (Engine, Arc<Progress>) {
@@ -66,6 +39,22 @@ pub fn run_and_render(engine: Engine, script: &str) {
             Ending::Failed(errors) => errors.iter().for_each(|error| render_error(error, engine.sources())),
             Ending::Blocked => {}
         }
+    }
+}
+
+/// Weaves a script that runs into a report, in each format.
+pub fn weave(engine: Engine, script: &str) {
+    let (mut engine, _) = bounded(engine);
+    engine.run_quotes();
+    let statements = engine.parse_with_quotes("fuzz", script);
+    let Ok(outputs) = engine.outputs("fuzz", script) else { return };
+    let hides_code = script.len().is_multiple_of(2);
+    let options = Options { hides_code, is_brief: false, offers_working: true, states_methods: true };
+    let report = ReportDocument::new("fuzz", script, &statements, &outputs, &**engine.host(), options);
+    black_box((report.html(), report.markdown(Path::new(""), "plots")));
+    // A Word file holds its plots as PNG, which takes too long to draw.
+    if !script.contains("plot") {
+        report.docx().expect("any report can be written for Word");
     }
 }
 
