@@ -1,8 +1,9 @@
 //! The progress bar and Ctrl-C, through a pseudo-terminal. Each step waits for an event, never for a time.
 #![cfg(unix)]
 
+use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crate::support::Folder;
 use rexpect::process::{Signal, WaitStatus};
@@ -80,4 +81,43 @@ fn test_shows_the_time_left_and_ctrl_c_updates_nothing() {
     terminal.exp_regex(r"Repeating \[.{24}\] \d+% \w+, \w+ left").unwrap();
     assert!(!interrupt(terminal).contains("failed"));
     assert_eq!((folder.path("tests").read_dir().unwrap().count(), folder.read("tests/a.stat")), (1, script));
+}
+
+/// The first line on standard error, and all of standard output until then.
+fn first_said(folder: &Folder, arguments: &[&str]) -> (String, String) {
+    let mut command = folder.command(arguments);
+    command.env("RAYON_NUM_THREADS", "1").stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let said = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    child.kill().unwrap();
+    (said, String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap())
+}
+
+#[test]
+fn without_a_terminal_long_work_says_how_long_it_will_take() {
+    let folder = Folder::new();
+    for (code, task) in [
+        ("repeat(500000, median(normal(10000)))", "Repeating"),
+        ("let x = normal(2000); bootstrap(kendall(x, x^2), times=1000000)", "Resampling"),
+        (
+            "let x = 1..20000; mean(x) + mean(repeat(50, median(normal(5000)))) by x",
+            "Going through the groups",
+        ),
+    ] {
+        let (said, printed) = first_said(&folder, &["--format", "json", "-e", code]);
+        assert!(said.starts_with(&format!("{task} will take about ")), "{said}");
+        assert!(said.ends_with(" minutes.") || said.ends_with(" hours."), "{said}");
+        assert!(
+            printed.lines().all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok()),
+            "{printed}"
+        );
+    }
+}
+
+#[test]
+fn the_work_inside_one_report_of_many_is_not_the_progress() {
+    let script = "param who = 1\nlet id = 1..20000\nmean(repeat(200, who + median(normal(10000))))\n";
+    let folder = Folder::new().with("a.stat", script);
+    let (said, _) = first_said(&folder, &["report", "a.stat", "--each", "who=id", "-o", "out/{who}.md"]);
+    assert!(said.starts_with("Writing the reports will take about "), "{said}");
 }

@@ -9,8 +9,10 @@ use super::each::Results;
 use super::groups::{free_heading, tabulated};
 use super::typed::{Each, Expr, Gather, Layout, Node, Placed};
 use crate::data::Kind;
+use crate::diagnostic::limits::HELD_VALUES;
 use crate::diagnostic::source::Span;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::text::words::count;
 use crate::value::{Content, RowsType, TableType, Type, panels};
 
 impl Checker<'_> {
@@ -61,6 +63,18 @@ impl Checker<'_> {
             return Err(Diagnostic::new(Code::NameTaken, span, message).help("List each entry once."));
         }
         let rows = self.shared_rows(&values)?.expect("columns have rows");
+        // A column as long as a loaded table isn't counted when it is made, but one short line can ask for thousands.
+        let cells = rows.total.unwrap_or(0) as f64 * values.len() as f64;
+        if cells > HELD_VALUES as f64 {
+            let message = format!(
+                "This `for` would make {} columns of {} values, and the limit is {} values in all.",
+                count(values.len()),
+                count(rows.total.unwrap_or(0)),
+                count(HELD_VALUES)
+            );
+            return Err(Diagnostic::new(Code::Limit, span, message)
+                .help("Use fewer entries, or have each entry give only the statistic that you need."));
+        }
         let table =
             TableType::new(headings.into_iter().zip(values.iter().filter_map(|it| it.ty.content().cloned())));
         let placed = |place| Placed { place, part: place, column: 0, is_labelled: true };

@@ -1,4 +1,4 @@
-//! The progress bar on standard error.
+//! The progress bar on standard error. Where no bar can be drawn, long work says once how long it will take.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,12 +8,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::is_dumb;
 use truescore::host::{Progress, Share};
-use truescore::text::words::{clipped, harmless};
+use truescore::text::words::{clipped, counted, harmless};
 
 /// Shorter work shows nothing.
 const DELAY: Duration = Duration::from_secs(1);
 const FRAME: Duration = Duration::from_millis(100);
 const LONGEST_TASK: usize = 32;
+/// A task is timed for this long before its end is forecast.
+const TIMED: Duration = Duration::from_secs(2);
+/// Work of fewer minutes isn't forecast.
+const FEWEST_MINUTES: f64 = 2.0;
 
 /// Follows one run from a thread of its own, which ends with the last copy of this.
 #[derive(Clone, Default)]
@@ -24,22 +28,29 @@ struct Line {
     /// When the work in hand began, or `None` while nothing may be drawn.
     since: Option<Instant>,
     drawn: Option<ProgressBar>,
+    timed: Option<Timed>,
+}
+
+/// The task in hand, as it was first seen.
+struct Timed {
+    share: Share,
+    since: Instant,
+    is_forecast: bool,
 }
 
 impl Bar {
     pub fn following(progress: Arc<Progress>) -> Self {
         let bar = Self::default();
-        if io::stderr().is_terminal() && !is_dumb() {
-            bar.line().since = Some(Instant::now());
-            let line = Arc::downgrade(&bar.0);
-            let follow = move || {
-                while let Some(()) = line.upgrade().map(|line| Self(line).line().draw(&progress)) {
-                    std::thread::sleep(FRAME);
-                }
-            };
-            // Without the thread, the run only lacks its bar.
-            let _ = std::thread::Builder::new().spawn(follow);
-        }
+        let show = if io::stderr().is_terminal() && !is_dumb() { Line::draw } else { Line::forecast };
+        bar.line().since = Some(Instant::now());
+        let line = Arc::downgrade(&bar.0);
+        let follow = move || {
+            while let Some(()) = line.upgrade().map(|line| show(&mut Self(line).line(), &progress)) {
+                std::thread::sleep(FRAME);
+            }
+        };
+        // Without the thread, the run only lacks its bar.
+        let _ = std::thread::Builder::new().spawn(follow);
         bar
     }
 
@@ -64,14 +75,35 @@ impl Bar {
 }
 
 impl Line {
+    fn forecast(&mut self, progress: &Progress) {
+        let Some(share) = progress.share().filter(|share| !share.may_end_early && self.since.is_some())
+        else {
+            return;
+        };
+        let Some(timed) = self.timed.as_mut().filter(|timed| timed.share.number == share.number) else {
+            self.timed = Some(Timed { share, since: Instant::now(), is_forecast: false });
+            return;
+        };
+        let (elapsed, done) = (timed.since.elapsed(), share.done.saturating_sub(timed.share.done));
+        if timed.is_forecast || elapsed < TIMED || done == 0 {
+            return;
+        }
+        let minutes = elapsed.as_secs_f64() / 60.0 * (share.total - share.done) as f64 / done as f64;
+        if minutes >= FEWEST_MINUTES {
+            timed.is_forecast = true;
+            let _ =
+                writeln!(io::stderr(), "{} will take about {}.", harmless(&share.task), in_words(minutes));
+        }
+    }
+
     fn draw(&mut self, progress: &Progress) {
         let Some(elapsed) = self.since.map(|since| since.elapsed()).filter(|elapsed| *elapsed >= DELAY)
         else {
             return;
         };
         let (template, task, done, total) = match progress.share() {
-            Some(Share { task, done: 0, total }) => ("{msg} [{bar:24}] 0% {elapsed}", task, 0, total),
-            Some(Share { task, done, total }) => {
+            Some(Share { task, done: 0, total, .. }) => ("{msg} [{bar:24}] 0% {elapsed}", task, 0, total),
+            Some(Share { task, done, total, .. }) => {
                 ("{msg} [{bar:24}] {percent}% {elapsed}, {eta} left", task, done, total)
             }
             None => ("{msg} {spinner} {elapsed}", "Working".into(), 0, 1),
@@ -88,4 +120,16 @@ impl Line {
         // From the end of the line, the echo of Ctrl-C would wrap and leave the bar behind.
         let _ = io::stderr().write_all(b"\r");
     }
+}
+
+fn in_words(minutes: f64) -> String {
+    match minutes {
+        ..120.0 => counted(minutes.round() as usize, "minute"),
+        _ => counted((minutes / 60.0).round() as usize, "hour"),
+    }
+}
+
+#[test]
+fn a_time_is_in_minutes_up_to_two_hours() {
+    assert_eq!([2.4, 90.0, 200.0].map(in_words), ["2 minutes", "90 minutes", "3 hours"]);
 }

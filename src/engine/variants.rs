@@ -10,6 +10,7 @@ use crate::check::Mentions;
 use crate::data::Cell;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::source::Sources;
+use crate::host::Progress;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::value::Value;
 
@@ -73,7 +74,10 @@ impl Engine {
 impl SharedRun {
     /// What the whole script gives with the `param` set to `value`.
     pub fn outputs(&self, value: &str) -> Result<Vec<Output>, Vec<Diagnostic>> {
-        let mut engine = self.engine.clone();
+        // The whole run's progress counts the values, so the work for one of them only hears that it should stop.
+        let whole = self.engine.progress.clone();
+        let own = Progress::until(move || whole.is_stopped());
+        let mut engine = self.engine.clone().reporting_to(Arc::new(own));
         engine.set_param(&self.param, value);
         let mut own = engine.collected(&self.rest, &self.mentions)?.into_iter();
         Ok(self.outputs.iter().filter_map(|shared| shared.clone().or_else(|| own.next())).collect())

@@ -11,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::library::frame::Output;
 use crate::present::plot::Plot;
 use crate::text::Form;
+use crate::value::lists::generated;
 use crate::value::operators::Live;
 use crate::value::panels::{self, name_of};
 use crate::value::summary::{Over, Summary};
@@ -22,7 +23,7 @@ impl<'a> Evaluator<'a> {
         let name = |place: usize| name_of(&keys.get(place), None);
         let mut summary = Summary::new(&whole.label, Over::Entries, self.state.digits);
         let (mut stacked, mut plots) = (whole.ty.table().map(|ty| Stacked::by_name(ty, 1)), vec![]);
-        let (mut undefined, mut inner_keys) = (vec![], 0);
+        let (mut undefined, mut inner_keys, mut cells) = (vec![], 0, 0.0);
         for (place, value) in each.values.iter().enumerate() {
             let outcome = match self.entry(value) {
                 Err(error) if is_undefined(&error) => {
@@ -38,6 +39,10 @@ impl<'a> Evaluator<'a> {
                 .and_then(|(stacked, own)| summary.add_table(stacked.height(), own));
             inner_keys = inner.unwrap_or(inner_keys);
             let value = outcome.map(|outcome| outcome.value);
+            if let Some(Value::Table(table)) = &value {
+                cells += table.rows().count() as f64 * (table.width() + 1) as f64;
+                generated(cells).map_err(|fault| fault.at(whole.span))?;
+            }
             match &mut stacked {
                 Some(stacked) => stacked.add(value, &each.gather, place as u32),
                 None => plots

@@ -10,16 +10,21 @@ pub struct Progress {
     stopped: AtomicBool,
     is_overdue: Option<Box<dyn Fn() -> bool + Send + Sync>>,
     done: AtomicU64,
-    /// The name and the size of the task in hand.
-    task: Mutex<Option<(String, u64)>>,
+    begun: AtomicU64,
+    /// The task in hand, as it began.
+    task: Mutex<Option<Share>>,
 }
 
 /// How much of a task is done.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Share {
     pub task: String,
+    /// How many tasks came before it, which tells apart two of the same name.
+    pub number: u64,
     pub done: u64,
     pub total: u64,
+    /// A search may settle long before its `total`.
+    pub may_end_early: bool,
 }
 
 /// Work of a known size, which ends when this is dropped.
@@ -42,8 +47,18 @@ impl Progress {
 
     /// Tasks don't nest: work inside one begins no other.
     pub fn begin(&self, name: impl Into<String>, total: u64) -> Task<'_> {
+        self.start(name.into(), total, false)
+    }
+
+    /// As [`Progress::begin`], for work of at most this size.
+    pub fn begin_at_most(&self, name: impl Into<String>, total: u64) -> Task<'_> {
+        self.start(name.into(), total, true)
+    }
+
+    fn start(&self, task: String, total: u64, may_end_early: bool) -> Task<'_> {
         self.done.store(0, Relaxed);
-        *self.task() = Some((name.into(), total));
+        let number = self.begun.fetch_add(1, Relaxed);
+        *self.task() = Some(Share { task, number, done: 0, total, may_end_early });
         Task(self)
     }
 
@@ -53,14 +68,10 @@ impl Progress {
 
     /// `None` during work whose size isn't known.
     pub fn share(&self) -> Option<Share> {
-        self.task().clone().map(|(task, total)| Share {
-            task,
-            done: self.done.load(Relaxed).min(total),
-            total,
-        })
+        self.task().clone().map(|share| Share { done: self.done.load(Relaxed).min(share.total), ..share })
     }
 
-    fn task(&self) -> MutexGuard<'_, Option<(String, u64)>> {
+    fn task(&self) -> MutexGuard<'_, Option<Share>> {
         self.task.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -78,10 +89,13 @@ mod tests {
     #[test]
     fn each_task_counts_from_nought_to_its_total() {
         let progress = Progress::default();
-        for (amount, done) in [(12, 10), (3, 3)] {
+        for (number, amount, done) in [(0, 12, 10), (1, 3, 3)] {
             let task = progress.begin("Loading", 10);
             progress.advance(amount);
-            assert_eq!(progress.share(), Some(Share { task: "Loading".into(), done, total: 10 }));
+            assert_eq!(
+                progress.share(),
+                Some(Share { task: "Loading".into(), number, done, total: 10, may_end_early: false })
+            );
             drop(task);
             assert_eq!(progress.share(), None);
         }

@@ -23,7 +23,7 @@ impl RunProgress {
         steps: usize,
         work: impl FnOnce(&(dyn Fn() -> ControlFlow<()> + Sync)) -> Option<T>,
     ) -> Result<T, Fault> {
-        let task = (!self.is_in_round).then(|| self.progress.begin(name, steps as u64));
+        let task = (!self.is_in_round).then(|| self.progress.begin_at_most(name, steps as u64));
         let before_step = || {
             if task.is_some() {
                 self.progress.advance(1);
