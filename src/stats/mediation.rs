@@ -35,7 +35,8 @@ pub fn resampled(
     mut random: Random,
     before_step: BeforeStep,
 ) -> Option<Vec<Indirect>> {
-    let (n, width, (sets, size)) = (design.y.len(), means.len() + 1, sums_held(design));
+    let (n, width, (sets, size)) =
+        (design.y.len(), means.len() + 1, sums_held(design.y.len(), design.terms.len()));
     let outcome = Term::Numbers(design.y.clone());
     let (mut sums, mut row) = (vec![0.0; sets * size], vec![1.0; width]);
     for case in 0..n {
@@ -64,9 +65,8 @@ pub fn resampled(
 }
 
 /// How many cases or sets a resample draws, and how many sums each of them has.
-pub fn sums_held(design: &Design) -> (usize, usize) {
-    let n = design.y.len();
-    (if n > MOST_CASES { SETS } else { n }, place(design.terms.len() + 2, 0))
+pub fn sums_held(n: usize, slopes: usize) -> (usize, usize) {
+    (if n > MOST_CASES { SETS } else { n }, place(slopes + 2, 0))
 }
 
 /// Where an entry stands in a lower triangle that is kept row by row.

@@ -49,7 +49,8 @@ builtins! {
             random: Random,
             progress: RunProgress,
         ) -> Mediation {
-            Mediation::new(Equations::of(Model::in_steps(y, given, on)?, through, level)?, times, random, progress)?
+            let equations = Equations::of(Model::in_steps(y, given, on)?, through, times, level)?;
+            Mediation::new(equations, times, random, progress)?
         }
     }
 }
@@ -68,6 +69,21 @@ fn one_mediator(site: &Site, mut error: Diagnostic) -> Diagnostic {
     )
 }
 
+/// `model` lacks the mediator. This comes before any fit, which would itself be slow.
+fn allow_resamples(model: &Model, times: usize) -> Result<(), Fault> {
+    let slopes = model.names.len() + 1;
+    let (drawn, sums) = sums_held(model.y.len(), slopes);
+    if times.max(LEAST_COUNTED) as f64 * drawn as f64 * sums as f64 <= REPEATED_WORK {
+        return Ok(());
+    }
+    let message = format!(
+        "Drawing {} for an equation with {} would take too long.",
+        counted(times, "resample"),
+        counted(slopes, "slope")
+    );
+    Err(Fault::new(Code::Limit, message).help("Use fewer resamples, or fewer covariates."))
+}
+
 /// The three regressions, on the same cases. Each has the covariates first, and then the predictor.
 pub struct Equations {
     /// Of the outcome without the mediator.
@@ -80,7 +96,7 @@ pub struct Equations {
 }
 
 impl Equations {
-    fn of((model, x): (Model, usize), mediator: Scores, level: f64) -> Result<Self, Fault> {
+    fn of((model, x): (Model, usize), mediator: Scores, times: usize, level: f64) -> Result<Self, Fault> {
         if model.names.len() > x + 1 {
             return Err(Fault::undefined(
                 "A mediation has one predictor, which holds numbers or two groups.",
@@ -89,6 +105,7 @@ impl Equations {
                 "Put further predictors in `given=`. With more groups, use `where` to choose two of them.",
             ));
         }
+        allow_resamples(&model, times)?;
         let total = Regression::of(model.clone(), level)?;
         let full = Regression::of(model.clone().with_numbers(mediator.clone())?, level)?;
         full.of_errors("error of the indirect effect", 1.0 / full.fit.see())?;
@@ -139,16 +156,7 @@ result! {
 
 impl Mediation {
     fn new(equations: Equations, times: usize, random: Random, progress: RunProgress) -> Result<Self, Fault> {
-        let (model, x) = (equations.full.model()?, equations.x);
-        let ((drawn, sums), has_two_groups) = (sums_held(&model.design), model.has_two_groups(x));
-        if times.max(LEAST_COUNTED) as f64 * drawn as f64 * sums as f64 > REPEATED_WORK {
-            let message = format!(
-                "Drawing {} for an equation with {} would take too long.",
-                counted(times, "resample"),
-                counted(equations.full.names.len(), "slope")
-            );
-            return Err(Fault::new(Code::Limit, message).help("Use fewer resamples, or fewer covariates."));
-        }
+        let has_two_groups = equations.full.model()?.has_two_groups(equations.x);
         Ok(Self { equations, times, has_two_groups, random, progress, resamples: OnceLock::new() })
     }
 
