@@ -35,7 +35,7 @@ impl InCells {
     }
 
     fn fit_of(&self, totals: Totals) -> CellFit {
-        let (cells, width) = (0..self.count, self.variates.columns.len());
+        let (cells, width) = (0..self.count, self.variates.count());
         let total: f64 = cells.clone().map(|cell| totals.weight(cell)).sum();
         let shares = Vec::from_iter(cells.clone().map(|cell| totals.weight(cell) / total));
         let means = Vec::from_iter(cells.clone().map(|cell| self.variates.means(totals, cell)));

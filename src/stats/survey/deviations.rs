@@ -1,7 +1,11 @@
 //! How far an estimate moves under other weights.
 
-use super::Design;
-use crate::stats::sum::dot;
+use super::sums::add_dots;
+use super::{Clusters, Design};
+use crate::stats::model::algebra::Matrix;
+
+/// The deviations of this many units stay in the processor's cache while every pair of estimates goes by.
+const BLOCK: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -44,6 +48,21 @@ impl Sparse {
         Self::totals([self, other].into_iter().flat_map(|it| it.units.into_iter().zip(it.values)).collect())
     }
 
+    /// Clusters' totals as deviations whose squares add up to the variance. One more for each stratum stands for all its
+    /// clusters that have no value.
+    fn scaled_in_strata(mut self, clusters: &Clusters) -> Vec<f64> {
+        let strata = clusters.by_stratum(&self.units);
+        self.values.reserve_exact(strata.len());
+        for (all, held) in strata {
+            let (size, values) = (all.len() as f64, &mut self.values[held]);
+            let (mean, scale) = (values.iter().sum::<f64>() / size, (size / (size - 1.0)).sqrt());
+            values.iter_mut().for_each(|value| *value = (*value - mean) * scale);
+            let absent = size - values.len() as f64;
+            self.values.push(absent.sqrt() * mean * scale);
+        }
+        self.values
+    }
+
     /// With an entry for each unit of `other` too.
     pub fn widened_to(self, other: &Self) -> Self {
         if self.units == other.units {
@@ -54,18 +73,23 @@ impl Sparse {
 }
 
 impl Design {
-    /// The sampling covariance of two estimates, from their deviations in the same units. Those of a replicate are
+    /// The sampling covariances of some estimates, from their deviations in the same units. Those of a replicate are
     /// already scaled, and those of the linear method are the clusters' totals.
-    pub(super) fn covariance(&self, method: Method, a: &Sparse, b: &Sparse) -> f64 {
-        let (Method::Linear, Some(clusters)) = (method, self.clusters()) else {
-            return dot(&a.values, &b.values);
-        };
-        let of_stratum = |(all, held): (std::ops::Range<u32>, std::ops::Range<usize>)| {
-            let (size, x, y) = (all.len() as f64, &a.values[held.clone()], &b.values[held]);
-            let [mean_x, mean_y] = [x, y].map(|values| values.iter().sum::<f64>() / size);
-            let present: f64 = x.iter().zip(y).map(|(x, y)| (x - mean_x) * (y - mean_y)).sum();
-            (present + (size - x.len() as f64) * mean_x * mean_y) * size / (size - 1.0)
-        };
-        clusters.by_stratum(&a.units).into_iter().map(of_stratum).sum()
+    pub(super) fn covariances(&self, method: Method, each: impl Iterator<Item = Sparse>) -> Matrix {
+        let each = Vec::from_iter(each.map(|own| match (method, self.clusters()) {
+            (Method::Linear, Some(clusters)) => own.scaled_in_strata(clusters),
+            _ => own.values,
+        }));
+        let (mut matrix, mut block) = (Matrix::zeros(each.len(), each.len()), vec![]);
+        let units = each.first().map_or(0, Vec::len);
+        for start in (0..units).step_by(BLOCK) {
+            let length = BLOCK.min(units - start);
+            block.clear();
+            each.iter().for_each(|own| block.extend(&own[start..start + length]));
+            let columns = matrix.as_mut_slice().chunks_mut(each.len()).zip(block.chunks(length));
+            columns.enumerate().for_each(|(at, (column, own))| add_dots(&mut column[..=at], &block, own));
+        }
+        matrix.fill_lower_triangle_with_upper_triangle();
+        matrix
     }
 }

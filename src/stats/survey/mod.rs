@@ -16,6 +16,7 @@ mod quantiles;
 mod rank;
 pub mod rao_scott;
 mod replication;
+mod sparse_rows;
 mod statistic;
 mod sums;
 mod totals;

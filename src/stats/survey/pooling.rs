@@ -173,13 +173,8 @@ impl Estimate {
             let each = estimates.iter().map(|own| own.summed(version, Replication::deviations));
             let each = each.collect::<Option<Vec<_>>>()?;
             let widest = each[1..].iter().fold(each[0].clone(), Sparse::widened_to);
-            let each = Vec::from_iter(each.into_iter().map(|own| own.widened_to(&widest)));
-            let mut matrix = Matrix::zeros(count, count);
-            for (i, j) in (0..count).flat_map(|i| (0..=i).map(move |j| (i, j))) {
-                matrix[(i, j)] = estimates[0].design().covariance(method, &each[i], &each[j]);
-                matrix[(j, i)] = matrix[(i, j)];
-            }
-            Some(matrix)
+            let each = each.into_iter().map(|own| own.widened_to(&widest));
+            Some(estimates[0].design().covariances(method, each))
         };
         let within = (0..versions).map(in_version).reduce(|all, own| Some(all? + own?)).flatten();
         let within =

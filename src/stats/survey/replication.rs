@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::design::Plan;
 use super::deviations::{Method, Sparse};
-use super::statistic::Formula;
-use super::sums::sums_under;
+use super::statistic::{Formula, OfEstimate};
+use super::sums::{Values, sums_under};
 use super::{Clusters, Design, Replicate, Sampled, Statistic, Terms, Totals};
 use crate::stats::distribution::{Distribution, StudentT};
 use crate::stats::stopping::BeforeStep;
@@ -33,6 +33,7 @@ pub struct Replication {
     errors: Errors,
     /// For each sum, the derivative of each estimate.
     slopes: OnceLock<Vec<Vec<f64>>>,
+    influences: OnceLock<OfEstimate>,
 }
 
 enum Errors {
@@ -51,8 +52,8 @@ enum Errors {
 
 impl Replication {
     fn new(design: &Arc<Design>, positions: Vec<u32>, estimates: Vec<f64>, df: f64) -> Self {
-        let (design, slopes) = (design.clone(), OnceLock::new());
-        Self { design, positions, estimates, df, statistic: None, errors: Errors::None, slopes }
+        let (design, slopes, influences) = (design.clone(), OnceLock::new(), OnceLock::new());
+        Self { design, positions, estimates, df, statistic: None, errors: Errors::None, slopes, influences }
     }
 
     /// Estimates whose errors nobody needs.
@@ -209,7 +210,7 @@ impl Replication {
         let variance = self
             .method()
             .zip(self.deviations(estimate))
-            .map(|(method, own)| self.design.covariance(method, &own, &own));
+            .map(|(method, own)| self.design.covariances(method, std::iter::once(own))[(0, 0)]);
         let margin = StudentT { df: self.df }.upper_quantile((1.0 - level) / 2.0)
             * variance.unwrap_or(f64::NAN).sqrt();
         ([self.estimates[estimate] - margin, self.estimates[estimate] + margin], 2.0 * margin)
@@ -222,7 +223,7 @@ impl Replication {
     /// Those that a statistic of sums adds up.
     pub(super) fn columns(&self) -> &[Arc<Vec<f64>>] {
         match self.statistic.as_ref().map(|own| &own.formula) {
-            Some(Formula::OfSums(terms, _)) => &terms.columns,
+            Some(Formula::OfSums(Terms { values: Values::Columns(columns), .. }, _)) => columns,
             _ => &[],
         }
     }
@@ -236,7 +237,7 @@ impl Replication {
         }
         let statistic = self.statistic.as_ref()?;
         if let Some(influence) = &statistic.influence {
-            return self.slopes.get_or_init(|| influence(&self.weights())).get(estimate).cloned();
+            return self.influences.get_or_init(|| influence(&self.weights()))(estimate);
         }
         let Formula::OfSums(terms, formula) = &statistic.formula else { return None };
         let slopes = self.slopes.get_or_init(|| slopes(terms, formula, &self.weights()));

@@ -6,7 +6,8 @@ use super::{Terms, Totals, WeightedOrder};
 
 type OfSums = Box<dyn Fn(Totals) -> Vec<f64> + Send + Sync>;
 type OfWeights = Box<dyn Fn(&[f64]) -> Vec<f64> + Send + Sync>;
-pub(super) type Influence = Box<dyn Fn(&[f64]) -> Vec<Vec<f64>> + Send + Sync>;
+pub(super) type OfEstimate = Box<dyn Fn(usize) -> Option<Vec<f64>> + Send + Sync>;
+pub(super) type Influence = Box<dyn Fn(&[f64]) -> OfEstimate + Send + Sync>;
 
 /// It gives the same number of estimates under any weights, with NaN for those that are undefined. A case may
 /// have a weight of 0.
@@ -54,6 +55,17 @@ impl Statistic {
     /// `influence` is given the full weights. For each estimate, it gives the derivative by each case's weight. That
     /// serves for many clusters and for design effects. A statistic of sums without it is differentiated numerically.
     pub fn with_influence(self, influence: impl Fn(&[f64]) -> Vec<Vec<f64>> + Send + Sync + 'static) -> Self {
+        self.with_influence_of_each(move |weights| {
+            let all = influence(weights);
+            Box::new(move |estimate| all.get(estimate).cloned())
+        })
+    }
+
+    /// As [`Statistic::with_influence`], for estimates that are too many for all their influences to be held.
+    pub(super) fn with_influence_of_each(
+        self,
+        influence: impl Fn(&[f64]) -> OfEstimate + Send + Sync + 'static,
+    ) -> Self {
         Self { influence: Some(Box::new(influence)), ..self }
     }
 

@@ -6,6 +6,9 @@ use crate::stats::sum::dot;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
+use super::sparse_rows::SparseRows;
+use crate::stats::model::Term;
+
 /// The terms of this many cases stay in the processor's cache while all the weights go by.
 const BLOCK: usize = 256;
 /// A thread takes this many cases. It is fixed, so that the sums are the same on any number of threads.
@@ -14,12 +17,18 @@ const SHARE: usize = 64 * BLOCK;
 /// What is summed over the cases, each times its weight: 1, some columns, and perhaps their products.
 #[derive(Clone)]
 pub struct Terms {
-    pub(super) columns: Vec<Arc<Vec<f64>>>,
+    pub(super) values: Values,
     /// A value of each column, which is taken from all its values so that products keep their digits.
-    origins: Vec<f64>,
+    pub(super) origins: Vec<f64>,
     has_products: bool,
     /// The group of each case, and the number of groups.
     groups: Option<(Arc<Vec<u32>>, usize)>,
+}
+
+#[derive(Clone)]
+pub(super) enum Values {
+    Columns(Vec<Arc<Vec<f64>>>),
+    Sparse(Arc<SparseRows>),
 }
 
 /// The sums of some [`Terms`] under one set of weights. Without groups, all cases are in group 0.
@@ -32,18 +41,20 @@ pub struct Totals<'a> {
 impl Terms {
     /// For weights, totals and means. Each column has a value for each case.
     pub fn means(columns: Vec<Arc<Vec<f64>>>) -> Self {
-        let origin = |values: &Arc<Vec<f64>>| {
-            let mut some = [0, values.len() / 2, values.len().saturating_sub(1)]
-                .map(|at| values.get(at).map_or(0.0, |x| *x));
-            some.sort_by(f64::total_cmp);
-            some[1]
-        };
-        Self { origins: columns.iter().map(origin).collect(), columns, has_products: false, groups: None }
+        let origins = columns.iter().map(|values| origin(values.len(), |case| values[case])).collect();
+        Self { values: Values::Columns(columns), origins, has_products: false, groups: None }
     }
 
     /// For covariances too.
     pub fn products(columns: Vec<Arc<Vec<f64>>>) -> Self {
         Self { has_products: true, ..Self::means(columns) }
+    }
+
+    /// As [`Terms::products`], in time and memory that don't grow with the number of dummies.
+    pub(super) fn sparse_products(terms: &[Term], cases: usize) -> Self {
+        let origins = Vec::from_iter(terms.iter().map(|term| origin(cases, |case| term.value(case))));
+        let values = Values::Sparse(Arc::new(SparseRows::of(terms, &origins, cases)));
+        Self { values, origins, has_products: true, groups: None }
     }
 
     /// Summed apart in each of `count` groups. `codes` has the group of each case.
@@ -53,7 +64,7 @@ impl Terms {
 
     /// The sums of one group, of which the first is that of its weights.
     pub(super) fn width(&self) -> usize {
-        let columns = self.columns.len();
+        let columns = self.origins.len();
         1 + columns + if self.has_products { columns * (columns + 1) / 2 } else { 0 }
     }
 
@@ -80,10 +91,22 @@ impl Terms {
     /// Adds all terms but the first for these cases to `block`, one term after another.
     fn extend(&self, block: &mut Vec<f64>, cases: &[u32]) {
         let (start, length) = (block.len(), cases.len());
-        for (values, origin) in self.columns.iter().zip(&self.origins) {
-            block.extend(cases.iter().map(|&case| values[case as usize] - origin));
+        match &self.values {
+            Values::Columns(columns) => {
+                for (values, origin) in columns.iter().zip(&self.origins) {
+                    block.extend(cases.iter().map(|&case| values[case as usize] - origin));
+                }
+            }
+            Values::Sparse(rows) => {
+                block.resize(start + self.origins.len() * length, 0.0);
+                for (place, &case) in cases.iter().enumerate() {
+                    for &(column, deviation) in rows.row(case as usize) {
+                        block[start + column as usize * length + place] = deviation;
+                    }
+                }
+            }
         }
-        for i in (0..self.columns.len()).filter(|_| self.has_products) {
+        for i in (0..self.origins.len()).filter(|_| self.has_products) {
             for j in 0..=i {
                 let end = block.len();
                 block.extend_from_within(start + i * length..start + (i + 1) * length);
@@ -115,11 +138,35 @@ impl Terms {
         let cases = Vec::from_iter(0..weights.len() as u32);
         sums_under(&[self], &[weights], &cases).remove(0).remove(0)
     }
+
+    /// Its sums under each column of weights, if its rows are sparse.
+    fn sparse_sums(&self, weights: &[&[f64]], positions: &[u32]) -> Option<Vec<Vec<f64>>> {
+        let (Values::Sparse(rows), width) = (&self.values, self.width()) else { return None };
+        let under = |weights: &&[f64]| {
+            let mut sums = vec![0.0; width * self.group_count()];
+            for (case, &position) in positions.iter().enumerate() {
+                let group = self.groups.as_ref().map_or(0, |(codes, _)| codes[case] as usize);
+                rows.add(case, weights[position as usize], self.origins.len(), &mut sums[group * width..]);
+            }
+            sums
+        };
+        Some(weights.par_iter().map(under).collect())
+    }
+}
+
+/// The middle one of the first, the middle and the last case's values.
+fn origin(cases: usize, value: impl Fn(usize) -> f64) -> f64 {
+    let mut some = [0, cases / 2, cases.saturating_sub(1)].map(|at| if at < cases { value(at) } else { 0.0 });
+    some.sort_by(f64::total_cmp);
+    some[1]
 }
 
 /// For each of several terms on the same cases and groups, its sums under each column of weights. `positions` has
 /// the place of each case in those columns, which are then read once for all the terms.
 pub(super) fn sums_under(all: &[&Terms], weights: &[&[f64]], positions: &[u32]) -> Vec<Vec<Vec<f64>>> {
+    if let Some(found) = all.iter().map(|terms| terms.sparse_sums(weights, positions)).collect() {
+        return found;
+    }
     let width = 1 + all.iter().map(|terms| terms.width() - 1).sum::<usize>();
     let of_share = |cases: &[u32]| {
         let (mut sums, mut block, mut gathered) = (vec![0.0; weights.len() * width], vec![], vec![]);
@@ -188,6 +235,6 @@ impl Totals<'_> {
     /// It divides by the sum of the weights. R's `svyvar` multiplies that by n / (n − 1).
     pub fn covariance(&self, group: usize, a: usize, b: usize) -> f64 {
         let (high, low, share) = (a.max(b), a.min(b), |term| self.sum(group, term) / self.weight(group));
-        share(1 + self.terms.columns.len() + high * (high + 1) / 2 + low) - share(1 + a) * share(1 + b)
+        share(1 + self.terms.origins.len() + high * (high + 1) / 2 + low) - share(1 + a) * share(1 + b)
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::inference::{is_plausible, tested};
+use crate::diagnostic::limits::WEIGHTED_MODEL_WORK;
 use crate::library::cautions::Whole;
 use crate::library::regression::interaction::{Interaction, interaction_at};
 use crate::library::regression::outline::Outline;
@@ -27,6 +28,21 @@ pub struct Equation {
     pub joint: Joint,
     pub sampling: Sampling,
     pub summary: Summary,
+}
+
+/// The covariance of each pair of slopes can take a pass over the cases.
+pub fn allow_size(model: &Model) -> Result<(), Fault> {
+    let (slopes, n) = (model.names.len(), model.y.len());
+    let most = (WEIGHTED_MODEL_WORK / n as f64).sqrt() as usize;
+    if slopes <= most {
+        return Ok(());
+    }
+    let message = format!(
+        "This regression has {slopes} slopes, and under a design the limit for {} cases is {most}.",
+        count(n)
+    );
+    Err(Fault::new(Code::Limit, message)
+        .help("A predictor that holds text takes a slope for each of its groups but the first. To fit each group apart, use `by`."))
 }
 
 /// The weighted figures that describe any equation.

@@ -1,6 +1,6 @@
 //! Logistic regression under a design.
 
-use super::equation::{Equation, Summary, equation_type};
+use super::equation::{Equation, Summary, allow_size, equation_type};
 use super::inference::{described, weights_of, without_weight};
 use crate::library::correlation::sides::YesNo;
 use crate::library::regression::logistic::fit as unweighted_fit;
@@ -112,18 +112,19 @@ impl SurveyLogistic {
         level: f64,
         progress: &RunProgress,
     ) -> Result<Unfinished<Self>, Fault> {
-        let (cases, p) = (model.y.cases.clone(), model.names.len());
-        let variates = |terms: usize| Variates::of_terms(&model.design.terms[..terms], &[&model.y.values]);
+        allow_size(&model)?;
+        let (cases, p, y) = (model.y.cases.clone(), model.names.len(), &model.y.values);
+        let variates = |terms: usize| Variates::of_terms(&model.design.terms[..terms], &[y]);
         let (all, weights) = (variates(p), weights_of(&cases));
         let (means, covariances) = all.moments(weights);
         // Weights above 0 neither make nor mend a separation, so the ordinary fit can name its cause.
-        let fit = WeightedLogistic::of(all, means[..p].into(), weights).ok_or_else(|| {
+        let fit = WeightedLogistic::of(all, y.clone(), means[..p].into(), weights).ok_or_else(|| {
             let cause =
                 "the predictors separate the two outcomes, or one of them can be worked out from the others";
             unweighted_fit(&model, progress).err().unwrap_or_else(|| without_weight(cause))
         })?;
-        let first =
-            (earlier > 0).then(|| WeightedLogistic::of(variates(earlier), means[..earlier].into(), weights));
+        let first = (earlier > 0)
+            .then(|| WeightedLogistic::of(variates(earlier), y.clone(), means[..earlier].into(), weights));
         let first = first.flatten().map_or(0.0, |first| first.pseudo_r2(weights)[1]);
         let [cox_snell, nagelkerke] = fit.pseudo_r2(weights);
         let mut figures = Summary::figures([first, nagelkerke], &means, &covariances, cases.n());

@@ -1,6 +1,6 @@
 //! Linear regression under a design.
 
-use super::equation::{Equation, Summary, equation_type};
+use super::equation::{Equation, Summary, allow_size, equation_type};
 use super::inference::{described, weights_of, without_weight};
 use crate::library::refusals::must_vary;
 use crate::library::regression::predictors::{Model, Predictors, interacts};
@@ -99,6 +99,7 @@ impl SurveyRegression {
         level: f64,
         result: impl FnOnce(Self) -> R + Send + 'static,
     ) -> Result<Unfinished<R>, Fault> {
+        allow_size(&model)?;
         let (cases, p, n) = (model.y.cases.clone(), model.names.len(), model.y.len());
         let variates = Variates::of_terms(&model.design.terms, &[&model.y.values]);
         let (means, covariances) = variates.moments(weights_of(&cases));
