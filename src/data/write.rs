@@ -1,5 +1,6 @@
 //! Saves a table as CSV, TSV or XLSX, so that it loads back equal and no text in it can become a formula.
 
+mod delimited;
 mod numbers;
 #[cfg(feature = "workbooks")]
 mod workbook;
@@ -8,8 +9,6 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::read::export_labels::is_export_label;
 use super::read::margins::mistakable_rows;
 use super::read::notation::{GUARD, Notation, is_formula, is_missing, is_mistakable, is_numeric};
@@ -17,13 +16,13 @@ use super::{Cell, Cells, Kind, MISSING_CODE};
 use crate::diagnostic::{Code, Fault};
 use crate::host::Host;
 
+pub use delimited::write_delimited;
 pub(super) use numbers::spell_number;
 #[cfg(feature = "workbooks")]
 pub use workbook::GUARDED_FORMAT;
 
-/// Cells that one thread spells at a time.
-const CHUNK_CELLS: usize = 30_000;
-const CHUNKS_AT_ONCE: usize = 16;
+/// The rows in which an export may have its labels.
+const LABEL_ROWS: usize = 2;
 
 pub enum Format {
     Delimited(u8),
@@ -82,47 +81,6 @@ pub fn unsaved(path: &str, error: &io::Error) -> Fault {
         _ => error.to_string(),
     };
     Fault::new(Code::File, format!("`{path}` can't be saved: {reason}."))
-}
-
-pub fn write_delimited(file: &mut dyn Write, separator: u8, columns: &[(&str, Cells)]) -> io::Result<()> {
-    // With one column no separator shows, so a bare `;` in a text would pass for it.
-    let quoting = if columns.len() == 1 { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
-    let fields = Fields::of(columns);
-    // Without a byte-order mark, Excel takes the file to be in the computer's own code page.
-    let is_ascii = |(header, cells): &(&str, Cells)| {
-        header.is_ascii()
-            && !matches!(cells, Cells::Texts(_, texts) if !texts.iter().all(|text| text.is_ascii()))
-    };
-    if !columns.iter().all(is_ascii) {
-        file.write_all("\u{feff}".as_bytes())?;
-    }
-    let chunk = (CHUNK_CELLS / columns.len().max(1)).max(1);
-    let spelt_lines = |&start: &usize| {
-        let mut writer =
-            csv::WriterBuilder::new().delimiter(separator).quote_style(quoting).from_writer(vec![]);
-        let mut spelt = String::new();
-        fields.each(start..fields.lines().min(start + chunk), |_, place, field| {
-            spelt.clear();
-            field.spell(&mut spelt);
-            writer.write_field(&spelt)?;
-            if place + 1 == columns.len() {
-                writer.write_record(None::<&str>)?;
-            }
-            Ok(())
-        })?;
-        writer.into_inner().map_err(csv::IntoInnerError::into_error)
-    };
-    // Each wave is spelt while the one before it is written.
-    let (starts, mut ready) = (Vec::from_iter((0..fields.lines()).step_by(chunk)), Vec::<Vec<u8>>::new());
-    for wave in starts.chunks(CHUNKS_AT_ONCE).chain([&[][..]]) {
-        let mut next: io::Result<_> = Ok(vec![]);
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| next = wave.par_iter().map(spelt_lines).collect());
-            ready.iter().try_for_each(|bytes| file.write_all(bytes))
-        })?;
-        ready = next?;
-    }
-    file.flush()
 }
 
 /// CSV for a program that matches texts as they are written. Only what could be a formula gets a guard.
@@ -198,7 +156,7 @@ impl<'a> Fields<'a> {
                         if let Some(&code) = codes.get(row).filter(|&&code| code != MISSING_CODE) =>
                     {
                         let text = &*texts[code as usize];
-                        let misleads = row < 2 && is_export_label(text)
+                        let misleads = row < LABEL_ROWS && is_export_label(text)
                             || self.mistakable.binary_search(&(row, Some(place))).is_ok();
                         save(line, place, Field::Text(text, self.guards[place][code as usize] || misleads))
                     }
@@ -219,15 +177,31 @@ impl<'a> Fields<'a> {
         Ok(())
     }
 
+    /// Whether each field of a line is saved as its value is anywhere in its column.
+    fn is_ordinary(&self, line: usize) -> bool {
+        (LABEL_ROWS + 1..self.rows).contains(&line)
+            && !self.is_mistakable(line - 1)
+            && !self.is_blank(line - 1)
+    }
+
+    fn is_mistakable(&self, row: usize) -> bool {
+        self.mistakable.binary_search_by_key(&row, |&(row, _)| row).is_ok()
+    }
+
+    fn is_blank(&self, row: usize) -> bool {
+        self.columns.iter().all(|(_, cells)| match cells {
+            // Copying a text would make the threads wait for each other to count its owners.
+            Cells::Texts(codes, _) => codes.get(row).is_none_or(|&code| code == MISSING_CODE),
+            _ => cells.get(row) == Cell::Missing,
+        })
+    }
+
     fn must_show_missing(&self, row: usize, place: usize) -> bool {
         let is_last = row + 1 == self.rows;
         match place {
-            _ if self.mistakable.binary_search_by_key(&row, |&(row, _)| row).is_ok() => true,
+            _ if self.is_mistakable(row) => true,
             // An empty row would be skipped as blank, and a first or last one without a name could pass for a total.
-            0 => {
-                (is_last || row == 0) && self.columns.len() > 1
-                    || self.columns.iter().all(|(_, cells)| cells.get(row) == Cell::Missing)
-            }
+            0 => (is_last || row == 0) && self.columns.len() > 1 || self.is_blank(row),
             // A last row with only some words in it could pass for a footer.
             1 => is_last && ends_in_words(self.columns),
             _ => false,
@@ -265,18 +239,4 @@ fn ends_in_words(columns: &[(&str, Cells)]) -> bool {
 
 fn would_load_as_numbers(cells: &Cells) -> bool {
     !cells.test_texts(|text| Notation::POINT.number(text).is_some()).contains(&Some(false))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn chunks_keep_their_order() {
-        let rows = 2 * CHUNK_CELLS + 1;
-        let mut bytes = vec![];
-        write_delimited(&mut bytes, b',', &[("n", (0..rows).map(|n| n as f64).collect::<Vec<_>>().into())])
-            .unwrap();
-        assert!(String::from_utf8(bytes).unwrap().lines().skip(1).eq((0..rows).map(|n| n.to_string())));
-    }
 }

@@ -6,6 +6,7 @@ Needs `cargo build --release`, and polars, NumPy, pandas, fastexcel, xlsxwriter 
 import argparse
 import json
 import math
+import statistics
 import sys
 import tempfile
 import zipfile
@@ -17,6 +18,12 @@ from compare import HERE, median_run, run_once
 ROWS = 1_000_000
 # At a million rows an .ods file would pass the limit on unpacked bytes.
 ODS_ROWS = 100_000
+PEER = """
+import sys, time, {imports}
+start = time.perf_counter()
+print(({table})['math'].mean())
+print(f"{{time.perf_counter() - start:.3f}} s after imports", file=sys.stderr)
+"""
 
 
 @dataclass(frozen=True)
@@ -26,17 +33,22 @@ class Job:
     script: str
     # A Python expression for a table, in which `pl` is polars.
     peer: str
+    # With those that the peer would import on first use, so that they count as its start-up.
     imports: str = "polars as pl"
 
 
 JOBS = {
     "load-csv": Job("load pupils.csv; let whole = data", "pl.read_csv('pupils.csv')"),
-    "load-sav": Job("load pupils.sav", "pyreadstat.read_sav('pupils.sav', output_format='polars')[0]", "pyreadstat"),
-    "load-xlsx": Job("load pupils.xlsx", "pl.read_excel('pupils.xlsx')"),
-    "load-ods": Job("load pupils.ods", "pl.read_ods('pupils.ods')"),
+    "load-sav": Job(
+        "load pupils.sav", "pyreadstat.read_sav('pupils.sav', output_format='polars')[0]", "polars, pyreadstat"
+    ),
+    "load-xlsx": Job("load pupils.xlsx", "pl.read_excel('pupils.xlsx')", "polars as pl, fastexcel"),
+    "load-ods": Job("load pupils.ods", "pl.read_ods('pupils.ods')", "polars as pl, fastexcel"),
     "save-csv": Job("load pupils.csv; save data to out.csv", "(t := pl.read_csv('pupils.csv'), t.write_csv('out.csv'))[0]"),
     "save-xlsx": Job(
-        "load pupils.csv; save data to out.xlsx", "(t := pl.read_csv('pupils.csv'), t.write_excel('out.xlsx'))[0]"
+        "load pupils.csv; save data to out.xlsx",
+        "(t := pl.read_csv('pupils.csv'), t.write_excel('out.xlsx'))[0]",
+        "polars as pl, xlsxwriter",
     ),
     "join": Job(
         "load pupils.csv as pupils; load retest.csv as retest; use join(pupils, retest, on=id)",
@@ -78,13 +90,14 @@ def write_data(folder: Path) -> None:
 def compare(name: str, binary: Path, folder: Path, runs: int) -> str:
     job = JOBS[name]
     ours = [str(binary), "-e", f"{job.script}; mean(math).value", "--format", "json"]
-    theirs = [sys.executable, "-c", f"import {job.imports}; print(({job.peer})['math'].mean())"]
+    theirs = [sys.executable, "-c", PEER.format(imports=job.imports, table=job.peer)]
     turns = [(run_once(ours, folder), run_once(theirs, folder)) for _ in range(runs)]
     own, peer = (median_run(list(side)) for side in zip(*turns))
     if not math.isclose(json.loads(own.output)["value"], float(peer.output), rel_tol=1e-9):
         sys.exit(f"{name}: Truescore gives {own.output}, but its peer gives {peer.output}")
-    times = f"{own.seconds:.2f} s | {peer.seconds:.2f} s | {peer.seconds / own.seconds:.1f}x"
-    return f"| {name} | {times} | {own.megabytes:.0f} MB | {peer.megabytes:.0f} MB |"
+    warm = statistics.median_low(theirs.after_imports or math.nan for _, theirs in turns)
+    times = " | ".join(f"{seconds:.3f} s | {seconds / own.seconds:.1f}x" for seconds in (peer.seconds, warm))
+    return f"| {name} | {own.seconds:.3f} s | {times} | {own.megabytes:.0f} MB | {peer.megabytes:.0f} MB |"
 
 
 def main() -> None:
@@ -96,7 +109,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         # In a process of its own, since a child's peak memory starts from its parent's.
         run_once([sys.executable, "-c", f"import files; files.write_data(files.Path({scratch!r}))"], HERE)
-        print("| job | Truescore | peer | ratio | our memory | peer's memory |\n| --- | --- | --- | --- | --- | --- |")
+        print("| job | Truescore | peer | ratio | peer without start-up | ratio | our memory | peer's memory |")
+        print("| --- " * 8 + "|")
         for name in arguments.jobs:
             print(compare(name, arguments.binary.resolve(), Path(scratch), arguments.runs), flush=True)
 

@@ -44,22 +44,27 @@ impl Format {
     }
 }
 
-pub(super) fn check_size(bytes: u64, path: &str) -> Result<(), Problem> {
+fn check_size(bytes: u64, path: &str) -> Result<(), Problem> {
     check_size_within(bytes, limits::UNPACKED_BYTES, path)
 }
 
 pub(super) fn check_size_within(bytes: u64, limit: usize, path: &str) -> Result<(), Problem> {
-    if bytes <= limit as u64 {
-        return Ok(());
-    }
+    if bytes <= limit as u64 { Ok(()) } else { Err(too_large(limit, path)) }
+}
+
+pub(super) fn too_large(limit: usize, path: &str) -> Problem {
     let message = format!("`{path}` unpacks to more than {} MB, which is the limit.", limit / 1_000_000);
-    Err(Problem::new(Code::Limit, message).help("Save the table as CSV, which has no such limit."))
+    Problem::new(Code::Limit, message).help("Save the table as CSV, which has no such limit.")
+}
+
+pub(super) fn interrupted(path: &str) -> Problem {
+    Problem::new(Code::Interrupted, format!("Stopped while reading `{path}`."))
 }
 
 /// Whether reading may go on, now that the cells so far take up so many bytes.
 pub(super) fn check_progress(bytes: usize, request: Request) -> Result<(), Problem> {
     if request.progress.is_stopped() {
-        return Err(Problem::new(Code::Interrupted, format!("Stopped while reading `{}`.", request.path)));
+        return Err(interrupted(request.path));
     }
     check_size(bytes as u64, request.path)
 }

@@ -118,7 +118,7 @@ pub fn read(
         Some((Format::Spss, bytes)) => spss::read(&*file, bytes, request, wanted),
         #[cfg(feature = "workbooks")]
         Some((format @ (Format::Zipped | Format::OldExcel), bytes)) => {
-            workbook::read(format, &bytes, request, wanted)
+            workbook::read(format, bytes, request, wanted)
         }
         #[cfg(not(all(feature = "spss", feature = "workbooks")))]
         Some(_) => Err(Problem::new(

@@ -1,4 +1,4 @@
-//! What a sheet says beyond its values, which calamine doesn't tell. Rows and columns count from 0.
+//! What a sheet says beyond its values. Rows and columns count from 0.
 
 use std::ops::Range;
 
@@ -44,6 +44,11 @@ impl Shown {
             width @ 3..=255 if format.bytes().all(|byte| byte == b'0') => Self::Padded(width as u8),
             _ => Self::AsStored,
         }
+    }
+
+    pub fn by_style(style: Option<&calamine::Style>) -> Self {
+        let format = style.and_then(|style| style.number_format.as_ref());
+        format.map_or(Self::AsStored, |format| Self::by(&format.format_code))
     }
 
     /// For a format of the binary workbooks, whose first numbers are built in.

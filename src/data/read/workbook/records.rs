@@ -4,7 +4,8 @@
 use std::io::{Cursor, Read};
 
 use super::details::{Details, Shown};
-use super::xlsx::{Archive, part, target};
+use super::package::Package;
+use super::xlsx::targets;
 
 fn u16_at(bytes: &[u8], at: usize) -> Option<u16> {
     Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
@@ -16,11 +17,6 @@ fn u32_at(bytes: &[u8], at: usize) -> Option<u32> {
 
 fn utf16(bytes: &[u8]) -> String {
     encoding_rs::UTF_16LE.decode_without_bom_handling(bytes).0.into_owned()
-}
-
-fn all_of(mut source: impl Read) -> Option<Vec<u8>> {
-    let mut bytes = vec![];
-    source.read_to_end(&mut bytes).ok().map(|_| bytes)
 }
 
 /// Each record's type and content.
@@ -47,7 +43,8 @@ pub(super) fn xls_details(file: &[u8], sheet: usize) -> Option<Details> {
     const START: u16 = 0x809;
     let mut container = cfb::CompoundFile::open(Cursor::new(file)).ok()?;
     let stream = container.open_stream("Workbook").or_else(|_| container.open_stream("Book")).ok()?;
-    let stream = all_of(stream.take(file.len() as u64))?;
+    let (mut source, mut stream) = (stream.take(file.len() as u64), vec![]);
+    source.read_to_end(&mut stream).ok()?;
     let is_unicode = u16_at(&stream, 4)? >= 0x600;
     let (mut custom, mut styles, mut starts) = (vec![], vec![], vec![]);
     for (kind, content) in xls_records(&stream).take_while(|&(kind, _)| kind != END) {
@@ -123,18 +120,18 @@ fn wide_text(bytes: &[u8]) -> Option<(String, &[u8])> {
 }
 
 /// `None` if the records can't be read.
-pub(super) fn xlsb_details(archive: &mut Archive, sheet: &str) -> Option<Details> {
+pub(super) fn xlsb_details(package: &mut Package, sheet: &str) -> Option<Details> {
     const ROW: usize = 0;
     const FORMAT: usize = 44;
     const STYLE: usize = 47;
     const SHEET: usize = 156;
     const CELL_STYLES: usize = 617;
-    let book = all_of(part(archive, "xl/workbook.bin")?)?;
+    let book = package.whole("xl/workbook.bin").ok()?;
     let id = xlsb_records(&book).filter(|&(kind, _)| kind == SHEET).find_map(|(_, content)| {
         let (id, rest) = wide_text(content.get(8..)?)?;
         (wide_text(rest)?.0 == sheet).then_some(id)
     })?;
-    let stylesheet = part(archive, "xl/styles.bin").and_then(all_of).unwrap_or_default();
+    let stylesheet = package.whole("xl/styles.bin").unwrap_or_default();
     let format = |(_, content): (usize, &[u8])| Some((u16_at(content, 0)?, wide_text(content.get(2..)?)?.0));
     let custom =
         Vec::from_iter(xlsb_records(&stylesheet).filter(|&(kind, _)| kind == FORMAT).filter_map(format));
@@ -144,9 +141,9 @@ pub(super) fn xlsb_details(archive: &mut Archive, sheet: &str) -> Option<Details
     let styles =
         Vec::from_iter(styles.map(|(_, content)| Shown::by_number(u16_at(content, 2).unwrap_or(0), &custom)));
 
-    let path = target(archive, "xl/_rels/workbook.bin.rels", &id)?;
+    let path = targets(package, "xl/_rels/workbook.bin.rels", "xl/").ok()?.remove(&id)?;
     let (mut details, mut row, mut next_column) = (Details::default(), 0, 0);
-    for (kind, content) in xlsb_records(&all_of(part(archive, &path)?)?) {
+    for (kind, content) in xlsb_records(&package.whole(&path).ok()?) {
         let (column, style) = match kind {
             ROW => {
                 (row, next_column) = (u32_at(content, 0)?, 0);

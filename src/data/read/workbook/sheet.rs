@@ -1,15 +1,17 @@
-//! A sheet's cells as a source of rows. A number stays the number that was stored.
+//! A sheet's cells as a source of rows.
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::details::{Details, Shown};
-use super::enormous_sheet;
+use super::details::Details;
+use super::entries::{Entries, Value};
+use super::halt::Halt;
 use crate::data::TextsBuilder;
 use crate::data::read::draft::{Declared, Draft, compact};
 use crate::data::read::notation::could_be_share;
 use crate::data::read::source::{Body, Line, Plan, RowSource, Stop};
 use crate::data::read::{Problem, Request};
-use crate::data::write::spell_number;
 use crate::diagnostic::limits;
 use crate::text::words::{agree, counted};
 use crate::text::{Prose, text};
@@ -18,106 +20,11 @@ use crate::text::{Prose, text};
 const TOP_ROWS: usize = 12;
 const TOP_CELLS: usize = 10_000;
 
-/// A cell that isn't empty. Its row and column count from 0.
-#[derive(Clone, Copy)]
-struct Entry {
-    row: u32,
-    column: u32,
-    value: Value,
-}
-
-#[derive(Clone, Copy)]
-enum Value {
-    Number(f64),
-    /// As it is shown: 85 for 85%.
-    Percent(f64),
-    /// Its bytes in [`Entries::texts`].
-    Text(u32, u32),
-    Unsaved,
-}
-
-#[derive(Default)]
-pub(super) struct Entries {
-    cells: Vec<Entry>,
-    texts: String,
-}
-
-impl Entries {
-    pub fn len(&self) -> usize {
-        self.cells.len()
-    }
-
-    pub fn text_bytes(&self) -> usize {
-        self.texts.len()
-    }
-
-    pub fn add_number(&mut self, (row, column): (u32, u32), number: f64, shown: Shown) {
-        let value = match shown {
-            _ if !number.is_finite() => return,
-            // Multiplying by 100 would turn 7% into 7.000000000000001.
-            Shown::AsPercent => Value::Percent(
-                format!("{number}e2").parse().ok().filter(|it: &f64| it.is_finite()).unwrap_or(number),
-            ),
-            Shown::Padded(width)
-                if number.fract() == 0.0 && (0.0..10_f64.powi(i32::from(width) - 1)).contains(&number) =>
-            {
-                return self
-                    .add_text((row, column), &format!("{number:0width$}", width = usize::from(width)));
-            }
-            _ => Value::Number(number),
-        };
-        self.cells.push(Entry { row, column, value });
-    }
-
-    pub fn add_text(&mut self, (row, column): (u32, u32), text: &str) {
-        let start = self.texts.len() as u32;
-        self.texts.push_str(text.trim());
-        let end = self.texts.len() as u32;
-        self.cells.extend((start < end).then_some(Entry { row, column, value: Value::Text(start, end) }));
-    }
-
-    /// Puts the cells in the sheet's order. Of two in one place, the first stays.
-    fn order(&mut self) {
-        // Sorting sets memory aside even for cells that are in order, as they nearly always are.
-        if !self.cells.is_sorted_by_key(|entry| (entry.row, entry.column)) {
-            self.cells.sort_by_key(|entry| (entry.row, entry.column));
-        }
-        self.cells.dedup_by_key(|entry| (entry.row, entry.column));
-    }
-
-    fn place(&self, row: u32, column: u32) -> usize {
-        self.cells.partition_point(|entry| (entry.row, entry.column) < (row, column))
-    }
-
-    fn has_row(&self, row: u32) -> bool {
-        self.cells.get(self.place(row, 0)).is_some_and(|entry| entry.row == row)
-    }
-
-    /// The copies that give a merged cell's value to each later row of it that holds anything.
-    fn merged_copies(&self, details: &Details) -> Vec<Entry> {
-        let mut copies = vec![];
-        for (column, rows) in &details.merged {
-            let first = self.cells.get(self.place(rows.start, *column));
-            let Some(&first) = first.filter(|it| (it.row, it.column) == (rows.start, *column)) else {
-                continue;
-            };
-            let end = self.place(rows.end, 0);
-            let below = &self.cells[self.place(rows.start + 1, 0).min(end)..end];
-            copies
-                .extend(below.chunk_by(|a, b| a.row == b.row).map(|row| Entry { row: row[0].row, ..first }));
-            if copies.len() > limits::SHEET_CELLS {
-                break;
-            }
-        }
-        copies
-    }
-}
-
 pub(super) struct Sheet {
     entries: Entries,
-    /// The first column that holds anything, and how many there are from it on.
-    left: u32,
-    width: usize,
+    /// The rows that hold anything and aren't skipped, and the columns that they span.
+    rows: Vec<u32>,
+    columns: Range<u32>,
     top: Vec<Line>,
 }
 
@@ -128,35 +35,21 @@ impl Sheet {
         request: Request,
         notes: &mut Vec<Prose>,
     ) -> Result<Self, Problem> {
-        let unsaved =
-            details.unsaved.iter().map(|&(row, column)| Entry { row, column, value: Value::Unsaved });
-        entries.cells.splice(..0, unsaved);
-        entries.order();
-        let skipped = request.options.skip.unwrap_or(0).min(u32::MAX as usize) as u32;
-        entries.cells.drain(..entries.place(skipped, 0));
-        let columns = || entries.cells.iter().map(|entry| entry.column);
-        let (left, right) = (columns().min().unwrap_or(0), columns().max().unwrap_or(0));
-        let (height, width) =
-            (entries.cells.last().map_or(0, |last| last.row as usize + 1), (right - left) as usize + 1);
-        if height.saturating_mul(width) > limits::SHEET_CELLS {
-            return Err(enormous_sheet(request.path));
-        }
-        let copies = entries.merged_copies(details);
+        let problem = |halt: Halt| halt.problem(request);
+        entries.mark_unsaved(&details.unsaved).map_err(problem)?;
+        let (rows, columns) = entries.extent(request.options.skip.unwrap_or(0).min(u32::MAX as usize) as u32);
+        let height = rows.last().map_or(0, |&last| u64::from(last) + 1);
+        Halt::unless_within_limits(height * columns.len() as u64, 0).map_err(problem)?;
+        let mut sheet = Self { entries, rows, columns, top: vec![] };
         notes.extend(
-            copies.first().map(|first| {
+            sheet.spread_merged(details).map_err(problem)?.map(|first| {
                 text!("Gave a merged cell's value to each of its rows, as in {}.", address(first))
             }),
         );
-        if !copies.is_empty() {
-            entries.cells.extend(copies);
-            entries.order();
-        }
-        let percent = entries.cells.iter().find(|entry| matches!(entry.value, Value::Percent(_)));
-        notes.extend(percent.map(|it| {
+        notes.extend(sheet.first_percent().map(|it| {
             text!("Read the cells shown as percentages, such as {}, as shown: 85% is 85.", address(it))
         }));
-        let hidden = details.hidden_rows.iter().flat_map(|rows| rows.start..rows.end.min(height as u32));
-        let mut hidden = hidden.filter(|&row| entries.has_row(row));
+        let mut hidden = details.hidden_rows.iter().flat_map(|rows| &sheet.rows[sheet.places_of(rows)]);
         if let Some(first) = hidden.next() {
             let rows = 1 + hidden.count();
             let (all, which) = (counted(rows, "hidden row"), agree(rows, "it is", "the first is"));
@@ -165,65 +58,82 @@ impl Sheet {
                 first + 1
             ));
         }
-        let mut sheet = Self { entries, left, width, top: vec![] };
-        sheet.top = sheet.rows().take(TOP_ROWS.max(TOP_CELLS / width)).map(|row| sheet.line(row)).collect();
+        let top_rows = TOP_ROWS.max(TOP_CELLS / sheet.columns.len());
+        sheet.top = sheet.rows.iter().take(top_rows).map(|&row| sheet.line(row)).collect();
         Ok(sheet)
     }
 
-    fn rows(&self) -> impl Iterator<Item = &[Entry]> {
-        self.entries.cells.chunk_by(|one, next| one.row == next.row)
+    /// Those of [`Sheet::rows`] that lie within `rows`.
+    fn places_of(&self, rows: &Range<u32>) -> Range<usize> {
+        let place = |row: u32| self.rows.partition_point(|&own| own < row);
+        place(rows.start)..place(rows.end.max(rows.start))
     }
 
-    /// As it would be typed.
-    fn spelt(&self, value: Value) -> String {
-        let mut spelt = String::new();
-        match value {
-            Value::Number(number) | Value::Percent(number) => spell_number(number, &mut spelt),
-            Value::Text(start, end) => spelt.push_str(&self.entries.texts[start as usize..end as usize]),
-            Value::Unsaved => {}
-        }
-        spelt.extend(matches!(value, Value::Percent(_)).then_some('%'));
-        spelt
-    }
-
-    fn line(&self, row: &[Entry]) -> Line {
-        let mut cells = vec![String::new(); self.width];
-        row.iter().for_each(|entry| cells[(entry.column - self.left) as usize] = self.spelt(entry.value));
-        Line { number: row[0].row as usize + 1, cells, opens_with_quote: false, has_plain_cells: true }
-    }
-
-    /// `cells` are one column's, each with its row of the table.
-    fn draft(&self, cells: &[(u32, Value)], rows: usize, decimal: u8) -> Draft {
-        // Beside a bare share such as 0.9, a percentage keeps its sign, so that the two scales are noticed.
-        let has_share =
-            cells.iter().any(|(_, value)| matches!(value, Value::Number(it) if could_be_share(*it)));
-        let (mut numbers, mut texts, mut filled, mut unsaved) = (vec![], TextsBuilder::default(), 0, vec![]);
-        for &(row, value) in cells {
-            let mut add_text = |text: &str| {
-                (filled..row).for_each(|_| texts.push(None));
-                texts.push(Some(text));
-                filled = row + 1;
-            };
-            match value {
-                Value::Text(start, end) => add_text(&self.entries.texts[start as usize..end as usize]),
-                Value::Percent(_) if has_share => {
-                    add_text(&self.spelt(value).replace('.', &char::from(decimal).to_string()))
-                }
-                Value::Number(number) | Value::Percent(number) => {
-                    numbers.resize(rows, f64::NAN);
-                    numbers[row as usize] = number;
-                }
-                Value::Unsaved => unsaved.push(row as usize),
+    /// Gives a merged cell's value to each later row of it that holds anything, and returns the first such place.
+    fn spread_merged(&mut self, details: &Details) -> Result<Option<(u32, u32)>, Halt> {
+        let (mut first, mut copies) = (None, 0);
+        for &(column, ref rows) in &details.merged {
+            let stored = self.entries.get(rows.start, column);
+            if let [top, below @ ..] = &self.rows[self.places_of(rows)]
+                && *top == rows.start
+                && !stored.is_empty()
+                && copies <= limits::SHEET_CELLS
+            {
+                below.iter().try_for_each(|&row| self.entries.fill((row, column), stored))?;
+                (first, copies) = (first.or(below.first().map(|&row| (row, column))), copies + below.len());
             }
         }
-        let texts = (filled > 0).then(|| {
-            (filled as usize..rows).for_each(|_| texts.push(None));
+        Ok(first)
+    }
+
+    fn first_percent(&self) -> Option<(u32, u32)> {
+        let rows = self.rows.iter().filter(|_| self.entries.has_percents());
+        let mut places = rows.flat_map(|&row| self.columns.clone().map(move |column| (row, column)));
+        places.find(|&(row, column)| matches!(self.entries.at(row, column), Value::Percent(_)))
+    }
+
+    fn row(&self, row: u32) -> impl Iterator<Item = Value<'_>> {
+        self.columns.clone().map(move |column| self.entries.at(row, column))
+    }
+
+    fn line(&self, row: u32) -> Line {
+        let cells = self.row(row).map(Value::spelt).collect();
+        Line { number: row as usize + 1, cells, opens_with_quote: false, has_plain_cells: true }
+    }
+
+    fn draft(&self, column: u32, rows: &[u32], decimal: u8) -> Draft {
+        let stored = self.entries.column(column);
+        let cells = || rows.iter().map(|&row| self.entries.value(stored(row)));
+        // Beside a bare share such as 0.9, a percentage keeps its sign, so that the two scales are noticed.
+        let keeps_sign = self.entries.has_percents()
+            && cells().any(|value| matches!(value, Value::Number(it) if could_be_share(it)));
+        let number = |value: Value| match value {
+            Value::Number(number) => Some(number),
+            Value::Percent(number) if !keeps_sign => Some(number),
+            _ => None,
+        };
+        let (mut has_texts, mut unsaved) = (false, vec![]);
+        for (row, value) in cells().enumerate() {
+            match value {
+                Value::Text(_) => has_texts = true,
+                Value::Percent(_) => has_texts |= keeps_sign,
+                Value::Unsaved => unsaved.push(row),
+                _ => {}
+            }
+        }
+        let texts = has_texts.then(|| {
+            let mut texts = TextsBuilder::default();
+            cells().for_each(|value| match value {
+                Value::Text(text) => texts.push(Some(text)),
+                Value::Percent(_) if keeps_sign => {
+                    texts.push(Some(&value.spelt().replace('.', &char::from(decimal).to_string())))
+                }
+                _ => texts.push(None),
+            });
             texts.finish()
         });
-        let numbers = (!numbers.is_empty() || texts.is_none()).then(|| {
-            numbers.resize(rows, f64::NAN);
-            compact(numbers)
-        });
+        let numbers = (!has_texts || cells().any(|value| number(value).is_some()))
+            .then(|| compact(cells().map(|value| number(value).unwrap_or(f64::NAN)).collect()));
         Draft { numbers, texts, declared: Declared::TextCells, unsaved }
     }
 }
@@ -242,25 +152,26 @@ impl RowSource for Sheet {
     }
 
     fn body(&self, plan: &Plan) -> Result<Body, Stop> {
-        let (mut body, mut columns) = (Body::default(), vec![vec![]; self.width]);
-        let mut next = plan.header_lines.checked_sub(1).map(|last| self.top[last].number);
-        for row in self.rows().skip(plan.header_lines) {
-            let blank = row[0].row as usize - next.unwrap_or(row[0].row as usize);
-            match self.width {
+        let (mut body, mut rows) = (Body::default(), Vec::with_capacity(self.rows.len()));
+        let mut next = plan.header_lines.checked_sub(1).map(|last| self.rows[last] + 1);
+        for &row in self.rows.iter().skip(plan.header_lines) {
+            let blank = next.unwrap_or(row)..row;
+            match self.columns.len() {
                 // In a table of one column, a blank row is a missing value.
-                1 => body.rows += blank,
-                _ => body.blank_rows.extend(std::iter::repeat_n(body.rows, blank)),
+                1 => rows.extend(blank.clone()),
+                _ => body.blank_rows.extend(blank.clone().map(|_| rows.len())),
             }
-            let line = row[0].row as usize + 1;
-            body.lines.jumps.extend((blank > 0 || body.rows == 0).then_some((body.rows, line)));
-            row.iter()
-                .for_each(|it| columns[(it.column - self.left) as usize].push((body.rows as u32, it.value)));
-            (body.rows, next) = (body.rows + 1, Some(line));
+            body.lines
+                .jumps
+                .extend((!blank.is_empty() || rows.is_empty()).then_some((rows.len(), row as usize + 1)));
+            rows.push(row);
+            next = Some(row + 1);
         }
         let draft = |&(place, _): &(usize, bool)| {
-            (place, self.draft(&columns[place], body.rows, plan.notation.decimal))
+            (place, self.draft(self.columns.start + place as u32, &rows, plan.notation.decimal))
         };
-        body.columns = match self.entries.len() {
+        body.rows = rows.len();
+        body.columns = match rows.len() * self.columns.len() {
             ..100_000 => plan.columns.iter().map(draft).collect(),
             _ => plan.columns.par_iter().map(draft).collect(),
         };
@@ -272,15 +183,14 @@ impl RowSource for Sheet {
             let Some(row) = problem.line.and_then(|line| u32::try_from(line.checked_sub(1)?).ok()) else {
                 continue;
             };
-            let cells =
-                self.entries.cells[self.entries.place(row, 0)..].iter().take_while(|entry| entry.row == row);
-            problem.quote(&Vec::from_iter(cells.take(60).map(|entry| self.spelt(entry.value))).join(" | "));
+            let cells = self.row(row).filter(|value| *value != Value::Empty);
+            problem.quote(&Vec::from_iter(cells.take(60).map(Value::spelt)).join(" | "));
         }
         Ok(())
     }
 }
 
 /// Such as `C2`.
-fn address(entry: &Entry) -> String {
-    rust_xlsxwriter::utility::row_col_to_cell(entry.row, entry.column as u16)
+fn address((row, column): (u32, u32)) -> String {
+    rust_xlsxwriter::utility::row_col_to_cell(row, column as u16)
 }
