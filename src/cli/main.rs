@@ -92,7 +92,7 @@ enum Command {
     },
     /// Run every .stat file in the paths against its `#>` snapshots and `expect` lines
     Test(testing::Arguments),
-    /// Run a script, and write its prose, code, results and plots as one HTML or Markdown page
+    /// Run a script, and write its prose, code, results and plots as one Word, HTML or Markdown file
     Report(report::Arguments),
     /// Write the students' copies of an exercise, with its data and without its answers
     Handout(handout::Arguments),

@@ -101,6 +101,8 @@ pub const FACETS: usize = 3;
 
 /// Slopes in one regression. A predictor that holds text has one for each group but the first.
 pub const MODEL_TERMS: usize = 200;
+/// Cases times the square of the slopes, in one regression under a design.
+pub const WEIGHTED_MODEL_WORK: f64 = 1e10;
 
 /// Means in one analysis of variance with several factors or measures, or in one follow-up test.
 pub const FACTORIAL_CELLS: usize = 200;

@@ -167,7 +167,7 @@ impl Report for Equating {
         self.headline(page);
         page.grid(self.groups(page.digits));
         let scores = self.scores(page);
-        page.grid(scores);
+        page.titled_grid("Equated scores", scores);
         page.method(format!(
             "Forms were equated by {} (Kolen and Brennan, 2014), and standard errors came from {} of each group.",
             self.described(),

@@ -249,7 +249,7 @@ impl Report for Cfa {
         self.figures(page);
         self.solution.describe_method(page);
         page.grid(self.loadings_grid(&rows, page.digits));
-        page.grid(self.factors_grid(page.digits));
+        page.titled_grid("Reliabilities and correlations of the factors", self.factors_grid(page.digits));
         let improper = self.solution.improper(page.digits);
         if improper.is_some() {
             page.say("The solution isn't a proper one, so take what follows as a guide to what is wrong, and not as a result.");

@@ -146,7 +146,7 @@ impl Fit {
         let format = digits.format(Notation::Percent, shares[place] - expected[place]);
         format!(
             "The fit is worst for {}, which has an estimated {} of the population where {} were expected.",
-            literal(&self.x.categories.values[place]),
+            named(&self.x, place),
             format.show(shares[place]),
             format.show(expected[place])
         )
