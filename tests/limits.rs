@@ -72,6 +72,14 @@ fn entries() {
 }
 
 #[test]
+fn the_entries_of_a_for_count_together() {
+    let folder = Folder::new().with("long.csv", format!("x\n{}", "1\n2\n".repeat(50_000)));
+    let refused = |code: &str| errors(Engine::in_folder(folder.path("")), &format!("load long.csv; {code}"));
+    assert_limit(&refused("x * k for k in 1..2001"), "2001 columns of 100,000 values");
+    assert_limit(&refused("[x, y = x * k] for k in 1..300"), "the limit is 50,000,000");
+}
+
+#[test]
 fn includes() {
     let folder = Folder::new().with("one.stat", "let one = 1");
     let script =
@@ -233,6 +241,14 @@ fn repeated_work() {
 }
 
 #[test]
+fn the_resamples_of_a_model_count_as_repeated_work() {
+    let data = "let x = normal(2000); let m = x + normal(2000); let y = m + normal(2000)";
+    let mediation = "mediation(y, on=x, through=m, given=category(rep(1..100, 20)))";
+    assert_refused(&format!("{data}; {mediation}"), "101 slopes would take too long");
+    assert_refused("equate(0..1999, to=0..1999, times=1000000)", "would take too long");
+}
+
+#[test]
 fn a_cheap_first_round_does_not_hide_costly_later_ones() {
     // One round in a hundred is costly, and under most of these seeds the first isn't.
     for seed in 1..=3 {
@@ -313,6 +329,14 @@ fn model_terms() {
         &format!("let x = normal(300)\nlet y = normal(300)\nregress(y, on={})", table(MODEL_TERMS + 1)),
         "slopes",
     );
+}
+
+#[test]
+fn weighted_model_work() {
+    let table =
+        "use [w = rep(1..2, 200000), y = normal(400000), g = category(rep(1..200, 2000))]; design weight=w";
+    assert_refused(&format!("{table}; regress(y, on=g)"), "400,000 cases is 158");
+    assert_refused(&format!("{table}; logistic(y > 0, on=g)"), "400,000 cases is 158");
 }
 
 #[test]
