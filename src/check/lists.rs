@@ -168,7 +168,13 @@ impl Checker<'_> {
     /// The columns of the current table whose names fit a pattern, in which `*` stands for anything.
     pub(super) fn matching(&mut self, pattern: &str, span: Span) -> Expr {
         let table = self.name(&Name { text: "data".into(), backticked: false, span });
-        let Type::Table(columns, _) = &table.ty else { return self.failed(span) };
+        let Type::Table(columns, _) = &table.ty else {
+            if table.is_failed() {
+                return table;
+            }
+            let message = format!("`columns` looks in the table `data`, but here `data` is {}.", table.ty.in_words());
+            return self.fail(Diagnostic::new(Code::NoTable, span, message).help("Give that value another name."));
+        };
         let places: Vec<usize> = columns
             .names()
             .enumerate()
