@@ -13,6 +13,7 @@ use truescore::library::{TOPICS, Topic, help};
 use truescore::present::{Block, markdown};
 use truescore::teach::{self, Failure};
 
+const INDEX: &str = "docs/README.md";
 const REFERENCE: &str = "docs/reference";
 const UPDATE: &str = "UPDATE_DOCS=1 cargo test --test all docs::";
 
@@ -53,6 +54,12 @@ impl Page {
             [old[0].as_str()].into_iter().chain(snapshot.iter().copied())
         });
         lines.map(|line| format!("{line}\n")).collect()
+    }
+
+    /// Where the page's links lead, apart from those to the web.
+    fn links(&self) -> impl Iterator<Item = &str> {
+        let targets = self.lines.iter().flat_map(|line| line.split("](").skip(1));
+        targets.filter_map(|rest| rest.split(')').next()).filter(|to| !to.contains("://"))
     }
 
     fn problem(&self, problem: impl std::fmt::Display) -> String {
@@ -166,10 +173,18 @@ fn rust_blocks_are_excerpts_of_the_source() {
 }
 
 #[test]
+fn the_index_lists_every_page() {
+    let (index, others): (Vec<_>, Vec<_>) =
+        pages().into_iter().partition(|page| page.path == Path::new(INDEX));
+    let is_listed = |path: &Path| index[0].links().any(|link| Path::new(link) == path);
+    let unlisted =
+        others.iter().filter(|page| page.path.strip_prefix("docs").is_ok_and(|path| !is_listed(path)));
+    assert_none(unlisted.map(|page| page.problem(format!("{INDEX} doesn't link to it"))));
+}
+
+#[test]
 fn links_lead_somewhere() {
     assert_none(pages().iter().flat_map(|page| {
-        let targets = page.lines.iter().flat_map(|line| line.split("](").skip(1));
-        let links = targets.filter_map(|rest| rest.split(')').next()).filter(|to| !to.contains("://"));
         let is_broken = |link: &&str| {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let file =
@@ -177,7 +192,7 @@ fn links_lead_somewhere() {
             let has_anchor = |text: String| text.lines().filter_map(anchor_of).any(|own| own == anchor);
             !file.exists() || !anchor.is_empty() && !std::fs::read_to_string(file).is_ok_and(has_anchor)
         };
-        links.filter(is_broken).map(|link| page.problem(format!("there is no `{link}`")))
+        page.links().filter(is_broken).map(|link| page.problem(format!("there is no `{link}`")))
     }));
 }
 

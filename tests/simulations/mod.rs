@@ -7,7 +7,8 @@
 //! as its true value, and its script ends in whether it covers.
 //!
 //! `cargo test` runs each scenario's first size, up to 1,000, on a tenth of the samples. `UPDATE_DOCS=1`, best with
-//! `--release`, runs them in full and writes the tables of `docs/accuracy.md`. `SIMULATE=name` runs only `name.txt`.
+//! `--release`, runs them in full and writes the tables of `docs/simulations.md`. `SIMULATE=name` runs only `name.txt`,
+//! and prints its tables without writing them.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -19,7 +20,7 @@ use truescore::text::words::count;
 use truescore::value::Value;
 
 const QUICK_SIZES: usize = 1_000;
-const PAGE: &str = "docs/accuracy.md";
+const PAGE: &str = "docs/simulations.md";
 const TABLES_START: &str = "## Intervals";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +57,11 @@ struct Measured {
 
 fn is_full() -> bool {
     std::env::var_os("UPDATE_DOCS").is_some()
+}
+
+/// The one file of scenarios to run, if not all of them.
+fn chosen_file() -> Option<String> {
+    std::env::var("SIMULATE").ok()
 }
 
 impl Scenario {
@@ -205,7 +211,7 @@ impl Scenario {
 }
 
 fn scenarios() -> Vec<Scenario> {
-    let only = std::env::var("SIMULATE").ok();
+    let only = chosen_file();
     let mut files: Vec<_> =
         Path::new("tests/simulations").read_dir().unwrap().map(|file| file.unwrap().path()).collect();
     files.retain(|file| {
@@ -273,7 +279,7 @@ fn intervals_cover_and_cautions_are_apt() {
     ]
     .join("\n");
     println!("{tables}");
-    if is_full() {
+    if is_full() && chosen_file().is_none() {
         let page = std::fs::read_to_string(PAGE).unwrap();
         std::fs::write(PAGE, page.split(TABLES_START).next().unwrap().to_string() + &tables).unwrap();
     }

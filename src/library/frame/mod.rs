@@ -1,4 +1,4 @@
-//! How built-ins are declared and called. `docs/architecture.md` shows how to add one.
+//! How built-ins are declared and called. `docs/contributing.md` shows how to add one.
 
 mod builtin;
 mod call;
