@@ -172,8 +172,10 @@ impl Checker<'_> {
             if table.is_failed() {
                 return table;
             }
-            let message = format!("`columns` looks in the table `data`, but here `data` is {}.", table.ty.in_words());
-            return self.fail(Diagnostic::new(Code::NoTable, span, message).help("Give that value another name."));
+            let message =
+                format!("`columns` looks in the table `data`, but here `data` is {}.", table.ty.in_words());
+            return self
+                .fail(Diagnostic::new(Code::NoTable, span, message).help("Give that value another name."));
         };
         let places: Vec<usize> = columns
             .names()
