@@ -89,9 +89,11 @@ impl Checker<'_> {
         let holder = values
             .iter()
             .find(|(_, value)| value.ty.table().is_some_and(|table| !table.index().find(word).is_empty()));
-        let joined = holder.and_then(|(table, _)| {
-            let joined = format!("{table}_{word}");
-            columns.iter().find(|column| column.eq_ignore_ascii_case(&joined)).map(String::as_str)
+        let joined = holder.map(|(table, _)| format!("{table}_{word}")).and_then(|joined| {
+            let ending = joined[joined.len() - word.len() - 1..].to_lowercase();
+            let renamed = columns.iter().filter(|column| column.to_lowercase().ends_with(&ending));
+            let own = columns.iter().find(|column| column.eq_ignore_ascii_case(&joined))?;
+            Some((own.as_str(), renamed.filter(|column| *column != own).map(|it| format!("`{it}`")).next()))
         });
         let has_group = |ty: &Type| {
             ty.table()
@@ -106,8 +108,10 @@ impl Checker<'_> {
             error
                 .help(format!("It is a group of `{battery}`."))
                 .fix(span, format!("{battery}.{}", self.text(span)))
-        } else if let Some(joined) = joined {
-            error.help(format!("Both joined tables had it, so here it is `{joined}`.")).fix(span, joined)
+        } else if let Some((joined, other)) = joined {
+            // Which of the two is meant can't be told, so no line is offered.
+            let other = other.unwrap_or("the other table's column".into());
+            error.help(format!("Both joined tables had it, so here it is {other} or `{joined}`."))
         } else if let Some((table, _)) = holder {
             let help = format!(
                 "It is a column of `{table}`, which isn't the current table. `use {table}` makes that the current table."

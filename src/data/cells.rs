@@ -242,7 +242,10 @@ impl Cells {
         match self {
             Self::Numbers(values) => values.iter().filter(|number| number.is_nan()).count(),
             Self::Bytes(values) => {
-                memchr::memchr_iter(MISSING_BYTE as u8, bytemuck::cast_slice(values)).count()
+                // Finding none is quicker than counting.
+                let (missing, bytes) = (MISSING_BYTE as u8, bytemuck::cast_slice(values));
+                memchr::memchr(missing, bytes)
+                    .map_or(0, |first| memchr::memchr_iter(missing, &bytes[first..]).count())
             }
             Self::Bools(values) => values.iter().filter(|truth| truth.is_none()).count(),
             Self::Texts(codes, _) => codes.iter().filter(|&&code| code == MISSING_CODE).count(),

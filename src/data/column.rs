@@ -157,6 +157,13 @@ impl Column {
 
     /// A column with rows of its own: the present rows at `places`, in that order.
     pub fn gather(&self, places: &[u32]) -> Self {
-        Self::new(self.cells().gather(places)).labelled(self.labels())
+        let cells = match (&self.0.stored, &self.0.rows.picks) {
+            // A small group of a long table mustn't pay for all of its rows.
+            (Some(stored), None) if places.len() < self.len() / 32 => {
+                self.0.cells.gather(&Vec::from_iter(places.iter().map(|&row| places_in(stored, &[row])[0])))
+            }
+            _ => self.cells().gather(places),
+        };
+        Self::new(cells).labelled(self.labels())
     }
 }

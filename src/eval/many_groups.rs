@@ -81,7 +81,7 @@ impl<'a> Evaluator<'a> {
         let left_out =
             batches.map(|(batch, (values, sizes))| call.fill(&shortcut, batch * BATCH, values, sizes));
         let left_out: usize = left_out.sum();
-        if site.form.parameters[0].spec.complete {
+        if !call.is_count() {
             self.note_incomplete(called, left_out);
         }
         self.cost.work += column.len() as f64 + count as f64 * NODE_WORK;
@@ -102,14 +102,18 @@ fn is_same_in_any_group(expr: &Expr) -> bool {
 }
 
 impl Call {
+    /// Whether it only counts the values, and so leaves none out.
+    fn is_count(&self) -> bool {
+        matches!(self.site.form.parameters[0].spec.accepts, Accepts::Column)
+    }
+
     /// For the groups from `first` on. A value is NaN if it is left to the ordinary call. Gives how many missing values
     /// the others have left out.
     fn fill(&self, shortcut: &Shortcut, first: usize, values: &mut [f64], sizes: &mut [f64]) -> usize {
         let cells = self.cells.gather(self.groups.members_of(first..first + values.len()));
         // Text that is only counted needn't be a yes or a no.
-        let is_counted = matches!(self.site.form.parameters[0].spec.accepts, Accepts::Column);
         let numbers = match cells.kind() {
-            Kind::Text if is_counted => {
+            Kind::Text if self.is_count() => {
                 Arc::new(cells.present().iter().map(|&is| if is { 0.0 } else { f64::NAN }).collect())
             }
             _ => cells.numbers(),

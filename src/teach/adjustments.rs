@@ -173,7 +173,11 @@ impl Marked {
             return Ok(());
         }
         let earned = tidied(entry.points.unwrap_or(mark.points) + entry.change.unwrap_or(0.0));
-        mark.points = at_most(earned, mark.possible)?;
+        let with_change = |refusal: String| match entry.change {
+            Some(_) => format!("changes the mark so that it {refusal}"),
+            None => refusal,
+        };
+        mark.points = at_most(earned, mark.possible).map_err(with_change)?;
         mark.standing = if earned == mark.possible { Standing::Right } else { Standing::Wrong };
         mark.feedback = entry.comment.clone().unwrap_or("Your teacher marked this.".into());
         mark.is_adjusted = true;

@@ -78,7 +78,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let gapped = after(&all, &format!("use [data, {gapped}]"));
     let surveyed = after(&all, "design weight=shuffle, cluster=ceil(id / 100)");
 
-    let (each, grouped) = ("(CALL) for turn in 1..2", "(CALL) by ceil(id / 10)");
+    let (each, grouped) = ("((CALL) where id > turn) for turn in 0..1", "(CALL) by ceil(id / 10)");
     let ways: [(&str, Interface, &Engine, &str); 12] = [
         ("100 rows", printed, &few, "CALL"),
         ("report of 100", report, &few, "CALL"),

@@ -44,9 +44,10 @@ builtins! {
     #[noun("sum")]
     #[shortcut(|x| sum(x))]
     sum {
-        fn(x: WithMissing<Scores>) -> WithReading<Unsettled<Number>> {
+        fn(x: WithMissing<Scores>) -> WithLeftOut<WithReading<Unsettled<Number>>> {
             let added = Sum::of(x)?;
-            with_reading(added.total, added)
+            let left_out = added.x.cases.left_out();
+            (with_reading(added.total, added), left_out)
         }
     }
 }

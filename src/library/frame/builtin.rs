@@ -27,6 +27,8 @@ pub struct Builtin {
     pub is_unweighted: bool,
     /// Whether it counts rows, and so stays unweighted under a design.
     pub counts_rows: bool,
+    /// Whether its result for one row takes a search, so that rows with the same numbers had better share it.
+    pub is_costly: bool,
     /// It is for the first form, and is given the call for its settings.
     pub shortcut: Option<fn(&Site) -> Option<Shortcut>>,
     /// A call uses the first form that fits it.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::row_cautions::with_row_cautions;
 use super::{Accepts, Argument, Form, Output, Param, Role, Shortcut, Site};
 use crate::arithmetic;
-use crate::data::{Cases, Cell, Cells, Column, NamedColumn, Rows, Table, Weighting};
+use crate::data::{Cases, Cell, Cells, Column, Keys, NamedColumn, Rows, Table, Weighting};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::host::Progress;
 use crate::stats::random::Random;
@@ -26,6 +26,8 @@ pub struct Call<'a> {
     rows: Option<Rows>,
     around: Surroundings<'a>,
     live: Live<'a>,
+    /// The columns that have taken the place of numbers, if each row is costly.
+    costly: Option<Vec<Cells>>,
 }
 
 /// What a call has besides its arguments.
@@ -96,7 +98,8 @@ impl Site {
             .filter_map(|argument| Some(argument.cases.as_ref()?.left_out()))
             .find(|&left_out| left_out > 0 || around.weights.is_empty())
             .unwrap_or(0);
-        let mut call = Call { arguments: arguments.into_iter(), form: self.form, rows, around, live };
+        let costly = self.builtin.is_costly.then(Vec::new);
+        let mut call = Call { arguments: arguments.into_iter(), form: self.form, rows, around, live, costly };
         let mut outcome = (self.form.run)(&mut call).map_err(placed)?;
         // A result that stands on the rows of its data has each of them once, however often it has counted.
         if let Some(rows) = offered.filter(|_| self.keeps_rows) {
@@ -267,11 +270,28 @@ impl Call<'_> {
                 if T::SPEC.role == Role::Data && matches!(T::SPEC.accepts, Accepts::Number(_)) =>
             {
                 let numbers = column.cells().numbers();
+                self.costly.iter_mut().for_each(|columns| columns.push(Cells::Numbers(numbers.clone())));
                 self.arguments.next();
                 Ok(Lane::Each(numbers))
             }
             _ => self.take::<T>().map(Lane::Same),
         }
+    }
+
+    /// Rows with the same numbers share one result, if that is costly.
+    fn in_each_row(&self, rows: usize, number: &(dyn Fn(usize) -> f64 + Sync)) -> Vec<f64> {
+        let all = |count: usize, number: &(dyn Fn(usize) -> f64 + Sync)| -> Vec<f64> {
+            match count {
+                MANY_ROWS.. => (0..count).into_par_iter().map(number).collect(),
+                _ => (0..count).map(number).collect(),
+            }
+        };
+        let Some(columns) = self.costly.as_ref().filter(|columns| !columns.is_empty()) else {
+            return all(rows, number);
+        };
+        let Keys { codes, firsts } = Keys::with_missing(columns);
+        let distinct = all(firsts.len(), &|key| number(firsts[key] as usize));
+        codes.iter().map(|&code| distinct[code as usize]).collect()
     }
 
     /// A column of the headline of `result` in each row. It gives `None` where an input is missing.
@@ -287,10 +307,7 @@ impl Call<'_> {
             Ok(Some(number)) if number.is_finite() => number,
             _ => f64::INFINITY,
         };
-        let mut numbers: Vec<f64> = match rows.count() {
-            many @ MANY_ROWS.. => (0..many).into_par_iter().map(number).collect(),
-            few => (0..few).map(number).collect(),
-        };
+        let mut numbers = self.in_each_row(rows.count(), &number);
         if let Some(row) = self.live.first_fault(Some(&rows), &mut numbers) {
             let fault = compute(row).and_then(|number| defined(number.unwrap_or(f64::NAN))).err();
             let fault = fault.unwrap_or(Fault::undefined("This is undefined."));

@@ -2,7 +2,7 @@
 
 /// Declares the built-ins of one file, as `pub fn declared() -> Vec<Builtin>`.
 ///
-/// A built-in is its doc comment, its attributes (`noun`, `formula`, `search`, `related`, `example`, `advice`, `unweighted`, `shortcut`) and one
+/// A built-in is its doc comment, its attributes (`noun`, `formula`, `search`, `related`, `example`, `advice`, `unweighted`, `shortcut`, `costly`) and one
 /// or more forms. A form's parameter types are [`Param`](super::Param)s and its result type is an
 /// [`Output`](super::Output); its body sees and gives their plain Rust values, and may use `?` or return `Err`.
 /// `fn each(...)` also takes columns for numbers. `-> T as f` computes the result's type with `f`.
@@ -59,6 +59,7 @@ macro_rules! attribute {
     ($builtin:ident, search($($term:literal),+ $(,)?)) => { $builtin.search.extend([$($term),+]) };
     ($builtin:ident, related($($name:ident),+ $(,)?)) => { $builtin.related.extend([$(stringify!($name)),+]) };
     ($builtin:ident, unweighted) => { $builtin.is_unweighted = true };
+    ($builtin:ident, costly) => { $builtin.is_costly = true };
     ($builtin:ident, counts_rows) => { $builtin.counts_rows = true };
     ($builtin:ident, shortcut(|$x:ident $(, $setting:ident: $ty:ty)*| $headline:expr)) => {
         $builtin.shortcut = Some(|_site| {

@@ -26,6 +26,7 @@ builtins! {
     #[example("power(f=0.25, groups=3, n=30)")]
     #[advice(other_figures)]
     #[noun("statistical power")]
+    #[costly]
     power {
         /// For a t test.
         fn each(

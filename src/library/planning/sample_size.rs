@@ -38,6 +38,7 @@ builtins! {
     #[example("sample_size(icc=0.75, raters=3, width=0.2)")]
     #[advice(other_figures)]
     #[noun("sample size")]
+    #[costly]
     sample_size {
         /// For the power of a t test.
         fn each(

@@ -13,6 +13,8 @@ pub fn title(named: &NamedColumn) -> String {
 /// The rows of a table, each in a category and in one of the series that stand side by side there.
 pub struct Layout {
     pub title: String,
+    /// How many categories there are, drawn or not.
+    categories: usize,
     names: Vec<String>,
     /// One without a name, if there are no series.
     pub series: Vec<String>,
@@ -45,6 +47,7 @@ impl Layout {
         };
         Some(Self {
             title: listed(keys.iter().map(title), "and"),
+            categories: firsts.len(),
             series_of: series.map(title),
             names: order.iter().map(category).collect(),
             places: codes.iter().enumerate().map(place).collect(),
@@ -55,9 +58,16 @@ impl Layout {
     }
 
     pub fn panel(&self, y: Axis) -> Panel {
+        // A saved picture has no caption, so the axis says what is left out.
+        let label = match self.names.len() {
+            drawn if drawn < self.categories => {
+                format!("{} (the first {drawn} of {})", self.title, count(self.categories))
+            }
+            _ => self.title.clone(),
+        };
         Panel {
             series_of: self.series_of.clone(),
-            ..Panel::new(Axis::categories(&self.title, self.names.clone()), y)
+            ..Panel::new(Axis::categories(label, self.names.clone()), y)
         }
     }
 
