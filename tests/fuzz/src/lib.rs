@@ -49,7 +49,7 @@ pub fn weave(engine: Engine, script: &str) {
     let statements = engine.parse_with_quotes("fuzz", script);
     let Ok(outputs) = engine.outputs("fuzz", script) else { return };
     let hides_code = script.len().is_multiple_of(2);
-    let options = Options { hides_code, is_brief: false, offers_working: true, states_methods: true };
+    let options = Options { hides_code, offers_working: true, states_methods: true, ..Options::default() };
     let report = ReportDocument::new("fuzz", script, &statements, &outputs, &**engine.host(), options);
     black_box((report.html(), report.markdown(Path::new(""), "plots")));
     // A Word file holds its plots as PNG, which takes too long to draw.
