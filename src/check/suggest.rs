@@ -89,11 +89,13 @@ impl Checker<'_> {
         let holder = values
             .iter()
             .find(|(_, value)| value.ty.table().is_some_and(|table| !table.index().find(word).is_empty()));
-        let joined = holder.map(|(table, _)| format!("{table}_{word}")).and_then(|joined| {
-            let ending = joined[joined.len() - word.len() - 1..].to_lowercase();
-            let renamed = columns.iter().filter(|column| column.to_lowercase().ends_with(&ending));
+        let joined = holder.and_then(|(table, _)| {
+            let (joined, ending) = (format!("{table}_{word}"), format!("_{word}").to_lowercase());
             let own = columns.iter().find(|column| column.eq_ignore_ascii_case(&joined))?;
-            Some((own.as_str(), renamed.filter(|column| *column != own).map(|it| format!("`{it}`")).next()))
+            Some((
+                own,
+                columns.iter().find(|column| *column != own && column.to_lowercase().ends_with(&ending)),
+            ))
         });
         let has_group = |ty: &Type| {
             ty.table()
@@ -110,7 +112,7 @@ impl Checker<'_> {
                 .fix(span, format!("{battery}.{}", self.text(span)))
         } else if let Some((joined, other)) = joined {
             // Which of the two is meant can't be told, so no line is offered.
-            let other = other.unwrap_or("the other table's column".into());
+            let other = other.map_or("the other table's column".into(), |other| format!("`{other}`"));
             error.help(format!("Both joined tables had it, so here it is {other} or `{joined}`."))
         } else if let Some((table, _)) = holder {
             let help = format!(

@@ -140,37 +140,7 @@ impl Call {
         let Value::Record(record) = self.site.run(given, around, Live::ALL).ok()?.value else { return None };
         Some(fields.iter().map(|field| field_cell(&*record, field).0.number()).collect())
     }
-}
 
-impl Headlines {
-    /// The columns for all groups, given those of the `others`.
-    pub fn complete(self, of_others: Vec<NamedColumn>, gather: &Gather) -> Vec<NamedColumn> {
-        let Self { call, values, sizes, others } = self;
-        let fields = if let Gather::Fields(fields) = gather { &fields[..] } else { &[] };
-        let name = |place: usize| fields.get(place).map_or("value", |field| field.name);
-        let mut ready = [("value", values), ("n", sizes)];
-        let later = Vec::from_iter((0..fields.len()).filter(|&place| !["value", "n"].contains(&name(place))));
-        let known = Vec::from_iter(of_others.iter().map(|named| named.column.cells().numbers()));
-        let mut deferred = call.deferred(
-            later.iter().map(|&place| fields[place]).collect(),
-            others.clone(),
-            later.iter().map(|&place| known[place].clone()).collect(),
-        );
-        let column = |(place, named): (usize, NamedColumn)| {
-            let column = match ready.iter_mut().find(|(field, _)| *field == name(place)) {
-                Some((_, numbers)) => {
-                    others.iter().zip(known[place].iter()).for_each(|(&group, &own)| numbers[group] = own);
-                    Column::new(std::mem::take(numbers))
-                }
-                None => Column::deferred(deferred.next().expect("each other field has a column")),
-            };
-            NamedColumn { column, ..named }
-        };
-        of_others.into_iter().enumerate().map(column).collect()
-    }
-}
-
-impl Call {
     /// A column for each of `fields`, whose values for the groups `others` are `known`.
     fn deferred(
         self,
@@ -201,5 +171,33 @@ impl Call {
             }
             columns
         })
+    }
+}
+
+impl Headlines {
+    /// The columns for all groups, given those of the `others`.
+    pub fn complete(self, of_others: Vec<NamedColumn>, gather: &Gather) -> Vec<NamedColumn> {
+        let Self { call, values, sizes, others } = self;
+        let fields = if let Gather::Fields(fields) = gather { &fields[..] } else { &[] };
+        let name = |place: usize| fields.get(place).map_or("value", |field| field.name);
+        let mut ready = [("value", values), ("n", sizes)];
+        let later = Vec::from_iter((0..fields.len()).filter(|&place| !["value", "n"].contains(&name(place))));
+        let known = Vec::from_iter(of_others.iter().map(|named| named.column.cells().numbers()));
+        let mut deferred = call.deferred(
+            later.iter().map(|&place| fields[place]).collect(),
+            others.clone(),
+            later.iter().map(|&place| known[place].clone()).collect(),
+        );
+        let column = |(place, named): (usize, NamedColumn)| {
+            let column = match ready.iter_mut().find(|(field, _)| *field == name(place)) {
+                Some((_, numbers)) => {
+                    others.iter().zip(known[place].iter()).for_each(|(&group, &own)| numbers[group] = own);
+                    Column::new(std::mem::take(numbers))
+                }
+                None => Column::deferred(deferred.next().expect("each other field has a column")),
+            };
+            NamedColumn { column, ..named }
+        };
+        of_others.into_iter().enumerate().map(column).collect()
     }
 }

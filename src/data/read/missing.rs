@@ -128,7 +128,7 @@ pub(super) fn undeclared_codes(header: &str, cells: &Cells) -> Option<Codes> {
     for (row, &number) in numbers.iter().enumerate().filter(|(_, number)| !number.is_nan()) {
         if !is_code(number) {
             (low, high, others) = (low.min(number), high.max(number), others + 1);
-            are_whole = are_whole && (f64::from(number as i32) == number || number.fract() == 0.0);
+            are_whole &= number.fract() == 0.0;
         } else if codes.iter().all(|&(code, _)| code != number) {
             codes.push((number, row));
         }

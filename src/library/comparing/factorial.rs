@@ -6,7 +6,6 @@ use super::factors::{self, Columns, Factor, crossed, free_name, levels_of, unnam
 use super::follow_up::Analysis;
 use super::groups::{Grouped, Variation, of_test, residuals};
 use super::layout::{Layout, typed_call};
-use crate::arithmetic::settled_beside;
 use crate::library::prelude::*;
 use crate::library::refusals::{must_square, must_vary};
 use crate::library::regression::predictors::Predictors;
@@ -280,11 +279,7 @@ impl Factorial {
 
     fn residuals(&self) -> Result<Column, Fault> {
         match (&self.ancova, &self.sums[..]) {
-            (Some(ancova), _) => {
-                let (y, residuals) = (&self.layout.y, ancova.design.residuals(&ancova.regression.fit));
-                let size = y.iter().fold(0.0, |size, y| y.abs().max(size));
-                Ok(y.cases.spread(Vec::from_iter(residuals.into_iter().map(|own| settled_beside(own, size)))))
-            }
+            (Some(ancova), _) => ancova.regression.per_row(|_, residual| residual),
             (None, [sums]) => Ok(residuals(&self.layout.y, &self.groups.codes, sums)),
             _ => Err(Fault::undefined("Repeated measures have several residuals for each person.")
                 .help("What their tests assume to be normal is the differences between them, such as `after - before`.")),

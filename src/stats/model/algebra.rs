@@ -1,7 +1,8 @@
 //! The steps of linear algebra that the models share.
 
-use crate::stats::sum::dot;
 use nalgebra::{DMatrix, DVector};
+
+use crate::stats::sum::dot;
 
 pub type Matrix = DMatrix<f64>;
 pub type Vector = DVector<f64>;
